@@ -2,26 +2,23 @@
 noinst_LIBRARIES += libclient.a
 libclient_a_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 libclient_a_SOURCES = \
-	client/option_table.c \
-	client/options.c client/options.h \
-	client/pattern.c client/pattern.h \
-	client/plan.c client/plan.h \
-	client/progress.c client/progress.h \
-	client/query.c client/query.h \
-	client/queue.h \
-	client/record.c client/record.h \
-	client/single.c client/single.h \
-	client/status.c client/status.h \
-	client/stream.c client/stream.h \
-	client/usage.c client/usage.h \
-	client/words.c client/words.h \
+	client/util/interrupt.c client/util/interrupt.h \
+	client/util/progress.c client/util/progress.h \
+	client/util/queue.h \
+	client/util/screen.c client/util/screen.h \
+	client/util/status.c client/util/status.h \
+	client/util/words.c client/util/words.h \
+	client/request/format.c client/request/format.h \
+	client/request/pattern.c client/request/pattern.h \
+	client/request/plan.c client/request/plan.h \
+	client/request/query.c client/request/query.h \
+	client/request/record.c client/request/record.h \
 	client/input/assembly.c client/input/assembly.h \
 	client/input/cells.c client/input/cells.h \
 	client/input/census.c client/input/census.h \
 	client/input/decoder.c client/input/decoder.h \
 	client/input/field.c client/input/field.h \
 	client/input/fold.c client/input/fold.h \
-	client/input/format.c client/input/format.h \
 	client/input/header.c client/input/header.h \
 	client/input/heading.c client/input/heading.h \
 	client/input/hunch.c client/input/hunch.h \
@@ -35,6 +32,7 @@ libclient_a_SOURCES = \
 	client/link/endpoint.c client/link/endpoint.h \
 	client/link/link.c client/link/link.h \
 	client/link/local.c client/link/local.h \
+	client/link/oracle.c client/link/oracle.h \
 	client/link/remote.c client/link/remote.h \
 	client/output/display.c client/output/display.h \
 	client/output/json.c client/output/json.h \
@@ -43,9 +41,38 @@ libclient_a_SOURCES = \
 	client/output/printer.c client/output/printer.h \
 	client/output/response.c client/output/response.h \
 	client/output/result.h \
-	client/output/sizes.c client/output/sizes.h
+	client/output/sizes.c client/output/sizes.h \
+	client/prompt/choices.c client/prompt/choices.h \
+	client/prompt/commands.c client/prompt/commands.h \
+	client/prompt/completion.c client/prompt/completion.h \
+	client/prompt/editor.c client/prompt/editor.h \
+	client/prompt/history.c client/prompt/history.h \
+	client/prompt/prompt.c client/prompt/prompt.h \
+	client/play/board.c client/play/board.h \
+	client/play/coach.c client/play/coach.h \
+	client/play/drawing.c client/play/drawing.h \
+	client/play/list.c client/play/list.h \
+	client/play/match.c client/play/match.h \
+	client/play/narration.c client/play/narration.h \
+	client/play/play.c client/play/play.h \
+	client/play/referee.c client/play/referee.h \
+	client/play/wish.c client/play/wish.h \
+	client/plot/chart.c client/plot/chart.h \
+	client/plot/plot.c client/plot/plot.h \
+	client/plot/sketch.c client/plot/sketch.h \
+	client/plot/subject.c client/plot/subject.h \
+	client/plot/survey.c client/plot/survey.h \
+	client/plot/survey_limits.c \
+	client/plot/survey_pairs.c \
+	client/plot/survey_values.c \
+	client/plot/svg.c client/plot/svg.h \
+	client/option_table.c \
+	client/options.c client/options.h \
+	client/single.c client/single.h \
+	client/stream.c client/stream.h \
+	client/usage.c client/usage.h
 
-CLIENT_LIBS = libclient.a libos.a $(EDIT_LIBS)
+CLIENT_LIBS = libclient.a $(EDIT_LIBS)
 
 bin_PROGRAMS += grundy
 grundy_SOURCES = client/main.c
@@ -55,5 +82,5 @@ check_PROGRAMS += tests/unit/test_client
 tests_unit_test_client_LDADD = $(CLIENT_LIBS) $(UNIT_LIBS)
 
 dist_doc_DATA = etc/haproxy.cfg
-
-include client/terminal/local.mk
+dist_bashcompletion_DATA = etc/completion/grundy.bash
+dist_zshcompletion_DATA = etc/completion/_grundy

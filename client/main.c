@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "client/query.h"
+#include "client/prompt/commands.h"
+#include "client/prompt/completion.h"
+#include "client/prompt/prompt.h"
+#include "client/request/query.h"
 #include "client/single.h"
 #include "client/stream.h"
-#include "client/terminal/commands.h"
-#include "client/terminal/completion.h"
-#include "client/terminal/prompt.h"
 #include "client/usage.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 /* Were standard output closed, the socket would take its number and be sent our answers. */
 static void fill_closed_descriptors(void)

@@ -4,9 +4,9 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "client/input/fold.h"
-#include "client/query.h"
-#include "client/status.h"
-#include "client/words.h"
+#include "client/request/query.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 #include "protocol/verbs.h"
 
 static const struct client_option *find_long(struct span name)

@@ -6,8 +6,8 @@
 
 #include "base/quote.h"
 #include "client/output/printer.h"
-#include "client/plan.h"
-#include "client/words.h"
+#include "client/request/plan.h"
+#include "client/util/words.h"
 
 static enum link_status ask(struct link *link, struct span request, struct response *response)
 {

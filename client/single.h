@@ -3,7 +3,7 @@
 
 #include "client/link/link.h"
 #include "client/output/response.h"
-#include "client/status.h"
+#include "client/util/status.h"
 
 enum status single_run(struct link *link, const struct options *options);
 

@@ -9,9 +9,9 @@
 
 #include "client/input/reader.h"
 #include "client/output/printer.h"
-#include "client/plan.h"
-#include "client/progress.h"
-#include "client/words.h"
+#include "client/request/plan.h"
+#include "client/util/progress.h"
+#include "client/util/words.h"
 
 enum {
     TICKET_COUNT = 16384,

@@ -1,111 +1,100 @@
 noinst_LIBRARIES += libcore.a
 libcore_a_SOURCES = \
 	common/base/arena.c common/base/arena.h \
-	common/base/big.c common/base/big.h \
 	common/base/budget.c common/base/budget.h \
-	common/base/decimal.c common/base/decimal.h \
 	common/base/error.c common/base/error.h \
 	common/base/memory.c common/base/memory.h \
-	common/base/number.c common/base/number.h \
-	common/base/numeral.c common/base/numeral.h \
 	common/base/octet.h \
 	common/base/quote.c common/base/quote.h \
-	common/base/reply.c common/base/reply.h \
+	common/base/socket_path.c common/base/socket_path.h \
 	common/base/span.c common/base/span.h \
 	common/base/suggest.c common/base/suggest.h \
 	common/base/text.c common/base/text.h \
 	common/base/work.c common/base/work.h \
-	common/games/bachet.c \
-	common/games/candy.c \
-	common/games/euclid.c \
-	common/games/fibonacci.c common/games/fibonacci.h \
-	common/games/fibonacci_proof.c \
-	common/games/fibonacci_sums.c \
-	common/games/game.h \
-	common/games/grundy.c \
-	common/games/helpers.c common/games/helpers.h \
-	common/games/lasker.c \
-	common/games/misere_kayles.c common/games/misere_kayles.h \
-	common/games/moore.c common/games/moore.h \
-	common/games/moore_sums.c \
-	common/games/moore_theory.c \
-	common/games/move.c common/games/move.h \
-	common/games/nim.c \
-	common/games/octal.c \
-	common/games/registry.c common/games/registry.h \
-	common/games/sequenced.c common/games/sequenced.h \
-	common/games/splitting.c common/games/splitting.h \
-	common/games/staircase.c \
-	common/games/subtract.c \
-	common/games/subtract_list.c \
-	common/games/subtract_named.c \
-	common/games/subtract_outlier.c \
-	common/games/subtract_powers.c \
-	common/games/subtract_range.c \
-	common/games/subtract_set.h \
-	common/games/subtract_table.c \
-	common/games/wythoff.c common/games/wythoff.h \
-	common/games/wythoff_theory.c \
+	common/number/big.c common/number/big.h \
+	common/number/decimal.c common/number/decimal.h \
+	common/number/number.c common/number/number.h \
+	common/number/numeral.c common/number/numeral.h \
+	common/number/reply.c common/number/reply.h \
 	common/math/beatty.c common/math/beatty.h \
-	common/math/candy_values.c \
-	common/math/choices.c common/math/choices.h \
 	common/math/fibonacci_numbers.c common/math/fibonacci_numbers.h \
-	common/math/fibonacci_values.c common/math/fibonacci_values.h \
-	common/math/golden_fraction.c common/math/golden_fraction.h \
 	common/math/min_tree.h \
-	common/math/moore_values.c common/math/moore_values.h \
 	common/math/nim_sum.c common/math/nim_sum.h \
-	common/math/numeration.c common/math/numeration.h \
-	common/math/numeration_binary.c \
-	common/math/numeration_method.h \
-	common/math/numeration_walking.c \
-	common/math/numeration_zeckendorf.c \
-	common/math/period.c common/math/period.h \
-	common/math/pile_values.c common/math/pile_values.h \
-	common/math/prime_values.c \
-	common/math/primes.c common/math/primes.h \
 	common/math/random.c common/math/random.h \
-	common/math/sequence.c common/math/sequence.h \
-	common/math/sequence_range.c \
-	common/math/sequence_table.c common/math/sequence_table.h \
-	common/math/sparse_space.c common/math/sparse_space.h \
-	common/math/split_kernel.c common/math/split_kernel.h \
-	common/math/split_kernel_avx2.c \
-	common/math/split_kernel_avx512.c \
-	common/math/split_mex.c common/math/split_mex.h \
-	common/math/split_plan.c common/math/split_plan.h \
-	common/math/split_values.c common/math/split_values.h \
-	common/math/table.c \
-	common/math/table_cache.c common/math/table_cache.h \
-	common/math/table_entry.h \
-	common/math/take_values.c common/math/take_values.h \
-	common/math/tally.c common/math/tally.h \
-	common/math/term_runs.c \
-	common/math/term_walk.c common/math/term_walk.h \
-	common/math/term_window.c \
-	common/math/value_set.h \
-	common/math/wythoff_values.c \
-	common/math/zeckendorf.h \
-	common/math/zeckendorf_expand.c \
-	common/math/zeckendorf_smallest.c \
-	common/protocol/answers.h \
-	common/protocol/check_verb.c \
-	common/protocol/core.c common/protocol/core.h \
-	common/protocol/game_verbs.c \
-	common/protocol/number_verbs.c \
-	common/protocol/operands.c common/protocol/operands.h \
-	common/protocol/position_verbs.c \
-	common/protocol/request.c common/protocol/request.h \
-	common/protocol/service_verbs.c \
-	common/protocol/verbs.c common/protocol/verbs.h \
+	common/tables/period.c common/tables/period.h \
+	common/tables/pile_values.c common/tables/pile_values.h \
+	common/tables/sequence.c common/tables/sequence.h \
+	common/tables/sequence_range.c \
+	common/tables/sequence_table.c common/tables/sequence_table.h \
+	common/tables/table.c \
+	common/tables/table_cache.c common/tables/table_cache.h \
+	common/tables/table_entry.h \
+	common/tables/value_set.h \
+	common/model/game.h \
+	common/model/helpers.c common/model/helpers.h \
+	common/model/move.c common/model/move.h \
+	common/model/position.c common/model/position.h \
+	common/model/sequenced.c common/model/sequenced.h \
+	common/games/bachet.c \
+	common/games/euclid.c \
+	common/games/lasker.c \
+	common/games/nim.c \
+	common/games/registry.c common/games/registry.h \
+	common/games/staircase.c \
+	common/games/candy/candy.c \
+	common/games/candy/values.c \
+	common/games/fibonacci/fibonacci.c common/games/fibonacci/fibonacci.h \
+	common/games/fibonacci/golden_fraction.c common/games/fibonacci/golden_fraction.h \
+	common/games/fibonacci/numeration.c common/games/fibonacci/numeration.h \
+	common/games/fibonacci/numeration_binary.c \
+	common/games/fibonacci/numeration_method.h \
+	common/games/fibonacci/numeration_walking.c \
+	common/games/fibonacci/numeration_zeckendorf.c \
+	common/games/fibonacci/proof.c \
+	common/games/fibonacci/sums.c \
+	common/games/fibonacci/term_runs.c \
+	common/games/fibonacci/term_walk.c common/games/fibonacci/term_walk.h \
+	common/games/fibonacci/term_window.c \
+	common/games/fibonacci/values.c common/games/fibonacci/values.h \
+	common/games/fibonacci/zeckendorf.h \
+	common/games/fibonacci/zeckendorf_expand.c \
+	common/games/fibonacci/zeckendorf_smallest.c \
+	common/games/moore/choices.c common/games/moore/choices.h \
+	common/games/moore/moore.c common/games/moore/moore.h \
+	common/games/moore/sums.c \
+	common/games/moore/theory.c \
+	common/games/moore/values.c common/games/moore/values.h \
+	common/games/octal/grundy.c \
+	common/games/octal/misere_kayles.c common/games/octal/misere_kayles.h \
+	common/games/octal/octal.c \
+	common/games/octal/sparse_space.c common/games/octal/sparse_space.h \
+	common/games/octal/split_kernel.c common/games/octal/split_kernel.h \
+	common/games/octal/split_kernel_avx2.c \
+	common/games/octal/split_kernel_avx512.c \
+	common/games/octal/split_mex.c common/games/octal/split_mex.h \
+	common/games/octal/split_plan.c common/games/octal/split_plan.h \
+	common/games/octal/split_values.c common/games/octal/split_values.h \
+	common/games/octal/splitting.c common/games/octal/splitting.h \
+	common/games/subtract/list.c \
+	common/games/subtract/named.c \
+	common/games/subtract/outlier.c \
+	common/games/subtract/powers.c \
+	common/games/subtract/prime_values.c \
+	common/games/subtract/primes.c common/games/subtract/primes.h \
+	common/games/subtract/range.c \
+	common/games/subtract/subtract.c common/games/subtract/subtract.h \
+	common/games/subtract/table.c \
+	common/games/subtract/take_values.c common/games/subtract/take_values.h \
+	common/games/subtract/tally.c common/games/subtract/tally.h \
+	common/games/wythoff/theory.c \
+	common/games/wythoff/values.c \
+	common/games/wythoff/wythoff.c common/games/wythoff/wythoff.h \
 	common/solver/alignment.c common/solver/alignment.h \
 	common/solver/allowance.c common/solver/allowance.h \
 	common/solver/explain.c common/solver/explain.h \
 	common/solver/graph.c common/solver/graph.h \
 	common/solver/interner.c common/solver/interner.h \
 	common/solver/nim_forms.c common/solver/nim_forms.h \
-	common/solver/notation.c common/solver/notation.h \
-	common/solver/position.c common/solver/position.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/referee.c common/solver/referee.h \
 	common/solver/referee_target.c \
@@ -113,4 +102,15 @@ libcore_a_SOURCES = \
 	common/solver/search.c common/solver/search.h \
 	common/solver/solver.c common/solver/solver.h \
 	common/solver/starts.c common/solver/starts.h \
-	common/solver/turns.c common/solver/turns.h
+	common/solver/turns.c common/solver/turns.h \
+	common/syntax/notation.c common/syntax/notation.h \
+	common/syntax/operands.c common/syntax/operands.h \
+	common/protocol/answers.h \
+	common/protocol/check_verb.c \
+	common/protocol/core.c common/protocol/core.h \
+	common/protocol/game_verbs.c \
+	common/protocol/number_verbs.c \
+	common/protocol/position_verbs.c \
+	common/protocol/request.c common/protocol/request.h \
+	common/protocol/service_verbs.c \
+	common/protocol/verbs.c common/protocol/verbs.h

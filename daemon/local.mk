@@ -1,6 +1,4 @@
-noinst_LIBRARIES += libos.a libdaemon.a
-libos_a_SOURCES = os/socket_path.c os/socket_path.h
-
+noinst_LIBRARIES += libdaemon.a
 libdaemon_a_CPPFLAGS = $(AM_CPPFLAGS) $(EVENT_CFLAGS) $(CONFIG_CFLAGS) $(SYSTEMD_CFLAGS)
 libdaemon_a_SOURCES = daemon/allocated.h \
 	daemon/buffers.c daemon/buffers.h \
@@ -28,14 +26,14 @@ libdaemon_a_SOURCES = daemon/allocated.h \
 	daemon/socket_file.c daemon/socket_file.h \
 	daemon/stats.c daemon/stats.h \
 	daemon/workers.c daemon/workers.h
-DAEMON_LIBS = libdaemon.a libos.a $(EVENT_LIBS) $(CONFIG_LIBS) $(SYSTEMD_LIBS)
+DAEMON_LIBS = libdaemon.a $(EVENT_LIBS) $(CONFIG_LIBS) $(SYSTEMD_LIBS)
 
 sbin_PROGRAMS += grundyd
 grundyd_SOURCES = daemon/main.c
 grundyd_LDADD = $(DAEMON_LIBS) $(CORE_LIBS)
 
 check_PROGRAMS += tests/unit/test_inbox tests/unit/test_latency tests/unit/test_schedule
-tests_unit_test_inbox_LDADD = libdaemon.a libos.a $(UNIT_LIBS)
+tests_unit_test_inbox_LDADD = libdaemon.a $(UNIT_LIBS)
 tests_unit_test_latency_LDADD = libdaemon.a $(UNIT_LIBS)
 tests_unit_test_schedule_LDADD = libdaemon.a $(UNIT_LIBS)
 

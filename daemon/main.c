@@ -3,13 +3,13 @@
 #include <stdio.h>
 
 #include "base/quote.h"
+#include "common/base/socket_path.h"
 #include "daemon/command.h"
 #include "daemon/config_print.h"
 #include "daemon/log.h"
 #include "daemon/server.h"
 #include "daemon/service.h"
 #include "daemon/socket_file.h"
-#include "os/socket_path.h"
 
 enum status {
     STATUS_DONE,

@@ -4,9 +4,9 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "common/base/socket_path.h"
 #include "daemon/allocated.h"
 #include "daemon/log.h"
-#include "os/socket_path.h"
 
 #define AT(member)    offsetof(struct settings, member)
 #define LIMIT(member) AT(core.limits.member)

@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/socket_path.h"
 #include "daemon/allocated.h"
 #include "daemon/log.h"
-#include "os/socket_path.h"
 
 enum {
     LOCK_TRIES = 200,

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 
 void assembly_init(struct assembly *assembly, const struct format *format)
 {

@@ -1,8 +1,8 @@
 /* Builds the records of --record out of numbers that come one by one, on any lines. */
 #pragma once
 
-#include "client/input/format.h"
-#include "client/record.h"
+#include "client/request/format.h"
+#include "client/request/record.h"
 
 struct assembly {
     const struct format *format;

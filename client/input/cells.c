@@ -2,7 +2,7 @@
 #include "client/input/cells.h"
 
 #include "client/input/field.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 /*
  * A spreadsheet writes #N/A for a failed formula, and ##### for a number too wide to show. In 12#4

@@ -1,7 +1,7 @@
 /* The evidence that a first row of one number is a count. */
 #include "client/input/census.h"
 
-#include "client/words.h"
+#include "client/util/words.h"
 
 void census_add(struct census *census, const struct row *row)
 {

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "client/words.h"
+#include "client/util/words.h"
 
 enum {
     SIGNATURE_BYTES = 4

@@ -3,7 +3,7 @@
 
 #include "base/quote.h"
 #include "client/input/fold.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 /* A double holds so many digits. A longer number that has been one may have lost its end. */
 enum {

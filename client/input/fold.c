@@ -2,7 +2,7 @@
 #include "client/input/fold.h"
 
 #include "base/quote.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 /* What a character may become, besides one of ASCII. */
 enum {

@@ -4,7 +4,7 @@
 #include <ctype.h>
 
 #include "client/input/field.h"
-#include "client/words.h"
+#include "client/util/words.h"
 #include "games/registry.h"
 
 static bool is_value(struct span field)

@@ -4,7 +4,7 @@
 #include <ctype.h>
 
 #include "client/input/cells.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 static const char label_words[] = "# id case index idx no nr row answer expected outcome verdict";
 

@@ -1,7 +1,7 @@
 /* Signs that rows which read well as they are hold counts. */
 #include "client/input/hunch.h"
 
-#include "client/words.h"
+#include "client/util/words.h"
 
 /* Smaller counts than these fit too often by chance. */
 enum {

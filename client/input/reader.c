@@ -2,8 +2,8 @@
 #include "client/input/reader.h"
 
 #include "base/quote.h"
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 
 static const char doubt[] =
     "stands alone above longer rows; give --count-line if it counts the records, --sized if it "

@@ -5,7 +5,7 @@
 #include "client/input/cells.h"
 #include "client/input/field.h"
 #include "client/input/fold.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 /* A line of numbers with single spaces between them is its own list of fields. */
 static bool split_plain(struct row *row, struct span line)

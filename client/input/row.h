@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/input/layout.h"
-#include "client/record.h"
+#include "client/request/record.h"
 
 /* What is known of how the file is written. */
 struct dialect {

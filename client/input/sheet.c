@@ -4,8 +4,8 @@
 #include "base/quote.h"
 #include "client/input/fold.h"
 #include "client/input/header.h"
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 #include "protocol/core.h"
 
 /* Past so many, rows of words are taken for bad data. */

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 
 enum {
     READ_BYTES = 64 * 1024

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/input/decoder.h"
-#include "client/queue.h"
+#include "client/util/queue.h"
 
 /* The longest line or record that the client holds. A daemon takes a quarter of it by default. */
 enum {

@@ -1,7 +1,7 @@
 /* The requests that have no reply yet. */
 #include "client/link/backlog.h"
 
-#include "client/words.h"
+#include "client/util/words.h"
 
 /* Enough short requests to keep the socket full, or enough long ones for several workers. */
 enum {

@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "client/words.h"
-#include "os/socket_path.h"
+#include "client/util/words.h"
+#include "common/base/socket_path.h"
 
 static const char tcp_prefix[] = "tcp:";
 

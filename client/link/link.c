@@ -7,8 +7,8 @@
 #include "client/link/endpoint.h"
 #include "client/link/local.h"
 #include "client/link/remote.h"
-#include "client/progress.h"
-#include "os/socket_path.h"
+#include "client/util/progress.h"
+#include "common/base/socket_path.h"
 #include "protocol/core.h"
 
 struct link {

@@ -9,7 +9,7 @@
 #include <poll.h>
 
 #include "client/options.h"
-#include "client/status.h"
+#include "client/util/status.h"
 
 struct link;
 

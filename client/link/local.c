@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "client/status.h"
+#include "client/util/status.h"
 #include "protocol/core.h"
 
 enum {

@@ -10,8 +10,8 @@
 
 #include "client/link/endpoint.h"
 #include "client/output/response.h"
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 
 enum {
     READ_BYTES = 64 * 1024,

@@ -4,7 +4,7 @@
 #include "client/link/backlog.h"
 #include "client/link/backoff.h"
 #include "client/link/link.h"
-#include "client/queue.h"
+#include "client/util/queue.h"
 
 struct remote {
     const char *address;

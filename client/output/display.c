@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/quote.h"
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 
 enum {
     MOST_DIGITS = 60,

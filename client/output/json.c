@@ -1,10 +1,10 @@
 /* --json: the fields of each verb's reply. */
 #include "client/output/json.h"
 
-#include "base/decimal.h"
 #include "client/output/json_writer.h"
-#include "client/query.h"
-#include "client/words.h"
+#include "client/request/query.h"
+#include "client/util/words.h"
+#include "number/decimal.h"
 
 static void write_truth(struct text *out, const char *key, bool truth)
 {

@@ -2,7 +2,7 @@
 #include "client/output/json_writer.h"
 
 #include "base/quote.h"
-#include "client/words.h"
+#include "client/util/words.h"
 
 static bool is_plain(char letter)
 {

@@ -2,8 +2,8 @@
 #include "client/output/phrases.h"
 
 #include "client/output/sizes.h"
-#include "client/status.h"
-#include "client/words.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
 
 enum {
     POSITION_SLOTS = 1 << SLOT_TO | 1 << SLOT_LEFT,

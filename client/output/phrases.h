@@ -4,8 +4,8 @@
 #include "client/options.h"
 #include "client/output/display.h"
 #include "client/output/result.h"
-#include "client/pattern.h"
-#include "client/query.h"
+#include "client/request/pattern.h"
+#include "client/request/query.h"
 
 struct phrase {
     bool given;

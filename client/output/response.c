@@ -1,8 +1,8 @@
 /* Takes a reply line apart. */
 #include "client/output/response.h"
 
-#include "client/query.h"
-#include "client/words.h"
+#include "client/request/query.h"
+#include "client/util/words.h"
 
 static const char joint[] = " ; ";
 

@@ -1,10 +1,10 @@
 /* The sizes come from the request, which may write them as shorthands, so the core reads them. */
 #include "client/output/sizes.h"
 
-#include "base/numeral.h"
-#include "base/reply.h"
-#include "client/query.h"
-#include "client/words.h"
+#include "client/request/query.h"
+#include "client/util/words.h"
+#include "number/numeral.h"
+#include "number/reply.h"
 
 struct sizing {
     struct query query;

@@ -1,7 +1,7 @@
 /* The nearest name, by edit distance; swapping two neighbours counts as one edit. */
 #include "base/suggest.h"
 
-#include "base/number.h"
+#include "number/number.h"
 
 enum {
     LONGEST = 32, /* letters past these are not compared */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/decimal.h"
+#include "number/decimal.h"
 
 enum {
     LEAST_CAPACITY = 256,

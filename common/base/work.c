@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/arena.h"
-#include "base/big.h"
-#include "base/reply.h"
+#include "number/big.h"
+#include "number/reply.h"
 
 enum {
     STEPS_BETWEEN_CHECKS = 1000000,

@@ -1,6 +1,6 @@
 /* Bachet's game: take 1 to M tokens from one heap. A heap's value is its size mod M + 1. */
-#include "base/reply.h"
-#include "games/helpers.h"
+#include "model/helpers.h"
+#include "number/reply.h"
 
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {

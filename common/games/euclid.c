@@ -1,6 +1,6 @@
 /* Euclid's game: take a multiple of the smaller pile from the larger, until a pile is 0. */
-#include "base/reply.h"
-#include "games/helpers.h"
+#include "model/helpers.h"
+#include "number/reply.h"
 
 enum {
     SHOWN_TERMS = 8,

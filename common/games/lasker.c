@@ -1,5 +1,5 @@
 /* Lasker's nim: take any amount from one heap, or split one in two. */
-#include "games/helpers.h"
+#include "model/helpers.h"
 
 static void moves(struct work *work UNUSED, const struct part *part, struct move_sink *sink)
 {

@@ -1,6 +1,6 @@
 /* Nim: take any amount from one heap. */
-#include "base/reply.h"
-#include "games/helpers.h"
+#include "model/helpers.h"
+#include "number/reply.h"
 
 enum {
     SHOWN_HEAPS = 8,

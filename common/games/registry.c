@@ -3,7 +3,7 @@
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "games/helpers.h"
+#include "model/helpers.h"
 
 extern const struct game fibonacci_game, candy_game, bachet_game, wythoff_game, nim_game,
     subtract_game, octal_game, grundy_game, lasker_game, moore_game, staircase_game, euclid_game;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/suggest.h"
-#include "games/game.h"
+#include "model/game.h"
 
 /* Another name for a game, such as "kayles" for "octal:0.77". */
 struct game_alias {

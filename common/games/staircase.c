@@ -1,7 +1,7 @@
 /* Staircase nim: move tokens down one step. It is nim on the steps 1, 3, 5, ... */
-#include "base/reply.h"
-#include "games/helpers.h"
 #include "math/nim_sum.h"
+#include "model/helpers.h"
+#include "number/reply.h"
 
 enum {
     SHOWN_STEPS = 8,

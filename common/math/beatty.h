@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/number.h"
+#include "number/number.h"
 
 struct pair {
     struct number lower;

@@ -1,7 +1,7 @@
 /* The Fibonacci numbers, with F(1) = F(2) = 1. As a term of a sum, 1 is always F(2). */
 #pragma once
 
-#include "base/number.h"
+#include "number/number.h"
 
 enum {
     FIBONACCI_WORDS = 94, /* F(93) is the last below 2^64 */

@@ -1,7 +1,7 @@
 /* The least of any prefix of an array that changes, in logarithmic time. */
 #pragma once
 
-#include "base/number.h"
+#include "number/number.h"
 
 /* The items are nodes[size] onwards, and each node before them is the lesser of its two children.
  */

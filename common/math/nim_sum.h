@@ -1,7 +1,7 @@
 /* Bouton's theory of nim heaps, in normal and misere play. Any sum of Grundy values follows it. */
 #pragma once
 
-#include "base/number.h"
+#include "number/number.h"
 
 struct nim_sum {
     struct number total; /* the xor */

@@ -1,7 +1,7 @@
 /* Seeded random numbers: the same for the same seed, on every machine and with every GMP. */
 #pragma once
 
-#include "base/number.h"
+#include "number/number.h"
 
 struct random {
     uint64_t state;

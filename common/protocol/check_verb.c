@@ -1,10 +1,10 @@
 /* `check`: judges a move, given by its own words or by the position that it leaves. */
-#include "base/reply.h"
+#include "number/reply.h"
 #include "protocol/answers.h"
-#include "protocol/operands.h"
-#include "solver/notation.h"
 #include "solver/referee.h"
 #include "solver/solver.h"
+#include "syntax/notation.h"
+#include "syntax/operands.h"
 
 enum {
     MOVE_OPTIONS = 1 << OPTION_PART | 1 << OPTION_HEAP | 1 << OPTION_TAKE | 1 << OPTION_SPLIT,

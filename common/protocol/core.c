@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "base/reply.h"
-#include "math/table_cache.h"
+#include "number/reply.h"
 #include "protocol/request.h"
+#include "tables/table_cache.h"
 
 enum {
     BYTES_PER_STEP = 2,

@@ -1,11 +1,11 @@
 /* The verbs that ask about a whole game, or a range of its starts. */
-#include "base/numeral.h"
 #include "base/quote.h"
-#include "base/reply.h"
+#include "number/numeral.h"
+#include "number/reply.h"
 #include "protocol/answers.h"
-#include "protocol/operands.h"
-#include "solver/notation.h"
 #include "solver/sample.h"
+#include "syntax/notation.h"
+#include "syntax/operands.h"
 
 enum {
     DEFAULT_ROWS = 20,

@@ -1,8 +1,8 @@
 /* The verbs that ask about plain numbers. */
-#include "base/decimal.h"
-#include "base/numeral.h"
-#include "base/reply.h"
-#include "math/zeckendorf.h"
+#include "games/fibonacci/zeckendorf.h"
+#include "number/decimal.h"
+#include "number/numeral.h"
+#include "number/reply.h"
 #include "protocol/answers.h"
 
 enum form {

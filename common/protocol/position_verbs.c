@@ -1,10 +1,10 @@
 /* The verbs that ask about one position. */
-#include "base/reply.h"
+#include "number/reply.h"
 #include "protocol/answers.h"
-#include "protocol/operands.h"
 #include "solver/explain.h"
-#include "solver/notation.h"
 #include "solver/turns.h"
+#include "syntax/notation.h"
+#include "syntax/operands.h"
 
 enum {
     DEFAULT_MOVES = 100,

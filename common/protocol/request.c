@@ -1,8 +1,8 @@
 /* Reads a request's verb and its key=value options. */
 #include "protocol/request.h"
 
-#include "base/numeral.h"
 #include "base/quote.h"
+#include "number/numeral.h"
 
 static noreturn void fail_unknown_verb(struct work *work, const struct request *request,
                                        struct span word)

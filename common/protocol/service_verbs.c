@@ -1,6 +1,6 @@
 /* The verbs that ask about the service itself. */
 #include "base/quote.h"
-#include "base/reply.h"
+#include "number/reply.h"
 #include "protocol/answers.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Lines up a list with a later copy of it, from which empty items may have been left out. */
 #pragma once
 
-#include "games/game.h"
+#include "model/game.h"
 
 /* Embed it first in a struct of your own. */
 struct alignment {

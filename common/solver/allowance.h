@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "games/game.h"
+#include "model/game.h"
 
 enum {
     DEFAULT_SEARCH = 40000000, /* a few seconds */

@@ -1,9 +1,9 @@
 /* Proofs in words. A game's theory gives its own; the account of values and of search is here. */
 #include "solver/explain.h"
 
-#include "base/reply.h"
-#include "solver/notation.h"
+#include "number/reply.h"
 #include "solver/turns.h"
+#include "syntax/notation.h"
 
 enum {
     SHOWN_COMPONENTS = 12,

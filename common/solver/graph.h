@@ -4,9 +4,9 @@
  */
 #pragma once
 
+#include "model/position.h"
 #include "solver/allowance.h"
 #include "solver/interner.h"
-#include "solver/position.h"
 
 /* Stands for every component that has no move. */
 #define NODE_NONE UINT32_MAX

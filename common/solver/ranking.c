@@ -1,7 +1,7 @@
 /* The order of moves, and a bounded heap that keeps the first of them. */
 #include "solver/ranking.h"
 
-#include "base/reply.h"
+#include "number/reply.h"
 
 enum {
     STEPS_PER_COMPARISON = 10,

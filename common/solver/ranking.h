@@ -1,7 +1,7 @@
 /* The first few of any number of turns, in the protocol's order. */
 #pragma once
 
-#include "solver/position.h"
+#include "model/position.h"
 
 enum order {
     ORDER_BY_TAKE,

@@ -1,7 +1,7 @@
 /* Whether a move is legal. A refusal is a reason, in words, and NULL means that it is legal. */
 #pragma once
 
-#include "solver/position.h"
+#include "model/position.h"
 
 /* For a turn in a term that exists. Its takes rise by heap, and it may be wrong in any other way.
  */

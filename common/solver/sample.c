@@ -4,11 +4,11 @@
  */
 #include "solver/sample.h"
 
-#include "base/reply.h"
 #include "math/random.h"
+#include "number/reply.h"
 #include "solver/interner.h"
-#include "solver/notation.h"
 #include "solver/turns.h"
+#include "syntax/notation.h"
 
 enum {
     MOST_MISSES = 200, /* in a row */

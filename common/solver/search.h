@@ -1,8 +1,8 @@
 /* Memoised search from the bare rules, for what no theory covers. It remembers for one request. */
 #pragma once
 
+#include "model/position.h"
 #include "solver/allowance.h"
-#include "solver/position.h"
 
 enum search_goal {
     SEARCH_VALUE,

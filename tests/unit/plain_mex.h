@@ -1,8 +1,8 @@
 /* Grundy values straight from the definition, and seeded random rules to try them on. */
 #pragma once
 
-#include "math/split_values.h"
-#include "math/take_values.h"
+#include "games/octal/split_values.h"
+#include "games/subtract/take_values.h"
 
 /* The mex over every move of `heap`, given the values of the smaller heaps. */
 uint32_t plain_split_mex(const struct split_rule *rule, const uint16_t *values, size_t heap);

@@ -1,7 +1,7 @@
 /* The core's door, a bare work, assertions on text and seeded random numbers. */
 #include "support.h"
 
-#include "math/table_cache.h"
+#include "tables/table_cache.h"
 
 struct core_settings test_settings;
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "base/decimal.h"
+#include "number/decimal.h"
 
 /* Reads the number after the next `words`, and moves past it. */
 static unsigned long number_after(const char **text, const char *words)

@@ -1,8 +1,8 @@
 /* The table of Fibonacci nim's values, against the mex of every move. */
 #include "support.h"
 
-#include "base/numeral.h"
-#include "math/fibonacci_values.h"
+#include "games/fibonacci/values.h"
+#include "number/numeral.h"
 
 static struct factor factor_of(struct work *work, const char *numerator, const char *denominator)
 {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "base/decimal.h"
+#include "number/decimal.h"
 
 enum {
     ROUNDS = 20000,

@@ -1,10 +1,10 @@
 /* Every method of numeration, against the plain greedy loop over a full list of terms. */
 #include "support.h"
 
-#include "base/numeral.h"
-#include "math/golden_fraction.h"
-#include "math/term_walk.h"
-#include "math/zeckendorf.h"
+#include "games/fibonacci/golden_fraction.h"
+#include "games/fibonacci/term_walk.h"
+#include "games/fibonacci/zeckendorf.h"
+#include "number/numeral.h"
 
 /* The terms of one factor, straight from their definition, and the sum of one number. */
 struct plain {

@@ -2,7 +2,7 @@
 #include "store.h"
 #include "support.h"
 
-#include "math/sequence.h"
+#include "tables/sequence.h"
 
 enum {
     OVERFLOW_AT = 1000,

@@ -2,8 +2,8 @@
 #include "plain_mex.h"
 #include "support.h"
 
-#include "math/primes.h"
-#include "math/tally.h"
+#include "games/subtract/primes.h"
+#include "games/subtract/tally.h"
 
 enum {
     MOST_RANGES = 60,

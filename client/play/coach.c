@@ -1,0 +1,143 @@
+/* What a player can ask for between moves. */
+#include "client/play/coach.h"
+
+#include "client/play/narration.h"
+#include "client/util/screen.h"
+#include "games/registry.h"
+
+enum {
+    MOST_MOVES = 20,
+    MOST_GAMES = 8
+};
+
+static struct span position_of(const struct turn *turn)
+{
+    return text_span(&turn->board.position);
+}
+
+/* Says the move in words, and as it is quickest to type. */
+static void say_move(const char *lead, const struct turn *turn, struct span move)
+{
+    struct text words = {0};
+    narrate(&words, &turn->board, move);
+    text_append_string(&words, " (type ");
+    narrate_shortly(&words, move);
+    say("%s%.*s).", lead, SPAN(text_span(&words)));
+    text_free(&words);
+}
+
+static void say_rules(const struct board_part *part)
+{
+    struct span name;
+    struct span parameter;
+    span_cut(part->word, ':', &name, &parameter);
+    const struct game_alias *alias = alias_find(builtin_aliases, name);
+    if (alias)
+        say("The rule of %s: %s.", alias->name, alias->summary);
+    else
+        say("The rule of %s: %s.", part->game->usage, part->game->summary);
+    say("To move: %s.", part->game->move_help);
+}
+
+/* The example is the first legal move, which gives nothing away. */
+static void say_example(struct match *match)
+{
+    if (!oracle_ask(&match->oracle, "moves all=yes brief=yes max=1 %.*s",
+                    SPAN(position_of(match->turn))))
+        return;
+    struct span rest = match->oracle.response.body;
+    struct span move;
+    response_next_item(&rest, &move); /* the verdict */
+    if (!response_next_item(&rest, &move))
+        return;
+    struct text words = {0};
+    text_format(&words, "\"%.*s\" can also be typed as \"", SPAN(move));
+    narrate_shortly(&words, move);
+    text_append_string(&words, "\" or as \"");
+    narrate(&words, &match->turn->board, move);
+    say("%.*s\".", SPAN(text_span(&words)));
+    text_free(&words);
+}
+
+static bool is_first_of_its_game(const struct board *board, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (span_matches(board->parts[i].word, board->parts[index].word))
+            return false;
+    return true;
+}
+
+void coach_rules(struct match *match)
+{
+    const struct board *board = &match->turn->board;
+    for (size_t i = 0, said = 0; i < board->count && said < MOST_GAMES; i++)
+        if (is_first_of_its_game(board, i)) {
+            say_rules(&board->parts[i]);
+            said++;
+            if (board->count > 1)
+                output_write(span_of("\n"));
+        }
+    if (board->count > 1)
+        say("A move is made in one part of the sum, and part=2 says which.");
+    say_example(match);
+    say("Whoever cannot move %s.", board->misere ? "wins" : "loses");
+}
+
+void coach_hint(struct match *match)
+{
+    const struct turn *turn = match->turn;
+    say_move(turn->wins ? "You can win: " : "No move wins against the best play. You could ", turn,
+             text_span(&turn->best));
+}
+
+void coach_why(struct match *match)
+{
+    if (!oracle_ask(&match->oracle, "explain %.*s", SPAN(position_of(match->turn))))
+        return;
+    struct span rest = match->oracle.response.body;
+    struct span step;
+    response_next_item(&rest, &step);
+    say("The player to move %s:", match->turn->wins ? "wins" : "loses");
+    while (response_next_item(&rest, &step))
+        say("- %.*s", SPAN(step));
+}
+
+void coach_moves(struct match *match)
+{
+    if (!oracle_ask(&match->oracle, "moves all=yes brief=yes max=%d %.*s", MOST_MOVES,
+                    SPAN(position_of(match->turn))))
+        return;
+    struct span rest = match->oracle.response.body;
+    struct span head;
+    response_next_item(&rest, &head);
+    for (struct span move; response_next_item(&rest, &move);)
+        say_move("- ", match->turn, move);
+    if (span_is(response_value(head, "more="), "yes"))
+        say("There are more than these %d.", MOST_MOVES);
+}
+
+static void say_missed_win(const struct turn *turn)
+{
+    if (!turn) {
+        say("You never had a winning move. Try the other side.");
+        return;
+    }
+    struct text words = {0};
+    narrate(&words, &turn->board, text_span(&turn->best));
+    say("Your last chance was at %.*s: %.*s.", SPAN(position_of(turn)), SPAN(text_span(&words)));
+    text_free(&words);
+}
+
+void coach_result(const struct match *match)
+{
+    const struct turn *turn = match->turn;
+    const bool user_wins = turn->users == turn->wins;
+    struct text out = {0};
+    text_format(&out, "%s have no move left. ", turn->users ? "You" : "I");
+    display_coloured(&out, screen_measure().style, user_wins ? COLOUR_GOOD : COLOUR_BAD,
+                     span_of(user_wins ? "You win!" : "I win."));
+    text_append_char(&out, '\n');
+    screen_flush(&out);
+    if (!user_wins)
+        say_missed_win(match_missed_win(match));
+}

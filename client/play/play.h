@@ -1,0 +1,11 @@
+/* A game against the oracle. */
+#pragma once
+
+#include "client/link/link.h"
+#include "client/util/status.h"
+
+/* `words` are those after `play`. */
+enum status play_run(struct link *link, const struct options *options, struct span words);
+
+/* Whether the word is one that a player types in place of a move, such as undo. */
+bool play_has_action(struct span word);

@@ -1,0 +1,93 @@
+/* A picture before it is drawn. */
+#include "client/plot/chart.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "client/util/status.h"
+#include "number/decimal.h"
+
+static void divide(struct axis *axis, size_t most_cells)
+{
+    axis->step = (axis->upto - axis->from) / most_cells + 1;
+    axis->cells = axis_cell(axis, axis->upto) + 1;
+}
+
+void chart_frame(struct chart *chart, const struct canvas *canvas)
+{
+    const size_t columns =
+        canvas->columns - canvas->columns_per_digit * decimal_length(chart->y.upto);
+    const bool square = chart->kind == CHART_SQUARE;
+    divide(&chart->x, square ? MIN(canvas->side, columns) : columns);
+    divide(&chart->y, square ? canvas->side : canvas->rows);
+    chart->inks = allocate(chart->x.cells, chart->y.cells);
+}
+
+void chart_free(struct chart *chart)
+{
+    text_free(&chart->title);
+    free(chart->inks);
+}
+
+void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, enum ink ink)
+{
+    low = MAX(low, chart->y.from);
+    high = MIN(high, chart->y.upto);
+    if (x < chart->x.from || x > chart->x.upto || low > high)
+        return;
+    unsigned char *column = chart->inks + axis_cell(&chart->x, x) * chart->y.cells;
+    for (size_t row = axis_cell(&chart->y, low); row <= axis_cell(&chart->y, high); row++)
+        if (column[row] < ink)
+            column[row] = (unsigned char)ink;
+}
+
+/* The least number from `least` on that is `origin` plus a multiple of `gap`. */
+static uint64_t first_from(uint64_t least, uint64_t origin, uint64_t gap)
+{
+    return least <= origin ? origin : origin + (least - origin + gap - 1) / gap * gap;
+}
+
+bool chart_first_period(const struct chart *chart, uint64_t *start)
+{
+    if (chart->period == 0)
+        return false;
+    *start = first_from(chart->x.from, chart->preperiod, chart->period);
+    return *start <= chart->x.upto;
+}
+
+void chart_describe_period(const struct chart *chart, struct text *out)
+{
+    if (chart->period > 0)
+        text_format(out, "period %" PRIu64 ", from heap %" PRIu64 " on", chart->period,
+                    chart->preperiod);
+}
+
+void chart_describe_cells(const struct chart *chart, struct text *out)
+{
+    if (chart->x.step > 1 || chart->y.step > 1)
+        text_format(out, "a mark is any point in a box of %" PRIu64 " by %" PRIu64, chart->x.step,
+                    chart->y.step);
+}
+
+struct axis axis_around(const char *label, const uint64_t *numbers, size_t count)
+{
+    struct axis axis = {.label = label, .from = UINT64_MAX, .upto = 1};
+    for (size_t i = 0; i < count; i++) {
+        axis.from = MIN(axis.from, numbers[i]);
+        axis.upto = MAX(axis.upto, numbers[i]);
+    }
+    if (axis.from <= axis.upto / 2 || axis.upto < 10)
+        axis.from = 0;
+    return axis;
+}
+
+struct ticks axis_ticks(const struct axis *axis, double cells)
+{
+    /* 1, 2, 5, 10, 20, 50, ... */
+    uint64_t gap = 1;
+    for (size_t i = 0; (double)gap < cells * (double)axis->step && gap <= axis->upto; i++)
+        gap = i % 3 == 1 ? gap / 2 * 5 : gap * 2;
+    const uint64_t first = first_from(axis->from, 0, gap);
+    return (struct ticks){first <= axis->upto ? first : axis->from, gap};
+}

@@ -1,0 +1,318 @@
+/* Draws a chart as an SVG document. Lengths are in pixels. */
+#include "client/plot/svg.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "number/decimal.h"
+
+enum {
+    WIDTH = 720, /* these three are of the area within the axes */
+    HEIGHT = 320,
+    SIDE = 480,
+    SMALLEST_CELL = 2,
+    TOP = 72,
+    BOTTOM = 56,
+    RIGHT = 32,
+    LETTER = 7, /* the width of a small letter or digit, at most */
+    LONGEST_TITLE = 52,
+    NARROWEST_BAND = 6,
+};
+
+#define TEXT_COLOUR  "#1f2933"
+#define FAINT_COLOUR "#616e7c"
+#define BAND_COLOUR  "#f0b429"
+
+static const char *const ink_colours[INK_COUNT] = {
+    [INK_PLAIN] = "#1f6fb2",
+    [INK_ACCENT] = "#d9480f",
+};
+
+const struct canvas svg_canvas = {
+    .columns = WIDTH / SMALLEST_CELL,
+    .rows = HEIGHT / SMALLEST_CELL,
+    .side = SIDE / SMALLEST_CELL,
+    .clear_columns = 200,
+};
+
+struct page {
+    const struct chart *chart;
+    struct text *out;
+    double left;
+    double width;
+    double height;
+    double cell_width;
+    double cell_height;
+};
+
+/* Where the numbers that share a cell meet its near edge, in cells. */
+static double edge(const struct axis *axis, uint64_t number)
+{
+    return (double)(number - axis->from) / (double)axis->step;
+}
+
+static double middle(const struct axis *axis, uint64_t number)
+{
+    return edge(axis, number) + 0.5 / (double)axis->step;
+}
+
+static double x_at(const struct page *page, double cells)
+{
+    return page->left + cells * page->cell_width;
+}
+
+static double y_at(const struct page *page, double cells)
+{
+    return TOP + page->height - cells * page->cell_height;
+}
+
+/* Only printable ASCII passes, so the document is well formed whatever a game is called. */
+static void append_escaped(struct text *out, struct span words)
+{
+    for (size_t i = 0; i < words.length; i++) {
+        const char letter = words.start[i];
+        if (letter < ' ' || letter > '~')
+            text_append_char(out, '?');
+        else if (strchr("<>&\"'", letter))
+            text_format(out, "&#%d;", letter);
+        else
+            text_append_char(out, letter);
+    }
+}
+
+static void draw_text(const struct page *page, double x, double y, const char *attributes,
+                      struct span words)
+{
+    text_format(page->out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y, attributes);
+    append_escaped(page->out, words);
+    text_append_string(page->out, "</text>\n");
+}
+
+static void draw_number(const struct page *page, double x, double y, const char *attributes,
+                        uint64_t number)
+{
+    char space[DECIMAL_WORD_SPACE];
+    draw_text(page, x, y, attributes, decimal_of_word(number, space));
+}
+
+static void draw_title(const struct page *page)
+{
+    struct text title = {0};
+    text_append(&title, text_span(&page->chart->title));
+    if (title.length > LONGEST_TITLE) {
+        title.length = LONGEST_TITLE - strlen("...");
+        text_append_string(&title, "...");
+    }
+    text_append_string(page->out, "<title>");
+    append_escaped(page->out, text_span(&title));
+    text_append_string(page->out, "</title>\n"
+                                  "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    draw_text(page, page->left, 28,
+              " font-size=\"16\" font-weight=\"bold\" fill=\"" TEXT_COLOUR "\"", text_span(&title));
+    text_free(&title);
+}
+
+static void draw_band(const struct page *page, double from, double upto, double opacity)
+{
+    text_format(page->out,
+                "<rect class=\"period\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%g\" "
+                "fill=\"" BAND_COLOUR "\" opacity=\"%g\"/>\n",
+                x_at(page, from), TOP, (upto - from) * page->cell_width, page->height, opacity);
+}
+
+/* Shades all that is periodic, and every other period more deeply if they are wide enough to see.
+ */
+static void draw_periods(const struct page *page)
+{
+    const struct chart *chart = page->chart;
+    const struct axis *x = &chart->x;
+    if (chart->period == 0 || chart->preperiod > x->upto)
+        return;
+    const double end = (double)x->cells;
+    const double length = (double)chart->period / (double)x->step;
+    draw_band(page, chart->preperiod > x->from ? edge(x, chart->preperiod) : 0, end, 0.1);
+    uint64_t start;
+    if (length * page->cell_width < NARROWEST_BAND || !chart_first_period(chart, &start))
+        return;
+    for (; start <= x->upto; start += 2 * chart->period)
+        draw_band(page, edge(x, start), fmin(edge(x, start) + length, end), 0.16);
+}
+
+static void draw_x_axis(const struct page *page)
+{
+    const struct axis *axis = &page->chart->x;
+    const double room = fmax(44, (double)(decimal_length(axis->upto) + 4) * LETTER);
+    const struct ticks ticks = axis_ticks(axis, room / page->cell_width);
+    const double floor = TOP + page->height;
+    for (uint64_t tick = ticks.first; tick <= axis->upto; tick += ticks.gap) {
+        const double x = x_at(page, middle(axis, tick));
+        text_format(page->out, "<path class=\"grid\" d=\"M%.1f %dV%g\"/>\n", x, TOP, floor + 5);
+        draw_number(page, x, floor + 19, " text-anchor=\"middle\"", tick);
+    }
+    draw_text(page, page->left + page->width / 2, floor + 42,
+              " text-anchor=\"middle\" font-size=\"13\" fill=\"" TEXT_COLOUR "\"",
+              span_of(axis->label));
+}
+
+static void draw_y_axis(const struct page *page)
+{
+    const struct axis *axis = &page->chart->y;
+    const double room = page->chart->kind == CHART_SQUARE ? 44 : 28;
+    const struct ticks ticks = axis_ticks(axis, room / page->cell_height);
+    for (uint64_t tick = ticks.first; tick <= axis->upto; tick += ticks.gap) {
+        const double y = y_at(page, middle(axis, tick));
+        text_format(page->out, "<path class=\"grid\" d=\"M%g %.1fh%g\"/>\n", page->left - 5, y,
+                    page->width + 5);
+        draw_number(page, page->left - 9, y + 4, " text-anchor=\"end\"", tick);
+    }
+    draw_text(page, -(TOP + page->height / 2), 22,
+              " transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\" "
+              "fill=\"" TEXT_COLOUR "\"",
+              span_of(axis->label));
+}
+
+/*
+ * Each run of inked cells is one stroke: up a column for bars, and else along a row. Cells that are
+ * far enough apart to tell from each other get a dot each.
+ */
+static void trace_line(const struct page *page, enum ink ink, size_t line, bool joined)
+{
+    const struct chart *chart = page->chart;
+    const bool upright = chart->kind == CHART_BARS;
+    const size_t length = upright ? chart->y.cells : chart->x.cells;
+    size_t run = 0;
+    for (size_t at = 0; at <= length; at++) {
+        const bool inked = at < length && (upright ? chart_ink(chart, line, at)
+                                                   : chart_ink(chart, at, line)) == ink;
+        if (run > 0 && (!inked || !joined)) {
+            const double start = (double)(at - run);
+            if (upright)
+                text_format(page->out, "M%.1f %.1fv%.1f", x_at(page, (double)line + 0.5),
+                            y_at(page, start), -(double)run * page->cell_height);
+            else
+                text_format(page->out, "M%.1f %.1fh%g", x_at(page, start + 0.5),
+                            y_at(page, (double)line + 0.5),
+                            round((double)(run - 1) * page->cell_width));
+            run = 0;
+        }
+        run += inked;
+    }
+}
+
+/* Of a bar or a dot. A dot may overlap its neighbours in the row, but not the next row. */
+static double thickness(const struct page *page)
+{
+    if (page->chart->kind == CHART_BARS)
+        return fmin(fmax(0.8 * page->cell_width, SMALLEST_CELL), 16);
+    const double room = 0.85 * fmin(fmax(page->cell_width, 4), page->cell_height);
+    return fmin(fmax(room, SMALLEST_CELL), 10);
+}
+
+static void draw_ink(const struct page *page, enum ink ink)
+{
+    const struct chart *chart = page->chart;
+    const bool bars = chart->kind == CHART_BARS;
+    const bool joined = bars || chart->x.step > 1;
+    text_format(page->out,
+                "<path class=\"marks\" stroke=\"%s\" stroke-width=\"%.1f\" stroke-linecap=\"%s\" "
+                "d=\"",
+                ink_colours[ink], thickness(page), bars ? "butt" : "round");
+    for (size_t line = 0; line < (bars ? chart->x.cells : chart->y.cells); line++)
+        trace_line(page, ink, line, joined);
+    text_append_string(page->out, "\"/>\n");
+}
+
+/* Writes its heap above each accented bar that has room for it. */
+static void label_bars(const struct page *page)
+{
+    const struct chart *chart = page->chart;
+    double taken = 0; /* the right end of the last label */
+    for (size_t column = 0; column < chart->x.cells && chart->x.step == 1; column++) {
+        size_t rows = 0;
+        while (rows < chart->y.cells && chart_ink(chart, column, rows) == INK_ACCENT)
+            rows++;
+        const double x = x_at(page, (double)column + 0.5);
+        const double half = (double)decimal_length(chart->x.from + column) * LETTER / 2;
+        if (rows > 0 && x - half > taken) {
+            draw_number(page, x, y_at(page, (double)rows) - 4, " text-anchor=\"middle\"",
+                        chart->x.from + column);
+            taken = x + half + 2;
+        }
+    }
+}
+
+/* Returns where the next entry goes. */
+static double draw_key(const struct page *page, double x, const char *colour, double opacity,
+                       struct span words)
+{
+    if (words.length == 0)
+        return x;
+    text_format(page->out,
+                "<rect x=\"%g\" y=\"41\" width=\"10\" height=\"10\" rx=\"%d\" fill=\"%s\" "
+                "opacity=\"%g\"/>\n",
+                x, opacity < 1 || page->chart->kind == CHART_BARS ? 0 : 5, colour, opacity);
+    draw_text(page, x + 15, 50, "", words);
+    return x + 36 + (double)words.length * (LETTER - 1);
+}
+
+static void draw_legend(const struct page *page)
+{
+    const struct chart *chart = page->chart;
+    double x = page->left;
+    for (enum ink ink = INK_PLAIN; ink < INK_COUNT; ink++)
+        if (chart->legend[ink])
+            x = draw_key(page, x, ink_colours[ink], 1, span_of(chart->legend[ink]));
+    struct text note = {0};
+    chart_describe_period(chart, &note);
+    draw_key(page, x, BAND_COLOUR, 0.35, text_span(&note));
+    note.length = 0;
+    chart_describe_cells(chart, &note);
+    if (note.length > 0)
+        draw_text(page, page->left + page->width, TOP + page->height + BOTTOM + 6,
+                  " text-anchor=\"end\" font-size=\"11\"", text_span(&note));
+    text_free(&note);
+}
+
+static void open_document(const struct page *page)
+{
+    const struct chart *chart = page->chart;
+    const double width =
+        page->left + page->width + fmax(RIGHT, (double)decimal_length(chart->x.upto) * LETTER / 2);
+    const double height =
+        TOP + page->height + BOTTOM + (chart->x.step > 1 || chart->y.step > 1 ? 16 : 0);
+    text_format(page->out,
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g\" height=\"%g\" "
+                "viewBox=\"0 0 %g %g\" role=\"img\" font-family=\"sans-serif\" font-size=\"12\" "
+                "fill=\"" FAINT_COLOUR "\">\n"
+                "<style>.grid{stroke:" FAINT_COLOUR ";opacity:.2}</style>\n",
+                width, height, width, height);
+}
+
+void svg_draw(const struct chart *chart, struct text *out)
+{
+    const bool square = chart->kind == CHART_SQUARE;
+    struct page page = {
+        .chart = chart,
+        .out = out,
+        .left = 46 + (double)decimal_length(chart->y.upto) * (LETTER + 1),
+        .width = square ? SIDE : WIDTH,
+        .height = square ? SIDE : HEIGHT,
+    };
+    page.cell_width = page.width / (double)chart->x.cells;
+    page.cell_height = page.height / (double)chart->y.cells;
+
+    open_document(&page);
+    draw_title(&page);
+    draw_periods(&page);
+    draw_x_axis(&page);
+    draw_y_axis(&page);
+    text_format(out, "<path fill=\"none\" stroke=\"" FAINT_COLOUR "\" d=\"M%g %dv%gh%g\"/>\n",
+                page.left, TOP, page.height, page.width);
+    for (enum ink ink = INK_PLAIN; ink < INK_COUNT; ink++)
+        if (chart->legend[ink])
+            draw_ink(&page, ink);
+    if (chart->kind == CHART_BARS)
+        label_bars(&page);
+    draw_legend(&page);
+    text_append_string(out, "</svg>\n");
+}

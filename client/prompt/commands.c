@@ -1,0 +1,76 @@
+/* The verbs that the client answers itself. */
+#include "client/prompt/commands.h"
+
+#include "base/quote.h"
+#include "client/play/play.h"
+#include "client/plot/plot.h"
+#include "games/registry.h"
+
+const struct command commands[] = {
+    {
+        .verb = {.name = "play",
+                 .operand = OPERAND_POSITION,
+                 .summary = "a game against the computer"},
+        .mode = MODE_PLAY,
+        .help = "usage: play [--first me|computer] POSITION ; "
+                "plays any position against you, and wins whenever it can ; "
+                "--first: who starts, which it otherwise asks ; "
+                "in the game, type a move, or hint, why, moves, show, undo, help or quit ; "
+                "example: play nim 3 4 5",
+        .run = play_run,
+    },
+    {
+        .verb = {.name = "plot",
+                 .operand = OPERAND_GAME,
+                 .options = 1U << OPTION_FROM | 1U << OPTION_UPTO,
+                 .summary = "a picture of a game's losing positions or Grundy values"},
+        .mode = MODE_PLOT,
+        .help = "usage: plot [-o FILE.svg] [from=N] [upto=N] [misere] GAME ; "
+                "draws a game's losing positions, or the Grundy values of one heap ; "
+                "from=N, upto=N: the range of the heap, or of the second pile ; "
+                "-o FILE.svg: writes SVG, to standard output if the file is - ; "
+                "example: plot upto=40 wythoff",
+        .run = plot_run,
+    },
+};
+
+const size_t command_count = sizeof commands / sizeof *commands;
+
+const struct command *command_find(struct span word)
+{
+    for (size_t i = 0; i < command_count; i++)
+        if (span_is(word, commands[i].verb.name))
+            return &commands[i];
+    return NULL;
+}
+
+struct response command_help(const struct command *command)
+{
+    return (struct response){.ok = true, .code = span_of(""), .body = span_of(command->help)};
+}
+
+const struct verb *command_verb(struct span word)
+{
+    const struct command *command = command_find(word);
+    if (command)
+        return &command->verb;
+    const enum verb_id id = verb_find(word);
+    return id == VERB_NONE ? NULL : &verbs[id];
+}
+
+bool command_check_verb(struct span word)
+{
+    if (command_verb(word))
+        return true;
+    if (game_find(word) || span_is(word, "misere"))
+        return complain("a verb comes before %s, such as classify, move, explain or play",
+                        quote(word).string);
+    struct suggestion suggestion = {.word = word};
+    for (size_t i = 0; i < VERB_NONE; i++)
+        suggestion_consider(&suggestion, verbs[i].name);
+    for (size_t i = 0; i < command_count; i++)
+        suggestion_consider(&suggestion, commands[i].verb.name);
+    if (suggestion_is_close(&suggestion))
+        return complain("unknown verb %s; did you mean %s?", quote(word).string, suggestion.name);
+    return complain("unknown verb %s; grundy help lists them", quote(word).string);
+}

@@ -1,0 +1,28 @@
+/* The verbs that the client answers itself: play and plot. */
+#pragma once
+
+#include "client/link/link.h"
+#include "client/output/response.h"
+#include "client/util/status.h"
+#include "protocol/verbs.h"
+
+struct command {
+    struct verb verb;
+    enum mode mode;
+    const char *help; /* as the items of a reply */
+    enum status (*run)(struct link *link, const struct options *options, struct span words);
+};
+
+extern const struct command commands[];
+extern const size_t command_count;
+
+/* These return NULL for any other word. command_verb() knows the protocol's verbs too. */
+const struct command *command_find(struct span word);
+const struct verb *command_verb(struct span word);
+
+/* The answer to `help play` or `help plot`, of which no daemon knows. */
+struct response command_help(const struct command *command);
+
+/* Whether the word is a command or a verb of the protocol. If not, it complains and suggests one.
+ */
+bool command_check_verb(struct span word);

@@ -1,0 +1,204 @@
+/* Reads lines from the user, through libedit. */
+#include "client/prompt/editor.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "client/input/fold.h"
+#include "client/prompt/history.h"
+#include "client/util/interrupt.h"
+#include "client/util/screen.h"
+#include "client/util/status.h"
+#include "client/util/words.h"
+
+struct editor {
+    EditLine *edit; /* NULL without a terminal */
+    History *past;
+    const char *history_file;
+    const struct completer *completer;
+    const char *prompt;
+    bool dropped; /* Ctrl-C ended the line */
+    struct text line;
+    struct text folded;
+};
+
+static struct editor *editor_of(EditLine *edit)
+{
+    void *editor = NULL;
+    el_get(edit, EL_CLIENTDATA, &editor);
+    return editor;
+}
+
+static const char *current_prompt(EditLine *edit)
+{
+    return editor_of(edit)->prompt;
+}
+
+static void list_choices(const struct choices *choices)
+{
+    size_t width = 0;
+    struct span word;
+    for (struct span rest = text_span(&choices->lines); choices_next(&rest, &word);)
+        width = word.length + 2 > width ? word.length + 2 : width;
+
+    const size_t columns = screen_measure().columns;
+    struct text out = {0};
+    size_t used = columns;
+    for (struct span rest = text_span(&choices->lines); choices_next(&rest, &word); used += width) {
+        if (used + width >= columns) {
+            text_append_char(&out, '\n');
+            used = 0;
+        }
+        text_format(&out, "%-*.*s", (int)width, (int)word.length, word.start);
+    }
+    text_append_char(&out, '\n');
+    screen_flush(&out);
+}
+
+/* Types what the choices have in common, or lists them if that adds nothing. */
+static unsigned char apply_choices(EditLine *edit, const struct choices *choices)
+{
+    const struct span common = choices_common(choices);
+    if (choices->count > 1 && common.length == choices->start.length) {
+        list_choices(choices);
+        return CC_REDISPLAY;
+    }
+    const bool whole = choices->count == 1 && !is_one_of(words_end(common)[-1], "=:");
+    struct text word = {0};
+    text_format(&word, "%.*s%s%c", (int)common.length, common.start, whole ? " " : "", '\0');
+    el_deletestr(edit, (int)choices->start.length);
+    el_insertstr(edit, word.bytes);
+    text_free(&word);
+    return CC_REFRESH;
+}
+
+static unsigned char complete_word(EditLine *edit, wint_t key)
+{
+    (void)key;
+    const struct completer *completer = editor_of(edit)->completer;
+    const LineInfo *line = el_line(edit);
+    const char *start = line->cursor;
+    while (start > line->buffer && !is_blank(start[-1]))
+        start--;
+    struct choices choices = {.start = words_between(start, line->cursor)};
+    completer->offer(completer, words_between(line->buffer, start), &choices);
+    const unsigned char action = choices.count > 0 ? apply_choices(edit, &choices) : CC_ERROR;
+    text_free(&choices.lines);
+    return action;
+}
+
+static unsigned char drop_line(EditLine *edit, wint_t key)
+{
+    (void)key;
+    editor_of(edit)->dropped = true;
+    return CC_EOF;
+}
+
+/* Keys that other shells have taught everyone. ~/.editrc may change them. */
+static void bind_usual_keys(EditLine *edit)
+{
+    el_set(edit, EL_EDITOR, "emacs");
+    el_set(edit, EL_BIND, "^R", "em-inc-search-prev", NULL);
+    el_set(edit, EL_BIND, "^W", "ed-delete-prev-word", NULL);
+    el_set(edit, EL_BIND, "\\e[1;5C", "em-next-word", NULL);
+    el_set(edit, EL_BIND, "\\e[1;5D", "ed-prev-word", NULL);
+    el_set(edit, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
+}
+
+/* While a line is edited Ctrl-C is a key, since a signal is lost if it falls between two reads. */
+static void bind_own_keys(EditLine *edit)
+{
+    /* el_set() would leak its copies of these names. */
+    el_wset(edit, EL_ADDFN, L"grundy-complete", L"Complete the word", complete_word);
+    el_wset(edit, EL_ADDFN, L"grundy-drop", L"Drop the line", drop_line);
+    el_set(edit, EL_BIND, "^I", "grundy-complete", NULL);
+    el_set(edit, EL_BIND, "^C", "grundy-drop", NULL);
+    el_set(edit, EL_BIND, "-a", "^C", "grundy-drop", NULL);
+    el_set(edit, EL_SETTY, "-d", "-intr", NULL);
+}
+
+static void start_editing(struct editor *editor)
+{
+    setlocale(LC_CTYPE, "");
+    interrupt_catch();
+    editor->past = history_open(editor->history_file);
+    editor->edit = el_init("grundy", stdin, stdout, stderr);
+    el_set(editor->edit, EL_CLIENTDATA, editor);
+    el_set(editor->edit, EL_PROMPT, current_prompt);
+    el_set(editor->edit, EL_SIGNAL, 1);
+    el_set(editor->edit, EL_HIST, history, editor->past);
+    bind_usual_keys(editor->edit);
+    el_source(editor->edit, NULL);
+    bind_own_keys(editor->edit);
+}
+
+struct editor *editor_open(const struct completer *completer, const char *history_file)
+{
+    struct editor *editor = allocate(1, sizeof *editor);
+    *editor = (struct editor){.completer = completer, .history_file = history_file, .prompt = ""};
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        start_editing(editor);
+    return editor;
+}
+
+void editor_close(struct editor *editor)
+{
+    if (editor->edit) {
+        el_end(editor->edit);
+        history_end(editor->past);
+    }
+    text_free(&editor->line);
+    text_free(&editor->folded);
+    free(editor);
+}
+
+static bool read_edited(struct editor *editor)
+{
+    for (;;) {
+        int count = 0;
+        editor->dropped = false;
+        interrupt_take(); /* one from before this line has had its effect */
+
+        el_set(editor->edit, EL_PREP_TERM, 1); /* before the prompt shows, or keys echo twice */
+        const char *typed = el_gets(editor->edit, &count);
+        const bool interrupted = interrupt_take() || editor->dropped;
+        if (typed) {
+            text_append(&editor->line, (struct span){typed, strcspn(typed, "\r\n")});
+            return true;
+        }
+        if (!interrupted)
+            return false;
+        output_write(span_of("^C\n"));
+    }
+}
+
+/* What no terminal shows is echoed, so that the output reads as the dialogue that it was. */
+static bool read_plain(struct editor *editor)
+{
+    output_write(span_of(editor->prompt));
+    int byte = getchar();
+    if (byte == EOF)
+        return false;
+    for (; byte != EOF && byte != '\n'; byte = getchar())
+        if (byte != '\r')
+            text_append_char(&editor->line, (char)byte);
+    say("%.*s", (int)editor->line.length, text_span(&editor->line).start);
+    return true;
+}
+
+bool editor_read(struct editor *editor, const char *prompt, struct span *line)
+{
+    editor->prompt = prompt;
+    editor->line.length = 0;
+    if (!output_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor))) {
+        output_write(span_of("\n"));
+        return false;
+    }
+    text_append_char(&editor->line, '\0');
+    editor->line.length--;
+    *line = words_trim(fold_line(text_span(&editor->line), &editor->folded));
+    if (editor->edit && line->length > 0)
+        history_add(editor->past, editor->history_file, editor->line.bytes);
+    return true;
+}

@@ -1,0 +1,141 @@
+/* The interactive prompt. */
+#include "client/prompt/prompt.h"
+
+#include <stdlib.h>
+
+#include "base/quote.h"
+#include "client/link/oracle.h"
+#include "client/play/play.h"
+#include "client/prompt/commands.h"
+#include "client/prompt/completion.h"
+#include "client/prompt/editor.h"
+#include "client/prompt/history.h"
+#include "client/request/query.h"
+#include "client/util/screen.h"
+#include "client/util/words.h"
+#include "games/registry.h"
+#include "protocol/core.h"
+
+struct prompt {
+    struct completer completer;
+    struct oracle oracle;
+    struct text site_games;
+    struct text request; /* the last line, with its words in their places */
+};
+
+static void offer_words(const struct completer *self, struct span before, struct choices *choices)
+{
+    const struct prompt *prompt = (const struct prompt *)self;
+    complete_request(before, text_span(&prompt->site_games), choices);
+}
+
+static void learn_site_games(struct prompt *prompt)
+{
+    if (!oracle_try(&prompt->oracle, "games"))
+        return;
+    struct span rest = prompt->oracle.response.body;
+    for (struct span item; response_next_item(&rest, &item);) {
+        struct span name;
+        span_cut(span_next_word(&item), '[', &name, &item);
+        span_cut(name, ':', &name, &item);
+        if (!game_find(name))
+            text_format(&prompt->site_games, "%.*s ", SPAN(name));
+    }
+}
+
+static void show_help(const struct command *command)
+{
+    const struct response response = command_help(command);
+    display_response(&response);
+}
+
+/* The line is read as a shell would read it, so that the command's options work here too. */
+static void run_command(struct link *link, const struct command *command, struct span line)
+{
+    struct text string = {0};
+    text_format(&string, "grundy %.*s%c", SPAN(line), '\0');
+    Tokenizer *tokenizer = tok_init(NULL);
+    union {
+        const char **split;
+        char *const *parsed;
+    } words;
+    int count = 0;
+    struct options options = {0};
+    if (tok_str(tokenizer, string.bytes, &count, &words.split) != 0) {
+        complain("a quotation mark is not closed");
+    } else if (options_parse(&options, count, words.parsed) &&
+               options_suit(&options, command->mode)) {
+        if (options.help || options.version || options.socket || options.local ||
+            options.retry != DEFAULT_RETRY_SECONDS)
+            show_help(command);
+        else
+            command->run(link, &options, query_read(text_span(&options.words)).rest);
+    }
+    options_free(&options);
+    tok_end(tokenizer);
+    text_free(&string);
+}
+
+static void ask(struct oracle *oracle, struct span line)
+{
+    if (command_check_verb(query_read(line).name) && oracle_ask(oracle, "%.*s", SPAN(line)))
+        display_response(&oracle->response);
+}
+
+static void help(struct oracle *oracle, struct span line, struct span topic)
+{
+    const struct command *command = command_find(topic);
+    if (command) {
+        show_help(command);
+        return;
+    }
+    for (size_t i = 0; i < command_count && topic.length == 0; i++)
+        say("%s: %s", commands[i].verb.name, commands[i].verb.summary);
+    ask(oracle, line);
+    if (topic.length == 0)
+        say("Tab completes a word, Up and Ctrl-R recall a line, and Ctrl-C cancels a request.");
+}
+
+/* Returns false to leave. */
+static bool obey(struct prompt *prompt, struct span line)
+{
+    struct oracle *oracle = &prompt->oracle;
+    struct text *request = &prompt->request;
+    span_strip(&line, "grundy "); /* as pasted from the manual */
+    if (span_is(line, "?") || span_is(line, "--help"))
+        line = span_of("help");
+    request->length = 0;
+    text_append(request, line);
+    query_arrange(request);
+    const struct query query = query_read(text_span(request));
+    const struct command *command = command_find(query.name);
+    if (query.verb == VERB_QUIT || span_is(line, "exit"))
+        return false;
+    if (command)
+        run_command(oracle->link, command, line);
+    else if (query.verb == VERB_HELP)
+        help(oracle, line, query.rest);
+    else if (query.verb == VERB_NONE && play_has_action(query.name))
+        complain("%s works in a game, and none is going on; play POSITION starts one",
+                 quote(query.name).string);
+    else if (!core_is_silent(line))
+        ask(oracle, text_span(request));
+    return true;
+}
+
+enum status prompt_run(struct link *link)
+{
+    struct prompt prompt = {.completer = {offer_words}, .oracle = {.link = link}};
+    learn_site_games(&prompt);
+    say("%s. Try: move fibonacci 85, play nim 3 4 5, plot wythoff, help, quit", PACKAGE_STRING);
+
+    char *history_file = history_path();
+    struct editor *editor = editor_open(&prompt.completer, history_file);
+    for (struct span line; editor_read(editor, "grundy> ", &line) && obey(&prompt, line);)
+        ;
+    editor_close(editor);
+    free(history_file);
+    text_free(&prompt.site_games);
+    text_free(&prompt.request);
+    return STATUS_OK;
+}

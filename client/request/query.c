@@ -1,0 +1,114 @@
+/* What the client can tell about a request from the core's tables. */
+#include "client/request/query.h"
+
+#include "client/util/words.h"
+
+struct query query_read(struct span line)
+{
+    struct query query = {.name = span_next_word(&line)};
+    query.verb = verb_find(query.name);
+    query.rest = query.operands = words_trim(line);
+    for (struct span rest = query.rest; span_holds(span_next_word(&rest), '=');)
+        query.operands = words_trim(rest);
+    query.options = words_trim(words_between(query.rest.start, query.operands.start));
+    return query;
+}
+
+static bool is_option(struct span word)
+{
+    size_t letters = 0;
+    while (letters < word.length && is_ascii_letter(word.start[letters]))
+        letters++;
+    return letters > 0 && words_start_with(span_skip(word, letters), '=');
+}
+
+void query_arrange(struct text *line)
+{
+    struct text front = {0};
+    struct text options = {0};
+    struct text operands = {0};
+    struct span rest = text_span(line);
+    for (struct span word; (word = span_next_word(&rest)).length > 0;) {
+        struct text *group = front.length == 0 ? &front : &operands;
+        if (is_option(word))
+            group = &options;
+        text_append(group, word);
+        text_append_char(group, ' ');
+    }
+    text_append(&front, text_span(&options));
+    text_append(&front, text_span(&operands));
+    front.length -= front.length > 0;
+    text_free(&options);
+    text_free(&operands);
+    text_free(line);
+    *line = front;
+}
+
+static struct span after_misere(const struct query *query)
+{
+    struct span rest = query->operands;
+    return span_is(span_next_word(&rest), "misere") ? rest : query->operands;
+}
+
+struct span query_game(const struct query *query)
+{
+    struct span rest = after_misere(query);
+    return span_next_word(&rest);
+}
+
+bool query_reads_records(const struct query *query)
+{
+    if (query->verb == VERB_NONE)
+        return false;
+    if (span_holds(query->rest, '{'))
+        return true;
+    struct span rest = after_misere(query);
+    switch (verbs[query->verb].operand) {
+    case OPERAND_POSITION:
+        return !words_look_numeric(span_next_word(&rest)) && words_trim(rest).length == 0;
+    case OPERAND_NUMBER:
+    case OPERAND_NUMBERS:
+        return query->operands.length == 0;
+    default:
+        return false;
+    }
+}
+
+struct span query_heap(const struct query *query, size_t part, size_t heap)
+{
+    struct span rest = after_misere(query);
+    while (part > 1 && rest.length > 0)
+        part -= span_is(span_next_word(&rest), "+");
+    struct span word = span_next_word(&rest);
+    for (; heap > 0 && word.length > 0; heap--)
+        word = span_next_word(&rest);
+    span_cut(word, '/', &word, &rest);
+    return word;
+}
+
+/* The moves are counted by listing them, and candy may have 10^17. Nim may have one a heap. */
+static size_t most_counted(const struct query *query)
+{
+    size_t most = QUERY_MOST_COUNTED;
+    for (struct span rest = query->operands; span_next_word(&rest).length > 0;)
+        most++;
+    return most;
+}
+
+void query_append_count(const struct query *query, struct text *out)
+{
+    text_format(out, "moves brief=yes max=%zu ", most_counted(query));
+    for (struct span rest = query->options; rest.length > 0;) {
+        struct span option = span_next_word(&rest);
+        struct span value = option;
+        if (span_strip(&value, "scan=") || span_strip(&value, "search=")) {
+            text_append(out, option);
+            text_append_char(out, ' ');
+        }
+    }
+    struct span rest = query->operands;
+    const char *end = rest.start;
+    while (rest.length > 0 && !span_is(span_next_word(&rest), "to"))
+        end = rest.start;
+    text_append(out, words_between(query->operands.start, end));
+}

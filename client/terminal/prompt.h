@@ -1,7 +1,0 @@
-/* The interactive prompt. */
-#pragma once
-
-#include "client/link/link.h"
-#include "client/status.h"
-
-enum status prompt_run(struct link *link);

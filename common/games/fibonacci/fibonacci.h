@@ -1,0 +1,42 @@
+/* What the files of Fibonacci nim share. */
+#pragma once
+
+#include "games/fibonacci/numeration.h"
+#include "model/game.h"
+
+/* The `detail` of its rules. */
+struct fibonacci_detail {
+    struct numeration numeration;
+    struct table *values; /* NULL until a value is needed */
+};
+
+static inline struct numeration *fibonacci_numeration(const struct rules *rules)
+{
+    return &((struct fibonacci_detail *)rules->detail)->numeration;
+}
+
+/* The limit that a take leaves. */
+static inline struct number fibonacci_limit_after(struct work *work, const struct rules *rules,
+                                                  struct number take)
+{
+    return factor_times(work, &fibonacci_numeration(rules)->factor, take);
+}
+
+/* The most that may be taken. It copies an opening's heap, so the fast paths do without it. */
+static inline struct number fibonacci_most(struct work *work, const struct part *part)
+{
+    const struct number heap = part->heaps[0];
+    if (part->limited)
+        return number_min(work, heap, part->limit);
+    return number_is(heap, 0) ? heap : number_previous(work, heap);
+}
+
+/* In fibonacci_sums.c. */
+struct number fibonacci_part_value(struct work *work, const struct part *part);
+void fibonacci_moves_to(struct work *work, const struct part *part, struct number value,
+                        struct move_sink *sink);
+const char *fibonacci_value_reason(struct work *work, const struct part *part);
+
+/* In fibonacci_proof.c. The part has a move: the solver explains one that has none. */
+void fibonacci_explain(struct work *work, const struct part *part);
+void fibonacci_explain_misere(struct work *work, const struct part *part);

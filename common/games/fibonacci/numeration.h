@@ -1,0 +1,64 @@
+/*
+ * The numeration of a factor K >= 1. Its terms start at 1, and each is the one before plus the
+ * least term that, times K, reaches the one before. Taking the largest term that fits, again and
+ * again, writes a number as the one sum in which each term is more than K times the next.
+ *
+ * K = 1 gives binary and K = 2 Zeckendorf's numeration, and both work at any size. From K = 5/2 up
+ * the terms are walked, and a number too far away is refused at once with `limit`.
+ */
+#pragma once
+
+#include "number/number.h"
+
+struct factor {
+    struct number numerator;
+    struct number denominator;
+};
+
+/* K n, rounded down. */
+struct number factor_times(struct work *work, const struct factor *factor, struct number n);
+
+/* It lasts for one request, and remembers the terms that it has walked. */
+struct numeration {
+    struct factor factor;
+    const struct numeration_method *method;
+    struct term_runs *runs;
+    struct term_window *window;
+};
+
+void numeration_init(struct work *work, struct numeration *numeration, const struct factor *factor);
+
+/* Whether its terms are the Fibonacci numbers, as they are for 2 <= K < 5/2. */
+bool numeration_is_zeckendorf(const struct numeration *numeration);
+
+/* term <= n < next */
+struct term_place {
+    struct number term;
+    struct number next;
+    struct number rank; /* how many terms are at most n */
+};
+
+/* The functions from here on need n > 0. */
+
+struct term_place numeration_locate(struct work *work, struct numeration *numeration,
+                                    struct number n);
+
+bool numeration_is_term(struct work *work, struct numeration *numeration, struct number n);
+
+/* The smallest term of n's sum. */
+struct number numeration_smallest(struct work *work, struct numeration *numeration,
+                                  struct number n);
+
+/* Embed it first in a struct of your own. */
+struct tail_sink {
+    /* Returns false when no more are wanted. The tail may be released once this returns. */
+    bool (*accept)(struct tail_sink *self, struct number tail);
+    struct number most; /* no larger tail is wanted */
+};
+
+/*
+ * A tail of n is the sum of its smallest few terms. It is *clear* if K times the tail is less than
+ * the next term, or there is no next term. Hands over the clear tails, smallest first, and lazily.
+ */
+void numeration_clear_tails(struct work *work, struct numeration *numeration, struct number n,
+                            struct tail_sink *sink);

@@ -1,0 +1,86 @@
+/* The two inner loops of the table of a splitting game, written once for each kind of processor. */
+#pragma once
+
+#include <stdalign.h>
+
+#include "tables/sequence_table.h"
+
+enum {
+    CODE_COUNT = 128,
+    CODED_VALUES = 2 * CODE_COUNT, /* a rare and a common one for each code */
+};
+
+/* A set of codes, each of which stands for a value. */
+struct code_set {
+    alignas(16) uint64_t words[2];
+};
+
+/* The set of this one code, or the empty set if it is too large. No branch depends on it. */
+static inline struct code_set code_set_of(unsigned code)
+{
+    const uint64_t low = code / 64 == 0;
+    const uint64_t high = code / 64 == 1;
+    return (struct code_set){{low << code % 64, high << code % 64}};
+}
+
+static inline struct code_set code_set_union(struct code_set a, struct code_set b)
+{
+    return (struct code_set){{a.words[0] | b.words[0], a.words[1] | b.words[1]}};
+}
+
+/* A split that is tried for every heap: one piece is fixed, and the other lies this far below. */
+struct probe {
+    uint32_t distance;
+    uint8_t code;  /* of the fixed piece */
+    uint8_t group; /* the kernel's `group_bits` of the code */
+};
+
+/* They are sorted by group, and then by distance, so that neighbours share cache lines. */
+struct probes {
+    struct probe *items;
+    size_t count;
+};
+
+/*
+ * The latest heaps, each as the set of its one code, or as the empty set. A heap's place is its
+ * remainder by `size`, a power of two, and the first block is repeated after the last.
+ */
+struct code_ring {
+    struct code_set *sets;
+    size_t size;
+};
+
+/* The sets of the probe's other pieces, for the block of heaps at `from`. */
+static inline const struct code_set *code_ring_at(struct code_ring ring, size_t from,
+                                                  struct probe probe)
+{
+    return ring.sets + ((from - probe.distance) & (ring.size - 1));
+}
+
+struct split_kernel {
+    /* For each heap of the block at `from`: the xors of the two codes of each probe. */
+    void (*gather)(struct code_ring ring, struct probes probes, size_t from,
+                   struct code_set found[SEQUENCE_BLOCK]);
+    /* The least a in [first, end) with values[a] ^ values[rest - a] == wanted, or else `end`. */
+    size_t (*search)(const uint16_t *values, size_t rest, size_t first, size_t end,
+                     uint16_t wanted);
+    /* The bits of a code that `gather` is slow to apply, and so applies to a group of probes. */
+    uint8_t group_bits;
+};
+
+extern const struct split_kernel split_kernel_portable;
+
+/* NULL unless this processor has the instructions. */
+const struct split_kernel *split_kernel_avx2(void);
+const struct split_kernel *split_kernel_avx512(void);
+
+enum kernel_choice {
+    KERNEL_FASTEST, /* that this processor can run */
+    KERNEL_PORTABLE,
+    KERNEL_AVX2,
+    KERNEL_AVX512,
+    KERNEL_CHOICES,
+};
+
+/* NULL if this processor cannot run it. */
+const struct split_kernel *split_kernel_for(enum kernel_choice choice);

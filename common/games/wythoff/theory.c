@@ -1,0 +1,165 @@
+/* The losing positions of Wythoff's game are the Beatty pairs. Misere play changes the first two.
+ */
+#include "games/wythoff/wythoff.h"
+#include "model/helpers.h"
+#include "number/reply.h"
+
+/* Whether misere play's (0, 1) and (2, 2) stand in for (0, 0) and (1, 2), up to this pile. */
+static bool is_exception(const struct rules *rules, struct number pile)
+{
+    return rules->play == PLAY_MISERE && pile.word <= 2;
+}
+
+/* The losing pairs by rising size. */
+static struct pair loser_at(struct work *work, const struct rules *rules, struct number index)
+{
+    if (rules->play == PLAY_MISERE && index.word < 2)
+        return (struct pair){number_of(2 * index.word), number_of(index.word + 1)};
+    return beatty_pair(work, rules->parameter, index);
+}
+
+/* The losing pair whose piles differ by this many gaps. */
+static struct pair loser_apart(struct work *work, const struct rules *rules, struct number gaps)
+{
+    const bool swapped = rules->play == PLAY_MISERE && gaps.word < 2;
+    return loser_at(work, rules, swapped ? number_of(1 - gaps.word) : gaps);
+}
+
+static struct number partner_of(struct work *work, const struct rules *rules, struct number pile)
+{
+    if (is_exception(rules, pile))
+        return pile.word == 2 ? pile : number_of(1 - pile.word);
+    return beatty_partner(work, rules->parameter, pile);
+}
+
+static bool loses(struct work *work, const struct part *part)
+{
+    const struct pair piles = piles_in_order(work, part);
+    if (is_exception(part->rules, piles.upper))
+        return number_equal(work, partner_of(work, part->rules, piles.lower), piles.upper);
+    return beatty_is_pair(work, part->rules->parameter, piles);
+}
+
+static void offer_both_down_to(struct work *work, const struct part *part, struct pair target,
+                               struct move_sink *sink)
+{
+    const bool swapped = number_less(work, part->heaps[1], part->heaps[0]);
+    struct take takes[2];
+    for (size_t i = 0; i < 2; i++) {
+        const struct number left = i == swapped ? target.lower : target.upper;
+        if (!number_less(work, left, part->heaps[i]))
+            return;
+        takes[i] = (struct take){i, number_subtract(work, part->heaps[i], left)};
+    }
+    offer_move(sink, &(struct move){.takes = takes, .count = 2});
+}
+
+static void winning_moves(struct work *work, const struct part *part, struct move_sink *sink)
+{
+    const struct rules *rules = part->rules;
+    for (size_t i = 0; i < 2; i++) {
+        const struct number partner = partner_of(work, rules, part->heaps[!i]);
+        if (number_less(work, partner, part->heaps[i]))
+            offer_take(sink, i, number_subtract(work, part->heaps[i], partner));
+    }
+
+    /* Taking from both changes the difference by less than a gap. */
+    const struct pair piles = piles_in_order(work, part);
+    const struct number difference = number_subtract(work, piles.upper, piles.lower);
+    const struct number gaps = number_divide(work, difference, rules->parameter);
+    offer_both_down_to(work, part, loser_apart(work, rules, gaps), sink);
+    if (number_less(work, number_multiply(work, gaps, rules->parameter), difference))
+        offer_both_down_to(work, part, loser_apart(work, rules, number_next(work, gaps)), sink);
+}
+
+static void state_theorem(struct work *work, const struct rules *rules)
+{
+    const char *gap = number_brief(work, rules->parameter);
+    if (number_is(rules->parameter, 1))
+        reply_step(work, "the losing pairs are (floor(n phi), floor(n phi) + n) for n = 0, 1, 2, "
+                         "..., where phi is the golden ratio");
+    else
+        reply_step(work,
+                   "the losing pairs are (a, a + %s n) for n = 0, 1, 2, ..., where a is the "
+                   "least number in no earlier pair",
+                   gap);
+    if (rules->play == PLAY_MISERE)
+        reply_step(work, "in misere play, (0, 1) and (2, 2) replace (0, 0) and (1, 2)");
+    reply_step(work,
+               "each number is in exactly one pair, and the pairs' differences are %s apart, "
+               "so no move leads from one pair to another",
+               gap);
+}
+
+struct describer {
+    struct move_sink sink;
+    const struct part *part;
+};
+
+static bool describe_move(struct move_sink *sink, const struct move *move)
+{
+    struct work *work = sink->work;
+    const struct number *piles = ((const struct describer *)sink)->part->heaps;
+    struct number left[] = {piles[0], piles[1]};
+    for (size_t i = 0; i < move->count; i++) {
+        const struct take *take = &move->takes[i];
+        left[take->heap] = number_subtract(work, piles[take->heap], take->amount);
+    }
+    const struct pair pair = piles_in_order(work, &(struct part){.heaps = left});
+    if (move->count == 1)
+        reply_step(work, "cutting %s down to %s", number_brief(work, piles[move->takes->heap]),
+                   number_brief(work, left[move->takes->heap]));
+    else
+        reply_step(work, "taking from both, down to the pair whose difference is %s,",
+                   number_brief(work, number_subtract(work, pair.upper, pair.lower)));
+    reply_format(work, " reaches the losing pair (%s, %s)", number_brief(work, pair.lower),
+                 number_brief(work, pair.upper));
+    return true;
+}
+
+static void explain(struct work *work, const struct part *part)
+{
+    const struct pair piles = piles_in_order(work, part);
+    const struct number partner = partner_of(work, part->rules, piles.lower);
+    const char *difference = number_brief(work, number_subtract(work, piles.upper, piles.lower));
+    state_theorem(work, part->rules);
+    reply_step(work, "%s is paired with %s", number_brief(work, piles.lower),
+               number_brief(work, partner));
+
+    if (number_equal(work, partner, piles.upper)) {
+        reply_step(work,
+                   "so this is a losing pair, with the difference %s: every move leaves the "
+                   "pairs, and the opponent has a move back to a smaller one%s",
+                   difference, unless_game_ends(part->rules));
+        return;
+    }
+    reply_step(work, "so these piles, which differ by %s, are not a losing pair", difference);
+    winning_moves(work, part,
+                  &(struct describer){{.offer = describe_move, .work = work}, part}.sink);
+}
+
+static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
+{
+    if (is_exception(rules, bound))
+        return number_of(bound.word == 2);
+    return beatty_count_uppers(work, rules->parameter, bound);
+}
+
+static bool next_loser(struct work *work, const struct rules *rules,
+                       const struct start_range *range, struct number *start)
+{
+    struct number index = count_losers(work, rules, start[1]);
+    if (!is_exception(rules, range->from))
+        index = number_max(work, index, beatty_count_lowers(work, rules->parameter, range->from));
+    for (;; index = number_next(work, index)) {
+        const struct pair pair = loser_at(work, rules, index);
+        const bool same_row = number_equal(work, pair.upper, start[1]);
+        if (!number_less(work, pair.lower, same_row ? start[0] : range->from)) {
+            start[0] = pair.lower;
+            start[1] = pair.upper;
+            return true;
+        }
+    }
+}
+
+const struct theory wythoff_theory = {loses, winning_moves, explain, next_loser, count_losers};

@@ -1,0 +1,59 @@
+/* The common kinds of move, and their runs. */
+#include "model/move.h"
+
+#include <stdlib.h>
+
+static int compare_heaps(const void *a, const void *b)
+{
+    return word_compare(((const struct take *)a)->heap, ((const struct take *)b)->heap);
+}
+
+void takes_sort(struct take *takes, size_t count)
+{
+    qsort(takes, count, sizeof *takes, compare_heaps);
+}
+
+bool sink_wants_take(struct move_sink *sink, size_t heap, struct number amount)
+{
+    const struct take take = {heap, amount};
+    return !sink->wants || sink->wants(sink, &(struct move){.takes = &take, .count = 1});
+}
+
+bool offer_take(struct move_sink *sink, size_t heap, struct number amount)
+{
+    const struct take take = {heap, amount};
+    return offer_move(sink, &(struct move){.takes = &take, .count = 1});
+}
+
+void offer_takes_up_to(struct move_sink *sink, size_t heap, struct number most)
+{
+    /* A run that passed 2^64 would never end, so a word can count it. */
+    for (uint64_t amount = 1; amount <= most.word; amount++)
+        if (!offer_take(sink, heap, number_of(amount)))
+            return;
+}
+
+bool offer_split(struct move_sink *sink, size_t heap, struct number amount, struct number smaller,
+                 struct number larger)
+{
+    const struct take take = {heap, amount};
+    const struct move move = {
+        .takes = &take, .count = 1, .splits = true, .pieces = {smaller, larger}};
+    return offer_move(sink, &move);
+}
+
+void offer_splits(struct move_sink *sink, size_t heap, struct number amount, struct number rest,
+                  struct number first, struct number step)
+{
+    struct work *work = sink->work;
+    const struct number_mark mark = number_mark(work);
+    struct number smaller = first;
+    while (number_less(work, smaller, rest)) {
+        const struct number larger = number_subtract(work, rest, smaller);
+        if (number_less(work, larger, smaller) || !offer_split(sink, heap, amount, smaller, larger))
+            break;
+        smaller = number_add(work, smaller, step);
+        number_release(work, mark, &smaller, 1);
+    }
+    number_release(work, mark, NULL, 0);
+}

@@ -1,0 +1,121 @@
+/* Values, periods and losing heaps from a sequence, and the reasons for the values. */
+#include "model/sequenced.h"
+
+#include <inttypes.h>
+
+enum {
+    /* A reason lists the values that a heap's moves leave if the heap is no larger than this. */
+    LARGEST_LISTED_HEAP = 500,
+    LISTED_VALUES = 64,
+};
+
+struct number sequenced_value(struct work *work, const struct part *part)
+{
+    return number_of(sequence_value(work, sequence_in(part->rules), part->heaps[0]));
+}
+
+static struct period period_of(struct work *work, const struct sequence *sequence,
+                               struct cycle cycle)
+{
+    return (struct period){number_multiply(work, number_of(cycle.start), sequence->stretch),
+                           number_multiply(work, number_of(cycle.length), sequence->stretch)};
+}
+
+struct period sequenced_period(struct work *work, const struct rules *rules)
+{
+    struct sequence *sequence = sequence_in(rules);
+    return period_of(work, sequence, sequence_cycle(work, sequence));
+}
+
+bool sequenced_find(struct work *work, const struct rules *rules, uint32_t value,
+                    const struct start_range *range, struct number *heap)
+{
+    return sequence_find(work, sequence_in(rules), value, heap,
+                         range->bounded ? &range->upto : NULL);
+}
+
+struct number sequenced_count(struct work *work, const struct rules *rules, uint32_t value,
+                              struct number bound)
+{
+    return sequence_count(work, sequence_in(rules), value, bound);
+}
+
+/* Collects the values that the moves of one heap leave. */
+struct options {
+    struct move_sink sink;
+    const struct part *part;
+    uint64_t values;
+    bool too_large;
+};
+
+static bool collect_option(struct move_sink *sink, const struct move *move)
+{
+    struct options *options = (struct options *)sink;
+    struct work *work = sink->work;
+    struct sequence *sequence = sequence_in(options->part->rules);
+    const struct number rest =
+        number_subtract(work, options->part->heaps[0], move->takes[0].amount);
+    const uint32_t value = move->splits ? sequence_value(work, sequence, move->pieces[0]) ^
+                                              sequence_value(work, sequence, move->pieces[1])
+                                        : sequence_value(work, sequence, rest);
+    work_charge(work, 20);
+    if (value < LISTED_VALUES)
+        options->values |= (uint64_t)1 << value;
+    else
+        options->too_large = true;
+    return !options->too_large;
+}
+
+/* Such as "0-3, 5, 7". The set is not empty. */
+static const char *list_values(struct work *work, uint64_t values)
+{
+    const char *list = NULL;
+    while (values) {
+        const int first = __builtin_ctzll(values);
+        const uint64_t later = values & (values + (values & -values));
+        const int last = 63 - __builtin_clzll(values ^ later);
+        const char *run = first == last ? work_format(work, "%d", first)
+                                        : work_format(work, "%d-%d", first, last);
+        list = list ? work_format(work, "%s, %s", list, run) : run;
+        values = later;
+    }
+    return list;
+}
+
+static const char *reason_by_mex(struct work *work, const struct part *part)
+{
+    const uint64_t value = sequenced_value(work, part).word;
+    struct options options = {
+        .sink = {.offer = collect_option, .work = work},
+        .part = part,
+        .too_large = part->heaps[0].word > LARGEST_LISTED_HEAP,
+    };
+    if (!options.too_large)
+        part->rules->game->moves(work, part, &options.sink);
+    if (options.too_large)
+        return work_format(work, "%" PRIu64 " is the least value that none of its moves leaves",
+                           value);
+    if (!options.values)
+        return "it has no move";
+    return work_format(work, "its moves leave the values {%s}, and the least missing is %" PRIu64,
+                       list_values(work, options.values), value);
+}
+
+const char *sequenced_value_reason(struct work *work, const struct part *part)
+{
+    const struct number heap = part->heaps[0];
+    struct sequence *sequence = sequence_in(part->rules);
+    if (!sequence_repeats_at(work, sequence, heap))
+        return reason_by_mex(work, part);
+    const struct period period = period_of(work, sequence, sequence->cycle);
+    const struct number past = number_subtract(work, heap, period.preperiod);
+    const struct number twin =
+        number_add(work, period.preperiod, number_modulo(work, past, period.length));
+    const char *until =
+        number_is(sequence->horizon, 0)
+            ? "on"
+            : work_format(work, "to below %s", number_brief(work, sequence->horizon));
+    return work_format(work, "the values have period %s from heap %s %s, so %s has the value of %s",
+                       number_brief(work, period.length), number_brief(work, period.preperiod),
+                       until, number_brief(work, heap), number_brief(work, twin));
+}

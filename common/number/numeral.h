@@ -1,0 +1,13 @@
+/* Reads numbers as users write them. */
+#pragma once
+
+#include "number/number.h"
+
+/*
+ * Decimal, or a shorthand such as 1e9, 2^64-1 or F300+1. Fails with `syntax` and the cause, or with
+ * `limit` past limits.digits. The number may point into the word.
+ */
+struct number numeral_read(struct work *work, struct span word);
+
+/* The same without shorthands. */
+struct number numeral_read_plain(struct work *work, struct span word);

@@ -1,0 +1,122 @@
+/* Writes the reply of a request, within limits.reply_mib. */
+#include "number/reply.h"
+
+#include "number/big.h"
+#include "number/decimal.h"
+
+enum {
+    SMALL_REPLY = 4096, /* is written even when the account is empty */
+    BYTES_PER_STEP = 4,
+    STRETCH = 256,           /* is cleared at a time, so that short pieces need no checks */
+    SLACK = DECIMAL_OVERRUN, /* which also holds the final LF */
+    SHORTEST_BLANK = 200,
+};
+
+struct blank {
+    size_t offset;
+    struct number number;
+    struct blank *earlier;
+};
+
+static size_t reply_length(const struct work *work)
+{
+    return work->reply->length - work->reply_start + work->blank_bytes;
+}
+
+void reply_expect(struct work *work, size_t bytes)
+{
+    if (bytes > work->limits->reply_mib * MIB - reply_length(work))
+        work_fail(work, ERROR_LIMIT, "the reply would be longer than limits.reply_mib = %zu",
+                  work->limits->reply_mib);
+}
+
+static void make_room(struct work *work, size_t bytes)
+{
+    if (reply_length(work) + bytes <= SMALL_REPLY)
+        text_force_room(work->reply, bytes);
+    else if (!text_reserve(work->reply, bytes))
+        work_fail_memory(work, bytes + reply_length(work) / 4);
+}
+
+void reply_clear_way(struct work *work, size_t bytes)
+{
+    const struct text *reply = work->reply;
+    reply_expect(work, bytes);
+    work_charge(work, (bytes + STRETCH) / BYTES_PER_STEP);
+    if (reply->capacity - reply->length < bytes + SLACK)
+        make_room(work, bytes + SLACK);
+    const size_t allowed = work->limits->reply_mib * MIB - reply_length(work);
+    work->reply_clear =
+        word_min(reply->length + word_min(bytes + STRETCH, allowed), reply->capacity - SLACK);
+}
+
+void reply_lower_case(struct work *work, struct span span)
+{
+    char *out = reply_extend(work, span.length);
+    for (size_t i = 0; i < span.length; i++)
+        out[i] = ascii_lower(span.start[i]);
+}
+
+void reply_number(struct work *work, struct number n)
+{
+    if (number_is_word(n)) {
+        const size_t digits = decimal_length(n.word);
+        decimal_write(n.word, digits, reply_extend(work, digits));
+        return;
+    }
+    const size_t length = number_digits_at_least(n);
+    if (n.big->digits.length > 0 || length < SHORTEST_BLANK) {
+        reply_span(work, number_decimal(work, n));
+        return;
+    }
+    reply_expect(work, length);
+    struct blank *blank = work_allocate(work, 1, sizeof *blank);
+    *blank = (struct blank){work->reply->length, n, work->blanks};
+    number_pin(n);
+    work->blanks = blank;
+    work->blank_bytes += length;
+    work->reply_clear = 0;
+}
+
+void reply_fill_blanks(struct work *work)
+{
+    size_t shift = 0;
+    for (const struct blank *blank = work->blanks; blank; blank = blank->earlier)
+        shift += number_decimal(work, blank->number).length;
+    size_t end = work->reply->length;
+    work->blank_bytes = 0;
+    reply_extend(work, shift);
+
+    char *bytes = work->reply->bytes;
+    for (const struct blank *blank = work->blanks; blank; blank = blank->earlier) {
+        const struct span digits = number_decimal(work, blank->number);
+        memmove(bytes + blank->offset + shift, bytes + blank->offset, end - blank->offset);
+        shift -= digits.length;
+        memcpy(bytes + blank->offset + shift, digits.start, digits.length);
+        end = blank->offset;
+    }
+}
+
+void reply_format(struct work *work, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *string = work_vformat(work, format, arguments);
+    va_end(arguments);
+    reply_string(work, string);
+}
+
+void reply_item(struct work *work)
+{
+    reply_string(work, reply_length(work) > strlen("ok") ? " ; " : " ");
+}
+
+void reply_step(struct work *work, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *string = work_vformat(work, format, arguments);
+    va_end(arguments);
+    reply_item(work);
+    reply_string(work, string);
+}

@@ -2,11 +2,12 @@
 noinst_LIBRARIES += libclient.a
 libclient_a_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 libclient_a_SOURCES = \
+	client/util/console.c client/util/console.h \
 	client/util/interrupt.c client/util/interrupt.h \
+	client/util/options.c client/util/options.h \
 	client/util/progress.c client/util/progress.h \
 	client/util/queue.h \
 	client/util/screen.c client/util/screen.h \
-	client/util/status.c client/util/status.h \
 	client/util/words.c client/util/words.h \
 	client/request/format.c client/request/format.h \
 	client/request/pattern.c client/request/pattern.h \
@@ -27,13 +28,12 @@ libclient_a_SOURCES = \
 	client/input/row.c client/input/row.h \
 	client/input/sheet.c client/input/sheet.h \
 	client/input/source.c client/input/source.h \
-	client/link/backlog.c client/link/backlog.h \
-	client/link/backoff.c client/link/backoff.h \
-	client/link/endpoint.c client/link/endpoint.h \
+	client/link/backlog.c \
+	client/link/endpoint.c \
 	client/link/link.c client/link/link.h \
-	client/link/local.c client/link/local.h \
+	client/link/local.c \
 	client/link/oracle.c client/link/oracle.h \
-	client/link/remote.c client/link/remote.h \
+	client/link/remote.c client/link/sides.h \
 	client/output/display.c client/output/display.h \
 	client/output/json.c client/output/json.h \
 	client/output/json_writer.c client/output/json_writer.h \
@@ -66,11 +66,7 @@ libclient_a_SOURCES = \
 	client/plot/survey_pairs.c \
 	client/plot/survey_values.c \
 	client/plot/svg.c client/plot/svg.h \
-	client/option_table.c \
-	client/options.c client/options.h \
-	client/single.c client/single.h \
-	client/stream.c client/stream.h \
-	client/usage.c client/usage.h
+	client/drivers.h client/single.c client/stream.c
 
 CLIENT_LIBS = libclient.a $(EDIT_LIBS)
 

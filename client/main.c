@@ -3,13 +3,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "client/drivers.h"
+#include "client/input/fold.h"
 #include "client/prompt/commands.h"
 #include "client/prompt/completion.h"
 #include "client/prompt/prompt.h"
 #include "client/request/query.h"
-#include "client/single.h"
-#include "client/stream.h"
-#include "client/usage.h"
 #include "client/util/words.h"
 
 /* Were standard output closed, the socket would take its number and be sent our answers. */
@@ -61,13 +60,26 @@ static const struct command *help_topic(const struct options *options)
     return options->help ? command_find(query.name) : NULL;
 }
 
-static enum status run(const struct options *options)
+/* Words may have been pasted from a page, and a verb's options may stand anywhere among them. */
+static void tidy_words(struct text *words)
 {
+    struct text scratch = {0};
+    struct text tidy = {0};
+    text_append(&tidy, fold_line(text_span(words), &scratch));
+    query_arrange(&tidy);
+    text_free(&scratch);
+    text_free(words);
+    *words = tidy;
+}
+
+static enum status run(struct options *options)
+{
+    tidy_words(&options->words);
     const struct command *topic = help_topic(options);
     if (topic)
         return single_print(options, command_help(topic));
     if (options->help) {
-        usage_print();
+        options_print_help();
         return STATUS_OK;
     }
     if (options->version) {
@@ -98,5 +110,5 @@ int main(int count, char **arguments)
     struct options options;
     enum status status = options_parse(&options, count, arguments) ? run(&options) : STATUS_ERROR;
     options_free(&options);
-    return output_flush() ? (int)status : STATUS_ERROR;
+    return console_flush() ? (int)status : STATUS_ERROR;
 }

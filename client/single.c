@@ -1,10 +1,9 @@
 /* One request, from the arguments. */
-#include "client/single.h"
-
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/quote.h"
+#include "client/drivers.h"
 #include "client/output/printer.h"
 #include "client/request/plan.h"
 #include "client/util/words.h"

@@ -2,11 +2,10 @@
  * Answers a file, reading replies while it writes requests. Each record holds a ticket until its
  * row is printed, and the tickets are few, so rows keep their order and memory stays flat.
  */
-#include "client/stream.h"
-
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "client/drivers.h"
 #include "client/input/reader.h"
 #include "client/output/printer.h"
 #include "client/request/plan.h"
@@ -234,7 +233,7 @@ static enum status run_stream(struct stream *stream, const struct options *optio
     if (isatty(stream->reader.sheet.source.descriptor))
         complain("reading what you type, one case a line; Ctrl-D ends it");
 
-    progress_start(stream->link);
+    link_start_progress(stream->link);
     bool reached = pump(stream);
     progress_stop();
 

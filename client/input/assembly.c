@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 void assembly_init(struct assembly *assembly, const struct format *format)

@@ -2,7 +2,7 @@
 #include "client/input/reader.h"
 
 #include "base/quote.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 static const char doubt[] =

@@ -4,7 +4,7 @@
 #include "client/input/assembly.h"
 #include "client/input/hunch.h"
 #include "client/input/sheet.h"
-#include "client/options.h"
+#include "client/util/options.h"
 
 struct reader {
     const struct options *options;

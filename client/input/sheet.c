@@ -4,7 +4,7 @@
 #include "base/quote.h"
 #include "client/input/fold.h"
 #include "client/input/header.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 #include "protocol/core.h"
 

@@ -4,7 +4,7 @@
 #include "client/input/census.h"
 #include "client/input/heading.h"
 #include "client/input/source.h"
-#include "client/options.h"
+#include "client/util/options.h"
 
 struct sheet {
     struct source source;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 enum {

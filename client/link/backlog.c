@@ -1,6 +1,5 @@
 /* The requests that have no reply yet. */
-#include "client/link/backlog.h"
-
+#include "client/link/sides.h"
 #include "client/util/words.h"
 
 /* Enough short requests to keep the socket full, or enough long ones for several workers. */

@@ -1,6 +1,4 @@
 /* Finds a daemon and connects to it. */
-#include "client/link/endpoint.h"
-
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -8,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "client/link/sides.h"
 #include "client/util/words.h"
 #include "common/base/socket_path.h"
 

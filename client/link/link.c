@@ -4,14 +4,13 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "client/link/endpoint.h"
-#include "client/link/local.h"
-#include "client/link/remote.h"
+#include "client/link/sides.h"
 #include "client/util/progress.h"
 #include "common/base/socket_path.h"
 #include "protocol/core.h"
 
 struct link {
+    struct progress_gauge gauge; /* first, so that table_length() can find the link */
     struct backlog backlog;
     struct local *local; /* NULL when a daemon answers */
     struct remote remote;
@@ -96,9 +95,16 @@ enum link_status link_wait(struct link *link, struct pollfd *input)
     return interrupted ? LINK_CANCELLED : remote_wait(&link->remote, &link->backlog, input);
 }
 
-size_t link_table_reach(const struct link *link)
+static size_t table_length(const struct progress_gauge *gauge)
 {
-    return link->local ? local_table_reach(link->local) : remote_table_reach(&link->remote);
+    const struct link *link = (const struct link *)gauge;
+    return link->local ? local_table_length(link->local) : remote_table_length(&link->remote);
+}
+
+void link_start_progress(struct link *link)
+{
+    link->gauge.table_length = table_length;
+    progress_start(&link->gauge);
 }
 
 static void note_interrupt(int signal)
@@ -113,7 +119,7 @@ static enum link_status await_reply(struct link *link, struct exchange *exchange
     sigaction(SIGINT, NULL, &before);
     if (before.sa_handler != SIG_IGN)
         sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
-    progress_start(link);
+    link_start_progress(link);
 
     enum link_status status = LINK_OK;
     while (status == LINK_OK && !link_receive(link, exchange))

@@ -8,8 +8,8 @@
 
 #include <poll.h>
 
-#include "client/options.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
+#include "client/util/options.h"
 
 struct link;
 
@@ -52,5 +52,6 @@ bool link_receive(struct link *link, struct exchange *exchange);
 /* Waits for news from the link or from `input`, whose descriptor may be -1. */
 enum link_status link_wait(struct link *link, struct pollfd *input);
 
-/* How far the table now being built has come, or 0. Any thread may ask. */
-size_t link_table_reach(const struct link *link);
+/* Shows the progress line, with the length of a table that is being built, until progress_stop().
+ */
+void link_start_progress(struct link *link);

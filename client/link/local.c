@@ -1,9 +1,7 @@
 /* Answers in this process, through the core's door. */
-#include "client/link/local.h"
-
 #include <stdlib.h>
 
-#include "client/util/status.h"
+#include "client/link/sides.h"
 #include "protocol/core.h"
 
 enum {
@@ -74,7 +72,7 @@ enum link_status local_wait(struct local *local, const struct backlog *backlog,
     return LINK_LOST;
 }
 
-size_t local_table_reach(const struct local *local)
+size_t local_table_length(const struct local *local)
 {
     return core_table_usage(local->core).progress;
 }

@@ -3,7 +3,7 @@
 
 #include "client/link/link.h"
 #include "client/output/response.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "model/game.h"
 
 struct oracle {

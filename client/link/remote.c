@@ -2,21 +2,45 @@
  * Talks to a daemon. No request depends on another, so one cure serves for `err busy` and for a
  * lost connection alike: forget what is in flight, pause, and send again from the oldest request.
  */
-#include "client/link/remote.h"
-
 #include <errno.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "client/link/endpoint.h"
-#include "client/output/response.h"
-#include "client/util/status.h"
+#include "base/budget.h"
+#include "client/link/sides.h"
 #include "client/util/words.h"
 
 enum {
     READ_BYTES = 64 * 1024,
     POLL_MILLISECONDS = 200, /* bounds the wait if Ctrl-C comes just before poll() */
+    SHORTEST_PAUSE = 4,
+    LONGEST_PAUSE = 400,
 };
+
+static uint64_t backoff_now(void)
+{
+    return clock_now() / 1000000;
+}
+
+bool backoff_pause(struct backoff *backoff)
+{
+    if (backoff->spent >= backoff->patience)
+        return false;
+    uint64_t pause = backoff->spent + SHORTEST_PAUSE;
+    if (pause > LONGEST_PAUSE)
+        pause = LONGEST_PAUSE;
+    pause -= clock_now() / 1000 % (pause / 2); /* so that clients do not all return at once */
+    backoff->spent += pause;
+    backoff->resume_at = backoff_now() + pause;
+    return true;
+}
+
+/* What is left of the pause, or 0. */
+static int backoff_remaining(const struct backoff *backoff)
+{
+    uint64_t now = backoff_now();
+    return backoff->resume_at > now ? (int)(backoff->resume_at - now) : 0;
+}
 
 static bool starts_with_word(struct span line, const char *word)
 {
@@ -129,7 +153,7 @@ enum link_status remote_wait(struct remote *remote, struct backlog *backlog, str
     return watched[0].revents & ~POLLOUT ? read_replies(remote, backlog) : LINK_OK;
 }
 
-size_t remote_table_reach(const struct remote *remote)
+size_t remote_table_length(const struct remote *remote)
 {
     static const char request[] = "stats\n";
     if (endpoint_is_tcp(remote->address))
@@ -142,8 +166,10 @@ size_t remote_table_reach(const struct remote *remote)
     ssize_t count = recv(socket, reply, sizeof reply, 0);
     close(socket);
     size_t reach = 0;
-    if (count > 0)
-        words_to_count(response_value((struct span){reply, (size_t)count - 1}, "table_reached="),
-                       &reach);
+    for (struct span rest = {reply, count > 0 ? (size_t)count - 1 : 0}; rest.length > 0;) {
+        struct span word = span_next_word(&rest);
+        if (span_strip(&word, "table_reached="))
+            words_to_count(word, &reach);
+    }
     return reach;
 }

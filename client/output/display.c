@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/quote.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 enum {
@@ -142,7 +142,7 @@ void display_response(const struct response *response)
         complain("%.*s", (int)out.length, text_span(&out).start);
     } else if (response->body.length > 0 || style.terminal) {
         display_body(&out, style, response, "\n");
-        output_write(text_span(&out));
+        console_write(text_span(&out));
     }
     text_free(&out);
 }

@@ -2,7 +2,7 @@
 #include "client/output/phrases.h"
 
 #include "client/output/sizes.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 enum {

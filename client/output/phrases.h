@@ -1,11 +1,11 @@
 /* The user's own words for an answer: --win, --lose and --each. */
 #pragma once
 
-#include "client/options.h"
 #include "client/output/display.h"
 #include "client/output/result.h"
 #include "client/request/pattern.h"
 #include "client/request/query.h"
+#include "client/util/options.h"
 
 struct phrase {
     bool given;

@@ -37,7 +37,7 @@ static void stop(struct printer *printer)
 
 void printer_flush(struct printer *printer)
 {
-    if (printer->out.length > 0 && !output_write(text_span(&printer->out)))
+    if (printer->out.length > 0 && !console_write(text_span(&printer->out)))
         stop(printer);
     printer->out.length = 0;
 }

@@ -3,7 +3,7 @@
 
 #include "client/output/display.h"
 #include "client/output/phrases.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 
 enum form {
     FORM_ITEMS,   /* one item a line */

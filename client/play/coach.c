@@ -75,7 +75,7 @@ void coach_rules(struct match *match)
             say_rules(&board->parts[i]);
             said++;
             if (board->count > 1)
-                output_write(span_of("\n"));
+                console_write(span_of("\n"));
         }
     if (board->count > 1)
         say("A move is made in one part of the sum, and part=2 says which.");

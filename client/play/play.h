@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/link/link.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 
 /* `words` are those after `play`. */
 enum status play_run(struct link *link, const struct options *options, struct span words);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "number/decimal.h"
 
 static void divide(struct axis *axis, size_t most_cells)

@@ -12,7 +12,7 @@
 static bool save(const char *path, struct span document)
 {
     if (!strcmp(path, "-"))
-        return output_write(document);
+        return console_write(document);
     FILE *file = fopen(path, "w");
     bool saved = file && fwrite(document.start, 1, document.length, file) == document.length;
     if (file && fclose(file) != 0)
@@ -43,7 +43,7 @@ static bool plot(struct oracle *oracle, const struct subject *subject, const cha
         done = save(path, text_span(&picture));
     } else if (done) {
         sketch_draw(&chart, &screen, &picture);
-        done = output_write(text_span(&picture));
+        done = console_write(text_span(&picture));
     }
     text_free(&picture);
     chart_free(&chart);

@@ -74,7 +74,7 @@ bool survey_limits(const struct survey *survey)
 
     const size_t count = chart->x.upto - chart->x.from + 1;
     uint64_t *limits = allocate(count, sizeof *limits);
-    progress_start(survey->oracle->link);
+    link_start_progress(survey->oracle->link);
     const bool fetched = fetch_limits(survey, limits, count);
     progress_stop();
     chart->y = axis_around("limit", limits, count);

@@ -3,10 +3,10 @@
 
 #include <histedit.h>
 
-#include "client/options.h"
 #include "client/output/response.h"
 #include "client/prompt/commands.h"
 #include "client/request/query.h"
+#include "client/util/options.h"
 #include "client/util/words.h"
 #include "games/registry.h"
 
@@ -103,8 +103,8 @@ void complete_request(struct span before, struct span site_games, struct choices
 
 static const struct client_option *find_flag(struct span word)
 {
-    for (size_t i = 0; i < client_option_count; i++) {
-        const struct client_option *flag = &client_options[i];
+    for (size_t i = 0; i < options_count; i++) {
+        const struct client_option *flag = &options_table[i];
         if (span_is(word, flag->name) ||
             (word.length == 2 && word.start[0] == '-' && word.start[1] == flag->letter))
             return flag;
@@ -127,9 +127,9 @@ static void offer_flags(struct choices *choices, struct span verb)
     unsigned modes = verb.length == 0 ? ~0U : MODE_SINGLE | MODE_RECORDS;
     if (command)
         modes = command->mode;
-    for (size_t i = 0; i < client_option_count; i++)
-        if (client_options[i].modes & modes)
-            offer_word(choices, client_options[i].name, client_options[i].summary);
+    for (size_t i = 0; i < options_count; i++)
+        if (options_table[i].modes & modes)
+            offer_word(choices, options_table[i].name, options_table[i].summary);
 
     struct span name;
     struct span value;
@@ -180,7 +180,7 @@ enum status complete_command(const char *line)
         choices.start = (struct span){words[count - 1], strlen(words[count - 1]) - 1};
         complete_arguments(words + 1, (size_t)count - 2, &choices);
     }
-    output_write(text_span(&choices.lines));
+    console_write(text_span(&choices.lines));
     text_free(&choices.lines);
     text_free(&marked);
     tok_end(tokenizer);

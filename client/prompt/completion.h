@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/prompt/choices.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 
 /*
  * Offers what may follow `before`, the words of a request so far. `site_games` holds the names of

@@ -7,9 +7,9 @@
 
 #include "client/input/fold.h"
 #include "client/prompt/history.h"
+#include "client/util/console.h"
 #include "client/util/interrupt.h"
 #include "client/util/screen.h"
-#include "client/util/status.h"
 #include "client/util/words.h"
 
 struct editor {
@@ -169,14 +169,14 @@ static bool read_edited(struct editor *editor)
         }
         if (!interrupted)
             return false;
-        output_write(span_of("^C\n"));
+        console_write(span_of("^C\n"));
     }
 }
 
 /* What no terminal shows is echoed, so that the output reads as the dialogue that it was. */
 static bool read_plain(struct editor *editor)
 {
-    output_write(span_of(editor->prompt));
+    console_write(span_of(editor->prompt));
     int byte = getchar();
     if (byte == EOF)
         return false;
@@ -191,8 +191,8 @@ bool editor_read(struct editor *editor, const char *prompt, struct span *line)
 {
     editor->prompt = prompt;
     editor->line.length = 0;
-    if (!output_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor))) {
-        output_write(span_of("\n"));
+    if (!console_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor))) {
+        console_write(span_of("\n"));
         return false;
     }
     text_append_char(&editor->line, '\0');

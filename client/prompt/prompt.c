@@ -65,6 +65,7 @@ static void run_command(struct link *link, const struct command *command, struct
         complain("a quotation mark is not closed");
     } else if (options_parse(&options, count, words.parsed) &&
                options_suit(&options, command->mode)) {
+        query_arrange(&options.words);
         if (options.help || options.version || options.socket || options.local ||
             options.retry != DEFAULT_RETRY_SECONDS)
             show_help(command);

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "client/link/link.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 
 enum status prompt_run(struct link *link);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/quote.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 bool format_find(const struct format *format, struct span name, size_t *field)

@@ -6,7 +6,7 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "client/request/record.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 
 static const char *const slot_names[SLOT_END] = {

@@ -1,6 +1,7 @@
 /* A thread draws the progress line, since the main one may be deep in the core. */
 #include "client/util/progress.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/budget.h"
-#include "client/link/link.h"
+#include "base/text.h"
 
 enum {
     TICKS_A_SECOND = 4,
@@ -20,7 +21,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t stop;
     pthread_t thread;
-    const struct link *link;
+    const struct progress_gauge *gauge;
     bool running;
     bool shown;
     atomic_size_t records;
@@ -56,7 +57,7 @@ static void describe(const struct watch *watch, struct text *line)
         text_format(line, ", %zu done", watch->records);
     if (percent > 0)
         text_format(line, " (%zu%%)", percent);
-    size_t reached = watch->stuck_ticks >= QUIET_TICKS ? link_table_reach(meter.link) : 0;
+    size_t reached = watch->stuck_ticks >= QUIET_TICKS ? meter.gauge->table_length(meter.gauge) : 0;
     if (reached > 0)
         text_format(line, ", table at %zu", reached);
 }
@@ -93,12 +94,13 @@ static void *run_meter(void *unused)
     return unused;
 }
 
-void progress_start(const struct link *link)
+void progress_start(const struct progress_gauge *gauge)
 {
+    assert(!meter.running);
     const char *terminal = getenv("TERM");
     if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
         return;
-    meter.link = link;
+    meter.gauge = gauge;
     meter.idle = false;
     meter.running = true;
     progress_count(0, 0);

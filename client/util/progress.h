@@ -4,10 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct link;
+/* Tells the drawing thread how far the table now being built has come, or 0. */
+struct progress_gauge {
+    size_t (*table_length)(const struct progress_gauge *self);
+};
 
 /* Starts a thread that draws the line, if standard error is a terminal. */
-void progress_start(const struct link *link);
+void progress_start(const struct progress_gauge *gauge);
 void progress_stop(void);
 
 /* So many records are done, which are about `percent` of the input (0 if unknown). */

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "client/util/status.h"
+#include "client/util/console.h"
 
 enum {
     FEWEST_COLUMNS = 40,
@@ -67,7 +67,7 @@ void say(const char *format, ...)
 
 void screen_flush(struct text *text)
 {
-    output_write(text_span(text));
+    console_write(text_span(text));
     text_free(text);
 }
 

@@ -3,8 +3,7 @@
 
 #include "client/input/decoder.h"
 #include "client/input/row.h"
-#include "client/link/backlog.h"
-#include "client/link/backoff.h"
+#include "client/link/sides.h"
 
 #define BYTES(literal) ((struct span){(literal), sizeof(literal) - 1})
 

@@ -1,5 +1,5 @@
-/* How the client tells the user what went wrong. */
-#include "client/util/status.h"
+/* Standard output and standard error, which the progress line gives way to. */
+#include "client/util/console.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -59,7 +59,7 @@ void *reallocate(void *array, size_t count, size_t size)
     return or_exit(reallocarray(array, count, size));
 }
 
-bool output_write(struct span bytes)
+bool console_write(struct span bytes)
 {
     static bool failed;
     if (failed)
@@ -72,7 +72,7 @@ bool output_write(struct span bytes)
     return !failed || complain("cannot write the output: %s", strerror(cause));
 }
 
-bool output_flush(void)
+bool console_flush(void)
 {
-    return output_write(span_of(""));
+    return console_write(span_of(""));
 }

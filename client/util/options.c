@@ -1,21 +1,60 @@
-/* Reads the command line. Unlike getopt, it leaves -3 to be refused as a number, with the cause. */
-#include "client/options.h"
+/*
+ * The command line: the table of options, its parser and --help. Unlike getopt, the parser leaves
+ * -3 to be refused as a number, with the cause.
+ */
+#include "client/util/options.h"
+
+#include <stdio.h>
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "client/input/fold.h"
-#include "client/request/query.h"
-#include "client/util/status.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 #include "protocol/verbs.h"
+
+#define AT(member) offsetof(struct options, member)
+
+enum {
+    STREAMS = MODE_RECORDS | MODE_LINES,
+    SCRIPTED = MODE_SINGLE | STREAMS,
+    ANYWHERE = SCRIPTED | MODE_PROMPT | MODE_PLAY | MODE_PLOT,
+};
+
+const struct client_option options_table[] = {
+    {"--win", 0, ARGUMENT_TEXT, "TEXT", AT(win), SCRIPTED, "print TEXT for a win"},
+    {"--lose", 0, ARGUMENT_TEXT, "TEXT", AT(lose), SCRIPTED, "and TEXT for a loss"},
+    {"--each", 0, ARGUMENT_TEXT, "TEXT", AT(each), MODE_SINGLE | MODE_RECORDS, "and for each move"},
+    {"--json", 0, ARGUMENT_NONE, NULL, AT(json), SCRIPTED, "print JSON objects"},
+    {"--quiet", 'q', ARGUMENT_NONE, NULL, AT(quiet), SCRIPTED, "exit 0 (win) or 1"},
+    {"--output", 'o', ARGUMENT_PATH, "FILE", AT(output), MODE_PLOT, "plot: write SVG"},
+    {"--first", 0, ARGUMENT_CHOICE, "me|computer", AT(first), MODE_PLAY, "play: who starts"},
+    {"--socket", 's', ARGUMENT_PATH, "PATH", AT(socket), ANYWHERE, "or tcp:HOST:PORT"},
+    {"--local", 0, ARGUMENT_NONE, NULL, AT(local), ANYWHERE, "use no daemon"},
+    {"--retry", 0, ARGUMENT_COUNT, "SECONDS", AT(retry), ANYWHERE, "wait for the daemon"},
+    {"--input", 'i', ARGUMENT_PATH, "FILE", AT(input), STREAMS, "read FILE"},
+    {"--skip", 0, ARGUMENT_COUNT, "N", AT(skip), STREAMS, "ignore N lines"},
+    {"--count-line", 0, ARGUMENT_NONE, NULL, AT(count_line), MODE_RECORDS, "a count comes first"},
+    {"--no-count-line", 0, ARGUMENT_NONE, NULL, AT(no_count_line), MODE_RECORDS,
+     "no count comes first"},
+    {"--until", 0, ARGUMENT_TEXT, "RECORD", AT(until), MODE_RECORDS, "stop at it, as '0 0'"},
+    {"--sized", 0, ARGUMENT_NONE, NULL, AT(sized), MODE_RECORDS, "n, and then n heaps"},
+    {"--record", 0, ARGUMENT_TEXT, "FORMAT", AT(record), MODE_RECORDS, "such as 'n m set*m'"},
+    {"--separator", 0, ARGUMENT_TEXT, "CHAR", AT(separator), MODE_RECORDS, "between fields"},
+    {"--help", 'h', ARGUMENT_NONE, NULL, AT(help), ANYWHERE, "show this"},
+    {"--version", 'V', ARGUMENT_NONE, NULL, AT(version), ANYWHERE, "show the version"},
+};
+
+const size_t options_count = sizeof options_table / sizeof *options_table;
+
+_Static_assert(sizeof options_table / sizeof *options_table <= 32, "`given` has 32 bits");
 
 static const struct client_option *find_long(struct span name)
 {
     struct suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < client_option_count; i++) {
-        if (span_is(name, client_options[i].name))
-            return &client_options[i];
-        suggestion_consider(&suggestion, client_options[i].name);
+    for (size_t i = 0; i < options_count; i++) {
+        if (span_is(name, options_table[i].name))
+            return &options_table[i];
+        suggestion_consider(&suggestion, options_table[i].name);
     }
     for (size_t i = 0; i < OPTION_COUNT; i++)
         if (span_is(span_skip(name, 2), verb_options[i].name)) {
@@ -32,9 +71,9 @@ static const struct client_option *find_long(struct span name)
 
 static const struct client_option *find_letter(char letter)
 {
-    for (size_t i = 0; i < client_option_count; i++)
-        if (client_options[i].letter == letter)
-            return &client_options[i];
+    for (size_t i = 0; i < options_count; i++)
+        if (options_table[i].letter == letter)
+            return &options_table[i];
     complain("no option %s; grundy --help lists them",
              quote((struct span){(const char[]){'-', letter}, 2}).string);
     return NULL;
@@ -54,7 +93,7 @@ static bool is_choice(const char *value, const char *choices)
 static bool store(struct options *options, const struct client_option *option, const char *value)
 {
     void *member = (char *)options + option->offset;
-    options->given |= 1U << (option - client_options);
+    options->given |= 1U << (option - options_table);
     if (option->argument == ARGUMENT_NONE) {
         *(bool *)member = true;
         return !value || complain("%s takes no value", option->name);
@@ -99,8 +138,8 @@ static bool read_long(struct options *options, const char *word, struct argument
 /* -q, -s PATH, -sPATH or -qs PATH */
 static bool read_letters(struct options *options, const char *word, struct arguments *arguments)
 {
-    for (size_t i = 0; i < client_option_count; i++)
-        if (!strcmp(word, client_options[i].name + 1))
+    for (size_t i = 0; i < options_count; i++)
+        if (!strcmp(word, options_table[i].name + 1))
             return complain("no option %s; did you mean -%s?", word, word);
     for (const char *letter = word + 1; *letter; letter++) {
         const struct client_option *option = find_letter(*letter);
@@ -116,18 +155,10 @@ static bool read_letters(struct options *options, const char *word, struct argum
 /* Line ends count as blanks, so that the arguments always make one request. */
 static void add_words(struct text *words, const char *argument)
 {
-    struct text scratch = {0};
-    while (*argument) {
-        size_t length = strcspn(argument, "\r\n");
-        struct span rest = fold_line((struct span){argument, length}, &scratch);
-        for (struct span word; (word = span_next_word(&rest)).length > 0;) {
-            if (words->length > 0)
-                text_append_char(words, ' ');
-            text_append(words, word);
-        }
-        argument += length + strspn(argument + length, "\r\n");
-    }
-    text_free(&scratch);
+    if (words->length > 0)
+        text_append_char(words, ' ');
+    for (; *argument; argument++)
+        text_append_char(words, is_one_of(*argument, "\r\n") ? ' ' : *argument);
 }
 
 static bool agree(const struct options *options)
@@ -154,7 +185,6 @@ bool options_parse(struct options *options, int count, char *const *arguments)
         else if (!(word[1] == '-' ? read_long : read_letters)(options, word, &rest))
             return false;
     }
-    query_arrange(&options->words);
     return agree(options);
 }
 
@@ -178,13 +208,64 @@ static const char *mode_name(enum mode mode)
 
 bool options_suit(const struct options *options, enum mode mode)
 {
-    for (size_t i = 0; i < client_option_count; i++)
-        if (options->given >> i & 1 && !(client_options[i].modes & mode))
-            return complain("%s has no meaning %s", client_options[i].name, mode_name(mode));
+    for (size_t i = 0; i < options_count; i++)
+        if (options->given >> i & 1 && !(options_table[i].modes & mode))
+            return complain("%s has no meaning %s", options_table[i].name, mode_name(mode));
     return true;
 }
 
 void options_free(struct options *options)
 {
     text_free(&options->words);
+}
+
+/* The text of --help fits a screen of 80 by 24. */
+enum {
+    NAME_WIDTH = 17,
+    COLUMN_WIDTH = 40
+};
+
+static const char examples[] =
+    "Who wins a take-away game, and how. N: the player to move wins. P: they lose.\n"
+    "  grundy move fibonacci 85              N take=1 to fibonacci 84/2\n"
+    "  grundy explain nim 3 4 + kayles 9     the proof, step by step\n"
+    "  grundy classify candy < FILE          an answer for each line of heaps\n"
+    "  grundy move 'bachet:{2}' '{1}' --win 'Case {case}: {take}' --lose no < FILE\n"
+    "  grundy play nim 3 4 5                 a game against the computer\n"
+    "  grundy plot wythoff                   a picture of the losing positions\n"
+    "  grundy help; grundy games             the verbs; the games\n"
+    "  grundy                                a prompt, or request lines from a pipe\n"
+    "\n";
+
+static const char closing[] =
+    "\n"
+    "In TEXT: {case} {take} {heap} {to} {left} {count} {before} {after} {1} {2} \\n\n"
+    "Exit 0: all answered. 2: an error. 3: no daemon. `man grundy` has the rest.\n";
+
+/* Returns the width of what it printed. */
+static int print_option(const struct client_option *option)
+{
+    int width = 0;
+    if (option->letter)
+        width += printf("-%c ", option->letter);
+    width += printf("%s", option->name);
+    if (option->value)
+        width += printf(" %s", option->value);
+    return width +
+           printf("%*s %s", width < NAME_WIDTH ? NAME_WIDTH - width : 0, "", option->summary);
+}
+
+void options_print_help(void)
+{
+    size_t rows = (options_count + 1) / 2;
+    fputs(examples, stdout);
+    for (size_t row = 0; row < rows; row++) {
+        int width = print_option(&options_table[row]);
+        if (rows + row < options_count) {
+            printf("%*s", width < COLUMN_WIDTH ? COLUMN_WIDTH - width : 0, "");
+            print_option(&options_table[rows + row]);
+        }
+        putchar('\n');
+    }
+    fputs(closing, stdout);
 }

@@ -1,4 +1,4 @@
-/* How a run ends, and how the client tells the user why. */
+/* What the user gets from a run: its output, its complaints and its exit code. */
 #pragma once
 
 #include "base/text.h"
@@ -22,5 +22,5 @@ void *allocate(size_t count, size_t size);
 void *reallocate(void *array, size_t count, size_t size);
 
 /* Write to standard output and flush it. After a failure, said once, both return false for good. */
-bool output_write(struct span bytes);
-bool output_flush(void);
+bool console_write(struct span bytes);
+bool console_flush(void);

@@ -30,8 +30,8 @@ struct options {
     bool help;
     bool version;
 
-    struct text words; /* the other arguments, on one line, as query_arrange() leaves them */
-    uint32_t given;    /* 1 << index in client_options[], for each that was given */
+    struct text words; /* the other arguments, on one line */
+    uint32_t given;    /* 1 << index in options_table[], for each that was given */
 };
 
 enum {
@@ -66,11 +66,13 @@ struct client_option {
     const char *summary;
 };
 
-extern const struct client_option client_options[];
-extern const size_t client_option_count;
+extern const struct client_option options_table[];
+extern const size_t options_count;
 
 /* These two complain and return false on bad usage. Call options_free() either way. */
 bool options_parse(struct options *options, int count, char *const *arguments);
 bool options_suit(const struct options *options, enum mode mode);
 
 void options_free(struct options *options);
+
+void options_print_help(void);

@@ -1,4 +1,0 @@
-/* The text of --help. */
-#pragma once
-
-void usage_print(void);

@@ -105,6 +105,8 @@ libcore_a_SOURCES = \
 	common/solver/turns.c common/solver/turns.h \
 	common/syntax/notation.c common/syntax/notation.h \
 	common/syntax/operands.c common/syntax/operands.h \
+	common/syntax/reply_line.c common/syntax/reply_line.h \
+	common/syntax/syntax.c common/syntax/syntax.h \
 	common/protocol/answers.h \
 	common/protocol/check_verb.c \
 	common/protocol/core.c common/protocol/core.h \

@@ -4,42 +4,20 @@
 #include "client/request/query.h"
 #include "client/util/words.h"
 
-static const char joint[] = " ; ";
-
 struct response response_read(struct span line)
 {
-    if (words_start_with(line, 'o'))
-        return (struct response){true, {"", 0}, span_skip(line, line.length < 3 ? line.length : 3)};
-    struct response response = {0};
-    span_next_word(&line);
-    response.code = span_next_word(&line);
-    response.body = words_trim(line);
-    return response;
+    const struct reply reply = reply_read(line);
+    return (struct response){reply.ok, reply.code, reply.body};
 }
 
 bool response_next_item(struct span *rest, struct span *item)
 {
-    if (rest->length == 0)
-        return false;
-    const char *end = memmem(rest->start, rest->length, joint, strlen(joint));
-    *item = end ? words_between(rest->start, end) : *rest;
-    *rest = span_skip(*rest, item->length + (end ? strlen(joint) : 0));
-    return true;
+    return reply_next_item(rest, item);
 }
 
 enum verdict response_verdict(const struct response *response)
 {
-    struct span body = response->body;
-    if (!response->ok || body.length == 0)
-        return VERDICT_NONE;
-    if ((body.length == 1 || body.start[1] == ' ') && (*body.start == 'N' || *body.start == 'P'))
-        return *body.start == 'N' ? VERDICT_WIN : VERDICT_LOSE;
-    if (span_is(body, "yes") || span_is(body, "winning") || span_strip(&body, "winning to "))
-        return VERDICT_WIN;
-    if (span_is(body, "no") || span_is(body, "losing") || span_strip(&body, "losing to ") ||
-        span_is(body, "illegal") || span_strip(&body, "illegal ; "))
-        return VERDICT_LOSE;
-    return VERDICT_NONE;
+    return reply_verdict(&(struct reply){response->ok, response->code, response->body});
 }
 
 struct span response_value(struct span item, const char *key)
@@ -54,24 +32,7 @@ struct span response_value(struct span item, const char *key)
 
 struct move_words response_move(struct span item)
 {
-    struct span none = span_of("");
-    struct move_words move = {none, none, none, none, none};
-    while (item.length > 0) {
-        struct span word = span_next_word(&item);
-        if (span_is(word, "to")) {
-            move.to = words_trim(item);
-            break;
-        }
-        if (span_strip(&word, "take="))
-            move.take = word;
-        else if (span_strip(&word, "heap="))
-            move.heap = word;
-        else if (span_strip(&word, "part="))
-            move.part = word;
-        else if (span_strip(&word, "split="))
-            move.split = word;
-    }
-    return move;
+    return move_words_read(item);
 }
 
 bool response_count(struct response *response, size_t *count)

@@ -1,27 +1,12 @@
 /* Takes a reply line apart. Every span points into that line. */
 #pragma once
 
-#include "base/span.h"
+#include "syntax/reply_line.h"
 
 struct response {
     bool ok;
     struct span code; /* of an error */
     struct span body; /* what follows `ok`, or the error's message */
-};
-
-enum verdict {
-    VERDICT_NONE,
-    VERDICT_WIN,  /* N, winning or yes */
-    VERDICT_LOSE, /* P, losing, illegal or no */
-};
-
-/* The words of a move. What the reply leaves out is empty. */
-struct move_words {
-    struct span part;
-    struct span heap; /* these three are lists, as in "1,2" */
-    struct span take;
-    struct span split;
-    struct span to; /* the whole position */
 };
 
 struct response response_read(struct span line);

@@ -4,24 +4,24 @@
 #include "solver/referee.h"
 #include "solver/solver.h"
 #include "syntax/notation.h"
-#include "syntax/operands.h"
+#include "syntax/syntax.h"
 
 enum {
     MOVE_OPTIONS = 1 << OPTION_PART | 1 << OPTION_HEAP | 1 << OPTION_TAKE | 1 << OPTION_SPLIT,
 };
 
 /* A move's words, as numbers. A split without take= takes nothing. */
-struct move_words {
+struct move_numbers {
     struct number part;
     struct number_list heaps;
     struct number_list takes;
     struct number_list pieces;
 };
 
-static struct move_words read_words(struct work *work, const struct request *request,
-                                    const struct position *position)
+static struct move_numbers read_words(struct work *work, const struct request *request,
+                                      const struct position *position)
 {
-    struct move_words words = {.part = option_number(work, request, OPTION_PART, 1)};
+    struct move_numbers words = {.part = option_number(work, request, OPTION_PART, 1)};
     words.heaps = option_list(work, request, OPTION_HEAP);
     words.takes = option_list(work, request, OPTION_TAKE);
     words.pieces = option_list(work, request, OPTION_SPLIT);
@@ -48,7 +48,7 @@ static bool is_among(struct number place, size_t count)
 
 /* Without heap=, there is a take for every heap. A take of 0 is dropped, unless it is the only one.
  */
-static const char *place_takes(struct work *work, const struct move_words *words,
+static const char *place_takes(struct work *work, const struct move_numbers *words,
                                const struct part *part, struct move *move)
 {
     if (words->heaps.count == 0 && words->takes.count != part->count && part->count > 1)
@@ -74,7 +74,7 @@ static const char *place_takes(struct work *work, const struct move_words *words
 static const char *turn_from_words(struct work *work, const struct request *request,
                                    const struct position *position, struct turn *turn)
 {
-    const struct move_words words = read_words(work, request, position);
+    const struct move_numbers words = read_words(work, request, position);
     if (!is_among(words.part, position->count))
         return work_format(work, "there is no part %s: they go from 1 to %zu",
                            number_brief(work, words.part), position->count);
@@ -88,11 +88,22 @@ static const char *turn_from_words(struct work *work, const struct request *requ
     return reason ? reason : referee_turn(work, position, turn);
 }
 
+static struct position read_target(struct work *work, struct request *request)
+{
+    const struct position target = operands_target(work, request->site, &request->rest);
+    if (target.count == 0)
+        request_fail_missing(work, request, "a position after 'to'");
+    request_expect_end(work, request);
+    return target;
+}
+
 void answer_check(struct work *work, struct request *request)
 {
     const bool brief = option_is_yes(work, request, OPTION_BRIEF);
-    const struct position position = read_position_before_to(work, request);
-    const bool by_target = span_next_word(&request->rest).length > 0;
+    const struct position position = operands_position(work, request->site, &request->rest);
+    if (position.count == 0)
+        request_fail_missing(work, request, "a position");
+    const bool by_target = syntax_next_word(&request->rest).length > 0;
     if (by_target == ((request->given & MOVE_OPTIONS) != 0))
         work_fail(work, ERROR_SYNTAX,
                   "'check' needs the move once: as in 'check take=9 fibonacci 85', "

@@ -5,7 +5,6 @@
 #include "protocol/answers.h"
 #include "solver/sample.h"
 #include "syntax/notation.h"
-#include "syntax/operands.h"
 
 enum {
     DEFAULT_ROWS = 20,
@@ -39,7 +38,7 @@ static const struct game *game_of(const struct position *game)
 static struct starts read_starts(struct solver *solver, struct request *request,
                                  uint64_t default_from)
 {
-    const struct position game = read_game(solver->work, request);
+    const struct position game = request_game(solver->work, request);
     struct start_range range = read_range(solver->work, request, default_from);
     if (game_of(&game)->shape != SHAPE_PAIR)
         return starts_of(solver, &game, 1, range);
@@ -115,7 +114,7 @@ void answer_values(struct work *work, struct request *request)
 
 void answer_period(struct work *work, struct request *request)
 {
-    const struct position game = read_game(work, request);
+    const struct position game = request_game(work, request);
     if (game.play == PLAY_MISERE)
         work_fail(work, ERROR_UNSUPPORTED, "'period' is for normal play, so it takes no 'misere'");
     if (!game_of(&game)->period)
@@ -183,7 +182,7 @@ void answer_sample(struct work *work, struct request *request)
 {
     const uint64_t largest_prime = UINT64_MAX - 58;
     const enum sample_kind kind = read_sample_kind(work, request);
-    const struct position game = read_game(work, request);
+    const struct position game = request_game(work, request);
     const size_t heaps = read_heap_count(work, request, &game);
     const struct start_range range = read_sample_range(work, request);
     const uint64_t wanted = option_number(work, request, OPTION_MAX, DEFAULT_ROWS).word;

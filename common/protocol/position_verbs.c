@@ -4,7 +4,6 @@
 #include "solver/explain.h"
 #include "solver/turns.h"
 #include "syntax/notation.h"
-#include "syntax/operands.h"
 
 enum {
     DEFAULT_MOVES = 100,
@@ -31,7 +30,7 @@ static void write_move(struct work *work, const struct position *position, const
 
 void answer_classify(struct work *work, struct request *request)
 {
-    const struct position position = read_position(work, request);
+    const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     write_outcome(work, solver_loses(&solver, &position));
 }
@@ -40,7 +39,7 @@ void answer_move(struct work *work, struct request *request)
 {
     const bool brief = option_is_yes(work, request, OPTION_BRIEF);
     const enum order order = (enum order)option_choice(work, request, OPTION_ORDER);
-    const struct position position = read_position(work, request);
+    const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
     solver_analyse(&solver, &position, &analysis);
@@ -71,7 +70,7 @@ void answer_moves(struct work *work, struct request *request)
     const bool brief = option_is_yes(work, request, OPTION_BRIEF);
     const enum order order = (enum order)option_choice(work, request, OPTION_ORDER);
     const uint64_t most = option_number(work, request, OPTION_MAX, DEFAULT_MOVES).word;
-    const struct position position = read_position(work, request);
+    const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
     solver_analyse(&solver, &position, &analysis);
@@ -101,7 +100,7 @@ void answer_moves(struct work *work, struct request *request)
 
 void answer_explain(struct work *work, struct request *request)
 {
-    const struct position position = read_position(work, request);
+    const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
     solver_analyse(&solver, &position, &analysis);
@@ -111,7 +110,7 @@ void answer_explain(struct work *work, struct request *request)
 
 void answer_value(struct work *work, struct request *request)
 {
-    const struct position position = read_position(work, request);
+    const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     reply_item(work);
     reply_number(work, solver_value(&solver, &position));

@@ -3,6 +3,7 @@
 
 #include "base/quote.h"
 #include "number/numeral.h"
+#include "syntax/syntax.h"
 
 static noreturn void fail_unknown_verb(struct work *work, const struct request *request,
                                        struct span word)
@@ -72,7 +73,7 @@ static bool read_option(struct work *work, struct request *request)
     struct span rest = request->rest;
     struct span key;
     struct span value;
-    if (!span_cut(span_next_word(&rest), '=', &key, &value))
+    if (!syntax_next_option(&rest, &key, &value))
         return false;
     if (request->verb == VERB_HELP && value.length == 0)
         return false; /* `help max=` asks about the option */
@@ -93,7 +94,7 @@ static uint64_t read_effort(struct work *work, const struct request *request, en
 
 void request_read(struct work *work, struct request *request)
 {
-    const struct span word = span_next_word(&request->rest);
+    const struct span word = syntax_next_word(&request->rest);
     request->verb = verb_find(word);
     if (request->verb == VERB_NONE)
         fail_unknown_verb(work, request, word);
@@ -106,7 +107,7 @@ void request_read(struct work *work, struct request *request)
 
 void request_expect_end(struct work *work, struct request *request)
 {
-    const struct span word = span_next_word(&request->rest);
+    const struct span word = syntax_next_word(&request->rest);
     if (word.length == 0)
         return;
     if (span_holds(word, '='))
@@ -120,6 +121,24 @@ void request_fail_missing(struct work *work, const struct request *request, cons
 {
     const struct verb *verb = &verbs[request->verb];
     work_fail(work, ERROR_SYNTAX, "'%s' needs %s, as in '%s'", verb->name, operand, verb->example);
+}
+
+struct position request_position(struct work *work, struct request *request)
+{
+    const struct position position = operands_position(work, request->site, &request->rest);
+    if (position.count == 0)
+        request_fail_missing(work, request, "a position");
+    request_expect_end(work, request);
+    return position;
+}
+
+struct position request_game(struct work *work, struct request *request)
+{
+    const struct position game = operands_game(work, request->site, &request->rest);
+    if (game.count == 0)
+        request_fail_missing(work, request, "a game");
+    request_expect_end(work, request);
+    return game;
 }
 
 struct number option_number(struct work *work, const struct request *request, enum option option,
@@ -143,16 +162,6 @@ size_t option_choice(struct work *work, const struct request *request, enum opti
     }
     work_fail(work, ERROR_SYNTAX, "%s= takes %s, not %s", info->name, info->values,
               quote(request->options[option]).string);
-}
-
-void number_list_add(struct work *work, struct number_list *list, struct number n)
-{
-    if (list->count == work->limits->heaps)
-        work_fail(work, ERROR_LIMIT, "there are more heaps than limits.heaps = %zu",
-                  work->limits->heaps);
-    if (list->count == list->capacity)
-        list->items = work_grow(work, list->items, &list->capacity, list->count + 1, sizeof n);
-    list->items[list->count++] = n;
 }
 
 struct number_list option_list(struct work *work, const struct request *request, enum option option)

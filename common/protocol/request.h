@@ -1,8 +1,8 @@
 /* A request line, read as far as its verb and options. */
 #pragma once
 
-#include "games/registry.h"
 #include "protocol/verbs.h"
+#include "syntax/operands.h"
 
 struct request {
     enum verb_id verb;
@@ -22,6 +22,10 @@ void request_expect_end(struct work *work, struct request *request);
 noreturn void request_fail_missing(struct work *work, const struct request *request,
                                    const char *operand);
 
+/* The rest of the line. A game is a position of one part without heaps. */
+struct position request_position(struct work *work, struct request *request);
+struct position request_game(struct work *work, struct request *request);
+
 static inline bool option_is_given(const struct request *request, enum option option)
 {
     return request->given >> option & 1;
@@ -39,15 +43,6 @@ static inline bool option_is_yes(struct work *work, const struct request *reques
 {
     return option_is_given(request, option) && option_choice(work, request, option) == 1;
 }
-
-struct number_list {
-    struct number *items;
-    size_t count;
-    size_t capacity;
-};
-
-/* Appends a number, within limits.heaps. */
-void number_list_add(struct work *work, struct number_list *list, struct number n);
 
 /* Numbers joined by commas; none if the option is not given. */
 struct number_list option_list(struct work *work, const struct request *request,

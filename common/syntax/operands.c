@@ -3,6 +3,7 @@
 
 #include "base/quote.h"
 #include "number/numeral.h"
+#include "syntax/syntax.h"
 
 enum {
     STEPS_PER_HEAP = 20,
@@ -12,40 +13,39 @@ enum {
 
 struct reader {
     struct work *work;
-    struct request *request;
-    struct span word; /* the next, not yet used */
+    struct alias_list site;
+    struct scanner scanner; /* at the next word, not yet used */
     struct position position;
     size_t term_capacity;
     struct number_list heaps;
 };
 
-static void advance(struct reader *reader)
+void number_list_add(struct work *work, struct number_list *list, struct number n)
 {
-    reader->word = span_next_word(&reader->request->rest);
+    if (list->count == work->limits->heaps)
+        work_fail(work, ERROR_LIMIT, "there are more heaps than limits.heaps = %zu",
+                  work->limits->heaps);
+    if (list->count == list->capacity)
+        list->items = work_grow(work, list->items, &list->capacity, list->count + 1, sizeof n);
+    list->items[list->count++] = n;
 }
 
-static void unread(struct reader *reader)
+/* False if there is no game to read. */
+static bool begin(struct reader *reader, struct span words)
 {
-    struct span *rest = &reader->request->rest;
-    *rest = (struct span){reader->word.start, reader->word.length + rest->length};
-}
-
-static void begin(struct reader *reader, const char *operand)
-{
-    advance(reader);
-    if (span_is(reader->word, "misere")) {
+    reader->scanner = scanner_start(words);
+    if (reader->scanner.kind == WORD_MISERE) {
         reader->position.play = PLAY_MISERE;
-        advance(reader);
+        scanner_advance(&reader->scanner);
     }
-    if (reader->word.length == 0)
-        request_fail_missing(reader->work, reader->request, operand);
+    return reader->scanner.kind != WORD_END;
 }
 
 static void check_game_word(const struct reader *reader)
 {
     struct work *work = reader->work;
-    const struct span word = reader->word;
-    if (word.length == 0 || span_is(word, "+"))
+    const struct span word = reader->scanner.word;
+    if (reader->scanner.kind != WORD_GAME)
         work_fail(work, ERROR_SYNTAX, "'+' needs a game and its heaps on each side");
     if (span_is(word, "misere"))
         work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
@@ -59,12 +59,12 @@ static const struct rules *read_rules(const struct reader *reader)
     const struct position *position = &reader->position;
     for (size_t back = 1; back <= position->count && back <= REMEMBERED_TERMS; back++) {
         const struct term *term = &position->terms[position->count - back];
-        if (span_matches(term->name, reader->word))
+        if (span_matches(term->name, reader->scanner.word))
             return term->part.rules;
     }
     check_game_word(reader);
     struct rules *rules = work_allocate(reader->work, 1, sizeof *rules);
-    rules_read(reader->work, reader->request->site, reader->word, position->play, rules);
+    rules_read(reader->work, reader->site, reader->scanner.word, position->play, rules);
     return rules;
 }
 
@@ -79,51 +79,47 @@ static struct term *begin_term(struct reader *reader)
     position->terms = work_grow(reader->work, position->terms, &reader->term_capacity,
                                 position->count + 1, sizeof *position->terms);
     struct term *term = &position->terms[position->count++];
-    *term = (struct term){.part.rules = rules, .name = reader->word};
-    advance(reader);
+    *term = (struct term){.part.rules = rules, .name = reader->scanner.word};
+    scanner_advance(&reader->scanner);
     return term;
 }
 
 static void read_heap(struct reader *reader, struct part *part)
 {
     struct work *work = reader->work;
-    struct span heap = reader->word;
+    struct span heap = reader->scanner.word;
     struct span limit;
     work_charge(work, STEPS_PER_HEAP);
-    if (!ascii_is_digit(heap.start[0]) &&
-        (game_find(heap) || alias_find(reader->request->site, heap)))
+    if (!ascii_is_digit(heap.start[0]) && (game_find(heap) || alias_find(reader->site, heap)))
         work_fail(work, ERROR_SYNTAX, "%s is a game, so it needs a ' + ' before it",
                   quote(heap).string);
-    if (part->rules->game->shape == SHAPE_LIMITED && span_cut(reader->word, '/', &heap, &limit)) {
+    if (part->rules->game->shape == SHAPE_LIMITED &&
+        span_cut(reader->scanner.word, '/', &heap, &limit)) {
         if (heap.length == 0 || limit.length == 0)
             work_fail(work, ERROR_SYNTAX, "%s is not N/LIMIT, with a number on each side",
-                      quote(reader->word).string);
+                      quote(reader->scanner.word).string);
         part->limited = true;
         part->limit = numeral_read(work, limit);
     }
     number_list_add(work, &reader->heaps, numeral_read(work, heap));
     part->count++;
-    advance(reader);
+    scanner_advance(&reader->scanner);
 }
 
-static bool is_at_heap(const struct reader *reader)
+struct position operands_target(struct work *work, struct alias_list site, struct span *rest)
 {
-    return reader->word.length > 0 && !span_is(reader->word, "+") && !span_is(reader->word, "to");
-}
-
-static struct position read_sum(struct work *work, struct request *request, const char *operand)
-{
-    struct reader reader = {.work = work, .request = request};
-    begin(&reader, operand);
+    struct reader reader = {.work = work, .site = site};
+    if (!begin(&reader, *rest))
+        return reader.position;
     reader.heaps.items = work_grow(work, NULL, &reader.heaps.capacity, 1, sizeof(struct number));
-    for (;; advance(&reader)) {
+    for (;; scanner_advance(&reader.scanner)) {
         struct term *term = begin_term(&reader);
-        while (is_at_heap(&reader))
+        while (reader.scanner.kind == WORD_HEAP)
             read_heap(&reader, &term->part);
-        if (!span_is(reader.word, "+"))
+        if (reader.scanner.kind != WORD_PLUS)
             break;
     }
-    unread(&reader);
+    *rest = scanner_unread(&reader.scanner);
     reader.position.heaps = reader.heaps.items;
     reader.position.heap_count = reader.heaps.count;
     position_link(&reader.position);
@@ -147,34 +143,19 @@ static void validate(struct work *work, const struct term *term)
         work_fail(work, ERROR_INVALID, "%s", problem);
 }
 
-struct position read_position_before_to(struct work *work, struct request *request)
+struct position operands_position(struct work *work, struct alias_list site, struct span *rest)
 {
-    const struct position position = read_sum(work, request, "a position");
+    const struct position position = operands_target(work, site, rest);
     for (size_t i = 0; i < position.count; i++)
         validate(work, &position.terms[i]);
     return position;
 }
 
-struct position read_position(struct work *work, struct request *request)
+struct position operands_game(struct work *work, struct alias_list site, struct span *rest)
 {
-    const struct position position = read_position_before_to(work, request);
-    request_expect_end(work, request);
-    return position;
-}
-
-struct position read_target(struct work *work, struct request *request)
-{
-    const struct position target = read_sum(work, request, "a position after 'to'");
-    request_expect_end(work, request);
-    return target;
-}
-
-struct position read_game(struct work *work, struct request *request)
-{
-    struct reader reader = {.work = work, .request = request};
-    begin(&reader, "a game");
-    begin_term(&reader);
-    unread(&reader);
-    request_expect_end(work, request);
+    struct reader reader = {.work = work, .site = site};
+    if (begin(&reader, *rest))
+        begin_term(&reader);
+    *rest = scanner_unread(&reader.scanner);
     return reader.position;
 }

@@ -1,18 +1,25 @@
-/* Reads what follows a verb's options. */
+/* Reads what follows a verb's options: positions, games and numbers. */
 #pragma once
 
+#include "games/registry.h"
 #include "model/position.h"
-#include "protocol/request.h"
 
-/* The rest of the line. */
-struct position read_position(struct work *work, struct request *request);
+struct number_list {
+    struct number *items;
+    size_t count;
+    size_t capacity;
+};
 
-/* Up to the end of the line or the word `to`, which is left unread. */
-struct position read_position_before_to(struct work *work, struct request *request);
+/* Appends a number, within limits.heaps. */
+void number_list_add(struct work *work, struct number_list *list, struct number n);
 
-/* What follows `to`. It may lack heaps, and need not be a position of its game. */
-struct position read_target(struct work *work, struct request *request);
-
-/* The rest of the line as one game, perhaps under `misere`: a position of one term without heaps.
+/*
+ * These take their words off `rest`. Where it holds no game, the position has no parts.
+ *
+ * A position goes up to the end or the word `to`. A target is what follows `to`: it may lack heaps,
+ * and need not be a position of its game. A game, perhaps under `misere`, is one part without
+ * heaps.
  */
-struct position read_game(struct work *work, struct request *request);
+struct position operands_position(struct work *work, struct alias_list site, struct span *rest);
+struct position operands_target(struct work *work, struct alias_list site, struct span *rest);
+struct position operands_game(struct work *work, struct alias_list site, struct span *rest);

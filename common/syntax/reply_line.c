@@ -1,0 +1,59 @@
+/* Takes a reply line apart, and puts one together. */
+#include "syntax/reply_line.h"
+
+struct reply reply_read(struct span line)
+{
+    struct reply reply = {.ok = span_strip(&line, "ok"), .code = span_of("")};
+    if (!reply.ok) {
+        span_next_word(&line);
+        reply.code = span_next_word(&line);
+    }
+    reply.body = span_skip_blanks(line);
+    return reply;
+}
+
+void reply_append(struct text *out, const struct reply *reply)
+{
+    text_append_string(out, reply->ok ? "ok" : "err ");
+    text_append(out, reply->code);
+    if (reply->body.length > 0)
+        text_append_char(out, ' ');
+    text_append(out, reply->body);
+    text_append_char(out, '\n');
+}
+
+bool reply_next_item(struct span *rest, struct span *item)
+{
+    static const char joint[] = " ; ";
+    if (rest->length == 0)
+        return false;
+    const char *end = memmem(rest->start, rest->length, joint, strlen(joint));
+    *item = end ? (struct span){rest->start, (size_t)(end - rest->start)} : *rest;
+    *rest = span_skip(*rest, item->length + (end ? strlen(joint) : 0));
+    return true;
+}
+
+struct span reply_item_value(struct span items, const char *key)
+{
+    for (struct span item; reply_next_item(&items, &item);)
+        for (struct span name, value; syntax_next_option(&item, &name, &value);)
+            if (span_is(name, key))
+                return (struct span){value.start, value.length + item.length};
+    return span_of("");
+}
+
+/* The reply to `help losing` starts with such a word too, so what follows the word counts. */
+enum verdict reply_verdict(const struct reply *reply)
+{
+    struct span body = reply->body;
+    if (!reply->ok || body.length == 0)
+        return VERDICT_NONE;
+    if ((body.length == 1 || body.start[1] == ' ') && (*body.start == 'N' || *body.start == 'P'))
+        return *body.start == 'N' ? VERDICT_WIN : VERDICT_LOSE;
+    if (span_is(body, "yes") || span_is(body, "winning") || span_strip(&body, "winning to "))
+        return VERDICT_WIN;
+    if (span_is(body, "no") || span_is(body, "losing") || span_strip(&body, "losing to ") ||
+        span_is(body, "illegal") || span_strip(&body, "illegal ; "))
+        return VERDICT_LOSE;
+    return VERDICT_NONE;
+}

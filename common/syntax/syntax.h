@@ -1,0 +1,67 @@
+/* The words of requests, positions and moves, for both programs. Every span points into the line.
+ */
+#pragma once
+
+#include "base/text.h"
+
+/* Takes the next word off a request or a position. Past the last it is empty. */
+static inline struct span syntax_next_word(struct span *rest)
+{
+    return span_next_word(rest);
+}
+
+/* Takes the next word off `rest` if it is key=value. */
+bool syntax_next_option(struct span *rest, struct span *key, struct span *value);
+
+/* The value of the word key=value among the words, or an empty span. `key` has no `=`. */
+struct span syntax_value(struct span words, const char *key);
+
+/* Takes the next member off a list such as "1,2". False when there are no more. */
+bool syntax_next_member(struct span *list, struct span *member);
+
+/* What a word of a position is. Its place decides, so a game or a heap may be any text. */
+enum word_kind {
+    WORD_END,
+    WORD_MISERE,
+    WORD_GAME,
+    WORD_HEAP,
+    WORD_PLUS,
+    WORD_TO, /* another position follows */
+};
+
+/* Walks a position: for (s = scanner_start(words); s.kind != WORD_END; scanner_advance(&s)) */
+struct scanner {
+    enum word_kind kind;
+    struct span word;
+    struct span rest; /* what follows the word */
+};
+
+struct scanner scanner_start(struct span position);
+void scanner_advance(struct scanner *scanner);
+
+/* The word in hand, and all that follows it. */
+static inline struct span scanner_unread(const struct scanner *scanner)
+{
+    return (struct span){scanner->word.start, scanner->word.length + scanner->rest.length};
+}
+
+/* The words of a move. What it leaves out is empty. */
+struct move_words {
+    struct span part;
+    struct span heap; /* these three are lists */
+    struct span take;
+    struct span split;
+    struct span to; /* the whole position */
+};
+
+/* The move in an item, such as "N heap=1 take=2 to nim 1 4 5" or "winning to fibonacci 76/18". */
+struct move_words move_words_read(struct span item);
+
+/* Appends the words that are not empty, with a space between each two. */
+void move_words_append(struct text *out, const struct move_words *move);
+
+/* Whether the item held a move at all. */
+static inline bool move_words_exist(const struct move_words *move)
+{
+    return move->take.length > 0;
+}

@@ -3,11 +3,9 @@ noinst_LIBRARIES += libclient.a
 libclient_a_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 libclient_a_SOURCES = \
 	client/util/console.c client/util/console.h \
-	client/util/interrupt.c client/util/interrupt.h \
 	client/util/options.c client/util/options.h \
 	client/util/progress.c client/util/progress.h \
 	client/util/queue.h \
-	client/util/screen.c client/util/screen.h \
 	client/util/words.c client/util/words.h \
 	client/request/format.c client/request/format.h \
 	client/request/pattern.c client/request/pattern.h \
@@ -32,7 +30,6 @@ libclient_a_SOURCES = \
 	client/link/endpoint.c \
 	client/link/link.c client/link/link.h \
 	client/link/local.c \
-	client/link/oracle.c client/link/oracle.h \
 	client/link/remote.c client/link/sides.h \
 	client/output/display.c client/output/display.h \
 	client/output/json.c client/output/json.h \
@@ -42,30 +39,25 @@ libclient_a_SOURCES = \
 	client/output/response.c client/output/response.h \
 	client/output/result.h \
 	client/output/sizes.c client/output/sizes.h \
-	client/prompt/choices.c client/prompt/choices.h \
-	client/prompt/commands.c client/prompt/commands.h \
-	client/prompt/completion.c client/prompt/completion.h \
-	client/prompt/editor.c client/prompt/editor.h \
-	client/prompt/history.c client/prompt/history.h \
-	client/prompt/prompt.c client/prompt/prompt.h \
+	client/terminal/dialogue.c client/terminal/dialogue.h \
+	client/terminal/editor.c client/terminal/editor.h \
+	client/terminal/history.c client/terminal/history.h \
+	client/terminal/screen.c client/terminal/screen.h \
 	client/play/board.c client/play/board.h \
 	client/play/coach.c client/play/coach.h \
-	client/play/drawing.c client/play/drawing.h \
-	client/play/list.c client/play/list.h \
+	client/play/infer_move.c client/play/infer_move.h \
 	client/play/match.c client/play/match.h \
-	client/play/narration.c client/play/narration.h \
+	client/play/move_input.c client/play/move_input.h \
 	client/play/play.c client/play/play.h \
-	client/play/referee.c client/play/referee.h \
-	client/play/wish.c client/play/wish.h \
 	client/plot/chart.c client/plot/chart.h \
+	client/plot/draw.h \
+	client/plot/draw_svg.c \
+	client/plot/draw_text.c \
 	client/plot/plot.c client/plot/plot.h \
-	client/plot/sketch.c client/plot/sketch.h \
-	client/plot/subject.c client/plot/subject.h \
-	client/plot/survey.c client/plot/survey.h \
-	client/plot/survey_limits.c \
-	client/plot/survey_pairs.c \
-	client/plot/survey_values.c \
-	client/plot/svg.c client/plot/svg.h \
+	client/plot/plot_data.c client/plot/plot_data.h \
+	client/prompt/commands.c client/prompt/commands.h \
+	client/prompt/completion.c client/prompt/completion.h \
+	client/prompt/prompt.c client/prompt/prompt.h \
 	client/drivers.h client/single.c client/stream.c
 
 CLIENT_LIBS = libclient.a $(EDIT_LIBS)

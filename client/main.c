@@ -29,7 +29,7 @@ static enum mode choose_mode(const struct options *options)
         bool at_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
         return at_terminal && !scripted ? MODE_PROMPT : MODE_LINES;
     }
-    const struct command *command = command_find(query.name);
+    const struct command *command = commands_find(query.name);
     if (command)
         return command->mode;
     return query_reads_records(&query) ? MODE_RECORDS : MODE_SINGLE;
@@ -47,7 +47,7 @@ static enum status run_mode(enum mode mode, struct link *link, const struct opti
     case MODE_LINES:
         return stream_run(link, options);
     default:
-        return command_find(query.name)->run(link, options, query.rest);
+        return commands_find(query.name)->run(link, options, query.rest);
     }
 }
 
@@ -56,8 +56,8 @@ static const struct command *help_topic(const struct options *options)
 {
     struct query query = query_read(text_span(&options->words));
     if (query.verb == VERB_HELP)
-        return command_find(query.rest);
-    return options->help ? command_find(query.name) : NULL;
+        return commands_find(query.rest);
+    return options->help ? commands_find(query.name) : NULL;
 }
 
 /* Words may have been pasted from a page, and a verb's options may stand anywhere among them. */
@@ -77,7 +77,7 @@ static enum status run(struct options *options)
     tidy_words(&options->words);
     const struct command *topic = help_topic(options);
     if (topic)
-        return single_print(options, command_help(topic));
+        return single_print(options, commands_help(topic));
     if (options->help) {
         options_print_help();
         return STATUS_OK;
@@ -90,7 +90,7 @@ static enum status run(struct options *options)
     /* Under --json the error is an answer, so it comes from the link; a comment would get none. */
     struct span verb = query_read(text_span(&options->words)).name;
     bool checks_verb = !options->json || words_start_with(verb, '#');
-    if (mode == MODE_SINGLE && checks_verb && !command_check_verb(verb))
+    if (mode == MODE_SINGLE && checks_verb && !commands_check_verb(verb))
         return STATUS_ERROR;
     if (!options_suit(options, mode))
         return STATUS_ERROR;
@@ -106,7 +106,7 @@ int main(int count, char **arguments)
 {
     fill_closed_descriptors();
     if (count == 3 && !strcmp(arguments[1], "--complete")) /* from the shells' scripts */
-        return (int)complete_command(arguments[2]);
+        return (int)completion_print(arguments[2]);
     struct options options;
     enum status status = options_parse(&options, count, arguments) ? run(&options) : STATUS_ERROR;
     options_free(&options);

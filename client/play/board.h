@@ -1,7 +1,7 @@
 /* A position, taken apart far enough to draw it and to name its heaps. */
 #pragma once
 
-#include "client/link/oracle.h"
+#include "client/terminal/dialogue.h"
 
 struct board_part {
     struct span word; /* that names the game */
@@ -19,8 +19,8 @@ struct board {
     struct span *heaps; /* of all the parts */
 };
 
-/* Reads a position that the oracle accepts. On failure it has complained, and `board` is empty. */
-bool board_read(struct board *board, struct oracle *oracle, struct span position);
+/* Reads a position that the daemon accepts. On failure it has complained, and `board` is empty. */
+bool board_read(struct board *board, struct dialogue *dialogue, struct span position);
 void board_free(struct board *board);
 
 /* What the part's game calls a heap. */
@@ -28,3 +28,6 @@ const char *board_noun(const struct board_part *part);
 
 /* Part `number`, counted from 1, or NULL. An empty span is the first. */
 const struct board_part *board_part(const struct board *board, struct span number);
+
+/* Prints it. Heaps past the first `most_rows` are only counted. */
+void board_draw(const struct board *board, size_t most_rows);

@@ -1,8 +1,8 @@
 /* What a player can ask for between moves. */
 #include "client/play/coach.h"
 
-#include "client/play/narration.h"
-#include "client/util/screen.h"
+#include "client/play/move_input.h"
+#include "client/terminal/screen.h"
 #include "games/registry.h"
 
 enum {
@@ -19,10 +19,10 @@ static struct span position_of(const struct turn *turn)
 static void say_move(const char *lead, const struct turn *turn, struct span move)
 {
     struct text words = {0};
-    narrate(&words, &turn->board, move);
+    move_input_english(&words, &turn->board, move);
     text_append_string(&words, " (type ");
-    narrate_shortly(&words, move);
-    say("%s%.*s).", lead, SPAN(text_span(&words)));
+    move_input_numbers(&words, move);
+    screen_say("%s%.*s).", lead, SPAN(text_span(&words)));
     text_free(&words);
 }
 
@@ -33,29 +33,29 @@ static void say_rules(const struct board_part *part)
     span_cut(part->word, ':', &name, &parameter);
     const struct game_alias *alias = alias_find(builtin_aliases, name);
     if (alias)
-        say("The rule of %s: %s.", alias->name, alias->summary);
+        screen_say("The rule of %s: %s.", alias->name, alias->summary);
     else
-        say("The rule of %s: %s.", part->game->usage, part->game->summary);
-    say("To move: %s.", part->game->move_help);
+        screen_say("The rule of %s: %s.", part->game->usage, part->game->summary);
+    screen_say("To move: %s.", part->game->move_help);
 }
 
 /* The example is the first legal move, which gives nothing away. */
 static void say_example(struct match *match)
 {
-    if (!oracle_ask(&match->oracle, "moves all=yes brief=yes max=1 %.*s",
-                    SPAN(position_of(match->turn))))
+    if (!dialogue_ask(&match->dialogue, "moves all=yes brief=yes max=1 %.*s",
+                      SPAN(position_of(match->turn))))
         return;
-    struct span rest = match->oracle.response.body;
+    struct span rest = match->dialogue.response.body;
     struct span move;
     response_next_item(&rest, &move); /* the verdict */
     if (!response_next_item(&rest, &move))
         return;
     struct text words = {0};
     text_format(&words, "\"%.*s\" can also be typed as \"", SPAN(move));
-    narrate_shortly(&words, move);
+    move_input_numbers(&words, move);
     text_append_string(&words, "\" or as \"");
-    narrate(&words, &match->turn->board, move);
-    say("%.*s\".", SPAN(text_span(&words)));
+    move_input_english(&words, &match->turn->board, move);
+    screen_say("%.*s\".", SPAN(text_span(&words)));
     text_free(&words);
 }
 
@@ -78,9 +78,9 @@ void coach_rules(struct match *match)
                 console_write(span_of("\n"));
         }
     if (board->count > 1)
-        say("A move is made in one part of the sum, and part=2 says which.");
+        screen_say("A move is made in one part of the sum, and part=2 says which.");
     say_example(match);
-    say("Whoever cannot move %s.", board->misere ? "wins" : "loses");
+    screen_say("Whoever cannot move %s.", board->misere ? "wins" : "loses");
 }
 
 void coach_hint(struct match *match)
@@ -92,39 +92,40 @@ void coach_hint(struct match *match)
 
 void coach_why(struct match *match)
 {
-    if (!oracle_ask(&match->oracle, "explain %.*s", SPAN(position_of(match->turn))))
+    if (!dialogue_ask(&match->dialogue, "explain %.*s", SPAN(position_of(match->turn))))
         return;
-    struct span rest = match->oracle.response.body;
+    struct span rest = match->dialogue.response.body;
     struct span step;
     response_next_item(&rest, &step);
-    say("The player to move %s:", match->turn->wins ? "wins" : "loses");
+    screen_say("The player to move %s:", match->turn->wins ? "wins" : "loses");
     while (response_next_item(&rest, &step))
-        say("- %.*s", SPAN(step));
+        screen_say("- %.*s", SPAN(step));
 }
 
 void coach_moves(struct match *match)
 {
-    if (!oracle_ask(&match->oracle, "moves all=yes brief=yes max=%d %.*s", MOST_MOVES,
-                    SPAN(position_of(match->turn))))
+    if (!dialogue_ask(&match->dialogue, "moves all=yes brief=yes max=%d %.*s", MOST_MOVES,
+                      SPAN(position_of(match->turn))))
         return;
-    struct span rest = match->oracle.response.body;
+    struct span rest = match->dialogue.response.body;
     struct span head;
     response_next_item(&rest, &head);
     for (struct span move; response_next_item(&rest, &move);)
         say_move("- ", match->turn, move);
     if (span_is(response_value(head, "more="), "yes"))
-        say("There are more than these %d.", MOST_MOVES);
+        screen_say("There are more than these %d.", MOST_MOVES);
 }
 
 static void say_missed_win(const struct turn *turn)
 {
     if (!turn) {
-        say("You never had a winning move. Try the other side.");
+        screen_say("You never had a winning move. Try the other side.");
         return;
     }
     struct text words = {0};
-    narrate(&words, &turn->board, text_span(&turn->best));
-    say("Your last chance was at %.*s: %.*s.", SPAN(position_of(turn)), SPAN(text_span(&words)));
+    move_input_english(&words, &turn->board, text_span(&turn->best));
+    screen_say("Your last chance was at %.*s: %.*s.", SPAN(position_of(turn)),
+               SPAN(text_span(&words)));
     text_free(&words);
 }
 

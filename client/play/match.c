@@ -12,16 +12,16 @@ static void free_turn(struct turn *turn)
 
 bool match_advance(struct match *match, struct span position)
 {
-    struct oracle *oracle = &match->oracle;
-    if (!oracle_ask(oracle, "move %.*s", SPAN(position)))
+    struct dialogue *dialogue = &match->dialogue;
+    if (!dialogue_ask(dialogue, "move %.*s", SPAN(position)))
         return false;
     struct turn *turn = allocate(1, sizeof *turn);
     turn->previous = match->turn;
     turn->users = !match->turn || !match->turn->users;
-    turn->wins = response_verdict(&oracle->response) == VERDICT_WIN;
-    if (response_move(oracle->response.body).take.length > 0)
-        text_append(&turn->best, oracle->response.body);
-    if (!board_read(&turn->board, oracle, position)) {
+    turn->wins = response_verdict(&dialogue->response) == VERDICT_WIN;
+    if (response_move(dialogue->response.body).take.length > 0)
+        text_append(&turn->best, dialogue->response.body);
+    if (!board_read(&turn->board, dialogue, position)) {
         free_turn(turn);
         return false;
     }

@@ -1,4 +1,4 @@
-/* The course of one game: each position so far, and the oracle's view of it. */
+/* The course of one game: each position so far, and the daemon's view of it. */
 #pragma once
 
 #include "client/play/board.h"
@@ -8,11 +8,11 @@ struct turn {
     struct board board;
     bool users;       /* the user is to move */
     bool wins;        /* the player to move does, with the best play */
-    struct text best; /* the oracle's move, `to` and all; empty at the end of the game */
+    struct text best; /* the daemon's move, `to` and all; empty at the end of the game */
 };
 
 struct match {
-    struct oracle oracle;
+    struct dialogue dialogue;
     struct turn *turn; /* the latest */
 };
 

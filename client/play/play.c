@@ -1,14 +1,14 @@
-/* A game against the oracle: whose turn it is, and what the user's lines mean. */
+/* A game against the daemon: whose turn it is, and what the user's lines mean. */
 #include "client/play/play.h"
 
 #include "base/quote.h"
 #include "base/suggest.h"
+#include "client/play/board.h"
 #include "client/play/coach.h"
-#include "client/play/drawing.h"
-#include "client/play/narration.h"
-#include "client/play/referee.h"
-#include "client/prompt/editor.h"
-#include "client/util/screen.h"
+#include "client/play/infer_move.h"
+#include "client/play/move_input.h"
+#include "client/terminal/editor.h"
+#include "client/terminal/screen.h"
 #include "client/util/words.h"
 
 enum {
@@ -17,31 +17,31 @@ enum {
 
 static void draw(const struct match *match)
 {
-    drawing_print(&match->turn->board, USUAL_ROWS);
+    board_draw(&match->turn->board, USUAL_ROWS);
 }
 
 static void show(struct match *match)
 {
-    drawing_print(&match->turn->board, SIZE_MAX);
-    say("%.*s", SPAN(text_span(&match->turn->board.position)));
+    board_draw(&match->turn->board, SIZE_MAX);
+    screen_say("%.*s", SPAN(text_span(&match->turn->board.position)));
 }
 
 static void undo(struct match *match)
 {
     const struct turn *turn = match_last_choice(match);
     if (!turn) {
-        say("You have made no move yet.");
+        screen_say("You have made no move yet.");
         return;
     }
     match_rewind(match, turn);
-    say("Back to before your last move.");
+    screen_say("Back to before your last move.");
     draw(match);
 }
 
 static void help(struct match *match)
 {
     coach_rules(match);
-    say("You can also type hint, why, moves, show, undo, help or quit.");
+    screen_say("You can also type hint, why, moves, show, undo, help or quit.");
 }
 
 static const struct action {
@@ -73,18 +73,19 @@ bool play_has_action(struct span word)
     return action && action->run;
 }
 
-static void offer_actions(const struct completer *self, struct span before, struct choices *choices)
+static void offer_actions(const struct completer *self, struct span before,
+                          struct completions *completions)
 {
     (void)self;
     for (size_t i = 0; i < ACTION_COUNT && words_trim(before).length == 0; i++)
-        choices_offer(choices, actions[i].name, span_of(""), "");
+        completions_offer(completions, actions[i].name, span_of(""), "");
 }
 
 /* Carries out the user's actions until a line is something else. False if the user leaves. */
 static bool read_answer(struct match *match, struct editor *editor, const char *prompt,
                         struct span *line)
 {
-    while (match->oracle.status != LINK_LOST && editor_read(editor, prompt, line)) {
+    while (match->dialogue.status != LINK_LOST && editor_read(editor, prompt, line)) {
         const struct action *action = find_action(*line);
         if (!action || !action->run)
             return !action;
@@ -107,7 +108,7 @@ static bool choose_sides(struct match *match, struct editor *editor)
             match->turn->users = false;
             return true;
         }
-        say("Answer yes or no.");
+        screen_say("Answer yes or no.");
     }
     return false;
 }
@@ -118,9 +119,10 @@ static void refuse_word(struct span word)
     for (size_t i = 0; i < ACTION_COUNT; i++)
         suggestion_consider(&suggestion, actions[i].name);
     if (suggestion_is_close(&suggestion))
-        say("I do not understand %s. Did you mean %s?", quote(word).string, suggestion.name);
+        screen_say("I do not understand %s. Did you mean %s?", quote(word).string, suggestion.name);
     else
-        say("I do not understand %s. Type help to see how a move is written.", quote(word).string);
+        screen_say("I do not understand %s. Type help to see how a move is written.",
+                   quote(word).string);
 }
 
 static bool make_move(struct match *match, struct span move)
@@ -129,8 +131,8 @@ static bool make_move(struct match *match, struct span move)
     if (!match_advance(match, response_move(move).to))
         return false;
     struct text words = {0};
-    narrate(&words, &turn->board, move);
-    say("%s %.*s.", turn->users ? "You" : "I", SPAN(text_span(&words)));
+    move_input_english(&words, &turn->board, move);
+    screen_say("%s %.*s.", turn->users ? "You" : "I", SPAN(text_span(&words)));
     text_free(&words);
     draw(match);
     return true;
@@ -138,29 +140,30 @@ static bool make_move(struct match *match, struct span move)
 
 static void try_users_move(struct match *match, struct span line)
 {
-    struct wish wish;
+    struct move_input input;
     struct span culprit;
     struct text move = {0};
-    const enum wish_status status = wish_read(&wish, &match->turn->board, line, &culprit);
-    if (wish.comma_added)
-        say("I read that as %.*s. Mind the comma: without it, a first 1 or 2 names a pile.",
-            SPAN(text_span(&wish.take)));
-    if (status == WISH_UNKNOWN_WORD)
+    const enum move_input_status status =
+        move_input_read(&input, &match->turn->board, line, &culprit);
+    if (input.comma_added)
+        screen_say("I read that as %.*s. Mind the comma: without it, a first 1 or 2 names a pile.",
+                   SPAN(text_span(&input.take)));
+    if (status == MOVE_INPUT_UNKNOWN_WORD)
         refuse_word(culprit);
-    else if (status == WISH_TOO_MANY_NUMBERS)
-        say("That is too many numbers. Type help to see how a move is written.");
-    else if (referee_judge(&match->oracle, &match->turn->board, &wish, &move))
+    else if (status == MOVE_INPUT_TOO_MANY_NUMBERS)
+        screen_say("That is too many numbers. Type help to see how a move is written.");
+    else if (infer_move(&match->dialogue, &match->turn->board, &input, &move))
         make_move(match, text_span(&move));
     text_free(&move);
-    wish_free(&wish);
+    move_input_free(&input);
 }
 
-/* If the oracle cannot go on from its own move, the user gets to try another. */
+/* If the daemon cannot go on from its own move, the user gets to try another. */
 static bool make_own_move(struct match *match)
 {
     if (make_move(match, text_span(&match->turn->best)))
         return true;
-    if (match->oracle.status == LINK_LOST || !match_last_choice(match))
+    if (match->dialogue.status == LINK_LOST || !match_last_choice(match))
         return false;
     undo(match);
     return true;
@@ -186,7 +189,7 @@ static enum status take_turns(struct match *match, struct editor *editor)
         struct span line;
         if (!match->turn->users) {
             if (!make_own_move(match))
-                return link_failure(match->oracle.status);
+                return link_failure(match->dialogue.status);
         } else if (!read_answer(match, editor, "your move> ", &line)) {
             return STATUS_OK;
         } else if (line.length > 0) {
@@ -210,20 +213,20 @@ static enum status hold_match(struct match *match, const char *first)
     const enum status status =
         first || choose_sides(match, editor) ? take_turns(match, editor) : STATUS_OK;
     editor_close(editor);
-    return match->oracle.status == LINK_LOST ? STATUS_UNREACHABLE : status;
+    return match->dialogue.status == LINK_LOST ? STATUS_UNREACHABLE : status;
 }
 
 enum status play_run(struct link *link, const struct options *options, struct span words)
 {
-    struct match match = {.oracle = {.link = link}};
-    for (struct span rest = words; oracle_take_effort(&match.oracle, span_next_word(&rest));)
+    struct match match = {.dialogue = {.link = link}};
+    for (struct span rest = words; dialogue_take_budget(&match.dialogue, span_next_word(&rest));)
         words = rest;
     if (words.length == 0 || span_holds(words, '=')) {
         complain("play takes a position, as in: play nim 3 4 5");
         return STATUS_ERROR;
     }
     if (!match_advance(&match, words))
-        return link_failure(match.oracle.status);
+        return link_failure(match.dialogue.status);
     const enum status status = hold_match(&match, options->first);
     match_rewind(&match, NULL);
     return status;

@@ -1,4 +1,4 @@
-/* A game against the oracle. */
+/* A game against the daemon. */
 #pragma once
 
 #include "client/link/link.h"

@@ -34,33 +34,33 @@ const struct command commands[] = {
     },
 };
 
-const size_t command_count = sizeof commands / sizeof *commands;
+const size_t commands_count = sizeof commands / sizeof *commands;
 
-const struct command *command_find(struct span word)
+const struct command *commands_find(struct span word)
 {
-    for (size_t i = 0; i < command_count; i++)
+    for (size_t i = 0; i < commands_count; i++)
         if (span_is(word, commands[i].verb.name))
             return &commands[i];
     return NULL;
 }
 
-struct response command_help(const struct command *command)
+struct response commands_help(const struct command *command)
 {
     return (struct response){.ok = true, .code = span_of(""), .body = span_of(command->help)};
 }
 
-const struct verb *command_verb(struct span word)
+const struct verb *commands_verb(struct span word)
 {
-    const struct command *command = command_find(word);
+    const struct command *command = commands_find(word);
     if (command)
         return &command->verb;
     const enum verb_id id = verb_find(word);
     return id == VERB_NONE ? NULL : &verbs[id];
 }
 
-bool command_check_verb(struct span word)
+bool commands_check_verb(struct span word)
 {
-    if (command_verb(word))
+    if (commands_verb(word))
         return true;
     if (game_find(word) || span_is(word, "misere"))
         return complain("a verb comes before %s, such as classify, move, explain or play",
@@ -68,7 +68,7 @@ bool command_check_verb(struct span word)
     struct suggestion suggestion = {.word = word};
     for (size_t i = 0; i < VERB_NONE; i++)
         suggestion_consider(&suggestion, verbs[i].name);
-    for (size_t i = 0; i < command_count; i++)
+    for (size_t i = 0; i < commands_count; i++)
         suggestion_consider(&suggestion, commands[i].verb.name);
     if (suggestion_is_close(&suggestion))
         return complain("unknown verb %s; did you mean %s?", quote(word).string, suggestion.name);

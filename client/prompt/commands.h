@@ -14,15 +14,15 @@ struct command {
 };
 
 extern const struct command commands[];
-extern const size_t command_count;
+extern const size_t commands_count;
 
-/* These return NULL for any other word. command_verb() knows the protocol's verbs too. */
-const struct command *command_find(struct span word);
-const struct verb *command_verb(struct span word);
+/* These return NULL for any other word. commands_verb() knows the protocol's verbs too. */
+const struct command *commands_find(struct span word);
+const struct verb *commands_verb(struct span word);
 
 /* The answer to `help play` or `help plot`, of which no daemon knows. */
-struct response command_help(const struct command *command);
+struct response commands_help(const struct command *command);
 
 /* Whether the word is a command or a verb of the protocol. If not, it complains and suggests one.
  */
-bool command_check_verb(struct span word);
+bool commands_check_verb(struct span word);

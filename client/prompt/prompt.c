@@ -4,36 +4,37 @@
 #include <stdlib.h>
 
 #include "base/quote.h"
-#include "client/link/oracle.h"
 #include "client/play/play.h"
 #include "client/prompt/commands.h"
 #include "client/prompt/completion.h"
-#include "client/prompt/editor.h"
-#include "client/prompt/history.h"
 #include "client/request/query.h"
-#include "client/util/screen.h"
+#include "client/terminal/dialogue.h"
+#include "client/terminal/editor.h"
+#include "client/terminal/history.h"
+#include "client/terminal/screen.h"
 #include "client/util/words.h"
 #include "games/registry.h"
 #include "protocol/core.h"
 
 struct prompt {
     struct completer completer;
-    struct oracle oracle;
+    struct dialogue dialogue;
     struct text site_games;
     struct text request; /* the last line, with its words in their places */
 };
 
-static void offer_words(const struct completer *self, struct span before, struct choices *choices)
+static void offer_words(const struct completer *self, struct span before,
+                        struct completions *completions)
 {
     const struct prompt *prompt = (const struct prompt *)self;
-    complete_request(before, text_span(&prompt->site_games), choices);
+    completion_offer(before, text_span(&prompt->site_games), completions);
 }
 
 static void learn_site_games(struct prompt *prompt)
 {
-    if (!oracle_try(&prompt->oracle, "games"))
+    if (!dialogue_try(&prompt->dialogue, "games"))
         return;
-    struct span rest = prompt->oracle.response.body;
+    struct span rest = prompt->dialogue.response.body;
     for (struct span item; response_next_item(&rest, &item);) {
         struct span name;
         span_cut(span_next_word(&item), '[', &name, &item);
@@ -45,7 +46,7 @@ static void learn_site_games(struct prompt *prompt)
 
 static void show_help(const struct command *command)
 {
-    const struct response response = command_help(command);
+    const struct response response = commands_help(command);
     display_response(&response);
 }
 
@@ -77,30 +78,31 @@ static void run_command(struct link *link, const struct command *command, struct
     text_free(&string);
 }
 
-static void ask(struct oracle *oracle, struct span line)
+static void ask(struct dialogue *dialogue, struct span line)
 {
-    if (command_check_verb(query_read(line).name) && oracle_ask(oracle, "%.*s", SPAN(line)))
-        display_response(&oracle->response);
+    if (commands_check_verb(query_read(line).name) && dialogue_ask(dialogue, "%.*s", SPAN(line)))
+        display_response(&dialogue->response);
 }
 
-static void help(struct oracle *oracle, struct span line, struct span topic)
+static void help(struct dialogue *dialogue, struct span line, struct span topic)
 {
-    const struct command *command = command_find(topic);
+    const struct command *command = commands_find(topic);
     if (command) {
         show_help(command);
         return;
     }
-    for (size_t i = 0; i < command_count && topic.length == 0; i++)
-        say("%s: %s", commands[i].verb.name, commands[i].verb.summary);
-    ask(oracle, line);
+    for (size_t i = 0; i < commands_count && topic.length == 0; i++)
+        screen_say("%s: %s", commands[i].verb.name, commands[i].verb.summary);
+    ask(dialogue, line);
     if (topic.length == 0)
-        say("Tab completes a word, Up and Ctrl-R recall a line, and Ctrl-C cancels a request.");
+        screen_say(
+            "Tab completes a word, Up and Ctrl-R recall a line, and Ctrl-C cancels a request.");
 }
 
 /* Returns false to leave. */
 static bool obey(struct prompt *prompt, struct span line)
 {
-    struct oracle *oracle = &prompt->oracle;
+    struct dialogue *dialogue = &prompt->dialogue;
     struct text *request = &prompt->request;
     span_strip(&line, "grundy "); /* as pasted from the manual */
     if (span_is(line, "?") || span_is(line, "--help"))
@@ -109,26 +111,27 @@ static bool obey(struct prompt *prompt, struct span line)
     text_append(request, line);
     query_arrange(request);
     const struct query query = query_read(text_span(request));
-    const struct command *command = command_find(query.name);
+    const struct command *command = commands_find(query.name);
     if (query.verb == VERB_QUIT || span_is(line, "exit"))
         return false;
     if (command)
-        run_command(oracle->link, command, line);
+        run_command(dialogue->link, command, line);
     else if (query.verb == VERB_HELP)
-        help(oracle, line, query.rest);
+        help(dialogue, line, query.rest);
     else if (query.verb == VERB_NONE && play_has_action(query.name))
         complain("%s works in a game, and none is going on; play POSITION starts one",
                  quote(query.name).string);
     else if (!core_is_silent(line))
-        ask(oracle, text_span(request));
+        ask(dialogue, text_span(request));
     return true;
 }
 
 enum status prompt_run(struct link *link)
 {
-    struct prompt prompt = {.completer = {offer_words}, .oracle = {.link = link}};
+    struct prompt prompt = {.completer = {offer_words}, .dialogue = {.link = link}};
     learn_site_games(&prompt);
-    say("%s. Try: move fibonacci 85, play nim 3 4 5, plot wythoff, help, quit", PACKAGE_STRING);
+    screen_say("%s. Try: move fibonacci 85, play nim 3 4 5, plot wythoff, help, quit",
+               PACKAGE_STRING);
 
     char *history_file = history_path();
     struct editor *editor = editor_open(&prompt.completer, history_file);

@@ -1,16 +1,53 @@
 /* Reads lines from the user, through libedit. */
-#include "client/prompt/editor.h"
+#include "client/terminal/editor.h"
 
 #include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "client/input/fold.h"
-#include "client/prompt/history.h"
+#include "client/terminal/dialogue.h"
+#include "client/terminal/history.h"
+#include "client/terminal/screen.h"
 #include "client/util/console.h"
-#include "client/util/interrupt.h"
-#include "client/util/screen.h"
 #include "client/util/words.h"
+
+void completions_offer(struct completions *completions, const char *stem, struct span ending,
+                       const char *summary)
+{
+    struct text *lines = &completions->lines;
+    const size_t before = lines->length;
+    text_append_string(lines, stem);
+    text_append(lines, ending);
+    const struct span word = span_skip(text_span(lines), before);
+    if (word.length < completions->start.length ||
+        !span_matches((struct span){word.start, completions->start.length}, completions->start)) {
+        lines->length = before;
+        return;
+    }
+    text_format(lines, "\t%s\n", summary);
+    completions->count++;
+}
+
+bool completions_next(struct span *rest, struct span *word)
+{
+    struct span line;
+    return span_cut(*rest, '\n', &line, rest) && span_cut(line, '\t', word, &line);
+}
+
+struct span completions_common(const struct completions *completions)
+{
+    struct span rest = text_span(&completions->lines);
+    struct span common = completions->start;
+    completions_next(&rest, &common);
+    for (struct span word; completions_next(&rest, &word);) {
+        size_t same = 0;
+        while (same < common.length && same < word.length && common.start[same] == word.start[same])
+            same++;
+        common.length = same;
+    }
+    return common;
+}
 
 struct editor {
     EditLine *edit; /* NULL without a terminal */
@@ -35,17 +72,18 @@ static const char *current_prompt(EditLine *edit)
     return editor_of(edit)->prompt;
 }
 
-static void list_choices(const struct choices *choices)
+static void list_completions(const struct completions *completions)
 {
     size_t width = 0;
     struct span word;
-    for (struct span rest = text_span(&choices->lines); choices_next(&rest, &word);)
+    for (struct span rest = text_span(&completions->lines); completions_next(&rest, &word);)
         width = word.length + 2 > width ? word.length + 2 : width;
 
     const size_t columns = screen_measure().columns;
     struct text out = {0};
     size_t used = columns;
-    for (struct span rest = text_span(&choices->lines); choices_next(&rest, &word); used += width) {
+    for (struct span rest = text_span(&completions->lines); completions_next(&rest, &word);
+         used += width) {
         if (used + width >= columns) {
             text_append_char(&out, '\n');
             used = 0;
@@ -56,18 +94,18 @@ static void list_choices(const struct choices *choices)
     screen_flush(&out);
 }
 
-/* Types what the choices have in common, or lists them if that adds nothing. */
-static unsigned char apply_choices(EditLine *edit, const struct choices *choices)
+/* Types what the completions have in common, or lists them if that adds nothing. */
+static unsigned char apply_completions(EditLine *edit, const struct completions *completions)
 {
-    const struct span common = choices_common(choices);
-    if (choices->count > 1 && common.length == choices->start.length) {
-        list_choices(choices);
+    const struct span common = completions_common(completions);
+    if (completions->count > 1 && common.length == completions->start.length) {
+        list_completions(completions);
         return CC_REDISPLAY;
     }
-    const bool whole = choices->count == 1 && !is_one_of(words_end(common)[-1], "=:");
+    const bool whole = completions->count == 1 && !is_one_of(words_end(common)[-1], "=:");
     struct text word = {0};
     text_format(&word, "%.*s%s%c", (int)common.length, common.start, whole ? " " : "", '\0');
-    el_deletestr(edit, (int)choices->start.length);
+    el_deletestr(edit, (int)completions->start.length);
     el_insertstr(edit, word.bytes);
     text_free(&word);
     return CC_REFRESH;
@@ -81,10 +119,11 @@ static unsigned char complete_word(EditLine *edit, wint_t key)
     const char *start = line->cursor;
     while (start > line->buffer && !is_blank(start[-1]))
         start--;
-    struct choices choices = {.start = words_between(start, line->cursor)};
-    completer->offer(completer, words_between(line->buffer, start), &choices);
-    const unsigned char action = choices.count > 0 ? apply_choices(edit, &choices) : CC_ERROR;
-    text_free(&choices.lines);
+    struct completions completions = {.start = words_between(start, line->cursor)};
+    completer->offer(completer, words_between(line->buffer, start), &completions);
+    const unsigned char action =
+        completions.count > 0 ? apply_completions(edit, &completions) : CC_ERROR;
+    text_free(&completions.lines);
     return action;
 }
 
@@ -121,7 +160,7 @@ static void bind_own_keys(EditLine *edit)
 static void start_editing(struct editor *editor)
 {
     setlocale(LC_CTYPE, "");
-    interrupt_catch();
+    dialogue_catch_interrupts();
     editor->past = history_open(editor->history_file);
     editor->edit = el_init("grundy", stdin, stdout, stderr);
     el_set(editor->edit, EL_CLIENTDATA, editor);
@@ -158,11 +197,11 @@ static bool read_edited(struct editor *editor)
     for (;;) {
         int count = 0;
         editor->dropped = false;
-        interrupt_take(); /* one from before this line has had its effect */
+        dialogue_take_interrupt(); /* one from before this line has had its effect */
 
         el_set(editor->edit, EL_PREP_TERM, 1); /* before the prompt shows, or keys echo twice */
         const char *typed = el_gets(editor->edit, &count);
-        const bool interrupted = interrupt_take() || editor->dropped;
+        const bool interrupted = dialogue_take_interrupt() || editor->dropped;
         if (typed) {
             text_append(&editor->line, (struct span){typed, strcspn(typed, "\r\n")});
             return true;
@@ -183,7 +222,7 @@ static bool read_plain(struct editor *editor)
     for (; byte != EOF && byte != '\n'; byte = getchar())
         if (byte != '\r')
             text_append_char(&editor->line, (char)byte);
-    say("%.*s", (int)editor->line.length, text_span(&editor->line).start);
+    screen_say("%.*s", (int)editor->line.length, text_span(&editor->line).start);
     return true;
 }
 

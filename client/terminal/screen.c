@@ -1,5 +1,5 @@
 /* Standard output as a place to draw and to talk. */
-#include "client/util/screen.h"
+#include "client/terminal/screen.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -48,7 +48,7 @@ static void wrap(struct text *paragraph, size_t columns)
     }
 }
 
-void say(const char *format, ...)
+void screen_say(const char *format, ...)
 {
     const struct screen screen = screen_measure();
     struct text words = {0};
@@ -71,7 +71,7 @@ void screen_flush(struct text *text)
     text_free(text);
 }
 
-void text_repeat(struct text *out, const char *string, size_t count)
+void screen_repeat(struct text *out, const char *string, size_t count)
 {
     while (count-- > 0)
         text_append_string(out, string);

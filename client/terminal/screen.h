@@ -14,9 +14,9 @@ struct screen screen_measure(void);
 
 /* Prints a paragraph, broken into lines that fit, and with huge numbers as a terminal shows them.
  */
-void say(const char *format, ...) PRINTF_LIKE(1);
+void screen_say(const char *format, ...) PRINTF_LIKE(1);
 
 /* Prints the text, and frees it. */
 void screen_flush(struct text *text);
 
-void text_repeat(struct text *out, const char *string, size_t count);
+void screen_repeat(struct text *out, const char *string, size_t count);

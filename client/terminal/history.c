@@ -1,5 +1,5 @@
 /* The lines typed earlier. The file is a convenience, so trouble with it is passed over. */
-#include "client/prompt/history.h"
+#include "client/terminal/history.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* Draws a chart as an SVG document. Lengths are in pixels. */
-#include "client/plot/svg.h"
+#include "client/plot/draw.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,14 +28,14 @@ static const char *const ink_colours[INK_COUNT] = {
     [INK_ACCENT] = "#d9480f",
 };
 
-const struct canvas svg_canvas = {
+const struct canvas draw_svg_canvas = {
     .columns = WIDTH / SMALLEST_CELL,
     .rows = HEIGHT / SMALLEST_CELL,
     .side = SIDE / SMALLEST_CELL,
     .clear_columns = 200,
 };
 
-struct page {
+struct svg_page {
     const struct chart *chart;
     struct text *out;
     double left;
@@ -56,12 +56,12 @@ static double middle(const struct axis *axis, uint64_t number)
     return edge(axis, number) + 0.5 / (double)axis->step;
 }
 
-static double x_at(const struct page *page, double cells)
+static double x_at(const struct svg_page *page, double cells)
 {
     return page->left + cells * page->cell_width;
 }
 
-static double y_at(const struct page *page, double cells)
+static double y_at(const struct svg_page *page, double cells)
 {
     return TOP + page->height - cells * page->cell_height;
 }
@@ -80,22 +80,22 @@ static void append_escaped(struct text *out, struct span words)
     }
 }
 
-static void draw_text(const struct page *page, double x, double y, const char *attributes,
-                      struct span words)
+static void draw_words(const struct svg_page *page, double x, double y, const char *attributes,
+                       struct span words)
 {
     text_format(page->out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y, attributes);
     append_escaped(page->out, words);
     text_append_string(page->out, "</text>\n");
 }
 
-static void draw_number(const struct page *page, double x, double y, const char *attributes,
+static void draw_number(const struct svg_page *page, double x, double y, const char *attributes,
                         uint64_t number)
 {
     char space[DECIMAL_WORD_SPACE];
-    draw_text(page, x, y, attributes, decimal_of_word(number, space));
+    draw_words(page, x, y, attributes, decimal_of_word(number, space));
 }
 
-static void draw_title(const struct page *page)
+static void draw_title(const struct svg_page *page)
 {
     struct text title = {0};
     text_append(&title, text_span(&page->chart->title));
@@ -107,12 +107,13 @@ static void draw_title(const struct page *page)
     append_escaped(page->out, text_span(&title));
     text_append_string(page->out, "</title>\n"
                                   "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
-    draw_text(page, page->left, 28,
-              " font-size=\"16\" font-weight=\"bold\" fill=\"" TEXT_COLOUR "\"", text_span(&title));
+    draw_words(page, page->left, 28,
+               " font-size=\"16\" font-weight=\"bold\" fill=\"" TEXT_COLOUR "\"",
+               text_span(&title));
     text_free(&title);
 }
 
-static void draw_band(const struct page *page, double from, double upto, double opacity)
+static void draw_band(const struct svg_page *page, double from, double upto, double opacity)
 {
     text_format(page->out,
                 "<rect class=\"period\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%g\" "
@@ -122,7 +123,7 @@ static void draw_band(const struct page *page, double from, double upto, double 
 
 /* Shades all that is periodic, and every other period more deeply if they are wide enough to see.
  */
-static void draw_periods(const struct page *page)
+static void draw_periods(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
     const struct axis *x = &chart->x;
@@ -138,7 +139,7 @@ static void draw_periods(const struct page *page)
         draw_band(page, edge(x, start), fmin(edge(x, start) + length, end), 0.16);
 }
 
-static void draw_x_axis(const struct page *page)
+static void draw_x_axis(const struct svg_page *page)
 {
     const struct axis *axis = &page->chart->x;
     const double room = fmax(44, (double)(decimal_length(axis->upto) + 4) * LETTER);
@@ -149,12 +150,12 @@ static void draw_x_axis(const struct page *page)
         text_format(page->out, "<path class=\"grid\" d=\"M%.1f %dV%g\"/>\n", x, TOP, floor + 5);
         draw_number(page, x, floor + 19, " text-anchor=\"middle\"", tick);
     }
-    draw_text(page, page->left + page->width / 2, floor + 42,
-              " text-anchor=\"middle\" font-size=\"13\" fill=\"" TEXT_COLOUR "\"",
-              span_of(axis->label));
+    draw_words(page, page->left + page->width / 2, floor + 42,
+               " text-anchor=\"middle\" font-size=\"13\" fill=\"" TEXT_COLOUR "\"",
+               span_of(axis->label));
 }
 
-static void draw_y_axis(const struct page *page)
+static void draw_y_axis(const struct svg_page *page)
 {
     const struct axis *axis = &page->chart->y;
     const double room = page->chart->kind == CHART_SQUARE ? 44 : 28;
@@ -165,17 +166,17 @@ static void draw_y_axis(const struct page *page)
                     page->width + 5);
         draw_number(page, page->left - 9, y + 4, " text-anchor=\"end\"", tick);
     }
-    draw_text(page, -(TOP + page->height / 2), 22,
-              " transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\" "
-              "fill=\"" TEXT_COLOUR "\"",
-              span_of(axis->label));
+    draw_words(page, -(TOP + page->height / 2), 22,
+               " transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\" "
+               "fill=\"" TEXT_COLOUR "\"",
+               span_of(axis->label));
 }
 
 /*
  * Each run of inked cells is one stroke: up a column for bars, and else along a row. Cells that are
  * far enough apart to tell from each other get a dot each.
  */
-static void trace_line(const struct page *page, enum ink ink, size_t line, bool joined)
+static void trace_line(const struct svg_page *page, enum ink ink, size_t line, bool joined)
 {
     const struct chart *chart = page->chart;
     const bool upright = chart->kind == CHART_BARS;
@@ -200,7 +201,7 @@ static void trace_line(const struct page *page, enum ink ink, size_t line, bool 
 }
 
 /* Of a bar or a dot. A dot may overlap its neighbours in the row, but not the next row. */
-static double thickness(const struct page *page)
+static double thickness(const struct svg_page *page)
 {
     if (page->chart->kind == CHART_BARS)
         return fmin(fmax(0.8 * page->cell_width, SMALLEST_CELL), 16);
@@ -208,7 +209,7 @@ static double thickness(const struct page *page)
     return fmin(fmax(room, SMALLEST_CELL), 10);
 }
 
-static void draw_ink(const struct page *page, enum ink ink)
+static void draw_ink(const struct svg_page *page, enum ink ink)
 {
     const struct chart *chart = page->chart;
     const bool bars = chart->kind == CHART_BARS;
@@ -223,7 +224,7 @@ static void draw_ink(const struct page *page, enum ink ink)
 }
 
 /* Writes its heap above each accented bar that has room for it. */
-static void label_bars(const struct page *page)
+static void label_bars(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
     double taken = 0; /* the right end of the last label */
@@ -242,7 +243,7 @@ static void label_bars(const struct page *page)
 }
 
 /* Returns where the next entry goes. */
-static double draw_key(const struct page *page, double x, const char *colour, double opacity,
+static double draw_key(const struct svg_page *page, double x, const char *colour, double opacity,
                        struct span words)
 {
     if (words.length == 0)
@@ -251,11 +252,11 @@ static double draw_key(const struct page *page, double x, const char *colour, do
                 "<rect x=\"%g\" y=\"41\" width=\"10\" height=\"10\" rx=\"%d\" fill=\"%s\" "
                 "opacity=\"%g\"/>\n",
                 x, opacity < 1 || page->chart->kind == CHART_BARS ? 0 : 5, colour, opacity);
-    draw_text(page, x + 15, 50, "", words);
+    draw_words(page, x + 15, 50, "", words);
     return x + 36 + (double)words.length * (LETTER - 1);
 }
 
-static void draw_legend(const struct page *page)
+static void draw_legend(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
     double x = page->left;
@@ -268,12 +269,12 @@ static void draw_legend(const struct page *page)
     note.length = 0;
     chart_describe_cells(chart, &note);
     if (note.length > 0)
-        draw_text(page, page->left + page->width, TOP + page->height + BOTTOM + 6,
-                  " text-anchor=\"end\" font-size=\"11\"", text_span(&note));
+        draw_words(page, page->left + page->width, TOP + page->height + BOTTOM + 6,
+                   " text-anchor=\"end\" font-size=\"11\"", text_span(&note));
     text_free(&note);
 }
 
-static void open_document(const struct page *page)
+static void open_document(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
     const double width =
@@ -288,10 +289,10 @@ static void open_document(const struct page *page)
                 width, height, width, height);
 }
 
-void svg_draw(const struct chart *chart, struct text *out)
+void draw_svg(const struct chart *chart, struct text *out)
 {
     const bool square = chart->kind == CHART_SQUARE;
-    struct page page = {
+    struct svg_page page = {
         .chart = chart,
         .out = out,
         .left = 46 + (double)decimal_length(chart->y.upto) * (LETTER + 1),

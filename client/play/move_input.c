@@ -1,0 +1,328 @@
+/* Moves as a player types them: reads one, and writes one in ways that can be typed. */
+#include "client/play/move_input.h"
+
+#include "client/util/words.h"
+
+bool list_next(struct span *rest, struct span *member)
+{
+    if (rest->length == 0)
+        return false;
+    span_cut(*rest, ',', member, rest);
+    return true;
+}
+
+size_t list_length(struct span list)
+{
+    size_t length = 0;
+    for (struct span member; list_next(&list, &member);)
+        length++;
+    return length;
+}
+
+void list_add(struct text *list, struct span member)
+{
+    if (list->length > 0)
+        text_append_char(list, ',');
+    text_append(list, member);
+}
+
+bool list_sum(struct span list, size_t *sum)
+{
+    *sum = 0;
+    for (struct span member; list_next(&list, &member);) {
+        size_t size;
+        if (!words_to_count(member, &size) || __builtin_add_overflow(*sum, size, sum))
+            return false;
+    }
+    return true;
+}
+
+/* What a word says about the numbers after it. */
+enum role {
+    ROLE_PART,
+    ROLE_HEAP,
+    ROLE_TAKE,
+    ROLE_SPLIT,
+    ROLE_SOURCE, /* a part in a sum, and otherwise a heap */
+    ROLE_BARE,   /* no word says: their order decides */
+    ROLE_INTO,
+    ROLE_BOTH,
+    ROLE_FILLER,
+    ROLE_UNKNOWN,
+};
+
+static const char *const role_words[] = {
+    [ROLE_PART] = "part game",
+    [ROLE_HEAP] = "heap heaps pile piles step row",
+    [ROLE_TAKE] = "take remove eat move",
+    [ROLE_SPLIT] = "split",
+    [ROLE_SOURCE] = "from",
+    [ROLE_BARE] = "",
+    [ROLE_INTO] = "into",
+    [ROLE_BOTH] = "both each",
+    [ROLE_FILLER] = "= , : and of in the it other rest token tokens",
+};
+
+enum {
+    MOST_BARE = 3
+};
+
+struct move_reader {
+    struct span rest;
+    enum role role;
+    struct text lists[ROLE_BARE];
+    struct text bare[MOST_BARE];
+    size_t bare_count;
+    bool eats; /* "eat" takes all, unless it says how much */
+};
+
+/* A mark, a run of letters, or else all up to the next mark, which the daemon reads as a number. */
+static struct span next_token(struct span *rest)
+{
+    *rest = words_trim(*rest);
+    const bool word =
+        rest->length > 0 && is_ascii_letter(rest->start[0]) && !words_look_numeric(*rest);
+    size_t length = 0;
+    while (length < rest->length && (word ? is_ascii_letter(rest->start[length])
+                                          : !is_one_of(rest->start[length], " \t=,+:")))
+        length++;
+    const struct span token = {rest->start, length == 0 && rest->length > 0 ? 1 : length};
+    *rest = span_skip(*rest, token.length);
+    return token;
+}
+
+static struct span peek(struct span rest)
+{
+    return next_token(&rest);
+}
+
+static bool is_amount(struct span token)
+{
+    return words_look_numeric(token) || span_is(token, "all");
+}
+
+static enum role role_of(struct span token)
+{
+    enum role role = 0;
+    for (; role < ROLE_UNKNOWN; role++)
+        for (struct span rest = span_of(role_words[role]); rest.length > 0;)
+            if (span_matches(token, span_next_word(&rest)))
+                return role;
+    return role;
+}
+
+/* Whether the list goes on. In "3 from 1 and 4 from 2", the 4 starts a new one. */
+static bool continues(struct span rest)
+{
+    const struct span joint = next_token(&rest);
+    return (span_is(joint, ",") || span_is(joint, "and") || span_is(joint, "+")) &&
+           is_amount(next_token(&rest)) && role_of(peek(rest)) != ROLE_SOURCE;
+}
+
+/* The list that the number belongs to, or NULL if there is no room. */
+static struct text *list_for(struct move_reader *reader)
+{
+    const struct span next = peek(reader->rest);
+    if (span_is(next, "+"))
+        return &reader->lists[ROLE_SPLIT];
+    if (reader->role != ROLE_BARE)
+        return &reader->lists[reader->role];
+    if (role_of(next) == ROLE_SOURCE)
+        return &reader->lists[ROLE_TAKE];
+    return reader->bare_count < MOST_BARE ? &reader->bare[reader->bare_count++] : NULL;
+}
+
+static bool read_list(struct move_reader *reader, struct span first)
+{
+    struct text *list = list_for(reader);
+    if (!list)
+        return false;
+    list_add(list, first);
+    while (continues(reader->rest)) {
+        next_token(&reader->rest);
+        list_add(list, next_token(&reader->rest));
+    }
+    if (reader->role != ROLE_SPLIT)
+        reader->role = ROLE_BARE;
+    return true;
+}
+
+/* In "split 2 into 3 and 4" the first number names a heap; in "split 7 into 3 and 4", its size. */
+static void read_into(struct move_reader *reader)
+{
+    struct text *pieces = &reader->lists[ROLE_SPLIT];
+    struct text subject = *pieces;
+    *pieces = (struct text){0};
+    reader->role = ROLE_SPLIT;
+    while (is_amount(peek(reader->rest)))
+        read_list(reader, next_token(&reader->rest));
+    size_t named;
+    size_t total;
+    if (list_sum(text_span(&subject), &named) && list_sum(text_span(pieces), &total) &&
+        subject.length > 0 && named != total)
+        list_add(&reader->lists[ROLE_SOURCE], text_span(&subject));
+    text_free(&subject);
+}
+
+static bool read_word(struct move_reader *reader, struct span word)
+{
+    const enum role role = role_of(word);
+    reader->eats |= span_is(word, "eat");
+    if (role == ROLE_INTO) {
+        read_into(reader);
+    } else if (role == ROLE_BOTH) {
+        list_add(&reader->lists[ROLE_HEAP], span_of("1,2"));
+    } else if (role < ROLE_BARE) {
+        reader->role = role;
+    }
+    return role != ROLE_UNKNOWN;
+}
+
+static enum move_input_status read_tokens(struct move_reader *reader, struct span *token)
+{
+    while ((*token = next_token(&reader->rest)).length > 0) {
+        /* A move that is pasted from a reply ends with the position that it leads to. */
+        if (span_is(*token, "to") && !is_amount(peek(reader->rest)))
+            break;
+        if (is_amount(*token) && !read_list(reader, *token))
+            return MOVE_INPUT_TOO_MANY_NUMBERS;
+        if (!is_amount(*token) && !read_word(reader, *token))
+            return MOVE_INPUT_UNKNOWN_WORD;
+    }
+    return MOVE_INPUT_READ;
+}
+
+/* Moves a list into a field that is still empty. */
+static bool fill(struct text *field, struct text *list)
+{
+    if (field->length > 0 || list->length == 0)
+        return false;
+    *field = *list;
+    *list = (struct text){0};
+    return true;
+}
+
+/* How many numbers it would still take to say which heap is meant. */
+static size_t numbers_to_locate(const struct move_input *input, const struct board *board,
+                                struct span first)
+{
+    const bool needs_part = board->count > 1 && input->part.length == 0;
+    const struct board_part *part = board_part(board, needs_part ? first : text_span(&input->part));
+    return (size_t)needs_part + (input->heap.length == 0 && part && part->count > 1);
+}
+
+static bool locate(struct move_input *input, const struct board *board, struct text *list)
+{
+    return list->length == 0 || (board->count > 1 && fill(&input->part, list)) ||
+           fill(&input->heap, list);
+}
+
+/* In a game of two piles, "3 3" names no pile, so it can only be a take from each. */
+static void reread_as_takes(struct move_input *input, const struct board *board)
+{
+    const struct board_part *part = board_part(board, text_span(&input->part));
+    size_t pile = 0;
+    if (!part || part->game->shape != SHAPE_PAIR || list_length(text_span(&input->take)) != 1 ||
+        !words_to_count(text_span(&input->heap), &pile) || pile == 1 || pile == 2)
+        return;
+    list_add(&input->heap, text_span(&input->take));
+    text_free(&input->take);
+    input->comma_added = fill(&input->take, &input->heap);
+}
+
+/* Numbers without a word stand in the protocol's order. A split makes the take optional. */
+static bool place_numbers(struct move_input *input, const struct board *board,
+                          struct move_reader *reader)
+{
+    bool placed = locate(input, board, &reader->lists[ROLE_SOURCE]);
+    const size_t count = reader->bare_count;
+    const bool all_bare = input->heap.length + input->take.length + input->split.length == 0;
+    if (count > 0 && (input->split.length == 0 ||
+                      count > numbers_to_locate(input, board, text_span(&reader->bare[0]))))
+        fill(&input->take, &reader->bare[count - 1]);
+    for (size_t i = 0; i < count; i++)
+        placed = placed && locate(input, board, &reader->bare[i]);
+    if (placed && all_bare)
+        reread_as_takes(input, board);
+    return placed;
+}
+
+enum move_input_status move_input_read(struct move_input *input, const struct board *board,
+                                       struct span line, struct span *culprit)
+{
+    line.length -= words_end_with(line, '.');
+    struct move_reader reader = {.rest = line, .role = ROLE_BARE};
+    enum move_input_status status = read_tokens(&reader, culprit);
+    *input = (struct move_input){.part = reader.lists[ROLE_PART],
+                                 .heap = reader.lists[ROLE_HEAP],
+                                 .take = reader.lists[ROLE_TAKE],
+                                 .split = reader.lists[ROLE_SPLIT]};
+    if (status == MOVE_INPUT_READ && !place_numbers(input, board, &reader))
+        status = MOVE_INPUT_TOO_MANY_NUMBERS;
+    if (reader.eats && input->take.length == 0)
+        list_add(&input->take, span_of("all"));
+    text_free(&reader.lists[ROLE_SOURCE]);
+    for (size_t i = 0; i < MOST_BARE; i++)
+        text_free(&reader.bare[i]);
+    return status;
+}
+
+void move_input_free(struct move_input *input)
+{
+    text_free(&input->part);
+    text_free(&input->heap);
+    text_free(&input->take);
+    text_free(&input->split);
+}
+
+static void append_joined(struct text *out, struct span list, const char *joint)
+{
+    for (struct span member; list_next(&list, &member);)
+        text_format(out, "%.*s%s", SPAN(member), list.length > 0 ? joint : "");
+}
+
+static void narrate_takes(struct text *out, const char *noun, struct move_words words)
+{
+    text_append_string(out, "take ");
+    for (struct span take, heap; list_next(&words.take, &take);) {
+        text_append(out, take);
+        if (list_next(&words.heap, &heap))
+            text_format(out, " from %s %.*s", noun, SPAN(heap));
+        if (words.take.length > 0)
+            text_append_string(out, " and ");
+    }
+}
+
+void move_input_english(struct text *out, const struct board *board, struct span move)
+{
+    const struct move_words words = response_move(move);
+    const char *noun = board_noun(board_part(board, words.part));
+    const bool only_splits = words.split.length > 0 && span_is(words.take, "0");
+    const bool names_heap = words.heap.length > 0;
+    if (!only_splits)
+        narrate_takes(out, noun, words);
+    else if (names_heap)
+        text_format(out, "split %s %.*s", noun, SPAN(words.heap));
+    else
+        text_format(out, "split the %s", noun);
+    if (words.part.length > 0)
+        text_format(out, " %s part %.*s", names_heap || only_splits ? "of" : "from",
+                    SPAN(words.part));
+    if (words.split.length > 0) {
+        text_append_string(out, only_splits ? " into " : " and split the rest into ");
+        append_joined(out, words.split, " and ");
+    }
+}
+
+void move_input_numbers(struct text *out, struct span move)
+{
+    const struct move_words words = response_move(move);
+    if (words.part.length > 0)
+        text_format(out, "%.*s ", SPAN(words.part));
+    if (words.heap.length > 0)
+        text_format(out, "%.*s ", SPAN(words.heap));
+    if (words.split.length > 0)
+        append_joined(out, words.split, "+");
+    else
+        text_append(out, words.take);
+}

@@ -1,0 +1,43 @@
+/*
+ * A move as a player types it: in the protocol's words ("heap=2 take=3"), as their numbers alone
+ * ("2 3"), or in plain English ("take 3 from pile 2"). It may leave things out.
+ */
+#pragma once
+
+#include "base/text.h"
+#include "client/play/board.h"
+
+/* Each is a list of numbers joined by commas, and empty if it was not given. */
+struct move_input {
+    struct text part;
+    struct text heap;
+    struct text take; /* may hold the word "all" */
+    struct text split;
+    bool comma_added; /* "3 3" was read as "3,3" */
+};
+
+enum move_input_status {
+    MOVE_INPUT_READ,
+    MOVE_INPUT_UNKNOWN_WORD,
+    MOVE_INPUT_TOO_MANY_NUMBERS,
+};
+
+/* Call move_input_free() whatever it returns. `culprit` is set to the word that it could not place.
+ */
+enum move_input_status move_input_read(struct move_input *input, const struct board *board,
+                                       struct span line, struct span *culprit);
+void move_input_free(struct move_input *input);
+
+/* "take 2 from heap 3 of part 1", or "split heap 2 into 1 and 4" */
+void move_input_english(struct text *out, const struct board *board, struct span move);
+
+/* "1 3 2", or "2 1+4": the numbers alone. */
+void move_input_numbers(struct text *out, struct span move);
+
+/* Takes the next member off a list. False when there are no more. */
+bool list_next(struct span *rest, struct span *member);
+size_t list_length(struct span list);
+void list_add(struct text *list, struct span member);
+
+/* Adds the members up. False if one of them is too large to count. */
+bool list_sum(struct span list, size_t *sum);

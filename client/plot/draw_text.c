@@ -1,0 +1,227 @@
+/*
+ * Draws a chart in characters. Each is two by two pixels, and each cell of the chart is one pixel.
+ * Where every cell has a character to itself, it is drawn as a dot; else as a quarter block.
+ */
+#include "client/plot/draw.h"
+
+#include <inttypes.h>
+
+#include "number/decimal.h"
+
+enum {
+    OTHER_ROWS = 7,    /* for the title, the axis, the legend and the shell's prompt */
+    OTHER_COLUMNS = 4, /* for the axis, besides its labels */
+    WIDEST_PITCH = 8,
+    TALLEST_PITCH = 2,
+};
+
+struct glyphs {
+    const char *dots[INK_COUNT];
+    const char *upright, *y_tick, *corner, *level, *x_tick, *period_start;
+};
+
+static const struct glyphs ascii = {{" ", "*", "O"}, "|", "+", "+", "-", "+", "|"};
+static const struct glyphs unicode = {{" ", "●", "○"}, "│", "┤", "└", "─", "┬", "├"};
+
+/* By its pixels: 1 and 2 are the lower two, from the left, and 4 and 8 the upper. */
+static const char *const blocks[16] = {" ", "▖", "▗", "▄", "▘", "▌", "▚", "▙",
+                                       "▝", "▞", "▐", "▟", "▀", "▛", "▜", "█"};
+
+struct text_drawing {
+    const struct chart *chart;
+    struct style style;
+    const struct glyphs *glyphs;
+    size_t x_pitch; /* pixels from one cell to the next */
+    size_t y_pitch;
+    size_t columns;
+    size_t rows;
+    size_t margin;
+    struct text *out;
+};
+
+struct canvas draw_text_canvas(const struct screen *screen)
+{
+    const size_t fineness = screen->unicode ? 2 : 1;
+    const size_t rows = (screen->rows - OTHER_ROWS) * fineness;
+    return (struct canvas){
+        .columns = (screen->columns - OTHER_COLUMNS) * fineness,
+        .rows = rows,
+        .side = rows,
+        .clear_columns = screen->columns - 2 * OTHER_COLUMNS,
+        .columns_per_digit = fineness,
+    };
+}
+
+/* 1, or a whole number of characters. */
+static size_t pitch_for(size_t characters, size_t cells, size_t most)
+{
+    const size_t pitch = characters / cells * 2;
+    if (pitch == 0)
+        return 1;
+    return pitch < most ? pitch : most;
+}
+
+static size_t column_of(const struct text_drawing *drawing, uint64_t x)
+{
+    return axis_cell(&drawing->chart->x, x) * drawing->x_pitch / 2;
+}
+
+static bool has_dots(const struct text_drawing *drawing)
+{
+    return drawing->x_pitch > 1 && drawing->y_pitch > 1;
+}
+
+/* A cell that has the width or the height of a character takes all of it. */
+static enum ink pixel_ink(const struct text_drawing *drawing, size_t x, size_t y)
+{
+    const struct chart *chart = drawing->chart;
+    const size_t column = x / drawing->x_pitch;
+    const size_t row = y / drawing->y_pitch;
+    const bool hit = x % drawing->x_pitch < 2 && column < chart->x.cells && row < chart->y.cells &&
+                     (y % 2 == 0 || drawing->y_pitch == 1 || chart->kind == CHART_BARS);
+    return hit ? chart_ink(chart, column, row) : INK_NONE;
+}
+
+static void put(const struct text_drawing *drawing, enum ink ink, const char *glyph)
+{
+    if (ink == INK_ACCENT)
+        display_coloured(drawing->out, drawing->style, COLOUR_BAD, span_of(glyph));
+    else
+        text_append_string(drawing->out, glyph);
+}
+
+static void draw_character(const struct text_drawing *drawing, size_t column, size_t row)
+{
+    enum ink strongest = INK_NONE;
+    unsigned pixels = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        const enum ink ink = pixel_ink(drawing, 2 * column + i % 2, 2 * row + i / 2);
+        pixels |= (unsigned)(ink != INK_NONE) << i;
+        strongest = ink > strongest ? ink : strongest;
+    }
+    put(drawing, strongest, has_dots(drawing) ? drawing->glyphs->dots[strongest] : blocks[pixels]);
+}
+
+static void end_line(struct text *out)
+{
+    while (out->length > 0 && out->bytes[out->length - 1] == ' ')
+        out->length--;
+    text_append_char(out, '\n');
+}
+
+static void draw_row(const struct text_drawing *drawing, size_t row)
+{
+    const struct axis *y = &drawing->chart->y;
+    const double rows_apart = drawing->rows > 10 ? 2 : 1;
+    const struct ticks ticks = axis_ticks(y, 2 * rows_apart / (double)drawing->y_pitch);
+    uint64_t tick = ticks.first;
+    while (tick <= y->upto && axis_cell(y, tick) * drawing->y_pitch / 2 != row)
+        tick += ticks.gap;
+    if (tick <= y->upto)
+        text_format(drawing->out, "%*" PRIu64 " %s", (int)drawing->margin, tick,
+                    drawing->glyphs->y_tick);
+    else
+        text_format(drawing->out, "%*s %s", (int)drawing->margin, "", drawing->glyphs->upright);
+    for (size_t column = 0; column < drawing->columns; column++)
+        draw_character(drawing, column, row);
+    end_line(drawing->out);
+}
+
+static void draw_x_axis(const struct text_drawing *drawing)
+{
+    const struct axis *x = &drawing->chart->x;
+    const size_t room = decimal_length(x->upto) + 3;
+    const struct ticks ticks = axis_ticks(x, 2.0 * (double)room / (double)drawing->x_pitch);
+    struct text labels = {0};
+    size_t drawn = 0;
+    text_format(drawing->out, "%*s %s", (int)drawing->margin, "", drawing->glyphs->corner);
+    for (uint64_t tick = ticks.first; tick <= x->upto; tick += ticks.gap) {
+        const size_t column = column_of(drawing, tick);
+        screen_repeat(drawing->out, drawing->glyphs->level, column - drawn);
+        text_append_string(drawing->out, drawing->glyphs->x_tick);
+        drawn = column + 1;
+        /* A label is centred, as far as the edges let it be. */
+        const size_t digits = decimal_length(tick);
+        const size_t end = drawing->margin + 2 + column + digits / 2 + 1;
+        const size_t edge = drawing->margin + OTHER_COLUMNS + drawing->columns;
+        text_format(&labels, " %*" PRIu64, (int)((end < edge ? end : edge) - labels.length - 1),
+                    tick);
+    }
+    screen_repeat(drawing->out, drawing->glyphs->level, drawing->columns - drawn);
+    text_format(drawing->out, "\n%.*s\n", (int)labels.length, labels.bytes);
+    text_free(&labels);
+}
+
+/* A line under all that is periodic, with a stroke where each period starts if they are apart. */
+static void draw_periods(const struct text_drawing *drawing)
+{
+    const struct chart *chart = drawing->chart;
+    if (chart->period == 0 || chart->preperiod > chart->x.upto)
+        return;
+    const size_t first =
+        chart->preperiod > chart->x.from ? column_of(drawing, chart->preperiod) : 0;
+    const bool apart = chart->period / chart->x.step * drawing->x_pitch >= 4;
+    uint64_t start;
+    bool more = chart_first_period(chart, &start);
+    screen_repeat(drawing->out, " ", drawing->margin + 2 + first);
+    for (size_t column = first; column < drawing->columns; column++) {
+        const bool starts = more && column_of(drawing, start) == column;
+        text_append_string(drawing->out,
+                           starts ? drawing->glyphs->period_start : drawing->glyphs->level);
+        if (starts) {
+            start += chart->period;
+            more = apart && start <= chart->x.upto;
+        }
+    }
+    text_append_char(drawing->out, '\n');
+}
+
+static void draw_note(const struct text_drawing *drawing, const char *glyph,
+                      void (*describe)(const struct chart *, struct text *))
+{
+    struct text note = {0};
+    describe(drawing->chart, &note);
+    if (note.length > 0)
+        text_format(drawing->out, "%s%.*s\n", glyph, (int)note.length, note.bytes);
+    text_free(&note);
+}
+
+static void draw_legend(const struct text_drawing *drawing)
+{
+    const struct chart *chart = drawing->chart;
+    /* Blocks have only their colour to tell the inks apart. */
+    const enum ink last = has_dots(drawing) || drawing->style.colour ? INK_ACCENT : INK_PLAIN;
+    for (enum ink ink = INK_PLAIN; ink <= last; ink++)
+        if (chart->legend[ink]) {
+            put(drawing, ink, has_dots(drawing) ? drawing->glyphs->dots[ink] : blocks[3]);
+            text_format(drawing->out, " %s   ", chart->legend[ink]);
+        }
+    end_line(drawing->out);
+    draw_note(drawing, drawing->glyphs == &unicode ? "├─ " : "|- ", chart_describe_period);
+    draw_note(drawing, "", chart_describe_cells);
+}
+
+void draw_text(const struct chart *chart, const struct screen *screen, struct text *out)
+{
+    struct text_drawing drawing = {
+        .chart = chart,
+        .style = screen->style,
+        .glyphs = screen->unicode ? &unicode : &ascii,
+        .y_pitch = pitch_for(screen->rows - OTHER_ROWS, chart->y.cells, TALLEST_PITCH),
+        .margin = decimal_length(chart->y.upto),
+        .out = out,
+    };
+    /* A character is about twice as tall as it is wide. */
+    drawing.x_pitch = pitch_for(screen->columns - OTHER_COLUMNS - drawing.margin, chart->x.cells,
+                                chart->kind == CHART_SQUARE ? 2 * drawing.y_pitch : WIDEST_PITCH);
+    drawing.columns = column_of(&drawing, chart->x.upto) + 1;
+    drawing.rows = (chart->y.cells - 1) * drawing.y_pitch / 2 + 1;
+
+    display_coloured(out, drawing.style, COLOUR_STRONG, text_span(&chart->title));
+    text_format(out, " (%s against %s)\n", chart->y.label, chart->x.label);
+    for (size_t row = drawing.rows; row-- > 0;)
+        draw_row(&drawing, row);
+    draw_x_axis(&drawing);
+    draw_periods(&drawing);
+    draw_legend(&drawing);
+}

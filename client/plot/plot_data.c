@@ -1,0 +1,249 @@
+/* Asks the daemon for the points of a chart. */
+#include "client/plot/plot_data.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "client/output/display.h"
+#include "client/util/progress.h"
+#include "client/util/words.h"
+#include "number/decimal.h"
+
+enum {
+    PAGE = 16384,       /* items in a reply, which then fits the least limits.reply_mib */
+    QUICK_SCAN = 20000, /* how far a small plot looks for a period */
+    USUAL_PERIODS = 3,  /* unless the user gives a range, or they are fewer heaps than: */
+    FEWEST_HEAPS = 30,
+    MISERE_HEAPS = 30, /* these may need a search, which does not reach much further */
+    USUAL_PILES = 60,
+    USUAL_OPENINGS = 100,
+    MOST_PAIRS = 20000000,
+};
+
+static uint64_t next_number(struct span *item)
+{
+    const struct span word = span_next_word(item);
+    return word.length <= DECIMAL_SAFE_DIGITS ? decimal_value(word) : UINT64_MAX;
+}
+
+static struct axis asked_range(struct plot *plot, const char *label, uint64_t usual)
+{
+    return (struct axis){.label = label,
+                         .from = plot->from,
+                         .upto = plot->bounded ? plot->upto : plot->from + usual};
+}
+
+static void set_title(struct plot *plot, const char *topic)
+{
+    text_format(&plot->chart.title, "%s of %.*s", topic, SPAN(plot->game));
+}
+
+static bool find_period(struct plot *plot)
+{
+    const bool quick = plot->dialogue.scan.length == 0 && plot->from <= QUICK_SCAN &&
+                       (!plot->bounded || plot->upto <= QUICK_SCAN / 2);
+    struct dialogue *dialogue = &plot->dialogue;
+    if (quick ? dialogue_try(dialogue, "period scan=%d %.*s", QUICK_SCAN, SPAN(plot->game))
+              : dialogue_try(dialogue, "period %.*s", SPAN(plot->game))) {
+        const struct span body = dialogue->response.body;
+        if (words_to_count(response_value(body, "preperiod="), &plot->chart.preperiod))
+            words_to_count(response_value(body, "period="), &plot->chart.period);
+    }
+    return dialogue->status == LINK_OK;
+}
+
+static uint64_t usual_heaps(struct plot *plot)
+{
+    const struct chart *chart = &plot->chart;
+    const uint64_t from = plot->from;
+    const uint64_t lead = chart->preperiod > from ? chart->preperiod - from : 0;
+    const uint64_t heaps = lead + USUAL_PERIODS * chart->period;
+    if (plot->misere)
+        return MISERE_HEAPS;
+    if (chart->period == 0 || heaps > PLOT_MOST_SPAN)
+        return plot->canvas.clear_columns;
+    const uint64_t short_by = heaps < FEWEST_HEAPS ? FEWEST_HEAPS - heaps : 0;
+    return heaps + short_by / chart->period * chart->period - 1;
+}
+
+static bool fetch_values(struct plot *plot, uint64_t *values)
+{
+    const struct axis *x = &plot->chart.x;
+    /* The last page is asked first: its table serves the others, or it fails before they run. */
+    for (uint64_t page = (x->upto - x->from) / PAGE + 1; page-- > 0;) {
+        const uint64_t from = x->from + page * PAGE;
+        const uint64_t upto = MIN(from + PAGE - 1, x->upto);
+        if (!dialogue_ask(&plot->dialogue, "values from=%" PRIu64 " upto=%" PRIu64 " %.*s", from,
+                          upto, SPAN(plot->game)))
+            return false;
+        struct span rest = plot->dialogue.response.body;
+        struct span item;
+        for (uint64_t heap = from; heap <= upto && response_next_item(&rest, &item); heap++) {
+            span_next_word(&item);
+            values[heap - x->from] = next_number(&item);
+        }
+    }
+    return true;
+}
+
+/* One heap: its Grundy values, and their period. */
+static bool plot_values(struct plot *plot)
+{
+    struct chart *chart = &plot->chart;
+    set_title(plot, "Grundy values");
+    if (!find_period(plot))
+        return false;
+    chart->x = asked_range(plot, "heap", usual_heaps(plot));
+    chart->legend[INK_PLAIN] = "Grundy value";
+    chart->legend[INK_ACCENT] = "0: the player to move loses";
+
+    const size_t count = chart->x.upto - chart->x.from + 1;
+    uint64_t *values = allocate(count, sizeof *values);
+    const bool fetched = fetch_values(plot, values);
+    chart->y = axis_around("value", values, count);
+    chart_frame(chart, &plot->canvas);
+    for (size_t i = 0; i < count; i++)
+        chart_mark(chart, chart->x.from + i, values[i], values[i],
+                   values[i] == 0 ? INK_ACCENT : INK_PLAIN);
+    free(values);
+    return fetched;
+}
+
+static bool are_few_enough(struct plot *plot, const struct axis *larger)
+{
+    if (!dialogue_ask(&plot->dialogue, "count from=%" PRIu64 " upto=%" PRIu64 " %.*s", larger->from,
+                      larger->upto, SPAN(plot->game)))
+        return false;
+    struct span count = plot->dialogue.response.body;
+    return next_number(&count) <= MOST_PAIRS ||
+           complain("a plot shows up to %d losing pairs: narrow from= and upto=", MOST_PAIRS);
+}
+
+static bool ask_pairs(struct plot *plot, uint64_t from, uint64_t upto, size_t most)
+{
+    return dialogue_ask(&plot->dialogue, "losing from=%" PRIu64 " upto=%" PRIu64 " max=%zu %.*s",
+                        from, upto, most, SPAN(plot->game));
+}
+
+/* Marks the pairs of the last reply, and counts them. `larger` is left at the last one's. */
+static size_t mark_pairs(struct plot *plot, uint64_t *larger)
+{
+    size_t count = 0;
+    struct span rest = plot->dialogue.response.body;
+    for (struct span item; response_next_item(&rest, &item); count++) {
+        const uint64_t smaller = next_number(&item);
+        *larger = next_number(&item);
+        chart_mark(&plot->chart, smaller, *larger, *larger, INK_PLAIN);
+        chart_mark(&plot->chart, *larger, smaller, smaller, INK_PLAIN);
+    }
+    return count;
+}
+
+/* Two piles: the losing pairs, which come in the order of their larger pile. */
+static bool plot_pairs(struct plot *plot)
+{
+    struct chart *chart = &plot->chart;
+    set_title(plot, "Losing positions");
+    chart->kind = CHART_SQUARE;
+    chart->y = asked_range(plot, "second pile", MIN(USUAL_PILES, plot->canvas.side - 1));
+    chart->x = (struct axis){.label = "first pile", .upto = chart->y.upto};
+    chart->legend[INK_PLAIN] = "the player to move loses";
+    chart_frame(chart, &plot->canvas);
+    if (!are_few_enough(plot, &chart->y))
+        return false;
+
+    /* A page may end among the pairs of one larger pile, so the next starts with them again. */
+    size_t page = PAGE;
+    for (uint64_t from = chart->y.from;;) {
+        uint64_t last = from;
+        if (!ask_pairs(plot, from, chart->y.upto, page))
+            return false;
+        if (mark_pairs(plot, &last) < page)
+            return true;
+        page *= last == from ? 4 : 1;
+        from = last;
+    }
+}
+
+static void send_heap(struct plot *plot, uint64_t heap)
+{
+    struct text request = {0};
+    text_format(&request, "move brief=yes %.*s %" PRIu64 "/%" PRIu64, SPAN(plot->game), heap, heap);
+    link_send(plot->dialogue.link, text_span(&request));
+    text_free(&request);
+}
+
+static uint64_t highest_losing_limit(const struct response *response, uint64_t heap)
+{
+    struct span take = response_move(response->body).take;
+    if (response_verdict(response) == VERDICT_LOSE)
+        return heap;
+    return take.length > 0 ? next_number(&take) - 1 : 0;
+}
+
+/* Whether to go on after this reply. If not, the user has been told. */
+static bool may_go_on(struct dialogue *dialogue, const struct response *response)
+{
+    if (!response->ok)
+        display_response(response);
+    return response->ok && !dialogue_interrupted(dialogue);
+}
+
+/* One request for each heap, so they are streamed. What has been sent is always received. */
+static bool fetch_limits(struct plot *plot, uint64_t *limits, size_t count)
+{
+    struct link *link = plot->dialogue.link;
+    const uint64_t from = plot->chart.x.from;
+    bool going = true;
+    for (size_t sent = 0, received = 0; received < (going ? count : sent);) {
+        struct exchange exchange;
+        if (going && sent < count && link_has_room(link)) {
+            send_heap(plot, from + sent++);
+        } else if (link_receive(link, &exchange)) {
+            const struct response response = response_read(exchange.reply);
+            limits[received] = highest_losing_limit(&response, from + received);
+            progress_count(++received, 0);
+            going = going && may_go_on(&plot->dialogue, &response);
+        } else if (link_wait(link, &(struct pollfd){.fd = -1}) == LINK_LOST) {
+            plot->dialogue.status = LINK_LOST;
+            return false;
+        }
+    }
+    return going;
+}
+
+/* A heap and a limit: the limits that lose are those below the heap's smallest winning take. */
+static bool plot_limits(struct plot *plot)
+{
+    struct chart *chart = &plot->chart;
+    set_title(plot, "Losing positions");
+    chart->kind = CHART_BARS;
+    chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
+    chart->legend[INK_PLAIN] = "the player to move loses";
+    chart->legend[INK_ACCENT] = "and loses as an opening too";
+    /* Any table is built here, where Ctrl-C can stop it. */
+    if (!dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->game),
+                      chart->x.upto))
+        return false;
+
+    const size_t count = chart->x.upto - chart->x.from + 1;
+    uint64_t *limits = allocate(count, sizeof *limits);
+    link_start_progress(plot->dialogue.link);
+    const bool fetched = fetch_limits(plot, limits, count);
+    progress_stop();
+    chart->y = axis_around("limit", limits, count);
+    chart->y.from = 1;
+    chart_frame(chart, &plot->canvas);
+    for (uint64_t heap = chart->x.from, i = 0; i < count; heap++, i++)
+        chart_mark(chart, heap, 1, limits[i], limits[i] + 1 >= heap ? INK_ACCENT : INK_PLAIN);
+    free(limits);
+    return fetched;
+}
+
+bool plot_data_fetch(struct plot *plot)
+{
+    if (plot->shape == SHAPE_PAIR)
+        return plot_pairs(plot);
+    return plot->shape == SHAPE_LIMITED ? plot_limits(plot) : plot_values(plot);
+}

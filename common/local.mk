@@ -1,8 +1,5 @@
 noinst_LIBRARIES += libcore.a
 libcore_a_SOURCES = \
-	common/base/arena.c common/base/arena.h \
-	common/base/budget.c common/base/budget.h \
-	common/base/error.c common/base/error.h \
 	common/base/memory.c common/base/memory.h \
 	common/base/octet.h \
 	common/base/quote.c common/base/quote.h \
@@ -24,11 +21,7 @@ libcore_a_SOURCES = \
 	common/tables/period.c common/tables/period.h \
 	common/tables/pile_values.c common/tables/pile_values.h \
 	common/tables/sequence.c common/tables/sequence.h \
-	common/tables/sequence_range.c \
-	common/tables/sequence_table.c common/tables/sequence_table.h \
-	common/tables/table.c \
-	common/tables/table_cache.c common/tables/table_cache.h \
-	common/tables/table_entry.h \
+	common/tables/table.c common/tables/table.h \
 	common/tables/value_set.h \
 	common/model/game.h \
 	common/model/helpers.c common/model/helpers.h \

@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/budget.h"
+#include "base/work.h"
 #include "client/link/sides.h"
 #include "client/util/words.h"
 

@@ -56,7 +56,7 @@ void sizes_append(struct span request, const struct move_words *move, bool after
                                             .request_seconds = UINT32_MAX};
     struct memory memory = {.limit = unlimited.memory_mib * MIB};
     struct work work;
-    work_init(&work, &memory, NULL);
+    work_init(&work, &memory);
     work.limits = &unlimited;
     work.budget = &(struct budget){0};
     work.reply = out;

@@ -9,8 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/budget.h"
 #include "base/text.h"
+#include "base/work.h"
 
 enum {
     TICKS_A_SECOND = 4,

@@ -1,6 +1,8 @@
 /* The account of limits.memory_mib. */
 #include "base/memory.h"
 
+#include <assert.h>
+
 /* Books the bytes and returns 0, or returns by how much they would pass the limit. */
 static size_t try_take(struct memory *memory, size_t bytes, size_t limit)
 {
@@ -33,5 +35,6 @@ void memory_overdraw(struct memory *memory, size_t bytes)
 
 void memory_give(struct memory *memory, size_t bytes)
 {
+    assert(bytes <= atomic_load(&memory->used));
     atomic_fetch_sub(&memory->used, bytes);
 }

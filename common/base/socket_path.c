@@ -1,5 +1,5 @@
 /* Where the daemon's socket is, for both programs. */
-#include "common/base/socket_path.h"
+#include "base/socket_path.h"
 
 #include <errno.h>
 #include <stdio.h>

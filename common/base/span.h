@@ -1,6 +1,7 @@
 /* A view of bytes that someone else owns. It need not end in NUL, and may hold any byte. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -17,6 +18,7 @@ static inline struct span span_of(const char *string)
 
 static inline struct span span_skip(struct span span, size_t count)
 {
+    assert(count <= span.length);
     return (struct span){span.start + count, span.length - count};
 }
 

@@ -1,7 +1,7 @@
 /* The nearest name, by edit distance; swapping two neighbours counts as one edit. */
 #include "base/suggest.h"
 
-#include "number/number.h"
+#include <sys/param.h>
 
 enum {
     LONGEST = 32, /* letters past these are not compared */
@@ -20,10 +20,10 @@ static size_t edit_distance(struct span a, struct span b)
     for (size_t i = 1; i <= a.length; i++) {
         for (size_t j = 1; j <= b.length; j++) {
             size_t best = cost[i - 1][j - 1] + !same_letter(a, i - 1, b, j - 1);
-            best = word_min(best, word_min(cost[i - 1][j], cost[i][j - 1]) + 1);
+            best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && same_letter(a, i - 1, b, j - 2) &&
                 same_letter(a, i - 2, b, j - 1))
-                best = word_min(best, cost[i - 2][j - 2] + 1);
+                best = MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }
     }
@@ -32,7 +32,7 @@ static size_t edit_distance(struct span a, struct span b)
 
 void suggestion_consider(struct suggestion *suggestion, const char *name)
 {
-    const struct span word = {suggestion->word.start, word_min(suggestion->word.length, LONGEST)};
+    const struct span word = {suggestion->word.start, MIN(suggestion->word.length, LONGEST)};
     const struct span other = {name, strnlen(name, LONGEST)};
     const bool abbreviates = word.length >= 3 && word.length < other.length &&
                              span_matches(word, (struct span){name, word.length});
@@ -45,7 +45,7 @@ void suggestion_consider(struct suggestion *suggestion, const char *name)
 
 bool suggestion_is_close(const struct suggestion *suggestion)
 {
-    return suggestion->name && suggestion->distance <= 1 + word_min(suggestion->word.length / 4, 3);
+    return suggestion->name && suggestion->distance <= 1 + MIN(suggestion->word.length / 4, 3);
 }
 
 const char *suggestion_hint(struct work *work, const struct suggestion *suggestion,

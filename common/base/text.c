@@ -1,10 +1,10 @@
 /* A growing buffer of bytes. */
 #include "base/text.h"
 
+#include <assert.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "number/decimal.h"
 
 enum {
     LEAST_CAPACITY = 256,
@@ -58,8 +58,7 @@ void text_force_room(struct text *text, size_t extra)
 
 void text_append_word(struct text *text, uint64_t word)
 {
-    char space[DECIMAL_WORD_SPACE];
-    text_append(text, decimal_of_word(word, space));
+    text_format(text, "%" PRIu64, word);
 }
 
 void text_format(struct text *text, const char *format, ...)
@@ -72,13 +71,13 @@ void text_format(struct text *text, const char *format, ...)
 
 void text_vformat(struct text *text, const char *format, va_list arguments)
 {
-    const size_t length = format_length(format, arguments);
+    const size_t length = text_format_length(format, arguments);
     text_force_room(text, length + 1);
     (void)vsnprintf(text->bytes + text->length, length + 1, format, arguments);
     text->length += length;
 }
 
-size_t format_length(const char *format, va_list arguments)
+size_t text_format_length(const char *format, va_list arguments)
 {
     va_list copy;
     va_copy(copy, arguments);
@@ -89,6 +88,7 @@ size_t format_length(const char *format, va_list arguments)
 
 void text_drop(struct text *text, size_t count)
 {
+    assert(count <= text->length);
     text->length -= count;
     if (count > 0 && text->length > 0)
         memmove(text->bytes, text->bytes + count, text->length);

@@ -49,7 +49,7 @@ void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vformat(struct text *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
 /* How long the formatted string would be. The arguments are not used up. */
-size_t format_length(const char *format, va_list arguments) VPRINTF_LIKE(1);
+size_t text_format_length(const char *format, va_list arguments) VPRINTF_LIKE(1);
 
 static inline struct span text_span(const struct text *text)
 {

@@ -1,40 +1,84 @@
-/* The life of a request: its start, its budget and its ends. Its memory is in arena.c. */
+/* The life of a request: its start, its budget, its memory and its ends. */
 #include "base/work.h"
 
+#include <assert.h>
+#include <stdalign.h>
 #include <stdio.h>
-
-#include "base/arena.h"
-#include "number/big.h"
-#include "number/reply.h"
+#include <stdlib.h>
+#include <time.h>
 
 enum {
     STEPS_BETWEEN_CHECKS = 1000000,
+    SCRATCH_BYTES = 32 * 1024, /* small requests live in it, and book nothing */
+    LARGEST_IN_SCRATCH = SCRATCH_BYTES / 4,
+    FIRST_CAPACITY = 3,
+    BYTES_PER_STEP = 4, /* fresh pages cost a fault each */
 };
 
-void work_init(struct work *work, struct memory *memory, struct table_cache *tables)
+struct work_block {
+    struct work_block *next;
+    struct work_block **link; /* the pointer that points here */
+    size_t bytes;
+    alignas(max_align_t) char content[];
+};
+
+const struct limits default_limits = {
+    .digits = DEFAULT_DIGITS,
+    .heaps = DEFAULT_HEAPS,
+    .line_mib = DEFAULT_LINE_MIB,
+    .reply_mib = DEFAULT_REPLY_MIB,
+    .memory_mib = DEFAULT_MEMORY_MIB,
+    .request_seconds = DEFAULT_REQUEST_SECONDS,
+};
+
+uint64_t clock_now(void)
 {
-    *work = (struct work){.memory = memory, .tables = tables};
-    arena_init(work);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * CLOCK_SECOND + (uint64_t)now.tv_nsec;
+}
+
+const char *error_name(enum error_code code)
+{
+    static const char *const names[ERROR_CODE_COUNT] = {
+        [ERROR_NONE] = "none",
+        [ERROR_SYNTAX] = "syntax",
+        [ERROR_UNKNOWN] = "unknown",
+        [ERROR_INVALID] = "invalid",
+        [ERROR_UNSUPPORTED] = "unsupported",
+        [ERROR_LIMIT] = "limit",
+        [ERROR_TIMEOUT] = "timeout",
+        [ERROR_BUSY] = "busy",
+        [ERROR_INTERNAL] = "internal",
+    };
+    return names[code];
+}
+
+void work_init(struct work *work, struct memory *memory)
+{
+    *work = (struct work){.memory = memory, .scratch = malloc(SCRATCH_BYTES)};
+    if (!work->scratch)
+        abort();
 }
 
 void work_destroy(struct work *work)
 {
-    arena_destroy(work);
+    free(work->scratch);
 }
 
 static void begin(struct work *work)
 {
     const uint64_t quick_steps = work->budget->quick_steps;
-    work->fuel = quick_steps ? (int64_t)quick_steps : STEPS_BETWEEN_CHECKS;
+    work->steps_left = quick_steps ? (int64_t)quick_steps : STEPS_BETWEEN_CHECKS;
     work->deadline = 0;
-    work->game = span_of("this game");
-    work->scan = 0;
-    work->search = 0;
+    work->numbers = NULL;
+    work->search = NULL;
     work->error = ERROR_NONE;
     work->reply_start = work->reply->length;
     work->reply_clear = 0;
-    work->blanks = NULL;
-    work->blank_bytes = 0;
+    work->finish_reply = NULL;
+    work->free_start = work->scratch;
+    work->free_length = SCRATCH_BYTES;
 }
 
 static enum work_end finish(struct work *work, enum work_end end)
@@ -46,8 +90,13 @@ static enum work_end finish(struct work *work, enum work_end end)
         work->cleanups = cleanup->next;
         cleanup->run(cleanup);
     }
-    big_free_all(work);
-    arena_reset(work);
+    while (work->blocks) {
+        struct work_block *block = work->blocks;
+        work->blocks = block->next;
+        free(block);
+    }
+    if (work->booked > 0)
+        work_unbook(work, work->booked);
     return end;
 }
 
@@ -57,8 +106,8 @@ enum work_end work_run(struct work *work, void (*task)(struct work *, void *), v
     if (setjmp(work->escape))
         return finish(work, work->end);
     task(work, argument);
-    if (work->blanks)
-        reply_fill_blanks(work);
+    if (work->finish_reply)
+        work->finish_reply(work);
     return finish(work, WORK_DONE);
 }
 
@@ -70,6 +119,7 @@ static noreturn void leave(struct work *work, enum work_end end)
 
 void work_fail(struct work *work, enum error_code code, const char *format, ...)
 {
+    assert(code != ERROR_NONE);
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(work->message, sizeof work->message, format, arguments);
@@ -98,18 +148,159 @@ static void check_deadline(struct work *work)
 void work_check(struct work *work)
 {
     if (work->budget->quick_steps) {
-        if (work->fuel < 0)
+        if (work->steps_left < 0)
             leave(work, WORK_DEFERRED);
         return;
     }
     if (work->budget->cancelled && atomic_load(work->budget->cancelled))
         leave(work, WORK_CANCELLED);
     check_deadline(work);
-    work->fuel = STEPS_BETWEEN_CHECKS;
+    work->steps_left = STEPS_BETWEEN_CHECKS;
 }
 
 void work_on_end(struct work *work, struct cleanup *cleanup, void (*run)(struct cleanup *))
 {
     *cleanup = (struct cleanup){run, work->cleanups};
     work->cleanups = cleanup;
+}
+
+void work_book(struct work *work, size_t bytes)
+{
+    work_charge(work, bytes / BYTES_PER_STEP);
+    if (!memory_take(work->memory, bytes))
+        work_fail_memory(work, bytes);
+    work->booked += bytes;
+}
+
+void work_unbook(struct work *work, size_t bytes)
+{
+    assert(bytes <= work->booked);
+    memory_give(work->memory, bytes);
+    work->booked -= bytes;
+}
+
+void work_fail_memory(struct work *work, size_t bytes)
+{
+    const size_t limit = atomic_load(&work->memory->limit);
+    const size_t held = work->booked + work->input_bytes + work->reply->length - work->reply_start;
+    /* The margin stands for spare capacity, and for what the owner holds besides. */
+    if (bytes > limit || held + bytes > limit - limit / 8)
+        work_fail(work, ERROR_LIMIT, "the request needs more than limits.memory_mib = %zu",
+                  work->limits->memory_mib);
+    work_fail(work, ERROR_BUSY, "other work holds too much of limits.memory_mib = %zu just now",
+              work->limits->memory_mib);
+}
+
+static noreturn void fail_system(struct work *work)
+{
+    work_fail(work, ERROR_BUSY, "the system has no memory to give just now");
+}
+
+void *work_malloc(struct work *work, size_t bytes)
+{
+    work_book(work, bytes);
+    void *memory = malloc(bytes);
+    if (!memory)
+        fail_system(work);
+    return memory;
+}
+
+static size_t aligned_size(struct work *work, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        work_fail_memory(work, SIZE_MAX);
+    return (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+}
+
+static void link_block(struct work *work, struct work_block *block)
+{
+    block->next = work->blocks;
+    block->link = &work->blocks;
+    if (block->next)
+        block->next->link = &block->next;
+    work->blocks = block;
+}
+
+static void unlink_block(struct work_block *block)
+{
+    *block->link = block->next;
+    if (block->next)
+        block->next->link = block->link;
+}
+
+void *work_resize(struct work *work, void *array, size_t count, size_t size)
+{
+    struct work_block *old = array ? (struct work_block *)array - 1 : NULL;
+    const size_t old_bytes = old ? old->bytes : 0;
+    const size_t bytes = sizeof *old + aligned_size(work, count, size);
+    if (bytes > old_bytes)
+        work_book(work, bytes - old_bytes);
+    else
+        work_unbook(work, old_bytes - bytes);
+
+    if (old)
+        unlink_block(old);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): the header makes it nonzero */
+    struct work_block *block = realloc(old, bytes);
+    if (!block) {
+        free(old);
+        fail_system(work);
+    }
+    block->bytes = bytes;
+    link_block(work, block);
+    return block->content;
+}
+
+void *work_allocate(struct work *work, size_t count, size_t size)
+{
+    const size_t bytes = aligned_size(work, count, size);
+    if (bytes > work->free_length) {
+        if (bytes > LARGEST_IN_SCRATCH)
+            return work_resize(work, NULL, bytes, 1);
+        work->free_start = work_resize(work, NULL, SCRATCH_BYTES, 1);
+        work->free_length = SCRATCH_BYTES;
+    }
+    char *start = work->free_start;
+    work->free_start += bytes;
+    work->free_length -= bytes;
+    return start;
+}
+
+void *work_allocate_zeroed(struct work *work, size_t count, size_t size)
+{
+    void *memory = work_allocate(work, count, size);
+    return memset(memory, 0, count * size);
+}
+
+void *work_grow(struct work *work, void *array, size_t *capacity, size_t count, size_t size)
+{
+    if (count <= *capacity)
+        return array;
+    const size_t old_bytes = *capacity * size;
+    *capacity = count + count / 2 + FIRST_CAPACITY;
+    if (old_bytes > LARGEST_IN_SCRATCH)
+        return work_resize(work, array, *capacity, size);
+    void *larger = aligned_size(work, *capacity, size) > LARGEST_IN_SCRATCH
+                       ? work_resize(work, NULL, *capacity, size)
+                       : work_allocate(work, *capacity, size);
+    return array ? memcpy(larger, array, old_bytes) : larger;
+}
+
+const char *work_vformat(struct work *work, const char *format, va_list arguments)
+{
+    const size_t size = text_format_length(format, arguments) + 1;
+    work_charge(work, 200 + size);
+    char *string = work_allocate(work, size, 1);
+    (void)vsnprintf(string, size, format, arguments);
+    return string;
+}
+
+const char *work_format(struct work *work, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *string = work_vformat(work, format, arguments);
+    va_end(arguments);
+    return string;
 }

@@ -11,18 +11,62 @@
 #include <setjmp.h>
 #include <stdnoreturn.h>
 
-#include "base/budget.h"
-#include "base/error.h"
 #include "base/text.h"
 
 /* For a parameter that a hook is given and has no use for. */
 #define UNUSED __attribute__((unused))
 
-struct big;
-struct block;
-struct blank;
-struct table;
-struct table_cache;
+/* The `limits` settings that bear on a request. */
+struct limits {
+    size_t digits;
+    size_t heaps;
+    size_t line_mib;
+    size_t reply_mib;
+    size_t memory_mib;
+    size_t request_seconds;
+};
+
+enum {
+    DEFAULT_DIGITS = 10000000,
+    DEFAULT_HEAPS = 1000000,
+    DEFAULT_LINE_MIB = 64,
+    DEFAULT_REPLY_MIB = 64,
+    DEFAULT_MEMORY_MIB = 1024,
+    DEFAULT_REQUEST_SECONDS = 60,
+};
+
+extern const struct limits default_limits;
+
+/* A zeroed budget lets a request run for limits.request_seconds. */
+struct budget {
+    /* If not 0, a request that needs more steps (about a nanosecond each) is deferred. */
+    uint64_t quick_steps;
+    /* With quick_steps: it is on no event loop, so it may build tables and wait for threads. */
+    bool may_wait;
+    /* If not NULL, another thread or a signal handler sets it to cancel the request. */
+    const atomic_bool *cancelled;
+};
+
+#define CLOCK_SECOND UINT64_C(1000000000)
+
+/* Nanoseconds on the monotonic clock. */
+uint64_t clock_now(void);
+
+/* The CODE of an `err CODE message` reply. */
+enum error_code {
+    ERROR_NONE,
+    ERROR_SYNTAX,
+    ERROR_UNKNOWN,
+    ERROR_INVALID,
+    ERROR_UNSUPPORTED,
+    ERROR_LIMIT,
+    ERROR_TIMEOUT,
+    ERROR_BUSY,
+    ERROR_INTERNAL,
+    ERROR_CODE_COUNT,
+};
+
+const char *error_name(enum error_code code);
 
 enum work_end {
     WORK_DONE,
@@ -40,47 +84,40 @@ struct cleanup {
 struct work {
     /* Set by the owner. */
     struct memory *memory;
-    struct table_cache *tables;
     const struct limits *limits;
     const struct budget *budget;
     struct text *reply;
     size_t input_bytes; /* what the owner holds for this request */
 
-    /* The request's scan= and search=, or 0. */
-    uint64_t scan;
-    uint64_t search;
-
-    /* The name of the game in hand, for messages. */
-    struct span game;
+    /* What the layers above keep for a request. Each defines its own. */
+    struct number_store *numbers; /* NULL at the start of a request */
+    struct table_access *tables;  /* set by the owner, if the request may use tables */
+    struct search_budget *search; /* NULL at the start of a request */
 
     /* Why it failed. */
     enum error_code error;
     char message[640];
 
-    struct table *held_tables; /* the table cache's list, the latest first */
-
-    /* Private to base/. */
-    enum work_end end;
-    int64_t fuel;
-    uint64_t deadline;
+    /* For the writer of the reply. */
     size_t reply_start;
-    size_t reply_clear;   /* the reply may grow to this length without further checks */
-    struct blank *blanks; /* the latest first */
-    size_t blank_bytes;
+    size_t reply_clear; /* the reply may grow to this length without further checks */
+    void (*finish_reply)(struct work *work); /* if set, it runs once the task has succeeded */
+
+    /* Private to work.c. */
+    enum work_end end;
+    int64_t steps_left; /* until the next look at the budget */
+    uint64_t deadline;
     size_t booked;
-    size_t headroom;
     char *scratch;
     char *free_start;
     size_t free_length;
-    struct block *blocks;
-    struct big *bigs;
-    struct big *pinned;
+    struct work_block *blocks;
     struct cleanup *cleanups;
     jmp_buf escape;
 };
 
 /* Prepares a work for any number of requests, one at a time. */
-void work_init(struct work *work, struct memory *memory, struct table_cache *tables);
+void work_init(struct work *work, struct memory *memory);
 void work_destroy(struct work *work);
 
 /* Runs a task and frees all that it took. Unless it is done, its part of the reply is removed. */
@@ -96,13 +133,12 @@ void work_check(struct work *work);
 /* Pays for the steps (about a nanosecond each) that come next. Every long loop calls it. */
 static inline void work_charge(struct work *work, uint64_t steps)
 {
-    work->fuel -= (int64_t)(steps < INT64_MAX / 2 ? steps : INT64_MAX / 2);
-    if (work->fuel < 0)
+    work->steps_left -= (int64_t)(steps < INT64_MAX / 2 ? steps : INT64_MAX / 2);
+    if (work->steps_left < 0)
         work_check(work);
 }
 
-/* Defers a request on an event loop. Call it before anything that waits for another thread or runs
- * long. */
+/* Defers a request on an event loop. Call it before waiting for another thread, or a long run. */
 void work_expect_long(struct work *work);
 
 /* Uninitialised memory that lasts until the request ends. */
@@ -125,6 +161,9 @@ const char *work_vformat(struct work *work, const char *format, va_list argument
 /* Books memory that is allocated elsewhere, until work_unbook() or the end of the request. */
 void work_book(struct work *work, size_t bytes);
 void work_unbook(struct work *work, size_t bytes);
+
+/* Booked memory from malloc, for the caller to free and unbook. */
+void *work_malloc(struct work *work, size_t bytes);
 
 /* Fails for want of `bytes` more: `limit` if they could never fit, `busy` if others hold them. */
 noreturn void work_fail_memory(struct work *work, size_t bytes);

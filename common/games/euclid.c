@@ -159,7 +159,7 @@ static void explain(struct work *work, const struct part *part)
         reply_step(work, "these piles are equal, so taking either ends the game");
         return;
     }
-    const struct number quotient = golden_quotient(work, piles.upper);
+    const struct number quotient = beatty_golden_quotient(work, piles.upper);
     reply_step(work,
                "%s divided by the golden ratio is between %s and %s, so with %s the ratio is %s it",
                number_brief(work, piles.upper), number_brief(work, quotient),
@@ -174,7 +174,8 @@ static bool next_loser(struct work *work, const struct rules *rules UNUSED,
                        const struct start_range *range, struct number *start)
 {
     while (!number_is(start[0], 0)) {
-        start[0] = number_max(work, start[0], number_next(work, golden_quotient(work, start[1])));
+        start[0] =
+            number_max(work, start[0], number_next(work, beatty_golden_quotient(work, start[1])));
         if (number_less(work, start[0], start[1]))
             break;
         start[0] = range->from;
@@ -192,7 +193,7 @@ static struct number sum_of_quotients(struct work *work, struct number n)
     const struct number_mark mark = number_mark(work);
     struct number sums[2] = {number_of(0), number_of(0)};
     for (bool negative = false; !number_is(n, 0); negative = !negative) {
-        const struct number m = golden_quotient(work, n);
+        const struct number m = beatty_golden_quotient(work, n);
         const struct number term =
             number_subtract(work, number_multiply(work, n, m), triangle_number(work, m));
         sums[negative] = number_add(work, sums[negative], term);

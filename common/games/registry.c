@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "model/helpers.h"
+#include "tables/table.h"
 
 extern const struct game fibonacci_game, candy_game, bachet_game, wythoff_game, nim_game,
     subtract_game, octal_game, grundy_game, lasker_game, moore_game, staircase_game, euclid_game;
@@ -113,7 +114,7 @@ void rules_read(struct work *work, struct alias_list site, struct span word, enu
     if (!game)
         fail_unknown(work, site, spelling.name);
 
-    work->game = word;
+    work->tables->game = word;
     *rules = (struct rules){
         .game = game,
         .play = play,

@@ -110,7 +110,7 @@ struct number beatty_partner(struct work *work, struct number gap, struct number
 }
 
 /* 1 / phi = phi - 1. */
-struct number golden_quotient(struct work *work, struct number n)
+struct number beatty_golden_quotient(struct work *work, struct number n)
 {
     return number_subtract(work, beatty_pair(work, number_of(1), n).lower, n);
 }

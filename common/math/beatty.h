@@ -27,4 +27,4 @@ struct number beatty_count_lowers(struct work *work, struct number gap, struct n
 struct number beatty_partner(struct work *work, struct number gap, struct number n);
 
 /* floor(n / phi), for the golden ratio phi. */
-struct number golden_quotient(struct work *work, struct number n);
+struct number beatty_golden_quotient(struct work *work, struct number n);

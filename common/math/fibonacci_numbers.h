@@ -9,9 +9,10 @@ enum {
 
 extern const uint64_t fibonacci_words[FIBONACCI_WORDS];
 
-/* The largest k with F(k) <= n, for n > 0. */
+/* The largest k with F(k) <= n. */
 static inline size_t fibonacci_word_index(uint64_t n)
 {
+    assert(n > 0);
     /* The last index below 2^bits is under 1.4405 bits + 1.68, and at most two share a length. */
     const size_t bits = (size_t)(64 - __builtin_clzll(n));
     const size_t k = (bits * 1475 + 1720) / 1024;

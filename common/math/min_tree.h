@@ -19,9 +19,10 @@ static inline void min_tree_set(struct min_tree tree, size_t index, uint64_t ite
     }
 }
 
-/* The least of the first `count` items, where count < size. */
+/* The least of the first `count` items. */
 static inline uint64_t min_tree_least(struct min_tree tree, size_t count)
 {
+    assert(count < tree.size);
     uint64_t least = UINT64_MAX;
     for (size_t node = tree.size + count; node & (node - 1); node--) {
         node >>= __builtin_ctzll(node); /* now a right child, whose sibling is all in the prefix */

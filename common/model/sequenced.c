@@ -15,7 +15,7 @@ struct number sequenced_value(struct work *work, const struct part *part)
 }
 
 static struct period period_of(struct work *work, const struct sequence *sequence,
-                               struct cycle cycle)
+                               struct table_period cycle)
 {
     return (struct period){number_multiply(work, number_of(cycle.start), sequence->stretch),
                            number_multiply(work, number_of(cycle.length), sequence->stretch)};
@@ -24,7 +24,7 @@ static struct period period_of(struct work *work, const struct sequence *sequenc
 struct period sequenced_period(struct work *work, const struct rules *rules)
 {
     struct sequence *sequence = sequence_in(rules);
-    return period_of(work, sequence, sequence_cycle(work, sequence));
+    return period_of(work, sequence, sequence_period(work, sequence));
 }
 
 bool sequenced_find(struct work *work, const struct rules *rules, uint32_t value,
@@ -107,14 +107,14 @@ const char *sequenced_value_reason(struct work *work, const struct part *part)
     struct sequence *sequence = sequence_in(part->rules);
     if (!sequence_repeats_at(work, sequence, heap))
         return reason_by_mex(work, part);
-    const struct period period = period_of(work, sequence, sequence->cycle);
+    const struct period period = period_of(work, sequence, sequence->period);
     const struct number past = number_subtract(work, heap, period.preperiod);
     const struct number twin =
         number_add(work, period.preperiod, number_modulo(work, past, period.length));
     const char *until =
-        number_is(sequence->horizon, 0)
+        number_is(sequence->missing_take, 0)
             ? "on"
-            : work_format(work, "to below %s", number_brief(work, sequence->horizon));
+            : work_format(work, "to below %s", number_brief(work, sequence->missing_take));
     return work_format(work, "the values have period %s from heap %s %s, so %s has the value of %s",
                        number_brief(work, period.length), number_brief(work, period.preperiod),
                        until, number_brief(work, heap), number_brief(work, twin));

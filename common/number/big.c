@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/arena.h"
 #include "number/decimal.h"
 
 enum {
@@ -20,28 +19,56 @@ static struct number number_of_big(struct big *big)
     return (struct number){UINT64_MAX, big};
 }
 
-static struct big *big_new(struct work *work)
-{
-    work_charge(work, MALLOC_STEPS);
-    struct big *big = arena_malloc(work, sizeof *big);
-    *big = (struct big){.booked = sizeof *big, .next = work->bigs};
-    work->bigs = big;
-    return big;
-}
-
 static void big_free(struct work *work, struct big *big)
 {
     if (big->has_integer)
         mpz_clear(big->integer);
     work_unbook(work, big->booked);
     free(big->buffer);
+    explicit_bzero(&big->serial, sizeof big->serial);
     free(big);
 }
 
-static void drop_newest(struct work *work)
+static void free_list(struct work *work, struct big *big)
 {
-    struct big *big = work->bigs;
-    work->bigs = big->next;
+    while (big) {
+        struct big *next = big->next;
+        big_free(work, big);
+        big = next;
+    }
+}
+
+static void close_store(struct cleanup *cleanup)
+{
+    struct number_store *store = (struct number_store *)cleanup;
+    free_list(store->work, store->newest);
+    free_list(store->work, store->pinned);
+}
+
+static struct number_store *store_of(struct work *work)
+{
+    if (!work->numbers) {
+        work->numbers = work_allocate(work, 1, sizeof *work->numbers);
+        *work->numbers = (struct number_store){.work = work};
+        work_on_end(work, &work->numbers->cleanup, close_store);
+    }
+    return work->numbers;
+}
+
+static struct big *big_new(struct work *work)
+{
+    struct number_store *store = store_of(work);
+    work_charge(work, MALLOC_STEPS);
+    struct big *big = work_malloc(work, sizeof *big);
+    *big = (struct big){.serial = ++store->made, .booked = sizeof *big, .next = store->newest};
+    store->newest = big;
+    return big;
+}
+
+static void drop_newest(struct work *work, struct big *big)
+{
+    assert(big == work->numbers->newest);
+    work->numbers->newest = big->next;
     big_free(work, big);
 }
 
@@ -71,7 +98,7 @@ static void add_integer(struct work *work, struct big *big, size_t bits)
 
 static void add_buffer(struct work *work, struct big *big, size_t length)
 {
-    big->buffer = arena_malloc(work, length);
+    big->buffer = work_malloc(work, length);
     big->booked += length;
 }
 
@@ -94,7 +121,7 @@ struct number big_finish_integer(struct work *work, struct big *big)
     if (!mpz_fits_ulong_p(big->integer))
         return number_of_big(big);
     const uint64_t word = mpz_get_ui(big->integer);
-    drop_newest(work);
+    drop_newest(work, big);
     return number_of(word);
 }
 
@@ -117,7 +144,7 @@ struct number big_finish_digits(struct work *work, struct big *big, struct span 
     big->digits = decimal_trim(digits);
     if (!read_word(big->digits, &word))
         return number_of_big(big);
-    drop_newest(work);
+    drop_newest(work, big);
     return number_of(word);
 }
 
@@ -147,9 +174,10 @@ void number_charge_product(struct work *work, size_t bits)
     const size_t limbs = bits / GMP_NUMB_BITS + 1;
     const size_t depth = (size_t)(GMP_NUMB_BITS - __builtin_clzll(limbs));
     const size_t scratch = SCRATCH_FACTOR * limbs * sizeof(mp_limb_t);
-    if (scratch > work->headroom) {
-        work_book(work, scratch - work->headroom);
-        work->headroom = scratch;
+    struct number_store *store = store_of(work);
+    if (scratch > store->headroom) {
+        work_book(work, scratch - store->headroom);
+        store->headroom = scratch;
     }
     work_charge(work, limbs * depth * depth);
 }
@@ -179,7 +207,8 @@ static void convert_to_integer(struct work *work, struct big *big)
     number_charge_product(work, bits);
     const size_t zeros = round_zeros(big->digits);
     const size_t length = big->digits.length - zeros;
-    unsigned char *values = (unsigned char *)big_for_digits(work, length)->buffer;
+    struct big *scratch = big_for_digits(work, length);
+    unsigned char *values = (unsigned char *)scratch->buffer;
     add_integer(work, big, bits);
 
     const char *digits = big->digits.start;
@@ -187,7 +216,7 @@ static void convert_to_integer(struct work *work, struct big *big)
         values[i] = (unsigned char)(digits[i] - '0');
     mp_limb_t *limbs = mpz_limbs_write(big->integer, (mp_size_t)(bits / GMP_NUMB_BITS));
     mpz_limbs_finish(big->integer, mpn_set_str(limbs, values, length, 10));
-    drop_newest(work);
+    drop_newest(work, scratch);
     if (zeros > 0)
         append_zeros(big->integer, zeros);
 }
@@ -198,6 +227,7 @@ mpz_srcptr number_integer(struct work *work, struct number n, struct number_view
         view->limb = n.word;
         return mpz_roinit_n(view->integer, &view->limb, 1);
     }
+    assert(n.big->serial != 0);
     if (!n.big->has_integer)
         convert_to_integer(work, n.big);
     return n.big->integer;
@@ -208,6 +238,7 @@ struct span number_decimal(struct work *work, struct number n)
     if (number_is_word(n))
         return decimal_of_word(n.word, work_allocate(work, DECIMAL_WORD_SPACE, 1));
     struct big *big = n.big;
+    assert(big->serial != 0);
     if (big->digits.length == 0) {
         number_charge_product(work, mpz_sizeinbase(big->integer, 2));
         add_buffer(work, big, mpz_sizeinbase(big->integer, 10) + 2);
@@ -218,6 +249,7 @@ struct span number_decimal(struct work *work, struct number n)
 
 void number_pin(struct number n)
 {
+    assert(!n.big || n.big->serial != 0);
     if (n.big)
         n.big->pinned = true;
 }
@@ -230,16 +262,18 @@ static bool is_kept(const struct big *big, const struct number *kept, size_t cou
     return false;
 }
 
-void number_release(struct work *work, struct number_mark mark, const struct number *kept,
-                    size_t count)
+void number_wide_release(struct work *work, struct number_mark mark, const struct number *kept,
+                         size_t count)
 {
-    struct big **link = &work->bigs;
-    while (*link != mark.newest) {
+    struct number_store *store = work->numbers;
+    assert(mark.made <= store->made);
+    struct big **link = &store->newest;
+    while (*link && (*link)->serial > mark.made) {
         struct big *big = *link;
         if (big->pinned) {
             *link = big->next;
-            big->next = work->pinned;
-            work->pinned = big;
+            big->next = store->pinned;
+            store->pinned = big;
         } else if (is_kept(big, kept, count)) {
             link = &big->next;
         } else {
@@ -247,15 +281,4 @@ void number_release(struct work *work, struct number_mark mark, const struct num
             big_free(work, big);
         }
     }
-}
-
-void big_free_all(struct work *work)
-{
-    while (work->bigs)
-        drop_newest(work);
-    work->bigs = work->pinned;
-    work->pinned = NULL;
-    while (work->bigs)
-        drop_newest(work);
-    work->headroom = 0;
 }

@@ -1,4 +1,4 @@
-/* Private to base/: how a number of 2^64 or more is stored, in decimal, in binary or in both. */
+/* Private to number/: how a number of 2^64 or more is stored, in decimal, in binary or in both. */
 #pragma once
 
 #include "number/number.h"
@@ -9,6 +9,7 @@ struct big {
     mpz_t integer;
     bool has_integer;
     bool pinned;
+    uint64_t serial; /* how many were made before it, plus 1; 0 once it is released */
     size_t booked;
     struct big *next;
 };
@@ -28,5 +29,3 @@ void big_book(struct work *work, struct big *big, size_t bytes);
 /* The newest big, once it is filled in, as a number: a word if it turned out to fit one. */
 struct number big_finish_integer(struct work *work, struct big *big);
 struct number big_finish_digits(struct work *work, struct big *big, struct span digits);
-
-void big_free_all(struct work *work);

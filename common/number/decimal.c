@@ -7,6 +7,7 @@
 
 uint64_t decimal_value(struct span digits)
 {
+    assert(digits.length <= DECIMAL_SAFE_DIGITS);
     uint64_t value = 0;
     size_t i = 0;
     for (; i + OCTET <= digits.length; i += OCTET)

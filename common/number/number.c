@@ -48,7 +48,7 @@ static struct number on_text(struct work *work, decimal_operation *operation, st
     return big_finish_digits(work, result, (struct span){result->buffer, length});
 }
 
-int wide_compare(struct work *work, struct number a, struct number b)
+int number_wide_compare(struct work *work, struct number a, struct number b)
 {
     const struct span left = a.big->digits;
     const struct span right = b.big->digits;
@@ -66,7 +66,7 @@ int wide_compare(struct work *work, struct number a, struct number b)
     return mpz_cmp(first, second);
 }
 
-struct number wide_add(struct work *work, struct number a, struct number b)
+struct number number_wide_add(struct work *work, struct number a, struct number b)
 {
     if (big_is_text_only(a.big) && !b.big)
         return b.word ? on_text(work, decimal_add, a.big->digits, b.word) : a;
@@ -75,7 +75,7 @@ struct number wide_add(struct work *work, struct number a, struct number b)
     return by_gmp_linear(work, mpz_add, a, b);
 }
 
-struct number wide_subtract(struct work *work, struct number a, struct number b)
+struct number number_wide_subtract(struct work *work, struct number a, struct number b)
 {
     if (number_less(work, a, b))
         work_fail(work, ERROR_INTERNAL, "a subtraction went below zero");
@@ -106,7 +106,7 @@ struct number number_sum(struct work *work, const struct number *terms, size_t c
     return big_finish_integer(work, sum);
 }
 
-struct number wide_multiply(struct work *work, struct number a, struct number b)
+struct number number_wide_multiply(struct work *work, struct number a, struct number b)
 {
     if (number_is(a, 1) || number_is(b, 1))
         return number_is(a, 1) ? b : a;
@@ -122,7 +122,7 @@ static void require_divisor(struct work *work, uint64_t divisor)
         work_fail(work, ERROR_INTERNAL, "a division by zero");
 }
 
-struct number wide_divide(struct work *work, struct number a, struct number divisor)
+struct number number_wide_divide(struct work *work, struct number a, struct number divisor)
 {
     require_divisor(work, divisor.word);
     if (!a.big)
@@ -132,7 +132,7 @@ struct number wide_divide(struct work *work, struct number a, struct number divi
     return by_gmp_linear(work, mpz_fdiv_q, a, divisor);
 }
 
-uint64_t wide_residue(struct work *work, struct number a, uint64_t divisor)
+uint64_t number_wide_residue(struct work *work, struct number a, uint64_t divisor)
 {
     require_divisor(work, divisor);
     if (big_is_text_only(a.big)) {

@@ -34,12 +34,12 @@ static inline bool number_is(struct number n, uint64_t word)
 }
 
 /* Private: what the inline functions below leave to number.c, where a word will not do. */
-int wide_compare(struct work *work, struct number a, struct number b);
-struct number wide_add(struct work *work, struct number a, struct number b);
-struct number wide_subtract(struct work *work, struct number a, struct number b);
-struct number wide_multiply(struct work *work, struct number a, struct number b);
-struct number wide_divide(struct work *work, struct number a, struct number divisor);
-uint64_t wide_residue(struct work *work, struct number a, uint64_t divisor);
+int number_wide_compare(struct work *work, struct number a, struct number b);
+struct number number_wide_add(struct work *work, struct number a, struct number b);
+struct number number_wide_subtract(struct work *work, struct number a, struct number b);
+struct number number_wide_multiply(struct work *work, struct number a, struct number b);
+struct number number_wide_divide(struct work *work, struct number a, struct number divisor);
+uint64_t number_wide_residue(struct work *work, struct number a, uint64_t divisor);
 
 /* Unlike MIN, it evaluates each argument once. */
 static inline uint64_t word_min(uint64_t a, uint64_t b)
@@ -56,7 +56,7 @@ static inline int word_compare(uint64_t a, uint64_t b)
 static inline int number_compare(struct work *work, struct number a, struct number b)
 {
     if (a.big && b.big)
-        return wide_compare(work, a, b);
+        return number_wide_compare(work, a, b);
     return a.big || b.big ? word_compare(!b.big, !a.big) : word_compare(a.word, b.word);
 }
 
@@ -84,13 +84,14 @@ static inline struct number number_max(struct work *work, struct number a, struc
 static inline struct number number_add(struct work *work, struct number a, struct number b)
 {
     uint64_t sum = 0;
-    return a.big || b.big || __builtin_add_overflow(a.word, b.word, &sum) ? wide_add(work, a, b)
-                                                                          : number_of(sum);
+    return a.big || b.big || __builtin_add_overflow(a.word, b.word, &sum)
+               ? number_wide_add(work, a, b)
+               : number_of(sum);
 }
 
 static inline struct number number_subtract(struct work *work, struct number a, struct number b)
 {
-    return a.big || b.big || a.word < b.word ? wide_subtract(work, a, b)
+    return a.big || b.big || a.word < b.word ? number_wide_subtract(work, a, b)
                                              : number_of(a.word - b.word);
 }
 
@@ -111,7 +112,7 @@ static inline struct number number_multiply(struct work *work, struct number a, 
 {
     uint64_t product = 0;
     return a.big || b.big || __builtin_mul_overflow(a.word, b.word, &product)
-               ? wide_multiply(work, a, b)
+               ? number_wide_multiply(work, a, b)
                : number_of(product);
 }
 
@@ -120,13 +121,13 @@ static inline struct number number_divide(struct work *work, struct number a, st
 {
     if (number_is(divisor, 1))
         return a;
-    return a.big || divisor.big || divisor.word == 0 ? wide_divide(work, a, divisor)
+    return a.big || divisor.big || divisor.word == 0 ? number_wide_divide(work, a, divisor)
                                                      : number_of(a.word / divisor.word);
 }
 
 static inline uint64_t number_residue(struct work *work, struct number a, uint64_t divisor)
 {
-    return a.big || divisor == 0 ? wide_residue(work, a, divisor) : a.word % divisor;
+    return a.big || divisor == 0 ? number_wide_residue(work, a, divisor) : a.word % divisor;
 }
 
 struct number number_modulo(struct work *work, struct number a, struct number divisor);
@@ -157,24 +158,44 @@ const char *number_brief(struct work *work, struct number n);
 /* From decimal digits, which are not copied and must outlast the number. */
 struct number number_from_digits(struct work *work, struct span digits);
 
+/* Private to number/: a request's big numbers, from its first one on. */
+struct number_store {
+    struct cleanup cleanup;
+    struct work *work;
+    struct big *newest; /* each leads to the one made before it */
+    struct big *pinned; /* those that a release has passed over */
+    uint64_t made;
+    size_t headroom;            /* booked for GMP's temporaries */
+    struct reply_blank *blanks; /* the latest first */
+    size_t blank_bytes;
+};
+
 /*
- * A long loop drops the numbers of each turn: it takes a mark, and releases all that was made
- * since, but for the `count` numbers in `kept`.
+ * A long loop drops the numbers of each round: it takes a mark, and releases all that was made
+ * since, but for the `count` numbers in `kept` and those that are pinned. A mark is only a count of
+ * the numbers made before it, so marks may be released in any order, and again. A released number
+ * must not be used: that is asserted where it is read, and the sanitizers see every such use.
  */
 struct number_mark {
-    const struct big *newest;
+    uint64_t made;
 };
 
 static inline struct number_mark number_mark(const struct work *work)
 {
-    return (struct number_mark){work->bigs};
+    return (struct number_mark){work->numbers ? work->numbers->made : 0};
 }
 
-void number_release(struct work *work, struct number_mark mark, const struct number *kept,
-                    size_t count);
+void number_wide_release(struct work *work, struct number_mark mark, const struct number *kept,
+                         size_t count);
 
-/* Keeps a number until the request ends, whatever is released: for what outlives a caller's loop.
- */
+static inline void number_release(struct work *work, struct number_mark mark,
+                                  const struct number *kept, size_t count)
+{
+    if (work->numbers)
+        number_wide_release(work, mark, kept, count);
+}
+
+/* Keeps a number until the request ends: for one that must outlive a caller's loop. */
 void number_pin(struct number n);
 
 /* For math/, where an algorithm is better said in GMP's own terms. */

@@ -13,13 +13,13 @@ enum {
 
 static const double log10_golden_ratio = 0.20898764024997873;
 
-struct reader {
+struct numeral_reader {
     struct work *work;
     struct span word;
     struct span rest;
 };
 
-static noreturn void fail(const struct reader *reader, const char *cause)
+static noreturn void fail(const struct numeral_reader *reader, const char *cause)
 {
     work_fail(reader->work, ERROR_SYNTAX, "%s %s", quote(reader->word).string, cause);
 }
@@ -56,26 +56,26 @@ static const char *likely_cause(struct span word)
     return no_number;
 }
 
-static noreturn void fail_unreadable(const struct reader *reader)
+static noreturn void fail_unreadable(const struct numeral_reader *reader)
 {
     fail(reader, likely_cause(reader->word));
 }
 
-static noreturn void fail_too_long(const struct reader *reader)
+static noreturn void fail_too_long(const struct numeral_reader *reader)
 {
     work_fail(reader->work, ERROR_LIMIT, "%s has more digits than limits.digits = %zu",
               quote(reader->word).string, reader->work->limits->digits);
 }
 
 /* Refuses a number by its logarithm. One within the margin is made, and then counted exactly. */
-static size_t expect_bits(const struct reader *reader, double logarithm)
+static size_t expect_bits(const struct numeral_reader *reader, double logarithm)
 {
     if (logarithm > (double)reader->work->limits->digits + 1)
         fail_too_long(reader);
     return (size_t)(logarithm * log2(10)) + GMP_NUMB_BITS;
 }
 
-static struct number within_limit(const struct reader *reader, struct number n)
+static struct number within_limit(const struct numeral_reader *reader, struct number n)
 {
     const size_t limit = reader->work->limits->digits;
     const size_t at_least = number_digits_at_least(n);
@@ -107,7 +107,7 @@ static struct number without_underscores(struct work *work, struct span grouped)
     return big_finish_digits(work, big, (struct span){big->buffer, length});
 }
 
-static struct number read_digits(struct reader *reader)
+static struct number read_digits(struct numeral_reader *reader)
 {
     const size_t plain = span_count_digits(reader->rest);
     if (plain == 0)
@@ -119,7 +119,7 @@ static struct number read_digits(struct reader *reader)
 }
 
 /* Made as text, which is all that many games need. */
-static struct number times_power_of_ten(const struct reader *reader, struct number mantissa,
+static struct number times_power_of_ten(const struct numeral_reader *reader, struct number mantissa,
                                         struct number zeros)
 {
     if (number_is(mantissa, 0))
@@ -133,7 +133,8 @@ static struct number times_power_of_ten(const struct reader *reader, struct numb
     return big_finish_digits(reader->work, big, (struct span){big->buffer, length});
 }
 
-static struct number power(const struct reader *reader, struct number base, struct number exponent)
+static struct number power(const struct numeral_reader *reader, struct number base,
+                           struct number exponent)
 {
     if (number_is(exponent, 0))
         return number_of(1);
@@ -151,7 +152,7 @@ static struct number power(const struct reader *reader, struct number base, stru
 }
 
 /* B^C^D is B^(C^D). The first ^ has been read. */
-static struct number read_tower(struct reader *reader, struct number base)
+static struct number read_tower(struct numeral_reader *reader, struct number base)
 {
     struct number floors[TALLEST_TOWER] = {base};
     size_t height = 1;
@@ -167,7 +168,7 @@ static struct number read_tower(struct reader *reader, struct number base)
     return result;
 }
 
-static struct number fibonacci_number(const struct reader *reader, struct number index)
+static struct number fibonacci_number(const struct numeral_reader *reader, struct number index)
 {
     const size_t bits = expect_bits(reader, (double)index.word * log10_golden_ratio);
     number_charge_product(reader->work, bits);
@@ -176,7 +177,7 @@ static struct number fibonacci_number(const struct reader *reader, struct number
     return big_finish_integer(reader->work, big);
 }
 
-static struct number add_offset(struct reader *reader, struct number n)
+static struct number add_offset(struct numeral_reader *reader, struct number n)
 {
     if (span_strip(&reader->rest, "+"))
         return number_add(reader->work, n, read_digits(reader));
@@ -188,7 +189,7 @@ static struct number add_offset(struct reader *reader, struct number n)
     return number_subtract(reader->work, n, offset);
 }
 
-static struct number read_any(struct reader *reader)
+static struct number read_any(struct numeral_reader *reader)
 {
     if (span_strip(&reader->rest, "f"))
         return add_offset(reader, fibonacci_number(reader, read_digits(reader)));
@@ -206,7 +207,7 @@ struct number numeral_read(struct work *work, struct span word)
         span_count_digits(word) == word.length)
         return number_from_digits(work, word);
 
-    struct reader reader = {work, word, word};
+    struct numeral_reader reader = {work, word, word};
     const struct number_mark mark = number_mark(work);
     const struct number n = read_any(&reader);
     if (reader.rest.length > 0)
@@ -217,7 +218,7 @@ struct number numeral_read(struct work *work, struct span word)
 
 struct number numeral_read_plain(struct work *work, struct span word)
 {
-    struct reader reader = {work, word, word};
+    struct numeral_reader reader = {work, word, word};
     const size_t plain = span_count_digits(word);
     if (word.length > 0 && (plain == 0 || grouped_length(word, plain) < word.length))
         fail(&reader, "is not a whole number in plain decimal");

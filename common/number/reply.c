@@ -12,15 +12,16 @@ enum {
     SHORTEST_BLANK = 200,
 };
 
-struct blank {
+struct reply_blank {
     size_t offset;
     struct number number;
-    struct blank *earlier;
+    struct reply_blank *earlier;
 };
 
 static size_t reply_length(const struct work *work)
 {
-    return work->reply->length - work->reply_start + work->blank_bytes;
+    const size_t unwritten = work->numbers ? work->numbers->blank_bytes : 0;
+    return work->reply->length - work->reply_start + unwritten;
 }
 
 void reply_expect(struct work *work, size_t bytes)
@@ -57,6 +58,25 @@ void reply_lower_case(struct work *work, struct span span)
         out[i] = ascii_lower(span.start[i]);
 }
 
+static void fill_blanks(struct work *work)
+{
+    size_t shift = 0;
+    for (const struct reply_blank *blank = work->numbers->blanks; blank; blank = blank->earlier)
+        shift += number_decimal(work, blank->number).length;
+    size_t end = work->reply->length;
+    work->numbers->blank_bytes = 0;
+    reply_extend(work, shift);
+
+    char *bytes = work->reply->bytes;
+    for (const struct reply_blank *blank = work->numbers->blanks; blank; blank = blank->earlier) {
+        const struct span digits = number_decimal(work, blank->number);
+        memmove(bytes + blank->offset + shift, bytes + blank->offset, end - blank->offset);
+        shift -= digits.length;
+        memcpy(bytes + blank->offset + shift, digits.start, digits.length);
+        end = blank->offset;
+    }
+}
+
 void reply_number(struct work *work, struct number n)
 {
     if (number_is_word(n)) {
@@ -70,31 +90,13 @@ void reply_number(struct work *work, struct number n)
         return;
     }
     reply_expect(work, length);
-    struct blank *blank = work_allocate(work, 1, sizeof *blank);
-    *blank = (struct blank){work->reply->length, n, work->blanks};
+    struct reply_blank *blank = work_allocate(work, 1, sizeof *blank);
+    *blank = (struct reply_blank){work->reply->length, n, work->numbers->blanks};
     number_pin(n);
-    work->blanks = blank;
-    work->blank_bytes += length;
+    work->numbers->blanks = blank;
+    work->numbers->blank_bytes += length;
     work->reply_clear = 0;
-}
-
-void reply_fill_blanks(struct work *work)
-{
-    size_t shift = 0;
-    for (const struct blank *blank = work->blanks; blank; blank = blank->earlier)
-        shift += number_decimal(work, blank->number).length;
-    size_t end = work->reply->length;
-    work->blank_bytes = 0;
-    reply_extend(work, shift);
-
-    char *bytes = work->reply->bytes;
-    for (const struct blank *blank = work->blanks; blank; blank = blank->earlier) {
-        const struct span digits = number_decimal(work, blank->number);
-        memmove(bytes + blank->offset + shift, bytes + blank->offset, end - blank->offset);
-        shift -= digits.length;
-        memcpy(bytes + blank->offset + shift, digits.start, digits.length);
-        end = blank->offset;
-    }
+    work->finish_reply = fill_blanks;
 }
 
 void reply_format(struct work *work, const char *format, ...)

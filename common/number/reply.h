@@ -37,7 +37,6 @@ void reply_format(struct work *work, const char *format, ...) PRINTF_LIKE(2);
  * So a reply that proves too long has cost no conversion.
  */
 void reply_number(struct work *work, struct number n);
-void reply_fill_blanks(struct work *work);
 
 /* Starts an item of a list: a space after the bare `ok`, and " ; " after anything else. */
 void reply_item(struct work *work);

@@ -5,7 +5,7 @@
 
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 enum {
     BYTES_PER_STEP = 2,
@@ -18,6 +18,7 @@ struct core {
 
 struct context {
     struct work work;
+    struct table_access tables;
 };
 
 struct core *core_new(size_t memory_mib)
@@ -54,7 +55,9 @@ struct context *context_new(struct core *core)
     struct context *context = malloc(sizeof *context);
     if (!context)
         abort();
-    work_init(&context->work, &core->memory, core->tables);
+    work_init(&context->work, &core->memory);
+    context->tables.cache = core->tables;
+    context->work.tables = &context->tables;
     return context;
 }
 
@@ -133,6 +136,7 @@ struct answer core_answer(struct context *context, const struct core_settings *s
     }
 
     struct work *work = &context->work;
+    context->tables = table_access_of(context->tables.cache);
     work->limits = &settings->limits;
     work->budget = budget;
     work->reply = reply;
@@ -151,6 +155,7 @@ bool core_check_alias(struct context *context, const struct game_alias *alias, s
     struct game_alias checked = *alias;
     const struct budget budget = {0};
     struct work *work = &context->work;
+    context->tables = table_access_of(context->tables.cache);
     work->limits = &default_limits;
     work->budget = &budget;
     work->reply = problem;

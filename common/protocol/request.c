@@ -3,7 +3,9 @@
 
 #include "base/quote.h"
 #include "number/numeral.h"
+#include "solver/allowance.h"
 #include "syntax/syntax.h"
+#include "tables/table.h"
 
 static noreturn void fail_unknown_verb(struct work *work, const struct request *request,
                                        struct span word)
@@ -101,8 +103,8 @@ void request_read(struct work *work, struct request *request)
     request->given = 0;
     while (read_option(work, request))
         continue;
-    work->scan = read_effort(work, request, OPTION_SCAN);
-    work->search = read_effort(work, request, OPTION_SEARCH);
+    work->tables->scan = read_effort(work, request, OPTION_SCAN);
+    allowance_set(work, read_effort(work, request, OPTION_SEARCH));
 }
 
 void request_expect_end(struct work *work, struct request *request)

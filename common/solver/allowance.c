@@ -7,6 +7,14 @@ enum {
     DIGITS_PER_STEP = 32,
 };
 
+void allowance_set(struct work *work, uint64_t steps)
+{
+    if (steps == 0)
+        return;
+    work->search = work_allocate(work, 1, sizeof *work->search);
+    work->search->steps = steps;
+}
+
 void allowance_fail(const struct allowance *allowance)
 {
     work_fail(allowance->work, ERROR_LIMIT,

@@ -10,16 +10,23 @@ enum {
     DEFAULT_SEARCH = 40000000, /* a few seconds */
 };
 
+struct search_budget {
+    uint64_t steps;
+};
+
 struct allowance {
     struct work *work;
     uint64_t spent;
 };
 
+/* From the request's search=, or 0 for the default. */
+void allowance_set(struct work *work, uint64_t steps);
+
 noreturn void allowance_fail(const struct allowance *allowance);
 
 static inline uint64_t allowance_size(const struct allowance *allowance)
 {
-    return allowance->work->search ? allowance->work->search : DEFAULT_SEARCH;
+    return allowance->work->search ? allowance->work->search->steps : DEFAULT_SEARCH;
 }
 
 static inline void allowance_spend(struct allowance *allowance, uint64_t steps)

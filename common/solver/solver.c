@@ -2,6 +2,7 @@
 #include "solver/solver.h"
 
 #include "games/registry.h"
+#include "tables/table.h"
 
 enum {
     STEPS_PER_COMPONENT = 10,
@@ -70,11 +71,10 @@ static void sum_values(struct analysis *analysis)
     analysis->value_count = 0;
     for (struct component component = {0}; component_next(position, &component);) {
         const struct number_mark mark = number_mark(work);
-        work->game = position->terms[component.term].name;
+        work->tables->game = position->terms[component.term].name;
         const struct number value = solver_component_value(solver, &component.part);
         analysis->values[analysis->value_count++] = value;
-        if (work->bigs != mark.newest)
-            number_release(work, mark, &value, 1);
+        number_release(work, mark, &value, 1);
     }
     analysis->sum =
         nim_sum_of(work, analysis->values, analysis->value_count, 1, position->play == PLAY_MISERE);

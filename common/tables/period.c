@@ -10,7 +10,7 @@ enum {
     GLIMPSE_BYTES = 256,
 };
 
-/* A cycle is proved if it starts at `earliest` or later, and its first turn ends by `tail`. */
+/* A period is proved if it starts at `earliest` or later, and its first round ends by `tail`. */
 struct evidence {
     size_t earliest;
     size_t tail;
@@ -34,9 +34,9 @@ static struct evidence evidence_needed(size_t length, struct period_test test)
     return (struct evidence){0, 0};
 }
 
-size_t period_proof_length(struct cycle cycle, struct period_test test)
+size_t period_proof_length(struct table_period period, struct period_test test)
 {
-    return 3 * (cycle.start + cycle.length + 1) + test.longest_take + 1;
+    return 3 * (period.start + period.length + 1) + test.longest_take + 1;
 }
 
 /* The first heap from `from` on at which the tail occurs: at the latest, the tail itself. */
@@ -64,19 +64,19 @@ static bool may_recur(const struct value_array *values, size_t tail)
            memmem(bytes, offset + GLIMPSE_BYTES - 1, bytes + offset, GLIMPSE_BYTES);
 }
 
-struct cycle period_find(const struct value_array *values, struct period_test test)
+struct table_period period_find(const struct value_array *values, struct period_test test)
 {
     const struct evidence needed = evidence_needed(values->length, test);
     if (needed.tail <= needed.earliest || !may_recur(values, needed.tail))
-        return (struct cycle){0, 0};
+        return (struct table_period){0, 0};
     size_t start = find_tail(values, needed.earliest, needed.tail);
     if (start == needed.tail)
-        return (struct cycle){0, 0};
+        return (struct table_period){0, 0};
 
     /* Every occurrence proves a period, so they are the least period apart. */
     const size_t length = find_tail(values, start + 1, needed.tail) - start;
     while (start > 0 &&
            value_array_at(values, start - 1) == value_array_at(values, start - 1 + length))
         start--;
-    return (struct cycle){start, length};
+    return (struct table_period){start, length};
 }

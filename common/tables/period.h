@@ -32,13 +32,13 @@ struct period_test {
 };
 
 /* G(n + length) = G(n) for every n from `start` on. A length of 0 means that none is known. */
-struct cycle {
+struct table_period {
     size_t start;
     size_t length;
 };
 
 /* The least start and length, if these values are enough to prove them. Linear in time. */
-struct cycle period_find(const struct value_array *values, struct period_test test);
+struct table_period period_find(const struct value_array *values, struct period_test test);
 
-/* A number of values from which period_find() is sure to prove this cycle. */
-size_t period_proof_length(struct cycle cycle, struct period_test test);
+/* A number of values from which period_find() is sure to prove this period. */
+size_t period_proof_length(struct table_period period, struct period_test test);

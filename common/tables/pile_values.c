@@ -8,7 +8,7 @@ enum {
 void pile_values_reach(struct work *work, struct pile_values *values, struct pile_table table,
                        uint64_t pile)
 {
-    const uint64_t asked = work->scan < table.most ? work->scan : table.most;
+    const uint64_t asked = work->tables->scan < table.most ? work->tables->scan : table.most;
     const uint64_t reach = asked > table.reach ? asked : table.reach;
     if (pile > reach)
         work_fail(work, ERROR_LIMIT,

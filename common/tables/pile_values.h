@@ -1,7 +1,7 @@
 /* Grundy values of the two-pile games that have no formula for them, from shared tables. */
 #pragma once
 
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 /* The width of a table's sets depends on its largest pile, so each power of two has its own. */
 struct pile_key {

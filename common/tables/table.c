@@ -1,5 +1,337 @@
-/* Reads and extends one table. */
-#include "tables/table_entry.h"
+/* Keeps the tables: finds them by name, extends them, books their memory, and evicts them. */
+#include "tables/table.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+#include <time.h>
+
+enum {
+    /* How soon a waiter looks again at the table's length and at its own budget. */
+    WAIT_NANOSECONDS = 2000000,
+    /* What malloc and the index spend on a table, beyond the bytes asked for. */
+    ENTRY_OVERHEAD = 96,
+};
+
+/* One allocation of a table's. */
+struct table_block {
+    LIST_ENTRY(table_block) link;
+    size_t size;
+    alignas(max_align_t) char bytes[];
+};
+
+LIST_HEAD(table_blocks, table_block);
+
+struct table_name {
+    const struct table_kind *kind;
+    const void *key;
+    size_t key_size;
+};
+
+struct table_entry {
+    struct table_name name; /* first, since the cache's index holds names */
+    void *_Atomic items;
+    atomic_size_t length;
+
+    /* Under the cache's lock. */
+    size_t holders;
+    bool being_built;
+    bool counted;                  /* scratch for fail_memory() */
+    TAILQ_ENTRY(table_entry) link; /* in the list of idle tables, or of those being built */
+
+    /* The builder's, or the cache's while there is no holder. */
+    atomic_size_t booked; /* any holder may read it */
+    struct table_blocks blocks;
+    struct table_blocks outgrown; /* earlier copies of `items`, which holders may be reading */
+    alignas(max_align_t) char state[];
+};
+
+struct table {
+    struct cleanup cleanup;
+    struct work *work;
+    struct table *held_before;
+    struct table_entry *entry;
+    bool building;
+};
+
+struct table_cache {
+    struct reclaimer reclaimer; /* first, so that it leads back to the cache */
+    struct memory *memory;
+    atomic_size_t count;
+    atomic_size_t bytes;
+
+    pthread_mutex_t lock; /* never held across memory_take() or a call that takes a work */
+    pthread_cond_t build_ended;
+    void *index;                    /* a tsearch() tree of names */
+    TAILQ_HEAD(, table_entry) idle; /* the tables that no one holds, least recently used first */
+    TAILQ_HEAD(, table_entry) being_built;
+};
+
+static int compare_names(const void *left, const void *right)
+{
+    const struct table_name *a = left;
+    const struct table_name *b = right;
+    if (a->kind != b->kind)
+        return (uintptr_t)a->kind < (uintptr_t)b->kind ? -1 : 1;
+    if (a->key_size != b->key_size)
+        return a->key_size < b->key_size ? -1 : 1;
+    return a->key_size ? memcmp(a->key, b->key, a->key_size) : 0;
+}
+
+static void *allocate_booked(struct table_cache *cache, size_t size, size_t booked)
+{
+    if (!memory_take(cache->memory, booked))
+        return NULL;
+    void *bytes = calloc(1, size);
+    if (bytes)
+        cache->bytes += booked;
+    else
+        memory_give(cache->memory, booked);
+    return bytes;
+}
+
+static void free_booked(struct table_cache *cache, void *bytes, size_t booked)
+{
+    free(bytes);
+    cache->bytes -= booked;
+    memory_give(cache->memory, booked);
+}
+
+/* A zeroed block among the table's, or NULL if there is no room. */
+static struct table_block *block_new(struct table *table, size_t size)
+{
+    size_t total = sizeof(struct table_block) + size;
+    struct table_block *block = allocate_booked(table->work->tables->cache, total, total);
+    if (!block)
+        return NULL;
+    block->size = size;
+    table->entry->booked += total;
+    LIST_INSERT_HEAD(&table->entry->blocks, block, link);
+    return block;
+}
+
+static void block_free(struct table_cache *cache, struct table_entry *entry,
+                       struct table_block *block)
+{
+    size_t total = sizeof *block + block->size;
+    LIST_REMOVE(block, link);
+    entry->booked -= total;
+    free_booked(cache, block, total);
+}
+
+static void free_blocks(struct table_cache *cache, struct table_entry *entry,
+                        struct table_blocks *blocks)
+{
+    struct table_block *next = NULL;
+    for (struct table_block *block = LIST_FIRST(blocks); block; block = next) {
+        next = LIST_NEXT(block, link);
+        block_free(cache, entry, block);
+    }
+}
+
+/* Fails for want of `bytes` more. The tables that the request holds count as its own need. */
+static noreturn void fail_memory(struct work *work, size_t bytes)
+{
+    pthread_mutex_lock(&work->tables->cache->lock);
+    for (const struct table *table = work->tables->held; table; table = table->held_before)
+        table->entry->counted = false;
+    for (const struct table *table = work->tables->held; table; table = table->held_before) {
+        bytes += table->entry->counted ? 0 : table->entry->booked;
+        table->entry->counted = true;
+    }
+    pthread_mutex_unlock(&work->tables->cache->lock);
+    work_fail_memory(work, bytes);
+}
+
+static struct table_entry *entry_new(struct work *work, const struct table_name *name)
+{
+    size_t alignment = alignof(max_align_t);
+    size_t key_offset = (name->kind->state_size + alignment - 1) / alignment * alignment;
+    size_t size = sizeof(struct table_entry) + key_offset + name->key_size;
+    struct table_entry *entry = allocate_booked(work->tables->cache, size, size + ENTRY_OVERHEAD);
+    if (!entry)
+        fail_memory(work, size + ENTRY_OVERHEAD);
+    entry->booked = size + ENTRY_OVERHEAD;
+    entry->name = (struct table_name){name->kind, entry->state + key_offset, name->key_size};
+    if (name->key_size)
+        memcpy(entry->state + key_offset, name->key, name->key_size);
+    return entry;
+}
+
+static void entry_free(struct table_cache *cache, struct table_entry *entry)
+{
+    free_blocks(cache, entry, &entry->blocks);
+    free_booked(cache, entry, entry->booked);
+}
+
+/* Frees the least recently used table that no one holds, and returns its size, or 0. */
+static size_t evict_one(struct table_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct table_entry *entry = TAILQ_FIRST(&cache->idle);
+    if (entry) {
+        TAILQ_REMOVE(&cache->idle, entry, link);
+        tdelete(&entry->name, &cache->index, compare_names);
+        cache->count--;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    if (!entry)
+        return 0;
+    size_t booked = entry->booked;
+    entry_free(cache, entry);
+    return booked;
+}
+
+static bool reclaim(struct reclaimer *self, size_t wanted)
+{
+    struct table_cache *cache = (struct table_cache *)self;
+    size_t freed = 0;
+    size_t more = 0;
+    while (freed < wanted && (more = evict_one(cache)) > 0)
+        freed += more;
+    return freed > 0;
+}
+
+struct table_cache *table_cache_new(struct memory *memory)
+{
+    struct table_cache *cache = calloc(1, sizeof *cache);
+    if (!cache)
+        return NULL;
+    cache->reclaimer.reclaim = reclaim;
+    cache->memory = memory;
+    TAILQ_INIT(&cache->idle);
+    TAILQ_INIT(&cache->being_built);
+    pthread_mutex_init(&cache->lock, NULL);
+
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&cache->build_ended, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+
+    memory->reclaimer = &cache->reclaimer;
+    return cache;
+}
+
+void table_cache_free(struct table_cache *cache)
+{
+    if (!cache)
+        return;
+    reclaim(&cache->reclaimer, SIZE_MAX);
+    cache->memory->reclaimer = NULL;
+    pthread_cond_destroy(&cache->build_ended);
+    pthread_mutex_destroy(&cache->lock);
+    free(cache);
+}
+
+size_t table_cache_count(struct table_cache *cache)
+{
+    return cache->count;
+}
+
+size_t table_cache_bytes(struct table_cache *cache)
+{
+    return cache->bytes;
+}
+
+size_t table_cache_progress(struct table_cache *cache)
+{
+    size_t longest = 0;
+    pthread_mutex_lock(&cache->lock);
+    for (struct table_entry *entry = TAILQ_FIRST(&cache->being_built); entry;
+         entry = TAILQ_NEXT(entry, link))
+        if (entry->length > longest)
+            longest = entry->length;
+    pthread_mutex_unlock(&cache->lock);
+    return longest;
+}
+
+/* Holds the table of this name. If there is none, `fresh` becomes it, unless that is NULL. */
+static struct table_entry *hold(struct table_cache *cache, const struct table_name *name,
+                                struct table_entry *fresh)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct table_entry **found = fresh ? tsearch(&fresh->name, &cache->index, compare_names)
+                                       : tfind(name, &cache->index, compare_names);
+    struct table_entry *entry = found ? *found : NULL;
+    if (entry) {
+        if (entry == fresh)
+            cache->count++;
+        else if (entry->holders == 0)
+            TAILQ_REMOVE(&cache->idle, entry, link);
+        entry->holders++;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return entry;
+}
+
+/* Becomes the table's one builder, or waits a moment for the present one and returns false. */
+static bool claim(struct table *table)
+{
+    struct table_cache *cache = table->work->tables->cache;
+    pthread_mutex_lock(&cache->lock);
+    if (table->entry->being_built) {
+        uint64_t until = clock_now() + WAIT_NANOSECONDS;
+        const struct timespec deadline = {(time_t)(until / CLOCK_SECOND),
+                                          (long)(until % CLOCK_SECOND)};
+        pthread_cond_timedwait(&cache->build_ended, &cache->lock, &deadline);
+    } else {
+        table->entry->being_built = table->building = true;
+        TAILQ_INSERT_TAIL(&cache->being_built, table->entry, link);
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return table->building;
+}
+
+static void unclaim(struct table *table)
+{
+    struct table_cache *cache = table->work->tables->cache;
+    pthread_mutex_lock(&cache->lock);
+    table->entry->being_built = table->building = false;
+    TAILQ_REMOVE(&cache->being_built, table->entry, link);
+    pthread_cond_broadcast(&cache->build_ended);
+    pthread_mutex_unlock(&cache->lock);
+}
+
+static void release(struct cleanup *cleanup)
+{
+    struct table *table = (struct table *)cleanup;
+    struct table_cache *cache = table->work->tables->cache;
+    struct table_entry *entry = table->entry;
+    table->work->tables->held = table->held_before;
+    if (table->building)
+        unclaim(table);
+    pthread_mutex_lock(&cache->lock);
+    if (--entry->holders == 0) {
+        free_blocks(cache, entry, &entry->outgrown);
+        TAILQ_INSERT_TAIL(&cache->idle, entry, link);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
+struct table *table_open(struct work *work, const struct table_kind *kind, const void *key,
+                         size_t key_size)
+{
+    const struct table_name name = {kind, key, key_size};
+    work_charge(work, 50 + key_size / 4);
+    struct table *table = work_allocate(work, 1, sizeof *table);
+    *table = (struct table){.work = work,
+                            .held_before = work->tables->held,
+                            .entry = hold(work->tables->cache, &name, NULL)};
+    if (!table->entry) {
+        struct table_entry *fresh = entry_new(work, &name);
+        table->entry = hold(work->tables->cache, &name, fresh);
+        if (table->entry != fresh) /* another thread was first, or the index could not grow */
+            entry_free(work->tables->cache, fresh);
+        if (!table->entry)
+            fail_memory(work, ENTRY_OVERHEAD);
+    }
+    work->tables->held = table;
+    work_on_end(work, &table->cleanup, release);
+    return table;
+}
 
 struct table_view table_peek(const struct table *table)
 {
@@ -11,6 +343,7 @@ struct table_view table_peek(const struct table *table)
 
 void table_publish(struct table *table, size_t length)
 {
+    assert(table->building && length >= table_peek(table).length);
     atomic_store_explicit(&table->entry->length, length, memory_order_release);
 }
 
@@ -22,12 +355,12 @@ struct table_view table_reach(struct work *work, struct table *table, size_t len
             return view;
         work_expect_long(work);
         work_check(work);
-        if (table_claim(table)) {
+        if (claim(table)) {
             if (table_peek(table).length < length)
                 table->entry->name.kind->extend(work, table, length);
-            table_unclaim(table);
+            unclaim(table);
         } else {
-            work_charge(work, TABLE_WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */
+            work_charge(work, WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */
         }
     }
 }
@@ -69,11 +402,11 @@ static struct table_block *copy_block(struct work *work, struct table *table,
                                       const struct table_block *old, size_t needed,
                                       size_t preferred)
 {
-    struct table_block *block = table_block_new(table, preferred);
+    struct table_block *block = block_new(table, preferred);
     if (!block && needed < preferred)
-        block = table_block_new(table, needed);
+        block = block_new(table, needed);
     if (!block)
-        table_fail_memory(work, sizeof *block + needed);
+        fail_memory(work, sizeof *block + needed);
     if (old)
         memcpy(block->bytes, old->bytes, old->size < needed ? old->size : needed);
     return block;
@@ -81,6 +414,7 @@ static struct table_block *copy_block(struct work *work, struct table *table,
 
 void *table_reserve(struct work *work, struct table *table, size_t count, size_t size)
 {
+    assert(table->building);
     struct table_entry *entry = table->entry;
     struct table_block *old = block_of(entry->items);
     size_t needed = array_size(count, size);
@@ -100,13 +434,14 @@ void *table_reserve(struct work *work, struct table *table, size_t count, size_t
 
 void *table_resize(struct work *work, struct table *table, void *array, size_t count, size_t size)
 {
+    assert(table->building);
     struct table_block *old = block_of(array);
     size_t needed = array_size(count, size);
     if (old && old->size == needed)
         return array;
     void *resized = needed ? copy_block(work, table, old, needed, needed)->bytes : NULL;
     if (old)
-        table_block_free(work->tables, table->entry, old);
+        block_free(work->tables->cache, table->entry, old);
     return resized;
 }
 

@@ -24,7 +24,9 @@ struct ending store_run(struct store *store, const struct budget *budget,
     static const struct budget unbounded = {0};
     struct text reply = {0};
     struct work work;
-    work_init(&work, &store->memory, store->cache);
+    struct table_access tables = table_access_of(store->cache);
+    work_init(&work, &store->memory);
+    work.tables = &tables;
     work.limits = &default_limits;
     work.budget = budget ? budget : &unbounded;
     work.reply = &reply;

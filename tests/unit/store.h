@@ -1,7 +1,7 @@
 /* A memory account and a table cache that outlast one request. Any thread may run a request. */
 #pragma once
 
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 struct store {
     struct memory memory;

@@ -1,7 +1,7 @@
 /* The core's door, a bare work, assertions on text and seeded random numbers. */
 #include "support.h"
 
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 struct core_settings test_settings;
 
@@ -60,7 +60,9 @@ enum error_code run_work(void (*body)(struct work *work))
     struct text reply = {.memory = &memory};
     const struct budget budget = {0};
     struct work work;
-    work_init(&work, &memory, table_cache_new(&memory));
+    struct table_access tables = table_access_of(table_cache_new(&memory));
+    work_init(&work, &memory);
+    work.tables = &tables;
     work.limits = &test_settings.limits;
     work.budget = &budget;
     work.reply = &reply;
@@ -69,7 +71,7 @@ enum error_code run_work(void (*body)(struct work *work))
     if (work.error != ERROR_NONE)
         print_message("err %s %s\n", error_name(work.error), work.message);
 
-    table_cache_free(work.tables);
+    table_cache_free(tables.cache);
     work_destroy(&work);
     text_free(&reply);
     assert_int_equal(memory.used, 0);

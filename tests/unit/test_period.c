@@ -8,7 +8,7 @@ enum {
 };
 
 /* The least period, and its least start, that the last three quarters of the table bear out. */
-static struct cycle observed_cycle(const struct value_array *values)
+static struct table_period observed_cycle(const struct value_array *values)
 {
     for (size_t length = 1; length <= values->length / 4; length++) {
         size_t start = values->length - length;
@@ -16,18 +16,18 @@ static struct cycle observed_cycle(const struct value_array *values)
                value_array_at(values, start - 1) == value_array_at(values, start - 1 + length))
             start--;
         if (start <= values->length / 4)
-            return (struct cycle){start, length};
+            return (struct table_period){start, length};
     }
-    return (struct cycle){0, 0};
+    return (struct table_period){0, 0};
 }
 
 /* No prefix proves another cycle, and from some length on all prove this one. Says if any does. */
 static bool check_prefixes(struct value_array values, struct period_test test)
 {
-    const struct cycle observed = observed_cycle(&values);
+    const struct table_period observed = observed_cycle(&values);
     bool proved = false;
     for (values.length = 0; values.length <= LONGEST_PREFIX; values.length++) {
-        const struct cycle cycle = period_find(&values, test);
+        const struct table_period cycle = period_find(&values, test);
         proved |= cycle.length > 0;
         proved |= observed.length && values.length >= period_proof_length(observed, test);
         if (proved) {

@@ -80,9 +80,9 @@ WORK_TEST(comparing_long_numbers_is_paid_for)
     mpz_setbit(power, limbs * GMP_NUMB_BITS - 1);
     const struct number a = number_from_integer(work, power);
     const struct number b = number_from_integer(work, power);
-    const int64_t fuel = work->fuel;
+    const int64_t steps_left = work->steps_left;
     assert_true(number_equal(work, a, b));
-    assert_in_range(fuel - work->fuel, limbs, 10 * limbs);
+    assert_in_range(steps_left - work->steps_left, limbs, 10 * limbs);
 }
 
 int main(void)

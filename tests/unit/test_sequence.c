@@ -44,7 +44,7 @@ static void look_up(struct work *work, void *argument)
     const struct question *question = argument;
     struct sequence sequence =
         sequence_of(question->kind, NULL, 0, (struct period_test){PERIOD_OF_TAKES, 1});
-    work->scan = question->scan;
+    work->tables->scan = question->scan;
     assert_int_equal(sequence_value(work, &sequence, number_of(question->heap)), question->heap);
 }
 

@@ -62,7 +62,7 @@ static void check_losers(const struct sample_set *set, uint32_t heap, uint32_t v
 static void check_period(const struct sample_set *set)
 {
     const struct value_array values = {set->values, set->length, sizeof *set->values};
-    const struct cycle cycle =
+    const struct table_period cycle =
         period_find(&values, sequence_of_takes(set->ranges, set->count).test);
     assert_reply(work_format(set->work, "period %s", set->game),
                  work_format(set->work, "ok preperiod=%zu period=%zu", cycle.start, cycle.length));

@@ -174,8 +174,8 @@ struct long_job {
 static void seek_officers_period(struct work *work, void *unused UNUSED)
 {
     struct sequence sequence = sequence_of_game(work, OFFICERS);
-    work->scan = SEQUENCE_MOST;
-    sequence_cycle(work, &sequence);
+    work->tables->scan = SEQUENCE_MOST;
+    sequence_period(work, &sequence);
 }
 
 static void *run_long_job(void *argument)

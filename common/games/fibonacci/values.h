@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/fibonacci/numeration.h"
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 /* The largest heap that the table may reach. */
 size_t fibonacci_values_reach(struct work *work, const struct factor *factor);

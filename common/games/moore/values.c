@@ -7,6 +7,7 @@
  */
 #include "games/moore/values.h"
 
+#include "tables/table.h"
 #include "tables/value_set.h"
 
 enum {
@@ -53,7 +54,7 @@ bool moore_box_fits(const struct work *work, size_t reach, const struct number *
     for (size_t axis = 0; axis < box.axes; axis++)
         positions *= (double)box.corner[axis] + 1;
     const size_t steps = box.axes * reach * (STEPS_PER_SET + set_words(&box));
-    return positions * (double)steps <= DEFAULT_STEPS || positions <= (double)work->scan;
+    return positions * (double)steps <= DEFAULT_STEPS || positions <= (double)work->tables->scan;
 }
 
 struct filler {

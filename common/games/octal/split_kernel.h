@@ -3,7 +3,7 @@
 
 #include <stdalign.h>
 
-#include "tables/sequence_table.h"
+#include "tables/sequence.h"
 
 enum {
     CODE_COUNT = 128,

@@ -52,7 +52,7 @@ struct aim {
     uint64_t value;
 };
 
-/* Once both pieces are in the cycle, the splits repeat too: a turn without one is the end. */
+/* Once both pieces are in the period, the splits repeat too: a round without one is the end. */
 static bool offer_splits_to(struct move_sink *sink, const struct aim *aim, size_t take)
 {
     const struct sequence *sequence = aim->sequence;
@@ -60,8 +60,9 @@ static bool offer_splits_to(struct move_sink *sink, const struct aim *aim, size_
     const uint64_t middle = split_rule_middle(sequence->key, rest);
     uint64_t latest = 0;
     for (uint64_t smaller = 1; smaller <= middle; smaller++) {
-        const struct cycle cycle = sequence->cycle;
-        if (cycle.length && smaller > cycle.start + cycle.length && smaller > latest + cycle.length)
+        const struct table_period period = sequence->period;
+        if (period.length && smaller > period.start + period.length &&
+            smaller > latest + period.length)
             break;
         work_charge(sink->work, 5);
         if ((sequence_at(sequence, smaller) ^ sequence_at(sequence, rest - smaller)) != aim->value)

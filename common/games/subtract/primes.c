@@ -1,7 +1,7 @@
 /* The sieve of Eratosthenes, in segments that fit the processor's cache. */
 #include "games/subtract/primes.h"
 
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 enum {
     SEGMENT = 1 << 16,

@@ -51,19 +51,19 @@ struct sequence subtract_list_sequence(struct work *work, const struct subtract_
     const uint32_t longest = (uint32_t)sequence_longest_table(work);
     struct take_range *ranges = work_allocate(work, set->range_count, sizeof *ranges);
     size_t count = 0;
-    struct number horizon = number_of(0);
-    for (size_t i = 0; i < set->range_count && number_is(horizon, 0); i++) {
+    struct number missing_take = number_of(0);
+    for (size_t i = 0; i < set->range_count && number_is(missing_take, 0); i++) {
         const uint64_t first = scaled(work, set->ranges[i].first, scale);
         const uint64_t last = scaled(work, set->ranges[i].last, scale);
         if (first < longest)
             ranges[count++] =
                 (struct take_range){(uint32_t)first, last < longest ? (uint32_t)last : longest - 1};
         if (last >= longest)
-            horizon = first < longest ? number_of(longest) : set->ranges[i].first;
+            missing_take = first < longest ? number_of(longest) : set->ranges[i].first;
     }
     struct sequence sequence = sequence_of_takes(ranges, count);
     sequence.stretch = scale;
-    sequence.horizon = horizon;
+    sequence.missing_take = missing_take;
     return sequence;
 }
 

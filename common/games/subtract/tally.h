@@ -1,7 +1,7 @@
 /* A multiset of values, kept in a table's state, that finds its least absent one quickly. */
 #pragma once
 
-#include "tables/table_cache.h"
+#include "tables/table.h"
 
 enum {
     TALLY_LEVELS = 6, /* of 64 branches each: enough for 32 bits */

@@ -41,6 +41,19 @@ struct table_view {
     size_t length;
 };
 
+/* A request's way to the tables: `work->tables`, which the work's owner sets for each request. */
+struct table_access {
+    struct table_cache *cache;
+    uint64_t scan;      /* the request's scan=, or 0 */
+    struct span game;   /* the name of the game in hand, for a refusal */
+    struct table *held; /* the latest first */
+};
+
+static inline struct table_access table_access_of(struct table_cache *cache)
+{
+    return (struct table_access){.cache = cache, .game = span_of("this game")};
+}
+
 /* Installs itself as the account's reclaimer. NULL if the system has no memory. */
 struct table_cache *table_cache_new(struct memory *memory);
 void table_cache_free(struct table_cache *cache);

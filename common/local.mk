@@ -37,21 +37,12 @@ libcore_a_SOURCES = \
 	common/games/candy/candy.c \
 	common/games/candy/values.c \
 	common/games/fibonacci/fibonacci.c common/games/fibonacci/fibonacci.h \
-	common/games/fibonacci/golden_fraction.c common/games/fibonacci/golden_fraction.h \
 	common/games/fibonacci/numeration.c common/games/fibonacci/numeration.h \
-	common/games/fibonacci/numeration_binary.c \
-	common/games/fibonacci/numeration_method.h \
-	common/games/fibonacci/numeration_walking.c \
-	common/games/fibonacci/numeration_zeckendorf.c \
 	common/games/fibonacci/proof.c \
 	common/games/fibonacci/sums.c \
-	common/games/fibonacci/term_runs.c \
-	common/games/fibonacci/term_walk.c common/games/fibonacci/term_walk.h \
-	common/games/fibonacci/term_window.c \
-	common/games/fibonacci/values.c common/games/fibonacci/values.h \
-	common/games/fibonacci/zeckendorf.h \
-	common/games/fibonacci/zeckendorf_expand.c \
-	common/games/fibonacci/zeckendorf_smallest.c \
+	common/games/fibonacci/term_walk.c \
+	common/games/fibonacci/values.c \
+	common/games/fibonacci/zeckendorf.c common/games/fibonacci/zeckendorf.h \
 	common/games/moore/choices.c common/games/moore/choices.h \
 	common/games/moore/moore.c common/games/moore/moore.h \
 	common/games/moore/sums.c \
@@ -60,11 +51,7 @@ libcore_a_SOURCES = \
 	common/games/octal/grundy.c \
 	common/games/octal/misere_kayles.c common/games/octal/misere_kayles.h \
 	common/games/octal/octal.c \
-	common/games/octal/sparse_space.c common/games/octal/sparse_space.h \
 	common/games/octal/split_kernel.c common/games/octal/split_kernel.h \
-	common/games/octal/split_kernel_avx2.c \
-	common/games/octal/split_kernel_avx512.c \
-	common/games/octal/split_mex.c common/games/octal/split_mex.h \
 	common/games/octal/split_plan.c common/games/octal/split_plan.h \
 	common/games/octal/split_values.c common/games/octal/split_values.h \
 	common/games/octal/splitting.c common/games/octal/splitting.h \
@@ -72,13 +59,11 @@ libcore_a_SOURCES = \
 	common/games/subtract/named.c \
 	common/games/subtract/outlier.c \
 	common/games/subtract/powers.c \
-	common/games/subtract/prime_values.c \
-	common/games/subtract/primes.c common/games/subtract/primes.h \
+	common/games/subtract/primes.c \
 	common/games/subtract/range.c \
 	common/games/subtract/subtract.c common/games/subtract/subtract.h \
 	common/games/subtract/table.c \
 	common/games/subtract/take_values.c common/games/subtract/take_values.h \
-	common/games/subtract/tally.c common/games/subtract/tally.h \
 	common/games/wythoff/theory.c \
 	common/games/wythoff/values.c \
 	common/games/wythoff/wythoff.c common/games/wythoff/wythoff.h \

@@ -1,7 +1,7 @@
 /* The table of Fibonacci nim's values, against the mex of every move. */
 #include "support.h"
 
-#include "games/fibonacci/values.h"
+#include "games/fibonacci/numeration.h"
 #include "number/numeral.h"
 
 static struct factor factor_of(struct work *work, const char *numerator, const char *denominator)

@@ -1,8 +1,7 @@
 /* Every method of numeration, against the plain greedy loop over a full list of terms. */
 #include "support.h"
 
-#include "games/fibonacci/golden_fraction.h"
-#include "games/fibonacci/term_walk.h"
+#include "games/fibonacci/numeration.h"
 #include "games/fibonacci/zeckendorf.h"
 #include "number/numeral.h"
 
@@ -252,7 +251,7 @@ WORK_TEST(the_golden_fraction_agrees_with_a_square_root)
         mpz_sqrt(error, error);
         mpz_sub(error, error, one);
         mpz_fdiv_q_2exp(error, error, 1);
-        mpz_sub(error, error, golden_fraction(work, point));
+        mpz_sub(error, error, zeckendorf_golden_fraction(work, point));
         assert_true(mpz_cmpabs_ui(error, 1) <= 0);
         number_release(work, mark, NULL, 0);
     }

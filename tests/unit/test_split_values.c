@@ -34,11 +34,11 @@ static struct code_ring random_ring(struct work *work, unsigned codes[RING_SIZE]
 /* In no order: that may only cost time. */
 static struct probes random_probes(struct work *work, size_t count)
 {
-    struct probe *items = work_allocate(work, count + 1, sizeof *items);
+    struct split_probe *items = work_allocate(work, count + 1, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         const uint8_t code = (uint8_t)test_random_below(CODE_COUNT);
-        items[i] = (struct probe){(uint32_t)test_random_below(RING_SIZE), code,
-                                  code & split_kernel_for(chosen)->group_bits};
+        items[i] = (struct split_probe){(uint32_t)test_random_below(RING_SIZE), code,
+                                        code & split_kernel_for(chosen)->group_bits};
     }
     return (struct probes){items, count};
 }
@@ -55,7 +55,8 @@ KERNEL_TEST(gather_finds_the_xor_of_each_probe)
 
         uint64_t expected[SEQUENCE_BLOCK][2] = {{0}};
         for (size_t i = 0; i < SEQUENCE_BLOCK; i++)
-            for (const struct probe *probe = probes.items; probe < probes.items + count; probe++) {
+            for (const struct split_probe *probe = probes.items; probe < probes.items + count;
+                 probe++) {
                 const unsigned code = codes[(from + i - probe->distance) % RING_SIZE] ^ probe->code;
                 if (code < CODE_COUNT)
                     expected[i][code / 64] |= (uint64_t)1 << code % 64;

@@ -2,8 +2,7 @@
 #include "plain_mex.h"
 #include "support.h"
 
-#include "games/subtract/primes.h"
-#include "games/subtract/tally.h"
+#include "games/subtract/take_values.h"
 
 enum {
     MOST_RANGES = 60,

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "number/number.h"
+#include "tables/table.h"
 
 struct factor {
     struct number numerator;
@@ -18,18 +19,26 @@ struct factor {
 /* K n, rounded down. */
 struct number factor_times(struct work *work, const struct factor *factor, struct number n);
 
+enum numeration_method {
+    NUMERATION_BINARY,     /* 1 <= K < 2 */
+    NUMERATION_ZECKENDORF, /* 2 <= K < 5/2 */
+    NUMERATION_WALKED,
+};
+
 /* It lasts for one request, and remembers the terms that it has walked. */
 struct numeration {
     struct factor factor;
-    const struct numeration_method *method;
+    enum numeration_method method;
     struct term_runs *runs;
     struct term_window *window;
 };
 
 void numeration_init(struct work *work, struct numeration *numeration, const struct factor *factor);
 
-/* Whether its terms are the Fibonacci numbers, as they are for 2 <= K < 5/2. */
-bool numeration_is_zeckendorf(const struct numeration *numeration);
+static inline bool numeration_is_zeckendorf(const struct numeration *numeration)
+{
+    return numeration->method == NUMERATION_ZECKENDORF;
+}
 
 /* term <= n < next */
 struct term_place {
@@ -62,3 +71,24 @@ struct tail_sink {
  */
 void numeration_clear_tails(struct work *work, struct numeration *numeration, struct number n,
                             struct tail_sink *sink);
+
+/* In term_walk.c: numeration_locate() for any K >= 2, by whichever of the next two is cheaper. */
+struct term_place term_walk_locate(struct work *work, struct numeration *numeration,
+                                   struct number n);
+
+/* By runs of evenly spaced terms, which is best while n / K is small. */
+struct term_place term_runs_locate(struct work *work, struct numeration *numeration,
+                                   struct number n);
+
+/* Term by term in either direction, holding only the last few, which is best for a huge n. */
+struct term_place term_window_locate(struct work *work, struct numeration *numeration,
+                                     struct number n);
+
+/* In values.c: the largest heap that the table of Grundy values may reach. */
+size_t fibonacci_values_reach(struct work *work, const struct factor *factor);
+
+/* The table for this factor, which the request holds from here on. */
+struct table *fibonacci_values_open(struct work *work, const struct factor *factor);
+
+/* The value of a heap in the view, whose length counts heaps, with this limit on the next take. */
+uint32_t fibonacci_value(struct table_view view, size_t heap, uint64_t limit);

@@ -1,6 +1,6 @@
 /* Fibonacci nim in a sum: values from the table, and the value 0 from the theory at any size. */
 #include "games/fibonacci/fibonacci.h"
-#include "games/fibonacci/values.h"
+#include "games/fibonacci/numeration.h"
 
 enum {
     STEPS_PER_LOOKUP = 30,

@@ -8,7 +8,7 @@
  * limit, so its value climbs m's steps. A calendar says when each m takes its next step. For each
  * value, a list holds the heaps that now have it and may yet be the nearest.
  */
-#include "games/fibonacci/values.h"
+#include "games/fibonacci/numeration.h"
 
 #include "math/min_tree.h"
 
@@ -57,7 +57,7 @@ struct ratio {
     uint64_t denominator;
 };
 
-struct builder {
+struct values_builder {
     struct ratio factor;
     struct item *items;
     uint32_t step_count;
@@ -69,14 +69,14 @@ struct builder {
     uint32_t largest_value;
 };
 
-static void set_nearest(struct builder *builder, uint32_t value, link_t heap)
+static void set_nearest(struct values_builder *builder, uint32_t value, link_t heap)
 {
     builder->lists[value].nearest = heap;
     min_tree_set(builder->nearest, value, (uint64_t)heap << 32 | value);
 }
 
 /* Puts a heap in its value's list, where `due` rises as the heaps fall. */
-static void enlist(struct builder *builder, link_t link)
+static void enlist(struct values_builder *builder, link_t link)
 {
     struct lower_heap *heap = &builder->heaps[link - 1];
     link_t *place = &builder->lists[heap->value].nearest;
@@ -91,7 +91,7 @@ static void enlist(struct builder *builder, link_t link)
         set_nearest(builder, heap->value, link);
 }
 
-static void schedule(struct builder *builder, link_t link)
+static void schedule(struct values_builder *builder, link_t link)
 {
     struct lower_heap *heap = &builder->heaps[link - 1];
     heap->also_due = builder->calendar[heap->due];
@@ -99,7 +99,7 @@ static void schedule(struct builder *builder, link_t link)
 }
 
 /* The least heap from which the move to m leaves a limit that reaches the step's target. */
-static uint32_t due_for(const struct builder *builder, uint32_t m, link_t step)
+static uint32_t due_for(const struct values_builder *builder, uint32_t m, link_t step)
 {
     if (!step)
         return UINT32_MAX;
@@ -109,7 +109,7 @@ static uint32_t due_for(const struct builder *builder, uint32_t m, link_t step)
 }
 
 /* Brings the move to a lower heap up to date for heap n. */
-static void advance(struct builder *builder, link_t link, uint32_t n)
+static void advance(struct values_builder *builder, link_t link, uint32_t n)
 {
     struct lower_heap *heap = &builder->heaps[link - 1];
     if (builder->lists[heap->value].nearest == link)
@@ -124,7 +124,7 @@ static void advance(struct builder *builder, link_t link, uint32_t n)
         schedule(builder, link);
 }
 
-static link_t share_step(struct builder *builder, struct step step)
+static link_t share_step(struct values_builder *builder, struct step step)
 {
     link_t *latest = &builder->lists[step.value].latest_step;
     if (*latest) {
@@ -138,7 +138,7 @@ static link_t share_step(struct builder *builder, struct step step)
 }
 
 /* The steps of the heap being built, from the top: the value that no move has is the highest. */
-static link_t make_steps(struct builder *builder)
+static link_t make_steps(struct values_builder *builder)
 {
     uint32_t value = (uint32_t)min_tree_least(builder->nearest, builder->largest_value + 2);
     if (value > builder->largest_value)
@@ -153,7 +153,7 @@ static link_t make_steps(struct builder *builder)
 }
 
 /* Returns how many lower heaps were due. */
-static size_t build_heap(struct builder *builder, uint32_t n)
+static size_t build_heap(struct values_builder *builder, uint32_t n)
 {
     size_t events = 0;
     for (link_t link = builder->calendar[n]; link; events++) {
@@ -168,7 +168,7 @@ static size_t build_heap(struct builder *builder, uint32_t n)
     return events;
 }
 
-static void grow_values(struct work *work, struct table *table, struct builder *builder)
+static void grow_values(struct work *work, struct table *table, struct values_builder *builder)
 {
     const size_t size = builder->nearest.size ? 2 * builder->nearest.size : 16;
     builder->lists = table_resize(work, table, builder->lists, size, sizeof *builder->lists);
@@ -179,7 +179,7 @@ static void grow_values(struct work *work, struct table *table, struct builder *
         set_nearest(builder, value, builder->lists[value].nearest);
 }
 
-static void grow_heaps(struct work *work, struct table *table, struct builder *builder)
+static void grow_heaps(struct work *work, struct table *table, struct values_builder *builder)
 {
     const size_t capacity = builder->heap_capacity ? 2 * builder->heap_capacity : HEAPS_AT_A_TIME;
     builder->heaps = table_resize(work, table, builder->heaps, capacity, sizeof *builder->heaps);
@@ -189,7 +189,8 @@ static void grow_heaps(struct work *work, struct table *table, struct builder *b
 }
 
 /* All that can fail comes before a heap is begun, so that a builder cut short leaves no trace. */
-static void make_room(struct work *work, struct table *table, struct builder *builder, size_t n)
+static void make_room(struct work *work, struct table *table, struct values_builder *builder,
+                      size_t n)
 {
     if (n == builder->heap_capacity)
         grow_heaps(work, table, builder);
@@ -201,7 +202,7 @@ static void make_room(struct work *work, struct table *table, struct builder *bu
 
 static void extend(struct work *work, struct table *table, size_t wanted)
 {
-    struct builder *builder = table_state(table);
+    struct values_builder *builder = table_state(table);
     builder->factor = *(const struct ratio *)table_key(table);
     for (size_t n = table_peek(table).length; n < wanted || n % HEAPS_AT_A_TIME != 0; n++) {
         make_room(work, table, builder, n);
@@ -212,7 +213,7 @@ static void extend(struct work *work, struct table *table, size_t wanted)
 }
 
 static const struct table_kind values_kind = {.extend = extend,
-                                              .state_size = sizeof(struct builder)};
+                                              .state_size = sizeof(struct values_builder)};
 
 size_t fibonacci_values_reach(struct work *work, const struct factor *factor)
 {

@@ -17,3 +17,6 @@ struct index_sink {
 
 /* Hands over the index of each term, smallest first. What is not wanted is not worked out. */
 void zeckendorf_expand(struct work *work, struct number n, struct index_sink *sink);
+
+/* 2^point / phi to within 2, as a new variable. It costs half of what GMP's square root would. */
+mpz_ptr zeckendorf_golden_fraction(struct work *work, size_t point);

@@ -16,11 +16,11 @@ enum {
 };
 
 /* The smallest box that holds the heaps, if they are few and small enough for one. */
-static bool box_around(size_t reach, const struct number *heaps, size_t count,
+static bool box_around(size_t breadth, const struct number *heaps, size_t count,
                        struct moore_box *box)
 {
     size_t tokens = 0;
-    *box = (struct moore_box){.reach = reach};
+    *box = (struct moore_box){.breadth = breadth};
     for (size_t i = 0; i < count; i++) {
         const size_t heap = heaps[i].word;
         if (heap == 0)
@@ -45,15 +45,16 @@ static size_t set_words(const struct moore_box *box)
     return 1 + tokens / VALUE_SET_WORD;
 }
 
-bool moore_box_fits(const struct work *work, size_t reach, const struct number *heaps, size_t count)
+bool moore_box_fits(const struct work *work, size_t breadth, const struct number *heaps,
+                    size_t count)
 {
     struct moore_box box;
-    if (!box_around(reach, heaps, count, &box))
+    if (!box_around(breadth, heaps, count, &box))
         return false;
     double positions = 1;
     for (size_t axis = 0; axis < box.axes; axis++)
         positions *= (double)box.corner[axis] + 1;
-    const size_t steps = box.axes * reach * (STEPS_PER_SET + set_words(&box));
+    const size_t steps = box.axes * breadth * (STEPS_PER_SET + set_words(&box));
     return positions * (double)steps <= DEFAULT_STEPS || positions <= (double)work->tables->scan;
 }
 
@@ -74,7 +75,7 @@ static void unite(uint64_t *restrict set, const uint64_t *restrict other, size_t
 
 static uint16_t least_missing(const struct filler *filler)
 {
-    const size_t last_set = (filler->box.reach - 1) * filler->words;
+    const size_t last_set = (filler->box.breadth - 1) * filler->words;
     for (size_t word = 0;; word++) {
         uint64_t present = 0;
         for (size_t axis = 0; axis < filler->box.axes; axis++)
@@ -87,14 +88,14 @@ static uint16_t least_missing(const struct filler *filler)
 static void extend_trails(const struct filler *filler, uint16_t value)
 {
     const size_t words = filler->words;
-    const size_t reach = filler->box.reach;
-    memset(filler->below, 0, reach * words * sizeof *filler->below);
-    for (size_t j = 0; j < reach; j++)
+    const size_t breadth = filler->box.breadth;
+    memset(filler->below, 0, breadth * words * sizeof *filler->below);
+    for (size_t j = 0; j < breadth; j++)
         filler->below[j * words + value / VALUE_SET_WORD] = UINT64_C(1) << value % VALUE_SET_WORD;
     for (size_t axis = 0; axis < filler->box.axes; axis++) {
-        for (size_t j = reach; j > 0; j--) {
+        for (size_t j = breadth; j > 0; j--) {
             uint64_t *trail = filler->here[axis] + (j - 1) * words;
-            if (j < reach)
+            if (j < breadth)
                 unite(filler->below + j * words, trail, words);
             unite(trail, filler->below + (j - 1) * words, words);
         }
@@ -104,7 +105,7 @@ static void extend_trails(const struct filler *filler, uint16_t value)
 /* The first axis changes fastest. A line's trails are reused by the next line that starts there. */
 static void find_trails(struct filler *filler)
 {
-    const size_t line_words = filler->box.reach * filler->words;
+    const size_t line_words = filler->box.breadth * filler->words;
     size_t line = 0;
     size_t lines = 1;
     for (size_t axis = 0; axis < filler->box.axes; axis++) {
@@ -119,7 +120,7 @@ static void find_trails(struct filler *filler)
 static void fill(struct work *work, struct moore_box *box)
 {
     struct filler filler = {.box = *box, .words = set_words(box)};
-    const size_t line_bytes = box->reach * filler.words * sizeof(uint64_t);
+    const size_t line_bytes = box->breadth * filler.words * sizeof(uint64_t);
     size_t positions = 1;
     filler.below = work_allocate(work, 1, line_bytes);
     for (size_t axis = 0; axis < filler.box.axes; axis++) {
@@ -143,7 +144,7 @@ static void fill(struct work *work, struct moore_box *box)
 /* Where the inner box's corner lies in the outer box, or SIZE_MAX. */
 static size_t place_in(const struct moore_box *outer, const struct moore_box *inner)
 {
-    if (!outer->values || outer->reach != inner->reach || outer->axes < inner->axes)
+    if (!outer->values || outer->breadth != inner->breadth || outer->axes < inner->axes)
         return SIZE_MAX;
     const size_t empty = outer->axes - inner->axes;
     size_t place = 0;
@@ -156,11 +157,11 @@ static size_t place_in(const struct moore_box *outer, const struct moore_box *in
     return place;
 }
 
-uint64_t moore_value(struct work *work, struct moore_box *box, size_t reach,
+uint64_t moore_value(struct work *work, struct moore_box *box, size_t breadth,
                      const struct number *heaps, size_t count)
 {
     struct moore_box wanted;
-    box_around(reach, heaps, count, &wanted);
+    box_around(breadth, heaps, count, &wanted);
     if (place_in(box, &wanted) == SIZE_MAX) {
         wanted.values = box->values;
         *box = wanted;

@@ -29,7 +29,7 @@ static inline struct code_set code_set_union(struct code_set a, struct code_set 
 }
 
 /* A split that is tried for every heap: one piece is fixed, and the other lies this far below. */
-struct probe {
+struct split_probe {
     uint32_t distance;
     uint8_t code;  /* of the fixed piece */
     uint8_t group; /* the kernel's `group_bits` of the code */
@@ -37,7 +37,7 @@ struct probe {
 
 /* They are sorted by group, and then by distance, so that neighbours share cache lines. */
 struct probes {
-    struct probe *items;
+    struct split_probe *items;
     size_t count;
 };
 
@@ -52,7 +52,7 @@ struct code_ring {
 
 /* The sets of the probe's other pieces, for the block of heaps at `from`. */
 static inline const struct code_set *code_ring_at(struct code_ring ring, size_t from,
-                                                  struct probe probe)
+                                                  struct split_probe probe)
 {
     return ring.sets + ((from - probe.distance) & (ring.size - 1));
 }
@@ -67,12 +67,6 @@ struct split_kernel {
     /* The bits of a code that `gather` is slow to apply, and so applies to a group of probes. */
     uint8_t group_bits;
 };
-
-extern const struct split_kernel split_kernel_portable;
-
-/* NULL unless this processor has the instructions. */
-const struct split_kernel *split_kernel_avx2(void);
-const struct split_kernel *split_kernel_avx512(void);
 
 enum kernel_choice {
     KERNEL_FASTEST, /* that this processor can run */

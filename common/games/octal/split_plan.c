@@ -1,15 +1,69 @@
-/* Sorts the fixed splits into those that the kernel can try a block at a time, and the rest. */
+/* Chooses a sparse space, and the fixed splits that the kernel tries a block at a time. */
 #include "games/octal/split_plan.h"
 
 #include <stdlib.h>
 
 enum {
+    /* With more than one rare heap in this many, a search of every split is quicker. */
+    LEAST_SPARSENESS = 8,
     LONGEST_RING = 1 << 16,
     /* More would leave fewer rare values to be searched for, but cost more than they save. */
     COMMON_PROBES_PER_CODE = 6,
     /* The kernel is not worth its time if more than one value in this many has no code. */
     LEAST_SHARE_CODED = 2,
 };
+
+/* Turns the counts of values into, for each mask, the rare count less the common one. */
+static void transform(int32_t *counts, size_t size)
+{
+    for (size_t bit = 1; bit < size; bit *= 2)
+        for (size_t low = 0; low < size; low = (low + bit + 1) & ~bit) {
+            const int32_t high = counts[low + bit];
+            counts[low + bit] = counts[low] - high;
+            counts[low] += high;
+        }
+}
+
+/* The classes can alternate only if the takes of all splits are even, or all are odd. */
+static bool find_take_parity(const struct split_rule *rule, unsigned *parity)
+{
+    bool occurs[2] = {false, false};
+    for (size_t take = 0; take <= rule->longest_take; take++)
+        if (rule->digits[take] & LEAVES_TWO_HEAPS)
+            occurs[take % 2] = true;
+    *parity = occurs[1];
+    return occurs[0] != occurs[1];
+}
+
+/*
+ * The division with the fewest rare heaps, or the one with no common value if even that has too
+ * many. A Walsh-Hadamard transform of the values' counts rates every mask at once.
+ */
+static struct sparse_space choose_space(struct work *work, const struct split_history *history)
+{
+    const size_t length = history->length;
+    const size_t ceiling = history->ceiling;
+    unsigned take = 0;
+    const bool may_alternate = find_take_parity(history->rule, &take);
+
+    /* The heap's parity counts as one more bit, above those of the value. */
+    work_charge(work, length + 32 * ceiling);
+    int32_t *excess = work_resize(work, NULL, 2 * ceiling, sizeof *excess);
+    memset(excess, 0, 2 * ceiling * sizeof *excess);
+    for (size_t heap = 1; heap < length; heap++)
+        excess[history->values[heap] + (heap ^ take) % 2 * ceiling]++;
+    transform(excess, 2 * ceiling);
+
+    size_t best = 0;
+    for (size_t mask = 1; mask < (may_alternate ? 2 : 1) * ceiling; mask++)
+        if (mask != ceiling && excess[mask] < excess[best])
+            best = mask;
+    const size_t rare = (size_t)((int64_t)excess[0] + excess[best]) / 2;
+    work_resize(work, excess, 0, sizeof *excess);
+    if (rare > length / LEAST_SPARSENESS)
+        return (struct sparse_space){0};
+    return (struct sparse_space){(unsigned)(best & (ceiling - 1)), best >= ceiling, take};
+}
 
 static bool has_code(struct sparse_space space, unsigned value)
 {
@@ -85,8 +139,8 @@ static bool can_probe(const struct split_plan *plan, struct fixed_split split)
 
 static int compare_probes(const void *left, const void *right)
 {
-    const struct probe *a = left;
-    const struct probe *b = right;
+    const struct split_probe *a = left;
+    const struct split_probe *b = right;
     return a->group != b->group ? a->group - b->group : (int)a->distance - (int)b->distance;
 }
 
@@ -99,7 +153,7 @@ static void make_probes(struct work *work, struct table *table, struct probes *p
     for (size_t i = 0; i < count; i++) {
         const uint8_t code = (uint8_t)sparse_code(plan->space, splits[i].value);
         probes->items[i] =
-            (struct probe){splits[i].distance, code, code & plan->kernel->group_bits};
+            (struct split_probe){splits[i].distance, code, code & plan->kernel->group_bits};
     }
     qsort(probes->items, count, sizeof *probes->items, compare_probes);
 }
@@ -145,8 +199,7 @@ static void probe_common_splits(struct work *work, struct table *table, struct s
 void split_plan_make(struct work *work, struct table *table, struct split_plan *plan,
                      const struct split_history *history)
 {
-    plan->space = sparse_space_choose(work, history->rule, history->values, history->length,
-                                      history->ceiling);
+    plan->space = choose_space(work, history);
     plan->rare_count = plan->probed = 0;
     for (size_t heap = 0; plan->space.mask && heap < history->length; heap++) {
         if (heap % SEQUENCE_BLOCK == 0)

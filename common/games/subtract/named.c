@@ -1,6 +1,6 @@
 /* The members of the named sets: squares, Fibonacci numbers and primes. */
-#include "games/subtract/primes.h"
 #include "games/subtract/subtract.h"
+#include "games/subtract/take_values.h"
 #include "math/fibonacci_numbers.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The sets of subtraction games. Each form lists its members and finds values its own way. */
 #pragma once
 
-#include "games/subtract/primes.h"
+#include "games/subtract/take_values.h"
 #include "model/sequenced.h"
 
 struct member_range {

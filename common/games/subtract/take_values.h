@@ -1,4 +1,4 @@
-/* The Grundy values of subtraction games. */
+/* The Grundy values of subtraction games, and the sieve and the tally behind them. */
 #pragma once
 
 #include "tables/sequence.h"
@@ -14,3 +14,36 @@ struct sequence sequence_of_takes(const struct take_range *ranges, size_t count)
 struct sequence sequence_of_square_takes(void);
 struct sequence sequence_of_fibonacci_takes(void);
 struct sequence sequence_of_prime_takes(void);
+
+/* The primes, from a shared table. It knows the numbers below `length`, until the request ends. */
+struct sieve {
+    const uint64_t *composite;
+    size_t length;
+};
+
+struct sieve sieve_reach(struct work *work, size_t length);
+
+static inline bool sieve_is_prime(struct sieve sieve, size_t n)
+{
+    return !(sieve.composite[n / 64] >> n % 64 & 1);
+}
+
+enum {
+    TALLY_LEVELS = 6, /* of 64 branches each: enough for 32 bits */
+};
+
+/* A multiset of values in a table's state, which finds its gaps quickly. It starts zeroed. */
+struct tally {
+    uint32_t *counts;
+    /* At level 0 a bit says that a value is present; above, that a word below it is full. */
+    uint64_t *full[TALLY_LEVELS];
+};
+
+/* Makes room for the values up to `largest`. */
+void tally_reserve(struct work *work, struct table *table, struct tally *tally, size_t largest);
+
+void tally_add(struct tally *tally, uint32_t value);
+void tally_remove(struct tally *tally, uint32_t value);
+
+/* The least absent value from `value` on, which may be one past the largest. */
+uint32_t tally_next_absent(const struct tally *tally, uint32_t value);

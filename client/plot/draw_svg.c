@@ -14,8 +14,9 @@ enum {
     TOP = 72,
     BOTTOM = 56,
     RIGHT = 32,
-    LETTER = 7, /* the width of a small letter or digit, at most */
-    LONGEST_TITLE = 52,
+    DIGIT = 8, /* these three are widths in the widest of the usual fonts */
+    LETTER = 6,
+    TITLE_LETTER = 11,
     NARROWEST_BAND = 6,
 };
 
@@ -98,11 +99,8 @@ static void draw_number(const struct svg_page *page, double x, double y, const c
 static void draw_title(const struct svg_page *page)
 {
     struct text title = {0};
-    text_append(&title, text_span(&page->chart->title));
-    if (title.length > LONGEST_TITLE) {
-        title.length = LONGEST_TITLE - strlen("...");
-        text_append_string(&title, "...");
-    }
+    screen_shorten(&title, text_span(&page->chart->title),
+                   (size_t)(page->width + RIGHT) / TITLE_LETTER);
     text_append_string(page->out, "<title>");
     append_escaped(page->out, text_span(&title));
     text_append_string(page->out, "</title>\n"
@@ -121,8 +119,7 @@ static void draw_band(const struct svg_page *page, double from, double upto, dou
                 x_at(page, from), TOP, (upto - from) * page->cell_width, page->height, opacity);
 }
 
-/* Shades all that is periodic, and every other period more deeply if they are wide enough to see.
- */
+/* Shades all that is periodic, and every other period more deeply if it is wide enough to see. */
 static void draw_periods(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
@@ -142,7 +139,7 @@ static void draw_periods(const struct svg_page *page)
 static void draw_x_axis(const struct svg_page *page)
 {
     const struct axis *axis = &page->chart->x;
-    const double room = fmax(44, (double)(decimal_length(axis->upto) + 4) * LETTER);
+    const double room = fmax(44, (double)(decimal_length(axis->upto) + 4) * DIGIT);
     const struct ticks ticks = axis_ticks(axis, room / page->cell_width);
     const double floor = TOP + page->height;
     for (uint64_t tick = ticks.first; tick <= axis->upto; tick += ticks.gap) {
@@ -233,7 +230,7 @@ static void label_bars(const struct svg_page *page)
         while (rows < chart->y.cells && chart_ink(chart, column, rows) == INK_ACCENT)
             rows++;
         const double x = x_at(page, (double)column + 0.5);
-        const double half = (double)decimal_length(chart->x.from + column) * LETTER / 2;
+        const double half = (double)decimal_length(chart->x.from + column) * DIGIT / 2;
         if (rows > 0 && x - half > taken) {
             draw_number(page, x, y_at(page, (double)rows) - 4, " text-anchor=\"middle\"",
                         chart->x.from + column);
@@ -253,7 +250,7 @@ static double draw_key(const struct svg_page *page, double x, const char *colour
                 "opacity=\"%g\"/>\n",
                 x, opacity < 1 || page->chart->kind == CHART_BARS ? 0 : 5, colour, opacity);
     draw_words(page, x + 15, 50, "", words);
-    return x + 36 + (double)words.length * (LETTER - 1);
+    return x + 36 + (double)words.length * LETTER;
 }
 
 static void draw_legend(const struct svg_page *page)
@@ -274,11 +271,16 @@ static void draw_legend(const struct svg_page *page)
     text_free(&note);
 }
 
+/* How far a number that is centred on an end of the horizontal axis may stand out. */
+static double overhang(const struct chart *chart)
+{
+    return (double)decimal_length(chart->x.upto) * DIGIT / 2;
+}
+
 static void open_document(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
-    const double width =
-        page->left + page->width + fmax(RIGHT, (double)decimal_length(chart->x.upto) * LETTER / 2);
+    const double width = page->left + page->width + fmax(RIGHT, overhang(chart));
     const double height =
         TOP + page->height + BOTTOM + (chart->x.step > 1 || chart->y.step > 1 ? 16 : 0);
     text_format(page->out,
@@ -295,7 +297,7 @@ void draw_svg(const struct chart *chart, struct text *out)
     struct svg_page page = {
         .chart = chart,
         .out = out,
-        .left = 46 + (double)decimal_length(chart->y.upto) * (LETTER + 1),
+        .left = fmax(46 + (double)decimal_length(chart->y.upto) * DIGIT, overhang(chart)),
         .width = square ? SIDE : WIDTH,
         .height = square ? SIDE : HEIGHT,
     };

@@ -10,6 +10,8 @@
 
 enum {
     OTHER_ROWS = 7,    /* for the title, the axis, the legend and the shell's prompt */
+    WIDE = 60,         /* columns that keep the title, the legend and each note on one line */
+    WRAPPED_ROWS = 4,  /* what they may need besides, on fewer */
     OTHER_COLUMNS = 4, /* for the axis, besides its labels */
     WIDEST_PITCH = 8,
     TALLEST_PITCH = 2,
@@ -29,7 +31,7 @@ static const char *const blocks[16] = {" ", "▖", "▗", "▄", "▘", "▌", "
 
 struct text_drawing {
     const struct chart *chart;
-    struct style style;
+    const struct screen *screen;
     const struct glyphs *glyphs;
     size_t x_pitch; /* pixels from one cell to the next */
     size_t y_pitch;
@@ -39,10 +41,15 @@ struct text_drawing {
     struct text *out;
 };
 
+static size_t grid_rows(const struct screen *screen)
+{
+    return screen->rows - OTHER_ROWS - (screen->columns < WIDE ? WRAPPED_ROWS : 0);
+}
+
 struct canvas draw_text_canvas(const struct screen *screen)
 {
     const size_t fineness = screen->unicode ? 2 : 1;
-    const size_t rows = (screen->rows - OTHER_ROWS) * fineness;
+    const size_t rows = grid_rows(screen) * fineness;
     return (struct canvas){
         .columns = (screen->columns - OTHER_COLUMNS) * fineness,
         .rows = rows,
@@ -85,7 +92,7 @@ static enum ink pixel_ink(const struct text_drawing *drawing, size_t x, size_t y
 static void put(const struct text_drawing *drawing, enum ink ink, const char *glyph)
 {
     if (ink == INK_ACCENT)
-        display_coloured(drawing->out, drawing->style, COLOUR_BAD, span_of(glyph));
+        display_coloured(drawing->out, drawing->screen->style, COLOUR_BAD, span_of(glyph));
     else
         text_append_string(drawing->out, glyph);
 }
@@ -181,8 +188,11 @@ static void draw_note(const struct text_drawing *drawing, const char *glyph,
 {
     struct text note = {0};
     describe(drawing->chart, &note);
-    if (note.length > 0)
-        text_format(drawing->out, "%s%.*s\n", glyph, (int)note.length, note.bytes);
+    if (note.length > 0) {
+        const size_t start = drawing->out->length;
+        text_format(drawing->out, "%s%.*s", glyph, (int)note.length, note.bytes);
+        screen_wrap(drawing->screen, drawing->out, start);
+    }
     text_free(&note);
 }
 
@@ -190,24 +200,43 @@ static void draw_legend(const struct text_drawing *drawing)
 {
     const struct chart *chart = drawing->chart;
     /* Blocks have only their colour to tell the inks apart. */
-    const enum ink last = has_dots(drawing) || drawing->style.colour ? INK_ACCENT : INK_PLAIN;
-    for (enum ink ink = INK_PLAIN; ink <= last; ink++)
-        if (chart->legend[ink]) {
-            put(drawing, ink, has_dots(drawing) ? drawing->glyphs->dots[ink] : blocks[3]);
-            text_format(drawing->out, " %s   ", chart->legend[ink]);
-        }
+    const enum ink last =
+        has_dots(drawing) || drawing->screen->style.colour ? INK_ACCENT : INK_PLAIN;
+    for (enum ink ink = INK_PLAIN; ink <= last && chart->legend[ink]; ink++) {
+        if (ink > INK_PLAIN)
+            text_append_string(drawing->out, drawing->screen->columns < WIDE ? "\n" : "   ");
+        put(drawing, ink, has_dots(drawing) ? drawing->glyphs->dots[ink] : blocks[3]);
+        text_format(drawing->out, " %s", chart->legend[ink]);
+    }
     end_line(drawing->out);
     draw_note(drawing, drawing->glyphs == &unicode ? "├─ " : "|- ", chart_describe_period);
     draw_note(drawing, "", chart_describe_cells);
+}
+
+/* The names of the axes follow the title, on a line of their own if the screen is narrow. */
+static void draw_title(const struct text_drawing *drawing)
+{
+    const struct chart *chart = drawing->chart;
+    const size_t columns = drawing->screen->columns;
+    struct text names = {0};
+    struct text title = {0};
+    text_format(&names, "(%s against %s)", chart->y.label, chart->x.label);
+    const bool one_line = columns >= WIDE || chart->title.length + names.length < columns;
+    screen_shorten(&title, text_span(&chart->title),
+                   one_line ? columns - names.length - 1 : columns);
+    display_coloured(drawing->out, drawing->screen->style, COLOUR_STRONG, text_span(&title));
+    text_format(drawing->out, "%c%.*s\n", one_line ? ' ' : '\n', (int)names.length, names.bytes);
+    text_free(&title);
+    text_free(&names);
 }
 
 void draw_text(const struct chart *chart, const struct screen *screen, struct text *out)
 {
     struct text_drawing drawing = {
         .chart = chart,
-        .style = screen->style,
+        .screen = screen,
         .glyphs = screen->unicode ? &unicode : &ascii,
-        .y_pitch = pitch_for(screen->rows - OTHER_ROWS, chart->y.cells, TALLEST_PITCH),
+        .y_pitch = pitch_for(grid_rows(screen), chart->y.cells, TALLEST_PITCH),
         .margin = decimal_length(chart->y.upto),
         .out = out,
     };
@@ -217,8 +246,7 @@ void draw_text(const struct chart *chart, const struct screen *screen, struct te
     drawing.columns = column_of(&drawing, chart->x.upto) + 1;
     drawing.rows = (chart->y.cells - 1) * drawing.y_pitch / 2 + 1;
 
-    display_coloured(out, drawing.style, COLOUR_STRONG, text_span(&chart->title));
-    text_format(out, " (%s against %s)\n", chart->y.label, chart->x.label);
+    draw_title(&drawing);
     for (size_t row = drawing.rows; row-- > 0;)
         draw_row(&drawing, row);
     draw_x_axis(&drawing);

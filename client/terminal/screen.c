@@ -1,6 +1,7 @@
 /* Standard output as a place to draw and to talk. */
 #include "client/terminal/screen.h"
 
+#include <assert.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <sys/ioctl.h>
@@ -20,32 +21,42 @@ static size_t measure(size_t reported, size_t fewest, size_t usual)
     return reported < fewest ? fewest : reported;
 }
 
+/* The process's own locale will not tell, since the editor may have changed it. */
+static bool user_has_utf8(void)
+{
+    const locale_t locale = newlocale(LC_CTYPE_MASK, "", NULL);
+    if (!locale)
+        return false;
+    const bool utf8 = !strcmp(nl_langinfo_l(CODESET, locale), "UTF-8");
+    freelocale(locale);
+    return utf8;
+}
+
 struct screen screen_measure(void)
 {
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    setlocale(LC_CTYPE, "");
+
     return (struct screen){
         .style = style_of(STDOUT_FILENO),
         .columns = measure(size.ws_col, FEWEST_COLUMNS, 80),
         .rows = measure(size.ws_row, FEWEST_ROWS, 24),
-        .unicode = !strcmp(nl_langinfo(CODESET), "UTF-8"),
+        .unicode = user_has_utf8(),
     };
 }
 
-/* Turns spaces into line ends. */
-static void wrap(struct text *paragraph, size_t columns)
+void screen_wrap(const struct screen *screen, struct text *out, size_t start)
 {
-    size_t line = 0;
-    size_t space = 0;
-    for (size_t i = 0; i < paragraph->length; i++) {
-        if (paragraph->bytes[i] == ' ')
+    size_t space = start;
+    for (size_t i = start; i < out->length; i++) {
+        if (out->bytes[i] == ' ')
             space = i;
-        if (i - line >= columns - 1 && space > line) {
-            paragraph->bytes[space] = '\n';
-            line = space + 1;
+        if (i - start >= screen->columns - 1 && space > start) {
+            out->bytes[space] = '\n';
+            start = space + 1;
         }
     }
+    text_append_char(out, '\n');
 }
 
 void screen_say(const char *format, ...)
@@ -59,8 +70,7 @@ void screen_say(const char *format, ...)
 
     struct text out = {0};
     display_words(&out, screen.style, text_span(&words));
-    wrap(&out, screen.columns);
-    text_append_char(&out, '\n');
+    screen_wrap(&screen, &out, 0);
     screen_flush(&out);
     text_free(&words);
 }
@@ -75,4 +85,14 @@ void screen_repeat(struct text *out, const char *string, size_t count)
 {
     while (count-- > 0)
         text_append_string(out, string);
+}
+
+void screen_shorten(struct text *out, struct span words, size_t columns)
+{
+    static const char dots[] = "...";
+    assert(columns >= strlen(dots));
+    if (words.length <= columns)
+        text_append(out, words);
+    else
+        text_format(out, "%.*s%s", (int)(columns - strlen(dots)), words.start, dots);
 }

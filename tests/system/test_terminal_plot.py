@@ -1,4 +1,4 @@
-"""grundy plot. The pictures are read back by their own axes, and held to the oracle's answers."""
+"""grundy plot. The pictures are read back by their own axes, and held to the daemon's answers."""
 
 import re
 from xml.etree import ElementTree
@@ -188,7 +188,7 @@ def test_a_sites_own_game_is_plotted(start_daemon):
     )
 
 
-def test_a_sketch_in_ascii():
+def test_a_drawing_in_ascii():
     assert answers("plot", "upto=9", "bachet:2", LC_ALL="C") == [
         "Grundy values of bachet:2 (value against heap)",
         "2 +        *           *           *",
@@ -202,7 +202,7 @@ def test_a_sketch_in_ascii():
     ]
 
 
-def test_a_fine_sketch_has_a_quarter_block_for_each_point():
+def test_a_fine_drawing_has_a_quarter_block_for_each_point():
     rows = [line[4:] for line in answers("plot", "upto=33", "wythoff", LC_ALL="C.UTF-8")[17:0:-1]]
     quarters = " ▖▗▄▘▌▚▙▝▞▐▟▀▛▜█"
     drawn = {
@@ -215,22 +215,38 @@ def test_a_fine_sketch_has_a_quarter_block_for_each_point():
     assert drawn == losers("wythoff", [(a, b) for a in range(34) for b in range(34)], "{} {}")
 
 
-@pytest.mark.parametrize("size", [(16, 60), (50, 200)])
-@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+LONG_LABELS = [
+    "from=F80 upto=F80+9 fibonacci",
+    "from=10^17 upto=10^17+500 nim",
+    "from=10^17 upto=10^17+40 kayles",
+    "from=10^17 upto=10^17+90000 bachet:10^17",
+    "from=10^17 upto=10^17+30 wythoff",
+    "upto=40 subtract:" + ",".join(map(str, range(10000, 10040))),
+]
+
+
+@pytest.mark.parametrize("words", ["kayles", "fibonacci", "misere wythoff", *LONG_LABELS])
+def test_no_text_leaves_the_page(words):
+    """The widths are those of DejaVu Sans, the widest font that is usual."""
+    root = picture(words).root
+    for text in root.iterfind("{*}text"):
+        ems = sum(0.637 if letter.isdigit() else 0.53 for letter in text.text)
+        width = ems * float(text.get("font-size", 12)) * (1.15 if text.get("font-weight") else 1)
+        share = {None: 0, "middle": 0.5, "end": 1}[text.get("text-anchor")]
+        left = float(text.get("x")) - share * width
+        assert text.get("transform") or 0 <= left <= float(root.get("width")) - width, text.text
+
+
+@pytest.mark.parametrize(
+    "size, locale",
+    [((16, 40), "C"), ((24, 40), "C.UTF-8"), ((16, 60), "C.UTF-8"), ((50, 200), "C")],
+)
 @pytest.mark.parametrize(
     "words",
-    [
-        "candy",
-        "fibonacci",
-        "kayles",
-        "upto=5000 nim",
-        "from=F80 upto=F80+9 fibonacci",
-        "upto=0 nim",
-        "upto=500 wythoff",
-        "from=10^17 upto=10^17+500 nim",
-    ],
+    ["candy", "fibonacci", "kayles", "upto=5000 nim", "upto=0 nim", "upto=500 wythoff"]
+    + LONG_LABELS,
 )
-def test_a_sketch_fits_the_terminal(words, locale, size):
+def test_a_drawing_fits_the_terminal(words, locale, size):
     with local_session("plot", words, size=size, LC_ALL=locale, TERM="dumb") as session:
         status, shown = session.finish()
     lines = shown.splitlines()

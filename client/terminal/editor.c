@@ -1,9 +1,11 @@
 /* Reads lines from the user, through libedit. */
 #include "client/terminal/editor.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "client/input/fold.h"
 #include "client/terminal/dialogue.h"
@@ -157,15 +159,37 @@ static void bind_own_keys(EditLine *edit)
     el_set(edit, EL_SETTY, "-d", "-intr", NULL);
 }
 
+/* libedit's own reader drops what it cannot decode, which would join the numbers around it. */
+static int read_character(EditLine *edit, wchar_t *character)
+{
+    (void)edit;
+    mbstate_t state = {0};
+    size_t length;
+    do {
+        char byte;
+        const ssize_t count = read(STDIN_FILENO, &byte, 1);
+        if (count != 1)
+            return (int)count;
+        length = mbrtowc(character, &byte, 1, &state);
+    } while (length == (size_t)-2);
+    if (length == (size_t)-1)
+        *character = L'?';
+    return 1;
+}
+
 static void start_editing(struct editor *editor)
 {
-    setlocale(LC_CTYPE, "");
+    /* A terminal sends UTF-8 even where nobody has set a locale. */
+    const char *locale = setlocale(LC_CTYPE, "");
+    if (!locale || !strcmp(locale, "C"))
+        setlocale(LC_CTYPE, "C.UTF-8");
     dialogue_catch_interrupts();
     editor->past = history_open(editor->history_file);
     editor->edit = el_init("grundy", stdin, stdout, stderr);
     el_set(editor->edit, EL_CLIENTDATA, editor);
     el_set(editor->edit, EL_PROMPT, current_prompt);
     el_set(editor->edit, EL_SIGNAL, 1);
+    el_wset(editor->edit, EL_GETCFN, read_character);
     el_set(editor->edit, EL_HIST, history, editor->past);
     bind_usual_keys(editor->edit);
     el_source(editor->edit, NULL);
@@ -192,6 +216,18 @@ void editor_close(struct editor *editor)
     free(editor);
 }
 
+/* A new size or a return from Ctrl-Z ends libedit's read, so the next takes up the same line. */
+static void resume_line(EditLine *edit)
+{
+    const LineInfo *line = el_line(edit);
+    struct text typed = {0};
+    text_format(&typed, "%.*s%c", (int)(line->lastchar - line->buffer), line->buffer, '\0');
+    if (typed.bytes[0])
+        el_push(edit, typed.bytes);
+    text_free(&typed);
+    console_write(span_of("\r"));
+}
+
 static bool read_edited(struct editor *editor)
 {
     for (;;) {
@@ -201,14 +237,17 @@ static bool read_edited(struct editor *editor)
 
         el_set(editor->edit, EL_PREP_TERM, 1); /* before the prompt shows, or keys echo twice */
         const char *typed = el_gets(editor->edit, &count);
-        const bool interrupted = dialogue_take_interrupt() || editor->dropped;
+        const bool signalled = count < 0 && errno == EINTR;
         if (typed) {
             text_append(&editor->line, (struct span){typed, strcspn(typed, "\r\n")});
             return true;
         }
-        if (!interrupted)
+        if (dialogue_take_interrupt() || editor->dropped)
+            console_write(span_of("^C\n"));
+        else if (signalled)
+            resume_line(editor->edit);
+        else
             return false;
-        console_write(span_of("^C\n"));
     }
 }
 

@@ -44,7 +44,7 @@ class Session:
         os.close(self.master)
 
     def type(self, keys):
-        os.write(self.master, keys.encode())
+        os.write(self.master, keys.encode(errors="surrogateescape"))
 
     def read_more(self):
         """False once the program has closed the terminal."""

@@ -3,9 +3,10 @@
 import signal
 import stat
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
-from harness import GRUNDY
+from harness import GRUNDY, wait_until
 from terminal_support import CTRL_C, CTRL_D, CTRL_R, UP, Session, local_session
 
 PROMPT = "grundy> "
@@ -32,6 +33,27 @@ def test_requests_are_answered_and_errors_keep_the_prompt():
         assert ask(session, "") == ask(session, "# a comment") == ""
         assert ask(session, "grundy value nim ４２") == "42\n"
         assert ask(session, "value nim 10^100+7") == "100000000000...000000000007 (101 digits)\n"
+
+
+@pytest.mark.parametrize("locale", [None, "C", "xx_XX.UTF-8", "C.UTF-8"])
+def test_no_pasted_byte_is_dropped(locale):
+    with prompt(LC_ALL=locale, LC_CTYPE=None, LANG=None) as session:
+        assert ask(session, "classify nim 1\xa02\xa03").startswith("P: ")
+        assert ask(session, "value nim 1２3") == "123\n"
+        assert "'1?2'" in ask(session, "value nim 1\udca02")  # the byte A0 alone
+        assert ask(session, "plot upto=3 nim").isascii() == (locale != "C.UTF-8")
+
+
+def test_a_new_size_or_a_return_from_the_background_keeps_the_line():
+    with prompt() as session:
+        state = Path(f"/proc/{session.process.pid}/stat")
+        session.type("value nim 12")
+        session.expect("value nim 12")
+        for number in [signal.SIGWINCH, signal.SIGCONT] * 2:
+            wait_until(lambda: state.read_text().split()[2] == "S", "a read of the next key")
+            session.process.send_signal(number)
+            session.expect(PROMPT + "value nim 12")
+        assert ask(session, "3") == "123\n"
 
 
 @pytest.mark.parametrize("word", ["quit", "exit", "QUIT"])

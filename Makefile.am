@@ -15,8 +15,6 @@ grundyd_LDFLAGS =
 # $(call sources,PATTERNS): the files of the source tree that match, named from its top.
 sources = $(patsubst $(srcdir)/%,%,$(sort $(wildcard $(addprefix $(srcdir)/,$1))))
 
-DOCUMENTS = $(call sources,*.md docs/*.md docs/*.svg docs/*/*.svg)
-
 bin_PROGRAMS =
 sbin_PROGRAMS =
 check_PROGRAMS =
@@ -25,21 +23,19 @@ noinst_LIBRARIES =
 check_LIBRARIES =
 CLEANFILES =
 EXTRA_DIST = LICENSE .clang-format .clang-tidy .flake8 .ci/run $(call sources,scripts/*) \
-	$(DOCUMENTS) $(call sources,debian/source/*) \
+	$(call sources,debian/source/*) \
 	$(addprefix debian/,changelog control copyright grundy.lintian-overrides rules)
 TESTS = $(check_PROGRAMS)
 
 include common/local.mk
 include daemon/local.mk
 include client/local.mk
-include man/local.mk
+include docs/local.mk
 include tests/unit/local.mk
 include tests/exhaustive/local.mk
 include tests/system/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk
-
-nobase_doc_DATA = $(DOCUMENTS)
 
 installcheck-local:
 	test "$$('$(DESTDIR)$(bindir)/grundy' --local classify fibonacci 89)" = P

@@ -71,7 +71,7 @@ AC_SUBST([SYSTEM_TESTS], ['$(call sources,tests/system/test_*.py)'])
 dnl The man pages come made in a tarball; a checkout needs lowdown for them.
 
 AC_CHECK_PROG([LOWDOWN], [lowdown], [lowdown])
-AM_CONDITIONAL([INSTALL_MAN], [test -n "$LOWDOWN" || test -f "$srcdir/man/grundy.1"])
+AM_CONDITIONAL([INSTALL_MAN], [test -n "$LOWDOWN" || test -f "$srcdir/docs/grundy.1"])
 AM_COND_IF([INSTALL_MAN], [], [AC_MSG_WARN([without lowdown there will be no man pages])])
 
 dnl Other programs' folders.

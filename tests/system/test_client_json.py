@@ -84,9 +84,8 @@ def keys_in(value):
 
 def test_every_key_is_in_the_manual(grundy):
     section = (SOURCE / "docs/grundy.md").read_text().split("## JSON")[1].split("\n## ")[0]
-    documented = re.findall(
-        r"`(\w+)`", " ".join(re.findall(r"^\|.*?\|(.*)", section, re.MULTILINE))
-    )
+    definitions = " ".join(re.findall(r"^[: ] (.*)", section, re.MULTILINE))
+    documented = re.findall(r"`(\w+)`", definitions)
     assert keys_in(ask_all(grundy, [*FIELDS, *WORDY])) == set(documented)
 
 

@@ -143,8 +143,8 @@ def test_help_fits_a_screen_and_leads_with_examples():
 
 
 def test_help_and_the_manual_list_the_same_options():
-    table = (SOURCE / "docs/grundy.md").read_text().split("## Options")[1].split("\n## ")[0]
-    in_manual = set(re.findall(r"`(--[a-z-]+)", table))
+    section = (SOURCE / "docs/grundy.md").read_text().split("## Options")[1].split("\n## ")[0]
+    in_manual = set(re.findall(r"`(--[a-z-]+)", section))
     assert set(re.findall(r"--[a-z-]+", client("-h").stdout)) == in_manual
 
 

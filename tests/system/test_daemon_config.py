@@ -41,10 +41,11 @@ def settings_in(text):
     return {name: value for name, value in found.items() if not name.startswith("games.")}
 
 
-def manual_rows():
+def manual_entries():
+    """Each setting's default, and what is said of it."""
     manual = (SOURCE / "docs/configuration.md").read_text()
-    rows = re.findall(r"^\| `([\w.]+)` \| (.*?) \| (.*?) \|", manual, re.MULTILINE)
-    return {name: (default, span) for name, default, span in rows}
+    entries = re.findall(r"^`([\w.]+)(?: = (.*))?`\n: ((?:.+\n)+)", manual, re.MULTILINE)
+    return {name: (default, " ".join(text.split())) for name, default, text in entries}
 
 
 def assignment(name, value):
@@ -60,14 +61,15 @@ def test_the_sample_file_shows_every_setting_at_its_default(load):
 
 
 def test_the_manual_has_every_setting_with_its_default(load):
-    defaults, rows = settings_in(load("").stdout), manual_rows()
-    assert rows.keys() == defaults.keys() | {"games"}
+    defaults, entries = settings_in(load("").stdout), manual_entries()
+    assert entries.keys() == defaults.keys() | {"games"}
     for name in defaults.keys() - {"socket.path", "socket.group"}:
-        assert rows[name][0] == f"`{defaults[name]}`"
+        assert entries[name][0] == defaults[name]
 
 
 def test_the_manual_has_the_ranges_that_are_enforced(load):
-    spans = {name: re.fullmatch(r"(\d+) to (\d+)", row[1]) for name, row in manual_rows().items()}
+    entries = manual_entries().items()
+    spans = {name: re.search(r"From (\d+) to (\d+)", text) for name, (_, text) in entries}
     ranges = {name: (int(span[1]), int(span[2])) for name, span in spans.items() if span}
     assert len(ranges) == 10
     for name, (least, most) in ranges.items():
@@ -189,7 +191,7 @@ def test_bad_usage(mistake):
 
 def test_help_and_the_manual_have_the_same_options():
     manual = (SOURCE / "docs/grundyd.md").read_text()
-    in_manual = re.findall(r"^\| (?:`-\w`, )?`(--[\w-]+)", manual, re.MULTILINE)
+    in_manual = re.findall(r"^(?:`-\w`, )?`(--[\w-]+)", manual, re.MULTILINE)
     assert re.findall(r"--[\w-]+", run(GRUNDYD, "--help").stdout) == in_manual
 
 

@@ -27,7 +27,7 @@ def render(path):
 
 def shown(page):
     """A checkout makes the page in its build folder, and a tarball comes with it."""
-    return render(next(path for top in (BINDIR, SOURCE) if (path := top / "man" / page).exists()))
+    return render(next(path for top in (BINDIR, SOURCE) if (path := top / "docs" / page).exists()))
 
 
 def markdown(page):
@@ -35,7 +35,7 @@ def markdown(page):
 
 
 def headings(text):
-    return re.findall(r"^[A-Z][A-Z ]+$", text, re.MULTILINE)
+    return [line.upper() for line in re.findall(r"^[A-Z][A-Za-z ]+$", text, re.MULTILINE)]
 
 
 def squeezed(text):
@@ -52,7 +52,7 @@ def test_the_sections_are_in_the_usual_order(page):
 @each_page
 def test_code_and_examples_are_shown_as_written(page):
     pieces = re.split(r"^ *```\w*$", markdown(page), flags=re.MULTILINE)
-    spans = re.findall(r"`([^`]+)`", "".join(pieces[::2]).replace(r"\|", "|"))
+    spans = re.findall(r"`([^`]+)`", "".join(pieces[::2]))
     text = squeezed(shown(page))
     assert spans and [code for code in spans + pieces[1::2] if squeezed(code) not in text] == []
 
@@ -75,16 +75,22 @@ def test_every_setting_is_described(folder):
     (folder / "empty").touch()
     printed = run(GRUNDYD, "--config", folder / "empty", "--print-config").stdout
     settings = set(re.findall(r"^\W*(\w+) = [^{]", printed, re.MULTILINE))
-    described = set(re.findall(r"(\w+)\s+Default:", shown("grundyd.conf.5")))
+    described = set(re.findall(r"^ +(?:\w+\.)?(\w+)(?: = .*)?$", shown("grundyd.conf.5"), re.M))
     assert "memory_mib" in settings and settings - described == set()
 
 
-def test_links_tables_and_spaces_keep_their_meaning(folder):
-    (folder / "page.md").write_text(
-        "# Title\n\n[grundyd](grundyd.md), [its file](configuration.md#limits), [here](#a), ` ; `\n"
-        "\n| Name | Low | High |\n|---|---|---|\n| `first\\|second` | 1 | 2 |\n"
-    )
-    made = run(SOURCE / "man/make-page", folder / "page.1", folder / "page.md", "summary", "1.0")
-    assert (made.returncode, made.stderr) == (0, "")
-    text = " ".join(render(folder / "page.1").split())
-    assert 'grundyd(8), its file (grundyd.conf(5)), here, " ; " first|second Low: 1 High: 2' in text
+@each_page
+def test_there_is_no_table_which_a_terminal_has_no_room_for(page):
+    assert re.findall(r"^\|.*", markdown(page), re.MULTILINE) == []
+
+
+@each_page
+def test_a_link_names_its_page_since_man_shows_only_its_text(page):
+    names = {source: re.sub(r"\.(\d)$", r"(\1)", name) for name, source in SOURCES.items()}
+    links = re.findall(r"\[([^][]+)\]\(([\w-]+\.md)", markdown(page))
+    assert links and [text for text, target in links if names.get(target, target) not in text] == []
+
+
+@each_page
+def test_the_first_line_is_the_name_and_a_summary(page):
+    assert re.search(rf"^(?i:name)\n +{page[:-2]} - \w", shown(page), re.MULTILINE)

@@ -4,7 +4,7 @@
 #include <getopt.h>
 
 #include "base/quote.h"
-#include "daemon/log.h"
+#include "daemon/util/log.h"
 
 const char command_help[] =
     "Usage: grundyd [OPTION]...\n"
@@ -20,7 +20,7 @@ const char command_help[] =
     "It stays in the foreground and logs to standard error. SIGHUP reloads the\n"
     "configuration; SIGTERM and SIGINT stop it. See grundyd(8) and grundyd.conf(5).\n";
 
-bool command_read(int argc, char **argv, struct command *command)
+bool command_read(int argc, char **argv, struct command_line *command)
 {
     static const struct option options[] = {
         {"config", required_argument, NULL, 'c'},

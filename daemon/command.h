@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "daemon/config_file.h"
+#include "daemon/config/config.h"
 
 /* Each is also the value of its option. */
 enum action {
@@ -14,7 +14,7 @@ enum action {
     ACTION_VERSION = 'V',
 };
 
-struct command {
+struct command_line {
     enum action action;
     struct config_source source;
 };
@@ -22,4 +22,4 @@ struct command {
 extern const char command_help[];
 
 /* False once the mistake is on standard error. */
-bool command_read(int argc, char **argv, struct command *command);
+bool command_read(int argc, char **argv, struct command_line *command);

@@ -1,31 +1,47 @@
 noinst_LIBRARIES += libdaemon.a
 libdaemon_a_CPPFLAGS = $(AM_CPPFLAGS) $(EVENT_CFLAGS) $(CONFIG_CFLAGS) $(SYSTEMD_CFLAGS)
-libdaemon_a_SOURCES = daemon/allocated.h \
-	daemon/buffers.c daemon/buffers.h \
-	daemon/command.c daemon/command.h \
-	daemon/config_file.c daemon/config_file.h \
-	daemon/config_parse.c daemon/config_parse.h \
-	daemon/config_print.c daemon/config_print.h \
-	daemon/config_scan.c daemon/config_scan.h \
-	daemon/connection.c daemon/connection.h \
-	daemon/hub.c daemon/hub.h \
-	daemon/inbox.c daemon/inbox.h \
-	daemon/job.c daemon/job.h \
-	daemon/latency.c daemon/latency.h \
-	daemon/listener.c daemon/listener.h \
-	daemon/log.c daemon/log.h \
-	daemon/loop.c daemon/loop.h \
-	daemon/outbox.c daemon/outbox.h \
-	daemon/pipeline.c daemon/pipeline.h \
-	daemon/refusals.c daemon/refusals.h \
-	daemon/resident.c daemon/resident.h \
-	daemon/schedule.c daemon/schedule.h \
-	daemon/server.c daemon/server.h \
-	daemon/service.c daemon/service.h \
-	daemon/settings.c daemon/settings.h \
-	daemon/socket_file.c daemon/socket_file.h \
-	daemon/stats.c daemon/stats.h \
-	daemon/workers.c daemon/workers.h
+libdaemon_a_SOURCES = \
+	daemon/command.c \
+	daemon/command.h \
+	daemon/config/config.h \
+	daemon/config/load.c \
+	daemon/config/parse.c \
+	daemon/config/print.c \
+	daemon/config/scan.c \
+	daemon/config/settings.c \
+	daemon/config/settings.h \
+	daemon/loop.c \
+	daemon/net/buffers.c \
+	daemon/net/buffers.h \
+	daemon/net/connection.c \
+	daemon/net/inbox.c \
+	daemon/net/inbox.h \
+	daemon/net/listener.c \
+	daemon/net/listener.h \
+	daemon/net/outbox.c \
+	daemon/net/outbox.h \
+	daemon/net/pipeline.c \
+	daemon/net/pipeline.h \
+	daemon/net/service.c \
+	daemon/net/service.h \
+	daemon/net/socket_file.c \
+	daemon/net/stats.c \
+	daemon/net/stats.h \
+	daemon/server.c \
+	daemon/server.h \
+	daemon/systemd.c \
+	daemon/systemd.h \
+	daemon/util/allocated.h \
+	daemon/util/log.c \
+	daemon/util/log.h \
+	daemon/work/heap.c \
+	daemon/work/heap.h \
+	daemon/work/job.c \
+	daemon/work/job.h \
+	daemon/work/schedule.c \
+	daemon/work/schedule.h \
+	daemon/work/workers.c \
+	daemon/work/workers.h
 DAEMON_LIBS = libdaemon.a $(EVENT_LIBS) $(CONFIG_LIBS) $(SYSTEMD_LIBS)
 
 sbin_PROGRAMS += grundyd

@@ -6,7 +6,7 @@
  * time that is in vain it passes up twice as many chances, so slow clients, and those that need
  * this very core, cost next to nothing.
  */
-#include "daemon/loop.h"
+#include "daemon/server.h"
 
 #include <event2/event.h>
 #include <sys/param.h>
@@ -16,7 +16,7 @@ enum {
 };
 
 struct loop {
-    struct hub *hub;
+    struct service *service;
     bool has_ended;
     bool has_failed;
     unsigned rest; /* the chances to pass up after polling in vain */
@@ -26,17 +26,17 @@ struct loop {
 /* Handles one round of events, and says if a client was read. */
 static bool step(struct loop *loop, int flags)
 {
-    struct hub *hub = loop->hub;
-    uint64_t reads = hub->reads;
-    loop->has_failed = event_base_loop(hub->events, EVLOOP_ONCE | flags) != 0;
-    loop->has_ended = loop->has_failed || event_base_got_break(hub->events);
-    return hub->reads != reads;
+    struct service *service = loop->service;
+    uint64_t reads = service->reads;
+    loop->has_failed = event_base_loop(service->events, EVLOOP_ONCE | flags) != 0;
+    loop->has_ended = loop->has_failed || event_base_got_break(service->events);
+    return service->reads != reads;
 }
 
 /* What is there at once says nothing for or against polling. */
 static bool poll_briefly(struct loop *loop)
 {
-    uint64_t until = clock_now() + loop->hub->settings->poll_microseconds * MICROSECOND;
+    uint64_t until = clock_now() + loop->service->settings->poll_microseconds * MICROSECOND;
     loop->rest_left = loop->rest;
     if (step(loop, EVLOOP_NONBLOCK))
         return true;
@@ -54,7 +54,7 @@ static bool poll_briefly(struct loop *loop)
 /* The workers have a better use for the cores. */
 static bool should_poll(struct loop *loop)
 {
-    if (loop->hub->settings->poll_microseconds == 0 || loop->hub->job_count > 0)
+    if (loop->service->settings->poll_microseconds == 0 || loop->service->job_count > 0)
         return false;
     if (loop->rest_left == 0)
         return true;
@@ -62,9 +62,9 @@ static bool should_poll(struct loop *loop)
     return false;
 }
 
-bool loop_run(struct hub *hub)
+bool loop_run(struct service *service)
 {
-    struct loop loop = {.hub = hub};
+    struct loop loop = {.service = service};
     for (bool has_read = false; !loop.has_ended;)
         has_read = has_read && should_poll(&loop) ? poll_briefly(&loop) : step(&loop, 0);
     return !loop.has_failed;

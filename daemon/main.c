@@ -5,11 +5,10 @@
 #include "base/quote.h"
 #include "common/base/socket_path.h"
 #include "daemon/command.h"
-#include "daemon/config_print.h"
-#include "daemon/log.h"
+#include "daemon/net/listener.h"
 #include "daemon/server.h"
-#include "daemon/service.h"
-#include "daemon/socket_file.h"
+#include "daemon/systemd.h"
+#include "daemon/util/log.h"
 
 enum status {
     STATUS_DONE,
@@ -38,7 +37,7 @@ static bool check_socket_path(const char *path)
 static enum status serve(const struct config_source *source, struct settings *settings)
 {
     int inherited = -1;
-    if (!service_inherit_socket(&inherited))
+    if (!systemd_inherit_socket(&inherited))
         return STATUS_CANNOT_RUN;
     if (inherited < 0 && !settings->socket_path) {
         log_write(LEVEL_ERROR, "XDG_RUNTIME_DIR is not set, so name a socket with --socket PATH");
@@ -47,7 +46,7 @@ static enum status serve(const struct config_source *source, struct settings *se
     return server_run(source, settings, inherited) ? STATUS_DONE : STATUS_CANNOT_RUN;
 }
 
-static enum status use_settings(const struct command *command, struct settings *settings)
+static enum status use_settings(const struct command_line *command, struct settings *settings)
 {
     if (!check_socket_path(settings->socket_path))
         return STATUS_MISTAKE;
@@ -68,7 +67,7 @@ static enum status use_settings(const struct command *command, struct settings *
 int main(int argc, char **argv)
 {
     log_open();
-    struct command command = {0};
+    struct command_line command = {0};
     if (!command_read(argc, argv, &command)) {
         fputs("Try 'grundyd --help'.\n", stderr);
         return STATUS_MISTAKE;

@@ -6,13 +6,12 @@
 #include <inttypes.h>
 #include <signal.h>
 
-#include "daemon/allocated.h"
-#include "daemon/connection.h"
-#include "daemon/listener.h"
-#include "daemon/log.h"
-#include "daemon/loop.h"
-#include "daemon/resident.h"
-#include "daemon/service.h"
+#include "daemon/net/listener.h"
+#include "daemon/net/service.h"
+#include "daemon/systemd.h"
+#include "daemon/util/allocated.h"
+#include "daemon/util/log.h"
+#include "daemon/work/heap.h"
 
 enum {
     MOST_EVENTS = 8,
@@ -24,7 +23,7 @@ static const uint64_t drain_time = 3 * CLOCK_SECOND; /* for the jobs to finish *
 static const uint64_t flush_time = CLOCK_SECOND;     /* then for the clients to read */
 
 struct server {
-    struct hub hub;
+    struct service service;
     struct listener listener;
     const struct config_source *source;
     const struct settings *at_start; /* those that need a restart are still these */
@@ -46,9 +45,9 @@ static bool add_timeout(struct event *event, uint64_t nanoseconds)
 
 static void notify_status(const struct server *server, const char *state)
 {
-    const struct hub *hub = &server->hub;
-    service_notify("%sSTATUS=Serving: %zu clients, %" PRIu64 " requests answered", state,
-                   hub->client_count, stats_requests(&hub->stats));
+    const struct service *service = &server->service;
+    systemd_notify("%sSTATUS=Serving: %zu clients, %" PRIu64 " requests answered", state,
+                   service->client_count, stats_requests(&service->stats));
 }
 
 static void warn_of_restart(const struct server *server, const struct settings *settings)
@@ -62,14 +61,14 @@ static void reload(struct server *server)
 {
     struct settings *settings = config_load_again(server->source);
     if (!settings) {
-        server->hub.stats.reloads_failed++;
+        server->service.stats.reloads_failed++;
         log_write(LEVEL_ERROR, "not reloaded: the old settings stay");
         return;
     }
-    hub_configure(&server->hub, settings);
+    service_configure(&server->service, settings);
     warn_of_restart(server, settings);
     settings_release(settings);
-    server->hub.stats.reloads++;
+    server->service.stats.reloads++;
     log_write(LEVEL_INFO, "reloaded %s", config_path(server->source));
 }
 
@@ -77,9 +76,9 @@ static void on_reload(evutil_socket_t number, short what, void *argument)
 {
     (void)number, (void)what;
     struct server *server = argument;
-    if (server->hub.phase != PHASE_SERVING)
+    if (server->service.phase != PHASE_SERVING)
         return;
-    service_notify("RELOADING=1\nMONOTONIC_USEC=%" PRIu64, clock_now() / MICROSECOND);
+    systemd_notify("RELOADING=1\nMONOTONIC_USEC=%" PRIu64, clock_now() / MICROSECOND);
     reload(server);
     notify_status(server, "READY=1\n");
 }
@@ -89,29 +88,29 @@ static void on_stop(evutil_socket_t number, short what, void *argument)
 {
     (void)number, (void)what;
     struct server *server = argument;
-    switch (server->hub.phase) {
+    switch (server->service.phase) {
     case PHASE_SERVING:
-        service_notify("STOPPING=1\nSTATUS=Answering what has been read");
+        systemd_notify("STOPPING=1\nSTATUS=Answering what has been read");
         listener_close(&server->listener);
         log_write(LEVEL_INFO, "stopping");
-        connections_wind_down(&server->hub, PHASE_DRAINING);
+        connections_wind_down(&server->service, PHASE_DRAINING);
         add_timeout(server->stop_timer, drain_time);
         break;
     case PHASE_DRAINING:
-        connections_wind_down(&server->hub, PHASE_EXPIRED);
+        connections_wind_down(&server->service, PHASE_EXPIRED);
         add_timeout(server->stop_timer, flush_time);
         break;
     case PHASE_EXPIRED:
-        event_base_loopbreak(server->hub.events);
+        event_base_loopbreak(server->service.events);
         break;
     }
 }
 
-static void on_doorbell(evutil_socket_t fd, short what, void *argument)
+static void on_finished(evutil_socket_t fd, short what, void *argument)
 {
     (void)fd, (void)what;
     struct server *server = argument;
-    connections_collect(&server->hub);
+    connections_collect(&server->service);
 }
 
 static void on_tick(evutil_socket_t fd, short what, void *argument)
@@ -121,17 +120,17 @@ static void on_tick(evutil_socket_t fd, short what, void *argument)
     if (++server->ticks % TICKS_PER_LOG_BURST == 0)
         log_end_burst();
 
-    const struct hub *hub = &server->hub;
-    uint64_t requests = stats_requests(&hub->stats);
-    size_t memory = atomic_load(&hub->buffers.memory->used);
-    if (requests == server->requests_seen && hub->client_count == server->clients_seen &&
+    const struct service *service = &server->service;
+    uint64_t requests = stats_requests(&service->stats);
+    size_t memory = atomic_load(&service->buffers.memory->used);
+    if (requests == server->requests_seen && service->client_count == server->clients_seen &&
         memory == server->memory_seen)
         return;
     server->requests_seen = requests;
-    server->clients_seen = hub->client_count;
+    server->clients_seen = service->client_count;
     server->memory_seen = memory;
-    resident_trim();
-    if (hub->phase == PHASE_SERVING)
+    heap_trim();
+    if (service->phase == PHASE_SERVING)
         notify_status(server, "");
 }
 
@@ -139,13 +138,13 @@ static void on_tick(evutil_socket_t fd, short what, void *argument)
 static void on_watchdog(evutil_socket_t fd, short what, void *argument)
 {
     (void)fd, (void)what, (void)argument;
-    service_notify("WATCHDOG=1");
+    systemd_notify("WATCHDOG=1");
 }
 
 static struct event *new_event(struct server *server, int fd, short what, event_callback_fn run)
 {
     assert(server->event_count < MOST_EVENTS);
-    struct event *event = allocated(event_new(server->hub.events, fd, what, run, server));
+    struct event *event = allocated(event_new(server->service.events, fd, what, run, server));
     server->events[server->event_count++] = event;
     return event;
 }
@@ -162,12 +161,12 @@ static bool repeat(struct server *server, uint64_t interval, event_callback_fn r
 
 static bool add_events(struct server *server)
 {
-    uint64_t watchdog = service_watchdog_interval() * MICROSECOND;
+    uint64_t watchdog = systemd_watchdog_interval() * MICROSECOND;
     server->stop_timer = new_event(server, -1, 0, on_stop);
     if (on_every(server, SIGTERM, EV_SIGNAL, on_stop) &&
         on_every(server, SIGINT, EV_SIGNAL, on_stop) &&
         on_every(server, SIGHUP, EV_SIGNAL, on_reload) &&
-        on_every(server, workers_doorbell(server->hub.workers), EV_READ, on_doorbell) &&
+        on_every(server, workers_finished_fd(server->service.workers), EV_READ, on_finished) &&
         repeat(server, tick_time, on_tick) &&
         (watchdog == 0 || repeat(server, watchdog / 2, on_watchdog)))
         return true;
@@ -179,12 +178,12 @@ static bool serve(struct server *server)
 {
     const char *path = server->listener.file.path;
     log_write(LEVEL_INFO, "grundyd %s is listening on %s, with %zu workers", PACKAGE_VERSION,
-              path ? path : "the socket that it was given", server->hub.worker_count);
+              path ? path : "the socket that it was given", server->service.worker_count);
     notify_status(server, "READY=1\n");
-    bool good = loop_run(&server->hub);
+    bool good = loop_run(&server->service);
     log_end_burst();
     log_write(good ? LEVEL_INFO : LEVEL_ERROR, "stopped after %" PRIu64 " requests",
-              stats_requests(&server->hub.stats));
+              stats_requests(&server->service.stats));
     return good;
 }
 
@@ -203,14 +202,14 @@ bool server_run(const struct config_source *source, struct settings *settings, i
 {
     signal(SIGPIPE, SIG_IGN); /* the log may be a pipe */
     struct server server = {.source = source, .at_start = settings};
-    bool good = hub_init(&server.hub, settings) && add_events(&server) &&
-                listener_open(&server.listener, &server.hub, inherited) && serve(&server);
+    bool good = service_init(&server.service, settings) && add_events(&server) &&
+                listener_open(&server.listener, &server.service, inherited) && serve(&server);
 
     block_signals();
     listener_close(&server.listener);
-    connections_close(&server.hub);
+    connections_close(&server.service);
     for (size_t i = 0; i < server.event_count; i++)
         event_free(server.events[i]);
-    hub_destroy(&server.hub);
+    service_destroy(&server.service);
     return good;
 }

@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/inbox.h"
+#include "daemon/net/inbox.h"
 #include "support.h"
 
 enum {

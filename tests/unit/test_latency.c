@@ -1,7 +1,7 @@
 /* The latency histogram, against the sorted durations themselves. */
 #include <stdlib.h>
 
-#include "daemon/latency.h"
+#include "daemon/net/stats.h"
 #include "support.h"
 
 enum {

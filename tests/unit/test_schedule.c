@@ -1,5 +1,5 @@
 /* Which job runs next. */
-#include "daemon/schedule.h"
+#include "daemon/work/schedule.h"
 #include "support.h"
 
 enum {
@@ -8,7 +8,7 @@ enum {
 };
 
 static struct schedule schedule;
-static struct lane lanes[LANES];
+static struct job_queue queues[LANES];
 static struct job jobs[LANES][JOBS];
 
 static void begin(size_t workers)
@@ -16,18 +16,18 @@ static void begin(size_t workers)
     schedule_init(&schedule, workers);
     memset(jobs, 0, sizeof jobs);
     for (size_t i = 0; i < LANES; i++)
-        lane_init(&lanes[i]);
+        job_queue_init(&queues[i]);
 }
 
-static void fill(size_t lane)
+static void fill(size_t queue)
 {
     for (size_t i = 0; i < JOBS; i++)
-        schedule_add(&schedule, &lanes[lane], &jobs[lane][i]);
+        schedule_add(&schedule, &queues[queue], &jobs[queue][i]);
 }
 
-static void assert_starts(size_t lane, size_t job)
+static void assert_starts(size_t queue, size_t job)
 {
-    assert_ptr_equal(schedule_start(&schedule), &jobs[lane][job]);
+    assert_ptr_equal(schedule_start(&schedule), &jobs[queue][job]);
 }
 
 static void assert_none_starts(void)
@@ -35,7 +35,7 @@ static void assert_none_starts(void)
     assert_null(schedule_start(&schedule));
 }
 
-TEST(one_lane_uses_every_worker_and_no_more)
+TEST(one_queue_uses_every_worker_and_no_more)
 {
     begin(3);
     fill(0);
@@ -46,11 +46,11 @@ TEST(one_lane_uses_every_worker_and_no_more)
     assert_starts(0, 3);
 }
 
-TEST(lanes_take_turns)
+TEST(queues_take_turns)
 {
     begin(1);
-    for (size_t lane = 0; lane < LANES; lane++)
-        fill(lane);
+    for (size_t queue = 0; queue < LANES; queue++)
+        fill(queue);
     for (size_t i = 0; i < LANES * JOBS; i++) {
         assert_starts(i % LANES, i / LANES);
         schedule_finish(&schedule, &jobs[i % LANES][i / LANES]);
@@ -58,7 +58,7 @@ TEST(lanes_take_turns)
     assert_false(schedule_has_work(&schedule));
 }
 
-TEST(a_free_worker_goes_to_the_lane_with_fewest_running)
+TEST(a_free_worker_goes_to_the_queue_with_fewest_running)
 {
     begin(2);
     fill(0);
@@ -71,17 +71,17 @@ TEST(a_free_worker_goes_to_the_lane_with_fewest_running)
     assert_starts(0, 1);
 }
 
-TEST(each_waiting_lane_gets_one_trial_and_keeps_its_order)
+TEST(each_waiting_queue_gets_one_trial_and_keeps_its_order)
 {
     begin(1);
-    for (size_t lane = 0; lane < LANES; lane++)
-        fill(lane);
+    for (size_t queue = 0; queue < LANES; queue++)
+        fill(queue);
     assert_starts(0, 0);
-    for (size_t lane = 1; lane < LANES; lane++) {
-        assert_starts(lane, 0);
-        assert_ptr_equal(schedule.trial, &jobs[lane][0]);
+    for (size_t queue = 1; queue < LANES; queue++) {
+        assert_starts(queue, 0);
+        assert_ptr_equal(schedule.trial, &jobs[queue][0]);
         assert_none_starts();
-        schedule_retry(&schedule, &jobs[lane][0]);
+        schedule_retry(&schedule, &jobs[queue][0]);
     }
     assert_none_starts();
     schedule_finish(&schedule, &jobs[0][0]);
@@ -111,7 +111,7 @@ TEST(a_borrowed_worker_is_given_back_at_once)
 
 static bool runs(const struct job *job)
 {
-    return job->lane && !job->is_waiting;
+    return job->queue && !job->is_waiting;
 }
 
 TEST(whatever_the_order_every_job_runs_and_threads_suffice)
@@ -121,8 +121,8 @@ TEST(whatever_the_order_every_job_runs_and_threads_suffice)
         size_t added[LANES] = {0};
         size_t threads = 0;
         for (size_t finished = 0; finished < (size_t)LANES * JOBS;) {
-            size_t lane = test_random_below(LANES);
-            struct job *job = &jobs[lane][test_random_below(JOBS)];
+            size_t queue = test_random_below(LANES);
+            struct job *job = &jobs[queue][test_random_below(JOBS)];
             if (runs(job)) {
                 threads--;
                 if (job == schedule.trial && test_random_below(2)) {
@@ -131,8 +131,8 @@ TEST(whatever_the_order_every_job_runs_and_threads_suffice)
                     schedule_finish(&schedule, job);
                     finished++;
                 }
-            } else if (added[lane] < JOBS) {
-                schedule_add(&schedule, &lanes[lane], &jobs[lane][added[lane]++]);
+            } else if (added[queue] < JOBS) {
+                schedule_add(&schedule, &queues[queue], &jobs[queue][added[queue]++]);
             }
             while (schedule_start(&schedule))
                 threads++;
@@ -144,18 +144,18 @@ TEST(whatever_the_order_every_job_runs_and_threads_suffice)
     }
 }
 
-TEST(a_lane_runs_no_more_than_its_width)
+TEST(a_queue_runs_no_more_than_its_width)
 {
     begin(3);
     fill(0);
-    lanes[0].width = 0;
+    queues[0].width = 0;
     assert_none_starts();
-    lanes[0].width = 1;
+    queues[0].width = 1;
     assert_starts(0, 0);
     assert_none_starts();
 }
 
-TEST(a_lane_short_of_memory_is_narrow_until_it_is_idle)
+TEST(a_queue_short_of_memory_is_narrow_until_it_is_idle)
 {
     begin(3);
     fill(0);
@@ -185,7 +185,7 @@ TEST(jobs_that_come_back_start_in_their_first_order)
         assert_starts(0, i);
     schedule_retry_narrower(&schedule, &jobs[0][0]);
     schedule_finish(&schedule, &jobs[0][2]);
-    schedule_redo(&schedule, &lanes[0], &jobs[0][2]);
+    schedule_redo(&schedule, &queues[0], &jobs[0][2]);
     schedule_retry_narrower(&schedule, &jobs[0][1]);
     for (size_t i = 0; i < JOBS; i++) {
         assert_starts(0, i);
@@ -201,7 +201,7 @@ TEST(a_withdrawn_job_holds_its_worker_until_it_finishes)
     assert_starts(0, 0);
     for (size_t i = 0; i < JOBS; i++)
         assert_int_equal(schedule_withdraw(&schedule, &jobs[0][i]), i > 0);
-    assert_int_equal(lanes[0].running, 0);
+    assert_int_equal(queues[0].running, 0);
     assert_int_equal(schedule.waiting, 0);
     assert_int_equal(schedule.running, 1);
     schedule_finish(&schedule, &jobs[0][0]);
@@ -212,14 +212,14 @@ TEST(a_withdrawn_job_holds_its_worker_until_it_finishes)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_lane_uses_every_worker_and_no_more),
-        cmocka_unit_test(lanes_take_turns),
-        cmocka_unit_test(a_free_worker_goes_to_the_lane_with_fewest_running),
-        cmocka_unit_test(each_waiting_lane_gets_one_trial_and_keeps_its_order),
+        cmocka_unit_test(one_queue_uses_every_worker_and_no_more),
+        cmocka_unit_test(queues_take_turns),
+        cmocka_unit_test(a_free_worker_goes_to_the_queue_with_fewest_running),
+        cmocka_unit_test(each_waiting_queue_gets_one_trial_and_keeps_its_order),
         cmocka_unit_test(a_borrowed_worker_is_given_back_at_once),
         cmocka_unit_test(whatever_the_order_every_job_runs_and_threads_suffice),
-        cmocka_unit_test(a_lane_runs_no_more_than_its_width),
-        cmocka_unit_test(a_lane_short_of_memory_is_narrow_until_it_is_idle),
+        cmocka_unit_test(a_queue_runs_no_more_than_its_width),
+        cmocka_unit_test(a_queue_short_of_memory_is_narrow_until_it_is_idle),
         cmocka_unit_test(jobs_that_come_back_start_in_their_first_order),
         cmocka_unit_test(a_withdrawn_job_holds_its_worker_until_it_finishes),
     };

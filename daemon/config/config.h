@@ -1,0 +1,44 @@
+/* The configuration file: loading, scanning, parsing and printing it. */
+#pragma once
+
+#include "base/text.h"
+
+struct settings;
+
+#define DEFAULT_CONFIG_PATH SYSCONFDIR "/grundy/grundyd.conf"
+
+/* What the command line said; NULL for nothing. */
+struct config_source {
+    const char *file;
+    const char *socket_path;
+};
+
+const char *config_path(const struct config_source *source);
+
+/* New settings with one holder, or NULL once the cause is logged. */
+struct settings *config_load(const struct config_source *source);
+
+/* The same, but it refuses a pipe, which would block the loop or read as empty a second time. */
+struct settings *config_load_again(const struct config_source *source);
+
+struct config_problem {
+    size_t line; /* from 1; 0 for the file as a whole */
+    char cause[800];
+};
+
+/* Fills in the problem, and returns false. */
+bool config_refuse(struct config_problem *problem, size_t line, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* Appends the same lines with LF ends, no comments and 64-bit integers, and then a NUL. */
+bool config_scan(struct span file, struct text *clean, struct config_problem *problem);
+
+/* A line of the file, counted from 1, without its indentation. */
+struct span config_line(struct span file, size_t number);
+
+/* Reads text into settings. It stops at the first problem, which leaves them partly changed. */
+bool config_parse(struct span file, struct settings *settings, struct config_problem *problem);
+
+/* Writes settings as a configuration file. */
+/* Appends a file that reads back as the same settings. */
+void config_print(const struct settings *settings, struct text *file);

@@ -1,0 +1,217 @@
+/* One client's socket: when it gets a turn, and when it is closed. */
+#include "daemon/net/service.h"
+
+#include <event2/event.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "daemon/net/pipeline.h"
+#include "daemon/util/allocated.h"
+#include "daemon/util/log.h"
+
+static const struct timeval check_interval = {.tv_usec = 200000};
+static const struct timeval after_the_others = {0};
+static const uint64_t linger_time = 500 * MILLISECOND;
+
+struct connection {
+    struct pipeline pipeline; /* first, so that a pipeline leads to its connection */
+    LIST_ENTRY(connection) link;
+    int fd;
+    struct event *readable;
+    struct event *writable;
+    struct event *resume;
+    struct event
+        *check_timer; /* looks for what raises no event: a stall, a hang-up, a line evicted */
+    uint64_t traffic; /* bytes read and sent, as the timer last saw them */
+    uint64_t quiet_since;
+    uint64_t linger_until; /* 0 until the reply to `quit` is sent */
+};
+
+static void end_loop_if_done(struct service *service)
+{
+    if (service->phase != PHASE_SERVING && service->client_count == 0)
+        event_base_loopbreak(service->events);
+}
+
+static void connection_close(struct connection *connection)
+{
+    struct service *service = connection->pipeline.service;
+    pipeline_destroy(&connection->pipeline);
+    event_free(connection->readable);
+    event_free(connection->writable);
+    event_free(connection->resume);
+    event_free(connection->check_timer);
+    close(connection->fd);
+    LIST_REMOVE(connection, link);
+    free(connection);
+    service->client_count--;
+    end_loop_if_done(service);
+}
+
+/* Names the other end for the log. */
+static void log_client(const struct connection *connection, enum log_level level, const char *what)
+{
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    getsockopt(connection->fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    log_limited(level, "the client with pid %d %s", (int)peer.pid, what);
+}
+
+/* The end of input may be a half-close, from a client that still wants its replies. */
+static bool has_gone(const struct connection *connection)
+{
+    struct pollfd state = {.fd = connection->fd};
+    return poll(&state, 1, 0) > 0 && (state.revents & (POLLHUP | POLLERR));
+}
+
+static bool expects_input(const struct pipeline *pipeline)
+{
+    return !pipeline->inbox.has_ended && pipeline->service->phase == PHASE_SERVING;
+}
+
+static bool is_finished(const struct pipeline *pipeline)
+{
+    return !expects_input(pipeline) && pipeline->inbox.is_drained &&
+           outbox_is_empty(&pipeline->outbox);
+}
+
+static bool watch(struct event *event, bool wanted, const struct timeval *timeout)
+{
+    if (wanted == (event_pending(event, EV_READ | EV_WRITE | EV_TIMEOUT, NULL) != 0))
+        return true;
+    return (wanted ? event_add(event, timeout) : event_del(event)) == 0;
+}
+
+/* Waits for whatever lets the connection go on. */
+static bool await_next_turn(struct connection *connection)
+{
+    const struct pipeline *pipeline = &connection->pipeline;
+    bool has_room = pipeline_has_room(pipeline);
+    bool is_idle = outbox_is_empty(&pipeline->outbox) && !inbox_is_mid_line(&pipeline->inbox) &&
+                   !pipeline->has_quit;
+    return watch(connection->readable, has_room && expects_input(pipeline), NULL) &&
+           watch(connection->writable, outbox_is_blocked(&pipeline->outbox), NULL) &&
+           watch(connection->resume, has_room && !pipeline->inbox.is_drained, &after_the_others) &&
+           (is_idle || watch(connection->check_timer, true, &check_interval));
+}
+
+/* A close with unread input would reset a client that wrote past `quit`, so let it end first. */
+static void linger_after_quit(struct connection *connection)
+{
+    const struct pipeline *pipeline = &connection->pipeline;
+    if (pipeline->has_quit && outbox_is_empty(&pipeline->outbox) && !connection->linger_until) {
+        shutdown(connection->fd, SHUT_WR);
+        connection->linger_until = clock_now() + linger_time;
+    }
+}
+
+/* False if the connection is to close. */
+static bool take_turn(struct connection *connection, bool is_readable)
+{
+    struct pipeline *pipeline = &connection->pipeline;
+    if (!pipeline_turn(pipeline, connection->fd, is_readable && expects_input(pipeline)) ||
+        is_finished(pipeline))
+        return false;
+    if (is_readable && pipeline->inbox.has_ended && has_gone(connection))
+        return false;
+    linger_after_quit(connection);
+    return await_next_turn(connection);
+}
+
+static void on_turn(evutil_socket_t fd, short what, void *connection)
+{
+    (void)fd;
+    if (!take_turn(connection, what & EV_READ))
+        connection_close(connection);
+}
+
+/* Time spent waiting for a worker is not the client's fault. */
+static bool has_stalled(struct connection *connection, uint64_t now)
+{
+    const struct pipeline *pipeline = &connection->pipeline;
+    uint64_t traffic = pipeline->inbox.bytes_read + pipeline->outbox.bytes_sent;
+    bool is_blocked = outbox_is_blocked(&pipeline->outbox);
+    bool is_mid_line = pipeline->jobs == 0 && inbox_is_mid_line(&pipeline->inbox);
+    if (traffic != connection->traffic || !(is_blocked || is_mid_line))
+        connection->quiet_since = now;
+    connection->traffic = traffic;
+    if (now - connection->quiet_since < pipeline->service->settings->stall_seconds * CLOCK_SECOND)
+        return false;
+
+    pipeline->service->stats.clients_stalled++;
+    log_client(connection, LEVEL_WARNING,
+               is_blocked ? "was dropped after limits.stall_seconds: it does not read its replies"
+                          : "was dropped after limits.stall_seconds: it stopped in mid-line");
+    return true;
+}
+
+/* It takes a turn too: a slow reader makes room long before the socket is called writable. */
+static void on_check(evutil_socket_t fd, short what, void *argument)
+{
+    (void)fd, (void)what;
+    struct connection *connection = argument;
+    uint64_t now = clock_now();
+    bool has_lingered = connection->linger_until && now >= connection->linger_until;
+    if (has_lingered || has_gone(connection) || !take_turn(connection, false) ||
+        has_stalled(connection, now))
+        connection_close(connection);
+}
+
+void connection_open(struct service *service, int fd)
+{
+    struct connection *connection = allocated(calloc(1, sizeof *connection));
+    struct event_base *events = service->events;
+    pipeline_init(&connection->pipeline, service);
+    connection->fd = fd;
+    connection->readable =
+        allocated(event_new(events, fd, EV_READ | EV_PERSIST, on_turn, connection));
+    connection->writable =
+        allocated(event_new(events, fd, EV_WRITE | EV_PERSIST, on_turn, connection));
+    connection->resume = allocated(evtimer_new(events, on_turn, connection));
+    connection->check_timer = allocated(evtimer_new(events, on_check, connection));
+    LIST_INSERT_HEAD(&service->connections, connection, link);
+    service->client_count++;
+    service->stats.clients_accepted++;
+    if (!await_next_turn(connection))
+        connection_close(connection);
+}
+
+/* Wakes that come before the turn merge into one. */
+static void wake(struct connection *connection)
+{
+    event_active(connection->resume, EV_TIMEOUT, 0);
+}
+
+void connections_collect(struct service *service)
+{
+    struct job_list jobs = TAILQ_HEAD_INITIALIZER(jobs);
+    workers_collect(service->workers, &jobs);
+    for (struct job *job = TAILQ_FIRST(&jobs), *next = NULL; job; job = next) {
+        next = TAILQ_NEXT(job, link);
+        struct pipeline *pipeline = pipeline_deliver(service, job);
+        if (pipeline)
+            wake((struct connection *)pipeline);
+    }
+}
+
+void connections_wind_down(struct service *service, enum phase phase)
+{
+    service->phase = phase;
+    struct connection *connection = LIST_FIRST(&service->connections);
+    for (; connection; connection = LIST_NEXT(connection, link)) {
+        if (phase == PHASE_EXPIRED)
+            pipeline_give_up(&connection->pipeline);
+        wake(connection);
+    }
+    end_loop_if_done(service);
+}
+
+void connections_close(struct service *service)
+{
+    struct connection *connection = LIST_FIRST(&service->connections);
+    for (struct connection *next = NULL; connection; connection = next) {
+        next = LIST_NEXT(connection, link);
+        connection_close(connection);
+    }
+}

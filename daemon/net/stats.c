@@ -1,0 +1,113 @@
+/* What the daemon has done since it started, and the reply to `stats`. */
+#include "daemon/net/stats.h"
+
+#include <inttypes.h>
+
+#include "daemon/net/service.h"
+
+/* A duration is kept as its leading four bits and the number of bits after them. */
+static unsigned bucket_of(uint64_t duration)
+{
+    unsigned shift = 60 - (unsigned)__builtin_clzll(duration | LATENCY_STEPS);
+    return shift * LATENCY_STEPS + (unsigned)(duration >> shift);
+}
+
+static uint64_t top_of(unsigned bucket)
+{
+    unsigned shift = bucket < LATENCY_STEPS ? 0 : bucket / LATENCY_STEPS - 1;
+    return ((uint64_t)(bucket - shift * LATENCY_STEPS + 1) << shift) - 1;
+}
+
+void latency_record(struct latency *latency, uint64_t duration, uint64_t count)
+{
+    latency->counts[bucket_of(duration)] += count;
+    latency->total += count;
+    if (count > 0 && duration > latency->longest)
+        latency->longest = duration;
+}
+
+uint64_t latency_quantile(const struct latency *latency, unsigned thousandths)
+{
+    uint64_t rank = (latency->total * thousandths + 999) / 1000;
+    unsigned bucket = 0;
+    for (uint64_t seen = latency->counts[0]; seen < rank;)
+        seen += latency->counts[++bucket];
+    return top_of(bucket) < latency->longest ? top_of(bucket) : latency->longest;
+}
+
+uint64_t stats_requests(const struct stats *stats)
+{
+    uint64_t total = 0;
+    for (size_t code = 0; code < ERROR_CODE_COUNT; code++)
+        total += stats->by_error[code];
+    return total;
+}
+
+static void add(struct text *reply, const char *prefix, const char *name, uint64_t value)
+{
+    text_format(reply, " ; %s%s=%" PRIu64, prefix, name, value);
+}
+
+static void add_requests(const struct stats *stats, struct text *reply)
+{
+    add(reply, "requests", "", stats_requests(stats));
+    for (size_t verb = 0; verb < VERB_NONE; verb++)
+        add(reply, "requests_", verbs[verb].name, stats->by_verb[verb]);
+    add(reply, "requests_", "other", stats->by_verb[VERB_NONE]);
+    add(reply, "errors", "", stats_requests(stats) - stats->by_error[ERROR_NONE]);
+    for (enum error_code code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++)
+        add(reply, "errors_", error_name(code), stats->by_error[code]);
+}
+
+static void add_clients(const struct service *service, struct text *reply)
+{
+    add(reply, "clients", "", service->client_count);
+    add(reply, "clients_", "accepted", service->stats.clients_accepted);
+    add(reply, "clients_", "refused", service->stats.clients_refused);
+    add(reply, "clients_", "stalled", service->stats.clients_stalled);
+}
+
+static void add_work(const struct service *service, struct text *reply)
+{
+    struct workers_load load = workers_load(service->workers);
+    add(reply, "workers", "", service->worker_count);
+    add(reply, "workers_", "busy", load.running);
+    add(reply, "queue", "", load.waiting);
+    add(reply, "deferred", "", service->stats.deferred);
+    add(reply, "cancelled", "", service->stats.cancelled);
+}
+
+static void add_memory(const struct service *service, struct text *reply)
+{
+    struct table_usage usage = core_table_usage(service->core);
+    add(reply, "memory_", "bytes", atomic_load(&service->buffers.memory->used));
+    add(reply, "memory_", "limit_bytes", service->settings->core.limits.memory_mib * MIB);
+    add(reply, "tables", "", usage.tables);
+    add(reply, "tables_", "bytes", usage.bytes);
+    add(reply, "table_", "reached", usage.progress);
+}
+
+static void add_latency(const struct latency *latency, struct text *reply)
+{
+    static const struct {
+        const char *name;
+        unsigned thousandths;
+    } quantiles[] = {{"p50_us", 500}, {"p90_us", 900}, {"p99_us", 990}, {"max_us", 1000}};
+    for (size_t i = 0; i < sizeof quantiles / sizeof *quantiles; i++)
+        add(reply, "latency_", quantiles[i].name,
+            (latency_quantile(latency, quantiles[i].thousandths) + 999) / 1000);
+}
+
+void stats_reply(const struct service *service, struct text *reply)
+{
+    text_format(reply, "ok uptime_seconds=%" PRIu64,
+                (clock_now() - service->stats.started) / CLOCK_SECOND);
+    add_requests(&service->stats, reply);
+    add_clients(service, reply);
+    add_work(service, reply);
+    add_memory(service, reply);
+    add_latency(&service->stats.latency, reply);
+    add(reply, "reloads", "", service->stats.reloads);
+    add(reply, "reloads_", "failed", service->stats.reloads_failed);
+    text_append_char(reply, '\n');
+}

@@ -1,0 +1,107 @@
+/* The log, on standard error. */
+#include "daemon/util/log.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include "base/quote.h"
+
+enum {
+    MESSAGE_BYTES = 1024,
+    BURST_LINES = 10
+};
+
+const char *const log_level_names[LEVEL_COUNT] = {"error", "warning", "info", "debug"};
+static const int priorities[LEVEL_COUNT] = {LOG_ERR, LOG_WARNING, LOG_INFO, LOG_DEBUG};
+
+static enum log_level threshold = LEVEL_INFO;
+static bool to_journal;
+
+/* Each level has its own burst, so that chatter cannot crowd out an error. */
+static size_t burst_lines[LEVEL_COUNT];
+
+/* If standard error were closed, the next descriptor opened would get the log. */
+static void fill_standard_descriptors(void)
+{
+    int fd = 0;
+    do
+        fd = open("/dev/null", O_RDONLY);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    if (fd >= 0)
+        close(fd);
+}
+
+void log_open(void)
+{
+    fill_standard_descriptors();
+    const char *stream = getenv("JOURNAL_STREAM");
+    struct stat status;
+    if (!stream || fstat(STDERR_FILENO, &status) != 0)
+        return;
+    char own[48];
+    snprintf(own, sizeof own, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    to_journal = strcmp(stream, own) == 0;
+}
+
+void log_set_level(enum log_level level)
+{
+    threshold = level;
+}
+
+static void mask_unprintable(char *message)
+{
+    for (size_t left = strlen(message); left > 0;) {
+        size_t length = utf8_length((struct span){message, left});
+        if (length == 0 || (unsigned char)*message < ' ' || *message == '\x7f') {
+            *message = '?';
+            length = 1;
+        }
+        message += length;
+        left -= length;
+    }
+}
+
+VPRINTF_LIKE(2) static void write_line(enum log_level level, const char *format, va_list arguments)
+{
+    char message[MESSAGE_BYTES];
+    vsnprintf(message, sizeof message, format, arguments);
+    mask_unprintable(message);
+    if (to_journal)
+        fprintf(stderr, "<%d>%s\n", priorities[level], message);
+    else
+        fprintf(stderr, "grundyd: %s: %s\n", log_level_names[level], message);
+}
+
+void log_write(enum log_level level, const char *format, ...)
+{
+    if (level > threshold)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(level, format, arguments);
+    va_end(arguments);
+}
+
+void log_limited(enum log_level level, const char *format, ...)
+{
+    if (level > threshold || ++burst_lines[level] > BURST_LINES)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(level, format, arguments);
+    va_end(arguments);
+}
+
+void log_end_burst(void)
+{
+    for (enum log_level level = 0; level < LEVEL_COUNT; level++) {
+        if (burst_lines[level] > BURST_LINES)
+            log_write(level, "%zu more lines about clients were left out",
+                      burst_lines[level] - BURST_LINES);
+        burst_lines[level] = 0;
+    }
+}

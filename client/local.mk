@@ -33,7 +33,6 @@ libclient_a_SOURCES = \
 	client/link/remote.c client/link/sides.h \
 	client/output/display.c client/output/display.h \
 	client/output/json.c client/output/json.h \
-	client/output/json_writer.c client/output/json_writer.h \
 	client/output/phrases.c client/output/phrases.h \
 	client/output/printer.c client/output/printer.h \
 	client/output/response.c client/output/response.h \

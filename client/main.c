@@ -55,7 +55,7 @@ static enum status run_mode(enum mode mode, struct link *link, const struct opti
 static const struct command *help_topic(const struct options *options)
 {
     struct query query = query_read(text_span(&options->words));
-    if (query.verb == VERB_HELP)
+    if (query.verb == &help_verb)
         return commands_find(query.rest);
     return options->help ? commands_find(query.name) : NULL;
 }

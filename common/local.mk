@@ -85,12 +85,17 @@ libcore_a_SOURCES = \
 	common/syntax/operands.c common/syntax/operands.h \
 	common/syntax/reply_line.c common/syntax/reply_line.h \
 	common/syntax/syntax.c common/syntax/syntax.h \
-	common/protocol/answers.h \
-	common/protocol/check_verb.c \
 	common/protocol/core.c common/protocol/core.h \
-	common/protocol/game_verbs.c \
-	common/protocol/number_verbs.c \
-	common/protocol/position_verbs.c \
 	common/protocol/request.c common/protocol/request.h \
-	common/protocol/service_verbs.c \
+	common/protocol/verb_arrange.c \
+	common/protocol/verb_check.c \
+	common/protocol/verb_classify.c \
+	common/protocol/verb_describe.c \
+	common/protocol/verb_help.c \
+	common/protocol/verb_losing.c \
+	common/protocol/verb_move.c \
+	common/protocol/verb_period.c \
+	common/protocol/verb_ping.c \
+	common/protocol/verb_sample.c \
+	common/protocol/verb_zeckendorf.c \
 	common/protocol/verbs.c common/protocol/verbs.h

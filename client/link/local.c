@@ -43,7 +43,7 @@ static struct answer answer_first(struct local *local, const struct backlog *bac
                                        budget, &local->reply);
     if (answer.status == ANSWER_STATS)
         text_append_string(&local->reply, "err unsupported only a daemon has stats\n");
-    bool for_daemon = answer.verb == VERB_PING || answer.verb == VERB_STATS;
+    bool for_daemon = verbs[answer.verb] && verbs[answer.verb]->needs_daemon;
     local->answered = local->reply.length > 0 && !(local->stand_in && for_daemon);
     return answer;
 }
@@ -68,7 +68,7 @@ enum link_status local_wait(struct local *local, const struct backlog *backlog,
         return LINK_OK;
     if (answer.status == ANSWER_CANCELLED)
         return LINK_CANCELLED;
-    complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb].name);
+    complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb]->name);
     return LINK_LOST;
 }
 

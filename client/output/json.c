@@ -1,180 +1,223 @@
-/* --json: the fields of each verb's reply. */
+/* --json: a reply's members, as its verb lists them. A row costs no allocation. */
 #include "client/output/json.h"
 
-#include "client/output/json_writer.h"
+#include "base/quote.h"
 #include "client/request/query.h"
-#include "client/util/words.h"
 #include "number/decimal.h"
 
-static void write_truth(struct text *out, const char *key, bool truth)
+static bool is_plain(char letter)
 {
-    json_literal(out, key, truth ? "true" : "false");
+    unsigned char byte = (unsigned char)letter;
+    return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
 }
 
-static void write_count(struct text *out, const char *key, size_t count)
+/* Appends the first character of `value`, which is not plain, and returns its length. */
+static size_t append_special(struct text *out, struct span value)
 {
-    char space[DECIMAL_WORD_SPACE];
-    json_string(out, key, decimal_of_word(count, space));
+    unsigned char byte = (unsigned char)value.start[0];
+    size_t length = utf8_length(value);
+    if (byte == '"' || byte == '\\')
+        text_format(out, "\\%c", byte);
+    else if (byte < 0x80)
+        text_format(out, "\\u%04x", byte);
+    else
+        text_append(out, length > 0 ? (struct span){value.start, length} : span_of("\\ufffd"));
+    return length > 0 ? length : 1;
 }
 
-static void write_items(struct text *out, const char *key, struct span items)
+static void append_quoted(struct text *out, struct span value)
 {
-    json_open(out, key, '[');
-    for (struct span item; response_next_item(&items, &item);)
-        json_string(out, NULL, item);
-    json_close(out, ']');
+    text_append_char(out, '"');
+    while (value.length > 0) {
+        size_t length = 0;
+        while (length < value.length && is_plain(value.start[length]))
+            length++;
+        text_append(out, (struct span){value.start, length});
+        value = span_skip(value, length > 0 ? length : append_special(out, value));
+    }
+    text_append_char(out, '"');
+}
+
+/* A key is NULL for an array's member or the outer object. */
+static void begin_member(struct text *out, const char *key)
+{
+    if (out->length > 0 && !is_one_of(out->bytes[out->length - 1], "{[\n"))
+        text_append_char(out, ',');
+    if (key) {
+        append_quoted(out, span_of(key));
+        text_append_char(out, ':');
+    }
+}
+
+/* `bracket` is { or [. */
+static void open_member(struct text *out, const char *key, char bracket)
+{
+    begin_member(out, key);
+    text_append_char(out, bracket);
+}
+
+static void write_string(struct text *out, const char *key, struct span value)
+{
+    begin_member(out, key);
+    append_quoted(out, value);
+}
+
+static void write_literal(struct text *out, const char *key, const char *literal)
+{
+    begin_member(out, key);
+    text_append_string(out, literal);
+}
+
+/* An array of the strings that `joint` separates. */
+static void write_list(struct text *out, const char *key, struct span values, char joint)
+{
+    open_member(out, key, '[');
+    for (struct span value; values.length > 0;) {
+        span_cut(values, joint, &value, &values);
+        write_string(out, NULL, value);
+    }
+    text_append_char(out, ']');
 }
 
 static void write_move(struct text *out, const char *key, struct span item)
 {
-    struct move_words move = response_move(item);
-    if (move.take.length == 0) {
-        json_literal(out, key, "null");
+    const struct move_words move = move_words_read(item);
+    if (!move_words_exist(&move)) {
+        write_literal(out, key, "null");
         return;
     }
-    json_open(out, key, '{');
-    json_string(out, "part", move.part.length > 0 ? move.part : span_of("1"));
-    json_list(out, "heap", move.heap.length > 0 ? move.heap : span_of("1"), ',');
-    json_list(out, "take", move.take, ',');
+    open_member(out, key, '{');
+    write_string(out, "part", move.part.length > 0 ? move.part : span_of("1"));
+    write_list(out, "heap", move.heap.length > 0 ? move.heap : span_of("1"), ',');
+    write_list(out, "take", move.take, ',');
     if (move.split.length > 0)
-        json_list(out, "split", move.split, ',');
+        write_list(out, "split", move.split, ',');
     if (move.to.length > 0)
-        json_string(out, "to", move.to);
-    json_close(out, '}');
+        write_string(out, "to", move.to);
+    text_append_char(out, '}');
 }
 
-/* For the verbs whose reply starts with N or P. */
-static void write_outcome(struct text *out, enum verb_id verb, struct span items)
+static void write_valued_heaps(struct text *out, struct span item)
 {
-    struct span head = items;
-    response_next_item(&items, &head);
-    json_string(out, "outcome", span_next_word(&head));
-    if (verb == VERB_MOVE)
-        write_move(out, "move", head);
-    if (verb == VERB_EXPLAIN)
-        write_items(out, "steps", items);
-    if (verb != VERB_MOVES)
-        return;
-    json_string(out, "count", response_value(head, "count="));
-    write_truth(out, "more", span_is(response_value(head, "more="), "yes"));
-    json_open(out, "moves", '[');
-    for (struct span item; response_next_item(&items, &item);)
-        write_move(out, NULL, item);
-    json_close(out, ']');
+    const char *space = memrchr(item.start, ' ', item.length);
+    const size_t length = space ? (size_t)(space - item.start) : 0;
+    open_member(out, NULL, '{');
+    write_list(out, "heaps", (struct span){item.start, length}, ' ');
+    write_string(out, "value", span_skip_blanks(span_skip(item, length)));
+    text_append_char(out, '}');
 }
 
-static void write_check(struct text *out, struct span items)
+static void write_items(struct text *out, const struct reply_member *member, struct span items)
 {
-    struct span head = items;
-    response_next_item(&items, &head);
-    json_string(out, "verdict", span_next_word(&head));
-    struct span to = response_move(head).to;
-    if (to.length > 0)
-        json_string(out, "to", to);
-    if (items.length > 0)
-        json_string(out, "reason", items);
-}
-
-static void write_zeckendorf(struct text *out, struct span as, struct span body)
-{
-    if (span_is(as, "bits"))
-        json_string(out, "bits", body);
-    else
-        json_list(out, span_is(as, "indices") ? "indices" : "terms", body, ' ');
-}
-
-static void write_positions(struct text *out, struct span items)
-{
-    json_open(out, "positions", '[');
-    for (struct span item; response_next_item(&items, &item);)
-        json_list(out, NULL, item, ' ');
-    json_close(out, ']');
-}
-
-/* An item is the heap, or the two piles, and then the value. */
-static void write_values(struct text *out, struct span items)
-{
-    json_open(out, "values", '[');
-    for (struct span item; response_next_item(&items, &item);) {
-        const char *space = memrchr(item.start, ' ', item.length);
-        const char *value = space ? space + 1 : item.start;
-        json_open(out, NULL, '{');
-        json_list(out, "heaps", words_trim(words_between(item.start, value)), ' ');
-        json_string(out, "value", words_between(value, words_end(item)));
-        json_close(out, '}');
+    open_member(out, member->key, '[');
+    for (struct span item; reply_next_item(&items, &item);) {
+        if (member->type == MEMBER_MOVES)
+            write_move(out, NULL, item);
+        else if (member->type == MEMBER_STARTS)
+            write_list(out, NULL, item, ' ');
+        else if (member->type == MEMBER_VALUES)
+            write_valued_heaps(out, item);
+        else
+            write_string(out, NULL, item);
     }
-    json_close(out, ']');
+    text_append_char(out, ']');
 }
 
-static void write_pairs(struct text *out, struct span words)
+static void write_pairs(struct text *out, const char *key, struct span items)
 {
-    for (struct span key, value; words.length > 0;)
-        if (span_cut(span_next_word(&words), '=', &key, &value))
-            json_pair(out, key, value);
+    open_member(out, key, '{');
+    for (struct span item, name, value; reply_next_item(&items, &item);) {
+        span_cut(item, '=', &name, &value);
+        write_string(out, NULL, name);
+        text_append_char(out, ':');
+        append_quoted(out, value);
+    }
+    text_append_char(out, '}');
 }
 
-static void write_body(struct text *out, const struct query *query, struct span body)
+/* Takes a word or key=value off the body, with the joint after it, and gives the value. */
+static struct span take_value(struct span *body)
 {
-    switch (query->verb) {
-    case VERB_CLASSIFY:
-    case VERB_MOVE:
-    case VERB_MOVES:
-    case VERB_EXPLAIN:
-        write_outcome(out, query->verb, body);
+    struct span word;
+    struct span value;
+    const bool has_key = span_cut(syntax_next_word(body), '=', &word, &value);
+    *body = span_skip_blanks(*body);
+    span_strip(body, "; ");
+    return has_key ? value : word;
+}
+
+/* Takes the member's words off the body, unless they are the last. */
+static void write_member(struct text *out, const struct reply_member *member, struct span *body)
+{
+    const char *key = member->key;
+    switch (member->type) {
+    case MEMBER_VERDICT:
+    case MEMBER_WORD:
+        write_string(out, key, take_value(body));
         break;
-    case VERB_CHECK:
-        write_check(out, body);
+    case MEMBER_TRUTH:
+        write_literal(out, key, span_is(take_value(body), "yes") ? "true" : "false");
         break;
-    case VERB_VALUE:
-    case VERB_COUNT:
-        json_string(out, verbs[query->verb].name, body);
+    case MEMBER_TO:
+        if (span_strip(body, "to ")) {
+            write_string(out, key, *body);
+            body->length = 0;
+        }
         break;
-    case VERB_ZECKENDORF:
-        write_zeckendorf(out, response_value(query->options, "as="), body);
+    case MEMBER_MOVE:
+        write_move(out, key, *body);
         break;
-    case VERB_LOSING:
-    case VERB_SAMPLE:
-        write_positions(out, body);
+    case MEMBER_TEXT:
+        if (body->length > 0)
+            write_string(out, key, *body);
         break;
-    case VERB_VALUES:
-        write_values(out, body);
+    case MEMBER_WORDS:
+        write_list(out, key, *body, ' ');
         break;
-    case VERB_ARRANGE:
-        write_truth(out, "possible", span_is(body, "yes"));
-        break;
-    case VERB_PERIOD:
-    case VERB_VERSION:
-        write_pairs(out, body);
-        break;
-    case VERB_STATS:
-        json_open(out, "stats", '{');
-        write_pairs(out, body);
-        json_close(out, '}');
+    case MEMBER_PAIRS:
+        write_pairs(out, key, *body);
         break;
     default:
-        write_items(out, "items", body);
+        write_items(out, member, *body);
     }
+}
+
+static void write_body(struct text *out, struct span request, struct span body)
+{
+    const struct query query = query_read(request);
+    if (!query.verb) { /* it is a later daemon's */
+        write_items(out, &(struct reply_member){"items", MEMBER_ITEMS}, body);
+        return;
+    }
+    const struct reply_member *member = query.verb->reply;
+    if (query.verb->picks_member) {
+        const struct span key = syntax_value(query.options, query.verb->picks_member->name);
+        while (key.length > 0 && !span_is(key, member->key) && member[1].key)
+            member++;
+    }
+    do
+        write_member(out, member++, &body);
+    while (member->key && !query.verb->picks_member);
 }
 
 void json_append_result(struct text *out, const struct result *result)
 {
-    json_open(out, NULL, '{');
+    open_member(out, NULL, '{');
     if (result->line > 0) {
-        write_count(out, "case", result->case_number);
-        write_count(out, "line", result->line);
+        char space[DECIMAL_WORD_SPACE];
+        write_string(out, "case", decimal_of_word(result->case_number, space));
+        write_string(out, "line", decimal_of_word(result->line, space));
     }
     if (result->request.length > 0)
-        json_string(out, "request", result->request);
-    write_truth(out, "ok", result->response.ok);
+        write_string(out, "request", result->request);
+    write_literal(out, "ok", result->response.ok ? "true" : "false");
     if (result->response.ok) {
-        struct query query = query_read(result->request);
-        write_body(out, &query, result->response.body);
+        write_body(out, result->request, result->response.body);
     } else {
-        json_open(out, "error", '{');
-        json_string(out, "code", result->response.code);
-        json_string(out, "message", result->response.body);
-        json_close(out, '}');
+        open_member(out, "error", '{');
+        write_string(out, "code", result->response.code);
+        write_string(out, "message", result->response.body);
+        text_append_char(out, '}');
     }
-    json_close(out, '}');
-    text_append_char(out, '\n');
+    text_append_string(out, "}\n");
 }

@@ -48,18 +48,18 @@ size_t phrases_field_count(const struct phrases *phrases)
     return count > phrases->each.pattern.field_count ? count : phrases->each.pattern.field_count;
 }
 
-static bool suit_verb(const struct phrases *phrases, enum verb_id verb)
+static bool suit_verb(const struct phrases *phrases, const struct verb *verb)
 {
-    bool gives_move = verb == VERB_CLASSIFY || verb == VERB_MOVE || verb == VERB_MOVES;
-    bool has_position = gives_move || verb == VERB_CHECK || verb == VERB_EXPLAIN;
-    if (phrases->each.given && verb != VERB_MOVES)
+    bool gives_move = verb == &classify_verb || verb == &move_verb || verb == &moves_verb;
+    bool has_position = gives_move || verb == &check_verb || verb == &explain_verb;
+    if (phrases->each.given && verb != &moves_verb)
         return complain("--each needs the verb moves");
-    if ((phrases->win.given || phrases->lose.given) && !has_position && verb != VERB_ARRANGE)
+    if ((phrases->win.given || phrases->lose.given) && !has_position && verb != &arrange_verb)
         return complain("--win and --lose need a verb that says who wins, such as classify");
     if ((phrases->slots & MOVE_SLOTS && !gives_move) ||
-        (phrases->slots & POSITION_SLOTS && !gives_move && verb != VERB_CHECK) ||
+        (phrases->slots & POSITION_SLOTS && !gives_move && verb != &check_verb) ||
         (phrases_need(phrases, SLOT_COUNT) && !has_position))
-        return complain("%s gives no move to fill in; use move or moves", verbs[verb].name);
+        return complain("%s gives no move to fill in; use move or moves", verb ? verb->name : "it");
     return true;
 }
 
@@ -80,15 +80,15 @@ bool phrases_adapt(struct phrases *phrases, const struct query *query, struct te
         return false;
     bool shows_position = phrases->slots & POSITION_SLOTS;
     phrases->was_classify =
-        query->verb == VERB_CLASSIFY && phrases->slots & (MOVE_SLOTS | POSITION_SLOTS);
+        query->verb == &classify_verb && phrases->slots & (MOVE_SLOTS | POSITION_SLOTS);
     bool hides_reply = (phrases->win.given && phrases->lose.given) || phrases->each.given;
-    bool asks_moves = query->verb == VERB_MOVE || query->verb == VERB_MOVES;
+    bool asks_moves = query->verb == &move_verb || query->verb == &moves_verb;
     bool brief = !shows_position && (phrases->was_classify || (asks_moves && hides_reply));
 
     text_append(request, phrases->was_classify ? span_of("move") : query->name);
     if (brief)
         text_append_string(request, " brief=yes");
-    if (query->verb == VERB_MOVES && hides_reply && !response_value(query->options, "max=").length)
+    if (query->verb == &moves_verb && hides_reply && !response_value(query->options, "max=").length)
         text_append_string(request, phrases->each.given ? EVERY_MOVE : " max=1");
     append_options(query->options, !brief && !shows_position, request);
     if (query->operands.length > 0)

@@ -22,7 +22,7 @@ const struct command commands[] = {
     {
         .verb = {.name = "plot",
                  .operand = OPERAND_GAME,
-                 .options = 1U << OPTION_FROM | 1U << OPTION_UPTO,
+                 .options = {&option_from, &option_upto},
                  .summary = "a picture of a game's losing positions or Grundy values"},
         .mode = MODE_PLOT,
         .help = "usage: plot [-o FILE.svg] [from=N] [upto=N] [misere] GAME ; "
@@ -54,8 +54,7 @@ const struct verb *commands_verb(struct span word)
     const struct command *command = commands_find(word);
     if (command)
         return &command->verb;
-    const enum verb_id id = verb_find(word);
-    return id == VERB_NONE ? NULL : &verbs[id];
+    return verb_find(word);
 }
 
 bool commands_check_verb(struct span word)
@@ -66,8 +65,8 @@ bool commands_check_verb(struct span word)
         return complain("a verb comes before %s, such as classify, move, explain or play",
                         quote(word).string);
     struct suggestion suggestion = {.word = word};
-    for (size_t i = 0; i < VERB_NONE; i++)
-        suggestion_consider(&suggestion, verbs[i].name);
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        suggestion_consider(&suggestion, verbs[i]->name);
     for (size_t i = 0; i < commands_count; i++)
         suggestion_consider(&suggestion, commands[i].verb.name);
     if (suggestion_is_close(&suggestion))

@@ -27,8 +27,8 @@ static void offer_values(struct completions *completions, const char *stem, cons
 
 static void offer_verbs(struct completions *completions)
 {
-    for (size_t i = 0; i < VERB_NONE; i++)
-        offer_word(completions, verbs[i].name, verbs[i].summary);
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        offer_word(completions, verbs[i]->name, verbs[i]->summary);
     for (size_t i = 0; i < commands_count; i++)
         offer_word(completions, commands[i].verb.name, commands[i].verb.summary);
 }
@@ -52,15 +52,15 @@ static void offer_options(struct completions *completions, const struct verb *ve
                           struct span given)
 {
     struct text key = {0};
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; verb->options[i]; i++) {
         key.length = 0;
-        text_format(&key, "%s=%c", verb_options[i].name, '\0');
-        if (!(verb->options >> i & 1) || response_value(given, key.bytes).length > 0)
+        text_format(&key, "%s=%c", verb->options[i]->name, '\0');
+        if (response_value(given, key.bytes).length > 0)
             continue;
         if (span_holds(completions->start, '='))
-            offer_values(completions, key.bytes, verb_options[i].values);
+            offer_values(completions, key.bytes, verb->options[i]->values);
         else
-            offer_word(completions, key.bytes, verb_options[i].summary);
+            offer_word(completions, key.bytes, verb->options[i]->summary);
     }
     text_free(&key);
 }

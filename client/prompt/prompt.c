@@ -112,13 +112,13 @@ static bool obey(struct prompt *prompt, struct span line)
     query_arrange(request);
     const struct query query = query_read(text_span(request));
     const struct command *command = commands_find(query.name);
-    if (query.verb == VERB_QUIT || span_is(line, "exit"))
+    if (query.verb == &quit_verb || span_is(line, "exit"))
         return false;
     if (command)
         run_command(dialogue->link, command, line);
-    else if (query.verb == VERB_HELP)
+    else if (query.verb == &help_verb)
         help(dialogue, line, query.rest);
-    else if (query.verb == VERB_NONE && play_has_action(query.name))
+    else if (!query.verb && play_has_action(query.name))
         complain("%s works in a game, and none is going on; play POSITION starts one",
                  quote(query.name).string);
     else if (!core_is_silent(line))

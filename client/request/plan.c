@@ -25,10 +25,10 @@ static void append_named_fields(struct plan *plan)
 /* 0 if the number may vary, or is not known. */
 static size_t heaps_wanted(const struct query *query)
 {
-    if (verbs[query->verb].operand == OPERAND_NUMBER)
+    if (query->verb->operand == OPERAND_NUMBER)
         return 1;
     const struct game *game = game_find(query_game(query));
-    if (!game || query->verb == VERB_CHECK)
+    if (!game || query->verb == &check_verb)
         return 0;
     if (game->shape == SHAPE_PAIR)
         return 2;
@@ -37,7 +37,7 @@ static size_t heaps_wanted(const struct query *query)
 
 static struct layout find_layout(const struct plan *plan, const struct query *query)
 {
-    enum operand operand = verbs[query->verb].operand;
+    enum operand operand = query->verb->operand;
     struct span game = query_game(query);
     struct layout layout = {
         .has_game = (operand == OPERAND_POSITION || operand == OPERAND_GAME) &&

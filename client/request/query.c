@@ -5,11 +5,12 @@
 
 struct query query_read(struct span line)
 {
-    struct query query = {.name = span_next_word(&line)};
+    struct query query = {.name = syntax_next_word(&line)};
     query.verb = verb_find(query.name);
-    query.rest = query.operands = words_trim(line);
-    for (struct span rest = query.rest; span_holds(span_next_word(&rest), '=');)
-        query.operands = words_trim(rest);
+    query.rest = line = words_trim(line);
+    for (struct span key, value; syntax_next_option(&line, &key, &value);)
+        continue;
+    query.operands = span_skip_blanks(line);
     query.options = words_trim(words_between(query.rest.start, query.operands.start));
     return query;
 }
@@ -28,7 +29,7 @@ void query_arrange(struct text *line)
     struct text options = {0};
     struct text operands = {0};
     struct span rest = text_span(line);
-    for (struct span word; (word = span_next_word(&rest)).length > 0;) {
+    for (struct span word; (word = syntax_next_word(&rest)).length > 0;) {
         struct text *group = front.length == 0 ? &front : &operands;
         if (is_option(word))
             group = &options;
@@ -44,28 +45,30 @@ void query_arrange(struct text *line)
     *line = front;
 }
 
-static struct span after_misere(const struct query *query)
+/* At the first game of the position. */
+static struct scanner scan_game(const struct query *query)
 {
-    struct span rest = query->operands;
-    return span_is(span_next_word(&rest), "misere") ? rest : query->operands;
+    struct scanner scanner = scanner_start(query->operands);
+    if (scanner.kind == WORD_MISERE)
+        scanner_advance(&scanner);
+    return scanner;
 }
 
 struct span query_game(const struct query *query)
 {
-    struct span rest = after_misere(query);
-    return span_next_word(&rest);
+    return scan_game(query).word;
 }
 
 bool query_reads_records(const struct query *query)
 {
-    if (query->verb == VERB_NONE)
+    if (!query->verb)
         return false;
     if (span_holds(query->rest, '{'))
         return true;
-    struct span rest = after_misere(query);
-    switch (verbs[query->verb].operand) {
+    const struct scanner game = scan_game(query);
+    switch (query->verb->operand) {
     case OPERAND_POSITION:
-        return !words_look_numeric(span_next_word(&rest)) && words_trim(rest).length == 0;
+        return !words_look_numeric(game.word) && span_skip_blanks(game.rest).length == 0;
     case OPERAND_NUMBER:
     case OPERAND_NUMBERS:
         return query->operands.length == 0;
@@ -76,12 +79,13 @@ bool query_reads_records(const struct query *query)
 
 struct span query_heap(const struct query *query, size_t part, size_t heap)
 {
-    struct span rest = after_misere(query);
+    const struct scanner game = scan_game(query);
+    struct span rest = scanner_unread(&game);
     while (part > 1 && rest.length > 0)
-        part -= span_is(span_next_word(&rest), "+");
-    struct span word = span_next_word(&rest);
+        part -= span_is(syntax_next_word(&rest), "+");
+    struct span word = syntax_next_word(&rest);
     for (; heap > 0 && word.length > 0; heap--)
-        word = span_next_word(&rest);
+        word = syntax_next_word(&rest);
     span_cut(word, '/', &word, &rest);
     return word;
 }
@@ -90,7 +94,7 @@ struct span query_heap(const struct query *query, size_t part, size_t heap)
 static size_t most_counted(const struct query *query)
 {
     size_t most = QUERY_MOST_COUNTED;
-    for (struct span rest = query->operands; span_next_word(&rest).length > 0;)
+    for (struct span rest = query->operands; syntax_next_word(&rest).length > 0;)
         most++;
     return most;
 }
@@ -99,16 +103,15 @@ void query_append_count(const struct query *query, struct text *out)
 {
     text_format(out, "moves brief=yes max=%zu ", most_counted(query));
     for (struct span rest = query->options; rest.length > 0;) {
-        struct span option = span_next_word(&rest);
+        struct span option = syntax_next_word(&rest);
         struct span value = option;
         if (span_strip(&value, "scan=") || span_strip(&value, "search=")) {
             text_append(out, option);
             text_append_char(out, ' ');
         }
     }
-    struct span rest = query->operands;
-    const char *end = rest.start;
-    while (rest.length > 0 && !span_is(span_next_word(&rest), "to"))
-        end = rest.start;
-    text_append(out, words_between(query->operands.start, end));
+    struct scanner scanner = scanner_start(query->operands);
+    while (scanner.kind != WORD_END && scanner.kind != WORD_TO)
+        scanner_advance(&scanner);
+    text_append(out, words_trim(words_between(query->operands.start, scanner.word.start)));
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "protocol/verbs.h"
+#include "syntax/syntax.h"
 
 struct query {
-    enum verb_id verb;
-    struct span name;     /* the verb as it was written */
-    struct span rest;     /* all that follows it, which is: */
-    struct span options;  /* the key=value words, */
-    struct span operands; /* and the position, game or numbers */
+    const struct verb *verb; /* NULL if there is no such verb */
+    struct span name;        /* the verb as it was written */
+    struct span rest;        /* all that follows it, which is: */
+    struct span options;     /* the key=value words, */
+    struct span operands;    /* and the position, game or numbers */
 };
 
 /* A count of moves reaches so far, and one further for each heap. */

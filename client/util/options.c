@@ -56,13 +56,11 @@ static const struct client_option *find_long(struct span name)
             return &options_table[i];
         suggestion_consider(&suggestion, options_table[i].name);
     }
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (span_is(span_skip(name, 2), verb_options[i].name)) {
-            complain("no option %s; did you mean %s=%s, after the verb?", quote(name).string,
-                     verb_options[i].name, verb_options[i].values);
-            return NULL;
-        }
-    if (suggestion_is_close(&suggestion))
+    const struct verb_option *option = verb_find_option(NULL, span_skip(name, 2));
+    if (option)
+        complain("no option %s; did you mean %s=%s, after the verb?", quote(name).string,
+                 option->name, option->values);
+    else if (suggestion_is_close(&suggestion))
         complain("no option %s; did you mean %s?", quote(name).string, suggestion.name);
     else
         complain("no option %s; grundy --help lists them", quote(name).string);

@@ -97,12 +97,16 @@ static void answer_request(struct work *work, void *argument)
     struct request *request = argument;
     work_charge(work, request->rest.length / BYTES_PER_STEP);
     request_read(work, request);
-    if (request->verb != VERB_STATS)
+    if (request->verb->operand == OPERAND_NONE)
+        request_expect_end(work, request);
+    if (request->verb->answer) {
         reply_string(work, "ok");
-    verbs[request->verb].answer(work, request);
+        request->verb->answer(work, request);
+    }
 }
 
-static enum answer_status conclude(const struct work *work, enum work_end end, enum verb_id verb)
+static enum answer_status conclude(const struct work *work, enum work_end end,
+                                   const struct request *request)
 {
     switch (end) {
     case WORK_DEFERRED:
@@ -115,24 +119,24 @@ static enum answer_status conclude(const struct work *work, enum work_end end, e
     case WORK_DONE:
         break;
     }
-    if (verb == VERB_STATS)
+    if (!request->verb->answer)
         return ANSWER_STATS;
     text_append_char(work->reply, '\n');
-    return verb == VERB_QUIT ? ANSWER_QUIT : ANSWER_REPLIED;
+    return request->verb->closes ? ANSWER_QUIT : ANSWER_REPLIED;
 }
 
 struct answer core_answer(struct context *context, const struct core_settings *settings,
                           struct span line, const struct budget *budget, struct text *reply)
 {
     struct request request;
-    request.verb = VERB_NONE;
+    request.place = VERB_NONE;
     request.rest = trim(line);
     request.site = settings->aliases;
     if (is_silent(request.rest))
-        return (struct answer){ANSWER_SILENT, VERB_NONE, ERROR_NONE};
+        return (struct answer){ANSWER_SILENT, ERROR_NONE, VERB_NONE};
     if (request.rest.length > settings->limits.line_mib * MIB) {
         core_refuse_long_line(&settings->limits, reply);
-        return (struct answer){ANSWER_REPLIED, VERB_NONE, ERROR_LIMIT};
+        return (struct answer){ANSWER_REPLIED, ERROR_LIMIT, VERB_NONE};
     }
 
     struct work *work = &context->work;
@@ -142,7 +146,7 @@ struct answer core_answer(struct context *context, const struct core_settings *s
     work->reply = reply;
     work->input_bytes = line.length;
     const enum work_end end = work_run(work, answer_request, &request);
-    return (struct answer){conclude(work, end, request.verb), request.verb, work->error};
+    return (struct answer){conclude(work, end, &request), work->error, request.place};
 }
 
 static void check_alias(struct work *work, void *argument)

@@ -26,8 +26,8 @@ enum answer_status {
 
 struct answer {
     enum answer_status status;
-    enum verb_id verb;
     enum error_code error;
+    size_t verb; /* its place in verbs[], or VERB_NONE */
 };
 
 struct table_usage {

@@ -4,7 +4,6 @@
 #include "base/quote.h"
 #include "number/numeral.h"
 #include "solver/allowance.h"
-#include "syntax/syntax.h"
 #include "tables/table.h"
 
 static noreturn void fail_unknown_verb(struct work *work, const struct request *request,
@@ -15,59 +14,33 @@ static noreturn void fail_unknown_verb(struct work *work, const struct request *
                   "%s is no verb: put one such as 'classify' or 'move' before the position",
                   quote(word).string);
     struct suggestion suggestion = {.word = word};
-    for (size_t i = 0; i < VERB_NONE; i++)
-        suggestion_consider(&suggestion, verbs[i].name);
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        suggestion_consider(&suggestion, verbs[i]->name);
     work_fail(work, ERROR_UNKNOWN, "no verb is called %s: %s", quote(word).string,
               suggestion_hint(work, &suggestion, "help"));
 }
 
-/* The verb's options, as in "max=N brief=no|yes", without those that every verb takes. */
-static const char *verb_option_usage(struct work *work, const struct verb *verb)
+void request_suggest_options(struct suggestion *suggestion, const struct verb *verb)
 {
-    const char *usage = "";
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (verb->options >> i & 1)
-            usage = work_format(work, "%s%s%s=%s", usage, *usage ? " " : "", verb_options[i].name,
-                                verb_options[i].values);
-    return usage;
-}
-
-static bool takes_option(const struct verb *verb, size_t option)
-{
-    return verb->options >> option & 1 || option == OPTION_SCAN || option == OPTION_SEARCH;
+    for (size_t i = 0; verb->options[i]; i++)
+        suggestion_consider(suggestion, verb->options[i]->name);
+    suggestion_consider(suggestion, option_scan.name);
+    suggestion_consider(suggestion, option_search.name);
 }
 
 static noreturn void fail_unknown_option(struct work *work, const struct verb *verb,
                                          struct span key)
 {
     struct suggestion suggestion = {.word = key};
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (takes_option(verb, i))
-            suggestion_consider(&suggestion, verb_options[i].name);
+    request_suggest_options(&suggestion, verb);
     if (suggestion_is_close(&suggestion))
         work_fail(work, ERROR_SYNTAX, "%s is no option of '%s': did you mean %s=?",
                   quote(key).string, verb->name, suggestion.name);
-    work_fail(work, ERROR_SYNTAX, "%s is no option of '%s', which takes %s", quote(key).string,
-              verb->name, verb->options ? verb_option_usage(work, verb) : "none of its own");
-}
-
-static void store_option(struct work *work, struct request *request, struct span key,
-                         struct span value)
-{
-    const struct verb *verb = &verbs[request->verb];
-    size_t option = 0;
-    while (option < OPTION_COUNT && !span_is(key, verb_options[option].name))
-        option++;
-    if (option == OPTION_COUNT || !takes_option(verb, option))
-        fail_unknown_option(work, verb, key);
-    const struct option_info *info = &verb_options[option];
-    if (option_is_given(request, (enum option)option))
-        work_fail(work, ERROR_SYNTAX, "%s= is given twice", info->name);
-    if (value.length == 0)
-        work_fail(work, ERROR_SYNTAX, "%s= has no value: write %s=%s, without spaces", info->name,
-                  info->name, info->values);
-    request->given |= 1U << option;
-    request->options[option] = value;
+    const char *usage = "";
+    for (const struct verb_option *const *option = verb->options; *option; option++)
+        usage = work_format(work, "%s %s=%s", usage, (*option)->name, (*option)->values);
+    work_fail(work, ERROR_SYNTAX, "%s is no option of '%s', which takes%s", quote(key).string,
+              verb->name, *usage ? usage : " none of its own");
 }
 
 static bool read_option(struct work *work, struct request *request)
@@ -77,34 +50,44 @@ static bool read_option(struct work *work, struct request *request)
     struct span value;
     if (!syntax_next_option(&rest, &key, &value))
         return false;
-    if (request->verb == VERB_HELP && value.length == 0)
-        return false; /* `help max=` asks about the option */
-    store_option(work, request, key, value);
+    if (request->verb->operand == OPERAND_WORD && value.length == 0)
+        return false; /* it is the operand, as in `help max=` */
+    const struct verb_option *option = verb_find_option(request->verb, key);
+    if (!option)
+        fail_unknown_option(work, request->verb, key);
+    if (option_is_given(request, option))
+        work_fail(work, ERROR_SYNTAX, "%s= is given twice", option->name);
+    if (value.length == 0)
+        work_fail(work, ERROR_SYNTAX, "%s= has no value: write %s=%s, without spaces", option->name,
+                  option->name, option->values);
+    request->given[request->given_count++] = (struct given_option){option, value};
     request->rest = rest;
     return true;
 }
 
-static uint64_t read_effort(struct work *work, const struct request *request, enum option option)
+static uint64_t read_budget(struct work *work, const struct request *request,
+                            const struct verb_option *option)
 {
     if (!option_is_given(request, option))
         return 0;
-    const uint64_t effort = option_number(work, request, option, 0).word;
-    if (effort == 0)
-        work_fail(work, ERROR_SYNTAX, "%s= must be at least 1", verb_options[option].name);
-    return effort;
+    const uint64_t budget = option_number(work, request, option, 0).word;
+    if (budget == 0)
+        work_fail(work, ERROR_SYNTAX, "%s= must be at least 1", option->name);
+    return budget;
 }
 
 void request_read(struct work *work, struct request *request)
 {
     const struct span word = syntax_next_word(&request->rest);
-    request->verb = verb_find(word);
-    if (request->verb == VERB_NONE)
+    request->place = verb_place(word);
+    request->verb = verbs[request->place];
+    if (!request->verb)
         fail_unknown_verb(work, request, word);
-    request->given = 0;
+    request->given_count = 0;
     while (read_option(work, request))
         continue;
-    work->tables->scan = read_effort(work, request, OPTION_SCAN);
-    allowance_set(work, read_effort(work, request, OPTION_SEARCH));
+    work->tables->scan = read_budget(work, request, &option_scan);
+    allowance_set(work, read_budget(work, request, &option_search));
 }
 
 void request_expect_end(struct work *work, struct request *request)
@@ -116,12 +99,12 @@ void request_expect_end(struct work *work, struct request *request)
         work_fail(work, ERROR_SYNTAX, "%s is out of place: options come straight after the verb",
                   quote(word).string);
     work_fail(work, ERROR_SYNTAX, "%s is a word too many: a whole request is like '%s'",
-              quote(word).string, verbs[request->verb].example);
+              quote(word).string, request->verb->example);
 }
 
 void request_fail_missing(struct work *work, const struct request *request, const char *operand)
 {
-    const struct verb *verb = &verbs[request->verb];
+    const struct verb *verb = request->verb;
     work_fail(work, ERROR_SYNTAX, "'%s' needs %s, as in '%s'", verb->name, operand, verb->example);
 }
 
@@ -143,35 +126,45 @@ struct position request_game(struct work *work, struct request *request)
     return game;
 }
 
-struct number option_number(struct work *work, const struct request *request, enum option option,
-                            uint64_t fallback)
+struct start_range request_range(struct work *work, const struct request *request,
+                                 uint64_t default_from)
 {
-    return option_is_given(request, option) ? numeral_read(work, request->options[option])
+    struct start_range range = {.bounded = option_is_given(request, &option_upto)};
+    range.from = option_number(work, request, &option_from, default_from);
+    range.upto = option_number(work, request, &option_upto, 0);
+    return range;
+}
+
+struct number option_number(struct work *work, const struct request *request,
+                            const struct verb_option *option, uint64_t fallback)
+{
+    return option_is_given(request, option) ? numeral_read(work, option_value(request, option))
                                             : number_of(fallback);
 }
 
-size_t option_choice(struct work *work, const struct request *request, enum option option)
+size_t option_choice(struct work *work, const struct request *request,
+                     const struct verb_option *option)
 {
     if (!option_is_given(request, option))
         return 0;
-    const struct option_info *info = &verb_options[option];
-    struct span words = span_of(info->values);
+    struct span words = span_of(option->values);
     for (size_t place = 0; words.length > 0; place++) {
         struct span word;
         span_cut(words, '|', &word, &words);
-        if (span_matches(word, request->options[option]))
+        if (span_matches(word, option_value(request, option)))
             return place;
     }
-    work_fail(work, ERROR_SYNTAX, "%s= takes %s, not %s", info->name, info->values,
-              quote(request->options[option]).string);
+    work_fail(work, ERROR_SYNTAX, "%s= takes %s, not %s", option->name, option->values,
+              quote(option_value(request, option)).string);
 }
 
-struct number_list option_list(struct work *work, const struct request *request, enum option option)
+struct number_list option_list(struct work *work, const struct request *request,
+                               const struct verb_option *option)
 {
     struct number_list list = {0};
     if (!option_is_given(request, option))
         return list;
-    struct span rest = request->options[option];
+    struct span rest = option_value(request, option);
     for (bool more = true; more;) {
         struct span word;
         more = span_cut(rest, ',', &word, &rest);

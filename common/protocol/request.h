@@ -3,11 +3,18 @@
 
 #include "protocol/verbs.h"
 #include "syntax/operands.h"
+#include "syntax/syntax.h"
+
+struct given_option {
+    const struct verb_option *option;
+    struct span value;
+};
 
 struct request {
-    enum verb_id verb;
-    unsigned given; /* 1 << option, for each that the line has */
-    struct span options[OPTION_COUNT];
+    const struct verb *verb;
+    size_t place;                                     /* of the verb, in verbs[] */
+    struct given_option given[VERB_MOST_OPTIONS + 2]; /* with room for scan= and search= */
+    size_t given_count;
     struct span rest; /* what is still to be read */
     struct alias_list site;
 };
@@ -26,24 +33,42 @@ noreturn void request_fail_missing(struct work *work, const struct request *requ
 struct position request_position(struct work *work, struct request *request);
 struct position request_game(struct work *work, struct request *request);
 
-static inline bool option_is_given(const struct request *request, enum option option)
+/* The options from= and upto=. */
+struct start_range request_range(struct work *work, const struct request *request,
+                                 uint64_t default_from);
+
+/* Considers the name of each option that the verb takes. */
+void request_suggest_options(struct suggestion *suggestion, const struct verb *verb);
+
+/* Empty if the option is not given. */
+static inline struct span option_value(const struct request *request,
+                                       const struct verb_option *option)
 {
-    return request->given >> option & 1;
+    for (size_t i = 0; i < request->given_count; i++)
+        if (request->given[i].option == option)
+            return request->given[i].value;
+    return span_of("");
 }
 
-struct number option_number(struct work *work, const struct request *request, enum option option,
-                            uint64_t fallback);
+static inline bool option_is_given(const struct request *request, const struct verb_option *option)
+{
+    return option_value(request, option).length > 0;
+}
+
+struct number option_number(struct work *work, const struct request *request,
+                            const struct verb_option *option, uint64_t fallback);
 
 /* The place of its value among the words that the option takes; 0 if it is not given. */
-size_t option_choice(struct work *work, const struct request *request, enum option option);
+size_t option_choice(struct work *work, const struct request *request,
+                     const struct verb_option *option);
 
 /* For an option whose words are "no|yes". */
 static inline bool option_is_yes(struct work *work, const struct request *request,
-                                 enum option option)
+                                 const struct verb_option *option)
 {
     return option_is_given(request, option) && option_choice(work, request, option) == 1;
 }
 
 /* Numbers joined by commas; none if the option is not given. */
 struct number_list option_list(struct work *work, const struct request *request,
-                               enum option option);
+                               const struct verb_option *option);

@@ -1,4 +1,4 @@
-/* The table of verbs, which the parser, `help`, suggestions and the client all read. */
+/* What a verb is, and the list of them, which the door, `help` and the client all read. */
 #pragma once
 
 #include "base/work.h"
@@ -15,68 +15,104 @@ enum operand {
     OPERAND_WORD, /* one word, or none */
 };
 
-enum option {
-    OPTION_ALL,
-    OPTION_AS,
-    OPTION_BRIEF,
-    OPTION_DIGITS,
-    OPTION_FROM,
-    OPTION_HEAP,
-    OPTION_HEAPS,
-    OPTION_MAX,
-    OPTION_NEAR,
-    OPTION_ORDER,
-    OPTION_OUTCOME,
-    OPTION_PART,
-    OPTION_SCAN,
-    OPTION_SEARCH,
-    OPTION_SEED,
-    OPTION_SPLIT,
-    OPTION_TAKE,
-    OPTION_UPTO,
-    OPTION_COUNT,
-};
-
-struct option_info {
+struct verb_option {
     const char *name;
-    const char *values; /* "N", or the words it takes, as in "yes|no" */
+    /* "N", or words such as "no|yes": the default first, in the order of the enum they stand for.
+     */
+    const char *values;
     const char *summary;
 };
 
-extern const struct option_info verb_options[OPTION_COUNT];
+/* Those that several verbs take. Every verb takes scan= and search= without saying so. */
+extern const struct verb_option option_brief, option_from, option_max, option_upto;
+extern const struct verb_option option_scan, option_search;
 
-enum verb_id {
-    VERB_CLASSIFY,
-    VERB_MOVE,
-    VERB_MOVES,
-    VERB_CHECK,
-    VERB_EXPLAIN,
-    VERB_VALUE,
-    VERB_ZECKENDORF,
-    VERB_LOSING,
-    VERB_COUNT,
-    VERB_VALUES,
-    VERB_PERIOD,
-    VERB_SAMPLE,
-    VERB_ARRANGE,
-    VERB_GAMES,
-    VERB_HELP,
-    VERB_VERSION,
-    VERB_PING,
-    VERB_STATS,
-    VERB_QUIT,
-    VERB_NONE, /* no verb could be read; also the length of the table */
+/* What a stretch of a reply is. --json makes a member of each. */
+enum member_type {
+    MEMBER_VERDICT, /* a word that says who wins */
+    MEMBER_WORD,    /* a word, or the value of key=value */
+    MEMBER_TRUTH,   /* the same, being yes or no */
+    MEMBER_TO,      /* `to` and a position, or nothing */
+    /* From here on, all the rest of the reply. */
+    MEMBER_MOVE,   /* or none */
+    MEMBER_TEXT,   /* or nothing */
+    MEMBER_WORDS,  /* a list */
+    MEMBER_PAIRS,  /* an object, each item a key=value */
+    MEMBER_ITEMS,  /* a list, each item a text */
+    MEMBER_MOVES,  /* each a move */
+    MEMBER_STARTS, /* each some heaps */
+    MEMBER_VALUES, /* each some heaps and then a value */
+};
+
+struct reply_member {
+    const char *key;
+    enum member_type type;
+};
+
+enum {
+    VERB_MOST_OPTIONS = 12,
+    VERB_MOST_MEMBERS = 5,
 };
 
 struct verb {
     const char *name;
-    enum operand operand;
-    unsigned options; /* 1 << option, for each that it takes */
     const char *summary;
     const char *example;
+    const struct verb_option *options[VERB_MOST_OPTIONS + 1]; /* ended by NULL */
+    enum operand operand;
+    bool operand_is_optional;
+    bool needs_daemon; /* a client may not answer it in place of a daemon that is not there */
+    bool closes;       /* the connection */
+
+    struct reply_member reply[VERB_MOST_MEMBERS + 1]; /* in order, ended by one without a key */
+    /* If set, the reply is one of its members: that whose key is this option's value. */
+    const struct verb_option *picks_member;
+
+    /* Reads the operand, and writes what follows the `ok`. NULL: the door's caller replies. */
     void (*answer)(struct work *work, struct request *request);
 };
 
-extern const struct verb verbs[VERB_NONE];
+/* In the order of `help`. X(move) stands for `move_verb`, which one of verb_*.c defines. */
+/* clang-format off */
+#define VERB_LIST(X) \
+    X(classify) \
+    X(move) \
+    X(moves) \
+    X(check) \
+    X(explain) \
+    X(value) \
+    X(zeckendorf) \
+    X(losing) \
+    X(count) \
+    X(values) \
+    X(period) \
+    X(sample) \
+    X(arrange) \
+    X(games) \
+    X(describe) \
+    X(help) \
+    X(version) \
+    X(ping) \
+    X(stats) \
+    X(quit)
+/* clang-format on */
 
-enum verb_id verb_find(struct span word);
+#define VERB_DECLARE(name) extern const struct verb name##_verb;
+#define VERB_PLACE(name)   VERB_PLACE_OF_##name,
+VERB_LIST(VERB_DECLARE)
+enum {
+    VERB_LIST(VERB_PLACE) VERB_COUNT,
+    VERB_NONE = VERB_COUNT, /* the place of a word that is no verb */
+};
+
+extern const struct verb *const verbs[VERB_COUNT + 1]; /* ended by NULL */
+
+size_t verb_place(struct span word);
+
+static inline const struct verb *verb_find(struct span word)
+{
+    return verbs[verb_place(word)];
+}
+
+/* The option of that name which this verb takes, or with NULL any verb. NULL if there is none. */
+const struct verb_option *verb_find_option(const struct verb *verb, struct span name);

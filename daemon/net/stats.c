@@ -51,8 +51,8 @@ static void add(struct text *reply, const char *prefix, const char *name, uint64
 static void add_requests(const struct stats *stats, struct text *reply)
 {
     add(reply, "requests", "", stats_requests(stats));
-    for (size_t verb = 0; verb < VERB_NONE; verb++)
-        add(reply, "requests_", verbs[verb].name, stats->by_verb[verb]);
+    for (size_t verb = 0; verb < VERB_COUNT; verb++)
+        add(reply, "requests_", verbs[verb]->name, stats->by_verb[verb]);
     add(reply, "requests_", "other", stats->by_verb[VERB_NONE]);
     add(reply, "errors", "", stats_requests(stats) - stats->by_error[ERROR_NONE]);
     for (enum error_code code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++)

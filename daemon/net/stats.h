@@ -36,7 +36,7 @@ struct stats {
     struct latency latency; /* in nanoseconds */
 };
 
-static inline void stats_count(struct stats *stats, enum verb_id verb, enum error_code error)
+static inline void stats_count(struct stats *stats, size_t verb, enum error_code error)
 {
     stats->by_verb[verb]++;
     stats->by_error[error]++;

@@ -66,24 +66,24 @@ static void check_position_left(const struct exchange *exchange, bool wins)
                 exchange->operand.bytes, length, position);
 }
 
-static void check_answer(const struct exchange *exchange, enum verb_id verb)
+static void check_answer(const struct exchange *exchange, const struct verb *verb)
 {
     const char *operand = exchange->operand.bytes;
     const char *reply = exchange->reply.bytes;
     const char *answer = reply + strlen("ok ");
     const bool lost = *answer == 'P';
 
-    if (verb == VERB_CLASSIFY)
+    if (verb == &classify_verb)
         cross_check(exchange, lost, "ok 0", "value %s", operand);
-    if (verb == VERB_VALUE)
+    if (verb == &value_verb)
         cross_check(exchange, !strcmp(answer, "0"), "ok P", "classify %s", operand);
-    if (verb == VERB_MOVE || verb == VERB_MOVES || verb == VERB_EXPLAIN)
+    if (verb == &move_verb || verb == &moves_verb || verb == &explain_verb)
         cross_check(exchange, lost, "ok P", "classify %s", operand);
-    if (verb == VERB_MOVE || (verb == VERB_MOVES && lost))
+    if (verb == &move_verb || (verb == &moves_verb && lost))
         check_position_left(exchange, !lost);
-    if (verb == VERB_CHECK && *answer != 'i')
+    if (verb == &check_verb && *answer != 'i')
         check_position_left(exchange, *answer == 'w');
-    if (verb == VERB_LOSING)
+    if (verb == &losing_verb)
         cross_check(exchange, true, "ok P", "classify %s %.*s", operand, item_length(answer),
                     answer);
 }
@@ -98,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct answer answer = door_ask(exchange.door, exchange.line, &exchange.reply);
     if (answer.error == ERROR_NONE && exchange.reply.length > strlen("ok")) {
         read_operand(&exchange);
-        check_answer(&exchange, answer.verb);
+        check_answer(&exchange, verbs[answer.verb]);
     }
     text_free(&exchange.operand);
     text_free(&exchange.reply);

@@ -37,8 +37,8 @@ static void rewrite_word(struct text *text, struct span word, unsigned *seed)
 {
     struct span key;
     struct span value;
-    if (verb_find(word) != VERB_NONE) {
-        text_append_string(text, verbs[draw_below(seed, VERB_NONE)].name);
+    if (verb_find(word)) {
+        text_append_string(text, verbs[draw_below(seed, VERB_COUNT)]->name);
     } else if (span_cut(word, '=', &key, &value)) {
         text_append(text, key);
         text_append_char(text, '=');

@@ -154,21 +154,42 @@ TEST(numbers_that_are_converted_last_land_in_their_places)
 
 TEST(help_knows_every_verb_game_and_option)
 {
-    for (size_t i = 0; i < VERB_NONE; i++) {
-        assert_contains(ask("help"), verbs[i].summary);
-        assert_contains(ask("help %s", verbs[i].name), verbs[i].example);
-        if (i != VERB_STATS)
-            assert_starts_with(ask("%s", verbs[i].example), "ok");
+    for (size_t i = 0; i < VERB_COUNT; i++) {
+        assert_contains(ask("help"), verbs[i]->summary);
+        assert_contains(ask("help %s", verbs[i]->name), verbs[i]->example);
+        if (verbs[i]->answer)
+            assert_starts_with(ask("%s", verbs[i]->example), "ok");
+        for (const struct verb_option *const *option = verbs[i]->options; *option; option++)
+            assert_contains(ask("help %s", verbs[i]->name), (*option)->summary);
     }
     for (size_t i = 0; i < game_count; i++) {
         assert_contains(ask("games"), games[i]->usage);
         assert_contains(ask("help %s", games[i]->name), games[i]->move_help);
     }
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        assert_contains(ask("help %s=", verb_options[i].name), verb_options[i].summary);
+    assert_contains(ask("help scan="), option_scan.summary);
     assert_contains(ask("help kayles"),
                     "two neighbours from a row, which may split it (octal:0.77)");
     assert_contains(ask("help numbers"), "F300");
+}
+
+TEST(describe_gives_the_names_and_shapes_of_games)
+{
+    assert_contains(ask("describe"), " ; name=bachet parameter=required site=no summary=");
+    assert_contains(ask("describe"), " ; name=wythoff parameter=optional site=no summary=");
+    assert_contains(ask("describe"), " ; name=kayles parameter=none site=no summary=take one");
+    assert_starts_with(ask("describe misere Kayles"),
+                       "ok game=octal noun=heap heaps=0 width=1 start=1 independent=yes rising=no "
+                       "limit=no move=take ; rule=kayles: take one token");
+    assert_starts_with(
+        ask("describe wythoff:2"),
+        "ok game=wythoff noun=pile heaps=2 width=1 start=2 independent=no rising=yes");
+    const char *sum = ask("describe Staircase 2^3 01 + fibonacci F6/2");
+    assert_starts_with(sum, "ok position=staircase 8 1 + fibonacci 8/2 ; game=staircase noun=step");
+    assert_contains(sum, " ; game=fibonacci noun=heap heaps=1 width=2 start=1");
+    assert_starts_with(ask("describe chess"), "err unknown");
+    assert_starts_with(ask("describe bachet:0"), "err invalid");
+    assert_starts_with(ask("describe wythoff 1"), "err invalid");
+    assert_starts_with(ask("describe misere"), "err syntax");
 }
 
 TEST(a_site_may_name_its_own_games)
@@ -217,6 +238,7 @@ int main(void)
         cmocka_unit_test(each_limit_names_its_setting),
         cmocka_unit_test(numbers_that_are_converted_last_land_in_their_places),
         cmocka_unit_test(help_knows_every_verb_game_and_option),
+        cmocka_unit_test(describe_gives_the_names_and_shapes_of_games),
         cmocka_unit_test(a_site_may_name_its_own_games),
         cmocka_unit_test(a_site_name_must_be_new_and_must_mean_a_game),
     };

@@ -1,7 +1,6 @@
-/* The verbs that ask about one position. */
+/* `move` and `moves`: the moves of a position. */
 #include "number/reply.h"
-#include "protocol/answers.h"
-#include "solver/explain.h"
+#include "protocol/request.h"
 #include "solver/turns.h"
 #include "syntax/notation.h"
 
@@ -9,10 +8,10 @@ enum {
     DEFAULT_MOVES = 100,
 };
 
-static void write_outcome(struct work *work, bool loses)
-{
-    reply_string(work, loses ? " P" : " N");
-}
+static const struct verb_option option_all = {"all", "no|yes",
+                                              "list the legal moves, not just the winning ones"};
+static const struct verb_option option_order = {
+    "order", "take|heap", "sort by the tokens taken, or by part and heap first"};
 
 /* `room` is NULL for a brief move. */
 static void write_move(struct work *work, const struct position *position, const struct turn *turn,
@@ -28,22 +27,15 @@ static void write_move(struct work *work, const struct position *position, const
     number_release(work, mark, NULL, 0);
 }
 
-void answer_classify(struct work *work, struct request *request)
+static void answer_move(struct work *work, struct request *request)
 {
-    const struct position position = request_position(work, request);
-    struct solver solver = solver_for(work);
-    write_outcome(work, solver_loses(&solver, &position));
-}
-
-void answer_move(struct work *work, struct request *request)
-{
-    const bool brief = option_is_yes(work, request, OPTION_BRIEF);
-    const enum order order = (enum order)option_choice(work, request, OPTION_ORDER);
+    const bool brief = option_is_yes(work, request, &option_brief);
+    const enum order order = (enum order)option_choice(work, request, &option_order);
     const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
     solver_analyse(&solver, &position, &analysis);
-    write_outcome(work, analysis.loses);
+    reply_string(work, analysis.loses ? " P" : " N");
 
     const struct turn *turn = turns_best(&analysis, order);
     reply_string(work, turn ? " " : " end=yes");
@@ -52,6 +44,16 @@ void answer_move(struct work *work, struct request *request)
         write_move(work, &position, turn, brief ? NULL : &room);
     }
 }
+
+const struct verb move_verb = {
+    .name = "move",
+    .summary = "the first winning move, or in a lost position the first legal one",
+    .example = "move nim 3 4 5",
+    .options = {&option_brief, &option_order},
+    .operand = OPERAND_POSITION,
+    .reply = {{"outcome", MEMBER_VERDICT}, {"move", MEMBER_MOVE}},
+    .answer = answer_move,
+};
 
 /* What is taken from a heap and what is left of it are together about as long as the heap. */
 static size_t shortest_item(const struct position *position, bool brief)
@@ -64,12 +66,12 @@ static size_t shortest_item(const struct position *position, bool brief)
     return length;
 }
 
-void answer_moves(struct work *work, struct request *request)
+static void answer_moves(struct work *work, struct request *request)
 {
-    const bool all = option_is_yes(work, request, OPTION_ALL);
-    const bool brief = option_is_yes(work, request, OPTION_BRIEF);
-    const enum order order = (enum order)option_choice(work, request, OPTION_ORDER);
-    const uint64_t most = option_number(work, request, OPTION_MAX, DEFAULT_MOVES).word;
+    const bool all = option_is_yes(work, request, &option_all);
+    const bool brief = option_is_yes(work, request, &option_brief);
+    const enum order order = (enum order)option_choice(work, request, &option_order);
+    const uint64_t most = option_number(work, request, &option_max, DEFAULT_MOVES).word;
     const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
@@ -90,7 +92,7 @@ void answer_moves(struct work *work, struct request *request)
 
     const size_t listed = moves.count > most ? most : moves.count;
     struct position room = position_room(work, &position);
-    write_outcome(work, analysis.loses);
+    reply_string(work, analysis.loses ? " P" : " N");
     reply_format(work, " count=%zu more=%s", listed, listed < moves.count ? "yes" : "no");
     for (size_t i = 0; i < listed; i++) {
         reply_item(work);
@@ -98,20 +100,15 @@ void answer_moves(struct work *work, struct request *request)
     }
 }
 
-void answer_explain(struct work *work, struct request *request)
-{
-    const struct position position = request_position(work, request);
-    struct solver solver = solver_for(work);
-    struct analysis analysis;
-    solver_analyse(&solver, &position, &analysis);
-    write_outcome(work, analysis.loses);
-    explain_position(&analysis);
-}
-
-void answer_value(struct work *work, struct request *request)
-{
-    const struct position position = request_position(work, request);
-    struct solver solver = solver_for(work);
-    reply_item(work);
-    reply_number(work, solver_value(&solver, &position));
-}
+const struct verb moves_verb = {
+    .name = "moves",
+    .summary = "the winning moves, in order",
+    .example = "moves fibonacci 17",
+    .options = {&option_all, &option_brief, &option_max, &option_order},
+    .operand = OPERAND_POSITION,
+    .reply = {{"outcome", MEMBER_VERDICT},
+              {"count", MEMBER_WORD},
+              {"more", MEMBER_TRUTH},
+              {"moves", MEMBER_MOVES}},
+    .answer = answer_moves,
+};

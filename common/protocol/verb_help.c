@@ -1,11 +1,7 @@
-/* The verbs that ask about the service itself. */
+/* `help` and `games`: what the service tells people of itself. */
 #include "base/quote.h"
 #include "number/reply.h"
-#include "protocol/answers.h"
-
-enum {
-    PROTOCOL_VERSION = 1,
-};
+#include "protocol/request.h"
 
 static const struct {
     const char *name;
@@ -38,48 +34,52 @@ static void list_aliases(struct work *work, struct alias_list list)
         describe_alias(work, &list.items[i]);
 }
 
-void answer_games(struct work *work, struct request *request)
+static void answer_games(struct work *work, struct request *request)
 {
-    request_expect_end(work, request);
     for (size_t i = 0; i < game_count; i++)
         reply_step(work, "%s: %s", games[i]->usage, games[i]->summary);
     list_aliases(work, builtin_aliases);
     list_aliases(work, request->site);
 }
 
-static const char *operand_usage(enum operand operand)
-{
-    static const char *const usages[] = {
-        [OPERAND_NONE] = "",          [OPERAND_POSITION] = " POSITION", [OPERAND_GAME] = " GAME",
-        [OPERAND_NUMBER] = " NUMBER", [OPERAND_NUMBERS] = " NUMBER...", [OPERAND_WORD] = " [WORD]",
-    };
-    return usages[operand];
-}
+const struct verb games_verb = {
+    .name = "games",
+    .summary = "the games and their rules",
+    .example = "games",
+    .reply = {{"items", MEMBER_ITEMS}},
+    .answer = answer_games,
+};
 
 static void summarise_verb(struct work *work, const struct verb *verb)
 {
-    reply_step(work, "%s%s: %s", verb->name, operand_usage(verb->operand), verb->summary);
+    static const char *const operands[] = {
+        [OPERAND_NONE] = "",         [OPERAND_POSITION] = "POSITION", [OPERAND_GAME] = "GAME",
+        [OPERAND_NUMBER] = "NUMBER", [OPERAND_NUMBERS] = "NUMBER...", [OPERAND_WORD] = "WORD",
+    };
+    const char *operand = operands[verb->operand];
+    if (verb->operand_is_optional)
+        operand = work_format(work, "[%s]", operand);
+    reply_step(work, "%s%s%s: %s", verb->name, *operand ? " " : "", operand, verb->summary);
 }
 
-static void describe_option(struct work *work, const struct option_info *option)
+static void describe_option(struct work *work, const struct verb_option *option)
 {
     reply_step(work, "%s=%s: %s", option->name, option->values, option->summary);
 }
 
-static bool help_verb(struct work *work, struct span word)
+static bool help_on_verb(struct work *work, struct span word)
 {
-    const enum verb_id id = verb_find(word);
-    if (id == VERB_NONE)
+    const struct verb *verb = verb_find(word);
+    if (!verb)
         return false;
-    summarise_verb(work, &verbs[id]);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (verbs[id].options >> i & 1)
-            describe_option(work, &verb_options[i]);
-    reply_step(work, "example: %s", verbs[id].example);
+    summarise_verb(work, verb);
+    for (size_t i = 0; verb->options[i]; i++)
+        describe_option(work, verb->options[i]);
+    reply_step(work, "example: %s", verb->example);
     return true;
 }
 
-static bool help_game(struct work *work, struct alias_list site, struct span word)
+static bool help_on_game(struct work *work, struct alias_list site, struct span word)
 {
     const struct game_alias *alias = alias_find(site, word);
     if (!alias)
@@ -95,15 +95,14 @@ static bool help_game(struct work *work, struct alias_list site, struct span wor
     return true;
 }
 
-static bool help_topic(struct work *work, struct span word)
+static bool help_on_topic(struct work *work, struct span word)
 {
     struct span ignored;
     span_cut(word, '=', &word, &ignored);
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (span_is(word, verb_options[i].name)) {
-            describe_option(work, &verb_options[i]);
-            return true;
-        }
+    const struct verb_option *option = verb_find_option(NULL, word);
+    if (option) {
+        describe_option(work, option);
+        return true;
     }
     for (size_t i = 0; i < topic_count; i++) {
         if (span_is(word, topics[i].name)) {
@@ -117,53 +116,39 @@ static bool help_topic(struct work *work, struct span word)
 static noreturn void fail_no_help(struct work *work, struct alias_list site, struct span word)
 {
     struct suggestion suggestion = {.word = word};
-    for (size_t i = 0; i < VERB_NONE; i++)
-        suggestion_consider(&suggestion, verbs[i].name);
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        suggestion_consider(&suggestion, verbs[i]->name);
     suggest_games(&suggestion, site);
     for (size_t i = 0; i < topic_count; i++)
         suggestion_consider(&suggestion, topics[i].name);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        suggestion_consider(&suggestion, verb_options[i].name);
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        request_suggest_options(&suggestion, verbs[i]);
     work_fail(work, ERROR_UNKNOWN, "there is no help on %s: %s", quote(word).string,
               suggestion_hint(work, &suggestion, "help"));
 }
 
-void answer_help(struct work *work, struct request *request)
+static void answer_help(struct work *work, struct request *request)
 {
-    const struct span word = span_next_word(&request->rest);
+    const struct span word = syntax_next_word(&request->rest);
     request_expect_end(work, request);
     if (word.length == 0) {
-        for (size_t i = 0; i < VERB_NONE; i++)
-            summarise_verb(work, &verbs[i]);
+        for (size_t i = 0; i < VERB_COUNT; i++)
+            summarise_verb(work, verbs[i]);
         reply_step(work, "WORD is a verb, a game, an option");
         for (size_t i = 0; i < topic_count; i++)
             reply_format(work, "%s '%s'", i + 1 < topic_count ? "," : " or", topics[i].name);
-    } else if (!help_verb(work, word) && !help_game(work, request->site, word) &&
-               !help_topic(work, word)) {
+    } else if (!help_on_verb(work, word) && !help_on_game(work, request->site, word) &&
+               !help_on_topic(work, word)) {
         fail_no_help(work, request->site, word);
     }
 }
 
-void answer_version(struct work *work, struct request *request)
-{
-    request_expect_end(work, request);
-    reply_format(work, " grundy=%s protocol=%d", PACKAGE_VERSION, PROTOCOL_VERSION);
-}
-
-void answer_ping(struct work *work, struct request *request)
-{
-    request_expect_end(work, request);
-    reply_string(work, " pong");
-}
-
-/* The figures are the daemon's, so it writes the reply. */
-void answer_stats(struct work *work, struct request *request)
-{
-    request_expect_end(work, request);
-}
-
-void answer_quit(struct work *work, struct request *request)
-{
-    request_expect_end(work, request);
-    reply_string(work, " bye");
-}
+const struct verb help_verb = {
+    .name = "help",
+    .summary = "the verbs, or more about one word",
+    .example = "help moves",
+    .operand = OPERAND_WORD,
+    .operand_is_optional = true,
+    .reply = {{"items", MEMBER_ITEMS}},
+    .answer = answer_help,
+};

@@ -1,9 +1,11 @@
-/* The verbs that ask about plain numbers. */
+/* `zeckendorf`: a number as a sum of Fibonacci numbers. */
 #include "games/fibonacci/zeckendorf.h"
 #include "number/decimal.h"
 #include "number/numeral.h"
 #include "number/reply.h"
-#include "protocol/answers.h"
+#include "protocol/request.h"
+
+static const struct verb_option option_as = {"as", "terms|indices|bits", "how to write the sum"};
 
 enum form {
     FORM_TERMS,
@@ -89,10 +91,10 @@ static void write_indices(struct work *work, struct bits bits)
     }
 }
 
-void answer_zeckendorf(struct work *work, struct request *request)
+static void answer_zeckendorf(struct work *work, struct request *request)
 {
-    const enum form form = (enum form)option_choice(work, request, OPTION_AS);
-    const struct span word = span_next_word(&request->rest);
+    const enum form form = (enum form)option_choice(work, request, &option_as);
+    const struct span word = syntax_next_word(&request->rest);
     if (word.length == 0)
         request_fail_missing(work, request, "a number");
     request_expect_end(work, request);
@@ -105,19 +107,13 @@ void answer_zeckendorf(struct work *work, struct request *request)
         write_bits(work, expand(work, n, form));
 }
 
-/* The sweets of the largest kind need one of the others between each two. */
-void answer_arrange(struct work *work, struct request *request)
-{
-    struct number_list counts = {0};
-    struct number largest = number_of(0);
-    for (struct span word; (word = span_next_word(&request->rest)).length > 0;) {
-        work_charge(work, 20);
-        number_list_add(work, &counts, numeral_read(work, word));
-        largest = number_max(work, largest, counts.items[counts.count - 1]);
-    }
-    if (counts.count == 0)
-        request_fail_missing(work, request, "the number of sweets of each kind");
-    const struct number others =
-        number_subtract(work, number_sum(work, counts.items, counts.count), largest);
-    reply_string(work, number_less(work, number_next(work, others), largest) ? " no" : " yes");
-}
+const struct verb zeckendorf_verb = {
+    .name = "zeckendorf",
+    .summary = "the number as a sum of Fibonacci numbers, no two of them adjacent",
+    .example = "zeckendorf 85",
+    .options = {&option_as},
+    .operand = OPERAND_NUMBER,
+    .picks_member = &option_as,
+    .reply = {{"terms", MEMBER_WORDS}, {"indices", MEMBER_WORDS}, {"bits", MEMBER_WORD}},
+    .answer = answer_zeckendorf,
+};

@@ -1,14 +1,18 @@
 /* `check`: judges a move, given by its own words or by the position that it leaves. */
 #include "number/reply.h"
-#include "protocol/answers.h"
+#include "protocol/request.h"
 #include "solver/referee.h"
 #include "solver/solver.h"
 #include "syntax/notation.h"
-#include "syntax/syntax.h"
 
-enum {
-    MOVE_OPTIONS = 1 << OPTION_PART | 1 << OPTION_HEAP | 1 << OPTION_TAKE | 1 << OPTION_SPLIT,
-};
+static const struct verb_option option_part = {
+    "part", "I", "the part of a sum that the move is made in, counted from 1"};
+static const struct verb_option option_heap = {
+    "heap", "I[,I...]", "the heaps that the move takes from, counted from 1"};
+static const struct verb_option option_take = {
+    "take", "T[,T...]", "the tokens that the move takes from each of its heaps"};
+static const struct verb_option option_split = {
+    "split", "A,B", "the two heaps that the move leaves in place of one"};
 
 /* A move's words, as numbers. A split without take= takes nothing. */
 struct move_numbers {
@@ -21,10 +25,10 @@ struct move_numbers {
 static struct move_numbers read_words(struct work *work, const struct request *request,
                                       const struct position *position)
 {
-    struct move_numbers words = {.part = option_number(work, request, OPTION_PART, 1)};
-    words.heaps = option_list(work, request, OPTION_HEAP);
-    words.takes = option_list(work, request, OPTION_TAKE);
-    words.pieces = option_list(work, request, OPTION_SPLIT);
+    struct move_numbers words = {.part = option_number(work, request, &option_part, 1)};
+    words.heaps = option_list(work, request, &option_heap);
+    words.takes = option_list(work, request, &option_take);
+    words.pieces = option_list(work, request, &option_split);
     if (words.pieces.count != 0 && words.pieces.count != 2)
         work_fail(work, ERROR_SYNTAX, "split= names two pieces, as in split=2,3");
     if (words.takes.count == 0 && words.pieces.count == 0)
@@ -35,7 +39,7 @@ static struct move_numbers read_words(struct work *work, const struct request *r
         work_fail(work, ERROR_SYNTAX,
                   "heap= names %zu and take= names %zu: give a take for each heap",
                   words.heaps.count, words.takes.count);
-    if (position->count > 1 && !option_is_given(request, OPTION_PART))
+    if (position->count > 1 && !option_is_given(request, &option_part))
         work_fail(work, ERROR_SYNTAX,
                   "the move lacks part=, which says where in the sum it is made");
     return words;
@@ -97,14 +101,17 @@ static struct position read_target(struct work *work, struct request *request)
     return target;
 }
 
-void answer_check(struct work *work, struct request *request)
+static void answer_check(struct work *work, struct request *request)
 {
-    const bool brief = option_is_yes(work, request, OPTION_BRIEF);
+    const bool brief = option_is_yes(work, request, &option_brief);
     const struct position position = operands_position(work, request->site, &request->rest);
     if (position.count == 0)
         request_fail_missing(work, request, "a position");
     const bool by_target = syntax_next_word(&request->rest).length > 0;
-    if (by_target == ((request->given & MOVE_OPTIONS) != 0))
+    const bool by_words =
+        option_is_given(request, &option_part) || option_is_given(request, &option_heap) ||
+        option_is_given(request, &option_take) || option_is_given(request, &option_split);
+    if (by_target == by_words)
         work_fail(work, ERROR_SYNTAX,
                   "'check' needs the move once: as in 'check take=9 fibonacci 85', "
                   "or as in 'check fibonacci 85 to fibonacci 76/18'");
@@ -127,3 +134,13 @@ void answer_check(struct work *work, struct request *request)
         write_position(work, &after, DETAIL_WHOLE);
     }
 }
+
+const struct verb check_verb = {
+    .name = "check",
+    .summary = "whether a move is winning, losing or illegal, given as take= or as 'to POSITION'",
+    .example = "check fibonacci 85 to fibonacci 76/18",
+    .options = {&option_brief, &option_heap, &option_part, &option_split, &option_take},
+    .operand = OPERAND_POSITION,
+    .reply = {{"verdict", MEMBER_VERDICT}, {"to", MEMBER_TO}, {"reason", MEMBER_TEXT}},
+    .answer = answer_check,
+};

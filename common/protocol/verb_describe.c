@@ -1,0 +1,88 @@
+/* `describe`: what a program needs to know of the games, as key=value words. */
+#include "number/reply.h"
+#include "protocol/request.h"
+#include "syntax/notation.h"
+
+static const char *yes_or_no(bool truth)
+{
+    return truth ? "yes" : "no";
+}
+
+static void list_aliases(struct work *work, struct alias_list list, bool of_site)
+{
+    for (const struct game_alias *alias = list.items; alias < list.items + list.count; alias++)
+        reply_step(work, "name=%s parameter=none site=%s summary=%s", alias->name,
+                   yes_or_no(of_site), alias->summary ? alias->summary : alias->meaning);
+}
+
+/* A usage starts as "nim ", "bachet:M" or "wythoff[:A]". */
+static const char *parameter_need(const struct game *game)
+{
+    const char mark = game->usage[strlen(game->name)];
+    if (mark == ' ')
+        return "none";
+    return mark == '[' ? "optional" : "required";
+}
+
+static void list_names(struct work *work, struct alias_list site)
+{
+    for (size_t i = 0; i < game_count; i++)
+        reply_step(work, "name=%s parameter=%s site=no summary=%s", games[i]->name,
+                   parameter_need(games[i]), games[i]->summary);
+    list_aliases(work, builtin_aliases, false);
+    list_aliases(work, site, true);
+}
+
+static void write_shape(struct work *work, const struct rules *rules)
+{
+    const enum shape shape = rules->game->shape;
+    const bool is_pair = shape == SHAPE_PAIR;
+    const char *noun = shape == SHAPE_ROW ? "step" : "heap";
+    reply_format(work, " noun=%s heaps=%zu width=%d start=%d independent=%s rising=%s limit=%s",
+                 is_pair ? "pile" : noun, shape_heap_count(shape), shape == SHAPE_LIMITED ? 2 : 1,
+                 is_pair ? 2 : 1, yes_or_no(shape == SHAPE_HEAPS), yes_or_no(is_pair),
+                 yes_or_no(shape == SHAPE_LIMITED));
+}
+
+static void describe_part(struct work *work, struct alias_list site, const struct term *term)
+{
+    const struct game *game = term->part.rules->game;
+    const struct game_alias *alias = alias_find(site, term->name);
+    alias = alias_find(builtin_aliases, alias ? span_of(alias->meaning) : term->name);
+    reply_step(work, "game=%s", game->name);
+    write_shape(work, term->part.rules);
+    reply_string(work, " move=take");
+    reply_step(work, "rule=%s: %s", alias ? alias->name : game->usage,
+               alias ? alias->summary : game->summary);
+    reply_step(work, "move_help=%s", game->move_help);
+}
+
+static void answer_describe(struct work *work, struct request *request)
+{
+    struct scanner scanner = scanner_start(request->rest);
+    if (scanner.kind == WORD_END) {
+        list_names(work, request->site);
+        return;
+    }
+    while (scanner.kind == WORD_MISERE || scanner.kind == WORD_GAME)
+        scanner_advance(&scanner);
+    const bool has_heaps = scanner.kind != WORD_END;
+    const struct position position =
+        has_heaps ? request_position(work, request) : request_game(work, request);
+    if (has_heaps) {
+        reply_string(work, " position=");
+        write_position(work, &position, DETAIL_WHOLE);
+    }
+    for (size_t i = 0; i < position.count; i++)
+        describe_part(work, request->site, &position.terms[i]);
+}
+
+const struct verb describe_verb = {
+    .name = "describe",
+    .summary = "for programs: the games' names, or the shape of one game or position",
+    .example = "describe wythoff",
+    .operand = OPERAND_GAME,
+    .operand_is_optional = true,
+    .reply = {{"items", MEMBER_ITEMS}},
+    .answer = answer_describe,
+};

@@ -1,0 +1,29 @@
+/* `period`: the proved period of a game's values. */
+#include "base/quote.h"
+#include "number/reply.h"
+#include "protocol/request.h"
+
+static void answer_period(struct work *work, struct request *request)
+{
+    const struct position game = request_game(work, request);
+    if (game.play == PLAY_MISERE)
+        work_fail(work, ERROR_UNSUPPORTED, "'period' is for normal play, so it takes no 'misere'");
+    if (!game.terms[0].part.rules->game->period)
+        work_fail(work, ERROR_UNSUPPORTED, "the values of %s are no sequence with a period",
+                  quote(game.terms[0].name).string);
+    const struct period period =
+        game.terms[0].part.rules->game->period(work, game.terms[0].part.rules);
+    reply_string(work, " preperiod=");
+    reply_number(work, period.preperiod);
+    reply_string(work, " period=");
+    reply_number(work, period.length);
+}
+
+const struct verb period_verb = {
+    .name = "period",
+    .summary = "the proved preperiod and period of the values",
+    .example = "period kayles",
+    .operand = OPERAND_GAME,
+    .reply = {{"preperiod", MEMBER_WORD}, {"period", MEMBER_WORD}},
+    .answer = answer_period,
+};

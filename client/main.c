@@ -1,6 +1,5 @@
 /* grundy, the client: chooses what to do from the command line. */
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "client/drivers.h"
@@ -83,7 +82,7 @@ static enum status run(struct options *options)
         return STATUS_OK;
     }
     if (options->version) {
-        puts(PACKAGE_STRING);
+        console_write(span_of(PACKAGE_STRING "\n"));
         return STATUS_OK;
     }
     enum mode mode = choose_mode(options);

@@ -21,6 +21,10 @@ void complain_at(const char *file, size_t line, const char *format, ...) PRINTF_
 void *allocate(size_t count, size_t size);
 void *reallocate(void *array, size_t count, size_t size);
 
-/* Write to standard output and flush it. After a failure, said once, both return false for good. */
+/* Write all to standard output. After a failure, said once, both return false for good. */
 bool console_write(struct span bytes);
 bool console_flush(void);
+
+/* Draws a line on standard error, which whatever is written next erases. Any thread may. */
+void console_show_progress(struct span words);
+void console_erase_progress(void);

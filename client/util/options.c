@@ -4,8 +4,6 @@
  */
 #include "client/util/options.h"
 
-#include <stdio.h>
-
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "client/util/console.h"
@@ -212,6 +210,11 @@ bool options_suit(const struct options *options, enum mode mode)
     return true;
 }
 
+bool options_has(const struct options *options, const char *name)
+{
+    return options->given >> (find_long(span_of(name)) - options_table) & 1;
+}
+
 void options_free(struct options *options)
 {
     text_free(&options->words);
@@ -240,30 +243,39 @@ static const char closing[] =
     "In TEXT: {case} {take} {heap} {to} {left} {count} {before} {after} {1} {2} \\n\n"
     "Exit 0: all answered. 2: an error. 3: no daemon. `man grundy` has the rest.\n";
 
-/* Returns the width of what it printed. */
-static int print_option(const struct client_option *option)
+static void pad(struct text *help, size_t length)
 {
-    int width = 0;
+    while (help->length < length)
+        text_append_char(help, ' ');
+}
+
+static void describe(const struct client_option *option, struct text *help)
+{
+    size_t start = help->length;
     if (option->letter)
-        width += printf("-%c ", option->letter);
-    width += printf("%s", option->name);
+        text_format(help, "-%c ", option->letter);
+    text_append_string(help, option->name);
     if (option->value)
-        width += printf(" %s", option->value);
-    return width +
-           printf("%*s %s", width < NAME_WIDTH ? NAME_WIDTH - width : 0, "", option->summary);
+        text_format(help, " %s", option->value);
+    pad(help, start + NAME_WIDTH);
+    text_format(help, " %s", option->summary);
 }
 
 void options_print_help(void)
 {
+    struct text help = {0};
+    text_append_string(&help, examples);
     size_t rows = (options_count + 1) / 2;
-    fputs(examples, stdout);
     for (size_t row = 0; row < rows; row++) {
-        int width = print_option(&options_table[row]);
+        size_t start = help.length;
+        describe(&options_table[row], &help);
         if (rows + row < options_count) {
-            printf("%*s", width < COLUMN_WIDTH ? COLUMN_WIDTH - width : 0, "");
-            print_option(&options_table[rows + row]);
+            pad(&help, start + COLUMN_WIDTH);
+            describe(&options_table[rows + row], &help);
         }
-        putchar('\n');
+        text_append_char(&help, '\n');
     }
-    fputs(closing, stdout);
+    text_append_string(&help, closing);
+    console_write(text_span(&help));
+    text_free(&help);
 }

@@ -73,6 +73,9 @@ extern const size_t options_count;
 bool options_parse(struct options *options, int count, char *const *arguments);
 bool options_suit(const struct options *options, enum mode mode);
 
+/* Whether the option, named with its dashes, was given. */
+bool options_has(const struct options *options, const char *name);
+
 void options_free(struct options *options);
 
 void options_print_help(void);

@@ -2,15 +2,15 @@
 #include "client/util/progress.h"
 
 #include <assert.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdio.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "base/text.h"
-#include "base/work.h"
+#include "client/util/console.h"
 
 enum {
     TICKS_A_SECOND = 4,
@@ -18,16 +18,15 @@ enum {
 };
 
 static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t stop;
-    pthread_t thread;
-    const struct progress_gauge *gauge;
+    size_t depth; /* of the calls to progress_start() that have not been stopped */
     bool running;
-    bool shown;
+    pthread_t thread;
+    int stop; /* an eventfd that ends the thread */
+    const struct progress_gauge *gauge;
     atomic_size_t records;
     atomic_size_t percent;
     atomic_bool idle;
-} meter = {.lock = PTHREAD_MUTEX_INITIALIZER, .stop = PTHREAD_COND_INITIALIZER};
+} meter;
 
 /* The drawing thread's own. */
 struct watch {
@@ -38,15 +37,8 @@ struct watch {
 
 static bool wait_for_tick(void)
 {
-    uint64_t tick = clock_now() + CLOCK_SECOND / TICKS_A_SECOND;
-    struct timespec deadline = {(time_t)(tick / CLOCK_SECOND), (long)(tick % CLOCK_SECOND)};
-    pthread_mutex_lock(&meter.lock);
-    while (meter.running &&
-           pthread_cond_clockwait(&meter.stop, &meter.lock, CLOCK_MONOTONIC, &deadline) == 0)
-        ;
-    bool running = meter.running;
-    pthread_mutex_unlock(&meter.lock);
-    return running;
+    return poll(&(struct pollfd){.fd = meter.stop, .events = POLLIN}, 1, 1000 / TICKS_A_SECOND) <=
+           0;
 }
 
 static void describe(const struct watch *watch, struct text *line)
@@ -72,12 +64,8 @@ static void draw(const struct watch *watch)
 {
     struct text line = {0};
     describe(watch, &line);
-    pthread_mutex_lock(&meter.lock);
-    if (!meter.idle) {
-        fprintf(stderr, "\r%.*s\033[K", (int)line.length, line.bytes);
-        meter.shown = true;
-    }
-    pthread_mutex_unlock(&meter.lock);
+    if (!meter.idle)
+        console_show_progress(text_span(&line));
     text_free(&line);
 }
 
@@ -94,37 +82,43 @@ static void *run_meter(void *unused)
     return unused;
 }
 
-void progress_start(const struct progress_gauge *gauge)
+/* Signals are for the main thread, whose waits they interrupt. */
+static bool start_thread(void)
 {
-    assert(!meter.running);
-    const char *terminal = getenv("TERM");
-    if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
-        return;
-    meter.gauge = gauge;
-    meter.idle = false;
-    meter.running = true;
-    progress_count(0, 0);
-
-    /* Signals are for the main thread, whose waits they interrupt. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&meter.thread, NULL, run_meter, NULL) != 0)
-        meter.running = false;
+    bool started = pthread_create(&meter.thread, NULL, run_meter, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+void progress_start(const struct progress_gauge *gauge)
+{
+    const char *terminal = getenv("TERM");
+    if (meter.depth++ > 0 || !isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
+        return;
+    meter.gauge = gauge;
+    meter.idle = false;
+    progress_count(0, 0);
+    meter.stop = eventfd(0, EFD_CLOEXEC);
+    meter.running = meter.stop >= 0 && start_thread();
+    if (!meter.running)
+        close(meter.stop);
 }
 
 void progress_stop(void)
 {
-    if (!meter.running)
+    assert(meter.depth > 0);
+    if (--meter.depth > 0 || !meter.running)
         return;
-    progress_hold();
     meter.idle = true;
     meter.running = false;
-    pthread_cond_signal(&meter.stop);
-    progress_release();
+    eventfd_write(meter.stop, 1);
     pthread_join(meter.thread, NULL);
+    close(meter.stop);
+    console_erase_progress();
 }
 
 void progress_count(size_t records, size_t percent)
@@ -136,17 +130,4 @@ void progress_count(size_t records, size_t percent)
 void progress_set_idle(bool idle)
 {
     meter.idle = idle;
-}
-
-void progress_hold(void)
-{
-    pthread_mutex_lock(&meter.lock);
-    if (meter.shown)
-        fputs("\r\033[K", stderr);
-    meter.shown = false;
-}
-
-void progress_release(void)
-{
-    pthread_mutex_unlock(&meter.lock);
 }

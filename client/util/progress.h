@@ -9,7 +9,7 @@ struct progress_gauge {
     size_t (*table_length)(const struct progress_gauge *self);
 };
 
-/* Starts a thread that draws the line, if standard error is a terminal. */
+/* Starts a thread that draws the line, if standard error is a terminal. The two may nest. */
 void progress_start(const struct progress_gauge *gauge);
 void progress_stop(void);
 
@@ -18,7 +18,3 @@ void progress_count(size_t records, size_t percent);
 
 /* While the client only waits for input, nothing is shown. */
 void progress_set_idle(bool idle);
-
-/* Erases the line and keeps it away, for the caller to write to the terminal. */
-void progress_hold(void);
-void progress_release(void);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/quote.h"
 #include "client/drivers.h"
 #include "client/input/reader.h"
 #include "client/output/printer.h"
@@ -197,32 +198,59 @@ static void report_loss(const struct stream *stream)
                  stream->last_line);
 }
 
-/*
- * Tells once of a fault that every record would meet, such as bachet:0. The request is asked with
- * its placeholders unfilled, which is quick to refuse: the error names one of them, or else a word
- * of the user's own. A word that it shortens may have held one.
- */
-static enum status check_arguments(const struct stream *stream, const struct options *options)
+/* Asks the request with `mark` for the brace of each placeholder, and one for the fields. */
+static enum link_status ask_unfilled(const struct stream *stream, char mark, struct text *reply)
 {
-    if (options->words.length == 0 || options->json)
-        return STATUS_OK;
     struct text request = {0};
     text_append(&request, text_span(&stream->plan->words));
     text_append_string(&request, " {}");
-    struct span reply;
-    enum link_status status = link_ask(stream->link, text_span(&request), &reply);
+    for (size_t i = 0; i < request.length; i++)
+        if (request.bytes[i] == '{')
+            request.bytes[i] = mark;
+    struct span line;
+    enum link_status status = link_ask(stream->link, text_span(&request), &line);
+    text_append(reply, line);
     text_free(&request);
-    if (status == LINK_LOST)
-        report_loss(stream);
-    if (status != LINK_OK)
-        return link_failure(status);
-    struct response response = response_read(reply);
+    return status;
+}
+
+/* A message shortens a long word, and so may not show what stands for a placeholder in it. */
+static bool may_hide_placeholder(struct span words)
+{
+    for (struct span word; (word = span_next_word(&words)).length > 0;)
+        if (span_holds(word, '{') && !strchr(quote(word).string, '{'))
+            return true;
+    return false;
+}
+
+/*
+ * Tells once of a fault that every record would meet, such as bachet:0. The request is asked twice,
+ * with different nonsense for its placeholders, which is quick to refuse. An error that is the same
+ * both times is not about them.
+ */
+static enum status check_arguments(const struct stream *stream, const struct options *options)
+{
+    if (options->words.length == 0 || options->json ||
+        may_hide_placeholder(text_span(&stream->plan->words)))
+        return STATUS_OK;
+    struct text first = {0};
+    struct text second = {0};
+    enum link_status asked = ask_unfilled(stream, '{', &first);
+    if (asked == LINK_OK)
+        asked = ask_unfilled(stream, '@', &second);
+    struct response response = response_read(text_span(&first));
     bool unreadable = span_is(response.code, "syntax") || span_is(response.code, "unknown") ||
                       span_is(response.code, "invalid");
-    if (!unreadable || span_holds(reply, '{') || memmem(reply.start, reply.length, "...", 3))
-        return STATUS_OK;
-    display_response(&response);
-    return STATUS_ERROR;
+    bool faulty = unreadable && span_matches(text_span(&first), text_span(&second));
+    if (faulty)
+        display_response(&response);
+    text_free(&first);
+    text_free(&second);
+    if (asked == LINK_LOST)
+        report_loss(stream);
+    if (asked != LINK_OK)
+        return link_failure(asked);
+    return faulty ? STATUS_ERROR : STATUS_OK;
 }
 
 static enum status run_stream(struct stream *stream, const struct options *options)

@@ -1,4 +1,6 @@
 /* The requests that have no reply yet. */
+#include <assert.h>
+
 #include "client/link/sides.h"
 #include "client/util/words.h"
 
@@ -22,6 +24,7 @@ static void compact(struct backlog *backlog)
 
 void backlog_add(struct backlog *backlog, struct span request)
 {
+    assert(!span_holds(request, '\n'));
     compact(backlog);
     text_append(&backlog->lines, request);
     text_append_char(&backlog->lines, '\n');
@@ -42,6 +45,7 @@ static struct span line_at(const struct backlog *backlog, size_t offset)
 
 struct span backlog_first(const struct backlog *backlog)
 {
+    assert(backlog->count > 0);
     return line_at(backlog, backlog->head);
 }
 
@@ -59,14 +63,15 @@ struct span backlog_take(struct backlog *backlog)
     return request;
 }
 
-void backlog_release(struct backlog *backlog)
+void backlog_release(struct backlog *backlog, bool one_by_one)
 {
-    if (backlog->window == 0 || backlog->window >= backlog->count) {
+    size_t window = one_by_one ? 1 : backlog->window;
+    if (window == 0 || window >= backlog->count) {
         backlog->released = backlog->lines.length;
         backlog->in_flight = backlog->count;
         return;
     }
-    for (; backlog->in_flight < backlog->window; backlog->in_flight++)
+    for (; backlog->in_flight < window; backlog->in_flight++)
         backlog->released += line_at(backlog, backlog->released).length + 1;
 }
 

@@ -52,7 +52,8 @@ static struct attempt connect_unix(const char *path, int seconds)
 }
 
 /*
- * Sends each request at once, and notices within a minute that the other machine has vanished.
+ * Sends each request at once, and notices within a minute that the other machine has vanished:
+ * keepalives find that out on an idle connection, and the timeout where data is on its way.
  * Closes with a reset: a proxy takes a plain close for a half-close, and lets the work run on.
  */
 static void tune_tcp(int descriptor)
@@ -63,6 +64,7 @@ static void tune_tcp(int descriptor)
     setsockopt(descriptor, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
     setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPIDLE, &(int){15}, sizeof(int));
     setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPINTVL, &(int){5}, sizeof(int));
+    setsockopt(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){50000}, sizeof(int));
 }
 
 static struct attempt connect_host(const char *host, const char *port, int seconds)
@@ -108,13 +110,10 @@ struct attempt endpoint_connect(const char *address, int seconds)
                                     : connect_unix(address, seconds);
 }
 
-struct attempt endpoint_search(const char *const *addresses, size_t count, const char **address)
+struct attempt endpoint_ask(const char *address, const char *line)
 {
-    struct attempt attempt = system_failure(ENOENT);
-    for (size_t i = 0; i < count && attempt.absent; i++)
-        if (addresses[i]) {
-            *address = addresses[i];
-            attempt = endpoint_connect(*address, CONNECT_SECONDS);
-        }
+    struct attempt attempt = endpoint_connect(address, 1);
+    if (attempt.socket >= 0)
+        send(attempt.socket, line, strlen(line), MSG_NOSIGNAL);
     return attempt;
 }

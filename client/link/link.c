@@ -1,8 +1,10 @@
 /* Where requests are answered: chooses between a daemon and the core, and hides which it is. */
 #include "client/link/link.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "client/link/sides.h"
 #include "client/util/progress.h"
@@ -25,31 +27,36 @@ static const char *variable_or(const char *name, const char *otherwise)
     return value && *value ? value : otherwise;
 }
 
-static bool find_daemon(struct link *link, const char *named)
+/* Tries the user's socket, and then the system's. */
+static struct attempt connect_by_default(struct link *link)
 {
-    link->user_path = socket_user_path();
-    const char *defaults[] = {link->user_path,
-                              variable_or("GRUNDY_SYSTEM_SOCKET", SYSTEM_SOCKET_PATH)};
-    struct attempt attempt = named ? endpoint_search(&named, 1, &link->remote.address)
-                                   : endpoint_search(defaults, 2, &link->remote.address);
-    link->remote.socket = attempt.socket;
-    if (attempt.absent && !named)
-        link->local = local_new(true);
-    return attempt.socket >= 0 || link->local ||
-           complain("cannot reach a daemon at %s: %s (--local needs none)", link->remote.address,
-                    attempt.cause);
+    /* After su, XDG_RUNTIME_DIR may still be the caller's folder, where nothing can be seen. */
+    link->remote.address = link->user_path = socket_user_path();
+    if (link->user_path && access(link->user_path, F_OK) == 0) {
+        struct attempt attempt = remote_connect(&link->remote);
+        if (!attempt.absent)
+            return attempt;
+    }
+    link->remote.address = variable_or("GRUNDY_SYSTEM_SOCKET", SYSTEM_SOCKET_PATH);
+    return remote_connect(&link->remote);
 }
 
 struct link *link_open(const struct options *options)
 {
     struct link *link = allocate(1, sizeof *link);
-    link->remote.socket = -1;
-    link->remote.backoff.patience =
-        options->retry < UINT32_MAX ? options->retry * 1000 : UINT64_MAX;
-    const char *named = options->socket ? options->socket : variable_or("GRUNDY_SOCKET", NULL);
+    link->remote = remote_make(options);
     if (options->local) {
-        link->local = local_new(false);
-    } else if (!find_daemon(link, named)) {
+        link->local = local_new(options);
+        return link;
+    }
+    const char *named = options->socket ? options->socket : variable_or("GRUNDY_SOCKET", NULL);
+    link->remote.address = named;
+    struct attempt attempt = named ? remote_connect(&link->remote) : connect_by_default(link);
+    if (attempt.absent && !named) {
+        link->local = local_new(options);
+    } else if (attempt.socket < 0) {
+        complain("cannot reach a daemon at %s: %s (--local needs none)", link->remote.address,
+                 attempt.cause);
         link_close(link);
         return NULL;
     }
@@ -60,7 +67,7 @@ void link_close(struct link *link)
 {
     if (link->local)
         local_free(link->local);
-    remote_hang_up(&link->remote);
+    remote_reset(&link->remote);
     text_free(&link->remote.inbox.text);
     backlog_free(&link->backlog);
     free(link->user_path);
@@ -74,6 +81,7 @@ bool link_has_room(const struct link *link)
 
 void link_send(struct link *link, struct span request)
 {
+    assert(!core_is_silent(request));
     backlog_add(&link->backlog, request);
 }
 
@@ -87,6 +95,7 @@ enum link_status link_wait(struct link *link, struct pollfd *input)
 {
     input->revents = 0;
     if (link->backlog.count == 0) {
+        assert(input->fd >= 0);
         poll(input, 1, -1);
         return LINK_OK;
     }
@@ -147,12 +156,13 @@ static bool send_as_one_line(struct link *link, struct span request)
 
 enum link_status link_ask(struct link *link, struct span request, struct span *reply)
 {
+    assert(link->backlog.count == 0);
     struct exchange exchange = {.reply = span_of("ok")};
     link->remote.backoff.spent = 0;
     enum link_status status =
         send_as_one_line(link, request) ? await_reply(link, &exchange) : LINK_OK;
     if (status != LINK_OK) {
-        remote_hang_up(&link->remote);
+        remote_reset(&link->remote);
         backlog_free(&link->backlog);
     }
     *reply = exchange.reply;

@@ -2,7 +2,8 @@
  * Where requests are answered: a daemon, or the core in this process.
  *
  * Each request gets one reply, in order. The link hides `err busy` and a daemon's restart, by
- * sending again what was not answered, for up to --retry seconds.
+ * sending again what was not answered, for up to --retry seconds. A request that kills the daemon
+ * each time gets an `err lost` of the link's own.
  */
 #pragma once
 
@@ -43,7 +44,6 @@ enum status link_failure(enum link_status status);
 
 bool link_has_room(const struct link *link);
 
-/* Queues a request, which has no line end and is neither blank nor a comment. */
 void link_send(struct link *link, struct span request);
 
 /* Takes the reply to the oldest request, if it is there. */

@@ -13,17 +13,17 @@ struct local {
     struct context *context;
     struct core_settings settings;
     struct text reply;
-    bool stand_in;
+    bool stand_in; /* for a daemon that was not found, in whose name it answers no ping or stats */
     bool answered; /* `reply` is that of the oldest request */
 };
 
-struct local *local_new(bool stand_in)
+struct local *local_new(const struct options *options)
 {
     struct local *local = allocate(1, sizeof *local);
     local->settings.limits = default_limits;
     local->core = core_new(default_limits.memory_mib);
     local->context = context_new(local->core);
-    local->stand_in = stand_in;
+    local->stand_in = !options->local;
     return local;
 }
 

@@ -3,6 +3,8 @@
  * lost connection alike: forget what is in flight, pause, and send again from the oldest request.
  */
 #include <errno.h>
+#include <inttypes.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -15,9 +17,15 @@ enum {
     POLL_MILLISECONDS = 200, /* bounds the wait if Ctrl-C comes just before poll() */
     SHORTEST_PAUSE = 4,
     LONGEST_PAUSE = 400,
+    CONNECT_SECONDS = 10,
+    LEAST_SILENCE = 2000,    /* a loaded machine may keep a ping waiting */
+    DEFAULT_SILENCE = 45000, /* systemd's watchdog restarts a frozen daemon after 30 seconds */
+    KILLS_TO_BLAME = 2,
 };
 
-static uint64_t backoff_now(void)
+static const char ping[] = "ping\n";
+
+static uint64_t milliseconds(void)
 {
     return clock_now() / 1000000;
 }
@@ -31,14 +39,14 @@ bool backoff_pause(struct backoff *backoff)
         pause = LONGEST_PAUSE;
     pause -= clock_now() / 1000 % (pause / 2); /* so that clients do not all return at once */
     backoff->spent += pause;
-    backoff->resume_at = backoff_now() + pause;
+    backoff->resume_at = milliseconds() + pause;
     return true;
 }
 
 /* What is left of the pause, or 0. */
 static int backoff_remaining(const struct backoff *backoff)
 {
-    uint64_t now = backoff_now();
+    uint64_t now = milliseconds();
     return backoff->resume_at > now ? (int)(backoff->resume_at - now) : 0;
 }
 
@@ -49,34 +57,130 @@ static bool starts_with_word(struct span line, const char *word)
            (line.length == length || line.start[length] == ' ');
 }
 
-bool remote_receive(struct remote *remote, struct backlog *backlog, struct exchange *exchange)
+struct remote remote_make(const struct options *options)
 {
-    struct span reply;
-    while (backlog->in_flight > 0 && !remote->garbled && queue_take_line(&remote->inbox, &reply)) {
-        if (!starts_with_word(reply, "ok") && !starts_with_word(reply, "err")) {
-            remote->garbled = true;
-        } else if (remote->refused) {
-            remote->stale -= remote->stale > 0;
-        } else if (starts_with_word(reply, "err busy") && backoff_pause(&remote->backoff)) {
-            remote->refused = true;
-            remote->stale = backlog->in_flight - 1;
-        } else {
-            if (!starts_with_word(reply, "err busy"))
-                remote->backoff.spent = 0;
-            *exchange = (struct exchange){backlog_take(backlog), reply};
-            return true;
-        }
+    uint64_t patience = MIN(options->retry, UINT32_MAX) * 1000;
+    uint64_t silence = options_has(options, "--retry") ? patience : DEFAULT_SILENCE;
+    return (struct remote){.socket = -1,
+                           .backoff = {.patience = patience},
+                           .pulse = {.socket = -1, .patience = MAX(silence, LEAST_SILENCE)}};
+}
+
+struct attempt remote_connect(struct remote *remote)
+{
+    int seconds = (int)MIN(remote->pulse.patience / 1000, CONNECT_SECONDS);
+    struct attempt attempt = endpoint_connect(remote->address, seconds);
+    remote->socket = attempt.socket;
+    return attempt;
+}
+
+static void close_socket(int *socket)
+{
+    if (*socket >= 0)
+        close(*socket);
+    *socket = -1;
+}
+
+static void pulse_reset(struct pulse *pulse)
+{
+    close_socket(&pulse->socket);
+    pulse->silence = 0;
+}
+
+/* Sends a ping once the silence has grown long. Returns false when it has lasted too long. */
+static bool pulse_check(struct pulse *pulse, const char *address)
+{
+    if (pulse->silence >= pulse->patience)
+        return false;
+    if (pulse->socket >= 0 || pulse->silence < pulse->patience / 4)
+        return true;
+    uint64_t start = milliseconds();
+    struct attempt attempt = endpoint_ask(address, ping);
+    pulse->socket = attempt.socket;
+    pulse->silence += milliseconds() - start;
+    if (attempt.absent) /* a daemon that is stopping no longer listens, but still answers */
+        pulse_reset(pulse);
+    return true;
+}
+
+/*
+ * One break is most likely a restart, and the suspects go again as fast as the window opens. After
+ * a second they go one by one. A break counts against a request only if the daemon had just
+ * answered the greeting, since systemd or a proxy accepts a connection for a dead daemon too.
+ */
+static void suspects_note_break(struct suspects *suspects, size_t in_flight, enum greeting greeting)
+{
+    if (suspects->breaks++ < 2)
+        suspects->count = MAX(in_flight, 1);
+    if (in_flight == 1 && greeting == GREETING_ANSWERED)
+        suspects->kills++;
+}
+
+static void suspects_drop_oldest(struct suspects *suspects)
+{
+    suspects->kills = 0;
+    if (suspects->count > 0 && --suspects->count == 0)
+        suspects->breaks = 0;
+}
+
+/* Whether the line is the reply to the oldest request, and there is no better one to hope for. */
+static bool accept_line(struct remote *remote, const struct backlog *backlog, struct span line)
+{
+    bool busy = starts_with_word(line, "err busy");
+    if (!starts_with_word(line, "ok") && !starts_with_word(line, "err")) {
+        remote->garbled = true;
+    } else if (remote->greeting == GREETING_AWAITED) {
+        remote->greeting = busy ? GREETING_NONE : GREETING_ANSWERED;
+    } else if (remote->refused) {
+        remote->stale -= remote->stale > 0;
+    } else if (busy && backoff_pause(&remote->backoff)) {
+        remote->refused = true;
+        remote->stale = backlog->in_flight - 1;
+    } else {
+        return true;
     }
     return false;
 }
 
-void remote_hang_up(struct remote *remote)
+static bool take_reply(struct remote *remote, const struct backlog *backlog, struct span *reply)
 {
-    if (remote->socket >= 0)
-        close(remote->socket);
-    remote->socket = -1;
+    if (remote->suspects.kills == KILLS_TO_BLAME) {
+        *reply = span_of("err lost the daemon died each time that it was sent this request");
+        return true;
+    }
+    while ((backlog->in_flight > 0 || remote->greeting == GREETING_AWAITED) && !remote->garbled &&
+           queue_take_line(&remote->inbox, reply))
+        if (accept_line(remote, backlog, *reply))
+            return true;
+    return false;
+}
+
+bool remote_receive(struct remote *remote, struct backlog *backlog, struct exchange *exchange)
+{
+    if (!take_reply(remote, backlog, &exchange->reply))
+        return false;
+    if (!starts_with_word(exchange->reply, "err busy"))
+        remote->backoff.spent = 0;
+    suspects_drop_oldest(&remote->suspects);
+    if (remote->suspects.count == 0)
+        remote->greeting = GREETING_NONE;
+    exchange->request = backlog_take(backlog);
+    return true;
+}
+
+static void hang_up(struct remote *remote)
+{
+    close_socket(&remote->socket);
+    pulse_reset(&remote->pulse);
+    remote->greeting = GREETING_NONE;
     remote->refused = remote->garbled = false;
     queue_clear(&remote->inbox);
+}
+
+void remote_reset(struct remote *remote)
+{
+    hang_up(remote);
+    remote->suspects = (struct suspects){0};
 }
 
 static enum link_status retry_later(struct remote *remote, const char *cause)
@@ -89,11 +193,16 @@ static enum link_status retry_later(struct remote *remote, const char *cause)
 
 static enum link_status reconnect(struct remote *remote)
 {
-    uint64_t start = backoff_now();
-    struct attempt attempt = endpoint_connect(remote->address, CONNECT_SECONDS);
-    remote->backoff.spent += backoff_now() - start;
-    remote->socket = attempt.socket;
-    return attempt.socket >= 0 ? LINK_OK : retry_later(remote, attempt.cause);
+    uint64_t start = milliseconds();
+    struct attempt attempt = remote_connect(remote);
+    remote->backoff.spent += milliseconds() - start;
+    if (attempt.socket < 0)
+        return retry_later(remote, attempt.cause);
+    if (remote->suspects.count > 0) {
+        send(remote->socket, ping, strlen(ping), MSG_NOSIGNAL);
+        remote->greeting = GREETING_AWAITED;
+    }
+    return LINK_OK;
 }
 
 static void send_requests(struct remote *remote, struct backlog *backlog, bool paused)
@@ -102,8 +211,8 @@ static void send_requests(struct remote *remote, struct backlog *backlog, bool p
         remote->refused = false;
         backlog_rewind(backlog);
     }
-    if (!remote->refused)
-        backlog_release(backlog);
+    if (!remote->refused && remote->greeting != GREETING_AWAITED)
+        backlog_release(backlog, remote->suspects.breaks >= 2);
     struct span unsent = backlog_unsent(backlog);
     if (unsent.length == 0)
         return;
@@ -128,9 +237,32 @@ static enum link_status read_replies(struct remote *remote, struct backlog *back
 
     const char *cause = count == 0 ? "it closed the connection" : strerror(errno);
     bool already_pausing = remote->refused;
-    remote_hang_up(remote);
+    if (!remote->refused)
+        suspects_note_break(&remote->suspects, backlog->in_flight, remote->greeting);
+    hang_up(remote);
     backlog_rewind(backlog);
     return already_pausing ? LINK_OK : retry_later(remote, cause);
+}
+
+/* Waits a moment for the daemon, the ping or the input. */
+static enum link_status watch(struct remote *remote, struct backlog *backlog, struct pollfd *input,
+                              int pause)
+{
+    short events = backlog_unsent(backlog).length > 0 ? POLLIN | POLLOUT : POLLIN;
+    struct pollfd watched[] = {{.fd = remote->socket, .events = events},
+                               {.fd = remote->pulse.socket, .events = POLLIN},
+                               *input};
+    uint64_t start = milliseconds();
+    poll(watched, 3, pause > 0 ? pause : POLL_MILLISECONDS);
+    uint64_t waited = milliseconds() - start;
+    *input = watched[2];
+
+    bool readable = watched[0].revents & ~POLLOUT;
+    if (readable || watched[1].revents)
+        pulse_reset(&remote->pulse);
+    else if (pause == 0) /* a longer wait means that the client itself was stopped */
+        remote->pulse.silence += MIN(waited, POLL_MILLISECONDS);
+    return readable ? read_replies(remote, backlog) : LINK_OK;
 }
 
 enum link_status remote_wait(struct remote *remote, struct backlog *backlog, struct pollfd *input)
@@ -139,37 +271,35 @@ enum link_status remote_wait(struct remote *remote, struct backlog *backlog, str
         complain("what listens at %s does not answer as grundyd does", remote->address);
         return LINK_LOST;
     }
+    if (!pulse_check(&remote->pulse, remote->address)) {
+        complain("the daemon at %s is frozen or cut off: for %" PRIu64
+                 " s it has not even answered a ping",
+                 remote->address, remote->pulse.patience / 1000);
+        return LINK_LOST;
+    }
     int pause = backoff_remaining(&remote->backoff);
     if (remote->socket < 0 && pause == 0)
         return reconnect(remote);
     if (remote->socket >= 0)
         send_requests(remote, backlog, pause > 0);
-
-    short events = backlog_unsent(backlog).length > 0 ? POLLIN | POLLOUT : POLLIN;
-    struct pollfd watched[] = {{.fd = remote->socket, .events = events}, *input};
-    if (poll(watched, 2, pause > 0 ? pause : POLL_MILLISECONDS) <= 0)
-        return LINK_OK;
-    *input = watched[1];
-    return watched[0].revents & ~POLLOUT ? read_replies(remote, backlog) : LINK_OK;
+    return watch(remote, backlog, input, pause);
 }
 
 size_t remote_table_length(const struct remote *remote)
 {
-    static const char request[] = "stats\n";
     if (endpoint_is_tcp(remote->address))
         return 0; /* a proxy may choose another daemon */
-    int socket = endpoint_connect(remote->address, 1).socket;
+    int socket = endpoint_ask(remote->address, "stats\n").socket;
     if (socket < 0)
         return 0;
     char reply[4096];
-    send(socket, request, strlen(request), MSG_NOSIGNAL);
     ssize_t count = recv(socket, reply, sizeof reply, 0);
     close(socket);
-    size_t reach = 0;
+    size_t length = 0;
     for (struct span rest = {reply, count > 0 ? (size_t)count - 1 : 0}; rest.length > 0;) {
         struct span word = span_next_word(&rest);
         if (span_strip(&word, "table_reached="))
-            words_to_count(word, &reach);
+            words_to_count(word, &length);
     }
-    return reach;
+    return length;
 }

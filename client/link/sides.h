@@ -26,8 +26,8 @@ bool backlog_has_room(const struct backlog *backlog);
 struct span backlog_first(const struct backlog *backlog);
 struct span backlog_take(struct backlog *backlog);
 
-/* Lets as many requests go as the window allows. */
-void backlog_release(struct backlog *backlog);
+/* Lets as many requests go as the window allows, or only the oldest. */
+void backlog_release(struct backlog *backlog, bool one_by_one);
 struct span backlog_unsent(const struct backlog *backlog);
 
 /* Starts again from the oldest request: one at first, and one more in flight for each reply. */
@@ -39,8 +39,7 @@ void backlog_free(struct backlog *backlog);
 
 struct local;
 
-/* A `stand_in` for a daemon that was not found does not answer `ping` or `stats` in its name. */
-struct local *local_new(bool stand_in);
+struct local *local_new(const struct options *options);
 void local_free(struct local *local);
 
 /* Answers only what is quick, so that the caller can show what it has before a long wait. */
@@ -63,12 +62,8 @@ bool endpoint_is_tcp(const char *address);
 /* Gives up after `seconds`, which also bound any blocking call on the socket. */
 struct attempt endpoint_connect(const char *address, int seconds);
 
-/* Tries each address, NULLs apart, while nothing listens there. `address` gets the last tried. */
-struct attempt endpoint_search(const char *const *addresses, size_t count, const char **address);
-
-enum {
-    CONNECT_SECONDS = 10
-};
+/* Connects for a second at most, and sends one short line. */
+struct attempt endpoint_ask(const char *address, const char *line);
 
 /* remote.c: talks to a daemon. Times are in milliseconds. */
 
@@ -82,20 +77,47 @@ struct backoff {
 /* Begins the next pause, unless patience has run out. */
 bool backoff_pause(struct backoff *backoff);
 
+/* Tells a frozen daemon from a slow request: a live one answers a ping on a second connection. */
+struct pulse {
+    int socket; /* of the ping that is out, or -1 */
+    uint64_t patience;
+    uint64_t silence; /* spent waiting since the last sign of life */
+};
+
+/* Looks for a request that kills the daemon, among those in flight when a connection broke. */
+struct suspects {
+    size_t count;    /* they are the oldest requests */
+    unsigned breaks; /* since there were none */
+    unsigned kills;  /* breaks while a daemon that was known to be well had the oldest alone */
+};
+
+enum greeting {
+    GREETING_NONE,
+    GREETING_AWAITED, /* a ping goes ahead of the suspects, which wait for its reply */
+    GREETING_ANSWERED,
+};
+
 struct remote {
     const char *address;
     int socket; /* -1 between connections */
     struct queue inbox;
     struct backoff backoff;
+    struct pulse pulse;
+    struct suspects suspects;
+    enum greeting greeting;
     bool refused; /* the oldest request got `err busy`, and has not been sent again */
     size_t stale; /* replies still to come to the requests sent after that one */
     bool garbled; /* what came was no reply */
 };
 
+/* A remote that has no address or connection yet, and waits as long as --retry says. */
+struct remote remote_make(const struct options *options);
+struct attempt remote_connect(struct remote *remote);
+
 bool remote_receive(struct remote *remote, struct backlog *backlog, struct exchange *exchange);
 enum link_status remote_wait(struct remote *remote, struct backlog *backlog, struct pollfd *input);
 
-/* Closes the connection, which cancels the daemon's work. The next request opens another. */
-void remote_hang_up(struct remote *remote);
+/* Closes the connection, which cancels the daemon's work, and forgets its troubles. */
+void remote_reset(struct remote *remote);
 
 size_t remote_table_length(const struct remote *remote);

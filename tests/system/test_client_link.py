@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+import select
 import signal
 import socket
 import subprocess
@@ -73,13 +74,30 @@ def test_a_closed_port_is_an_error():
     assert done.returncode == 3 and "Connection refused" in done.stderr
 
 
-def test_permission_denied_is_no_reason_to_fall_back(folder):
-    # Root is denied too, once it has no capabilities.
-    wrapper = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
-    with fake_daemon(folder / "system", named("system")) as path:
+# Root is denied too, once it has no capabilities.
+POWERLESS = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+
+
+@pytest.mark.parametrize("place", ["system", "grundy/grundy.sock"])
+def test_permission_denied_is_no_reason_to_fall_back(place, folder):
+    (folder / "grundy").mkdir()
+    variables = {"XDG_RUNTIME_DIR": str(folder), "GRUNDY_SYSTEM_SOCKET": str(folder / "system")}
+    with fake_daemon(folder / place, named(place)) as path:
         os.chmod(path, 0)
-        done = client("value", "nim", "7", wrapper=wrapper, GRUNDY_SYSTEM_SOCKET=path)
+        done = client("value", "nim", "7", wrapper=POWERLESS, **variables)
     assert (done.returncode, done.stdout) == (3, "") and "Permission denied" in done.stderr
+
+
+def test_another_users_runtime_folder_is_passed_over(folder):
+    (folder / "closed").mkdir(mode=0)
+    variables = {
+        "XDG_RUNTIME_DIR": str(folder / "closed"),
+        "GRUNDY_SYSTEM_SOCKET": str(folder / "system"),
+    }
+    assert client("value", "nim", "7", wrapper=POWERLESS, **variables).stdout == "7\n"
+    with fake_daemon(folder / "system", named("system")):
+        assert client("value", "nim", "7", wrapper=POWERLESS, **variables).stdout == "system\n"
+    (folder / "closed").rmdir()
 
 
 def test_a_stranger_is_not_believed(folder):
@@ -263,3 +281,18 @@ def test_a_daemon_that_never_answers_gives_no_row(arguments, folder):
 def test_answers_are_not_sent_to_the_daemon_when_standard_output_is_closed(daemon):
     done = client("-s", daemon.socket, "ping", wrapper=["sh", "-c", '"$@" >&-', "sh"])
     assert done.returncode == 2 and "cannot write the output" in done.stderr
+
+
+@pytest.mark.parametrize("stream, record", [("stdout", "{}"), ("stderr", "{}x")])
+def test_a_slow_reader_of_a_non_blocking_pipe_gets_every_line(stream, record, folder):
+    count = 30_000
+    (folder / "in").write_text("".join(record.format(n) + "\n" for n in range(count)))
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    options = {"stdout": subprocess.DEVNULL, stream: writing}
+    with Running("--local", "value", "nim", "-i", folder / "in", **options) as running:
+        wait_until(lambda: not select.select([], [writing], [], 0)[1], "the pipe to fill")
+        os.close(writing)
+        with open(reading) as pipe:
+            assert len(pipe.readlines()) == count
+        assert running.process.wait() == (0 if stream == "stdout" else 2)

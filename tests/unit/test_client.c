@@ -1,6 +1,11 @@
 /* The client's parts whose corners the real program seldom meets: cut input, and resending. */
 #include "support.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "client/input/decoder.h"
 #include "client/input/row.h"
 #include "client/link/sides.h"
@@ -125,7 +130,7 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
 
 static struct span send_all(struct backlog *backlog)
 {
-    backlog_release(backlog);
+    backlog_release(backlog, false);
     struct span sent = backlog_unsent(backlog);
     backlog->sent += sent.length;
     return sent;
@@ -153,7 +158,7 @@ TEST(a_line_refused_early_is_still_sent_to_its_end)
 {
     struct backlog backlog = {0};
     backlog_add(&backlog, BYTES("a long line"));
-    backlog_release(&backlog);
+    backlog_release(&backlog, false);
     backlog.sent += strlen("a long ");
     backlog_take(&backlog);
     backlog_add(&backlog, BYTES("b"));
@@ -174,6 +179,32 @@ TEST(pauses_start_short_stay_bounded_and_use_up_the_patience)
     assert_in_range(pauses, 25, 65);
 }
 
+static int tcp_option(int descriptor, int level, int name)
+{
+    int value = 0;
+    assert_int_equal(getsockopt(descriptor, level, name, &value, &(socklen_t){sizeof value}), 0);
+    return value;
+}
+
+TEST(a_vanished_peer_is_noticed_within_a_minute_with_or_without_data_on_its_way)
+{
+    struct sockaddr_in place = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    assert_int_equal(bind(listener, (struct sockaddr *)&place, sizeof place), 0);
+    assert_int_equal(listen(listener, 1), 0);
+    getsockname(listener, (struct sockaddr *)&place, &(socklen_t){sizeof place});
+    char address[32];
+    snprintf(address, sizeof address, "tcp:127.0.0.1:%d", ntohs(place.sin_port));
+
+    int connection = endpoint_connect(address, 10).socket;
+    int timeout = tcp_option(connection, IPPROTO_TCP, TCP_USER_TIMEOUT);
+    assert_true(timeout > 0 && timeout <= 60000);
+    assert_true(tcp_option(connection, SOL_SOCKET, SO_KEEPALIVE));
+    assert_true(tcp_option(connection, IPPROTO_TCP, TCP_KEEPIDLE) * 1000 < timeout);
+    close(connection);
+    close(listener);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +214,8 @@ int main(void)
         cmocka_unit_test(after_a_rewind_each_reply_lets_two_more_requests_go),
         cmocka_unit_test(a_line_refused_early_is_still_sent_to_its_end),
         cmocka_unit_test(pauses_start_short_stay_bounded_and_use_up_the_patience),
+        cmocka_unit_test(
+            a_vanished_peer_is_noticed_within_a_minute_with_or_without_data_on_its_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,12 +38,12 @@ libclient_a_SOURCES = \
 	client/output/response.c client/output/response.h \
 	client/output/result.h \
 	client/output/sizes.c client/output/sizes.h \
+	client/terminal/board.c client/terminal/board.h \
 	client/terminal/dialogue.c client/terminal/dialogue.h \
 	client/terminal/editor.c client/terminal/editor.h \
-	client/terminal/history.c client/terminal/history.h \
 	client/terminal/screen.c client/terminal/screen.h \
-	client/play/board.c client/play/board.h \
 	client/play/coach.c client/play/coach.h \
+	client/play/draw_board.c client/play/draw_board.h \
 	client/play/infer_move.c client/play/infer_move.h \
 	client/play/match.c client/play/match.h \
 	client/play/move_input.c client/play/move_input.h \

@@ -3,17 +3,11 @@
 
 #include "client/play/move_input.h"
 #include "client/terminal/screen.h"
-#include "games/registry.h"
 
 enum {
     MOST_MOVES = 20,
     MOST_GAMES = 8
 };
-
-static struct span position_of(const struct turn *turn)
-{
-    return text_span(&turn->board.position);
-}
 
 /* Says the move in words, and as it is quickest to type. */
 static void say_move(const char *lead, const struct turn *turn, struct span move)
@@ -26,29 +20,16 @@ static void say_move(const char *lead, const struct turn *turn, struct span move
     text_free(&words);
 }
 
-static void say_rules(const struct board_part *part)
-{
-    struct span name;
-    struct span parameter;
-    span_cut(part->word, ':', &name, &parameter);
-    const struct game_alias *alias = alias_find(builtin_aliases, name);
-    if (alias)
-        screen_say("The rule of %s: %s.", alias->name, alias->summary);
-    else
-        screen_say("The rule of %s: %s.", part->game->usage, part->game->summary);
-    screen_say("To move: %s.", part->game->move_help);
-}
-
 /* The example is the first legal move, which gives nothing away. */
 static void say_example(struct match *match)
 {
     if (!dialogue_ask(&match->dialogue, "moves all=yes brief=yes max=1 %.*s",
-                      SPAN(position_of(match->turn))))
+                      SPAN(match->turn->board.position)))
         return;
-    struct span rest = match->dialogue.response.body;
+    struct span rest = match->dialogue.reply.body;
     struct span move;
-    response_next_item(&rest, &move); /* the verdict */
-    if (!response_next_item(&rest, &move))
+    reply_next_item(&rest, &move); /* the verdict */
+    if (!reply_next_item(&rest, &move))
         return;
     struct text words = {0};
     text_format(&words, "\"%.*s\" can also be typed as \"", SPAN(move));
@@ -62,7 +43,7 @@ static void say_example(struct match *match)
 static bool is_first_of_its_game(const struct board *board, size_t index)
 {
     for (size_t i = 0; i < index; i++)
-        if (span_matches(board->parts[i].word, board->parts[index].word))
+        if (span_matches(board->parts[i].game, board->parts[index].game))
             return false;
     return true;
 }
@@ -72,7 +53,8 @@ void coach_rules(struct match *match)
     const struct board *board = &match->turn->board;
     for (size_t i = 0, said = 0; i < board->count && said < MOST_GAMES; i++)
         if (is_first_of_its_game(board, i)) {
-            say_rules(&board->parts[i]);
+            screen_say("The rule of %.*s.", SPAN(board->parts[i].rule));
+            screen_say("To move: %.*s.", SPAN(board->parts[i].move_help));
             said++;
             if (board->count > 1)
                 console_write(span_of("\n"));
@@ -92,27 +74,27 @@ void coach_hint(struct match *match)
 
 void coach_why(struct match *match)
 {
-    if (!dialogue_ask(&match->dialogue, "explain %.*s", SPAN(position_of(match->turn))))
+    if (!dialogue_ask(&match->dialogue, "explain %.*s", SPAN(match->turn->board.position)))
         return;
-    struct span rest = match->dialogue.response.body;
+    struct span rest = match->dialogue.reply.body;
     struct span step;
-    response_next_item(&rest, &step);
+    reply_next_item(&rest, &step);
     screen_say("The player to move %s:", match->turn->wins ? "wins" : "loses");
-    while (response_next_item(&rest, &step))
+    while (reply_next_item(&rest, &step))
         screen_say("- %.*s", SPAN(step));
 }
 
 void coach_moves(struct match *match)
 {
     if (!dialogue_ask(&match->dialogue, "moves all=yes brief=yes max=%d %.*s", MOST_MOVES,
-                      SPAN(position_of(match->turn))))
+                      SPAN(match->turn->board.position)))
         return;
-    struct span rest = match->dialogue.response.body;
+    struct span rest = match->dialogue.reply.body;
     struct span head;
-    response_next_item(&rest, &head);
-    for (struct span move; response_next_item(&rest, &move);)
+    reply_next_item(&rest, &head);
+    for (struct span move; reply_next_item(&rest, &move);)
         say_move("- ", match->turn, move);
-    if (span_is(response_value(head, "more="), "yes"))
+    if (span_is(syntax_value(head, "more"), "yes"))
         screen_say("There are more than these %d.", MOST_MOVES);
 }
 
@@ -124,7 +106,7 @@ static void say_missed_win(const struct turn *turn)
     }
     struct text words = {0};
     move_input_english(&words, &turn->board, text_span(&turn->best));
-    screen_say("Your last chance was at %.*s: %.*s.", SPAN(position_of(turn)),
+    screen_say("Your last chance was at %.*s: %.*s.", SPAN(turn->board.position),
                SPAN(text_span(&words)));
     text_free(&words);
 }

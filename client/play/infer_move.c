@@ -1,9 +1,10 @@
-/* Finds the one legal move that a input can mean. */
+/* Finds the one legal move that a player's words can mean. */
 #include "client/play/infer_move.h"
 
 #include "client/play/move_input.h"
 #include "client/terminal/screen.h"
 #include "client/util/words.h"
+#include "number/decimal.h"
 
 enum {
     MOST_TRIALS = 200,
@@ -25,7 +26,7 @@ static struct span heap_size(const struct board_part *part, struct span number)
 {
     size_t index = 0;
     words_to_count(number, &index);
-    return index >= 1 && index <= part->count ? part->heaps[index - 1] : span_of("");
+    return index >= 1 && index <= part->count ? board_size(part->heaps[index - 1]) : span_of("");
 }
 
 /*
@@ -37,7 +38,7 @@ static void add_implied_take(struct text *takes, const struct board_part *part, 
 {
     size_t whole;
     size_t kept;
-    if (part->game->shape == SHAPE_HEAPS && words_to_count(size, &whole) && list_sum(pieces, &kept))
+    if (part->independent && words_to_count(size, &whole) && list_sum(pieces, &kept))
         text_append_word(takes, whole > kept ? whole - kept : 0);
     else
         list_add(takes, size);
@@ -49,10 +50,10 @@ static void list_takes(const struct move_input *input, const struct board_part *
 {
     struct span amounts = text_span(&input->take);
     struct span amount = span_of("");
-    for (struct span heap; list_next(&heaps, &heap);) {
+    for (struct span heap; syntax_next_member(&heaps, &heap);) {
         const struct span size =
             heap_size(part, heap).length > 0 ? heap_size(part, heap) : span_of("1");
-        list_next(&amounts, &amount);
+        syntax_next_member(&amounts, &amount);
         if (amount.length == 0)
             add_implied_take(takes, part, size, text_span(&input->split));
         else
@@ -65,27 +66,28 @@ static void list_takes(const struct move_input *input, const struct board_part *
 static void write_move(const struct inference *inference, const struct board_part *part,
                        struct span heaps, struct text *move)
 {
-    const struct move_input *input = inference->input;
+    const struct board *board = inference->board;
+    char digits[DECIMAL_WORD_SPACE];
     struct text takes = {0};
-    list_takes(input, part, heaps, &takes);
-    if (inference->board->count > 1)
-        text_format(move, "part=%td ", part - inference->board->parts + 1);
+    list_takes(inference->input, part, heaps, &takes);
+    struct move_words words = {.take = text_span(&takes),
+                               .split = text_span(&inference->input->split)};
+    if (board->count > 1)
+        words.part = decimal_of_word((uint64_t)(part - board->parts) + 1, digits);
     if (part->count > 1 || !span_is(heaps, "1"))
-        text_format(move, "heap=%.*s ", SPAN(heaps));
-    text_format(move, "take=%.*s", SPAN(text_span(&takes)));
-    if (input->split.length > 0)
-        text_format(move, " split=%.*s", SPAN(text_span(&input->split)));
+        words.heap = heaps;
+    move_words_append(move, &words);
     text_free(&takes);
 }
 
 /* Two moves that lead to the same position are one. */
 static void note_legal(struct inference *inference, struct span move)
 {
-    const struct span to = response_move(inference->dialogue->response.body).to;
+    const struct span to = move_words_read(inference->dialogue->reply.body).to;
     const struct span first = text_span(inference->move);
     if (first.length == 0) {
         text_format(inference->move, "%.*s to %.*s", SPAN(move), SPAN(to));
-    } else if (!span_matches(to, response_move(first).to)) {
+    } else if (!span_matches(to, move_words_read(first).to)) {
         struct text choice = {0};
         move_input_numbers(&choice, first);
         text_append_string(&choice, "\" or \"");
@@ -109,20 +111,22 @@ static void try_move(struct inference *inference, const struct board_part *part,
     if (inference->halted)
         return;
     if (++inference->trials > MOST_TRIALS) {
-        screen_say("Say which %s.", board_noun(part));
+        screen_say("Say which %.*s.", SPAN(part->noun));
         inference->halted = true;
         return;
     }
     struct text move = {0};
     write_move(inference, part, heaps, &move);
-    inference->halted =
-        !dialogue_ask(inference->dialogue, "check %.*s %.*s", SPAN(text_span(&move)),
-                      SPAN(text_span(&inference->board->position)));
-    struct span reason = inference->dialogue->response.body;
-    if (!inference->halted && span_strip(&reason, "illegal ; "))
-        note_illegal(inference, text_span(&move), reason);
-    else if (!inference->halted)
-        note_legal(inference, text_span(&move));
+    inference->halted = !dialogue_ask(inference->dialogue, "check %.*s %.*s",
+                                      SPAN(text_span(&move)), SPAN(inference->board->position));
+    struct span reason = inference->dialogue->reply.body;
+    struct span verdict;
+    if (!inference->halted && reply_next_item(&reason, &verdict)) {
+        if (span_is(verdict, "illegal"))
+            note_illegal(inference, text_span(&move), reason);
+        else
+            note_legal(inference, text_span(&move));
+    }
     text_free(&move);
 }
 
@@ -139,7 +143,7 @@ static void try_part(struct inference *inference, const struct board_part *part)
         if (amounts <= 1)
             heaps.length = 0;
         text_format(&heaps, "%s%zu", heaps.length > 0 ? "," : "", i + 1);
-        if (amounts <= 1 && !span_is(part->heaps[i], "0"))
+        if (amounts <= 1 && !span_is(board_size(part->heaps[i]), "0"))
             try_move(inference, part, text_span(&heaps));
     }
     if (amounts > 1 && amounts == part->count)

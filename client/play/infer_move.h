@@ -1,4 +1,4 @@
-/* Finds the one legal move that a input can mean, by asking the daemon about each that it might. */
+/* Finds the one legal move that a player's words can mean, by asking about each that they might. */
 #pragma once
 
 #include "client/play/move_input.h"

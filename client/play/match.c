@@ -1,6 +1,7 @@
 /* The course of one game. */
 #include "client/play/match.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static void free_turn(struct turn *turn)
@@ -10,18 +11,24 @@ static void free_turn(struct turn *turn)
     free(turn);
 }
 
+static bool find_best_move(struct dialogue *dialogue, struct turn *turn)
+{
+    if (!dialogue_ask(dialogue, "move %.*s", SPAN(turn->board.position)))
+        return false;
+    const struct move_words move = move_words_read(dialogue->reply.body);
+    turn->wins = reply_verdict(&dialogue->reply) == VERDICT_WIN;
+    if (move_words_exist(&move))
+        text_append(&turn->best, dialogue->reply.body);
+    return true;
+}
+
 bool match_advance(struct match *match, struct span position)
 {
-    struct dialogue *dialogue = &match->dialogue;
-    if (!dialogue_ask(dialogue, "move %.*s", SPAN(position)))
-        return false;
     struct turn *turn = allocate(1, sizeof *turn);
     turn->previous = match->turn;
     turn->users = !match->turn || !match->turn->users;
-    turn->wins = response_verdict(&dialogue->response) == VERDICT_WIN;
-    if (response_move(dialogue->response.body).take.length > 0)
-        text_append(&turn->best, dialogue->response.body);
-    if (!board_read(&turn->board, dialogue, position)) {
+    if (!board_read(&turn->board, &match->dialogue, position) ||
+        !find_best_move(&match->dialogue, turn)) {
         free_turn(turn);
         return false;
     }
@@ -31,6 +38,7 @@ bool match_advance(struct match *match, struct span position)
 
 const struct turn *match_last_choice(const struct match *match)
 {
+    assert(match->turn);
     const struct turn *turn = match->turn->previous;
     return turn && !turn->users ? turn->previous : turn;
 }
@@ -49,6 +57,7 @@ void match_rewind(struct match *match, const struct turn *turn)
 {
     while (match->turn != turn) {
         struct turn *undone = match->turn;
+        assert(undone);
         match->turn = undone->previous;
         free_turn(undone);
     }

@@ -1,7 +1,7 @@
 /* The course of one game: each position so far, and the daemon's view of it. */
 #pragma once
 
-#include "client/play/board.h"
+#include "client/terminal/board.h"
 
 struct turn {
     struct turn *previous;

@@ -3,18 +3,10 @@
 
 #include "client/util/words.h"
 
-bool list_next(struct span *rest, struct span *member)
-{
-    if (rest->length == 0)
-        return false;
-    span_cut(*rest, ',', member, rest);
-    return true;
-}
-
 size_t list_length(struct span list)
 {
     size_t length = 0;
-    for (struct span member; list_next(&list, &member);)
+    for (struct span member; syntax_next_member(&list, &member);)
         length++;
     return length;
 }
@@ -29,7 +21,7 @@ void list_add(struct text *list, struct span member)
 bool list_sum(struct span list, size_t *sum)
 {
     *sum = 0;
-    for (struct span member; list_next(&list, &member);) {
+    for (struct span member; syntax_next_member(&list, &member);) {
         size_t size;
         if (!words_to_count(member, &size) || __builtin_add_overflow(*sum, size, sum))
             return false;
@@ -222,7 +214,7 @@ static void reread_as_takes(struct move_input *input, const struct board *board)
 {
     const struct board_part *part = board_part(board, text_span(&input->part));
     size_t pile = 0;
-    if (!part || part->game->shape != SHAPE_PAIR || list_length(text_span(&input->take)) != 1 ||
+    if (!part || !part->pair || list_length(text_span(&input->take)) != 1 ||
         !words_to_count(text_span(&input->heap), &pile) || pile == 1 || pile == 2)
         return;
     list_add(&input->heap, text_span(&input->take));
@@ -277,17 +269,17 @@ void move_input_free(struct move_input *input)
 
 static void append_joined(struct text *out, struct span list, const char *joint)
 {
-    for (struct span member; list_next(&list, &member);)
+    for (struct span member; syntax_next_member(&list, &member);)
         text_format(out, "%.*s%s", SPAN(member), list.length > 0 ? joint : "");
 }
 
-static void narrate_takes(struct text *out, const char *noun, struct move_words words)
+static void append_takes(struct text *out, struct span noun, struct move_words words)
 {
     text_append_string(out, "take ");
-    for (struct span take, heap; list_next(&words.take, &take);) {
+    for (struct span take, heap; syntax_next_member(&words.take, &take);) {
         text_append(out, take);
-        if (list_next(&words.heap, &heap))
-            text_format(out, " from %s %.*s", noun, SPAN(heap));
+        if (syntax_next_member(&words.heap, &heap))
+            text_format(out, " from %.*s %.*s", SPAN(noun), SPAN(heap));
         if (words.take.length > 0)
             text_append_string(out, " and ");
     }
@@ -295,16 +287,16 @@ static void narrate_takes(struct text *out, const char *noun, struct move_words 
 
 void move_input_english(struct text *out, const struct board *board, struct span move)
 {
-    const struct move_words words = response_move(move);
-    const char *noun = board_noun(board_part(board, words.part));
+    const struct move_words words = move_words_read(move);
+    const struct span noun = board_part(board, words.part)->noun;
     const bool only_splits = words.split.length > 0 && span_is(words.take, "0");
     const bool names_heap = words.heap.length > 0;
     if (!only_splits)
-        narrate_takes(out, noun, words);
+        append_takes(out, noun, words);
     else if (names_heap)
-        text_format(out, "split %s %.*s", noun, SPAN(words.heap));
+        text_format(out, "split %.*s %.*s", SPAN(noun), SPAN(words.heap));
     else
-        text_format(out, "split the %s", noun);
+        text_format(out, "split the %.*s", SPAN(noun));
     if (words.part.length > 0)
         text_format(out, " %s part %.*s", names_heap || only_splits ? "of" : "from",
                     SPAN(words.part));
@@ -316,7 +308,7 @@ void move_input_english(struct text *out, const struct board *board, struct span
 
 void move_input_numbers(struct text *out, struct span move)
 {
-    const struct move_words words = response_move(move);
+    const struct move_words words = move_words_read(move);
     if (words.part.length > 0)
         text_format(out, "%.*s ", SPAN(words.part));
     if (words.heap.length > 0)

@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "base/text.h"
-#include "client/play/board.h"
+#include "client/terminal/board.h"
 
 /* Each is a list of numbers joined by commas, and empty if it was not given. */
 struct move_input {
@@ -22,8 +21,7 @@ enum move_input_status {
     MOVE_INPUT_TOO_MANY_NUMBERS,
 };
 
-/* Call move_input_free() whatever it returns. `culprit` is set to the word that it could not place.
- */
+/* Call move_input_free() whatever it returns. `culprit` is the word that it could not place. */
 enum move_input_status move_input_read(struct move_input *input, const struct board *board,
                                        struct span line, struct span *culprit);
 void move_input_free(struct move_input *input);
@@ -34,8 +32,7 @@ void move_input_english(struct text *out, const struct board *board, struct span
 /* "1 3 2", or "2 1+4": the numbers alone. */
 void move_input_numbers(struct text *out, struct span move);
 
-/* Takes the next member off a list. False when there are no more. */
-bool list_next(struct span *rest, struct span *member);
+/* Lists as the protocol writes them: members joined by commas. */
 size_t list_length(struct span list);
 void list_add(struct text *list, struct span member);
 

@@ -3,8 +3,8 @@
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "client/play/board.h"
 #include "client/play/coach.h"
+#include "client/play/draw_board.h"
 #include "client/play/infer_move.h"
 #include "client/play/move_input.h"
 #include "client/terminal/editor.h"
@@ -17,13 +17,13 @@ enum {
 
 static void draw(const struct match *match)
 {
-    board_draw(&match->turn->board, USUAL_ROWS);
+    draw_board(&match->turn->board, USUAL_ROWS);
 }
 
 static void show(struct match *match)
 {
-    board_draw(&match->turn->board, SIZE_MAX);
-    screen_say("%.*s", SPAN(text_span(&match->turn->board.position)));
+    draw_board(&match->turn->board, SIZE_MAX);
+    screen_say("%.*s", SPAN(match->turn->board.position));
 }
 
 static void undo(struct match *match)
@@ -78,7 +78,7 @@ static void offer_actions(const struct completer *self, struct span before,
 {
     (void)self;
     for (size_t i = 0; i < ACTION_COUNT && words_trim(before).length == 0; i++)
-        completions_offer(completions, actions[i].name, span_of(""), "");
+        completions_offer(completions, span_of(actions[i].name), span_of(""), span_of(""));
 }
 
 /* Carries out the user's actions until a line is something else. False if the user leaves. */
@@ -128,7 +128,7 @@ static void refuse_word(struct span word)
 static bool make_move(struct match *match, struct span move)
 {
     const struct turn *turn = match->turn;
-    if (!match_advance(match, response_move(move).to))
+    if (!match_advance(match, move_words_read(move).to))
         return false;
     struct text words = {0};
     move_input_english(&words, &turn->board, move);
@@ -209,7 +209,7 @@ static enum status hold_match(struct match *match, const char *first)
     help(match);
     draw(match);
     match->turn->users = !first || !strcmp(first, "me");
-    struct editor *editor = editor_open(&completer, NULL);
+    struct editor *editor = editor_open(&completer, false);
     const enum status status =
         first || choose_sides(match, editor) ? take_turns(match, editor) : STATUS_OK;
     editor_close(editor);
@@ -218,10 +218,12 @@ static enum status hold_match(struct match *match, const char *first)
 
 enum status play_run(struct link *link, const struct options *options, struct span words)
 {
+    struct span key;
+    struct span value;
     struct match match = {.dialogue = {.link = link}};
     for (struct span rest = words; dialogue_take_budget(&match.dialogue, span_next_word(&rest));)
         words = rest;
-    if (words.length == 0 || span_holds(words, '=')) {
+    if (words.length == 0 || syntax_next_option(&words, &key, &value)) {
         complain("play takes a position, as in: play nim 3 4 5");
         return STATUS_ERROR;
     }

@@ -1,6 +1,7 @@
 /* A picture before it is drawn. */
 #include "client/plot/chart.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -16,6 +17,7 @@ static void divide(struct axis *axis, size_t most_cells)
 
 void chart_frame(struct chart *chart, const struct canvas *canvas)
 {
+    assert(!chart->inks && chart->x.from <= chart->x.upto && chart->y.from <= chart->y.upto);
     const size_t columns =
         canvas->columns - canvas->columns_per_digit * decimal_length(chart->y.upto);
     const bool square = chart->kind == CHART_SQUARE;

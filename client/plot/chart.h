@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <assert.h>
+
 #include "base/text.h"
 
 /* How many cells a drawing can show. */
@@ -57,6 +59,7 @@ void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, en
 
 static inline enum ink chart_ink(const struct chart *chart, size_t column, size_t row)
 {
+    assert(column < chart->x.cells && row < chart->y.cells);
     return (enum ink)chart->inks[column * chart->y.cells + row];
 }
 

@@ -10,38 +10,42 @@
 #include "client/plot/plot_data.h"
 #include "client/util/words.h"
 
-static bool read_bound(struct dialogue *dialogue, const char *key, struct span numeral,
+static bool read_bound(struct dialogue *dialogue, struct span key, struct span numeral,
                        uint64_t *bound)
 {
     if (numeral.length == 0)
-        return complain("%s needs a number", key);
-    struct text digits = {0};
-    const bool read = dialogue_expand(dialogue, numeral, &digits) &&
-                      (words_to_count(text_span(&digits), bound) ||
-                       complain("%s must be below 10^18 in a plot", key));
-    text_free(&digits);
-    return read;
+        return complain("%.*s= needs a number", SPAN(key));
+    /* The value of a nim heap is its size, so this spells out a shorthand such as F80. */
+    if (!dialogue_ask(dialogue, "value nim %.*s", SPAN(numeral)))
+        return false;
+    return words_to_count(dialogue->reply.body, bound) ||
+           complain("%.*s= must be below 10^18 in a plot", SPAN(key));
 }
 
-static bool read_option(struct plot *plot, struct dialogue *dialogue, struct span option)
+static bool read_option(struct plot *plot, struct span key, struct span value)
 {
-    struct span value = option;
-    if (span_strip(&value, "from="))
-        return read_bound(dialogue, "from=", value, &plot->from);
-    if (span_strip(&value, "upto=")) {
-        plot->bounded = true;
-        return read_bound(dialogue, "upto=", value, &plot->upto);
-    }
-    return dialogue_take_budget(dialogue, option) ||
-           complain("plot takes from=, upto=, scan= and search=, not %s", quote(option).string);
+    plot->bounded |= span_is(key, "upto");
+    if (span_is(key, "from") || span_is(key, "upto"))
+        return read_bound(&plot->dialogue, key, value,
+                          span_is(key, "from") ? &plot->from : &plot->upto);
+    const struct span word = words_between(key.start, words_end(value));
+    return dialogue_take_budget(&plot->dialogue, word) ||
+           complain("plot takes from=, upto=, scan= and search=, not %s", quote(word).string);
 }
 
-static bool read_game(struct plot *plot, struct dialogue *dialogue, struct span word)
+static bool read_game(struct plot *plot, struct span words)
 {
-    const struct game *game = dialogue_game(dialogue, word);
-    if (game)
-        plot->shape = game->shape;
-    return game != NULL;
+    struct scanner at = scanner_start(words);
+    if (at.kind == WORD_MISERE)
+        scanner_advance(&at);
+    if (at.kind != WORD_GAME)
+        return complain("plot needs a game, as in: plot wythoff");
+    scanner_advance(&at);
+    if (at.kind != WORD_END)
+        return complain("plot takes one game and no heaps, so %s is too much; "
+                        "from= and upto= set the range",
+                        quote(at.word).string);
+    return board_read(&plot->board, &plot->dialogue, words);
 }
 
 static bool check_range(const struct plot *plot)
@@ -54,28 +58,10 @@ static bool check_range(const struct plot *plot)
 
 static bool read_words(struct plot *plot, struct span words)
 {
-    struct dialogue *dialogue = &plot->dialogue;
-    bool named = false;
-    for (struct span word; (word = span_next_word(&words)).length > 0;) {
-        if (span_holds(word, '=')) {
-            if (!read_option(plot, dialogue, word))
-                return false;
-            continue;
-        }
-        if (named)
-            return complain("plot takes one game and no heaps, so %s is too much; "
-                            "from= and upto= set the range",
-                            quote(word).string);
-        named = !span_is(word, "misere");
-        plot->misere |= !named;
-        if (named && !read_game(plot, dialogue, word))
+    for (struct span key, value; syntax_next_option(&words, &key, &value);)
+        if (!read_option(plot, key, value))
             return false;
-        plot->game =
-            words_between(plot->game.start ? plot->game.start : word.start, words_end(word));
-    }
-    if (!named)
-        return complain("plot needs a game, as in: plot wythoff");
-    return !plot->bounded || check_range(plot);
+    return read_game(plot, words_trim(words)) && (!plot->bounded || check_range(plot));
 }
 
 static bool save(const char *path, struct span document)
@@ -123,5 +109,6 @@ enum status plot_run(struct link *link, const struct options *options, struct sp
     struct plot plot = {.dialogue = {.link = link}};
     const bool done = read_words(&plot, words) && draw(&plot, options->output);
     chart_free(&plot.chart);
+    board_free(&plot.board);
     return done ? STATUS_OK : link_failure(plot.dialogue.status);
 }

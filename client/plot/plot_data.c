@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "client/output/display.h"
 #include "client/util/progress.h"
 #include "client/util/words.h"
 #include "number/decimal.h"
@@ -36,7 +35,7 @@ static struct axis asked_range(struct plot *plot, const char *label, uint64_t us
 
 static void set_title(struct plot *plot, const char *topic)
 {
-    text_format(&plot->chart.title, "%s of %.*s", topic, SPAN(plot->game));
+    text_format(&plot->chart.title, "%s of %.*s", topic, SPAN(plot->board.position));
 }
 
 static bool find_period(struct plot *plot)
@@ -44,11 +43,12 @@ static bool find_period(struct plot *plot)
     const bool quick = plot->dialogue.scan.length == 0 && plot->from <= QUICK_SCAN &&
                        (!plot->bounded || plot->upto <= QUICK_SCAN / 2);
     struct dialogue *dialogue = &plot->dialogue;
-    if (quick ? dialogue_try(dialogue, "period scan=%d %.*s", QUICK_SCAN, SPAN(plot->game))
-              : dialogue_try(dialogue, "period %.*s", SPAN(plot->game))) {
-        const struct span body = dialogue->response.body;
-        if (words_to_count(response_value(body, "preperiod="), &plot->chart.preperiod))
-            words_to_count(response_value(body, "period="), &plot->chart.period);
+    if (quick
+            ? dialogue_try(dialogue, "period scan=%d %.*s", QUICK_SCAN, SPAN(plot->board.position))
+            : dialogue_try(dialogue, "period %.*s", SPAN(plot->board.position))) {
+        const struct span body = dialogue->reply.body;
+        if (words_to_count(syntax_value(body, "preperiod"), &plot->chart.preperiod))
+            words_to_count(syntax_value(body, "period"), &plot->chart.period);
     }
     return dialogue->status == LINK_OK;
 }
@@ -59,7 +59,7 @@ static uint64_t usual_heaps(struct plot *plot)
     const uint64_t from = plot->from;
     const uint64_t lead = chart->preperiod > from ? chart->preperiod - from : 0;
     const uint64_t heaps = lead + USUAL_PERIODS * chart->period;
-    if (plot->misere)
+    if (plot->board.misere)
         return MISERE_HEAPS;
     if (chart->period == 0 || heaps > PLOT_MOST_SPAN)
         return plot->canvas.clear_columns;
@@ -75,11 +75,11 @@ static bool fetch_values(struct plot *plot, uint64_t *values)
         const uint64_t from = x->from + page * PAGE;
         const uint64_t upto = MIN(from + PAGE - 1, x->upto);
         if (!dialogue_ask(&plot->dialogue, "values from=%" PRIu64 " upto=%" PRIu64 " %.*s", from,
-                          upto, SPAN(plot->game)))
+                          upto, SPAN(plot->board.position)))
             return false;
-        struct span rest = plot->dialogue.response.body;
+        struct span rest = plot->dialogue.reply.body;
         struct span item;
-        for (uint64_t heap = from; heap <= upto && response_next_item(&rest, &item); heap++) {
+        for (uint64_t heap = from; heap <= upto && reply_next_item(&rest, &item); heap++) {
             span_next_word(&item);
             values[heap - x->from] = next_number(&item);
         }
@@ -113,9 +113,9 @@ static bool plot_values(struct plot *plot)
 static bool are_few_enough(struct plot *plot, const struct axis *larger)
 {
     if (!dialogue_ask(&plot->dialogue, "count from=%" PRIu64 " upto=%" PRIu64 " %.*s", larger->from,
-                      larger->upto, SPAN(plot->game)))
+                      larger->upto, SPAN(plot->board.position)))
         return false;
-    struct span count = plot->dialogue.response.body;
+    struct span count = plot->dialogue.reply.body;
     return next_number(&count) <= MOST_PAIRS ||
            complain("a plot shows up to %d losing pairs: narrow from= and upto=", MOST_PAIRS);
 }
@@ -123,15 +123,15 @@ static bool are_few_enough(struct plot *plot, const struct axis *larger)
 static bool ask_pairs(struct plot *plot, uint64_t from, uint64_t upto, size_t most)
 {
     return dialogue_ask(&plot->dialogue, "losing from=%" PRIu64 " upto=%" PRIu64 " max=%zu %.*s",
-                        from, upto, most, SPAN(plot->game));
+                        from, upto, most, SPAN(plot->board.position));
 }
 
 /* Marks the pairs of the last reply, and counts them. `larger` is left at the last one's. */
 static size_t mark_pairs(struct plot *plot, uint64_t *larger)
 {
     size_t count = 0;
-    struct span rest = plot->dialogue.response.body;
-    for (struct span item; response_next_item(&rest, &item); count++) {
+    struct span rest = plot->dialogue.reply.body;
+    for (struct span item; reply_next_item(&rest, &item); count++) {
         const uint64_t smaller = next_number(&item);
         *larger = next_number(&item);
         chart_mark(&plot->chart, smaller, *larger, *larger, INK_PLAIN);
@@ -169,25 +169,26 @@ static bool plot_pairs(struct plot *plot)
 static void send_heap(struct plot *plot, uint64_t heap)
 {
     struct text request = {0};
-    text_format(&request, "move brief=yes %.*s %" PRIu64 "/%" PRIu64, SPAN(plot->game), heap, heap);
+    text_format(&request, "move brief=yes %.*s %" PRIu64 "/%" PRIu64, SPAN(plot->board.position),
+                heap, heap);
     link_send(plot->dialogue.link, text_span(&request));
     text_free(&request);
 }
 
-static uint64_t highest_losing_limit(const struct response *response, uint64_t heap)
+static uint64_t highest_losing_limit(const struct reply *reply, uint64_t heap)
 {
-    struct span take = response_move(response->body).take;
-    if (response_verdict(response) == VERDICT_LOSE)
+    struct span take = move_words_read(reply->body).take;
+    if (reply_verdict(reply) == VERDICT_LOSE)
         return heap;
     return take.length > 0 ? next_number(&take) - 1 : 0;
 }
 
 /* Whether to go on after this reply. If not, the user has been told. */
-static bool may_go_on(struct dialogue *dialogue, const struct response *response)
+static bool may_go_on(struct dialogue *dialogue)
 {
-    if (!response->ok)
-        display_response(response);
-    return response->ok && !dialogue_interrupted(dialogue);
+    if (!dialogue->reply.ok)
+        dialogue_show(dialogue);
+    return dialogue->reply.ok && !dialogue_interrupted(dialogue);
 }
 
 /* One request for each heap, so they are streamed. What has been sent is always received. */
@@ -201,10 +202,10 @@ static bool fetch_limits(struct plot *plot, uint64_t *limits, size_t count)
         if (going && sent < count && link_has_room(link)) {
             send_heap(plot, from + sent++);
         } else if (link_receive(link, &exchange)) {
-            const struct response response = response_read(exchange.reply);
-            limits[received] = highest_losing_limit(&response, from + received);
+            plot->dialogue.reply = reply_read(exchange.reply);
+            limits[received] = highest_losing_limit(&plot->dialogue.reply, from + received);
             progress_count(++received, 0);
-            going = going && may_go_on(&plot->dialogue, &response);
+            going = going && may_go_on(&plot->dialogue);
         } else if (link_wait(link, &(struct pollfd){.fd = -1}) == LINK_LOST) {
             plot->dialogue.status = LINK_LOST;
             return false;
@@ -223,7 +224,7 @@ static bool plot_limits(struct plot *plot)
     chart->legend[INK_PLAIN] = "the player to move loses";
     chart->legend[INK_ACCENT] = "and loses as an opening too";
     /* Any table is built here, where Ctrl-C can stop it. */
-    if (!dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->game),
+    if (!dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
                       chart->x.upto))
         return false;
 
@@ -243,7 +244,8 @@ static bool plot_limits(struct plot *plot)
 
 bool plot_data_fetch(struct plot *plot)
 {
-    if (plot->shape == SHAPE_PAIR)
+    const struct board_part *part = plot->board.parts;
+    if (part->pair)
         return plot_pairs(plot);
-    return plot->shape == SHAPE_LIMITED ? plot_limits(plot) : plot_values(plot);
+    return part->limited ? plot_limits(plot) : plot_values(plot);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/plot/chart.h"
-#include "client/terminal/dialogue.h"
+#include "client/terminal/board.h"
 
 enum {
     PLOT_MOST_SPAN = 10000000 /* of upto - from */
@@ -10,9 +10,7 @@ enum {
 
 struct plot {
     struct dialogue dialogue;
-    struct span game; /* "misere kayles" */
-    enum shape shape;
-    bool misere;
+    struct board board; /* a game without heaps */
     uint64_t from;
     uint64_t upto;
     bool bounded; /* upto= was given */

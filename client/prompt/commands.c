@@ -2,9 +2,10 @@
 #include "client/prompt/commands.h"
 
 #include "base/quote.h"
+#include "base/suggest.h"
 #include "client/play/play.h"
 #include "client/plot/plot.h"
-#include "games/registry.h"
+#include "client/terminal/dialogue.h"
 
 const struct command commands[] = {
     {
@@ -57,11 +58,34 @@ const struct verb *commands_verb(struct span word)
     return verb_find(word);
 }
 
+void commands_list_games(struct link *link, struct text *games)
+{
+    struct link *local = link ? NULL : link_open(&(struct options){.local = true});
+    struct dialogue dialogue = {.link = link ? link : local};
+    if (dialogue_try(&dialogue, "describe"))
+        text_append(games, dialogue.reply.body);
+    if (local)
+        link_close(local);
+}
+
+static bool names_game(struct span word)
+{
+    struct span parameter;
+    span_cut(word, ':', &word, &parameter);
+    struct text games = {0};
+    commands_list_games(NULL, &games);
+    bool found = false;
+    for (struct span rest = text_span(&games), game; reply_next_item(&rest, &game);)
+        found |= span_matches(word, syntax_value(game, "name"));
+    text_free(&games);
+    return found;
+}
+
 bool commands_check_verb(struct span word)
 {
     if (commands_verb(word))
         return true;
-    if (game_find(word) || span_is(word, "misere"))
+    if (scanner_start(word).kind == WORD_MISERE || names_game(word))
         return complain("a verb comes before %s, such as classify, move, explain or play",
                         quote(word).string);
     struct suggestion suggestion = {.word = word};

@@ -23,6 +23,9 @@ const struct verb *commands_verb(struct span word);
 /* The answer to `help play` or `help plot`, of which no daemon knows. */
 struct response commands_help(const struct command *command);
 
-/* Whether the word is a command or a verb of the protocol. If not, it complains and suggests one.
+/* Appends the items of `describe`. Without a link, no daemon is asked and no site's name is there.
  */
+void commands_list_games(struct link *link, struct text *games);
+
+/* Whether the word is a command or a verb. If not, it complains and suggests one. */
 bool commands_check_verb(struct span word);

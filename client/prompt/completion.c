@@ -3,16 +3,14 @@
 
 #include <histedit.h>
 
-#include "client/output/response.h"
 #include "client/prompt/commands.h"
 #include "client/request/query.h"
 #include "client/util/options.h"
 #include "client/util/words.h"
-#include "games/registry.h"
 
 static void offer_word(struct completions *completions, const char *word, const char *summary)
 {
-    completions_offer(completions, word, span_of(""), summary);
+    completions_offer(completions, span_of(word), span_of(""), span_of(summary));
 }
 
 /* Offers `stem` and each word of a list such as "yes|no". A lone "N" is no list. */
@@ -21,7 +19,7 @@ static void offer_values(struct completions *completions, const char *stem, cons
     struct span rest = span_of(strchr(list, '|') ? list : "");
     for (struct span value; rest.length > 0;) {
         span_cut(rest, '|', &value, &rest);
-        completions_offer(completions, stem, value, "");
+        completions_offer(completions, span_of(stem), value, span_of(""));
     }
 }
 
@@ -34,17 +32,13 @@ static void offer_verbs(struct completions *completions)
 }
 
 /* A game that needs a parameter is offered with its colon. */
-static void offer_games(struct completions *completions, struct span site_games)
+static void offer_games(struct completions *completions, struct span games)
 {
-    for (size_t i = 0; i < game_count; i++) {
-        const bool needs_parameter = games[i]->usage[strlen(games[i]->name)] == ':';
-        completions_offer(completions, games[i]->name, span_of(needs_parameter ? ":" : ""),
-                          games[i]->summary);
+    for (struct span game; reply_next_item(&games, &game);) {
+        const bool needs_parameter = span_is(syntax_value(game, "parameter"), "required");
+        completions_offer(completions, syntax_value(game, "name"),
+                          span_of(needs_parameter ? ":" : ""), reply_item_value(game, "summary"));
     }
-    for (size_t i = 0; i < builtin_aliases.count; i++)
-        offer_word(completions, builtin_aliases.items[i].name, builtin_aliases.items[i].meaning);
-    for (struct span name; (name = span_next_word(&site_games)).length > 0;)
-        completions_offer(completions, "", name, "");
 }
 
 /* The options that the verb takes and has not been given: their names, and then their values. */
@@ -55,7 +49,7 @@ static void offer_options(struct completions *completions, const struct verb *ve
     for (size_t i = 0; verb->options[i]; i++) {
         key.length = 0;
         text_format(&key, "%s=%c", verb->options[i]->name, '\0');
-        if (response_value(given, key.bytes).length > 0)
+        if (syntax_value(given, verb->options[i]->name).length > 0)
             continue;
         if (span_holds(completions->start, '='))
             offer_values(completions, key.bytes, verb->options[i]->values);
@@ -65,31 +59,31 @@ static void offer_options(struct completions *completions, const struct verb *ve
     text_free(&key);
 }
 
-static struct span last_word(struct span words)
+/* The kind of the last word. Before the first, a position is to start, as after `to`. */
+static enum word_kind last_kind(struct span operands)
 {
-    struct span last = span_of("");
-    for (struct span word; (word = span_next_word(&words)).length > 0;)
-        last = word;
+    enum word_kind last = WORD_TO;
+    for (struct scanner at = scanner_start(operands); at.kind != WORD_END; scanner_advance(&at))
+        last = at.kind;
     return last;
 }
 
 static void offer_operands(struct completions *completions, const struct verb *verb,
-                           struct span operands, struct span site_games)
+                           struct span operands, struct span games)
 {
-    const struct span last = last_word(operands);
-    const bool starts_position = last.length == 0 || span_is(last, "to");
-    if (verb->operand == OPERAND_WORD && last.length == 0) {
+    const enum word_kind last = last_kind(operands);
+    if (verb->operand == OPERAND_WORD && operands.length == 0) {
         offer_verbs(completions);
-        offer_games(completions, site_games);
+        offer_games(completions, games);
     } else if (verb->operand == OPERAND_POSITION || verb->operand == OPERAND_GAME) {
-        if (starts_position || span_is(last, "misere") || span_is(last, "+"))
-            offer_games(completions, site_games);
-        if (starts_position)
+        if (last == WORD_TO || last == WORD_MISERE || last == WORD_PLUS)
+            offer_games(completions, games);
+        if (last == WORD_TO)
             offer_word(completions, "misere", "the player who cannot move wins");
     }
 }
 
-void completion_offer(struct span before, struct span site_games, struct completions *completions)
+void completion_offer(struct span before, struct span games, struct completions *completions)
 {
     const struct query query = query_read(before);
     const struct verb *verb = commands_verb(query.name);
@@ -97,7 +91,7 @@ void completion_offer(struct span before, struct span site_games, struct complet
         offer_verbs(completions);
     if (!verb)
         return;
-    offer_operands(completions, verb, query.operands, site_games);
+    offer_operands(completions, verb, query.operands, games);
     if (query.operands.length == 0)
         offer_options(completions, verb, query.options);
 }
@@ -148,6 +142,8 @@ static void complete_arguments(const char *const *words, size_t count,
     static const struct client_option redirection = {.argument = ARGUMENT_PATH};
     const struct client_option *waiting = NULL; /* for its argument */
     struct text request = {0};
+    struct text games = {0};
+    commands_list_games(NULL, &games);
     for (size_t i = 0; i < count; i++) {
         if (waiting && waiting->argument != ARGUMENT_NONE)
             waiting = NULL;
@@ -163,7 +159,8 @@ static void complete_arguments(const char *const *words, size_t count,
     else if (words_start_with(completions->start, '-'))
         offer_flags(completions, query_read(text_span(&request)).name);
     else
-        completion_offer(text_span(&request), span_of(""), completions);
+        completion_offer(text_span(&request), text_span(&games), completions);
+    text_free(&games);
     text_free(&request);
 }
 

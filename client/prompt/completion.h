@@ -4,11 +4,8 @@
 #include "client/terminal/editor.h"
 #include "client/util/console.h"
 
-/*
- * Offers what may follow `before`, the words of a request so far. `site_games` holds the names of
- * further games, with spaces between them.
- */
-void completion_offer(struct span before, struct span site_games, struct completions *completions);
+/* Offers what may follow `before`, the words so far. `games` is from commands_list_games(). */
+void completion_offer(struct span before, struct span games, struct completions *completions);
 
 /*
  * For the shells' scripts. Prints the completions for the last word of a command line, or exits

@@ -1,7 +1,7 @@
 /* The interactive prompt. */
 #include "client/prompt/prompt.h"
 
-#include <stdlib.h>
+#include <histedit.h>
 
 #include "base/quote.h"
 #include "client/play/play.h"
@@ -10,16 +10,14 @@
 #include "client/request/query.h"
 #include "client/terminal/dialogue.h"
 #include "client/terminal/editor.h"
-#include "client/terminal/history.h"
 #include "client/terminal/screen.h"
 #include "client/util/words.h"
-#include "games/registry.h"
 #include "protocol/core.h"
 
 struct prompt {
     struct completer completer;
     struct dialogue dialogue;
-    struct text site_games;
+    struct text games;
     struct text request; /* the last line, with its words in their places */
 };
 
@@ -27,21 +25,7 @@ static void offer_words(const struct completer *self, struct span before,
                         struct completions *completions)
 {
     const struct prompt *prompt = (const struct prompt *)self;
-    completion_offer(before, text_span(&prompt->site_games), completions);
-}
-
-static void learn_site_games(struct prompt *prompt)
-{
-    if (!dialogue_try(&prompt->dialogue, "games"))
-        return;
-    struct span rest = prompt->dialogue.response.body;
-    for (struct span item; response_next_item(&rest, &item);) {
-        struct span name;
-        span_cut(span_next_word(&item), '[', &name, &item);
-        span_cut(name, ':', &name, &item);
-        if (!game_find(name))
-            text_format(&prompt->site_games, "%.*s ", SPAN(name));
-    }
+    completion_offer(before, text_span(&prompt->games), completions);
 }
 
 static void show_help(const struct command *command)
@@ -81,7 +65,7 @@ static void run_command(struct link *link, const struct command *command, struct
 static void ask(struct dialogue *dialogue, struct span line)
 {
     if (commands_check_verb(query_read(line).name) && dialogue_ask(dialogue, "%.*s", SPAN(line)))
-        display_response(&dialogue->response);
+        dialogue_show(dialogue);
 }
 
 static void help(struct dialogue *dialogue, struct span line, struct span topic)
@@ -129,17 +113,16 @@ static bool obey(struct prompt *prompt, struct span line)
 enum status prompt_run(struct link *link)
 {
     struct prompt prompt = {.completer = {offer_words}, .dialogue = {.link = link}};
-    learn_site_games(&prompt);
+    commands_list_games(link, &prompt.games);
     screen_say("%s. Try: move fibonacci 85, play nim 3 4 5, plot wythoff, help, quit",
                PACKAGE_STRING);
 
-    char *history_file = history_path();
-    struct editor *editor = editor_open(&prompt.completer, history_file);
+    struct editor *editor = editor_open(&prompt.completer, true);
     for (struct span line; editor_read(editor, "grundy> ", &line) && obey(&prompt, line);)
         ;
     editor_close(editor);
-    free(history_file);
-    text_free(&prompt.site_games);
+
+    text_free(&prompt.games);
     text_free(&prompt.request);
     return STATUS_OK;
 }

@@ -3,19 +3,15 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <stddef.h>
 
-#include "base/quote.h"
 #include "client/output/display.h"
-#include "client/util/words.h"
-#include "games/registry.h"
 
-static atomic_bool pending;
+static atomic_bool interrupt_pending;
 
 static void note_interrupt(int signal)
 {
     (void)signal;
-    pending = true;
+    interrupt_pending = true;
 }
 
 void dialogue_catch_interrupts(void)
@@ -26,7 +22,7 @@ void dialogue_catch_interrupts(void)
 
 bool dialogue_take_interrupt(void)
 {
-    return atomic_exchange(&pending, false);
+    return atomic_exchange(&interrupt_pending, false);
 }
 
 static void set_status(struct dialogue *dialogue, enum link_status status)
@@ -58,36 +54,36 @@ VPRINTF_LIKE(2)
 static void write_request(const struct dialogue *dialogue, const char *format, va_list values,
                           struct text *request)
 {
-    struct text question = {0};
-    text_vformat(&question, format, values);
-    struct span rest = text_span(&question);
+    struct text words = {0};
+    text_vformat(&words, format, values);
+    struct span rest = text_span(&words);
     text_append(request, span_next_word(&rest));
     text_append_char(request, ' ');
     text_append(request, dialogue->scan);
     text_append_char(request, ' ');
     text_append(request, dialogue->search);
     text_append(request, rest);
-    text_free(&question);
+    text_free(&words);
 }
 
 VPRINTF_LIKE(2)
-static bool put_question(struct dialogue *dialogue, const char *format, va_list values)
+static bool exchange(struct dialogue *dialogue, const char *format, va_list values)
 {
     struct text request = {0};
-    struct span reply = span_of("");
+    struct span line = span_of("");
     write_request(dialogue, format, values, &request);
     if (!dialogue_interrupted(dialogue))
-        set_status(dialogue, link_ask(dialogue->link, text_span(&request), &reply));
+        set_status(dialogue, link_ask(dialogue->link, text_span(&request), &line));
     text_free(&request);
-    dialogue->response = response_read(dialogue->status == LINK_OK ? reply : span_of("err"));
-    return dialogue->response.ok;
+    dialogue->reply = reply_read(dialogue->status == LINK_OK ? line : span_of("err"));
+    return dialogue->reply.ok;
 }
 
 bool dialogue_try(struct dialogue *dialogue, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    const bool ok = put_question(dialogue, format, values);
+    const bool ok = exchange(dialogue, format, values);
     va_end(values);
     return ok;
 }
@@ -96,47 +92,15 @@ bool dialogue_ask(struct dialogue *dialogue, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    const bool ok = put_question(dialogue, format, values);
+    const bool ok = exchange(dialogue, format, values);
     va_end(values);
     if (!ok && dialogue->status == LINK_OK)
-        display_response(&dialogue->response);
+        dialogue_show(dialogue);
     return ok;
 }
 
-bool dialogue_expand(struct dialogue *dialogue, struct span numeral, struct text *out)
+void dialogue_show(const struct dialogue *dialogue)
 {
-    if (words_are_digits(numeral)) {
-        text_append(out, words_unpad(numeral));
-        return true;
-    }
-    /* This echoes the number, under the daemon's own limits. */
-    if (!dialogue_ask(dialogue, "value nim %.*s", SPAN(numeral)))
-        return false;
-    text_append(out, dialogue->response.body);
-    return true;
-}
-
-/* A usage starts with the game's name, as in "wythoff[:A] PILE PILE". */
-static const struct game *game_of_usage(struct span usage)
-{
-    struct span name;
-    span_cut(span_next_word(&usage), '[', &name, &usage);
-    return game_find(name);
-}
-
-const struct game *dialogue_game(struct dialogue *dialogue, struct span word)
-{
-    const struct game *game = game_find(word);
-    if (game)
-        return game;
-    if (dialogue_try(dialogue, "help %.*s", SPAN(word))) {
-        struct span rest = dialogue->response.body;
-        for (struct span item; response_next_item(&rest, &item);)
-            if ((game = game_of_usage(item)))
-                return game;
-    }
-    /* A verb that wants a game has the best words for a wrong one. */
-    if (dialogue->status == LINK_OK && dialogue_ask(dialogue, "losing max=1 %.*s", SPAN(word)))
-        complain("the daemon knows the game %s, but this client does not", quote(word).string);
-    return NULL;
+    const struct reply *reply = &dialogue->reply;
+    display_response(&(struct response){reply->ok, reply->code, reply->body});
 }

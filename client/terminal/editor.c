@@ -1,25 +1,42 @@
-/* Reads lines from the user, through libedit. */
+/* Reads lines from the user through libedit, with completion and a history. */
 #include "client/terminal/editor.h"
 
 #include <errno.h>
+#include <histedit.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
 
 #include "client/input/fold.h"
 #include "client/terminal/dialogue.h"
-#include "client/terminal/history.h"
 #include "client/terminal/screen.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
-void completions_offer(struct completions *completions, const char *stem, struct span ending,
-                       const char *summary)
+enum {
+    MOST_LINES = 1000,  /* in the history */
+    LONGEST_KEPT = 4096 /* in its file, which is written anew for each line */
+};
+
+struct editor {
+    EditLine *edit; /* NULL without a terminal */
+    History *past;
+    char *history_file; /* or NULL */
+    const struct completer *completer;
+    const char *prompt;
+    bool dropped; /* Ctrl-C ended the line */
+    struct text line;
+    struct text folded;
+};
+
+void completions_offer(struct completions *completions, struct span stem, struct span ending,
+                       struct span summary)
 {
     struct text *lines = &completions->lines;
     const size_t before = lines->length;
-    text_append_string(lines, stem);
+    text_append(lines, stem);
     text_append(lines, ending);
     const struct span word = span_skip(text_span(lines), before);
     if (word.length < completions->start.length ||
@@ -27,22 +44,24 @@ void completions_offer(struct completions *completions, const char *stem, struct
         lines->length = before;
         return;
     }
-    text_format(lines, "\t%s\n", summary);
+    text_format(lines, "\t%.*s\n", SPAN(summary));
     completions->count++;
 }
 
-bool completions_next(struct span *rest, struct span *word)
+/* Takes the next word off `rest`, which starts as `lines`. False when there are no more. */
+static bool next_completion(struct span *rest, struct span *word)
 {
     struct span line;
     return span_cut(*rest, '\n', &line, rest) && span_cut(line, '\t', word, &line);
 }
 
-struct span completions_common(const struct completions *completions)
+/* What all of them start with. */
+static struct span common_start(const struct completions *completions)
 {
     struct span rest = text_span(&completions->lines);
     struct span common = completions->start;
-    completions_next(&rest, &common);
-    for (struct span word; completions_next(&rest, &word);) {
+    next_completion(&rest, &common);
+    for (struct span word; next_completion(&rest, &word);) {
         size_t same = 0;
         while (same < common.length && same < word.length && common.start[same] == word.start[same])
             same++;
@@ -51,16 +70,69 @@ struct span completions_common(const struct completions *completions)
     return common;
 }
 
-struct editor {
-    EditLine *edit; /* NULL without a terminal */
-    History *past;
-    const char *history_file;
-    const struct completer *completer;
-    const char *prompt;
-    bool dropped; /* Ctrl-C ended the line */
-    struct text line;
-    struct text folded;
-};
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+/* To be freed. NULL if the user has no place for the file, or wants none. */
+static char *history_path(void)
+{
+    const char *named = getenv("GRUNDY_HISTORY");
+    const char *state = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    struct text path = {0};
+    if (named)
+        return *named ? strdup(named) : NULL;
+    if (state && *state == '/')
+        text_format(&path, "%s/grundy/history%c", state, '\0');
+    else if (home && *home == '/')
+        text_format(&path, "%s/.local/state/grundy/history%c", home, '\0');
+    if (path.bytes)
+        make_folders(path.bytes);
+    return path.bytes;
+}
+
+static History *history_open(const char *path)
+{
+    History *past = history_init();
+    HistEvent event;
+    history(past, &event, H_SETSIZE, MOST_LINES);
+    history(past, &event, H_SETUNIQUE, 1);
+    if (path)
+        history(past, &event, H_LOAD, path);
+    return past;
+}
+
+/* libedit would empty any file, and change the mode even of /dev/null. */
+static bool may_write(History *past, const char *path)
+{
+    struct stat file;
+    HistEvent event;
+    if (stat(path, &file) != 0)
+        return true;
+    return S_ISREG(file.st_mode) && (history(past, &event, H_LOAD, path) >= 0 || file.st_size == 0);
+}
+
+/* The file is a convenience, so trouble with it is passed over. */
+static void history_add(History *past, const char *path, const char *line)
+{
+    HistEvent event;
+    history(past, &event, H_ENTER, line);
+    if (!path || strlen(line) > LONGEST_KEPT)
+        return;
+    /* The file is read again, to keep what other prompts have added since. */
+    History *shared = history_open(NULL);
+    if (may_write(shared, path)) {
+        history(shared, &event, H_ENTER, line);
+        history(shared, &event, H_SAVE, path);
+    }
+    history_end(shared);
+}
 
 static struct editor *editor_of(EditLine *edit)
 {
@@ -78,13 +150,13 @@ static void list_completions(const struct completions *completions)
 {
     size_t width = 0;
     struct span word;
-    for (struct span rest = text_span(&completions->lines); completions_next(&rest, &word);)
+    for (struct span rest = text_span(&completions->lines); next_completion(&rest, &word);)
         width = word.length + 2 > width ? word.length + 2 : width;
 
     const size_t columns = screen_measure().columns;
     struct text out = {0};
     size_t used = columns;
-    for (struct span rest = text_span(&completions->lines); completions_next(&rest, &word);
+    for (struct span rest = text_span(&completions->lines); next_completion(&rest, &word);
          used += width) {
         if (used + width >= columns) {
             text_append_char(&out, '\n');
@@ -99,7 +171,7 @@ static void list_completions(const struct completions *completions)
 /* Types what the completions have in common, or lists them if that adds nothing. */
 static unsigned char apply_completions(EditLine *edit, const struct completions *completions)
 {
-    const struct span common = completions_common(completions);
+    const struct span common = common_start(completions);
     if (completions->count > 1 && common.length == completions->start.length) {
         list_completions(completions);
         return CC_REDISPLAY;
@@ -196,10 +268,11 @@ static void start_editing(struct editor *editor)
     bind_own_keys(editor->edit);
 }
 
-struct editor *editor_open(const struct completer *completer, const char *history_file)
+struct editor *editor_open(const struct completer *completer, bool saves_history)
 {
     struct editor *editor = allocate(1, sizeof *editor);
-    *editor = (struct editor){.completer = completer, .history_file = history_file, .prompt = ""};
+    *editor = (struct editor){.completer = completer, .prompt = ""};
+    editor->history_file = saves_history ? history_path() : NULL;
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
         start_editing(editor);
     return editor;
@@ -213,6 +286,7 @@ void editor_close(struct editor *editor)
     }
     text_free(&editor->line);
     text_free(&editor->folded);
+    free(editor->history_file);
     free(editor);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+/* The ways to finish a word that has been started. */
 struct completions {
     struct span start; /* what has been typed of the word */
     struct text lines; /* "WORD\tSUMMARY\n" for each choice */
@@ -11,14 +12,8 @@ struct completions {
 };
 
 /* Adds the word made of `stem` and `ending`, if it starts as the typed one does. */
-void completions_offer(struct completions *completions, const char *stem, struct span ending,
-                       const char *summary);
-
-/* Takes the next word off `rest`, which starts as `lines`. False when there are no more. */
-bool completions_next(struct span *rest, struct span *word);
-
-/* What all of them start with. */
-struct span completions_common(const struct completions *completions);
+void completions_offer(struct completions *completions, struct span stem, struct span ending,
+                       struct span summary);
 
 struct completer {
     /* Offers what may follow `before`, the line up to the word at the cursor. */
@@ -28,8 +23,8 @@ struct completer {
 
 struct editor;
 
-/* The history is kept in `history_file`, unless that is NULL. */
-struct editor *editor_open(const struct completer *completer, const char *history_file);
+/* A history that is saved starts with the lines of earlier runs. */
+struct editor *editor_open(const struct completer *completer, bool saves_history);
 void editor_close(struct editor *editor);
 
 /*

@@ -178,7 +178,7 @@ def test_what_is_no_move_is_explained_and_changes_nothing(position, typed, said)
         ("nim 3 4", "heap=7 take=1"),
     ],
 )
-def test_an_illegal_move_gets_the_oracles_reason(position, move):
+def test_an_illegal_move_gets_the_daemons_reason(position, move):
     verdict, reason = answers("check", move, position)
     assert verdict == "illegal"
     assert re.fullmatch(f"You cannot .*: {re.escape(reason)}\\.", replies(position, move)[0])
@@ -215,7 +215,7 @@ def test_undo_takes_back_a_move_and_its_answer():
     assert said[7] == "You have made no move yet."
 
 
-def test_why_is_the_oracles_proof():
+def test_why_is_the_daemons_proof():
     steps = answers("explain", "fibonacci 85")[1:]
     assert replies("fibonacci 85", "why") == ["The player to move wins: - " + " - ".join(steps)]
 

@@ -172,7 +172,7 @@ def test_a_title_stays_text(folder):
 
     with fake_daemon(folder / "s", accept_any_game) as path:
         document = client("-s", path, "plot", "-o", "-", "candy:<b>&\"'\x01").stdout
-    assert "Losing positions of candy:<b>&\"'?" in Picture(document).words
+    assert "Grundy values of candy:<b>&\"'?" in Picture(document).words
 
 
 @pytest.mark.parametrize("name", ["wythoff", "kayles"])

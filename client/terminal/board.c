@@ -1,0 +1,92 @@
+/* Reads the reply to `describe`. */
+#include "client/terminal/board.h"
+
+#include <stdlib.h>
+
+#include "client/util/words.h"
+
+static size_t count_of(struct span words, const char *key)
+{
+    size_t count = 0;
+    words_to_count(syntax_value(words, key), &count);
+    return count;
+}
+
+static bool says_yes(struct span words, const char *key)
+{
+    return span_is(syntax_value(words, key), "yes");
+}
+
+static struct span next_item(struct span *items)
+{
+    struct span item = span_of("");
+    reply_next_item(items, &item);
+    return item;
+}
+
+/* Takes a part's three items off the reply. */
+static void read_game(struct board_part *part, struct span *items)
+{
+    const struct span shape = next_item(items);
+    part->noun = syntax_value(shape, "noun");
+    part->width = count_of(shape, "width");
+    part->start = count_of(shape, "start");
+    part->pair = says_yes(shape, "rising");
+    part->independent = says_yes(shape, "independent");
+    part->limited = says_yes(shape, "limit");
+    part->rule = reply_item_value(next_item(items), "rule");
+    part->move_help = reply_item_value(next_item(items), "move_help");
+}
+
+static size_t count_words(struct span position, enum word_kind kind)
+{
+    size_t count = 0;
+    for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at))
+        count += at.kind == kind;
+    return count;
+}
+
+static void read_parts(struct board *board, struct span items)
+{
+    const struct span position = board->position;
+    board->parts = allocate(count_words(position, WORD_GAME), sizeof *board->parts);
+    board->heaps = allocate(count_words(position, WORD_HEAP), sizeof *board->heaps);
+    struct span *heap = board->heaps;
+    for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at)) {
+        board->misere |= at.kind == WORD_MISERE;
+        if (at.kind == WORD_GAME) {
+            board->parts[board->count] = (struct board_part){.game = at.word, .heaps = heap};
+            read_game(&board->parts[board->count++], &items);
+        } else if (at.kind == WORD_HEAP) {
+            *heap++ = at.word;
+            board->parts[board->count - 1].count++;
+        }
+    }
+}
+
+bool board_read(struct board *board, struct dialogue *dialogue, struct span words)
+{
+    *board = (struct board){0};
+    if (!dialogue_ask(dialogue, "describe %.*s", SPAN(words)))
+        return false;
+    text_append(&board->reply, dialogue->reply.body);
+    struct span items = text_span(&board->reply);
+    board->position = span_strip(&items, "position=") ? next_item(&items) : words;
+    read_parts(board, items);
+    return true;
+}
+
+void board_free(struct board *board)
+{
+    text_free(&board->reply);
+    free(board->parts);
+    free(board->heaps);
+}
+
+const struct board_part *board_part(const struct board *board, struct span number)
+{
+    size_t index = 1;
+    if (number.length > 0 && !words_to_count(number, &index))
+        return NULL;
+    return index >= 1 && index <= board->count ? &board->parts[index - 1] : NULL;
+}

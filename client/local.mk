@@ -32,12 +32,12 @@ libclient_a_SOURCES = \
 	client/link/local.c \
 	client/link/remote.c client/link/sides.h \
 	client/output/display.c client/output/display.h \
+	client/output/heap_sizes.c client/output/heap_sizes.h \
 	client/output/json.c client/output/json.h \
 	client/output/phrases.c client/output/phrases.h \
 	client/output/printer.c client/output/printer.h \
 	client/output/response.c client/output/response.h \
 	client/output/result.h \
-	client/output/sizes.c client/output/sizes.h \
 	client/terminal/board.c client/terminal/board.h \
 	client/terminal/dialogue.c client/terminal/dialogue.h \
 	client/terminal/editor.c client/terminal/editor.h \

@@ -1,7 +1,7 @@
 /* The user's own words for an answer. */
 #include "client/output/phrases.h"
 
-#include "client/output/sizes.h"
+#include "client/output/heap_sizes.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
@@ -66,8 +66,8 @@ static bool suit_verb(const struct phrases *phrases, const struct verb *verb)
 static void append_options(struct span options, bool keep_brief, struct text *request)
 {
     while (options.length > 0) {
-        struct span option = span_next_word(&options);
-        if (keep_brief || response_value(option, "brief=").length == 0) {
+        struct span option = syntax_next_word(&options);
+        if (keep_brief || syntax_value(option, "brief").length == 0) {
             text_append_char(request, ' ');
             text_append(request, option);
         }
@@ -88,7 +88,7 @@ bool phrases_adapt(struct phrases *phrases, const struct query *query, struct te
     text_append(request, phrases->was_classify ? span_of("move") : query->name);
     if (brief)
         text_append_string(request, " brief=yes");
-    if (query->verb == &moves_verb && hides_reply && !response_value(query->options, "max=").length)
+    if (query->verb == &moves_verb && hides_reply && !syntax_value(query->options, "max").length)
         text_append_string(request, phrases->each.given ? EVERY_MOVE : " max=1");
     append_options(query->options, !brief && !shows_position, request);
     if (query->operands.length > 0)
@@ -101,24 +101,24 @@ bool phrases_adapt(struct phrases *phrases, const struct query *query, struct te
 static void append_heaps(struct span position, struct text *out)
 {
     size_t start = out->length;
-    while (position.length > 0) {
-        struct span word = span_next_word(&position);
-        if (word.length == 0 || !ascii_is_digit(word.start[0]))
+    for (struct scanner words = scanner_start(position); words.kind != WORD_END;
+         scanner_advance(&words)) {
+        if (words.kind != WORD_HEAP)
             continue;
         if (out->length > start)
             text_append_char(out, ' ');
-        text_append(out, word);
+        text_append(out, words.word);
     }
 }
 
 /* A reply leaves out part= and heap= where there is only one. */
 static struct span or_first(struct span index, const struct move_words *move)
 {
-    return index.length == 0 && move->take.length > 0 ? span_of("1") : index;
+    return index.length == 0 && move_words_exist(move) ? span_of("1") : index;
 }
 
 static void append_slot(const struct piece *piece, const struct result *result,
-                        const struct move_words *move, struct text *out)
+                        struct heap_sizes *sizes, const struct move_words *move, struct text *out)
 {
     switch (piece->slot) {
     case SLOT_COUNT:
@@ -144,27 +144,27 @@ static void append_slot(const struct piece *piece, const struct result *result,
         break;
     case SLOT_BEFORE:
     case SLOT_AFTER:
-        sizes_append(result->request, move, piece->slot == SLOT_AFTER, out);
+        heap_sizes_append(sizes, move, piece->slot == SLOT_AFTER, out);
         break;
     default:
         piece_append(piece, result->fields, result->case_number, out);
     }
 }
 
-static void fill(const struct pattern *pattern, const struct result *result, struct span item,
-                 struct style style, struct text *out)
+static void fill(const struct pattern *pattern, const struct result *result,
+                 struct heap_sizes *sizes, struct span item, struct style style, struct text *out)
 {
     struct move_words move = {0};
     if (pattern->slots & (MOVE_SLOTS | POSITION_SLOTS))
-        move = response_move(item);
+        move = move_words_read(item);
     for (size_t i = 0; i < pattern->count; i++) {
         const struct piece *piece = &pattern->pieces[i];
         if (!style.terminal || piece->slot == SLOT_TEXT) {
-            append_slot(piece, result, &move, out);
+            append_slot(piece, result, sizes, &move, out);
             continue;
         }
         struct text value = {0};
-        append_slot(piece, result, &move, &value);
+        append_slot(piece, result, sizes, &move, &value);
         display_words(out, style, text_span(&value));
         text_free(&value);
     }
@@ -181,20 +181,24 @@ bool phrases_append(const struct phrases *phrases, const struct result *result, 
     if (verdict == VERDICT_NONE || !(phrase->given || phrases->each.given || phrases->was_classify))
         return false;
 
+    const bool shows_sizes =
+        phrases_need(phrases, SLOT_BEFORE) || phrases_need(phrases, SLOT_AFTER);
+    struct heap_sizes *sizes = shows_sizes ? heap_sizes_new(result->request) : NULL;
     struct response head = result->response;
     struct span listed = head.body;
-    response_next_item(&listed, &head.body);
+    reply_next_item(&listed, &head.body);
     if (phrase->given) {
         struct span first = head.body;
         struct span rest = listed;
         if (phrases->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
-            response_next_item(&rest, &first);
-        fill(&phrase->pattern, result, first, style, out);
+            reply_next_item(&rest, &first);
+        fill(&phrase->pattern, result, sizes, first, style, out);
     } else {
         head.body.length = phrases->was_classify ? 1 : head.body.length;
         display_body(out, style, &head, "");
     }
-    for (struct span item; phrases->each.given && response_next_item(&listed, &item);)
-        fill(&phrases->each.pattern, result, item, style, out);
+    for (struct span item; phrases->each.given && reply_next_item(&listed, &item);)
+        fill(&phrases->each.pattern, result, sizes, item, style, out);
+    heap_sizes_free(sizes);
     return true;
 }

@@ -77,19 +77,6 @@ bool query_reads_records(const struct query *query)
     }
 }
 
-struct span query_heap(const struct query *query, size_t part, size_t heap)
-{
-    const struct scanner game = scan_game(query);
-    struct span rest = scanner_unread(&game);
-    while (part > 1 && rest.length > 0)
-        part -= span_is(syntax_next_word(&rest), "+");
-    struct span word = syntax_next_word(&rest);
-    for (; heap > 0 && word.length > 0; heap--)
-        word = syntax_next_word(&rest);
-    span_cut(word, '/', &word, &rest);
-    return word;
-}
-
 /* The moves are counted by listing them, and candy may have 10^17. Nim may have one a heap. */
 static size_t most_counted(const struct query *query)
 {

@@ -28,8 +28,5 @@ bool query_reads_records(const struct query *query);
 /* The word that names the first game, or an empty span. */
 struct span query_game(const struct query *query);
 
-/* The word of a heap, without a /LIMIT, or an empty span. Parts and heaps count from 1. */
-struct span query_heap(const struct query *query, size_t part, size_t heap);
-
 /* Appends the request whose reply counts all the winning moves of the query's position. */
 void query_append_count(const struct query *query, struct text *out);

@@ -158,6 +158,12 @@ def test_a_message_names_the_file(folder):
     assert local("value", "nim", "-i", "cases.txt", cwd=folder).stderr.startswith("cases.txt:2: ")
 
 
+def test_sizes_are_given_for_every_move_among_many_heaps():
+    words = ["--win", "N", "--lose", "P", "--each", "{before} {after}"]
+    ran = local("moves", "nim", *words, input="1e0 " + "1 " * 100_000)
+    assert ran.stdout == "N\n" + "1 0\n" * 100_001
+
+
 def test_one_request_takes_the_users_words():
     words = ["--win", "{case}: {count}", "--each", "{before}-{take}={after}"]
     assert answers("moves", "nim", "2^64", "1", *words) == ["1: 1", f"{2**64}-{2**64 - 1}=1"]

@@ -1,0 +1,129 @@
+/* Finds the sizes in the request. The core works out shorthands and long numbers. */
+#include "client/output/heap_sizes.h"
+
+#include <stdlib.h>
+
+#include "client/request/query.h"
+#include "client/util/console.h"
+#include "client/util/words.h"
+#include "number/decimal.h"
+#include "protocol/core.h"
+#include "syntax/reply_line.h"
+
+/* The request has been answered, so its numbers are within the daemon's limits. */
+static const struct core_settings unlimited = {
+    .limits = {.digits = UINT32_MAX,
+               .heaps = 1,
+               .line_mib = UINT32_MAX,
+               .reply_mib = UINT32_MAX,
+               .memory_mib = UINT32_MAX,
+               .request_seconds = UINT32_MAX},
+};
+
+struct heap_sizes {
+    struct span *heaps;  /* of all the parts */
+    size_t *first_heaps; /* of each part */
+    size_t heap_count;
+    size_t part_count;
+    struct core *core; /* NULL until a size is long, or a shorthand */
+    struct context *context;
+    struct text request;
+    struct text reply;
+    char digits[DECIMAL_WORD_SPACE];
+};
+
+struct heap_sizes *heap_sizes_new(struct span request)
+{
+    const struct scanner first = scanner_start(query_read(request).operands);
+    size_t words = 1;
+    for (struct scanner scanner = first; scanner.kind != WORD_END; scanner_advance(&scanner))
+        words++;
+    struct heap_sizes *sizes = allocate(1, sizeof *sizes);
+    sizes->heaps = allocate(words, sizeof *sizes->heaps);
+    sizes->first_heaps = allocate(words, sizeof *sizes->first_heaps);
+    for (struct scanner scanner = first; scanner.kind != WORD_END; scanner_advance(&scanner)) {
+        struct span limit;
+        if (scanner.kind == WORD_GAME)
+            sizes->first_heaps[sizes->part_count++] = sizes->heap_count;
+        else if (scanner.kind == WORD_HEAP)
+            span_cut(scanner.word, '/', &sizes->heaps[sizes->heap_count++], &limit);
+    }
+    return sizes;
+}
+
+void heap_sizes_free(struct heap_sizes *sizes)
+{
+    if (!sizes)
+        return;
+    if (sizes->core) {
+        context_free(sizes->context);
+        core_free(sizes->core);
+    }
+    text_free(&sizes->request);
+    text_free(&sizes->reply);
+    free(sizes->heaps);
+    free(sizes->first_heaps);
+    free(sizes);
+}
+
+/* From 0. A reply leaves out part= and heap= where there is only one. */
+static size_t index_of(struct span place)
+{
+    size_t index = 1;
+    words_to_count(place, &index);
+    return index - 1;
+}
+
+static struct span heap_at(const struct heap_sizes *sizes, size_t part, size_t heap)
+{
+    if (part >= sizes->part_count || heap >= sizes->heap_count - sizes->first_heaps[part])
+        return span_of("");
+    return sizes->heaps[sizes->first_heaps[part] + heap];
+}
+
+/* In nim a heap's value is its size, and a take just subtracts. */
+static struct span ask_core(struct heap_sizes *sizes, struct span heap, struct span take)
+{
+    if (!sizes->core) {
+        sizes->core = core_new(unlimited.limits.memory_mib);
+        sizes->context = context_new(sizes->core);
+    }
+    const bool takes = !span_is(take, "0");
+    sizes->request.length = sizes->reply.length = 0;
+    text_append_string(&sizes->request, takes ? "check take=" : "value");
+    if (takes)
+        text_append(&sizes->request, take);
+    text_append_string(&sizes->request, " nim ");
+    text_append(&sizes->request, heap);
+    core_answer(sizes->context, &unlimited, text_span(&sizes->request), &(struct budget){0},
+                &sizes->reply);
+    const struct reply reply =
+        reply_read((struct span){sizes->reply.bytes, sizes->reply.length - 1});
+    const struct span size =
+        takes ? scanner_start(move_words_read(reply.body).to).rest : reply.body;
+    return reply.ok ? span_skip_blanks(size) : span_of("error");
+}
+
+static struct span size_after(struct heap_sizes *sizes, struct span heap, struct span take)
+{
+    size_t size;
+    size_t taken;
+    if (words_to_count(heap, &size) && words_to_count(take, &taken))
+        return decimal_of_word(size - taken, sizes->digits);
+    return ask_core(sizes, heap, take);
+}
+
+void heap_sizes_append(struct heap_sizes *sizes, const struct move_words *move, bool after,
+                       struct text *out)
+{
+    struct move_words rest = *move;
+    for (struct span take, place = span_of(""); syntax_next_member(&rest.take, &take);) {
+        syntax_next_member(&rest.heap, &place);
+        const struct span heap = heap_at(sizes, index_of(move->part), index_of(place));
+        const struct span size = size_after(sizes, heap, after ? take : span_of("0"));
+        text_append(out,
+                    after && move->split.length > 0 && !span_is(size, "0") ? move->split : size);
+        if (rest.take.length > 0)
+            text_append_char(out, ',');
+    }
+}

@@ -53,6 +53,5 @@ const char *suggestion_hint(struct work *work, const struct suggestion *suggesti
 {
     if (suggestion_is_close(suggestion))
         return work_format(work, "did you mean '%s'?", suggestion->name);
-    return work_format(work, "the nearest is '%s', and '%s' lists them all", suggestion->name,
-                       verb);
+    return work_format(work, "'%s' lists them all", verb);
 }

@@ -14,7 +14,6 @@ void suggestion_consider(struct suggestion *suggestion, const char *name);
 /* Whether the nearest name is near enough to be what was meant. */
 bool suggestion_is_close(const struct suggestion *suggestion);
 
-/* The end of an `unknown` message: the nearest name, and for a poor match the verb that lists all.
- */
+/* The end of an `unknown` message: a name that is near, or else the verb that lists them all. */
 const char *suggestion_hint(struct work *work, const struct suggestion *suggestion,
                             const char *verb);

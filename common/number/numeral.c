@@ -45,10 +45,14 @@ static const char *likely_cause(struct span word)
     if (word.start[0] == '+' && word.length > 1)
         return "starts with a plus sign: a number has none, and the + of a sum is a word of its "
                "own";
+    if (word.start[0] == '*' && signed_number)
+        return "is a nimber: write its heaps without stars, as 'nim 3 5' for *3+*5";
     if (!ascii_is_digit(word.start[0]) && !signed_number)
         return no_number;
     if (has_exponent_sign(word, '+'))
         return "is a spreadsheet's notation, which may be rounded: give every digit, or write 1e18";
+    if (memmem(word.start, word.length, "..", 2))
+        return "is a range: write out each heap, or give from= and upto= to a verb such as losing";
     if (span_holds(word, ','))
         return "has a comma: group digits with _, and separate heaps with spaces";
     if (span_holds(word, '.') || span_holds(word, '/') || has_exponent_sign(word, '-'))

@@ -9,7 +9,7 @@
 static noreturn void fail_unknown_verb(struct work *work, const struct request *request,
                                        struct span word)
 {
-    if (game_find(word) || alias_find(request->site, word) || span_is(word, "misere"))
+    if (game_find(word) || alias_find(request->site, word) || syntax_is_misere(word))
         work_fail(work, ERROR_UNKNOWN,
                   "%s is no verb: put one such as 'classify' or 'move' before the position",
                   quote(word).string);

@@ -26,6 +26,13 @@ bool syntax_next_member(struct span *list, struct span *member)
     return true;
 }
 
+/* An accent may be on a small or a capital letter, or be a character of its own. */
+bool syntax_is_misere(struct span word)
+{
+    return span_strip(&word, "mis") && (span_is(word, "ere") || span_is(word, "\u00e8re") ||
+                                        span_is(word, "\u00c8re") || span_is(word, "e\u0300re"));
+}
+
 static enum word_kind kind_after(enum word_kind previous, struct span word)
 {
     if (word.length == 0)
@@ -34,7 +41,7 @@ static enum word_kind kind_after(enum word_kind previous, struct span word)
         return WORD_PLUS;
     if (previous == WORD_GAME || previous == WORD_HEAP)
         return span_is(word, "to") ? WORD_TO : WORD_HEAP;
-    return previous == WORD_TO && span_is(word, "misere") ? WORD_MISERE : WORD_GAME;
+    return previous == WORD_TO && syntax_is_misere(word) ? WORD_MISERE : WORD_GAME;
 }
 
 void scanner_advance(struct scanner *scanner)

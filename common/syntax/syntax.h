@@ -19,6 +19,8 @@ struct span syntax_value(struct span words, const char *key);
 /* Takes the next member off a list such as "1,2". False when there are no more. */
 bool syntax_next_member(struct span *list, struct span *member);
 
+bool syntax_is_misere(struct span word);
+
 /* What a word of a position is. Its place decides, so a game or a heap may be any text. */
 enum word_kind {
     WORD_END,

@@ -118,6 +118,27 @@ TEST(other_errors_have_their_codes)
     ASSERT_REFUSALS(refusals);
 }
 
+TEST(words_as_people_write_them_are_read)
+{
+    static const char *const answers[][2] = {
+        {"move mis\u00e8re nim 2", "ok N take=1 to misere nim 1"},
+        {"classify MIS\u00c8RE nim 1 1", "ok N"},
+        {"check mise\u0300re nim 2 to mis\u00e8re nim 1", "ok winning"},
+    };
+    for (size_t i = 0; i < sizeof answers / sizeof *answers; i++)
+        assert_string_equal(ask("%s", answers[i][0]), answers[i][1]);
+}
+
+TEST(other_spellings_are_told_the_right_one)
+{
+    static const struct refusal refusals[] = {
+        {"classify nim 1..7", "syntax", "is a range"},
+        {"classify nim *3 *5", "syntax", "without stars"},
+        {"classify chess 3", "unknown", "'chess': 'games' lists them all"},
+    };
+    ASSERT_REFUSALS(refusals);
+}
+
 TEST(each_limit_names_its_setting)
 {
     static const struct refusal refusals[] = {
@@ -235,6 +256,8 @@ int main(void)
         cmocka_unit_test(blank_lines_and_comments_get_no_reply),
         cmocka_unit_test(an_unreadable_request_is_told_what_is_wrong),
         cmocka_unit_test(other_errors_have_their_codes),
+        cmocka_unit_test(words_as_people_write_them_are_read),
+        cmocka_unit_test(other_spellings_are_told_the_right_one),
         cmocka_unit_test(each_limit_names_its_setting),
         cmocka_unit_test(numbers_that_are_converted_last_land_in_their_places),
         cmocka_unit_test(help_knows_every_verb_game_and_option),

@@ -1,0 +1,77 @@
+/* The libFuzzer target for typed moves: any bytes as a player's line, on one of several boards. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "client/play/infer_move.h"
+
+int LLVMFuzzerInitialize(int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const char *const positions[] = {
+    "nim 3 4 5",  "fibonacci 20/7", "wythoff:2 5 8",   "candy 7 5",
+    "grundy 3 7", "moore:2 3 4 5",  "staircase 2 0 3", "candy 4 1 + kayles 9 0 + fibonacci 9",
+};
+
+#define BOARD_COUNT (sizeof positions / sizeof *positions)
+
+static struct dialogue dialogue;
+static struct board boards[BOARD_COUNT];
+
+static void require(bool holds, const char *promise, struct span words)
+{
+    if (holds)
+        return;
+    dprintf(STDERR_FILENO, "broken: %s: %.*s\n", promise, SPAN(words));
+    abort();
+}
+
+/* Appends the legal move that the line means, if there is one. */
+static bool understand(const struct board *board, struct span line, struct text *move)
+{
+    struct move_input input;
+    struct span culprit;
+    const bool understood = move_input_read(&input, board, line, &culprit) == MOVE_INPUT_READ &&
+                            infer_move(&dialogue, board, &input, move);
+    move_input_free(&input);
+    return understood;
+}
+
+/* What the player is told that they did is true: typed in turn, it leads to the same position. */
+static void check_narration(const struct board *board, struct span move)
+{
+    struct text english = {0};
+    struct text again = {0};
+    move_input_english(&english, board, move);
+    require(understand(board, text_span(&english), &again) &&
+                span_matches(move_words_read(move).to, move_words_read(text_span(&again)).to),
+            "a move is read back as it is told", text_span(&english));
+    text_free(&english);
+    text_free(&again);
+}
+
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    (void)count;
+    (void)arguments;
+    dialogue.link = link_open(&(struct options){.local = true});
+    for (size_t i = 0; i < BOARD_COUNT; i++)
+        require(board_read(&boards[i], &dialogue, span_of(positions[i])), "a board is read",
+                span_of(positions[i]));
+    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+    return 0;
+}
+
+/* The first byte chooses the board. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0 || memchr(data, '\n', size) || memchr(data, '\r', size))
+        return -1;
+    const struct board *board = &boards[(data[0] - (size_t)'a') % BOARD_COUNT];
+    struct text move = {0};
+    if (understand(board, (struct span){(const char *)data + 1, size - 1}, &move))
+        check_narration(board, text_span(&move));
+    text_free(&move);
+    return 0;
+}

@@ -7,12 +7,10 @@ libclient_a_SOURCES = \
 	client/util/progress.c client/util/progress.h \
 	client/util/queue.h \
 	client/util/words.c client/util/words.h \
-	client/request/format.c client/request/format.h \
-	client/request/pattern.c client/request/pattern.h \
-	client/request/plan.c client/request/plan.h \
 	client/request/query.c client/request/query.h \
 	client/request/record.c client/request/record.h \
-	client/input/assembly.c client/input/assembly.h \
+	client/request/request_template.c client/request/request_template.h \
+	client/request/template.c client/request/template.h \
 	client/input/cells.c client/input/cells.h \
 	client/input/census.c client/input/census.h \
 	client/input/decoder.c client/input/decoder.h \
@@ -21,7 +19,6 @@ libclient_a_SOURCES = \
 	client/input/header.c client/input/header.h \
 	client/input/heading.c client/input/heading.h \
 	client/input/hunch.c client/input/hunch.h \
-	client/input/layout.h \
 	client/input/reader.c client/input/reader.h \
 	client/input/row.c client/input/row.h \
 	client/input/sheet.c client/input/sheet.h \

@@ -5,7 +5,6 @@
 #include "base/quote.h"
 #include "client/drivers.h"
 #include "client/output/printer.h"
-#include "client/request/plan.h"
 #include "client/util/words.h"
 
 static enum link_status ask(struct link *link, struct span request, struct response *response)
@@ -54,24 +53,31 @@ static enum status print(const struct options *options, const struct phrases *ph
     return printer_finish(&printer);
 }
 
-static enum status answer(struct link *link, const struct options *options, const struct plan *plan)
+static enum status answer(struct link *link, const struct options *options,
+                          const struct phrases *phrases, struct span request)
 {
-    if (phrases_field_count(&plan->phrases) > 0) {
+    if (phrases_field_count(phrases) > 0) {
         complain("a field such as {1} needs records, but the arguments are a whole request");
         return STATUS_ERROR;
     }
-    struct result result = {.request = text_span(&plan->words), .case_number = 1};
-    enum link_status status = fetch(link, &plan->phrases, &result);
+    struct result result = {.request = request, .case_number = 1};
+    enum link_status status = fetch(link, phrases, &result);
     if (status != LINK_OK)
         return link_failure(status);
-    return print(options, &plan->phrases, &result);
+    return print(options, phrases, &result);
 }
 
 enum status single_run(struct link *link, const struct options *options)
 {
-    struct plan plan;
-    enum status status = plan_make(&plan, options) ? answer(link, options, &plan) : STATUS_ERROR;
-    plan_free(&plan);
+    struct query query = query_read(text_span(&options->words));
+    struct phrases phrases;
+    struct text request = {0};
+    enum status status = STATUS_ERROR;
+    if (phrases_read(&phrases, options, &(struct record_format){0}) &&
+        phrases_adapt(&phrases, &query, &request))
+        status = answer(link, options, &phrases, text_span(&request));
+    phrases_free(&phrases);
+    text_free(&request);
     return status;
 }
 

@@ -9,7 +9,7 @@
 #include "client/drivers.h"
 #include "client/input/reader.h"
 #include "client/output/printer.h"
-#include "client/request/plan.h"
+#include "client/request/request_template.h"
 #include "client/util/progress.h"
 #include "client/util/words.h"
 
@@ -33,7 +33,10 @@ struct ticket {
 
 struct stream {
     struct link *link;
-    const struct plan *plan;
+    struct record_format format;
+    struct phrases phrases;
+    struct text words; /* the arguments' request, changed to ask for what the phrases need */
+    struct request_template template;
     struct reader reader;
     struct printer printer;
     struct text request;
@@ -59,12 +62,11 @@ static void add_note(struct stream *stream, struct span note)
 static enum wait send_record(struct stream *stream, const struct record *record)
 {
     struct span request = record->fields;
-    stream->request.length = 0;
-    if (stream->plan->request.count > 0) {
-        plan_append_request(stream->plan, record, stream->issued + 1, &stream->request);
+    if (stream->template.words.count > 0) {
+        request_template_fill(&stream->template, record, stream->issued + 1, &stream->request);
         request = text_span(&stream->request);
     }
-    bool counts = phrases_need(&stream->plan->phrases, SLOT_COUNT);
+    bool counts = phrases_need(&stream->phrases, SLOT_COUNT);
     if (counts) {
         struct query query = query_read(request);
         struct text counting = {0};
@@ -202,7 +204,7 @@ static void report_loss(const struct stream *stream)
 static enum link_status ask_unfilled(const struct stream *stream, char mark, struct text *reply)
 {
     struct text request = {0};
-    text_append(&request, text_span(&stream->plan->words));
+    text_append(&request, text_span(&stream->words));
     text_append_string(&request, " {}");
     for (size_t i = 0; i < request.length; i++)
         if (request.bytes[i] == '{')
@@ -231,7 +233,7 @@ static bool may_hide_placeholder(struct span words)
 static enum status check_arguments(const struct stream *stream, const struct options *options)
 {
     if (options->words.length == 0 || options->json ||
-        may_hide_placeholder(text_span(&stream->plan->words)))
+        may_hide_placeholder(text_span(&stream->words)))
         return STATUS_OK;
     struct text first = {0};
     struct text second = {0};
@@ -255,9 +257,8 @@ static enum status check_arguments(const struct stream *stream, const struct opt
 
 static enum status run_stream(struct stream *stream, const struct options *options)
 {
-    stream->printer =
-        printer_make(options, &stream->plan->phrases, stream->reader.sheet.source.name);
-    stream->notes_fields = phrases_field_count(&stream->plan->phrases) > 0;
+    stream->printer = printer_make(options, &stream->phrases, stream->reader.sheet.source.name);
+    stream->notes_fields = phrases_field_count(&stream->phrases) > 0;
     if (isatty(stream->reader.sheet.source.descriptor))
         complain("reading what you type, one case a line; Ctrl-D ends it");
 
@@ -276,23 +277,39 @@ static enum status run_stream(struct stream *stream, const struct options *optio
     return sound ? status : STATUS_ERROR;
 }
 
+/* Complains and returns false on bad usage. */
+static bool read_arguments(struct stream *stream, const struct options *options)
+{
+    const char *format = options->sized ? "n heaps*n" : options->record;
+    if ((format && !record_format_read(&stream->format, format)) ||
+        !phrases_read(&stream->phrases, options, &stream->format))
+        return false;
+    if (options->words.length == 0)
+        return true;
+    struct query query = query_read(text_span(&options->words));
+    return phrases_adapt(&stream->phrases, &query, &stream->words) &&
+           request_template_read(&stream->template, text_span(&stream->words), &stream->format,
+                                 phrases_field_count(&stream->phrases), options->sized);
+}
+
 enum status stream_run(struct link *link, const struct options *options)
 {
-    struct plan plan;
+    struct stream *stream = allocate(1, sizeof *stream);
+    stream->link = link;
     enum status status = STATUS_ERROR;
-    if (plan_make(&plan, options)) {
-        struct stream *stream = allocate(1, sizeof *stream);
-        stream->link = link;
-        stream->plan = &plan;
-        if (reader_open(&stream->reader, options, &plan.layout, &plan.format))
-            status = check_arguments(stream, options);
-        if (status == STATUS_OK)
-            status = run_stream(stream, options);
-        reader_close(&stream->reader);
-        text_free(&stream->request);
-        text_free(&stream->notes.text);
-        free(stream);
-    }
-    plan_free(&plan);
+    if (read_arguments(stream, options) &&
+        reader_open(&stream->reader, options, &stream->template.layout, &stream->format))
+        status = check_arguments(stream, options);
+    if (status == STATUS_OK)
+        status = run_stream(stream, options);
+
+    reader_close(&stream->reader);
+    record_format_free(&stream->format);
+    phrases_free(&stream->phrases);
+    template_free(&stream->template.words);
+    text_free(&stream->words);
+    text_free(&stream->request);
+    text_free(&stream->notes.text);
+    free(stream);
     return status;
 }

@@ -31,7 +31,7 @@ static bool uses_a_value(const struct row *row, const struct layout *layout)
     for (size_t index = 0; index < row->count; index++) {
         struct span field;
         span_cut(rest, ' ', &field, &rest);
-        if (layout->used & layout_bit(index) && is_value(field))
+        if (layout->used & field_bit(index) && is_value(field))
             return true;
     }
     return false;
@@ -47,7 +47,7 @@ bool header_is(const struct row *row, const struct layout *layout)
         return !game_find(first) && !uses_a_value(row, layout);
     /* Unless the first field is a heap, it may be the label of a row that has all that is picked.
      */
-    return layout->numbers & layout_bit(0) || row->count < layout->least ||
+    return layout->numbers & field_bit(0) || row->count < layout->least ||
            !uses_a_value(row, layout);
 }
 

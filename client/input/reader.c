@@ -10,10 +10,10 @@ static const char doubt[] =
     "counts heaps, or --no-count-line if it is a record";
 
 bool reader_open(struct reader *reader, const struct options *options, const struct layout *layout,
-                 const struct format *format)
+                 const struct record_format *format)
 {
     *reader = (struct reader){.options = options, .unread = span_of("")};
-    assembly_init(&reader->assembly, format);
+    reader->assembly = record_builder_make(format);
     struct layout loose_numbers = {.used = UINT64_MAX, .numbers = UINT64_MAX};
     return sheet_open(&reader->sheet, options, format->count > 0 ? loose_numbers : *layout);
 }
@@ -21,7 +21,7 @@ bool reader_open(struct reader *reader, const struct options *options, const str
 void reader_close(struct reader *reader)
 {
     sheet_close(&reader->sheet);
-    assembly_free(&reader->assembly);
+    record_builder_free(&reader->assembly);
     text_free(&reader->problem);
 }
 
@@ -83,7 +83,7 @@ static void check_picked(struct reader *reader)
     struct row *row = &reader->sheet.row;
     const struct layout *layout = &reader->sheet.layout;
     for (size_t field = 0; field < layout->least && row->problem.length == 0; field++)
-        if (layout->used & layout_bit(field) && record_field(row->fields, field).length == 0)
+        if (layout->used & field_bit(field) && record_field(row->fields, field).length == 0)
             text_format(&row->problem, "field %zu is empty; fill it in", field + 1);
 }
 
@@ -154,7 +154,7 @@ static enum reading next_line_record(struct reader *reader, struct record *recor
 static enum reading give_up(struct reader *reader, size_t line, struct record *record)
 {
     reader->stopped = true;
-    if (reader->assembly.numbers > 0 &&
+    if (reader->assembly.missing > 0 &&
         sheet_is_terminator(&reader->sheet, text_span(&reader->assembly.fields)))
         return READING_ENDED;
     *record = (struct record){line, span_of(""), text_span(&reader->problem)};
@@ -163,8 +163,8 @@ static enum reading give_up(struct reader *reader, size_t line, struct record *r
 
 static enum reading end_assembly(struct reader *reader, struct record *record)
 {
-    const struct assembly *assembly = &reader->assembly;
-    if (assembly->numbers == 0)
+    const struct record_builder *assembly = &reader->assembly;
+    if (assembly->missing == 0)
         return READING_ENDED;
     text_format(&reader->problem, "the input ends inside this record, where %s lacks %zu number%s",
                 quote(assembly->format->fields[assembly->field].name).string, assembly->missing,
@@ -175,17 +175,17 @@ static enum reading end_assembly(struct reader *reader, struct record *record)
 /* Returns whether there is a record to give, or the end: then `reading` says which. */
 static bool assemble_unread(struct reader *reader, struct record *record, enum reading *reading)
 {
-    struct assembly *assembly = &reader->assembly;
+    struct record_builder *assembly = &reader->assembly;
     size_t line = reader->sheet.source.line;
     for (struct span number; (number = span_next_word(&reader->unread)).length > 0;) {
-        enum assembled assembled = assembly_add(assembly, number, line);
-        if (assembled == ASSEMBLED_WHOLE) {
+        enum built assembled = record_builder_add(assembly, number, line);
+        if (assembled == BUILT_WHOLE) {
             *record = (struct record){assembly->line, text_span(&assembly->fields), span_of("")};
             reader->stopped = sheet_is_terminator(&reader->sheet, record->fields);
             *reading = reader->stopped ? READING_ENDED : READING_RECORD;
             return true;
         }
-        if (assembled == ASSEMBLED_BAD_LENGTH)
+        if (assembled == BUILT_BAD_LENGTH)
             text_format(&reader->problem, "%s is no length, so the rest cannot be read",
                         quote(number).string);
         else if (assembly->fields.length > LONGEST_MIB * MIB)

@@ -1,15 +1,15 @@
 /* The records of the input, as the options lay them out. */
 #pragma once
 
-#include "client/input/assembly.h"
 #include "client/input/hunch.h"
 #include "client/input/sheet.h"
+#include "client/request/record.h"
 #include "client/util/options.h"
 
 struct reader {
     const struct options *options;
     struct sheet sheet;
-    struct assembly assembly;
+    struct record_builder assembly;
     struct span unread; /* the numbers of the current row that no record has yet */
     struct text problem;
     size_t records;
@@ -34,7 +34,7 @@ enum reading {
  * failure. Call reader_close() either way.
  */
 bool reader_open(struct reader *reader, const struct options *options, const struct layout *layout,
-                 const struct format *format);
+                 const struct record_format *format);
 void reader_close(struct reader *reader);
 
 /* The record lasts until the next call or fill. */

@@ -40,7 +40,7 @@ static void add_word(struct row *row, struct span word, const struct layout *lay
 {
     if (span_holds(word, ',') || memmem(word.start, word.length, FOLD_GROUP_SPACE, 3))
         row->countable = false;
-    uint64_t bit = layout_bit(row->count - 1);
+    uint64_t bit = field_bit(row->count - 1);
     size_t start = row->joined.length;
     if (layout->used & bit)
         field_append_tidied(&row->joined, word, row->separator == ';');
@@ -89,7 +89,7 @@ static void add_cells(struct row *row, struct span line, const struct layout *la
             continue;
         }
         add_empty_cells(row, empty, line, layout);
-        if (layout->numbers & layout_bit(row->count) && field_is_grouped(cell.text, " "))
+        if (layout->numbers & field_bit(row->count) && field_is_grouped(cell.text, " "))
             spaced = cell.text;
         add_cell(row, cell.text, layout);
         empty = 0;

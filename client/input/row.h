@@ -1,7 +1,6 @@
 /* Splits one line into fields, and says what is ambiguous in it. */
 #pragma once
 
-#include "client/input/layout.h"
 #include "client/request/record.h"
 
 /* What is known of how the file is written. */

@@ -15,37 +15,37 @@ enum {
 #define EVERY_MOVE " max=1000000000000"
 
 static bool read_phrase(struct phrase *phrase, const char *source, const char *option,
-                        const struct format *format)
+                        const struct record_format *format)
 {
     phrase->given = source != NULL;
-    return !source || pattern_read_text(&phrase->pattern, source, option, format);
+    return !source || template_read_text(&phrase->template, source, option, format);
 }
 
 bool phrases_read(struct phrases *phrases, const struct options *options,
-                  const struct format *format)
+                  const struct record_format *format)
 {
     *phrases = (struct phrases){0};
     bool read = read_phrase(&phrases->win, options->win, "--win", format) &&
                 read_phrase(&phrases->lose, options->lose, "--lose", format) &&
                 read_phrase(&phrases->each, options->each, "--each", format);
     phrases->slots =
-        phrases->win.pattern.slots | phrases->lose.pattern.slots | phrases->each.pattern.slots;
+        phrases->win.template.slots | phrases->lose.template.slots | phrases->each.template.slots;
     return read;
 }
 
 void phrases_free(struct phrases *phrases)
 {
-    pattern_free(&phrases->win.pattern);
-    pattern_free(&phrases->lose.pattern);
-    pattern_free(&phrases->each.pattern);
+    template_free(&phrases->win.template);
+    template_free(&phrases->lose.template);
+    template_free(&phrases->each.template);
 }
 
 size_t phrases_field_count(const struct phrases *phrases)
 {
-    size_t count = phrases->win.pattern.field_count;
-    if (count < phrases->lose.pattern.field_count)
-        count = phrases->lose.pattern.field_count;
-    return count > phrases->each.pattern.field_count ? count : phrases->each.pattern.field_count;
+    size_t count = phrases->win.template.field_count;
+    if (count < phrases->lose.template.field_count)
+        count = phrases->lose.template.field_count;
+    return count > phrases->each.template.field_count ? count : phrases->each.template.field_count;
 }
 
 static bool suit_verb(const struct phrases *phrases, const struct verb *verb)
@@ -117,10 +117,10 @@ static struct span or_first(struct span index, const struct move_words *move)
     return index.length == 0 && move_words_exist(move) ? span_of("1") : index;
 }
 
-static void append_slot(const struct piece *piece, const struct result *result,
+static void append_slot(const struct segment *segment, const struct result *result,
                         struct heap_sizes *sizes, const struct move_words *move, struct text *out)
 {
-    switch (piece->slot) {
+    switch (segment->slot) {
     case SLOT_COUNT:
         text_append_word(out, result->move_count);
         break;
@@ -144,27 +144,27 @@ static void append_slot(const struct piece *piece, const struct result *result,
         break;
     case SLOT_BEFORE:
     case SLOT_AFTER:
-        heap_sizes_append(sizes, move, piece->slot == SLOT_AFTER, out);
+        heap_sizes_append(sizes, move, segment->slot == SLOT_AFTER, out);
         break;
     default:
-        piece_append(piece, result->fields, result->case_number, out);
+        template_append_segment(segment, result->fields, result->case_number, out);
     }
 }
 
-static void fill(const struct pattern *pattern, const struct result *result,
+static void fill(const struct template *template, const struct result *result,
                  struct heap_sizes *sizes, struct span item, struct style style, struct text *out)
 {
     struct move_words move = {0};
-    if (pattern->slots & (MOVE_SLOTS | POSITION_SLOTS))
+    if (template->slots & (MOVE_SLOTS | POSITION_SLOTS))
         move = move_words_read(item);
-    for (size_t i = 0; i < pattern->count; i++) {
-        const struct piece *piece = &pattern->pieces[i];
-        if (!style.terminal || piece->slot == SLOT_TEXT) {
-            append_slot(piece, result, sizes, &move, out);
+    for (size_t i = 0; i < template->count; i++) {
+        const struct segment *segment = &template->segments[i];
+        if (!style.terminal || segment->slot == SLOT_TEXT) {
+            append_slot(segment, result, sizes, &move, out);
             continue;
         }
         struct text value = {0};
-        append_slot(piece, result, sizes, &move, &value);
+        append_slot(segment, result, sizes, &move, &value);
         display_words(out, style, text_span(&value));
         text_free(&value);
     }
@@ -192,13 +192,13 @@ bool phrases_append(const struct phrases *phrases, const struct result *result, 
         struct span rest = listed;
         if (phrases->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
             reply_next_item(&rest, &first);
-        fill(&phrase->pattern, result, sizes, first, style, out);
+        fill(&phrase->template, result, sizes, first, style, out);
     } else {
         head.body.length = phrases->was_classify ? 1 : head.body.length;
         display_body(out, style, &head, "");
     }
     for (struct span item; phrases->each.given && reply_next_item(&listed, &item);)
-        fill(&phrases->each.pattern, result, sizes, item, style, out);
+        fill(&phrases->each.template, result, sizes, item, style, out);
     heap_sizes_free(sizes);
     return true;
 }

@@ -3,13 +3,13 @@
 
 #include "client/output/display.h"
 #include "client/output/result.h"
-#include "client/request/pattern.h"
 #include "client/request/query.h"
+#include "client/request/template.h"
 #include "client/util/options.h"
 
 struct phrase {
     bool given;
-    struct pattern pattern;
+    struct template template;
 };
 
 struct phrases {
@@ -22,7 +22,7 @@ struct phrases {
 
 /* Complains and returns false on bad usage. Call phrases_free() either way. */
 bool phrases_read(struct phrases *phrases, const struct options *options,
-                  const struct format *format);
+                  const struct record_format *format);
 void phrases_free(struct phrases *phrases);
 
 static inline bool phrases_need(const struct phrases *phrases, enum slot slot)

@@ -1,4 +1,4 @@
-/* One case of the input. */
+/* A record is one case of the input: a row, or the fields that the FORMAT of --record names. */
 #pragma once
 
 #include "base/text.h"
@@ -14,3 +14,60 @@ struct record {
 
 /* Fields count from 0. One past the last is empty. */
 struct span record_field(struct span fields, size_t index);
+
+/* What the request expects of a record that is a row. */
+struct layout {
+    bool picks;       /* it picks fields by placeholders, so each cell keeps its place */
+    bool has_game;    /* a record names the game too */
+    size_t heaps;     /* how many fields the game takes; 0 if that varies or is not known */
+    size_t least;     /* how many the placeholders need */
+    uint64_t used;    /* field_bit() of each field that goes into the request, */
+    uint64_t numbers; /* and of those that stand for heaps there */
+};
+
+/* The fields from the 64th on share a bit. */
+static inline uint64_t field_bit(size_t field)
+{
+    return (uint64_t)1 << (field < 63 ? field : 63);
+}
+
+struct named_field {
+    struct span name;
+    size_t members; /* how many numbers it has, unless it has a `length` */
+    bool has_length;
+    size_t length_field; /* the earlier field that says how many */
+    bool is_length;      /* a later field refers to this one */
+};
+
+/* Such as `n m set*m`. With no fields, a record is a row. */
+struct record_format {
+    struct named_field *fields;
+    size_t count;
+};
+
+/* Complains and returns false if the text is no format. The names point into it. */
+bool record_format_read(struct record_format *format, const char *text);
+void record_format_free(struct record_format *format);
+
+bool record_format_find(const struct record_format *format, struct span name, size_t *field);
+
+/* Builds the records of a format out of numbers that come one by one, on any lines. */
+struct record_builder {
+    const struct record_format *format;
+    size_t *lengths; /* the value of each field that is a length */
+    struct text fields;
+    size_t field;   /* the one being read */
+    size_t missing; /* how many numbers it still lacks; 0 between records */
+    size_t line;    /* where the record starts */
+};
+
+enum built {
+    BUILT_PART,
+    BUILT_WHOLE, /* `fields` and `line` hold until the next number is added */
+    BUILT_BAD_LENGTH,
+};
+
+struct record_builder record_builder_make(const struct record_format *format);
+void record_builder_free(struct record_builder *builder);
+
+enum built record_builder_add(struct record_builder *builder, struct span number, size_t line);

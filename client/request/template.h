@@ -1,8 +1,7 @@
 /* Text with placeholders: a request for records, or the TEXT of --win, --lose or --each. */
 #pragma once
 
-#include "base/text.h"
-#include "client/request/format.h"
+#include "client/request/record.h"
 
 enum slot {
     SLOT_TEXT,
@@ -21,28 +20,30 @@ enum slot {
     SLOT_END,
 };
 
-struct piece {
+struct segment {
     enum slot slot;
     struct span text;  /* SLOT_TEXT: points into the source */
     size_t field;      /* SLOT_FIELD: from 0 */
     bool in_parameter; /* of a game, or in an option's value: there a list is joined by commas */
 };
 
-struct pattern {
-    struct piece *pieces;
+struct template
+{
+    struct segment *segments;
     size_t count;
     unsigned slots;     /* 1 << slot, for each that it holds */
     size_t field_count; /* how many fields a record needs to fill it */
 };
 
 /* These two complain and return false at a bad placeholder. `format` names the record's fields. */
-bool pattern_read_request(struct pattern *pattern, struct span source, const struct format *format);
-bool pattern_read_text(struct pattern *pattern, const char *source, const char *option,
-                       const struct format *format);
+bool template_read_request(struct template *template, struct span source,
+                           const struct record_format *format);
+bool template_read_text(struct template *template, const char *source, const char *option,
+                        const struct record_format *format);
 
-void pattern_add(struct pattern *pattern, struct piece piece);
-void pattern_free(struct pattern *pattern);
+void template_add(struct template *template, struct segment segment);
+void template_free(struct template *template);
 
-/* Appends a piece that needs no reply: SLOT_TEXT, SLOT_FIELD or SLOT_CASE. */
-void piece_append(const struct piece *piece, struct span fields, size_t case_number,
-                  struct text *out);
+/* Appends a segment that needs no reply: SLOT_TEXT, SLOT_FIELD or SLOT_CASE. */
+void template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
+                             struct text *out);

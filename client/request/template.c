@@ -1,11 +1,10 @@
 /* Text with placeholders in braces. */
-#include "client/request/pattern.h"
+#include "client/request/template.h"
 
 #include <stdlib.h>
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "client/request/record.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
@@ -21,25 +20,25 @@ static const struct {
 } escapes[] = {{"{{", "{"}, {"}}", "}"}, {"\\n", "\n"}, {"\\t", "\t"}, {"\\\\", "\\"}};
 
 struct parser {
-    struct pattern *pattern;
-    const struct format *format;
+    struct template *template;
+    const struct record_format *format;
     const char *place; /* for messages */
     bool is_request;   /* which has no escapes, since one could end its line */
     bool in_parameter;
 };
 
-void pattern_add(struct pattern *pattern, struct piece piece)
+void template_add(struct template *template, struct segment segment)
 {
-    pattern->pieces = reallocate(pattern->pieces, pattern->count + 1, sizeof piece);
-    pattern->pieces[pattern->count++] = piece;
-    pattern->slots |= 1U << piece.slot;
-    if (piece.slot == SLOT_FIELD && piece.field >= pattern->field_count)
-        pattern->field_count = piece.field + 1;
+    template->segments = reallocate(template->segments, template->count + 1, sizeof segment);
+    template->segments[template->count++] = segment;
+    template->slots |= 1U << segment.slot;
+    if (segment.slot == SLOT_FIELD && segment.field >= template->field_count)
+        template->field_count = segment.field + 1;
 }
 
-static bool find_field(const struct format *format, struct span name, size_t *field)
+static bool find_field(const struct record_format *format, struct span name, size_t *field)
 {
-    if (format_find(format, name, field))
+    if (record_format_find(format, name, field))
         return true;
     size_t number = 0;
     if (!words_to_count(name, &number) || number == 0 || (format->count && number > format->count))
@@ -51,19 +50,19 @@ static bool find_field(const struct format *format, struct span name, size_t *fi
 static bool read_placeholder(struct parser *parser, struct span written)
 {
     struct span name = {written.start + 1, written.length - 2};
-    struct piece piece = {.slot = SLOT_FIELD, .in_parameter = parser->in_parameter};
-    if (find_field(parser->format, name, &piece.field)) {
-        pattern_add(parser->pattern, piece);
+    struct segment segment = {.slot = SLOT_FIELD, .in_parameter = parser->in_parameter};
+    if (find_field(parser->format, name, &segment.field)) {
+        template_add(parser->template, segment);
         return true;
     }
     struct suggestion suggestion = {.word = name};
     enum slot end = parser->is_request ? SLOT_COUNT : SLOT_END;
-    for (piece.slot = SLOT_CASE; piece.slot < end; piece.slot++) {
-        if (span_is(name, slot_names[piece.slot])) {
-            pattern_add(parser->pattern, piece);
+    for (segment.slot = SLOT_CASE; segment.slot < end; segment.slot++) {
+        if (span_is(name, slot_names[segment.slot])) {
+            template_add(parser->template, segment);
             return true;
         }
-        suggestion_consider(&suggestion, slot_names[piece.slot]);
+        suggestion_consider(&suggestion, slot_names[segment.slot]);
     }
     if (suggestion_is_close(&suggestion))
         return complain("no placeholder %s in %s; did you mean {%s}?", quote(written).string,
@@ -76,7 +75,7 @@ static bool read_escape(struct parser *parser, struct span *rest)
 {
     for (size_t i = 0; !parser->is_request && i < sizeof escapes / sizeof *escapes; i++)
         if (rest->length >= 2 && !memcmp(rest->start, escapes[i].written, 2)) {
-            pattern_add(parser->pattern, (struct piece){.text = span_of(escapes[i].meaning)});
+            template_add(parser->template, (struct segment){.text = span_of(escapes[i].meaning)});
             *rest = span_skip(*rest, 2);
             return true;
         }
@@ -90,11 +89,11 @@ static void read_plain(struct parser *parser, struct span *rest)
         if (parser->is_request && is_one_of(rest->start[length], ":= "))
             parser->in_parameter = rest->start[length] != ' ';
     } while (++length < rest->length && !is_one_of(rest->start[length], "{}\\"));
-    pattern_add(parser->pattern, (struct piece){.text = {rest->start, length}});
+    template_add(parser->template, (struct segment){.text = {rest->start, length}});
     *rest = span_skip(*rest, length);
 }
 
-static bool read_pieces(struct parser *parser, struct span rest)
+static bool read_segments(struct parser *parser, struct span rest)
 {
     while (rest.length > 0) {
         if (read_escape(parser, &rest))
@@ -113,20 +112,21 @@ static bool read_pieces(struct parser *parser, struct span rest)
     return true;
 }
 
-bool pattern_read_request(struct pattern *pattern, struct span source, const struct format *format)
+bool template_read_request(struct template *template, struct span source,
+                           const struct record_format *format)
 {
-    return read_pieces(&(struct parser){pattern, format, "the request", true, false}, source);
+    return read_segments(&(struct parser){template, format, "the request", true, false}, source);
 }
 
-bool pattern_read_text(struct pattern *pattern, const char *source, const char *option,
-                       const struct format *format)
+bool template_read_text(struct template *template, const char *source, const char *option,
+                        const struct record_format *format)
 {
-    return read_pieces(&(struct parser){pattern, format, option, false, false}, span_of(source));
+    return read_segments(&(struct parser){template, format, option, false, false}, span_of(source));
 }
 
-void pattern_free(struct pattern *pattern)
+void template_free(struct template *template)
 {
-    free(pattern->pieces);
+    free(template->segments);
 }
 
 static void append_field(struct span field, char joint, struct text *out)
@@ -139,13 +139,13 @@ static void append_field(struct span field, char joint, struct text *out)
     text_append(out, member);
 }
 
-void piece_append(const struct piece *piece, struct span fields, size_t case_number,
-                  struct text *out)
+void template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
+                             struct text *out)
 {
-    if (piece->slot == SLOT_TEXT)
-        text_append(out, piece->text);
-    else if (piece->slot == SLOT_CASE)
+    if (segment->slot == SLOT_TEXT)
+        text_append(out, segment->text);
+    else if (segment->slot == SLOT_CASE)
         text_append_word(out, case_number);
     else
-        append_field(record_field(fields, piece->field), piece->in_parameter ? ',' : ' ', out);
+        append_field(record_field(fields, segment->field), segment->in_parameter ? ',' : ' ', out);
 }

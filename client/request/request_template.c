@@ -1,0 +1,91 @@
+/* How a record becomes a request. */
+#include "client/request/request_template.h"
+
+#include "client/request/query.h"
+#include "client/util/words.h"
+#include "games/registry.h"
+
+static bool uses_field(const struct template *words, size_t field)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (words->segments[i].slot == SLOT_FIELD && words->segments[i].field == field)
+            return true;
+    return false;
+}
+
+/* A length is there only to be read, so it is left out. */
+static void append_named_fields(struct template *words, const struct record_format *format)
+{
+    for (size_t field = 0; field < format->count; field++)
+        if (!format->fields[field].is_length && !uses_field(words, field)) {
+            template_add(words, (struct segment){.text = span_of(" ")});
+            template_add(words, (struct segment){.slot = SLOT_FIELD, .field = field});
+        }
+}
+
+/* 0 if the number may vary, or is not known. */
+static size_t heaps_wanted(const struct query *query)
+{
+    if (query->verb->operand == OPERAND_NUMBER)
+        return 1;
+    const struct game *game = game_find(query_game(query));
+    if (!game || query->verb == &check_verb)
+        return 0;
+    if (game->shape == SHAPE_PAIR)
+        return 2;
+    return game->shape == SHAPE_LIMITED ? 1 : 0;
+}
+
+static struct layout find_layout(const struct request_template *template, const struct query *query,
+                                 size_t shown)
+{
+    enum operand operand = query->verb->operand;
+    struct span game = query_game(query);
+    const struct template *words = &template->words;
+    struct layout layout = {
+        .picks = !template->appends,
+        .has_game = (operand == OPERAND_POSITION || operand == OPERAND_GAME) &&
+                    (game.length == 0 || words_start_with(game, '{')),
+        .least = shown > words->field_count ? shown : words->field_count,
+    };
+    if (template->appends) {
+        layout.heaps = heaps_wanted(query);
+        layout.used = layout.numbers = UINT64_MAX;
+    }
+    for (size_t i = 0; i < words->count; i++) {
+        const struct segment *segment = &words->segments[i];
+        if (segment->slot != SLOT_FIELD)
+            continue;
+        layout.used |= field_bit(segment->field);
+        if (!segment->in_parameter)
+            layout.numbers |= field_bit(segment->field);
+    }
+    return layout;
+}
+
+bool request_template_read(struct request_template *template, struct span words,
+                           const struct record_format *format, size_t shown, bool sized)
+{
+    *template = (struct request_template){0};
+    if (!template_read_request(&template->words, words, format))
+        return false;
+    bool picks = template->words.slots & 1U << SLOT_FIELD;
+    if (sized || !picks)
+        append_named_fields(&template->words, format);
+    template->appends = !picks && format->count == 0;
+    struct query query = query_read(words);
+    template->layout = find_layout(template, &query, shown);
+    return true;
+}
+
+void request_template_fill(const struct request_template *template, const struct record *record,
+                           size_t case_number, struct text *request)
+{
+    request->length = 0;
+    for (size_t i = 0; i < template->words.count; i++)
+        template_append_segment(&template->words.segments[i], record->fields, case_number, request);
+    if (template->appends) {
+        text_append_char(request, ' ');
+        text_append(request, record->fields);
+    }
+}

@@ -1,0 +1,22 @@
+/* How a record becomes a request, as the command line says. */
+#pragma once
+
+#include "client/request/template.h"
+
+/* With no segments, each record is a request as it stands. */
+struct request_template {
+    struct template words;
+    bool appends; /* the record's fields follow the words */
+    struct layout layout;
+};
+
+/*
+ * The template points into `words`. `shown` is how many fields the output needs. With `sized`, the
+ * heaps are appended even if the words name a field. Complains and returns false on bad usage.
+ * Call template_free() on its words either way.
+ */
+bool request_template_read(struct request_template *template, struct span words,
+                           const struct record_format *format, size_t shown, bool sized);
+
+void request_template_fill(const struct request_template *template, const struct record *record,
+                           size_t case_number, struct text *request);

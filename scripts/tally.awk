@@ -1,13 +1,16 @@
 # Adds up the cmocka and pytest cases in automake's logs. It shows the logs that hold a failure,
 # and pytest's reasons for skipping.
 
-function read_cmocka_line(line, words) {
-    if (line ~ /^\[ RUN      \]/)
+# cmocka repeats some results in a summary, so only the first after the start of a case counts.
+function read_cmocka_line(line) {
+    if (line ~ /^\[ RUN      \]/) {
         count["started"]++
-    else if (line ~ /^\[       OK \]/)
-        count["passed"]++
-    else if (line ~ /^\[  SKIPPED \] [0-9]+ test/ && split(line, words, " "))
-        count["skipped"] += words[4]
+        count["open"] = 1
+    } else if (count["open"] && line ~ /^\[ +(OK|SKIPPED|FAILED) +\]/) {
+        count["passed"] += line ~ /^\[ +OK/
+        count["skipped"] += line ~ /^\[ +SKIPPED/
+        count["open"] = 0
+    }
 }
 
 # As in "=== 1 failed, 12 passed, 2 errors in 0.31s ===". A failure's report may quote another.

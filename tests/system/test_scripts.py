@@ -208,6 +208,11 @@ TALLIES = {
     "cmocka failures": (PASSED + FAILED * 2 + BAD_EXIT, "1 passed, 2 failed"),
     "failure that exits 0": (PASSED + FAILED + GOOD_EXIT, "1 passed, 1 failed"),
     "cmocka skip": (PASSED + SKIPPED + GOOD_EXIT, "1 passed, 0 failed"),
+    "cmocka 1.1.7's skip": (
+        SKIPPED.replace("1 test", "tests: 1 test") + PASSED + GOOD_EXIT,
+        "1 passed, 0 failed",
+    ),
+    "a skip and a failure": (SKIPPED + FAILED + SKIPPED + BAD_EXIT, "0 passed, 1 failed"),
     "crash in a case": (PASSED + "[ RUN      ] b\n" + BAD_EXIT, "1 passed, 1 failed"),
     "leak at the exit": (PASSED + "LeakSanitizer\n" + BAD_EXIT, "1 passed, 1 failed"),
     "no case": (GOOD_EXIT, "0 passed, 1 failed"),

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 
 import pytest
@@ -9,7 +10,7 @@ from client_support import answers, client
 from harness import BINDIR, SOURCE
 from terminal_support import Session
 
-SCRIPTS = SOURCE / "etc/completion"
+SCRIPTS = shlex.quote(str(SOURCE / "etc/completion"))
 
 
 def choices(line):

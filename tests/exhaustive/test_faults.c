@@ -217,14 +217,18 @@ static struct outcome ask_and_cancel(struct rig rig, const char *request, long n
 TEST(a_cancelled_request_is_dropped_or_answered_alike)
 {
     static const atomic_bool already = true;
+    int cancellations = 0;
     for (int i = 0; i < rounds(LENGTH_OF(requests)); i++) {
         const char *request = requests[i % LENGTH_OF(requests)];
         const struct rig rig = rig_new();
-        was_put_off(rig_ask(rig, request, (struct budget){.cancelled = &already}), request,
-                    ANSWER_CANCELLED);
+        const struct outcome outcome =
+            rig_ask(rig, request, (struct budget){.cancelled = &already});
+        cancellations += was_put_off(outcome, request, ANSWER_CANCELLED);
         was_put_off(ask_and_cancel(rig, request, draw(0, 2000000)), request, ANSWER_CANCELLED);
         rig_finish(rig, request);
     }
+    /* A request that is over before it first looks at the flag is answered. */
+    assert_true(cancellations >= LENGTH_OF(requests) / 8);
 }
 
 TEST(work_of_minutes_stops_when_cancelled)

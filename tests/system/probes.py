@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from harness import GRUNDYD, PATIENCE, Connection, Daemon, wait_until
 
 MIB = 1 << 20
@@ -19,7 +20,6 @@ LISTING = "values max=200000 nim"
 # Runs until it is cancelled or out of time.
 ENDLESS = "period scan=100000000 officers"
 
-# A sanitizer's own memory hides the daemon's.
 SANITIZED = any(mark in GRUNDYD.read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 
 
@@ -33,7 +33,9 @@ def descriptors(daemon: Daemon) -> int:
 
 
 def assert_peak_within(daemon: Daemon, mib: int) -> None:
-    assert SANITIZED or status(daemon, "VmHWM") * 1024 <= mib * MIB
+    if SANITIZED:
+        pytest.skip("a sanitizer's own memory hides the daemon's")
+    assert status(daemon, "VmHWM") * 1024 <= mib * MIB
 
 
 def wait_for_stats(watcher: Connection, **wanted: int) -> None:

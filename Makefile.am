@@ -4,7 +4,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/common $(GMP_CFLAGS) \
 	-DSYSCONFDIR='"$(sysconfdir)"'
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wcast-qual \
-	$(WERROR_CFLAGS) $(LTO_CFLAGS)
+	$(CLANG_CFLAGS) $(WERROR_CFLAGS) $(LTO_CFLAGS)
 CORE_LIBS = libcore.a $(GMP_LIBS) -lm
 
 # Only the two installed programs are optimised at link time.

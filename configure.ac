@@ -21,6 +21,9 @@ AS_IF([test "$ac_cv_sizeof_long" -ne 8], [AC_MSG_ERROR([grundy needs a 64-bit ma
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings fatal])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 
+dnl Integer constants are enumerators here, which C makes ints. clang 19 warns as if this were C++.
+AC_CHECK_DECL([__clang__], [AC_SUBST([CLANG_CFLAGS], [-Wno-enum-float-conversion])])
+
 dnl The objects are fat, so that the many test programs can be linked without the wait.
 AC_ARG_ENABLE([lto],
     [AS_HELP_STRING([--disable-lto], [link faster, and answer small requests more slowly])], [],
@@ -38,6 +41,8 @@ AS_IF([test "$enable_lto" = yes], [
 
 dnl Libraries.
 
+AC_CHECK_HEADER([sys/queue.h], [],
+    [AC_MSG_ERROR([grundy needs sys/queue.h, which glibc has and musl leaves to another package])])
 PKG_CHECK_MODULES([GMP], [gmp >= 6.2])
 PKG_CHECK_MODULES([EVENT], [libevent_core >= 2.1])
 PKG_CHECK_MODULES([CONFIG], [libconfig >= 1.5])

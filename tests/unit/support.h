@@ -8,6 +8,12 @@
 
 #include <cmocka.h>
 
+/* cmocka 2 deprecates the one name, and cmocka 1 lacks the other. */
+#ifdef assert_uint_in_range
+#undef assert_in_range
+#define assert_in_range assert_uint_in_range
+#endif
+
 #include "protocol/core.h"
 
 /* The settings that ask() and run_work() use. A test that changes them puts them back. */

@@ -23,11 +23,11 @@ libcore_a_SOURCES = \
 	common/tables/sequence.c common/tables/sequence.h \
 	common/tables/table.c common/tables/table.h \
 	common/tables/value_set.h \
-	common/model/game.h \
-	common/model/helpers.c common/model/helpers.h \
+	common/model/game.c common/model/game.h \
 	common/model/move.c common/model/move.h \
 	common/model/position.c common/model/position.h \
-	common/model/sequenced.c common/model/sequenced.h \
+	common/model/shape.c common/model/shape.h \
+	common/model/theory.c common/model/theory.h \
 	common/games/bachet.c \
 	common/games/euclid.c \
 	common/games/lasker.c \
@@ -39,7 +39,6 @@ libcore_a_SOURCES = \
 	common/games/fibonacci/fibonacci.c common/games/fibonacci/fibonacci.h \
 	common/games/fibonacci/numeration.c common/games/fibonacci/numeration.h \
 	common/games/fibonacci/proof.c \
-	common/games/fibonacci/sums.c \
 	common/games/fibonacci/term_walk.c \
 	common/games/fibonacci/values.c \
 	common/games/fibonacci/zeckendorf.c common/games/fibonacci/zeckendorf.h \
@@ -48,15 +47,12 @@ libcore_a_SOURCES = \
 	common/games/moore/sums.c \
 	common/games/moore/theory.c \
 	common/games/moore/values.c common/games/moore/values.h \
-	common/games/octal/grundy.c \
-	common/games/octal/misere_kayles.c common/games/octal/misere_kayles.h \
-	common/games/octal/octal.c \
+	common/games/octal/misere_kayles.c \
+	common/games/octal/octal.c common/games/octal/octal.h \
 	common/games/octal/split_kernel.c common/games/octal/split_kernel.h \
 	common/games/octal/split_plan.c common/games/octal/split_plan.h \
 	common/games/octal/split_values.c common/games/octal/split_values.h \
-	common/games/octal/splitting.c common/games/octal/splitting.h \
 	common/games/subtract/list.c \
-	common/games/subtract/named.c \
 	common/games/subtract/outlier.c \
 	common/games/subtract/powers.c \
 	common/games/subtract/primes.c \
@@ -64,27 +60,22 @@ libcore_a_SOURCES = \
 	common/games/subtract/subtract.c common/games/subtract/subtract.h \
 	common/games/subtract/table.c \
 	common/games/subtract/take_values.c common/games/subtract/take_values.h \
-	common/games/wythoff/theory.c \
 	common/games/wythoff/values.c \
-	common/games/wythoff/wythoff.c common/games/wythoff/wythoff.h \
-	common/solver/alignment.c common/solver/alignment.h \
-	common/solver/allowance.c common/solver/allowance.h \
-	common/solver/explain.c common/solver/explain.h \
-	common/solver/graph.c common/solver/graph.h \
-	common/solver/interner.c common/solver/interner.h \
-	common/solver/nim_forms.c common/solver/nim_forms.h \
-	common/solver/ranking.c common/solver/ranking.h \
-	common/solver/referee.c common/solver/referee.h \
-	common/solver/referee_target.c \
-	common/solver/sample.c common/solver/sample.h \
-	common/solver/search.c common/solver/search.h \
-	common/solver/solver.c common/solver/solver.h \
-	common/solver/starts.c common/solver/starts.h \
-	common/solver/turns.c common/solver/turns.h \
+	common/games/wythoff/wythoff.c \
 	common/syntax/notation.c common/syntax/notation.h \
 	common/syntax/operands.c common/syntax/operands.h \
 	common/syntax/reply_line.c common/syntax/reply_line.h \
 	common/syntax/syntax.c common/syntax/syntax.h \
+	common/solver/explain.c \
+	common/solver/graph.c common/solver/graph.h \
+	common/solver/infer_move.c \
+	common/solver/interner.c common/solver/interner.h \
+	common/solver/move_list.c \
+	common/solver/ranking.c common/solver/ranking.h \
+	common/solver/sample.c \
+	common/solver/search.c \
+	common/solver/solver.c common/solver/solver.h \
+	common/solver/starts.c common/solver/starts.h \
 	common/protocol/core.c common/protocol/core.h \
 	common/protocol/request.c common/protocol/request.h \
 	common/protocol/verb_arrange.c \

@@ -4,6 +4,7 @@
 #include "client/request/query.h"
 #include "client/util/words.h"
 #include "games/registry.h"
+#include "model/shape.h"
 
 static bool uses_field(const struct template *words, size_t field)
 {
@@ -31,9 +32,7 @@ static size_t heaps_wanted(const struct query *query)
     const struct game *game = game_find(query_game(query));
     if (!game || query->verb == &check_verb)
         return 0;
-    if (game->shape == SHAPE_PAIR)
-        return 2;
-    return game->shape == SHAPE_LIMITED ? 1 : 0;
+    return game->shape->heaps;
 }
 
 static struct layout find_layout(const struct request_template *template, const struct query *query,

@@ -1,10 +1,10 @@
 /* Bachet's game: take 1 to M tokens from one heap. A heap's value is its size mod M + 1. */
-#include "model/helpers.h"
+#include "model/theory.h"
 #include "number/reply.h"
 
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {
-    rules->parameter = parameter_read(work, rules, parameter);
+    rules->parameter = rules_read_number(work, rules, parameter);
 }
 
 /* M + 1, the tokens that a move and its answer can always be made to take together. */
@@ -21,8 +21,6 @@ static void moves(struct work *work, const struct part *part, struct move_sink *
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
 {
     const struct number most = part->rules->parameter;
-    if (move->splits)
-        return "a heap of this game is never split";
     if (number_less(work, most, move->takes[0].amount))
         return work_format(work, "a move takes at most %s", number_brief(work, most));
     return NULL;
@@ -33,30 +31,37 @@ static bool holds_a_round(struct work *work, const struct part *part)
     return number_less(work, part->rules->parameter, part->heaps[0]);
 }
 
-static struct number value(struct work *work, const struct part *part)
+static struct number remainder_of(struct work *work, const struct part *part)
 {
     if (!holds_a_round(work, part))
         return part->heaps[0];
     return number_modulo(work, part->heaps[0], round_of(work, part->rules));
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number target,
+static bool value(struct work *work, const struct part *part, struct number *value)
+{
+    *value = remainder_of(work, part);
+    return true;
+}
+
+static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
-    struct number from = value(work, part);
+    struct number from = remainder_of(work, part);
     if (number_less(work, from, target)) {
         if (!holds_a_round(work, part) || number_less(work, part->rules->parameter, target))
-            return;
+            return true;
         from = number_add(work, from, round_of(work, part->rules));
     }
     offer_take(sink, 0, number_subtract(work, from, target));
+    return true;
 }
 
 static const char *value_reason(struct work *work, const struct part *part)
 {
     return work_format(work, "%s mod %s = %s", number_brief(work, part->heaps[0]),
                        number_brief(work, round_of(work, part->rules)),
-                       number_brief(work, value(work, part)));
+                       number_brief(work, remainder_of(work, part)));
 }
 
 static struct period period(struct work *work, const struct rules *rules)
@@ -73,16 +78,10 @@ static void explain(struct work *work, const struct part *part)
                round, round);
 }
 
-/* What a losing heap leaves over from whole rounds. */
-static struct number losing_remainder(const struct rules *rules)
-{
-    return number_of(rules->play == PLAY_MISERE);
-}
-
 static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
 {
     const struct number raised = number_add(work, bound, rules->parameter);
-    return number_divide(work, number_subtract(work, raised, losing_remainder(rules)),
+    return number_divide(work, number_subtract(work, raised, number_of(theory_losing_value(rules))),
                          round_of(work, rules));
 }
 
@@ -91,11 +90,15 @@ static bool next_loser(struct work *work, const struct rules *rules,
 {
     const struct number rounds = count_losers(work, rules, *start);
     *start = number_add(work, number_multiply(work, rounds, round_of(work, rules)),
-                        losing_remainder(rules));
+                        number_of(theory_losing_value(rules)));
     return true;
 }
 
 static const struct theory theory = {
+    .value = value,
+    .moves_to = moves_to,
+    .value_reason = value_reason,
+    .period = period,
     .explain = explain,
     .next_loser = next_loser,
     .count_losers = count_losers,
@@ -106,14 +109,9 @@ const struct game bachet_game = {
     .usage = "bachet:M HEAP...",
     .summary = "take 1 to M tokens from one heap",
     .move_help = "take=2 takes 2 tokens, and among several heaps heap=3 take=2 says from which",
-    .shape = SHAPE_HEAPS,
-    .plays_as_nim = true,
+    .shape = &heaps_shape,
     .configure = configure,
     .moves = moves,
     .refuse = refuse,
-    .value = value,
-    .moves_to = moves_to,
-    .value_reason = value_reason,
-    .period = period,
     .theory = {&theory, &theory},
 };

@@ -1,5 +1,5 @@
 /* Euclid's game: take a multiple of the smaller pile from the larger, until a pile is 0. */
-#include "model/helpers.h"
+#include "model/theory.h"
 #include "number/reply.h"
 
 enum {
@@ -20,7 +20,7 @@ static bool offer_from_larger(struct work *work, const struct part *part, struct
 
 static void moves(struct work *work, const struct part *part, struct move_sink *sink)
 {
-    const struct pair piles = piles_in_order(work, part);
+    const struct pair piles = shape_piles(work, part);
     if (number_is(piles.lower, 0))
         return;
     struct number amount = piles.lower;
@@ -31,7 +31,7 @@ static void moves(struct work *work, const struct part *part, struct move_sink *
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
 {
     const struct number other = part->heaps[!move->takes->heap];
-    if (move->splits || move->count > 1 || number_less(work, part->heaps[move->takes->heap], other))
+    if (move->take_count > 1 || number_less(work, part->heaps[move->takes->heap], other))
         return "a move takes from the larger pile only";
     if (number_is(other, 0))
         return "the game is over, since a pile is 0";
@@ -77,16 +77,17 @@ static struct number value_of(struct work *work, struct pair piles)
     return below != never_leaves ? number_previous(work, quotient) : quotient;
 }
 
-static struct number value(struct work *work, const struct part *part)
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
-    return value_of(work, piles_in_order(work, part));
+    *value = value_of(work, shape_piles(work, part));
+    return true;
 }
 
 /* Offers the move that leaves this quotient, if there is one and it has the target's value. */
 static void offer_leaving(struct work *work, const struct part *part, struct number quotient,
                           struct number target, struct move_sink *sink)
 {
-    const struct pair piles = piles_in_order(work, part);
+    const struct pair piles = shape_piles(work, part);
     const struct number left = number_add(work, number_multiply(work, quotient, piles.lower),
                                           number_modulo(work, piles.upper, piles.lower));
     const struct pair after = {number_min(work, left, piles.lower),
@@ -95,15 +96,16 @@ static void offer_leaving(struct work *work, const struct part *part, struct num
         offer_from_larger(work, part, number_subtract(work, piles.upper, left), sink);
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number target,
+static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
-    if (number_is(piles_in_order(work, part).lower, 0))
-        return;
-    offer_leaving(work, part, number_of(0), target, sink);
-    if (!number_is(target, 0))
-        offer_leaving(work, part, target, target, sink);
+    if (number_is(shape_piles(work, part).lower, 0))
+        return true;
     offer_leaving(work, part, number_next(work, target), target, sink);
+    offer_leaving(work, part, target, target, sink);
+    if (!number_is(target, 0))
+        offer_leaving(work, part, number_of(0), target, sink);
+    return true;
 }
 
 /* Such as "[3; 1, 1, 3]". */
@@ -123,11 +125,11 @@ static const char *continued_fraction(struct work *work, struct pair piles)
 
 static const char *value_reason(struct work *work, const struct part *part)
 {
-    const struct pair piles = piles_in_order(work, part);
+    const struct pair piles = shape_piles(work, part);
     if (number_is(piles.lower, 0))
         return "a pile is 0";
     const struct number quotient = number_divide(work, piles.upper, piles.lower);
-    const bool is_whole = number_equal(work, value(work, part), quotient);
+    const bool is_whole = number_equal(work, value_of(work, piles), quotient);
     return work_format(work,
                        "the ratio's continued fraction is %s. Count its equal leading terms, and "
                        "the next if that is larger: the count is %s, so the value is %s first term",
@@ -137,20 +139,15 @@ static const char *value_reason(struct work *work, const struct part *part)
 
 static bool loses(struct work *work, const struct part *part)
 {
-    const struct pair piles = piles_in_order(work, part);
+    const struct pair piles = shape_piles(work, part);
     const bool has_choice =
         !number_less(work, piles.upper, number_add(work, piles.lower, piles.lower));
     return number_is(piles.lower, 0) || (!has_choice && number_is(value_of(work, piles), 0));
 }
 
-static void winning_moves(struct work *work, const struct part *part, struct move_sink *sink)
-{
-    moves_to(work, part, number_of(0), sink);
-}
-
 static void explain(struct work *work, const struct part *part)
 {
-    const struct pair piles = piles_in_order(work, part);
+    const struct pair piles = shape_piles(work, part);
     reply_step(work, "two unequal piles whose ratio is below the golden ratio allow just one move, "
                      "which leaves a ratio above it");
     reply_step(work,
@@ -195,7 +192,7 @@ static struct number sum_of_quotients(struct work *work, struct number n)
     for (bool negative = false; !number_is(n, 0); negative = !negative) {
         const struct number m = beatty_golden_quotient(work, n);
         const struct number term =
-            number_subtract(work, number_multiply(work, n, m), triangle_number(work, m));
+            number_subtract(work, number_multiply(work, n, m), number_triangle(work, m));
         sums[negative] = number_add(work, sums[negative], term);
         n = m;
         number_release(work, mark, (const struct number[]){sums[0], sums[1], n}, 3);
@@ -213,21 +210,26 @@ static struct number count_losers(struct work *work, const struct rules *rules U
     if (number_log10(bound) > COUNT_DIGITS + 0.5)
         work_fail(work, ERROR_LIMIT, "count reaches 10^%d in euclid", COUNT_DIGITS);
     return number_next(
-        work, number_subtract(work, triangle_number(work, last), sum_of_quotients(work, last)));
+        work, number_subtract(work, number_triangle(work, last), sum_of_quotients(work, last)));
 }
 
-static const struct theory normal = {loses, winning_moves, explain, next_loser, count_losers};
+static const struct theory normal = {
+    .value = value,
+    .value_reason = value_reason,
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};
 
 const struct game euclid_game = {
     .name = "euclid",
     .usage = "euclid A B",
     .summary = "take a multiple of the smaller pile from the larger, until a pile is 0",
     .move_help = "heap=2 take=6 takes 6 from the second pile",
-    .shape = SHAPE_PAIR,
+    .shape = &pair_shape,
     .moves = moves,
     .refuse = refuse,
-    .value = value,
-    .moves_to = moves_to,
-    .value_reason = value_reason,
     .theory = {&normal},
 };

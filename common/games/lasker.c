@@ -1,5 +1,5 @@
 /* Lasker's nim: take any amount from one heap, or split one in two. */
-#include "model/helpers.h"
+#include "model/theory.h"
 
 static void moves(struct work *work UNUSED, const struct part *part, struct move_sink *sink)
 {
@@ -10,7 +10,7 @@ static void moves(struct work *work UNUSED, const struct part *part, struct move
 static const char *refuse(struct work *work UNUSED, const struct part *part UNUSED,
                           const struct move *move)
 {
-    return move->splits && !number_is(move->takes->amount, 0)
+    return move_replaces(move) && !number_is(move->takes->amount, 0)
                ? "a move takes or splits, but not both"
                : NULL;
 }
@@ -31,9 +31,10 @@ static struct number swapped(struct work *work, struct number n)
     return shift > 0 ? number_next(work, n) : number_previous(work, n);
 }
 
-static struct number value(struct work *work, const struct part *part)
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
-    return swapped(work, part->heaps[0]);
+    *value = swapped(work, part->heaps[0]);
+    return true;
 }
 
 /*
@@ -85,15 +86,16 @@ static void offer_splits_with(struct work *work, struct number heap, struct numb
                   number_divide(work, target, number_of(4)), sink);
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number target,
+static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
     const struct number heap = part->heaps[0];
+    for (uint64_t residue = 0; residue < 4; residue++)
+        offer_splits_with(work, heap, target, residue, sink);
     const struct number left = swapped(work, target);
     if (number_less(work, left, heap))
         offer_take(sink, 0, number_subtract(work, heap, left));
-    for (uint64_t residue = 0; residue < 4; residue++)
-        offer_splits_with(work, heap, target, residue, sink);
+    return true;
 }
 
 static const char *value_reason(struct work *work, const struct part *part)
@@ -107,9 +109,17 @@ static const char *value_reason(struct work *work, const struct part *part)
 }
 
 /* One heap can be cut down to 0, or in misere play to 1. */
-static const struct theory theory = {
-    .next_loser = next_as_nim,
-    .count_losers = count_as_nim,
+static const struct theory normal = {
+    .value = value,
+    .value_reason = value_reason,
+    .moves_to = moves_to,
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
+};
+
+static const struct theory misere = {
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
 };
 
 const struct game lasker_game = {
@@ -118,11 +128,8 @@ const struct game lasker_game = {
     .summary = "take any amount from one heap, or split one heap in two",
     .move_help =
         "heap=2 take=3 takes 3 from the second heap, and heap=2 take=0 split=1,4 splits it",
-    .shape = SHAPE_HEAPS,
+    .shape = &splitting_shape,
     .moves = moves,
     .refuse = refuse,
-    .value = value,
-    .moves_to = moves_to,
-    .value_reason = value_reason,
-    .theory = {&theory, &theory},
+    .theory = {&normal, &misere},
 };

@@ -1,5 +1,5 @@
 /* Nim: take any amount from one heap. */
-#include "model/helpers.h"
+#include "model/theory.h"
 #include "number/reply.h"
 
 enum {
@@ -13,21 +13,28 @@ static void moves(struct work *work UNUSED, const struct part *part, struct move
 }
 
 static const char *refuse(struct work *work UNUSED, const struct part *part UNUSED,
-                          const struct move *move)
+                          const struct move *move UNUSED)
 {
-    return move->splits ? "a heap of nim is never split" : NULL;
+    return NULL;
 }
 
-static struct number value(struct work *work UNUSED, const struct part *part)
+static bool value(struct work *work UNUSED, const struct part *part, struct number *value)
 {
-    return part->heaps[0];
+    *value = part->heaps[0];
+    return true;
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number target,
+static const char *value_reason(struct work *work UNUSED, const struct part *part UNUSED)
+{
+    return NULL;
+}
+
+static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
     if (number_less(work, target, part->heaps[0]))
         offer_take(sink, 0, number_subtract(work, part->heaps[0], target));
+    return true;
 }
 
 static void show_in_binary(struct work *work, const struct part *part)
@@ -52,9 +59,12 @@ static void explain(struct work *work, const struct part *part)
 }
 
 static const struct theory theory = {
+    .value = value,
+    .value_reason = value_reason,
+    .moves_to = moves_to,
     .explain = explain,
-    .next_loser = next_as_nim,
-    .count_losers = count_as_nim,
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
 };
 
 const struct game nim_game = {
@@ -62,11 +72,8 @@ const struct game nim_game = {
     .usage = "nim HEAP...",
     .summary = "take any amount from one heap",
     .move_help = "heap=2 take=3 takes 3 tokens from the second heap",
-    .shape = SHAPE_HEAPS,
-    .plays_as_nim = true,
+    .shape = &heaps_shape,
     .moves = moves,
     .refuse = refuse,
-    .value = value,
-    .moves_to = moves_to,
     .theory = {&theory, &theory},
 };

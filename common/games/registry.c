@@ -3,8 +3,6 @@
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "model/helpers.h"
-#include "tables/table.h"
 
 extern const struct game fibonacci_game, candy_game, bachet_game, wythoff_game, nim_game,
     subtract_game, octal_game, grundy_game, lasker_game, moore_game, staircase_game, euclid_game;
@@ -102,8 +100,8 @@ static struct spelling expand(struct work *work, struct alias_list list, struct 
     return spelling_of(span_of(alias->meaning));
 }
 
-void rules_read(struct work *work, struct alias_list site, struct span word, enum play play,
-                struct rules *rules)
+const struct rules *game_read(struct work *work, struct alias_list site, struct span word,
+                              enum play play)
 {
     struct spelling spelling = spelling_of(word);
     const struct game *game = game_named(spelling.name);
@@ -113,14 +111,7 @@ void rules_read(struct work *work, struct alias_list site, struct span word, enu
     }
     if (!game)
         fail_unknown(work, site, spelling.name);
-
-    work->tables->game = word;
-    *rules = (struct rules){
-        .game = game,
-        .play = play,
-        .theory = {game->theory[PLAY_NORMAL], game->theory[PLAY_MISERE]},
-    };
-    (game->configure ? game->configure : parameter_refuse)(work, rules, spelling.parameter);
+    return rules_new(work, game, word, spelling.parameter, play);
 }
 
 void alias_check(struct work *work, const struct game_alias *alias)
@@ -137,14 +128,5 @@ void alias_check(struct work *work, const struct game_alias *alias)
     if (strpbrk(alias->meaning, " \t"))
         work_fail(work, ERROR_SYNTAX, "%s is not one game without heaps, such as subtract:1,3,4",
                   quote(span_of(alias->meaning)).string);
-    struct rules rules;
-    rules_read(work, (struct alias_list){0}, span_of(alias->meaning), PLAY_NORMAL, &rules);
-}
-
-bool rules_equal(struct work *work, const struct rules *a, const struct rules *b)
-{
-    if (a == b || a->game != b->game)
-        return a == b;
-    return a->game->same_rules ? a->game->same_rules(work, a, b)
-                               : number_equal(work, a->parameter, b->parameter);
+    game_read(work, (struct alias_list){0}, span_of(alias->meaning), PLAY_NORMAL);
 }

@@ -29,10 +29,8 @@ const struct game_alias *alias_find(struct alias_list list, struct span name);
 void suggest_games(struct suggestion *suggestion, struct alias_list site);
 
 /* Reads the rules that a word names, or fails. `site` holds the names of the `games` setting. */
-void rules_read(struct work *work, struct alias_list site, struct span word, enum play play,
-                struct rules *rules);
+const struct rules *game_read(struct work *work, struct alias_list site, struct span word,
+                              enum play play);
 
 /* Fails unless a site may give this name to this game. */
 void alias_check(struct work *work, const struct game_alias *alias);
-
-bool rules_equal(struct work *work, const struct rules *a, const struct rules *b);

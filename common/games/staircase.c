@@ -1,6 +1,6 @@
 /* Staircase nim: move tokens down one step. It is nim on the steps 1, 3, 5, ... */
 #include "math/nim_sum.h"
-#include "model/helpers.h"
+#include "model/theory.h"
 #include "number/reply.h"
 
 enum {
@@ -16,7 +16,7 @@ static void moves(struct work *work UNUSED, const struct part *part, struct move
 static const char *refuse(struct work *work UNUSED, const struct part *part UNUSED,
                           const struct move *move)
 {
-    return move->count == 1 ? NULL : "a move takes tokens from one step only";
+    return move->take_count == 1 ? NULL : "a move takes tokens from one step only";
 }
 
 static void settle(struct work *work, struct part *after, const struct move *move)
@@ -26,9 +26,30 @@ static void settle(struct work *work, struct part *after, const struct move *mov
         after->heaps[step - 1] = number_add(work, after->heaps[step - 1], move->takes->amount);
 }
 
-static struct nim_sum odd_steps(struct work *work, const struct part *part, enum play play)
+/* Each step has its place, so none may be left out. */
+static const char *mismatch(struct work *work, const struct part *part, const struct part *shown)
 {
-    return nim_sum_of(work, part->heaps, part->count, 2, play == PLAY_MISERE);
+    return shown->count == part->count ? shape_heaps_mismatch(work, part, shown) : NO_SUCH_HEAPS;
+}
+
+static bool guess_step(struct guess *guess)
+{
+    return guess->shown.count == guess->component.count ? guess_takes(guess, guess->shown.heaps)
+                                                        : guess_reject(guess, NO_SUCH_COUNT);
+}
+
+static const struct shape steps_shape = {
+    .noun = "step",
+    .width = 1,
+    .start = 1,
+    .mismatch = mismatch,
+    .guess = guess_step,
+    .settle = settle,
+};
+
+static struct nim_sum odd_steps(struct work *work, const struct part *part)
+{
+    return nim_sum_of(work, part->heaps, part->count, 2, part->rules->play == PLAY_MISERE);
 }
 
 /* An odd step shrinks by a move of its own, and grows by a move from the step above. */
@@ -49,27 +70,25 @@ static void offer_at_step(struct work *work, const struct part *part, const stru
         offer_take(sink, step + 1, growth);
 }
 
-static void offer_cancelling(struct work *work, const struct part *part, const struct nim_sum *sum,
-                             struct move_sink *sink)
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
+    *value = odd_steps(work, part).total;
+    return true;
+}
+
+/* In misere play the target is 0, and the misere sum says what each step must become. */
+static bool moves_to(struct work *work, const struct part *part, struct number target,
+                     struct move_sink *sink)
+{
+    struct nim_sum change = odd_steps(work, part);
+    change.total = number_xor(work, change.total, target);
     const struct number_mark mark = number_mark(work);
     for (size_t step = 0; step < part->count; step += 2) {
         work_charge(work, 20);
-        offer_at_step(work, part, sum, step, sink);
+        offer_at_step(work, part, &change, step, sink);
         number_release(work, mark, NULL, 0);
     }
-}
-
-static struct number value(struct work *work, const struct part *part)
-{
-    return odd_steps(work, part, PLAY_NORMAL).total;
-}
-
-static void moves_to(struct work *work, const struct part *part, struct number target,
-                     struct move_sink *sink)
-{
-    const struct nim_sum change = {.total = number_xor(work, value(work, part), target)};
-    offer_cancelling(work, part, &change, sink);
+    return true;
 }
 
 static const char *value_reason(struct work *work, const struct part *part)
@@ -91,19 +110,13 @@ static void explain_normal(struct work *work, const struct part *part UNUSED)
 
 static bool loses_misere(struct work *work, const struct part *part)
 {
-    const struct nim_sum sum = odd_steps(work, part, PLAY_MISERE);
+    const struct nim_sum sum = odd_steps(work, part);
     return number_is(nim_sum_value(&sum), 0);
-}
-
-static void winning_misere(struct work *work, const struct part *part, struct move_sink *sink)
-{
-    const struct nim_sum sum = odd_steps(work, part, PLAY_MISERE);
-    offer_cancelling(work, part, &sum, sink);
 }
 
 static void explain_misere(struct work *work, const struct part *part)
 {
-    const struct nim_sum sum = odd_steps(work, part, PLAY_MISERE);
+    const struct nim_sum sum = odd_steps(work, part);
     explain_normal(work, part);
     reply_step(work, "%s, which is %s", value_reason(work, part), number_brief(work, sum.total));
     reply_step(work,
@@ -113,25 +126,29 @@ static void explain_misere(struct work *work, const struct part *part)
 }
 
 static const struct theory normal = {
+    .value = value,
+    .value_reason = value_reason,
+    .moves_to = moves_to,
     .explain = explain_normal,
-    .next_loser = next_as_nim,
-    .count_losers = count_as_nim,
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
 };
 
-static const struct theory misere = {loses_misere, winning_misere, explain_misere, next_as_nim,
-                                     count_as_nim};
+static const struct theory misere = {
+    .loses = loses_misere,
+    .moves_to = moves_to,
+    .explain = explain_misere,
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
+};
 
 const struct game staircase_game = {
     .name = "staircase",
     .usage = "staircase STEP...",
     .summary = "move tokens from one step to the step below, or off the board from the first",
     .move_help = "heap=3 take=2 moves 2 tokens from the third step to the second",
-    .shape = SHAPE_ROW,
+    .shape = &steps_shape,
     .moves = moves,
     .refuse = refuse,
-    .settle = settle,
-    .value = value,
-    .moves_to = moves_to,
-    .value_reason = value_reason,
     .theory = {&normal, &misere},
 };

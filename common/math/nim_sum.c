@@ -56,9 +56,8 @@ struct number nim_sum_target(struct work *work, const struct nim_sum *sum, struc
     return nim_sum_value(&others);
 }
 
-/* A value is at most the length of the longest game, which is at most twice the tokens. */
-bool nim_sum_dwarfs(const struct nim_sum *sum, struct number tokens)
+bool nim_sum_dwarfs(const struct nim_sum *sum, struct number heap)
 {
     return !number_is_word(sum->total) &&
-           number_digits_at_least(sum->total) > number_digits_at_least(tokens) + 3;
+           number_digits_at_least(sum->total) > number_digits_at_least(heap) + 3;
 }

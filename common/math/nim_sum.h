@@ -20,7 +20,7 @@ struct number nim_sum_value(const struct nim_sum *sum);
 struct number nim_sum_target(struct work *work, const struct nim_sum *sum, struct number value);
 
 /*
- * Whether the xor is so much longer than `tokens` that no game of that size can cancel it. Asking
- * first spares a copy of one huge xor for each of many small heaps.
+ * Whether the xor is so much longer than a nim heap that the heap cannot cancel it. Asking first
+ * spares a copy of one huge xor for each of many small heaps.
  */
-bool nim_sum_dwarfs(const struct nim_sum *sum, struct number tokens);
+bool nim_sum_dwarfs(const struct nim_sum *sum, struct number heap);

@@ -8,21 +8,21 @@ static int compare_heaps(const void *a, const void *b)
     return word_compare(((const struct take *)a)->heap, ((const struct take *)b)->heap);
 }
 
-void takes_sort(struct take *takes, size_t count)
+void move_sort_takes(struct take *takes, size_t count)
 {
     qsort(takes, count, sizeof *takes, compare_heaps);
 }
 
-bool sink_wants_take(struct move_sink *sink, size_t heap, struct number amount)
+bool offer_is_wanted(struct move_sink *sink, size_t heap, struct number amount)
 {
     const struct take take = {heap, amount};
-    return !sink->wants || sink->wants(sink, &(struct move){.takes = &take, .count = 1});
+    return !sink->wants || sink->wants(sink, &(struct move){.takes = &take, .take_count = 1});
 }
 
 bool offer_take(struct move_sink *sink, size_t heap, struct number amount)
 {
     const struct take take = {heap, amount};
-    return offer_move(sink, &(struct move){.takes = &take, .count = 1});
+    return offer_move(sink, &(struct move){.takes = &take, .take_count = 1});
 }
 
 void offer_takes_up_to(struct move_sink *sink, size_t heap, struct number most)
@@ -37,8 +37,8 @@ bool offer_split(struct move_sink *sink, size_t heap, struct number amount, stru
                  struct number larger)
 {
     const struct take take = {heap, amount};
-    const struct move move = {
-        .takes = &take, .count = 1, .splits = true, .pieces = {smaller, larger}};
+    const struct number pieces[] = {smaller, larger};
+    const struct move move = {.takes = &take, .take_count = 1, .pieces = pieces, .piece_count = 2};
     return offer_move(sink, &move);
 }
 

@@ -1,31 +1,51 @@
 /*
  * Moves, and how a game hands them to the solver.
  *
- * A game offers its moves in runs. Within a run the moves touch the same heaps and come in the
- * protocol's order: fewest tokens first, a split after no split, then the smallest heaps left. When
- * an offer returns false, nothing later in that run is wanted: go on to the next run. Runs may come
- * in any order, since the solver merges them, but no move may be offered twice.
+ * A game offers its moves in runs. Within a run the moves come in the protocol's order: fewest
+ * tokens first, a split after no split, then the smallest heaps left. When an offer returns false,
+ * nothing later in that run is wanted: go on to the next run. The solver merges the runs, and
+ * asserts that no move comes twice, and that takes from the same heaps do not fall.
  */
 #pragma once
 
 #include "number/number.h"
 
 struct take {
-    size_t heap; /* from 0 */
+    size_t heap; /* in its component, from 0 */
     struct number amount;
 };
 
-struct move {
-    const struct take *takes; /* by rising heap */
-    size_t count;
-    bool splits;
-    bool first_if_alone;     /* it precedes the other moves, unless the game is part of a sum */
-    struct number pieces[2]; /* of a split: neither is empty, and the smaller is first */
+/* Where a move stands in the protocol's order. */
+enum move_rank {
+    RANK_BY_TAKE,
+    RANK_FIRST,      /* before the others, unless the game is part of a sum */
+    RANK_AS_OFFERED, /* for all of a game's moves, as one run, where a take of 1 would be */
 };
 
-/* Puts takes in the order that a move needs. */
-void takes_sort(struct take *takes, size_t count);
+struct move {
+    /* Where its component lies: the part, and that part's heap. A game leaves both 0. */
+    size_t part;
+    size_t first;
 
+    const struct take *takes; /* by rising heap */
+    size_t take_count;
+    /* Heaps that stand in the component's place. Those of a split rise, and none is empty. */
+    const struct number *pieces;
+    size_t piece_count;
+    enum move_rank rank;
+};
+
+/* Whether the pieces are all that it leaves of its component. If not, the takes say what it does.
+ */
+static inline bool move_replaces(const struct move *move)
+{
+    return move->piece_count > 0 || move->take_count == 0;
+}
+
+/* Puts takes in the order that a move needs. */
+void move_sort_takes(struct take *takes, size_t count);
+
+/* Embed it first in a struct of your own. A move and its numbers need last only for the offer. */
 struct move_sink {
     bool (*offer)(struct move_sink *self, const struct move *move);
     struct work *work;
@@ -39,7 +59,7 @@ static inline bool offer_move(struct move_sink *sink, const struct move *move)
 }
 
 /* Whether a run is still wanted from this take on, for a game that must search for its offers. */
-bool sink_wants_take(struct move_sink *sink, size_t heap, struct number amount);
+bool offer_is_wanted(struct move_sink *sink, size_t heap, struct number amount);
 
 bool offer_take(struct move_sink *sink, size_t heap, struct number amount);
 

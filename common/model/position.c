@@ -1,83 +1,145 @@
-/* Finds heaps in a position, and makes moves. */
+/* The rules that all games share, and the making of a move. */
 #include "model/position.h"
 
-struct turn position_place(const struct position *position, size_t heap)
-{
-    const struct number *wanted = position->heaps + heap;
-    size_t low = 0;
-    size_t high = position->count;
-    while (high - low > 1) {
-        const size_t middle = low + (high - low) / 2;
-        if (position->terms[middle].part.heaps <= wanted)
-            low = middle;
-        else
-            high = middle;
-    }
-    return (struct turn){.term = low, .first = (size_t)(wanted - position->terms[low].part.heaps)};
-}
+#include <assert.h>
 
 void position_link(struct position *position)
 {
-    struct number *heaps = position->heaps;
+    struct number *numbers = position->numbers;
     for (size_t i = 0; i < position->count; i++) {
-        position->terms[i].part.heaps = heaps;
-        heaps += position->terms[i].part.count;
+        position->parts[i].heaps = numbers;
+        numbers += position->parts[i].count * position->parts[i].width;
     }
+    assert(numbers == position->numbers + position->number_count);
 }
 
-static void split_heap(struct part *part, size_t heap, const struct number pieces[2])
+/* A take comes out of its heap's first number. */
+static struct number *taken_from(const struct part *part, const struct move *move, size_t take)
 {
-    struct number *place = part->heaps + heap;
-    memmove(place + 1, place, (part->count++ - heap) * sizeof *place);
-    place[0] = pieces[0];
-    place[1] = pieces[1];
+    const size_t heap = move->first + move->takes[take].heap;
+    assert(heap < part->count);
+    return &part->heaps[heap * part->width];
 }
 
-void part_after(struct work *work, const struct part *part, size_t first, const struct move *move,
-                struct part *after)
+static const char *refuse_takes(struct work *work, const struct part *part, const struct move *move)
 {
-    const struct game *game = part->rules->game;
-    struct number *heaps = after->heaps;
-    work_charge(work, part->count);
-    memcpy(heaps, part->heaps, part->count * sizeof *heaps);
-    *after = *part;
-    after->heaps = heaps;
-    if (move->splits && game->shape == SHAPE_HEAPS) {
-        split_heap(after, first + move->takes->heap, move->pieces);
+    const struct shape *shape = part->rules->shape;
+    for (size_t i = 0; i < move->take_count; i++) {
+        const struct take *take = &move->takes[i];
+        const struct number heap = *taken_from(part, move, i);
+        if (i > 0 && take->heap == take[-1].heap)
+            return work_format(work, "heap %zu is named twice", take->heap + 1);
+        if (number_less(work, heap, take->amount))
+            return work_format(work, "a take of %s is more than the %s in %s",
+                               number_brief(work, take->amount), number_brief(work, heap),
+                               part->count > 1 ? work_format(work, "heap %zu", take->heap + 1)
+                                               : "the heap");
+    }
+    if (move->piece_count == 0)
+        return number_is(move->takes->amount, 0) ? "the move changes nothing" : NULL;
+    if (!shape->splits)
+        return work_format(work, "a %s of this game is never split", shape->noun);
+    return number_is(move->pieces[0], 0) ? "neither piece of a split may be empty" : NULL;
+}
+
+/* Among independent heaps, the one that is taken from becomes the move's component. */
+static const char *confine_to_heap(struct work *work, const struct part *part, struct move *move)
+{
+    if (move->take_count > 1)
+        return "a move is made in one heap only";
+    struct take *take = work_allocate(work, 1, sizeof *take);
+    *take = (struct take){0, move->takes->amount};
+    move->first += move->takes->heap;
+    move->takes = take;
+    if (move->piece_count == 0)
+        return NULL;
+    const struct number left = number_subtract(work, *taken_from(part, move, 0), take->amount);
+    if (number_equal(work, number_sum(work, move->pieces, move->piece_count), left))
+        return NULL;
+    return work_format(work, "the two pieces must add up to the %s that the take leaves",
+                       number_brief(work, left));
+}
+
+const char *part_refuse(struct work *work, const struct part *part, struct move *move)
+{
+    const bool independent = part->rules->shape->independent;
+    const char *reason = move->take_count > 0 ? refuse_takes(work, part, move) : NULL;
+    if (!reason && independent && move->take_count > 0)
+        reason = confine_to_heap(work, part, move);
+    const struct part component = independent ? part_slice(part, move->first, 1) : *part;
+    return reason ? reason : part->rules->game->refuse(work, &component, move);
+}
+
+static struct number *copy_heaps(struct number *to, struct part heaps)
+{
+    return mempcpy(to, heaps.heaps, heaps.count * heaps.width * sizeof *to);
+}
+
+/* `after` starts as a copy of the part that points to the room for its heaps. */
+static void make_move(struct work *work, const struct part *part, const struct move *move,
+                      struct part *after)
+{
+    const struct shape *shape = part->rules->shape;
+    if (move_replaces(move)) {
+        const size_t next = shape->independent ? move->first + 1 : part->count;
+        struct number *pieces = copy_heaps(after->heaps, part_slice(part, 0, move->first));
+        const size_t numbers = move->piece_count * part->width;
+        for (size_t i = 0; i < numbers; i++)
+            pieces[i] = move->pieces[i];
+        copy_heaps(pieces + numbers, part_slice(part, next, part->count - next));
+        after->count = move->first + move->piece_count + part->count - next;
         return;
     }
-    for (size_t i = 0; i < move->count; i++) {
-        struct number *heap = &heaps[first + move->takes[i].heap];
+    copy_heaps(after->heaps, *part);
+    for (size_t i = 0; i < move->take_count; i++) {
+        struct number *heap = taken_from(after, move, i);
         *heap = number_subtract(work, *heap, move->takes[i].amount);
     }
-    if (game->settle)
-        game->settle(work, after, move);
+    if (shape->settle)
+        shape->settle(work, after, move);
 }
 
-struct position position_room(struct work *work, const struct position *position)
+static void make_room(struct work *work, struct position *room, size_t parts, size_t numbers)
 {
-    return (struct position){
-        .play = position->play,
-        .terms = work_allocate(work, position->count, sizeof *position->terms),
-        .count = position->count,
-        .heaps = work_allocate(work, position->heap_count + 1, sizeof *position->heaps),
-    };
+    work_charge(work, 4 * parts + numbers);
+    if (parts > room->part_capacity)
+        room->parts =
+            work_grow(work, room->parts, &room->part_capacity, parts, sizeof *room->parts);
+    if (numbers > room->number_capacity)
+        room->numbers =
+            work_grow(work, room->numbers, &room->number_capacity, numbers, sizeof *room->numbers);
+    room->count = parts;
+    room->number_count = 0;
 }
 
-void position_after(struct work *work, const struct position *position, const struct turn *turn,
-                    struct position *room)
+struct position *position_after(struct work *work, const struct position *position,
+                                const struct move *move, struct position *room)
 {
-    work_charge(work, 4 * position->count + position->heap_count);
-    room->heap_count = 0;
+    assert(room != position && move->part < position->count);
+    const size_t width = position->parts[move->part].rules->shape->width;
+    make_room(work, room, position->count,
+              position->number_count + (1 + move->piece_count) * width);
+    room->play = position->play;
     for (size_t i = 0; i < position->count; i++) {
-        const struct part *part = &position->terms[i].part;
-        struct part *after = &room->terms[i].part;
-        room->terms[i] = position->terms[i];
-        after->heaps = room->heaps + room->heap_count;
-        if (i == turn->term)
-            part_after(work, part, turn->first, &turn->move, after);
+        const struct part *part = &position->parts[i];
+        struct part *after = &room->parts[i];
+        *after = *part;
+        after->heaps = room->numbers + room->number_count;
+        if (i == move->part)
+            make_move(work, part, move, after);
         else
-            memcpy(after->heaps, part->heaps, part->count * sizeof *part->heaps);
-        room->heap_count += after->count;
+            copy_heaps(after->heaps, *part);
+        room->number_count += after->count * after->width;
     }
+    return room;
+}
+
+struct position *part_after(struct work *work, const struct part *part, const struct move *move,
+                            struct position *room)
+{
+    struct part alone = *part;
+    struct move within = *move;
+    within.part = 0;
+    const struct position position = position_of(&alone);
+    return position_after(work, &position, &within, room);
 }

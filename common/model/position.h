@@ -1,66 +1,72 @@
-/* A position: a sum of parts under one convention, and what a move makes of it. */
+/* A position: a sum of parts under one convention. Moves are judged and made here. */
 #pragma once
 
-#include "model/game.h"
-
-struct term {
-    struct part part;
-    struct span name; /* the game, as the request spelled it */
-};
+#include "model/shape.h"
 
 struct position {
     enum play play;
-    struct term *terms;
+    struct part *parts;
     size_t count;
-    struct number *heaps; /* of all the terms, whose parts point here in order */
-    size_t heap_count;
+    struct number *numbers; /* of all the parts, which point here in order */
+    size_t number_count;
+
+    /* For one that grows. It starts zeroed, and can be used again and again. */
+    size_t part_capacity;
+    size_t number_capacity;
 };
 
-/* A move in a position. The heaps of its takes count from heap `first` of the term. */
-struct turn {
-    size_t term;
-    size_t first;
-    struct move move;
-};
+/* The position of this one part, for as long as the part lasts. */
+static inline struct position position_of(struct part *part)
+{
+    return (struct position){.play = part->rules->play,
+                             .parts = part,
+                             .count = 1,
+                             .numbers = part->heaps,
+                             .number_count = part->count * part->width};
+}
 
-/* A part that falls into no smaller games, and where it lies. */
+/* Some of a part's heaps. */
+static inline struct part part_slice(const struct part *part, size_t first, size_t count)
+{
+    return (struct part){part->rules, part->heaps + first * part->width, count, part->width};
+}
+
+/* A component, and where it lies: in which part, and from which of that part's heaps. */
 struct component {
-    struct part part;
-    size_t term;
+    struct part heaps;
+    size_t part;
     size_t first;
 };
 
 /* Visits a position's components in order: start with a zeroed one, and loop while this is true. */
 static inline bool component_next(const struct position *position, struct component *component)
 {
-    if (component->part.rules) {
-        component->first += component->part.count;
-        if (component->first == position->terms[component->term].part.count) {
-            component->term++;
-            component->first = 0;
+    component->first += component->heaps.count;
+    for (; component->part < position->count; component->part++, component->first = 0) {
+        const struct part *part = &position->parts[component->part];
+        if (component->first < part->count) {
+            component->heaps = part_slice(part, component->first,
+                                          part->rules->shape->independent ? 1 : part->count);
+            return true;
         }
     }
-    if (component->term == position->count)
-        return false;
-    component->part = position->terms[component->term].part;
-    if (component->part.rules->game->shape == SHAPE_HEAPS) {
-        component->part.heaps += component->first;
-        component->part.count = 1;
-    }
-    return true;
+    return false;
 }
 
-/* The turn for a move of one heap, which is numbered among all the position's heaps. */
-struct turn position_place(const struct position *position, size_t heap);
-
-/* Points each term at its heaps, once the terms and their counts are all there. */
+/* Points each part at its numbers, once the parts and their counts are all there. */
 void position_link(struct position *position);
 
-/* Makes a legal move. `after->heaps` has room for one more heap than the part. */
-void part_after(struct work *work, const struct part *part, size_t first, const struct move *move,
-                struct part *after);
+/*
+ * Why a move in this part is illegal, or NULL. Its takes rise by heap, and those heaps exist; it
+ * may be wrong in any other way. They count from the part's first heap, and a legal move is left
+ * with its component's place in `first`.
+ */
+const char *part_refuse(struct work *work, const struct part *part, struct move *move);
 
-/* Room for any position that is one move from this one. */
-struct position position_room(struct work *work, const struct position *position);
-void position_after(struct work *work, const struct position *position, const struct turn *turn,
-                    struct position *room);
+/* What a legal move leaves, built in `room`, which is returned. */
+struct position *position_after(struct work *work, const struct position *position,
+                                const struct move *move, struct position *room);
+
+/* The same for one part, wherever the move says that the part is. */
+struct position *part_after(struct work *work, const struct part *part, const struct move *move,
+                            struct position *room);

@@ -132,6 +132,12 @@ static inline uint64_t number_residue(struct work *work, struct number a, uint64
 
 struct number number_modulo(struct work *work, struct number a, struct number divisor);
 
+/* n (n + 1) / 2. */
+static inline struct number number_triangle(struct work *work, struct number n)
+{
+    return number_divide(work, number_multiply(work, n, number_next(work, n)), number_of(2));
+}
+
 /* The square root, rounded down. */
 struct number number_root(struct work *work, struct number n);
 

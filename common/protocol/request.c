@@ -3,7 +3,6 @@
 
 #include "base/quote.h"
 #include "number/numeral.h"
-#include "solver/allowance.h"
 #include "tables/table.h"
 
 static noreturn void fail_unknown_verb(struct work *work, const struct request *request,
@@ -87,7 +86,7 @@ void request_read(struct work *work, struct request *request)
     while (read_option(work, request))
         continue;
     work->tables->scan = read_budget(work, request, &option_scan);
-    allowance_set(work, read_budget(work, request, &option_search));
+    search_budget_set(work, read_budget(work, request, &option_search));
 }
 
 void request_expect_end(struct work *work, struct request *request)

@@ -1,7 +1,6 @@
 /* `check`: judges a move, given by its own words or by the position that it leaves. */
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "solver/referee.h"
 #include "solver/solver.h"
 #include "syntax/notation.h"
 
@@ -31,6 +30,12 @@ static struct move_numbers read_words(struct work *work, const struct request *r
     words.pieces = option_list(work, request, &option_split);
     if (words.pieces.count != 0 && words.pieces.count != 2)
         work_fail(work, ERROR_SYNTAX, "split= names two pieces, as in split=2,3");
+    if (words.pieces.count == 2 &&
+        number_less(work, words.pieces.items[1], words.pieces.items[0])) {
+        const struct number larger = words.pieces.items[0];
+        words.pieces.items[0] = words.pieces.items[1];
+        words.pieces.items[1] = larger;
+    }
     if (words.takes.count == 0 && words.pieces.count == 0)
         work_fail(work, ERROR_SYNTAX, "the move lacks take=, which says how many tokens it takes");
     if (words.takes.count == 0)
@@ -67,29 +72,27 @@ static const char *place_takes(struct work *work, const struct move_numbers *wor
         if (!is_among(heap, part->count))
             return work_format(work, "there is no heap %s: they go from 1 to %zu",
                                number_brief(work, heap), part->count);
-        const bool is_last_chance = move->count == 0 && i + 1 == words->takes.count;
+        const bool is_last_chance = move->take_count == 0 && i + 1 == words->takes.count;
         if (is_last_chance || !number_is(words->takes.items[i], 0))
-            takes[move->count++] = (struct take){heap.word - 1, words->takes.items[i]};
+            takes[move->take_count++] = (struct take){heap.word - 1, words->takes.items[i]};
     }
-    takes_sort(takes, move->count);
+    move_sort_takes(takes, move->take_count);
     return NULL;
 }
 
-static const char *turn_from_words(struct work *work, const struct request *request,
-                                   const struct position *position, struct turn *turn)
+static const char *move_from_words(struct work *work, const struct request *request,
+                                   const struct position *position, struct move *move)
 {
     const struct move_numbers words = read_words(work, request, position);
     if (!is_among(words.part, position->count))
         return work_format(work, "there is no part %s: they go from 1 to %zu",
                            number_brief(work, words.part), position->count);
-    *turn = (struct turn){.term = words.part.word - 1};
-    if (words.pieces.count > 0) {
-        turn->move.splits = true;
-        turn->move.pieces[0] = number_min(work, words.pieces.items[0], words.pieces.items[1]);
-        turn->move.pieces[1] = number_max(work, words.pieces.items[0], words.pieces.items[1]);
-    }
-    const char *reason = place_takes(work, &words, &position->terms[turn->term].part, &turn->move);
-    return reason ? reason : referee_turn(work, position, turn);
+    *move = (struct move){.part = words.part.word - 1,
+                          .pieces = words.pieces.items,
+                          .piece_count = words.pieces.count};
+    const struct part *part = &position->parts[move->part];
+    const char *reason = place_takes(work, &words, part, move);
+    return reason ? reason : part_refuse(work, part, move);
 }
 
 static struct position read_target(struct work *work, struct request *request)
@@ -115,10 +118,10 @@ static void answer_check(struct work *work, struct request *request)
         work_fail(work, ERROR_SYNTAX,
                   "'check' needs the move once: as in 'check take=9 fibonacci 85', "
                   "or as in 'check fibonacci 85 to fibonacci 76/18'");
-    struct turn turn;
+    struct move move;
     const struct position target = by_target ? read_target(work, request) : position;
-    const char *reason = by_target ? referee_target(work, &position, &target, &turn)
-                                   : turn_from_words(work, request, &position, &turn);
+    const char *reason = by_target ? solver_infer_move(work, &position, &target, &move)
+                                   : move_from_words(work, request, &position, &move);
     if (reason) {
         reply_string(work, " illegal");
         reply_step(work, "%s", reason);
@@ -126,12 +129,12 @@ static void answer_check(struct work *work, struct request *request)
     }
 
     struct solver solver = solver_for(work);
-    struct position after = position_room(work, &position);
-    position_after(work, &position, &turn, &after);
+    struct position after = {0};
+    position_after(work, &position, &move, &after);
     reply_string(work, solver_loses(&solver, &after) ? " winning" : " losing");
     if (!by_target && !brief) {
         reply_string(work, " to ");
-        write_position(work, &after, DETAIL_WHOLE);
+        notation_write_position(work, &after, DETAIL_WHOLE);
     }
 }
 

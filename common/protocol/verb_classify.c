@@ -1,8 +1,7 @@
 /* `classify`, `value` and `explain`: who wins a position, its value, and why. */
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "solver/explain.h"
-#include "solver/turns.h"
+#include "solver/solver.h"
 
 static void answer_classify(struct work *work, struct request *request)
 {
@@ -44,7 +43,7 @@ static void answer_explain(struct work *work, struct request *request)
     struct analysis analysis;
     solver_analyse(&solver, &position, &analysis);
     reply_string(work, analysis.loses ? " P" : " N");
-    explain_position(&analysis);
+    solver_explain(&analysis);
 }
 
 const struct verb explain_verb = {

@@ -33,24 +33,21 @@ static void list_names(struct work *work, struct alias_list site)
     list_aliases(work, site, true);
 }
 
-static void write_shape(struct work *work, const struct rules *rules)
+static void write_shape(struct work *work, const struct shape *shape)
 {
-    const enum shape shape = rules->game->shape;
-    const bool is_pair = shape == SHAPE_PAIR;
-    const char *noun = shape == SHAPE_ROW ? "step" : "heap";
-    reply_format(work, " noun=%s heaps=%zu width=%d start=%d independent=%s rising=%s limit=%s",
-                 is_pair ? "pile" : noun, shape_heap_count(shape), shape == SHAPE_LIMITED ? 2 : 1,
-                 is_pair ? 2 : 1, yes_or_no(shape == SHAPE_HEAPS), yes_or_no(is_pair),
-                 yes_or_no(shape == SHAPE_LIMITED));
+    reply_format(work, " noun=%s heaps=%zu width=%zu start=%zu independent=%s rising=%s limit=%s",
+                 shape->noun, shape->heaps, shape->width, shape->start,
+                 yes_or_no(shape->independent), yes_or_no(shape->rising),
+                 yes_or_no(shape->has_limit));
 }
 
-static void describe_part(struct work *work, struct alias_list site, const struct term *term)
+static void describe_part(struct work *work, struct alias_list site, const struct rules *rules)
 {
-    const struct game *game = term->part.rules->game;
-    const struct game_alias *alias = alias_find(site, term->name);
-    alias = alias_find(builtin_aliases, alias ? span_of(alias->meaning) : term->name);
+    const struct game *game = rules->game;
+    const struct game_alias *alias = alias_find(site, rules->name);
+    alias = alias_find(builtin_aliases, alias ? span_of(alias->meaning) : rules->name);
     reply_step(work, "game=%s", game->name);
-    write_shape(work, term->part.rules);
+    write_shape(work, rules->shape);
     reply_string(work, " move=take");
     reply_step(work, "rule=%s: %s", alias ? alias->name : game->usage,
                alias ? alias->summary : game->summary);
@@ -71,10 +68,10 @@ static void answer_describe(struct work *work, struct request *request)
         has_heaps ? request_position(work, request) : request_game(work, request);
     if (has_heaps) {
         reply_string(work, " position=");
-        write_position(work, &position, DETAIL_WHOLE);
+        notation_write_position(work, &position, DETAIL_WHOLE);
     }
     for (size_t i = 0; i < position.count; i++)
-        describe_part(work, request->site, &position.terms[i]);
+        describe_part(work, request->site, position.parts[i].rules);
 }
 
 const struct verb describe_verb = {

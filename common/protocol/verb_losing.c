@@ -18,19 +18,11 @@ static uint64_t read_rows(struct work *work, const struct request *request)
         .word;
 }
 
-/* In a pair, from= bears on the larger pile only. */
 static struct starts read_starts(struct solver *solver, struct request *request,
                                  uint64_t default_from)
 {
     const struct position game = request_game(solver->work, request);
-    struct start_range range = request_range(solver->work, request, default_from);
-    if (game.terms[0].part.rules->game->shape != SHAPE_PAIR)
-        return starts_of(solver, &game, 1, range);
-    const struct number from = range.from;
-    range.from = number_of(0);
-    struct starts starts = starts_of(solver, &game, 2, range);
-    starts.position.heaps[1] = from;
-    return starts;
+    return starts_listed(solver, &game, request_range(solver->work, request, default_from));
 }
 
 static void answer_losing(struct work *work, struct request *request)
@@ -43,9 +35,9 @@ static void answer_losing(struct work *work, struct request *request)
     for (uint64_t row = 0; row < rows && starts_seek_loser(&starts); row++) {
         work_charge(work, STEPS_PER_ROW);
         reply_item(work);
-        write_heaps(work, start->heaps, start->heap_count, DETAIL_WHOLE);
+        notation_write_heaps(work, start->parts, DETAIL_WHOLE);
         starts_advance(&starts);
-        number_release(work, mark, start->heaps, start->heap_count);
+        number_release(work, mark, start->numbers, start->number_count);
     }
 }
 
@@ -100,19 +92,20 @@ static void answer_values(struct work *work, struct request *request)
     struct solver solver = solver_for(work);
     struct starts starts = read_starts(&solver, request, 0);
     const struct position *start = &starts.position;
-    if (starts_are_pairs(&starts))
+    if (start->number_count > 1)
         work_fail(work, ERROR_UNSUPPORTED,
                   "'values' lists single heaps, and %s has two piles: ask 'value' for each pair",
-                  quote(start->terms[0].name).string);
+                  quote(start->parts->rules->name).string);
     const uint64_t rows = count_value_rows(work, request, &starts.range);
     const struct number_mark mark = number_mark(work);
     for (uint64_t row = 0; row < rows; row++) {
         work_charge(work, STEPS_PER_ROW);
-        const struct number columns[] = {start->heaps[0], solver_value(&solver, start)};
         reply_item(work);
-        write_heaps(work, columns, 2, DETAIL_WHOLE);
+        notation_write_heaps(work, start->parts, DETAIL_WHOLE);
+        reply_string(work, " ");
+        reply_number(work, solver_value(&solver, start));
         starts_advance(&starts);
-        number_release(work, mark, start->heaps, 1);
+        number_release(work, mark, start->numbers, 1);
     }
 }
 

@@ -1,7 +1,7 @@
 /* `move` and `moves`: the moves of a position. */
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "solver/turns.h"
+#include "solver/solver.h"
 #include "syntax/notation.h"
 
 enum {
@@ -14,15 +14,15 @@ static const struct verb_option option_order = {
     "order", "take|heap", "sort by the tokens taken, or by part and heap first"};
 
 /* `room` is NULL for a brief move. */
-static void write_move(struct work *work, const struct position *position, const struct turn *turn,
+static void write_move(struct work *work, const struct position *position, const struct move *move,
                        struct position *room)
 {
     const struct number_mark mark = number_mark(work);
-    write_turn(work, position, turn, DETAIL_WHOLE);
+    notation_write_move(work, position, move, DETAIL_WHOLE);
     if (room) {
-        position_after(work, position, turn, room);
+        position_after(work, position, move, room);
         reply_string(work, " to ");
-        write_position(work, room, DETAIL_WHOLE);
+        notation_write_position(work, room, DETAIL_WHOLE);
     }
     number_release(work, mark, NULL, 0);
 }
@@ -37,11 +37,11 @@ static void answer_move(struct work *work, struct request *request)
     solver_analyse(&solver, &position, &analysis);
     reply_string(work, analysis.loses ? " P" : " N");
 
-    const struct turn *turn = turns_best(&analysis, order);
-    reply_string(work, turn ? " " : " end=yes");
-    if (turn) {
-        struct position room = position_room(work, &position);
-        write_move(work, &position, turn, brief ? NULL : &room);
+    const struct move *move = solver_best_move(&analysis, order);
+    reply_string(work, move ? " " : " end=yes");
+    if (move) {
+        struct position room = {0};
+        write_move(work, &position, move, brief ? NULL : &room);
     }
 }
 
@@ -59,8 +59,8 @@ const struct verb move_verb = {
 static size_t shortest_item(const struct position *position, bool brief)
 {
     size_t length = brief ? strlen(" ; take=1") : strlen(" ; take= to nim");
-    for (size_t i = 0; !brief && i < position->heap_count; i++) {
-        const size_t digits = number_digits_at_least(position->heaps[i]);
+    for (size_t i = 0; !brief && i < position->number_count; i++) {
+        const size_t digits = number_digits_at_least(position->numbers[i]);
         length += digits > 2 ? digits : 2;
     }
     return length;
@@ -86,17 +86,17 @@ static void answer_moves(struct work *work, struct request *request)
         .item_bytes = shortest_item(&position, brief),
     };
     if (all)
-        turns_legal(&moves);
+        solver_legal_moves(&moves);
     else
-        turns_winning(&analysis, &moves);
+        solver_winning_moves(&analysis, &moves);
 
     const size_t listed = moves.count > most ? most : moves.count;
-    struct position room = position_room(work, &position);
+    struct position room = {0};
     reply_string(work, analysis.loses ? " P" : " N");
     reply_format(work, " count=%zu more=%s", listed, listed < moves.count ? "yes" : "no");
     for (size_t i = 0; i < listed; i++) {
         reply_item(work);
-        write_move(work, &position, &moves.items[i].turn, brief ? NULL : &room);
+        write_move(work, &position, &moves.items[i].move, brief ? NULL : &room);
     }
 }
 

@@ -8,11 +8,10 @@ static void answer_period(struct work *work, struct request *request)
     const struct position game = request_game(work, request);
     if (game.play == PLAY_MISERE)
         work_fail(work, ERROR_UNSUPPORTED, "'period' is for normal play, so it takes no 'misere'");
-    if (!game.terms[0].part.rules->game->period)
+    if (!game.parts->rules->theory->period)
         work_fail(work, ERROR_UNSUPPORTED, "the values of %s are no sequence with a period",
-                  quote(game.terms[0].name).string);
-    const struct period period =
-        game.terms[0].part.rules->game->period(work, game.terms[0].part.rules);
+                  quote(game.parts->rules->name).string);
+    const struct period period = game.parts->rules->theory->period(work, game.parts->rules);
     reply_string(work, " preperiod=");
     reply_number(work, period.preperiod);
     reply_string(work, " period=");

@@ -3,7 +3,7 @@
 #include "number/numeral.h"
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "solver/sample.h"
+#include "solver/starts.h"
 
 enum {
     DEFAULT_STARTS = 20,
@@ -49,13 +49,13 @@ static struct start_range read_sample_range(struct work *work, const struct requ
 static size_t read_heap_count(struct work *work, const struct request *request,
                               const struct position *game)
 {
-    const size_t fixed = shape_heap_count(game->terms[0].part.rules->game->shape);
+    const size_t fixed = game->parts->rules->shape->heaps;
     const uint64_t count = option_number(work, request, &option_heaps, fixed ? fixed : 1).word;
     if (count == 0)
         work_fail(work, ERROR_SYNTAX, "heaps= must be at least 1");
     if (fixed && count != fixed)
         work_fail(work, ERROR_INVALID, "heaps= must be %zu for %s", fixed,
-                  quote(game->terms[0].name).string);
+                  quote(game->parts->rules->name).string);
     if (count > work->limits->heaps)
         work_fail(work, ERROR_LIMIT, "heaps= is past limits.heaps = %zu", work->limits->heaps);
     return count;
@@ -84,7 +84,7 @@ static void answer_sample(struct work *work, struct request *request)
         reply_expect(work, heaps * number_digits_at_least(range.from));
     struct solver solver = solver_for(work);
     struct starts starts = starts_of(&solver, &game, heaps, range);
-    sample_starts(&starts, kind, wanted, number_residue(work, seed, largest_prime));
+    starts_sample(&starts, kind, wanted, number_residue(work, seed, largest_prime));
 }
 
 const struct verb sample_verb = {

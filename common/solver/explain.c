@@ -1,47 +1,42 @@
 /* Proofs in words. A game's theory gives its own; the account of values and of search is here. */
-#include "solver/explain.h"
-
 #include "number/reply.h"
-#include "solver/turns.h"
+#include "solver/solver.h"
 #include "syntax/notation.h"
 
 enum {
     SHOWN_COMPONENTS = 12,
 };
 
-static void write_component(struct work *work, const struct position *position,
-                            const struct component *component)
+static const char *reason_for_value(struct work *work, const struct part *component)
 {
-    const struct term term = {component->part, position->terms[component->term].name};
-    write_term(work, &term, DETAIL_ABBREVIATED);
+    const struct theory *theory = component->rules->theory;
+    return theory->value_reason ? theory->value_reason(work, component)
+                                : "the least value that none of its moves leaves";
 }
 
-static void state_value(const struct analysis *analysis, const struct component *component,
-                        struct number value)
+static void state_value(struct work *work, const struct part *component, struct number value)
 {
-    struct work *work = analysis->solver->work;
-    const struct game *game = component->part.rules->game;
+    const char *reason = reason_for_value(work, component);
     reply_item(work);
-    write_component(work, analysis->position, component);
+    notation_write_part(work, component, DETAIL_ABBREVIATED);
     reply_format(work, " has the value %s", number_brief(work, value));
-    if (game->value_reason)
-        reply_format(work, ": %s", game->value_reason(work, &component->part));
-    else if (game->shape != SHAPE_HEAPS)
-        reply_string(work, ": the least value that none of its moves leaves");
+    if (reason)
+        reply_format(work, ": %s", reason);
 }
 
-/* The heaps of plain nim are their own values, which needs no saying for each. */
+/* Values that need no reason are not listed after a game's own preamble. */
 static bool values_are_evident(const struct analysis *analysis)
 {
-    return analysis->theory && analysis->theory->explain &&
-           !analysis->whole.rules->game->value_reason;
+    struct component first = {0};
+    return analysis->theory->explain && component_next(analysis->position, &first) &&
+           !reason_for_value(analysis->solver->work, &first.heaps);
 }
 
 static void state_values(const struct analysis *analysis)
 {
     struct component component = {0};
     for (size_t i = 0; i < SHOWN_COMPONENTS && component_next(analysis->position, &component); i++)
-        state_value(analysis, &component, analysis->values[i]);
+        state_value(analysis->solver->work, &component.heaps, analysis->values[i]);
     if (analysis->value_count > SHOWN_COMPONENTS)
         reply_step(analysis->solver->work, "and so on for %zu more",
                    analysis->value_count - SHOWN_COMPONENTS);
@@ -97,19 +92,19 @@ static void state_rule(const struct analysis *analysis)
     }
 }
 
-static void state_change(const struct analysis *analysis, const struct turn *turn)
+static void state_change(const struct analysis *analysis, const struct move *move)
 {
     struct work *work = analysis->solver->work;
     struct component component = {0};
     size_t index = 0;
     while (component_next(analysis->position, &component) &&
-           (component.term != turn->term || component.first != turn->first))
+           (component.part != move->part || component.first != move->first))
         index++;
     const struct number value = analysis->values[index];
     const struct number others = number_xor(work, analysis->sum.total, value);
     const struct number target = nim_sum_target(work, &analysis->sum, value);
     reply_step(work, "apart from ");
-    write_component(work, analysis->position, &component);
+    notation_write_part(work, &component.heaps, DETAIL_ABBREVIATED);
     reply_format(work,
                  ", the xor is %s, so a move there from the value %s to %s leaves %s xor %s = %s",
                  number_brief(work, others), number_brief(work, value), number_brief(work, target),
@@ -118,23 +113,23 @@ static void state_change(const struct analysis *analysis, const struct turn *tur
 }
 
 /* For a lone component: why the move's result is a loss. */
-static void state_result(const struct analysis *analysis, const struct turn *turn)
+static void state_result(const struct analysis *analysis, const struct move *move)
 {
     struct work *work = analysis->solver->work;
-    struct position after = position_room(work, analysis->position);
-    position_after(work, analysis->position, turn, &after);
+    struct position after = {0};
+    position_after(work, analysis->position, move, &after);
     struct analysis next;
     solver_analyse(analysis->solver, &after, &next);
     if (values_are_evident(&next))
         return;
     reply_step(work, "so move to ");
-    write_position(work, &after, DETAIL_ABBREVIATED);
+    notation_write_position(work, &after, DETAIL_ABBREVIATED);
     state_values(&next);
     if (next.value_count > 1)
         state_xor(&next);
 }
 
-static void explain_values(const struct analysis *analysis, const struct turn *best)
+static void explain_values(const struct analysis *analysis, const struct move *best)
 {
     if (!values_are_evident(analysis))
         state_values(analysis);
@@ -146,12 +141,12 @@ static void explain_values(const struct analysis *analysis, const struct turn *b
 }
 
 static void write_result(struct work *work, const struct position *position,
-                         const struct turn *turn, struct position *after)
+                         const struct move *move, struct position *after)
 {
-    position_after(work, position, turn, after);
-    write_turn(work, position, turn, DETAIL_ABBREVIATED);
+    position_after(work, position, move, after);
+    notation_write_move(work, position, move, DETAIL_ABBREVIATED);
     reply_string(work, " to ");
-    write_position(work, after, DETAIL_ABBREVIATED);
+    notation_write_position(work, after, DETAIL_ABBREVIATED);
 }
 
 /* Shows how the opponent answers each of the first few moves of a lost position. */
@@ -160,18 +155,18 @@ static void show_answers(const struct analysis *analysis)
     struct work *work = analysis->solver->work;
     const struct position *position = analysis->position;
     struct ranking moves = {.work = work, .position = position, .wanted = SHOWN_COMPONENTS + 1};
-    struct position after = position_room(work, position);
-    turns_legal(&moves);
+    struct position after = {0};
+    solver_legal_moves(&moves);
     for (size_t i = 0; i < moves.count && i < SHOWN_COMPONENTS; i++) {
         struct analysis next;
         reply_item(work);
-        write_result(work, position, &moves.items[i].turn, &after);
+        write_result(work, position, &moves.items[i].move, &after);
         solver_analyse(analysis->solver, &after, &next);
-        const struct turn *answer = turns_best(&next, ORDER_BY_TAKE);
+        const struct move *answer = solver_best_move(&next, ORDER_BY_TAKE);
         reply_string(work,
                      answer ? " is answered by " : " leaves the opponent no move, which wins");
         if (answer)
-            write_turn(work, &after, answer, DETAIL_ABBREVIATED);
+            notation_write_move(work, &after, answer, DETAIL_ABBREVIATED);
     }
     if (moves.count > SHOWN_COMPONENTS)
         reply_step(work, "and so on for the other moves");
@@ -188,23 +183,23 @@ static void explain_search(const struct analysis *analysis)
         show_answers(analysis);
 }
 
-void explain_position(const struct analysis *analysis)
+void solver_explain(const struct analysis *analysis)
 {
     struct work *work = analysis->solver->work;
-    const struct turn *best = turns_best(analysis, ORDER_BY_TAKE);
+    const struct move *best = solver_best_move(analysis, ORDER_BY_TAKE);
     if (!best) {
         reply_step(work, "the player to move has no move, and so %s",
                    analysis->loses ? "loses" : "wins in misere play");
         return;
     }
-    if (analysis->theory && analysis->theory->explain)
+    if (analysis->theory->explain)
         analysis->theory->explain(work, &analysis->whole);
     if (analysis->method == METHOD_VALUES)
         explain_values(analysis, best);
     else if (analysis->method == METHOD_SEARCH)
         explain_search(analysis);
     if (!analysis->loses) {
-        struct position after = position_room(work, analysis->position);
+        struct position after = {0};
         reply_step(work, "the first winning move is ");
         write_result(work, analysis->position, best, &after);
     }

@@ -1,12 +1,10 @@
 /* Turns components into nodes and back, and asks a game's rules for their options. */
 #include "solver/graph.h"
 
-#include "games/registry.h"
-
 enum key_cell {
     KEY_RULES,
-    KEY_LIMIT, /* 0 for an opening, else one more than the limit */
-    KEY_HEAPS,
+    KEY_WIDTH,
+    KEY_NUMBERS,
 };
 
 enum {
@@ -16,11 +14,11 @@ enum {
 
 static uint32_t rules_index(struct graph *graph, const struct rules *rules)
 {
-    struct work *work = graph->allowance->work;
+    struct work *work = graph->work;
     size_t index = 0;
     while (index < graph->rules_count && !rules_equal(work, graph->rules[index], rules))
         index++;
-    allowance_spend(graph->allowance, index / HEAPS_PER_STEP);
+    search_budget_spend(graph->work, index / HEAPS_PER_STEP);
     if (index == graph->rules_count) {
         graph->rules = work_grow(work, graph->rules, &graph->rules_capacity, index + 1,
                                  sizeof(const struct rules *));
@@ -29,63 +27,92 @@ static uint32_t rules_index(struct graph *graph, const struct rules *rules)
     return (uint32_t)index;
 }
 
-static struct cells key_of(struct graph *graph, uint32_t rules, const struct part *part)
+/* A part with room for so many heaps, in place of the one that the scratch space held. */
+static struct part scratch_part(struct work *work, struct position *scratch, struct part like)
 {
-    struct work *work = graph->allowance->work;
-    graph->key = work_grow(work, graph->key, &graph->key_capacity, KEY_HEAPS + part->count,
-                           sizeof *graph->key);
-    uint32_t *key = graph->key;
-    for (size_t i = 0; i < part->count; i++) {
-        if (part->heaps[i].word >= UINT32_MAX)
+    scratch->numbers = work_grow(work, scratch->numbers, &scratch->number_capacity,
+                                 like.count * like.width, sizeof *scratch->numbers);
+    like.heaps = scratch->numbers;
+    return like;
+}
+
+static struct cell_span key_of(struct graph *graph, uint32_t rules, struct part part)
+{
+    struct work *work = graph->work;
+    const size_t count = part.count * part.width;
+    if (part.rules->shape->simplify) {
+        const struct number *numbers = part.heaps;
+        part = scratch_part(work, &graph->simplified, part);
+        memcpy(part.heaps, numbers, count * sizeof *numbers);
+        part.rules->shape->simplify(work, &part);
+    }
+    graph->key.count = 0;
+    cell_list_add(work, &graph->key, rules);
+    cell_list_add(work, &graph->key, (uint32_t)part.width);
+    for (size_t i = 0; i < count; i++) {
+        if (part.heaps[i].word >= UINT32_MAX)
             work_fail(work, ERROR_LIMIT,
                       "no theorem covers this, and a heap of %s is past the %u that a search holds",
-                      number_brief(work, part->heaps[i]), UINT32_MAX - 1);
-        key[KEY_HEAPS + i] = (uint32_t)part->heaps[i].word;
+                      number_brief(work, part.heaps[i]), UINT32_MAX - 1);
+        cell_list_add(work, &graph->key, (uint32_t)part.heaps[i].word);
     }
-    key[KEY_RULES] = rules;
-    key[KEY_LIMIT] =
-        part->limited ? (uint32_t)number_min(work, part->limit, part->heaps[0]).word + 1 : 0;
-    if (part->rules->game->shape != SHAPE_ROW)
-        cells_sort(key + KEY_HEAPS, part->count);
-    return (struct cells){key, KEY_HEAPS + part->count};
+    return cell_list_span(&graph->key);
+}
+
+static struct part component_of(struct graph *graph, struct cell_span key)
+{
+    const size_t count = key.count - KEY_NUMBERS;
+    const size_t width = key.items[KEY_WIDTH];
+    const struct part part =
+        scratch_part(graph->work, &graph->expanded,
+                     (struct part){graph->rules[key.items[KEY_RULES]], NULL, count / width, width});
+    for (size_t i = 0; i < count; i++)
+        part.heaps[i] = number_of(key.items[KEY_NUMBERS + i]);
+    return part;
 }
 
 /* For the key that was interned last. */
 static void append_node(struct graph *graph, struct node node)
 {
     const size_t count = graph->keys.count;
-    graph->nodes = work_grow(graph->allowance->work, graph->nodes, &graph->node_capacity, count,
-                             sizeof *graph->nodes);
+    graph->nodes =
+        work_grow(graph->work, graph->nodes, &graph->node_capacity, count, sizeof *graph->nodes);
     graph->nodes[count - 1] = node;
 }
 
-static void append_option(struct graph *graph, struct node_option option)
+static void append_piece(struct graph *graph, uint32_t node)
 {
-    graph->options = work_grow(graph->allowance->work, graph->options, &graph->option_capacity,
-                               graph->option_count + 1, sizeof *graph->options);
-    graph->options[graph->option_count++] = option;
+    if (node != NODE_NONE)
+        cell_list_add(graph->work, &graph->pieces, node);
 }
 
-struct probe {
+static void end_option(struct graph *graph)
+{
+    if (graph->pieces.count > UINT32_MAX)
+        work_fail_memory(graph->work, SIZE_MAX);
+    cell_list_add(graph->work, &graph->option_ends, (uint32_t)graph->pieces.count);
+}
+
+struct move_probe {
     struct move_sink sink;
     bool offered;
 };
 
 static bool note_offer(struct move_sink *sink, const struct move *move UNUSED)
 {
-    ((struct probe *)sink)->offered = true;
+    ((struct move_probe *)sink)->offered = true;
     return false;
 }
 
 static uint32_t node_under(struct graph *graph, uint32_t rules, const struct part *part)
 {
-    struct work *work = graph->allowance->work;
+    struct work *work = graph->work;
     const size_t known = graph->keys.count;
-    const uint32_t id = intern(work, &graph->keys, key_of(graph, rules, part));
-    allowance_spend(graph->allowance, 1 + part->count / HEAPS_PER_STEP);
+    const uint32_t id = interner_add(work, &graph->keys, key_of(graph, rules, *part));
+    search_budget_spend(graph->work, 1 + part->count / HEAPS_PER_STEP);
     if (id == known) {
-        struct probe probe = {.sink = {.offer = note_offer, .work = work}};
-        allowance_spend(graph->allowance, STEPS_PER_NODE + part->count);
+        struct move_probe probe = {.sink = {.offer = note_offer, .work = work}};
+        search_budget_spend(graph->work, STEPS_PER_NODE + part->count);
         part->rules->game->moves(work, part, &probe.sink);
         append_node(graph, (struct node){.can_move = probe.offered});
     }
@@ -101,75 +128,58 @@ struct expansion {
     struct move_sink sink;
     struct graph *graph;
     uint32_t rules;
-    struct part part;
-    struct part after;
+    struct part component;
 };
 
 static bool add_option(struct move_sink *sink, const struct move *move)
 {
-    struct expansion *expansion = (struct expansion *)sink;
+    const struct expansion *expansion = (struct expansion *)sink;
     struct graph *graph = expansion->graph;
     const struct number_mark mark = number_mark(sink->work);
-    part_after(sink->work, &expansion->part, 0, move, &expansion->after);
-
-    struct node_option option = {{NODE_NONE, NODE_NONE}};
-    struct part piece = expansion->after;
-    piece.count = expansion->part.count;
-    option.nodes[0] = node_under(graph, expansion->rules, &piece);
-    if (expansion->after.count > piece.count) {
-        piece.heaps++;
-        option.nodes[1] = node_under(graph, expansion->rules, &piece);
-    }
+    const struct position *after =
+        part_after(sink->work, &expansion->component, move, &graph->after);
+    for (struct component piece = {0}; component_next(after, &piece);)
+        append_piece(graph, node_under(graph, expansion->rules, &piece.heaps));
+    end_option(graph);
     number_release(sink->work, mark, NULL, 0);
-    append_option(graph, option);
     return true;
-}
-
-static struct expansion expansion_of(struct graph *graph, uint32_t id)
-{
-    struct work *work = graph->allowance->work;
-    const struct cells key = interned(&graph->keys, id);
-    const size_t count = key.count - KEY_HEAPS;
-    const bool limited = key.items[KEY_LIMIT] > 0;
-    graph->heaps =
-        work_grow(work, graph->heaps, &graph->heap_capacity, 2 * count + 1, sizeof *graph->heaps);
-    for (size_t i = 0; i < count; i++)
-        graph->heaps[i] = number_of(key.items[KEY_HEAPS + i]);
-    return (struct expansion){
-        .sink = {.offer = add_option, .work = work},
-        .graph = graph,
-        .rules = key.items[KEY_RULES],
-        .part = {graph->rules[key.items[KEY_RULES]], graph->heaps, count, limited,
-                 number_of(key.items[KEY_LIMIT] - limited)},
-        .after = {.heaps = graph->heaps + count},
-    };
 }
 
 struct node graph_expand(struct graph *graph, uint32_t id)
 {
     if (graph->nodes[id].option_count == 0) {
-        struct expansion expansion = expansion_of(graph, id);
-        const size_t first = graph->option_count;
-        expansion.part.rules->game->moves(expansion.sink.work, &expansion.part, &expansion.sink);
+        const struct cell_span key = interner_cells(&graph->keys, id);
+        struct expansion expansion = {{.offer = add_option, .work = graph->work},
+                                      graph,
+                                      key.items[KEY_RULES],
+                                      component_of(graph, key)};
+        const size_t first = graph->option_ends.count;
+        expansion.component.rules->game->moves(graph->work, &expansion.component, &expansion.sink);
         graph->nodes[id].first_option = first;
-        graph->nodes[id].option_count = graph->option_count - first;
+        graph->nodes[id].option_count = graph->option_ends.count - first;
     }
     return graph->nodes[id];
 }
 
-bool graph_is_heap_up_to(const struct graph *graph, uint32_t id, uint32_t tokens)
+bool graph_is_heap_up_to(const struct graph *graph, uint32_t id, uint32_t most)
 {
-    const struct cells key = interned(&graph->keys, id);
-    return key.count == KEY_HEAPS + 1 && key.items[KEY_HEAPS] <= tokens;
+    const struct cell_span key = interner_cells(&graph->keys, id);
+    bool is_small = key.count == KEY_NUMBERS + key.items[KEY_WIDTH];
+    for (size_t i = KEY_NUMBERS; is_small && i < key.count; i++)
+        is_small = key.items[i] <= most;
+    return is_small;
 }
 
-/* Its key is its own id, alone, which no component's key is as short as. */
+/* Its key has a width of 0, which no component's has. */
 uint32_t graph_add_choice(struct graph *graph, const uint32_t *nodes, size_t count)
 {
     const uint32_t id = (uint32_t)graph->keys.count;
-    intern(graph->allowance->work, &graph->keys, (struct cells){&id, 1});
-    append_node(graph, (struct node){true, graph->option_count, count});
-    for (size_t i = 0; i < count; i++)
-        append_option(graph, (struct node_option){{nodes[i], NODE_NONE}});
+    interner_add(graph->work, &graph->keys,
+                 (struct cell_span){(const uint32_t[]){id, 0}, KEY_NUMBERS});
+    append_node(graph, (struct node){true, graph->option_ends.count, count});
+    for (size_t i = 0; i < count; i++) {
+        append_piece(graph, nodes[i]);
+        end_option(graph);
+    }
     return id;
 }

@@ -9,7 +9,7 @@ enum {
     LONGEST_INSERTION_SORT = 32,
 };
 
-static uint32_t hash_of(struct cells key)
+static uint32_t hash_of(struct cell_span key)
 {
     uint64_t hash = key.count;
     for (size_t i = 0; i < key.count; i++)
@@ -37,7 +37,7 @@ static void double_slots(struct work *work, struct interner *interner)
     interner->slot_count = count;
 }
 
-static void append(struct work *work, struct interner *interner, struct cells key)
+static void append(struct work *work, struct interner *interner, struct cell_span key)
 {
     const size_t start = interner->count ? interner->ends[interner->count - 1] : 0;
     interner->cells = work_grow(work, interner->cells, &interner->cell_capacity,
@@ -49,7 +49,7 @@ static void append(struct work *work, struct interner *interner, struct cells ke
     interner->ends[interner->count++] = start + key.count;
 }
 
-static bool cells_equal(struct cells a, struct cells b)
+static bool cells_equal(struct cell_span a, struct cell_span b)
 {
     size_t same = 0;
     while (same < a.count && same < b.count && a.items[same] == b.items[same])
@@ -57,7 +57,7 @@ static bool cells_equal(struct cells a, struct cells b)
     return same == a.count && same == b.count;
 }
 
-uint32_t intern(struct work *work, struct interner *interner, struct cells key)
+uint32_t interner_add(struct work *work, struct interner *interner, struct cell_span key)
 {
     work_charge(work, STEPS_PER_LOOKUP + key.count);
     if (2 * interner->count >= interner->slot_count)
@@ -71,7 +71,7 @@ uint32_t intern(struct work *work, struct interner *interner, struct cells key)
             *slot = (struct interner_slot){hash, (uint32_t)interner->count};
             return slot->next_id - 1;
         }
-        if (slot->hash == hash && cells_equal(interned(interner, slot->next_id - 1), key))
+        if (slot->hash == hash && cells_equal(interner_cells(interner, slot->next_id - 1), key))
             return slot->next_id - 1;
     }
 }
@@ -84,8 +84,10 @@ static int compare_cells(const void *a, const void *b)
 }
 
 /* Most keys are short and nearly in order. */
-void cells_sort(uint32_t *cells, size_t count)
+void cell_list_sort(struct cell_list *list)
 {
+    uint32_t *cells = list->items;
+    const size_t count = list->count;
     if (count > LONGEST_INSERTION_SORT) {
         qsort(cells, count, sizeof *cells, compare_cells);
         return;

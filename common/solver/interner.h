@@ -3,10 +3,29 @@
 
 #include "base/work.h"
 
-struct cells {
+struct cell_span {
     const uint32_t *items;
     size_t count;
 };
+
+/* Starts zeroed. */
+struct cell_list {
+    uint32_t *items;
+    size_t count;
+    size_t capacity;
+};
+
+static inline void cell_list_add(struct work *work, struct cell_list *list, uint32_t cell)
+{
+    if (list->count == list->capacity)
+        list->items = work_grow(work, list->items, &list->capacity, list->count + 1, sizeof cell);
+    list->items[list->count++] = cell;
+}
+
+static inline struct cell_span cell_list_span(const struct cell_list *list)
+{
+    return (struct cell_span){list->items, list->count};
+}
 
 struct interner_slot {
     uint32_t hash;
@@ -25,13 +44,13 @@ struct interner {
 };
 
 /* The sequence is new if the id is what `count` was. */
-uint32_t intern(struct work *work, struct interner *interner, struct cells key);
+uint32_t interner_add(struct work *work, struct interner *interner, struct cell_span key);
 
-/* Valid until the next intern(). */
-static inline struct cells interned(const struct interner *interner, uint32_t id)
+/* Valid until the next interner_add(). */
+static inline struct cell_span interner_cells(const struct interner *interner, uint32_t id)
 {
     const size_t start = id ? interner->ends[id - 1] : 0;
-    return (struct cells){interner->cells + start, interner->ends[id] - start};
+    return (struct cell_span){interner->cells + start, interner->ends[id] - start};
 }
 
-void cells_sort(uint32_t *cells, size_t count);
+void cell_list_sort(struct cell_list *list);

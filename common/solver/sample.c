@@ -2,12 +2,10 @@
  * Starts are drawn at random, and steered to a losing one where that is wanted, since those may be
  * rare. Once draws keep failing, a sweep through the range finds all that are left.
  */
-#include "solver/sample.h"
-
 #include "math/random.h"
 #include "number/reply.h"
 #include "solver/interner.h"
-#include "solver/turns.h"
+#include "solver/starts.h"
 #include "syntax/notation.h"
 
 enum {
@@ -23,8 +21,8 @@ struct sampler {
     uint64_t wanted;
     struct random random;
     struct interner seen;
-    uint32_t *key;
-    size_t key_capacity;
+    struct cell_list key;
+    struct number *saved; /* room for a start */
     struct position room;
     struct ranking moves; /* emptied for each draw */
 };
@@ -34,33 +32,35 @@ static bool is_done(const struct sampler *sampler)
     return sampler->seen.count >= sampler->wanted;
 }
 
-static void order_pair(const struct sampler *sampler)
+static bool is_rising(const struct sampler *sampler)
 {
-    struct number *heaps = sampler->starts->position.heaps;
-    if (starts_are_pairs(sampler->starts) && number_less(sampler->work, heaps[1], heaps[0])) {
-        const struct number larger = heaps[0];
-        heaps[0] = heaps[1];
-        heaps[1] = larger;
-    }
+    return sampler->starts->position.parts->rules->shape->rising;
 }
 
-/* Each heap as its length and its limbs. */
-static struct cells key_of(struct sampler *sampler)
+static void put_in_order(const struct sampler *sampler)
 {
+    struct part *start = sampler->starts->position.parts;
+    if (is_rising(sampler))
+        start->rules->shape->simplify(sampler->work, start);
+}
+
+/* Each number as its length and its limbs. */
+static struct cell_span key_of(struct sampler *sampler)
+{
+    struct work *work = sampler->work;
     const struct position *position = &sampler->starts->position;
-    size_t length = 0;
-    for (size_t i = 0; i < position->heap_count; i++) {
+    sampler->key.count = 0;
+    for (size_t i = 0; i < position->number_count; i++) {
         struct number_view view;
-        const mpz_srcptr heap = number_integer(sampler->work, position->heaps[i], &view);
-        const size_t bytes = mpz_size(heap) * sizeof(mp_limb_t);
-        const size_t cells = bytes / sizeof *sampler->key;
-        sampler->key = work_grow(sampler->work, sampler->key, &sampler->key_capacity,
-                                 length + 1 + cells, sizeof *sampler->key);
-        sampler->key[length] = (uint32_t)cells;
-        memcpy(sampler->key + length + 1, mpz_limbs_read(heap), bytes);
-        length += 1 + cells;
+        const mpz_srcptr number = number_integer(work, position->numbers[i], &view);
+        const mp_limb_t *limbs = mpz_limbs_read(number);
+        cell_list_add(work, &sampler->key, (uint32_t)mpz_size(number));
+        for (size_t limb = 0; limb < mpz_size(number); limb++) {
+            cell_list_add(work, &sampler->key, (uint32_t)limbs[limb]);
+            cell_list_add(work, &sampler->key, (uint32_t)(limbs[limb] >> 32));
+        }
     }
-    return (struct cells){sampler->key, length};
+    return cell_list_span(&sampler->key);
 }
 
 /* Writes the start in hand, if it is new and will do. A loser is already known to be one. */
@@ -72,10 +72,10 @@ static bool offer(struct sampler *sampler)
         !starts_is_valid(starts) || (must_win && starts_loses(starts)))
         return false;
     const size_t known = sampler->seen.count;
-    if (intern(sampler->work, &sampler->seen, key_of(sampler)) < known)
+    if (interner_add(sampler->work, &sampler->seen, key_of(sampler)) < known)
         return false;
     reply_item(sampler->work);
-    write_heaps(sampler->work, starts->position.heaps, starts->position.heap_count, DETAIL_WHOLE);
+    notation_write_heaps(sampler->work, starts->position.parts, DETAIL_WHOLE);
     return true;
 }
 
@@ -84,15 +84,15 @@ static bool offer_neighbour(struct sampler *sampler, size_t neighbour)
 {
     struct work *work = sampler->work;
     const struct position *position = &sampler->starts->position;
-    struct number *heap = &position->heaps[neighbour / 2];
+    struct number *heap = &position->numbers[neighbour / 2];
     if (neighbour % 2 && number_is(*heap, 0))
         return false;
-    const size_t bytes = position->heap_count * sizeof *heap;
-    memcpy(sampler->room.heaps, position->heaps, bytes);
+    const size_t bytes = position->number_count * sizeof *heap;
+    memcpy(sampler->saved, position->numbers, bytes);
     *heap = neighbour % 2 ? number_previous(work, *heap) : number_next(work, *heap);
-    order_pair(sampler);
+    put_in_order(sampler);
     const bool written = offer(sampler);
-    memcpy(position->heaps, sampler->room.heaps, bytes);
+    memcpy(position->numbers, sampler->saved, bytes);
     return written;
 }
 
@@ -106,14 +106,15 @@ static bool move_to_loser(struct sampler *sampler)
     if (analysis.loses)
         return true;
     sampler->moves.count = 0;
-    turns_winning(&analysis, &sampler->moves);
+    solver_winning_moves(&analysis, &sampler->moves);
     for (size_t i = 0; i < sampler->moves.count; i++) {
-        const struct turn *turn = &sampler->moves.items[i].turn;
-        position_after(sampler->work, position, turn, &sampler->room);
+        const struct move *move = &sampler->moves.items[i].move;
+        position_after(sampler->work, position, move, &sampler->room);
         const struct starts after = {starts->solver, sampler->room, starts->range};
-        if (!turn->move.splits && starts_is_within(&after, &starts->range)) {
-            memcpy(position->heaps, sampler->room.heaps,
-                   position->heap_count * sizeof *position->heaps);
+        if (after.position.number_count == position->number_count &&
+            starts_is_within(&after, &starts->range)) {
+            memcpy(position->numbers, sampler->room.numbers,
+                   position->number_count * sizeof *position->numbers);
             return true;
         }
     }
@@ -124,11 +125,11 @@ static bool move_to_loser(struct sampler *sampler)
 static bool seek_loser(struct sampler *sampler)
 {
     struct starts *starts = sampler->starts;
-    struct number *first = starts->position.heaps;
+    struct number *first = starts->position.numbers;
     const struct number drawn = *first;
     if (!starts_seek_loser(starts))
         return false;
-    if (!starts_are_pairs(starts) || !number_less(sampler->work, *first, drawn))
+    if (!is_rising(sampler) || !number_less(sampler->work, *first, drawn))
         return true;
     *first = drawn;
     return starts_seek_loser(starts);
@@ -143,15 +144,14 @@ static bool draw(struct sampler *sampler, struct number choices)
 {
     struct work *work = sampler->work;
     struct starts *starts = sampler->starts;
-    const size_t count = starts->position.heap_count;
+    const size_t count = starts->position.number_count;
     work_charge(work, 50 * count);
     for (size_t i = 0; i < count; i++)
-        starts->position.heaps[i] =
+        starts->position.numbers[i] =
             number_add(work, starts->range.from, random_below(work, &sampler->random, choices));
-    order_pair(sampler);
+    put_in_order(sampler);
     if (wants_losers(sampler)) {
-        const bool can_seek = count == 1 || starts_are_pairs(starts);
-        if (!(can_seek ? seek_loser(sampler) : move_to_loser(sampler)))
+        if (!(starts_are_single(starts) ? seek_loser(sampler) : move_to_loser(sampler)))
             return false;
     }
     if (sampler->kind == SAMPLE_NEAR)
@@ -180,20 +180,20 @@ static void sweep(struct sampler *sampler)
     struct starts *starts = sampler->starts;
     const struct position *position = &starts->position;
     const struct number_mark mark = number_mark(sampler->work);
-    for (size_t i = 0; i < position->heap_count; i++)
-        position->heaps[i] = starts->range.from;
+    for (size_t i = 0; i < position->number_count; i++)
+        position->numbers[i] = starts->range.from;
     while (!is_done(sampler) && (!wants_losers(sampler) || starts_seek_loser(starts))) {
-        const size_t offers = sampler->kind == SAMPLE_NEAR ? 2 * position->heap_count : 1;
+        const size_t offers = sampler->kind == SAMPLE_NEAR ? 2 * position->number_count : 1;
         for (size_t i = 0; i < offers; i++)
             if (!(sampler->kind == SAMPLE_NEAR ? offer_neighbour(sampler, i) : offer(sampler)))
                 starts_spend_try(starts);
         if (!starts_advance(starts))
             break;
-        number_release(sampler->work, mark, position->heaps, position->heap_count);
+        number_release(sampler->work, mark, position->numbers, position->number_count);
     }
 }
 
-void sample_starts(struct starts *starts, enum sample_kind kind, uint64_t wanted, uint64_t seed)
+void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted, uint64_t seed)
 {
     struct work *work = starts->solver->work;
     struct start_range *range = &starts->range;
@@ -204,7 +204,7 @@ void sample_starts(struct starts *starts, enum sample_kind kind, uint64_t wanted
         .kind = kind,
         .wanted = wanted,
         .random = {seed},
-        .room = position_room(work, &starts->position),
+        .saved = work_allocate(work, starts->position.number_count, sizeof *sampler.saved),
         .moves = {.work = work, .position = &starts->position, .wanted = STEERING_MOVES},
     };
     if (number_less(work, range->upto, range->from))

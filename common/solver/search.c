@@ -2,24 +2,24 @@
  * Depth-first search with a stack of its own, since a game may be millions of moves long. A *state*
  * is a sorted list of nodes. In normal play values xor, so each state is a single node.
  */
-#include "solver/search.h"
-
-#include "solver/nim_forms.h"
+#include "solver/graph.h"
+#include "solver/solver.h"
 
 #define UNSOLVED UINT32_MAX
 
 enum {
     STEPS_PER_STATE = 4,
     NODES_PER_STEP = 8,
+    /* Which heaps are tried as nim heaps, and how deep that recursion may go. */
+    LARGEST_TRIED = 60,
+    DEEPEST_TRIED = 64,
+    /* The sizes of those nim heaps, and two marks for other nodes. */
+    NIM_SIZES = 32,
+    NOT_NIM = NIM_SIZES,
+    UNTRIED,
 };
 
-struct cell_list {
-    uint32_t *items;
-    size_t count;
-    size_t capacity;
-};
-
-struct frame {
+struct search_frame {
     uint32_t state;
     size_t nodes_left;   /* the node in hand is the one at this index */
     size_t options_left; /* of that node */
@@ -30,75 +30,125 @@ struct search {
     struct work *work;
     enum search_goal goal;
     struct graph graph;
-    struct nim_forms forms;
+    uint32_t nim_heaps[NIM_SIZES]; /* the node of each nim heap made so far */
+    size_t nim_heap_count;
+    struct cell_list nim_sizes; /* by node */
     struct interner states;
     struct cell_list results; /* by state */
     struct cell_list values;
     struct cell_list nodes; /* the position that is being looked up */
-    struct frame *frames;
+    struct search_frame *frames;
     size_t depth;
     size_t frame_capacity;
 };
 
-struct search *search_new(struct allowance *allowance, enum search_goal goal)
+static uint32_t *size_slot(struct search *search, uint32_t node)
 {
-    struct search *search = work_allocate(allowance->work, 1, sizeof *search);
-    *search = (struct search){.work = allowance->work, .goal = goal, .graph.allowance = allowance};
-    search->forms.graph = &search->graph;
-    return search;
+    while (node >= search->nim_sizes.count)
+        cell_list_add(search->work, &search->nim_sizes, UNTRIED);
+    return &search->nim_sizes.items[node];
 }
 
-static void push(struct work *work, struct cell_list *list, uint32_t cell)
+static uint32_t nim_size(struct search *search, uint32_t node, size_t depth);
+
+/*
+ * Conway's mex rule for misere play: a game whose options are all nim heaps, with a 0 or a 1 among
+ * them, is the nim heap of their mex. A heap of 1 beside a heap of n is the heap of n xor 1.
+ */
+static uint32_t size_by_mex(struct search *search, uint32_t id, size_t depth)
 {
-    if (list->count == list->capacity)
-        list->items = work_grow(work, list->items, &list->capacity, list->count + 1, sizeof cell);
-    list->items[list->count++] = cell;
+    const struct node node = graph_expand(&search->graph, id);
+    uint64_t sizes = 0;
+    for (size_t option = node.first_option; option < node.first_option + node.option_count;
+         option++) {
+        uint32_t sum = 0;
+        for (size_t i = 0; i < graph_option(&search->graph, option).count; i++) {
+            const uint32_t size =
+                nim_size(search, graph_option(&search->graph, option).items[i], depth);
+            if (size == NOT_NIM || (sum > 1 && size > 1))
+                return NOT_NIM;
+            sum ^= size;
+        }
+        sizes |= UINT64_C(1) << sum;
+    }
+    return sizes & 3 ? (uint32_t)__builtin_ctzll(~sizes) : NOT_NIM;
+}
+
+static uint32_t nim_size(struct search *search, uint32_t node, size_t depth)
+{
+    if (*size_slot(search, node) == UNTRIED) {
+        const bool is_tried =
+            depth < DEEPEST_TRIED && graph_is_heap_up_to(&search->graph, node, LARGEST_TRIED);
+        const uint32_t size = is_tried ? size_by_mex(search, node, depth + 1) : NOT_NIM;
+        *size_slot(search, node) = size;
+    }
+    return search->nim_sizes.items[node];
+}
+
+/*
+ * The nim heap that the node acts as in every misere sum, or else the node itself. That makes many
+ * positions one, and so carries a search further.
+ */
+static uint32_t nim_form(struct search *search, uint32_t node)
+{
+    const uint32_t size = nim_size(search, node, 0);
+    if (size == NOT_NIM)
+        return node;
+    for (; search->nim_heap_count <= size; search->nim_heap_count++) {
+        const size_t next = search->nim_heap_count;
+        search->nim_heaps[next] = graph_add_choice(&search->graph, search->nim_heaps, next);
+        *size_slot(search, search->nim_heaps[next]) = (uint32_t)next;
+    }
+    return search->nim_heaps[size];
 }
 
 static void add_node(struct search *search, uint32_t node)
 {
     struct cell_list *nodes = &search->nodes;
-    if (search->goal != SEARCH_VALUE)
-        node = nim_form(&search->forms, node);
+    if (search->goal != SEARCH_VALUE && node != NODE_NONE)
+        node = nim_form(search, node);
     if (node == NODE_NONE)
         return;
-    for (size_t i = 0; nim_form_is_one(&search->forms, node) && i < nodes->count; i++) {
+    /* Two nim heaps of 1 cancel in any sum. */
+    const bool is_one = search->nim_heap_count > 1 && node == search->nim_heaps[1];
+    for (size_t i = 0; is_one && i < nodes->count; i++) {
         if (nodes->items[i] == node) {
             nodes->items[i] = nodes->items[--nodes->count];
             return;
         }
     }
-    push(search->work, nodes, node);
+    cell_list_add(search->work, nodes, node);
 }
 
 /* The state's result. If that is UNSOLVED, the state is now on top of the stack. */
-static uint32_t visit_state(struct search *search, struct cells nodes)
+static uint32_t visit_state(struct search *search, struct cell_span nodes)
 {
-    const uint32_t state = intern(search->work, &search->states, nodes);
-    allowance_spend(search->graph.allowance, 1 + nodes.count / NODES_PER_STEP);
+    const uint32_t state = interner_add(search->work, &search->states, nodes);
+    search_budget_spend(search->work, 1 + nodes.count / NODES_PER_STEP);
     if (state < search->results.count)
         return search->results.items[state];
-    allowance_spend(search->graph.allowance, STEPS_PER_STATE + nodes.count / 2);
-    push(search->work, &search->results, UNSOLVED);
+    search_budget_spend(search->work, STEPS_PER_STATE + nodes.count / 2);
+    cell_list_add(search->work, &search->results, UNSOLVED);
     search->frames = work_grow(search->work, search->frames, &search->frame_capacity,
                                search->depth + 1, sizeof *search->frames);
-    search->frames[search->depth++] = (struct frame){state, nodes.count, 0, search->values.count};
+    search->frames[search->depth++] =
+        (struct search_frame){state, nodes.count, 0, search->values.count};
     return UNSOLVED;
 }
 
 /* The same for the position in search->nodes. */
 static uint32_t visit(struct search *search)
 {
-    const struct cell_list *nodes = &search->nodes;
+    struct cell_list *nodes = &search->nodes;
     if (search->goal != SEARCH_VALUE) {
         if (nodes->count == 0)
             return 1;
-        cells_sort(nodes->items, nodes->count);
-        return visit_state(search, (struct cells){nodes->items, nodes->count});
+        cell_list_sort(nodes);
+        return visit_state(search, cell_list_span(nodes));
     }
     uint32_t total = 0;
     for (size_t i = 0; i < nodes->count; i++) {
-        const uint32_t value = visit_state(search, (struct cells){&nodes->items[i], 1});
+        const uint32_t value = visit_state(search, (struct cell_span){&nodes->items[i], 1});
         if (value == UNSOLVED)
             return UNSOLVED;
         total ^= value;
@@ -107,9 +157,9 @@ static uint32_t visit(struct search *search)
 }
 
 /* Moves on to a node with options left, if there is one. Of equal nodes, one is enough. */
-static bool find_option(struct search *search, struct frame *frame)
+static bool find_option(struct search *search, struct search_frame *frame)
 {
-    const struct cells state = interned(&search->states, frame->state);
+    const struct cell_span state = interner_cells(&search->states, frame->state);
     while (frame->options_left == 0 && frame->nodes_left > 0) {
         const size_t index = --frame->nodes_left;
         if (index == 0 || state.items[index - 1] != state.items[index])
@@ -119,18 +169,17 @@ static bool find_option(struct search *search, struct frame *frame)
 }
 
 /* Options are tried from the last: a large take leaves a small game, which is soon settled. */
-static void list_child(struct search *search, const struct frame *frame)
+static void list_child(struct search *search, const struct search_frame *frame)
 {
-    const struct cells state = interned(&search->states, frame->state);
+    const struct cell_span state = interner_cells(&search->states, frame->state);
     const struct node *node = &search->graph.nodes[state.items[frame->nodes_left]];
-    const struct node_option option =
-        search->graph.options[node->first_option + frame->options_left - 1];
+    const size_t option = node->first_option + frame->options_left - 1;
     search->nodes.count = 0;
     for (size_t i = 0; i < state.count; i++)
         if (i != frame->nodes_left)
-            push(search->work, &search->nodes, state.items[i]);
-    add_node(search, option.nodes[0]);
-    add_node(search, option.nodes[1]);
+            cell_list_add(search->work, &search->nodes, state.items[i]);
+    for (size_t i = 0; i < graph_option(&search->graph, option).count; i++)
+        add_node(search, graph_option(&search->graph, option).items[i]);
 }
 
 /* The least number that is not among the values, which it reorders. */
@@ -151,7 +200,7 @@ static uint32_t mex(uint32_t *values, size_t count)
 
 static void finish_frame(struct search *search)
 {
-    const struct frame *frame = &search->frames[--search->depth];
+    const struct search_frame *frame = &search->frames[--search->depth];
     const size_t count = search->values.count - frame->first_value;
     search->results.items[frame->state] =
         count ? mex(search->values.items + frame->first_value, count) : 0;
@@ -161,7 +210,7 @@ static void finish_frame(struct search *search)
 /* Tries one option of the state on top. An option that is not yet solved is tried again later. */
 static void step(struct search *search)
 {
-    struct frame *frame = &search->frames[search->depth - 1];
+    struct search_frame *frame = &search->frames[search->depth - 1];
     if (!find_option(search, frame)) {
         finish_frame(search);
         return;
@@ -173,17 +222,28 @@ static void step(struct search *search)
     frame->options_left--;
     if (search->goal == SEARCH_MISERE_OUTCOME && value != 0)
         return;
-    push(search->work, &search->values, value);
+    cell_list_add(search->work, &search->values, value);
     if (search->goal == SEARCH_MISERE_OUTCOME)
         finish_frame(search);
 }
 
-uint32_t search_position(struct search *search, const struct position *position)
+uint32_t solver_search(struct solver *solver, enum search_goal goal,
+                       const struct position *position)
 {
+    struct work *work = solver->work;
+    if (!solver->searches[goal]) {
+        solver->searches[goal] = work_allocate(work, 1, sizeof(struct search));
+        *solver->searches[goal] = (struct search){.work = work,
+                                                  .goal = goal,
+                                                  .graph.work = work,
+                                                  .nim_heaps = {NODE_NONE},
+                                                  .nim_heap_count = 1};
+    }
+    struct search *search = solver->searches[goal];
     for (;;) {
         search->nodes.count = 0;
         for (struct component component = {0}; component_next(position, &component);)
-            add_node(search, graph_node(&search->graph, &component.part));
+            add_node(search, graph_node(&search->graph, &component.heaps));
         const uint32_t result = visit(search);
         if (result != UNSOLVED)
             return result;

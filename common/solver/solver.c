@@ -1,53 +1,54 @@
 /* Chooses the method for a position, and finds its outcome and its value. */
 #include "solver/solver.h"
 
-#include "games/registry.h"
+#include <assert.h>
+
 #include "tables/table.h"
 
 enum {
     STEPS_PER_COMPONENT = 10,
+    SPARE_DIGITS = 24, /* more than a word has */
 };
 
-static uint32_t search_for(struct solver *solver, enum search_goal goal,
-                           const struct position *position)
+/* A value from a table or a search is a word, and one from a formula is asserted to be this short.
+ */
+bool solver_is_past_values(struct number n, const struct part *component)
 {
-    if (!solver->searches[goal])
-        solver->searches[goal] = search_new(&solver->allowance, goal);
-    return search_position(solver->searches[goal], position);
-}
-
-const struct theory *normal_outcome_theory(const struct part *component)
-{
-    const struct rules *rules = component->rules;
-    const struct theory *theory = rules->theory[PLAY_NORMAL];
-    return rules->play == PLAY_NORMAL && theory && theory->loses ? theory : NULL;
+    if (number_is_word(n))
+        return false;
+    size_t longest = 0;
+    for (size_t i = 0; i < component->count * component->width; i++) {
+        const size_t digits = number_digits_at_least(component->heaps[i]);
+        longest = digits > longest ? digits : longest;
+    }
+    return number_digits_at_least(n) > longest + SPARE_DIGITS;
 }
 
 struct number solver_component_value(struct solver *solver, const struct part *component)
 {
     struct work *work = solver->work;
-    const struct game *game = component->rules->game;
-    const struct theory *theory = normal_outcome_theory(component);
+    const struct theory *theory = component->rules->theory;
+    struct number value = number_of(0);
     work_charge(work, STEPS_PER_COMPONENT);
-    if (game->knows_value && game->knows_value(work, component))
-        return game->value(work, component);
     /* A loser has the value 0 even where no table reaches it. */
-    if (theory && theory->loses(work, component))
-        return number_of(0);
-    if (game->value && !game->knows_value)
-        return game->value(work, component);
-    struct term term = {.part = *component};
-    const struct position alone = {PLAY_NORMAL, &term, 1, component->heaps, component->count};
-    return number_of(search_for(solver, SEARCH_VALUE, &alone));
+    if (theory->loses && theory->loses(work, component))
+        return value;
+    if (theory->value && theory->value(work, component, &value)) {
+        assert(!solver_is_past_values(value, component));
+        return value;
+    }
+    assert(component->rules->play == PLAY_NORMAL);
+    struct part alone = *component;
+    const struct position position = position_of(&alone);
+    return number_of(solver_search(solver, SEARCH_VALUE, &position));
 }
 
 /* Whether the position is one part, or a sum that could be written as one. */
 static bool is_one_game(struct work *work, const struct position *position)
 {
-    const struct rules *rules = position->terms[0].part.rules;
+    const struct rules *rules = position->parts[0].rules;
     for (size_t i = 1; i < position->count; i++)
-        if (rules->game->shape != SHAPE_HEAPS ||
-            !rules_equal(work, rules, position->terms[i].part.rules))
+        if (!rules->shape->independent || !rules_equal(work, rules, position->parts[i].rules))
             return false;
     return true;
 }
@@ -55,7 +56,7 @@ static bool is_one_game(struct work *work, const struct position *position)
 static bool values_decide(const struct position *position)
 {
     for (size_t i = 0; position->play == PLAY_MISERE && i < position->count; i++)
-        if (!position->terms[i].part.rules->game->plays_as_nim)
+        if (!position->parts[i].rules->theory->value)
             return false;
     return true;
 }
@@ -65,14 +66,14 @@ static void sum_values(struct analysis *analysis)
     const struct position *position = analysis->position;
     struct solver *solver = analysis->solver;
     struct work *work = solver->work;
-    solver->values = work_grow(work, solver->values, &solver->value_capacity, position->heap_count,
-                               sizeof *solver->values);
+    solver->values = work_grow(work, solver->values, &solver->value_capacity,
+                               position->number_count, sizeof *solver->values);
     analysis->values = solver->values;
     analysis->value_count = 0;
     for (struct component component = {0}; component_next(position, &component);) {
         const struct number_mark mark = number_mark(work);
-        work->tables->game = position->terms[component.term].name;
-        const struct number value = solver_component_value(solver, &component.part);
+        work->tables->game = component.heaps.rules->name;
+        const struct number value = solver_component_value(solver, &component.heaps);
         analysis->values[analysis->value_count++] = value;
         number_release(work, mark, &value, 1);
     }
@@ -85,13 +86,13 @@ static void choose_method(struct solver *solver, const struct position *position
 {
     analysis->solver = solver;
     analysis->position = position;
-    analysis->theory = NULL;
+    analysis->theory = &no_theory;
     if (is_one_game(solver->work, position)) {
-        analysis->whole = position->terms[0].part;
-        analysis->whole.count = position->heap_count;
-        analysis->theory = analysis->whole.rules->theory[position->play];
+        analysis->whole = position->parts[0];
+        analysis->whole.count = position->number_count / analysis->whole.width;
+        analysis->theory = analysis->whole.rules->theory;
     }
-    if (analysis->theory && analysis->theory->loses)
+    if (analysis->theory->loses)
         analysis->method = METHOD_THEORY;
     else
         analysis->method = values_decide(position) ? METHOD_VALUES : METHOD_SEARCH;
@@ -110,7 +111,7 @@ void solver_analyse(struct solver *solver, const struct position *position,
         analysis->loses = number_is(nim_sum_value(&analysis->sum), 0);
         break;
     case METHOD_SEARCH:
-        analysis->loses = search_for(solver, SEARCH_MISERE_OUTCOME, position) == 0;
+        analysis->loses = solver_search(solver, SEARCH_MISERE_OUTCOME, position) == 0;
         break;
     }
 }
@@ -132,5 +133,5 @@ struct number solver_value(struct solver *solver, const struct position *positio
     }
     if (analysis.method == METHOD_THEORY && analysis.theory->loses(solver->work, &analysis.whole))
         return number_of(0);
-    return number_of(search_for(solver, SEARCH_MISERE_VALUE, position));
+    return number_of(solver_search(solver, SEARCH_MISERE_VALUE, position));
 }

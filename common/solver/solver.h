@@ -1,13 +1,19 @@
-/* Who wins a position: by its game's theory, by the xor of its values, or by search. */
+/* Who wins a position, with which moves, and why: by theory, by the xor of values, or by search. */
 #pragma once
 
 #include "math/nim_sum.h"
-#include "solver/search.h"
+#include "solver/ranking.h"
+
+enum search_goal {
+    SEARCH_VALUE,
+    SEARCH_MISERE_VALUE,
+    SEARCH_MISERE_OUTCOME, /* 0 for P and 1 for N; it stops at the first winning move */
+    SEARCH_GOAL_COUNT,
+};
 
 /* One request's solver. Its searches are kept, so later positions profit from earlier ones. */
 struct solver {
     struct work *work;
-    struct allowance allowance;
     struct search *searches[SEARCH_GOAL_COUNT];
     struct number *values; /* lent to each analysis in turn */
     size_t value_capacity;
@@ -15,7 +21,7 @@ struct solver {
 
 static inline struct solver solver_for(struct work *work)
 {
-    return (struct solver){.work = work, .allowance.work = work};
+    return (struct solver){.work = work};
 }
 
 enum method {
@@ -30,7 +36,7 @@ struct analysis {
     enum method method;
     bool loses;
 
-    /* The position as one part, and its theory. NULL: it is a true sum, or has none. */
+    /* The position as one part, and its theory; no_theory for a sum of different games. */
     struct part whole;
     const struct theory *theory;
 
@@ -49,8 +55,31 @@ bool solver_loses(struct solver *solver, const struct position *position);
 /* The Grundy value, under the position's convention. */
 struct number solver_value(struct solver *solver, const struct position *position);
 
-/* The normal-play value of a component. */
+/* The normal-play value of a component, in a position that values decide. */
 struct number solver_component_value(struct solver *solver, const struct part *component);
 
-/* The component's theory, if it may be asked for the normal-play outcome. Else NULL. */
-const struct theory *normal_outcome_theory(const struct part *component);
+/*
+ * Whether a number is too long to be the value of the component, or of anything that it can become.
+ * Asking first spares a copy of one huge xor for each of many small heaps.
+ */
+bool solver_is_past_values(struct number n, const struct part *component);
+
+/* In search.c: from the bare rules. */
+uint32_t solver_search(struct solver *solver, enum search_goal goal,
+                       const struct position *position);
+
+/* In move_list.c. The first two fill a ranking, and leave it sorted. */
+void solver_legal_moves(struct ranking *ranking);
+void solver_winning_moves(const struct analysis *analysis, struct ranking *ranking);
+/* The first winning move, or in a lost position the first legal one. NULL if there is no move. */
+const struct move *solver_best_move(const struct analysis *analysis, enum order order);
+
+/* In explain.c: writes why the position has its outcome, one step an item. */
+void solver_explain(const struct analysis *analysis);
+
+/*
+ * In infer_move.c: finds a legal move that leads to the target, which may be spelled with the
+ * liberties of `check`. Returns why there is none, or NULL.
+ */
+const char *solver_infer_move(struct work *work, const struct position *position,
+                              const struct position *target, struct move *move);

@@ -8,32 +8,40 @@ enum {
 struct starts starts_of(struct solver *solver, const struct position *game, size_t heaps,
                         struct start_range range)
 {
-    struct position position = *game;
-    position.terms = work_allocate(solver->work, 1, sizeof *position.terms);
-    position.heaps = work_allocate(solver->work, heaps, sizeof *position.heaps);
-    position.heap_count = heaps;
-    position.terms[0] = game->terms[0];
-    position.terms[0].part.count = heaps;
-    position_link(&position);
+    struct part *part = work_allocate(solver->work, 1, sizeof *part);
+    *part = (struct part){game->parts->rules,
+                          work_allocate(solver->work, heaps, sizeof *part->heaps), heaps, 1};
     for (size_t i = 0; i < heaps; i++)
-        position.heaps[i] = range.from;
-    return (struct starts){solver, position, range};
+        part->heaps[i] = range.from;
+    return (struct starts){solver, position_of(part), range};
+}
+
+struct starts starts_listed(struct solver *solver, const struct position *game,
+                            struct start_range range)
+{
+    const struct shape *shape = game->parts->rules->shape;
+    const struct number from = range.from;
+    if (shape->rising)
+        range.from = number_of(0);
+    const struct starts starts = starts_of(solver, game, shape->start, range);
+    starts.position.numbers[shape->start - 1] = from;
+    return starts;
 }
 
 static const struct part *part_of(const struct starts *starts)
 {
-    return &starts->position.terms[0].part;
+    return starts->position.parts;
 }
 
-bool starts_are_pairs(const struct starts *starts)
+bool starts_are_single(const struct starts *starts)
 {
-    return part_of(starts)->rules->game->shape == SHAPE_PAIR;
+    return starts->position.number_count == part_of(starts)->rules->shape->start;
 }
 
 bool starts_is_valid(const struct starts *starts)
 {
-    const struct game *game = part_of(starts)->rules->game;
-    return !game->validate || !game->validate(starts->solver->work, part_of(starts));
+    const struct shape *shape = part_of(starts)->rules->shape;
+    return !shape->fault || !shape->fault(starts->solver->work, part_of(starts));
 }
 
 bool starts_loses(const struct starts *starts)
@@ -48,15 +56,15 @@ bool starts_loses(const struct starts *starts)
 void starts_spend_try(const struct starts *starts)
 {
     const struct part *part = part_of(starts);
-    allowance_spend_on(&starts->solver->allowance, STEPS_PER_HEAP * part->count, part);
+    search_budget_spend_on(starts->solver->work, STEPS_PER_HEAP * part->count, part);
 }
 
 bool starts_is_within(const struct starts *starts, const struct start_range *range)
 {
     struct work *work = starts->solver->work;
-    work_charge(work, starts->position.heap_count);
-    for (size_t i = 0; i < starts->position.heap_count; i++) {
-        const struct number heap = starts->position.heaps[i];
+    work_charge(work, starts->position.number_count);
+    for (size_t i = 0; i < starts->position.number_count; i++) {
+        const struct number heap = starts->position.numbers[i];
         if (number_less(work, heap, range->from) ||
             (range->bounded && number_less(work, range->upto, heap)))
             return false;
@@ -68,22 +76,20 @@ bool starts_advance(struct starts *starts)
 {
     struct work *work = starts->solver->work;
     const struct start_range *range = &starts->range;
-    struct number *heaps = starts->position.heaps;
-    const size_t last = starts->position.heap_count - 1;
+    struct number *heaps = starts->position.numbers;
+    const size_t last = starts->position.number_count - 1;
+    const bool rising = part_of(starts)->rules->shape->rising;
     size_t i = 0;
-    while (i < last &&
-           !number_less(work, heaps[i], starts_are_pairs(starts) ? heaps[1] : range->upto))
+    while (i < last && !number_less(work, heaps[i], rising ? heaps[i + 1] : range->upto))
         heaps[i++] = range->from;
     heaps[i] = number_next(work, heaps[i]);
     return !range->bounded || !number_less(work, range->upto, heaps[last]);
 }
 
-/* The theory, if it speaks of starts like these. */
+/* A theory speaks of single starts only. */
 static const struct theory *theory_of(const struct starts *starts)
 {
-    const struct part *part = part_of(starts);
-    return part->count == 1 || starts_are_pairs(starts) ? part->rules->theory[starts->position.play]
-                                                        : NULL;
+    return starts_are_single(starts) ? part_of(starts)->rules->theory : &no_theory;
 }
 
 static bool try_each(struct starts *starts)
@@ -93,7 +99,7 @@ static bool try_each(struct starts *starts)
     const struct number_mark mark = number_mark(work);
     do {
         starts_spend_try(starts);
-        number_release(work, mark, position->heaps, position->heap_count);
+        number_release(work, mark, position->numbers, position->number_count);
         if (starts_is_valid(starts) && starts_loses(starts))
             return true;
     } while (starts_advance(starts));
@@ -105,10 +111,10 @@ bool starts_seek_loser(struct starts *starts)
     const struct theory *theory = theory_of(starts);
     if (!starts_is_within(starts, &starts->range))
         return false;
-    if (!theory || !theory->next_loser)
+    if (!theory->next_loser)
         return try_each(starts);
     return theory->next_loser(starts->solver->work, part_of(starts)->rules, &starts->range,
-                              starts->position.heaps) &&
+                              starts->position.numbers) &&
            starts_is_within(starts, &starts->range);
 }
 
@@ -119,8 +125,8 @@ struct number starts_count_losers(struct starts *starts)
     const struct rules *rules = part_of(starts)->rules;
     if (!starts_is_within(starts, &starts->range))
         return number_of(0);
-    if (theory && theory->count_losers) {
-        const struct number first = starts->position.heaps[starts->position.heap_count - 1];
+    if (theory->count_losers) {
+        const struct number first = starts->position.numbers[starts->position.number_count - 1];
         const struct number all =
             theory->count_losers(work, rules, number_next(work, starts->range.upto));
         return number_subtract(work, all, theory->count_losers(work, rules, first));

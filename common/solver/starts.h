@@ -1,27 +1,32 @@
-/* Walks through the starts of one game: one heap, two piles A <= B, or a given number of heaps. */
+/* Walks through the starts of one game: in order, or at random. */
 #pragma once
 
 #include "solver/solver.h"
 
 struct starts {
     struct solver *solver;
-    struct position position; /* of one term; its heaps are the start in hand */
+    struct position position; /* of one part; its heaps are the start in hand */
     struct start_range range;
 };
 
-/* `game` is a position of one term without heaps. The start in hand is the first of the range. */
+/* `game` is a position of one part without heaps. The start in hand is the first of the range. */
 struct starts starts_of(struct solver *solver, const struct position *game, size_t heaps,
                         struct start_range range);
 
-bool starts_are_pairs(const struct starts *starts);
+/* The same for the starts that `losing` lists. Where they rise, `from` bears on the last number. */
+struct starts starts_listed(struct solver *solver, const struct position *game,
+                            struct start_range range);
 
 /* Whether the start in hand is a position of the game. */
 bool starts_is_valid(const struct starts *starts);
 
+/* Whether it is a start as `losing` lists them, and no sum of several. */
+bool starts_are_single(const struct starts *starts);
+
 /* Whether the start in hand loses. It leaves no numbers behind, so a loop may ask it often. */
 bool starts_loses(const struct starts *starts);
 
-/* Pays the request's allowance for a try of the start in hand. */
+/* Spends the search's budget for a try of the start in hand. */
 void starts_spend_try(const struct starts *starts);
 
 /* Whether each heap of the start in hand lies in this range. */
@@ -35,3 +40,13 @@ bool starts_seek_loser(struct starts *starts);
 
 /* How many starts lose, from the one in hand to the end of a bounded range. */
 struct number starts_count_losers(struct starts *starts);
+
+enum sample_kind {
+    SAMPLE_ANY,
+    SAMPLE_LOSING,
+    SAMPLE_WINNING,
+    SAMPLE_NEAR, /* winning, and one token in one heap away from losing */
+};
+
+/* In sample.c: writes up to `wanted` distinct starts of a bounded range as items of the reply. */
+void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted, uint64_t seed);

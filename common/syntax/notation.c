@@ -27,60 +27,61 @@ static bool begin_item(struct work *work, size_t index, const char *separator, e
     return false;
 }
 
-static void write_place(struct work *work, const struct position *position, const struct turn *turn,
+static void write_place(struct work *work, const struct position *position, const struct move *move,
                         enum detail detail)
 {
     if (position->count > 1) {
         reply_string(work, "part=");
-        reply_number(work, number_of(turn->term + 1));
+        reply_number(work, number_of(move->part + 1));
         reply_string(work, " ");
     }
-    if (position->terms[turn->term].part.count > 1) {
+    if (position->parts[move->part].count > 1) {
         reply_string(work, "heap=");
-        for (size_t i = 0; i < turn->move.count && begin_item(work, i, ",", detail); i++)
-            reply_number(work, number_of(turn->first + turn->move.takes[i].heap + 1));
+        for (size_t i = 0; i < move->take_count && begin_item(work, i, ",", detail); i++)
+            reply_number(work, number_of(move->first + move->takes[i].heap + 1));
         reply_string(work, " ");
     }
 }
 
-void write_turn(struct work *work, const struct position *position, const struct turn *turn,
-                enum detail detail)
+static void write_heaps(struct work *work, const struct number *numbers, size_t count, size_t width,
+                        const char *separator, enum detail detail)
 {
-    const struct move *move = &turn->move;
-    write_place(work, position, turn, detail);
+    for (size_t heap = 0; heap < count && begin_item(work, heap, separator, detail); heap++)
+        for (size_t i = 0; i < width && begin_item(work, i, "/", detail); i++)
+            write_number(work, *numbers++, detail);
+}
+
+void notation_write_move(struct work *work, const struct position *position,
+                         const struct move *move, enum detail detail)
+{
+    write_place(work, position, move, detail);
     reply_string(work, "take=");
-    for (size_t i = 0; i < move->count && begin_item(work, i, ",", detail); i++)
+    for (size_t i = 0; i < move->take_count && begin_item(work, i, ",", detail); i++)
         write_number(work, move->takes[i].amount, detail);
-    if (move->splits) {
+    if (move->piece_count > 0)
         reply_string(work, " split=");
-        write_number(work, move->pieces[0], detail);
-        reply_string(work, ",");
-        write_number(work, move->pieces[1], detail);
-    }
+    write_heaps(work, move->pieces, move->piece_count, position->parts[move->part].width, ",",
+                detail);
 }
 
-void write_heaps(struct work *work, const struct number *heaps, size_t count, enum detail detail)
+void notation_write_heaps(struct work *work, const struct part *part, enum detail detail)
 {
-    for (size_t i = 0; i < count && begin_item(work, i, " ", detail); i++)
-        write_number(work, heaps[i], detail);
+    write_heaps(work, part->heaps, part->count, part->width, " ", detail);
 }
 
-void write_term(struct work *work, const struct term *term, enum detail detail)
+void notation_write_part(struct work *work, const struct part *part, enum detail detail)
 {
-    const bool is_cut = detail == DETAIL_ABBREVIATED && term->name.length > SHOWN_NAME;
-    reply_lower_case(work, is_cut ? (struct span){term->name.start, SHOWN_NAME} : term->name);
+    const struct span name = part->rules->name;
+    const bool is_cut = detail == DETAIL_ABBREVIATED && name.length > SHOWN_NAME;
+    reply_lower_case(work, is_cut ? (struct span){name.start, SHOWN_NAME} : name);
     reply_string(work, is_cut ? "... " : " ");
-    write_heaps(work, term->part.heaps, term->part.count, detail);
-    if (term->part.limited) {
-        reply_string(work, "/");
-        write_number(work, term->part.limit, detail);
-    }
+    notation_write_heaps(work, part, detail);
 }
 
-void write_position(struct work *work, const struct position *position, enum detail detail)
+void notation_write_position(struct work *work, const struct position *position, enum detail detail)
 {
     if (position->play == PLAY_MISERE)
         reply_string(work, "misere ");
     for (size_t i = 0; i < position->count && begin_item(work, i, " + ", detail); i++)
-        write_term(work, &position->terms[i], detail);
+        notation_write_part(work, &position->parts[i], detail);
 }

@@ -1,4 +1,4 @@
-/* Writes positions and turns into the reply, as the protocol spells them. */
+/* Writes positions and moves into the reply, as the protocol spells them. */
 #pragma once
 
 #include "model/position.h"
@@ -8,10 +8,11 @@ enum detail {
     DETAIL_ABBREVIATED, /* for an explanation: long numbers, names and lists are cut */
 };
 
-void write_turn(struct work *work, const struct position *position, const struct turn *turn,
-                enum detail detail);
-void write_term(struct work *work, const struct term *term, enum detail detail);
-void write_position(struct work *work, const struct position *position, enum detail detail);
+void notation_write_move(struct work *work, const struct position *position,
+                         const struct move *move, enum detail detail);
+void notation_write_position(struct work *work, const struct position *position,
+                             enum detail detail);
 
-/* Heaps with a space between each two. */
-void write_heaps(struct work *work, const struct number *heaps, size_t count, enum detail detail);
+/* A part with its game's name, and without. */
+void notation_write_part(struct work *work, const struct part *part, enum detail detail);
+void notation_write_heaps(struct work *work, const struct part *part, enum detail detail);

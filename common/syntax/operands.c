@@ -7,31 +7,33 @@
 
 enum {
     STEPS_PER_HEAP = 20,
-    STEPS_PER_TERM = 50,
-    REMEMBERED_TERMS = 16, /* how far back to look for the same game, whose rules are then shared */
+    STEPS_PER_PART = 50,
+    REMEMBERED_PARTS = 16, /* how far back to look for the same game, whose rules are then shared */
 };
 
-struct reader {
+struct position_reader {
     struct work *work;
     struct alias_list site;
     struct scanner scanner; /* at the next word, not yet used */
     struct position position;
-    size_t term_capacity;
-    struct number_list heaps;
+    size_t heaps;
 };
+
+static void expect_heap(struct work *work, size_t heaps_so_far)
+{
+    if (heaps_so_far == work->limits->heaps)
+        work_fail(work, ERROR_LIMIT, "there are more heaps than limits.heaps = %zu", heaps_so_far);
+}
 
 void number_list_add(struct work *work, struct number_list *list, struct number n)
 {
-    if (list->count == work->limits->heaps)
-        work_fail(work, ERROR_LIMIT, "there are more heaps than limits.heaps = %zu",
-                  work->limits->heaps);
-    if (list->count == list->capacity)
-        list->items = work_grow(work, list->items, &list->capacity, list->count + 1, sizeof n);
+    expect_heap(work, list->count);
+    list->items = work_grow(work, list->items, &list->capacity, list->count + 1, sizeof n);
     list->items[list->count++] = n;
 }
 
 /* False if there is no game to read. */
-static bool begin(struct reader *reader, struct span words)
+static bool begin(struct position_reader *reader, struct span words)
 {
     reader->scanner = scanner_start(words);
     if (reader->scanner.kind == WORD_MISERE) {
@@ -41,7 +43,7 @@ static bool begin(struct reader *reader, struct span words)
     return reader->scanner.kind != WORD_END;
 }
 
-static void check_game_word(const struct reader *reader)
+static void check_game_word(const struct position_reader *reader)
 {
     struct work *work = reader->work;
     const struct span word = reader->scanner.word;
@@ -54,108 +56,125 @@ static void check_game_word(const struct reader *reader)
                   quote(word).string);
 }
 
-static const struct rules *read_rules(const struct reader *reader)
+static const struct rules *read_rules(const struct position_reader *reader)
 {
     const struct position *position = &reader->position;
-    for (size_t back = 1; back <= position->count && back <= REMEMBERED_TERMS; back++) {
-        const struct term *term = &position->terms[position->count - back];
-        if (span_matches(term->name, reader->scanner.word))
-            return term->part.rules;
+    for (size_t back = 1; back <= position->count && back <= REMEMBERED_PARTS; back++) {
+        const struct rules *rules = position->parts[position->count - back].rules;
+        if (span_matches(rules->name, reader->scanner.word))
+            return rules;
     }
     check_game_word(reader);
-    struct rules *rules = work_allocate(reader->work, 1, sizeof *rules);
-    rules_read(reader->work, reader->site, reader->scanner.word, position->play, rules);
-    return rules;
+    return game_read(reader->work, reader->site, reader->scanner.word, position->play);
 }
 
-static struct term *begin_term(struct reader *reader)
+static struct part *begin_part(struct position_reader *reader)
 {
     struct position *position = &reader->position;
-    work_charge(reader->work, STEPS_PER_TERM);
+    work_charge(reader->work, STEPS_PER_PART);
     if (position->count == reader->work->limits->heaps)
         work_fail(reader->work, ERROR_LIMIT, "there are more parts than limits.heaps = %zu",
                   position->count);
     const struct rules *rules = read_rules(reader);
-    position->terms = work_grow(reader->work, position->terms, &reader->term_capacity,
-                                position->count + 1, sizeof *position->terms);
-    struct term *term = &position->terms[position->count++];
-    *term = (struct term){.part.rules = rules, .name = reader->scanner.word};
+    position->parts = work_grow(reader->work, position->parts, &position->part_capacity,
+                                position->count + 1, sizeof *position->parts);
+    struct part *part = &position->parts[position->count++];
+    *part = (struct part){.rules = rules, .width = 1};
     scanner_advance(&reader->scanner);
-    return term;
+    return part;
 }
 
-static void read_heap(struct reader *reader, struct part *part)
+/* Reads numbers joined by slashes, at most `most`, and says how many there were. */
+static size_t read_numbers(struct work *work, struct span word, size_t most, struct number *numbers)
+{
+    struct span rest = word;
+    size_t count = 0;
+    for (struct span first, later; count + 1 < most && span_cut(rest, '/', &first, &later);
+         rest = later) {
+        if (first.length == 0 || later.length == 0)
+            work_fail(work, ERROR_SYNTAX, "%s needs a number on each side of its /",
+                      quote(word).string);
+        numbers[count++] = numeral_read(work, first);
+    }
+    numbers[count] = numeral_read(work, rest);
+    return count + 1;
+}
+
+static void read_heap(struct position_reader *reader, struct part *part)
 {
     struct work *work = reader->work;
-    struct span heap = reader->scanner.word;
-    struct span limit;
+    struct position *position = &reader->position;
+    const struct span word = reader->scanner.word;
+    const size_t most = part->rules->shape->width;
     work_charge(work, STEPS_PER_HEAP);
-    if (!ascii_is_digit(heap.start[0]) && (game_find(heap) || alias_find(reader->site, heap)))
+    if (!ascii_is_digit(word.start[0]) && (game_find(word) || alias_find(reader->site, word)))
         work_fail(work, ERROR_SYNTAX, "%s is a game, so it needs a ' + ' before it",
-                  quote(heap).string);
-    if (part->rules->game->shape == SHAPE_LIMITED &&
-        span_cut(reader->scanner.word, '/', &heap, &limit)) {
-        if (heap.length == 0 || limit.length == 0)
-            work_fail(work, ERROR_SYNTAX, "%s is not N/LIMIT, with a number on each side",
-                      quote(reader->scanner.word).string);
-        part->limited = true;
-        part->limit = numeral_read(work, limit);
-    }
-    number_list_add(work, &reader->heaps, numeral_read(work, heap));
-    part->count++;
+                  quote(word).string);
+    if (position->number_count + most > position->number_capacity)
+        position->numbers = work_grow(work, position->numbers, &position->number_capacity,
+                                      position->number_count + most, sizeof *position->numbers);
+    struct number *heap = position->numbers + position->number_count;
+    const size_t width = read_numbers(work, word, most, heap);
+    expect_heap(work, reader->heaps++);
+
+    /* The first heap sets the width. Only a part that has too many heaps can mix widths. */
+    if (part->count++ == 0)
+        part->width = width;
+    for (size_t i = width; i < part->width; i++)
+        heap[i] = number_of(0);
+    position->number_count += part->width;
     scanner_advance(&reader->scanner);
 }
 
 struct position operands_target(struct work *work, struct alias_list site, struct span *rest)
 {
-    struct reader reader = {.work = work, .site = site};
+    struct position_reader reader = {.work = work, .site = site};
     if (!begin(&reader, *rest))
         return reader.position;
-    reader.heaps.items = work_grow(work, NULL, &reader.heaps.capacity, 1, sizeof(struct number));
+    reader.position.numbers =
+        work_grow(work, NULL, &reader.position.number_capacity, 1, sizeof(struct number));
     for (;; scanner_advance(&reader.scanner)) {
-        struct term *term = begin_term(&reader);
+        struct part *part = begin_part(&reader);
         while (reader.scanner.kind == WORD_HEAP)
-            read_heap(&reader, &term->part);
+            read_heap(&reader, part);
         if (reader.scanner.kind != WORD_PLUS)
             break;
     }
     *rest = scanner_unread(&reader.scanner);
-    reader.position.heaps = reader.heaps.items;
-    reader.position.heap_count = reader.heaps.count;
     position_link(&reader.position);
     return reader.position;
 }
 
-static void validate(struct work *work, const struct term *term)
+static void validate(struct work *work, const struct part *part)
 {
-    const struct part *part = &term->part;
-    const struct game *game = part->rules->game;
-    const size_t wanted = shape_heap_count(game->shape);
+    const struct rules *rules = part->rules;
+    const struct shape *shape = rules->shape;
     if (part->count == 0)
-        work_fail(work, ERROR_SYNTAX, "%s has no heap after it: write %s", quote(term->name).string,
-                  game->usage);
-    if (wanted && part->count != wanted)
-        work_fail(work, ERROR_INVALID, "%s has %s, not %zu: write %s%s", quote(term->name).string,
-                  wanted == 1 ? "one heap" : "two piles", part->count, game->usage,
-                  part->count > wanted ? ", and join several games with ' + '" : "");
-    const char *problem = game->validate ? game->validate(work, part) : NULL;
-    if (problem)
-        work_fail(work, ERROR_INVALID, "%s", problem);
+        work_fail(work, ERROR_SYNTAX, "%s has no heap after it: write %s",
+                  quote(rules->name).string, rules->game->usage);
+    if (shape->heaps && part->count != shape->heaps)
+        work_fail(work, ERROR_INVALID, "%s has %zu %s%s, not %zu: write %s%s",
+                  quote(rules->name).string, shape->heaps, shape->noun, shape->heaps > 1 ? "s" : "",
+                  part->count, rules->game->usage,
+                  part->count > shape->heaps ? ", and join several games with ' + '" : "");
+    const char *fault = shape->fault ? shape->fault(work, part) : NULL;
+    if (fault)
+        work_fail(work, ERROR_INVALID, "%s", fault);
 }
 
 struct position operands_position(struct work *work, struct alias_list site, struct span *rest)
 {
     const struct position position = operands_target(work, site, rest);
     for (size_t i = 0; i < position.count; i++)
-        validate(work, &position.terms[i]);
+        validate(work, &position.parts[i]);
     return position;
 }
 
 struct position operands_game(struct work *work, struct alias_list site, struct span *rest)
 {
-    struct reader reader = {.work = work, .site = site};
+    struct position_reader reader = {.work = work, .site = site};
     if (begin(&reader, *rest))
-        begin_term(&reader);
+        begin_part(&reader);
     *rest = scanner_unread(&reader.scanner);
     return reader.position;
 }

@@ -2,7 +2,7 @@
  * The candy game: eat one pile and split the other. A position loses when both piles are "safe",
  * and whether a pile is safe depends on its last digit alone.
  */
-#include "model/helpers.h"
+#include "model/theory.h"
 #include "number/reply.h"
 #include "tables/pile_values.h"
 
@@ -42,7 +42,7 @@ static const struct safety safeties[PLAY_COUNT] = {
 
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {
-    parameter_refuse(work, rules, parameter);
+    rules_refuse_parameter(work, rules, parameter);
     rules->detail = work_allocate_zeroed(work, 1, sizeof(struct pile_values));
 }
 
@@ -51,7 +51,7 @@ static bool is_over(const struct part *part)
     return number_is(part->heaps[0], 0);
 }
 
-static const char *validate(struct work *work UNUSED, const struct part *part)
+static const char *fault(struct work *work UNUSED, const struct part *part)
 {
     return is_over(part) == number_is(part->heaps[1], 0)
                ? NULL
@@ -62,7 +62,7 @@ static void offer_ending(const struct part *part, struct move_sink *sink)
 {
     const struct take takes[] = {{0, part->heaps[0]}, {1, part->heaps[1]}};
     if (number_is(part->heaps[0], 1) || number_is(part->heaps[1], 1))
-        offer_move(sink, &(struct move){.takes = takes, .count = 2, .first_if_alone = true});
+        offer_move(sink, &(struct move){.takes = takes, .take_count = 2, .rank = RANK_FIRST});
 }
 
 /* Eating either of two equal piles leaves the same positions. */
@@ -93,12 +93,12 @@ static bool eats_whole(struct work *work, const struct part *part, const struct 
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
 {
     const struct take *takes = move->takes;
-    if (move->count == 2 && !move->splits && eats_whole(work, part, &takes[0]) &&
+    if (move->take_count == 2 && !move_replaces(move) && eats_whole(work, part, &takes[0]) &&
         eats_whole(work, part, &takes[1]))
         return number_is(takes[0].amount, 1) || number_is(takes[1].amount, 1)
                    ? NULL
                    : "both piles are eaten only when one of them is 1";
-    if (move->count != 1 || !move->splits || !eats_whole(work, part, takes))
+    if (move->take_count != 1 || !move_replaces(move) || !eats_whole(work, part, takes))
         return "a move eats one whole pile, and splits the other into two";
     const struct number kept = part->heaps[!takes->heap];
     if (!number_equal(work, number_add(work, move->pieces[0], move->pieces[1]), kept))
@@ -107,18 +107,35 @@ static const char *refuse(struct work *work, const struct part *part, const stru
     return NULL;
 }
 
-static void settle(struct work *work UNUSED, struct part *after, const struct move *move)
+/* Two piles that are not empty can only be pieces. */
+static bool guess_eating(struct guess *guess)
 {
-    if (move->splits)
-        memcpy(after->heaps, move->pieces, sizeof move->pieces);
+    const struct number *piles = guess->component.heaps;
+    const struct number *shown = guess->shown.heaps;
+    if (guess->shown.count != 2 || number_is(shown[0], 0) || number_is(shown[1], 0))
+        return shape_pair_guess(guess);
+    return guess_split(guess, (struct take){0, piles[0]}, shown) ||
+           guess_split(guess, (struct take){1, piles[1]}, shown);
 }
 
-static struct number value(struct work *work, const struct part *part)
+static const struct shape candy_shape = {
+    .noun = "pile",
+    .heaps = 2,
+    .width = 1,
+    .start = 2,
+    .rising = true,
+    .splits = true,
+    .mismatch = shape_pair_mismatch,
+    .guess = guess_eating,
+    .fault = fault,
+    .simplify = shape_pair_simplify,
+};
+
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
-    if (is_over(part))
-        return number_of(0);
-    const struct pair piles = piles_in_order(work, part);
-    return number_of(candy_value(work, part->rules->detail, piles.lower.word, piles.upper.word));
+    const struct pair piles = shape_piles(work, part);
+    *value = number_of(candy_value(work, part->rules->detail, piles.lower.word, piles.upper.word));
+    return true;
 }
 
 static bool is_safe_residue(const struct safety *safety, uint64_t residue)
@@ -139,9 +156,12 @@ static bool loses(struct work *work, const struct part *part)
     return is_safe(work, safety, part->heaps[0]) && is_safe(work, safety, part->heaps[1]);
 }
 
-static void winning_moves(struct work *work, const struct part *part, struct move_sink *sink)
+static bool moves_to(struct work *work, const struct part *part, struct number target,
+                     struct move_sink *sink)
 {
     const struct safety *safety = &safeties[part->rules->play];
+    if (!number_is(target, 0))
+        return false;
     if (safety->end_loses)
         offer_ending(part, sink);
     for (size_t eaten = 0; eaten < distinct_piles(work, part); eaten++) {
@@ -150,6 +170,7 @@ static void winning_moves(struct work *work, const struct part *part, struct mov
             if (is_safe_residue(safety, first) && is_safe_residue(safety, 10 + digit - first))
                 offer_eating(part, eaten, first, safety->modulus, sink);
     }
+    return true;
 }
 
 static void explain(struct work *work, const struct part *part)
@@ -198,11 +219,26 @@ static struct number count_losers(struct work *work, const struct rules *rules, 
     const uint64_t last_round = (uint64_t)__builtin_popcount(safety->residues & begun);
     const struct number safe_piles = number_add(
         work, number_multiply(work, rounds, number_of(per_round)), number_of(last_round));
-    return number_add(work, triangle_number(work, safe_piles),
+    return number_add(work, number_triangle(work, safe_piles),
                       number_of(safety->end_loses && bound.word > 0));
 }
 
-static const struct theory theory = {loses, winning_moves, explain, next_loser, count_losers};
+static const struct theory normal = {
+    .value = value,
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};
+
+static const struct theory misere = {
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};
 
 const struct game candy_game = {
     .name = "candy",
@@ -211,12 +247,9 @@ const struct game candy_game = {
     .move_help =
         "heap=1 take=7 split=2,3 eats a first pile of 7 and splits the other into 2 and 3, "
         "and heap=1,2 take=7,1 eats the piles 7 and 1",
-    .shape = SHAPE_PAIR,
+    .shape = &candy_shape,
     .configure = configure,
-    .validate = validate,
     .moves = moves,
     .refuse = refuse,
-    .settle = settle,
-    .value = value,
-    .theory = {&theory, &theory},
+    .theory = {&normal, &misere},
 };

@@ -1,8 +1,10 @@
 /* What the files of Fibonacci nim share. */
 #pragma once
 
+#include <assert.h>
+
 #include "games/fibonacci/numeration.h"
-#include "model/game.h"
+#include "model/theory.h"
 
 /* The `detail` of its rules. */
 struct fibonacci_detail {
@@ -22,21 +24,27 @@ static inline struct number fibonacci_limit_after(struct work *work, const struc
     return factor_times(work, &fibonacci_numeration(rules)->factor, take);
 }
 
+/* A heap is N/LIMIT, or as an opening N alone. */
+static inline bool fibonacci_is_opening(const struct part *part)
+{
+    return part->width == 1;
+}
+
+static inline struct number fibonacci_limit(const struct part *part)
+{
+    assert(!fibonacci_is_opening(part));
+    return part->heaps[1];
+}
+
 /* The most that may be taken. It copies an opening's heap, so the fast paths do without it. */
 static inline struct number fibonacci_most(struct work *work, const struct part *part)
 {
     const struct number heap = part->heaps[0];
-    if (part->limited)
-        return number_min(work, heap, part->limit);
+    if (!fibonacci_is_opening(part))
+        return number_min(work, heap, fibonacci_limit(part));
     return number_is(heap, 0) ? heap : number_previous(work, heap);
 }
 
-/* In fibonacci_sums.c. */
-struct number fibonacci_part_value(struct work *work, const struct part *part);
-void fibonacci_moves_to(struct work *work, const struct part *part, struct number value,
-                        struct move_sink *sink);
-const char *fibonacci_value_reason(struct work *work, const struct part *part);
-
-/* In fibonacci_proof.c. The part has a move: the solver explains one that has none. */
+/* In proof.c. The part has a move: the solver explains one that has none. */
 void fibonacci_explain(struct work *work, const struct part *part);
 void fibonacci_explain_misere(struct work *work, const struct part *part);

@@ -221,11 +221,12 @@ static void explain_loss(const struct proof *proof, const struct ending *ending)
 static void explain_tokens(struct work *work, const struct part *part, struct number tokens)
 {
     const struct proof proof = {work, part->rules, fibonacci_numeration(part->rules), tokens,
-                                part->limited ? part->limit : fibonacci_most(work, part)};
+                                fibonacci_is_opening(part) ? fibonacci_most(work, part)
+                                                           : fibonacci_limit(part)};
     const struct ending ending = ending_of(&proof);
     state_rule(&proof);
     show_sum(&proof, &ending);
-    if (!part->limited && number_equal(work, ending.smallest, part->heaps[0]))
+    if (fibonacci_is_opening(part) && number_equal(work, ending.smallest, part->heaps[0]))
         reply_step(work, "the first move may not take the whole heap");
     if (number_less(work, proof.limit, ending.smallest))
         explain_loss(&proof, &ending);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/moore/values.h"
-#include "model/game.h"
+#include "model/theory.h"
 
 /* The rules' detail: space that one request uses again for each position. It starts zeroed. */
 struct moore_space {
@@ -17,15 +17,22 @@ static inline struct moore_space *moore_space_of(const struct part *part)
 }
 
 /* K, or the number of heaps if that is less: the game is the same. */
-static inline size_t moore_reach(const struct part *part)
+static inline size_t moore_most_heaps(const struct part *part)
 {
     return part->rules->parameter.word < part->count ? part->rules->parameter.word : part->count;
 }
 
-extern const struct theory moore_theory;
+/* Moves come in an order of this game's own. */
+static inline bool moore_offer(struct move_sink *sink, const struct take *takes, size_t count)
+{
+    return offer_move(sink,
+                      &(struct move){.takes = takes, .take_count = count, .rank = RANK_AS_OFFERED});
+}
 
-struct number moore_part_value(struct work *work, const struct part *part);
-bool moore_knows_value(struct work *work, const struct part *part);
-void moore_moves_to(struct work *work, const struct part *part, struct number value,
+/* In theory.c. */
+extern const struct theory moore_theory, moore_misere_theory;
+
+/* In sums.c: the hooks, for any value but 0. */
+bool moore_part_value(struct work *work, const struct part *part, struct number *value);
+bool moore_moves_to(struct work *work, const struct part *part, struct number value,
                     struct move_sink *sink);
-bool moore_knows_moves_to(struct work *work, const struct part *part);

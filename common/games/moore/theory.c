@@ -8,14 +8,13 @@
  */
 #include "games/moore/choices.h"
 #include "games/moore/moore.h"
-#include "model/helpers.h"
 #include "number/reply.h"
 
 enum {
     SHOWN_COLUMNS = 16,
 };
 
-struct columns {
+struct bit_columns {
     uint32_t *ones; /* valid until the next count */
     size_t count;   /* at least 1 */
     size_t modulus;
@@ -27,20 +26,21 @@ struct opened {
     mpz_ptr left;
 };
 
-struct builder {
+struct move_builder {
     struct work *work;
     const struct part *part;
-    struct columns columns;
+    struct bit_columns columns;
     struct choices choices;
     bool *is_open; /* by heap */
     struct opened *opened;
     size_t open_count;
 };
 
-static struct columns count_columns(struct work *work, const struct part *part)
+static struct bit_columns count_columns(struct work *work, const struct part *part)
 {
-    struct columns columns = {
-        .count = 1, .modulus = moore_reach(part) + 1, .misere = part->rules->play == PLAY_MISERE};
+    struct bit_columns columns = {.count = 1,
+                                  .modulus = moore_most_heaps(part) + 1,
+                                  .misere = part->rules->play == PLAY_MISERE};
     for (size_t i = 0; i < part->count; i++) {
         const size_t bits = number_bits(work, part->heaps[i]);
         columns.count = bits > columns.count ? bits : columns.count;
@@ -62,13 +62,13 @@ static struct columns count_columns(struct work *work, const struct part *part)
 }
 
 /* How many ones a column has beyond what a losing position has there. */
-static size_t excess_of(const struct columns *columns, size_t ones, bool only_units)
+static size_t excess_of(const struct bit_columns *columns, size_t ones, bool only_units)
 {
     return (ones + columns->modulus - (columns->misere && only_units)) % columns->modulus;
 }
 
 /* The highest column with an excess; columns->count if there is none. */
-static size_t highest_excess(const struct columns *columns)
+static size_t highest_excess(const struct bit_columns *columns)
 {
     for (size_t column = columns->count; column-- > 0;)
         if (excess_of(columns, columns->ones[column], columns->count == 1) > 0)
@@ -78,11 +78,11 @@ static size_t highest_excess(const struct columns *columns)
 
 static bool loses(struct work *work, const struct part *part)
 {
-    const struct columns columns = count_columns(work, part);
+    const struct bit_columns columns = count_columns(work, part);
     return highest_excess(&columns) == columns.count;
 }
 
-static void open_heap(struct builder *builder, size_t heap, size_t column)
+static void open_heap(struct move_builder *builder, size_t heap, size_t column)
 {
     struct number_view view;
     const mpz_srcptr whole = number_integer(builder->work, builder->part->heaps[heap], &view);
@@ -94,7 +94,8 @@ static void open_heap(struct builder *builder, size_t heap, size_t column)
 }
 
 /* Opens `wanted` of the `candidates`, the closed heaps with a 1 in this column. */
-static void open_heaps(struct builder *builder, size_t column, size_t wanted, size_t candidates)
+static void open_heaps(struct move_builder *builder, size_t column, size_t wanted,
+                       size_t candidates)
 {
     for (size_t heap = 0; wanted > 0; heap++) {
         work_charge(builder->work, 5);
@@ -105,7 +106,7 @@ static void open_heaps(struct builder *builder, size_t column, size_t wanted, si
     }
 }
 
-static void set_open_bits(struct builder *builder, size_t column, size_t wanted)
+static void set_open_bits(struct move_builder *builder, size_t column, size_t wanted)
 {
     for (size_t i = 0; wanted > 0; i++)
         if (choose_member(&builder->choices, &wanted, builder->open_count - i))
@@ -116,7 +117,7 @@ static void set_open_bits(struct builder *builder, size_t column, size_t wanted)
  * How many of the closed heaps' ones to clear. The open heaps then make up the difference: they
  * top the column up to the next multiple if too few were cleared, or replace what was too many.
  */
-static size_t choose_clearing(struct builder *builder, size_t ones, size_t excess)
+static size_t choose_clearing(struct move_builder *builder, size_t ones, size_t excess)
 {
     const size_t open = builder->open_count;
     const size_t room = builder->columns.modulus - 1 - open;
@@ -130,9 +131,9 @@ static size_t choose_clearing(struct builder *builder, size_t ones, size_t exces
 }
 
 /* Puts a column right, and says whether it is left with any ones. */
-static bool mend_column(struct builder *builder, size_t column, bool only_units)
+static bool mend_column(struct move_builder *builder, size_t column, bool only_units)
 {
-    const struct columns *columns = &builder->columns;
+    const struct bit_columns *columns = &builder->columns;
     size_t ones = columns->ones[column];
     work_charge(builder->work, 20 + 10 * builder->open_count);
     for (size_t i = 0; i < builder->open_count; i++)
@@ -146,7 +147,7 @@ static bool mend_column(struct builder *builder, size_t column, bool only_units)
     return ones - cleared + set > 0;
 }
 
-static bool offer_next(struct builder *builder, struct take *takes, struct move_sink *sink)
+static bool offer_next(struct move_builder *builder, struct take *takes, struct move_sink *sink)
 {
     struct work *work = builder->work;
     bool has_large = false;
@@ -161,29 +162,38 @@ static bool offer_next(struct builder *builder, struct take *takes, struct move_
         takes[i].amount = number_subtract(work, builder->part->heaps[opened.heap], left);
         builder->is_open[opened.heap] = false;
     }
-    takes_sort(takes, builder->open_count);
-    return offer_move(sink, &(struct move){.takes = takes, .count = builder->open_count});
+    move_sort_takes(takes, builder->open_count);
+    return moore_offer(sink, takes, builder->open_count);
 }
 
 static void winning_moves(struct work *work, const struct part *part, struct move_sink *sink)
 {
-    struct builder builder = {
+    struct move_builder builder = {
         .work = work,
         .part = part,
         .columns = count_columns(work, part),
         .choices = {.work = work},
         .is_open = work_allocate_zeroed(work, part->count, sizeof *builder.is_open),
-        .opened = work_allocate(work, moore_reach(part), sizeof *builder.opened),
+        .opened = work_allocate(work, moore_most_heaps(part), sizeof *builder.opened),
     };
     if (builder.columns.ones[builder.columns.count - 1] == 0)
         return; /* won without a move, in misere play */
-    struct take *takes = work_allocate(work, moore_reach(part), sizeof *takes);
+    struct take *takes = work_allocate(work, moore_most_heaps(part), sizeof *takes);
     const struct number_mark mark = number_mark(work);
     while (offer_next(&builder, takes, sink) && choices_advance(&builder.choices))
         number_release(work, mark, NULL, 0);
 }
 
-static void show_columns(struct work *work, const struct columns *columns)
+static bool moves_to(struct work *work, const struct part *part, struct number target,
+                     struct move_sink *sink)
+{
+    if (!number_is(target, 0))
+        return moore_moves_to(work, part, target, sink);
+    winning_moves(work, part, sink);
+    return true;
+}
+
+static void show_columns(struct work *work, const struct bit_columns *columns)
 {
     const size_t shown = columns->count < SHOWN_COLUMNS ? columns->count : SHOWN_COLUMNS;
     reply_step(work, "with the heaps in binary, the columns from 2^%zu down hold these many ones:",
@@ -196,7 +206,7 @@ static void show_columns(struct work *work, const struct columns *columns)
 
 static void explain(struct work *work, const struct part *part)
 {
-    const struct columns columns = count_columns(work, part);
+    const struct bit_columns columns = count_columns(work, part);
     const size_t column = highest_excess(&columns);
     const char *modulus = number_brief(work, number_next(work, part->rules->parameter));
     show_columns(work, &columns);
@@ -210,7 +220,7 @@ static void explain(struct work *work, const struct part *part)
     if (column == columns.count)
         reply_step(work,
                    "every column is right, so every move spoils one, and the opponent mends it%s",
-                   unless_game_ends(part->rules));
+                   theory_unless_game_ends(part->rules));
     else
         reply_step(work,
                    "the highest wrong column is 2^%zu, with a count of %u: clearing ones "
@@ -218,4 +228,19 @@ static void explain(struct work *work, const struct part *part)
                    column, columns.ones[column]);
 }
 
-const struct theory moore_theory = {loses, winning_moves, explain, next_as_nim, count_as_nim};
+const struct theory moore_theory = {
+    .value = moore_part_value,
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
+};
+
+const struct theory moore_misere_theory = {
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = theory_next_as_nim,
+    .count_losers = theory_count_as_nim,
+};

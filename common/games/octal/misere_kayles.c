@@ -2,11 +2,9 @@
  * The theorem of Sibert and Conway: misere Kayles has the outcome of normal Kayles, except in a few
  * families of positions whose heaps are all among 1, 4, 5, 9, 12, 17, 20 and 25.
  */
-#include "games/octal/misere_kayles.h"
-
 #include <inttypes.h>
 
-#include "games/octal/splitting.h"
+#include "games/octal/octal.h"
 #include "number/reply.h"
 
 enum {
@@ -24,14 +22,14 @@ enum quantity {
 };
 
 /* How many heaps have one of these sizes. The list ends at a 0. */
-struct clause {
+struct family_clause {
     enum quantity quantity;
     uint8_t sizes[MOST_SIZES + 1];
 };
 
 /* A position is in a family if it meets every clause, and has no other heap. */
 struct family {
-    struct clause clauses[MOST_CLAUSES];
+    struct family_clause clauses[MOST_CLAUSES];
 };
 
 static const struct family families[] = {
@@ -49,7 +47,7 @@ static const struct family families[] = {
 };
 
 /* All that the theorem asks of a position. */
-struct census {
+struct heap_counts {
     struct sequence *sequence;
     uint32_t value;
     ptrdiff_t heaps; /* that are not empty */
@@ -57,103 +55,107 @@ struct census {
 };
 
 /* Adds a heap, or with a `change` of -1 removes it. */
-static void census_change(struct work *work, struct census *census, struct number heap, int change)
+static void counts_change(struct work *work, struct heap_counts *counts, struct number heap,
+                          int change)
 {
     work_charge(work, 5);
-    census->value ^= sequence_value(work, census->sequence, heap);
+    counts->value ^= sequence_value(work, counts->sequence, heap);
     if (heap.word > 0)
-        census->heaps += change;
+        counts->heaps += change;
     if (heap.word <= LARGEST_SPECIAL)
-        census->of_size[heap.word] += change;
+        counts->of_size[heap.word] += change;
 }
 
-static struct census census_of(struct work *work, const struct rules *rules,
-                               const struct number *heaps, size_t count)
+static struct heap_counts counts_of(struct work *work, const struct rules *rules,
+                                    const struct number *heaps, size_t count)
 {
-    struct census census = {.sequence = sequence_in(rules)};
+    struct heap_counts counts = {.sequence = sequenced_values(rules)};
     for (size_t i = 0; i < count; i++)
-        census_change(work, &census, heaps[i], 1);
-    return census;
+        counts_change(work, &counts, heaps[i], 1);
+    return counts;
 }
 
-static bool is_in_family(const struct census *census, const struct family *family)
+static bool is_in_family(const struct heap_counts *counts, const struct family *family)
 {
     ptrdiff_t covered = 0;
     for (size_t i = 0; i < MOST_CLAUSES; i++) {
-        const struct clause *clause = &family->clauses[i];
+        const struct family_clause *clause = &family->clauses[i];
         ptrdiff_t count = 0;
         for (const uint8_t *size = clause->sizes; *size; size++)
-            count += census->of_size[*size];
+            count += counts->of_size[*size];
         if (clause->quantity == ONE ? count != 1 : count % 2 != (clause->quantity == ODD))
             return false;
         covered += count;
     }
-    return covered == census->heaps;
+    return covered == counts->heaps;
 }
 
-static const struct family *find_family(const struct census *census)
+static const struct family *find_family(const struct heap_counts *counts)
 {
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-        if (is_in_family(census, &families[i]))
+        if (is_in_family(counts, &families[i]))
             return &families[i];
     return NULL;
 }
 
-static bool census_loses(const struct census *census)
+static bool counts_loses(const struct heap_counts *counts)
 {
-    return (census->value == 0) != (find_family(census) != NULL);
+    return (counts->value == 0) != (find_family(counts) != NULL);
 }
 
 static bool loses(struct work *work, const struct part *part)
 {
-    const struct census census = census_of(work, part->rules, part->heaps, part->count);
-    return census_loses(&census);
+    const struct heap_counts counts = counts_of(work, part->rules, part->heaps, part->count);
+    return counts_loses(&counts);
 }
 
 /* Passes on the winning moves of one heap, under its place in the position. */
-struct filter {
+struct winning_filter {
     struct move_sink sink;
     struct move_sink *outer;
-    const struct census *others;
+    const struct heap_counts *others;
     struct number heap;
     size_t place;
 };
 
 static bool pass_if_winning(struct move_sink *sink, const struct move *move)
 {
-    const struct filter *filter = (const struct filter *)sink;
+    const struct winning_filter *filter = (const struct winning_filter *)sink;
     struct work *work = sink->work;
-    const struct take take = {filter->place, move->takes[0].amount};
+    const struct take take = move->takes[0];
     if (filter->heap.word <= LARGEST_NEAR_SPECIAL) {
-        struct census after = *filter->others;
-        const uint64_t smaller = move->splits ? move->pieces[0].word : 0;
+        struct heap_counts after = *filter->others;
+        const uint64_t smaller = move_replaces(move) ? move->pieces[0].word : 0;
         work_charge(work, 50);
-        census_change(work, &after, number_of(smaller), 1);
-        census_change(work, &after, number_of(filter->heap.word - take.amount.word - smaller), 1);
-        if (!census_loses(&after))
+        counts_change(work, &after, number_of(smaller), 1);
+        counts_change(work, &after, number_of(filter->heap.word - take.amount.word - smaller), 1);
+        if (!counts_loses(&after))
             return true;
     }
     struct move placed = *move;
-    placed.takes = &take;
+    placed.first = filter->place;
     return offer_move(filter->outer, &placed);
 }
 
-static void winning_moves(struct work *work, const struct part *part, struct move_sink *sink)
+static bool moves_to(struct work *work, const struct part *part, struct number target UNUSED,
+                     struct move_sink *sink)
 {
-    struct census census = census_of(work, part->rules, part->heaps, part->count);
+    struct heap_counts counts = counts_of(work, part->rules, part->heaps, part->count);
     for (size_t i = 0; i < part->count; i++) {
-        const struct part heap = {.rules = part->rules, .heaps = &part->heaps[i], .count = 1};
-        struct filter filter = {{pass_if_winning, work, NULL}, sink, &census, part->heaps[i], i};
-        census_change(work, &census, filter.heap, -1);
+        const struct part heap = part_slice(part, i, 1);
+        struct winning_filter filter = {
+            {pass_if_winning, work, NULL}, sink, &counts, part->heaps[i], i};
+        counts_change(work, &counts, filter.heap, -1);
         if (filter.heap.word <= LARGEST_NEAR_SPECIAL)
-            splitting_moves(work, &heap, &filter.sink);
+            part->rules->game->moves(work, &heap, &filter.sink);
         else
-            splitting_moves_to(work, &heap, number_of(census.value), &filter.sink);
-        census_change(work, &census, filter.heap, 1);
+            octal_theory.moves_to(work, &heap, number_of(counts.value), &filter.sink);
+        counts_change(work, &counts, filter.heap, 1);
     }
+    return true;
 }
 
-static void describe_clause(struct work *work, const struct clause *clause)
+static void describe_clause(struct work *work, const struct family_clause *clause)
 {
     static const char *const quantities[] = {
         [EVEN] = "an even number of heaps",
@@ -167,10 +169,10 @@ static void describe_clause(struct work *work, const struct clause *clause)
 
 static void explain(struct work *work, const struct part *part)
 {
-    const struct census census = census_of(work, part->rules, part->heaps, part->count);
-    const struct family *family = find_family(&census);
+    const struct heap_counts counts = counts_of(work, part->rules, part->heaps, part->count);
+    const struct family *family = find_family(&counts);
     reply_step(work, "in normal play the xor of the heaps' values is %" PRIu32 ", which is %s",
-               census.value, census.value ? "N" : "P");
+               counts.value, counts.value ? "N" : "P");
     reply_step(work, "by the Sibert-Conway theorem, misere Kayles has the same outcome except in "
                      "nine families of positions, made of heaps of 1, 4, 5, 9, 12, 17, 20 and 25");
     reply_step(work, "this position is in %s", family ? "the family with " : "none of them");
@@ -180,12 +182,12 @@ static void explain(struct work *work, const struct part *part)
     }
     if (family)
         reply_string(work, "no others");
-    reply_step(work, "so in misere play it is %s", census_loses(&census) ? "P" : "N");
+    reply_step(work, "so in misere play it is %s", counts_loses(&counts) ? "P" : "N");
 }
 
 static bool heap_loses(struct work *work, const struct rules *rules, struct number heap)
 {
-    return loses(work, &(struct part){.rules = rules, .heaps = &heap, .count = 1});
+    return loses(work, &(struct part){rules, &heap, 1, 1});
 }
 
 /* Past the special sizes the normal outcome holds, and in normal play every heap is a win. */
@@ -209,7 +211,7 @@ static struct number count_losers(struct work *work, const struct rules *rules, 
 
 const struct theory misere_kayles_theory = {
     .loses = loses,
-    .winning_moves = winning_moves,
+    .moves_to = moves_to,
     .explain = explain,
     .next_loser = next_loser,
     .count_losers = count_losers,

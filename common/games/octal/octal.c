@@ -1,10 +1,123 @@
-/* Octal games: the digit at place k of the code says what a take of k tokens may leave. */
+/*
+ * Octal games: the digit at place k of the code says what a take of k tokens may leave. Grundy's
+ * game is the code 4.0 with unequal pieces. The moves of a heap form a single run.
+ */
+#include "games/octal/octal.h"
+
 #include "base/quote.h"
-#include "games/octal/misere_kayles.h"
-#include "games/octal/splitting.h"
+#include "games/octal/split_values.h"
 
 enum {
     MOST_PLACES = 1000,
+};
+
+static const struct split_rule *rule_of(const struct rules *rules)
+{
+    return sequenced_values(rules)->key;
+}
+
+/* A rule with no moves yet. */
+static struct split_rule *new_rule(struct work *work, size_t longest_take)
+{
+    struct split_rule *rule =
+        work_allocate_zeroed(work, 1, sizeof *rule + split_rule_size(longest_take));
+    rule->longest_take = (uint16_t)longest_take;
+    return rule;
+}
+
+static void use_rule(struct work *work, struct rules *rules, const struct split_rule *rule)
+{
+    struct sequence *sequence = work_allocate(work, 1, sizeof *sequence);
+    *sequence = sequence_of_splits(rule, KERNEL_FASTEST);
+    rules->detail = sequence;
+}
+
+/* The larger piece is made only now, since it is as long as the heap. */
+static bool offer_piece(struct move_sink *sink, struct number heap, size_t take, uint64_t smaller)
+{
+    struct work *work = sink->work;
+    const struct number_mark mark = number_mark(work);
+    const struct number larger = number_subtract(work, heap, number_of(take + smaller));
+    const bool more = offer_split(sink, 0, number_of(take), number_of(smaller), larger);
+    number_release(work, mark, NULL, 0);
+    return more;
+}
+
+static void moves(struct work *work, const struct part *part, struct move_sink *sink)
+{
+    const struct split_rule *rule = rule_of(part->rules);
+    const struct number heap = part->heaps[0];
+    work_charge(work, rule->longest_take);
+    for (size_t take = 0; take <= rule->longest_take && take <= heap.word; take++) {
+        if (split_rule_takes_whole(rule, heap.word, take) && !offer_take(sink, 0, number_of(take)))
+            return;
+        if (!(rule->digits[take] & LEAVES_TWO_HEAPS))
+            continue;
+        /* No run gets as far as the middle of a heap that is not a word. */
+        for (uint64_t smaller = 1; smaller <= split_rule_middle(rule, heap.word - take); smaller++)
+            if (!offer_piece(sink, heap, take, smaller))
+                return;
+    }
+}
+
+/* One heap, its entry in the sequence, and the value that its moves are to leave. */
+struct move_aim {
+    const struct sequence *sequence;
+    struct number heap;
+    uint64_t entry;
+    uint64_t value;
+};
+
+/* Once both pieces are in the period, the splits repeat too: a round without one is the end. */
+static bool offer_splits_to(struct move_sink *sink, const struct move_aim *aim, size_t take)
+{
+    const struct sequence *sequence = aim->sequence;
+    const uint64_t rest = aim->entry - take;
+    const uint64_t middle = split_rule_middle(sequence->key, rest);
+    uint64_t latest = 0;
+    for (uint64_t smaller = 1; smaller <= middle; smaller++) {
+        const struct table_period period = sequence->period;
+        if (period.length && smaller > period.start + period.length &&
+            smaller > latest + period.length)
+            break;
+        work_charge(sink->work, 5);
+        if ((sequence_at(sequence, smaller) ^ sequence_at(sequence, rest - smaller)) != aim->value)
+            continue;
+        if (!offer_piece(sink, aim->heap, take, smaller))
+            return false;
+        latest = smaller;
+    }
+    return true;
+}
+
+static bool moves_to(struct work *work, const struct part *part, struct number value,
+                     struct move_sink *sink)
+{
+    const struct split_rule *rule = rule_of(part->rules);
+    struct sequence *sequence = sequenced_values(part->rules);
+    const struct number heap = part->heaps[0];
+    const struct move_aim aim = {sequence, heap, sequence_cover(work, sequence, heap), value.word};
+    work_charge(work, rule->longest_take);
+    for (size_t take = 0; take <= rule->longest_take && take <= aim.entry; take++) {
+        if (split_rule_takes_whole(rule, aim.entry, take) &&
+            sequence_at(sequence, aim.entry - take) == aim.value &&
+            !offer_take(sink, 0, number_of(take)))
+            break;
+        if (!(rule->digits[take] & LEAVES_TWO_HEAPS))
+            continue;
+        if (!offer_is_wanted(sink, 0, number_of(take)) || !offer_splits_to(sink, &aim, take))
+            break;
+    }
+    return true;
+}
+
+const struct theory octal_theory = {
+    .value = sequenced_value,
+    .value_reason = sequenced_value_reason,
+    .period = sequenced_period,
+    .moves_to = moves_to,
+    .next_loser = sequenced_next_loser,
+    .count_losers = sequenced_count_losers,
 };
 
 static void check_code(struct work *work, struct span code, struct span whole, struct span places)
@@ -45,7 +158,7 @@ static struct split_rule *read_code(struct work *work, struct span code)
         work_fail(work, ERROR_LIMIT, "the octal code %s has %zu places, and the most is %d",
                   quote(code).string, places.length, MOST_PLACES);
 
-    struct split_rule *rule = splitting_rule_new(work, places.length);
+    struct split_rule *rule = new_rule(work, places.length);
     rule->digits[0] = read_first_digit(work, code, whole);
     for (size_t i = 0; i < places.length; i++)
         rule->digits[i + 1] = (uint8_t)(places.start[i] - '0');
@@ -63,16 +176,16 @@ static void configure(struct work *work, struct rules *rules, struct span parame
     if (parameter.length == 0)
         work_fail(work, ERROR_SYNTAX, "octal needs a code, as in octal:0.77");
     const struct split_rule *rule = read_code(work, parameter);
-    splitting_configure(work, rules, rule);
-    if (has_digits(rule, kayles, sizeof kayles - 1))
-        rules->theory[PLAY_MISERE] = &misere_kayles_theory;
+    use_rule(work, rules, rule);
+    if (rules->play == PLAY_MISERE && has_digits(rule, kayles, sizeof kayles - 1))
+        rules->theory = &misere_kayles_theory;
 }
 
 static bool same_rules(struct work *work, const struct rules *a, const struct rules *b)
 {
-    const struct split_rule *rule = splitting_rule(b);
+    const struct split_rule *rule = rule_of(b);
     work_charge(work, rule->longest_take / 8);
-    return has_digits(splitting_rule(a), rule->digits, rule->longest_take);
+    return has_digits(rule_of(a), rule->digits, rule->longest_take);
 }
 
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
@@ -85,13 +198,13 @@ static const char *refuse(struct work *work, const struct part *part, const stru
         [LEAVES_TWO_HEAPS | LEAVES_NOTHING] = "empty the heap or split the rest in two",
         [LEAVES_TWO_HEAPS | LEAVES_ONE_HEAP] = "leave one heap or two",
     };
-    const struct split_rule *rule = splitting_rule(part->rules);
+    const struct split_rule *rule = rule_of(part->rules);
     const struct number take = move->takes[0].amount;
     const uint8_t digit = take.word <= rule->longest_take ? rule->digits[take.word] : 0;
     if (digit == 0)
         return work_format(work, "no move of this game takes %s", number_brief(work, take));
-    if (move->splits ? digit & LEAVES_TWO_HEAPS
-                     : split_rule_takes_whole(rule, part->heaps[0].word, take.word))
+    if (move_replaces(move) ? digit & LEAVES_TWO_HEAPS
+                            : split_rule_takes_whole(rule, part->heaps[0].word, take.word))
         return NULL;
     return work_format(work, "a take of %s must %s", number_brief(work, take), outcomes[digit]);
 }
@@ -103,14 +216,42 @@ const struct game octal_game = {
                "empty the heap, 2 to leave one heap and 4 to leave two",
     .move_help = "name the take and any two pieces that it leaves, as in take=1 or take=2 "
                  "split=1,4; among several heaps, heap=2 says which",
-    .shape = SHAPE_HEAPS,
+    .shape = &splitting_shape,
     .configure = configure,
     .same_rules = same_rules,
-    .moves = splitting_moves,
+    .moves = moves,
     .refuse = refuse,
-    .value = sequenced_value,
-    .moves_to = splitting_moves_to,
-    .value_reason = sequenced_value_reason,
-    .period = sequenced_period,
-    .theory = {[PLAY_NORMAL] = &splitting_theory},
+    .theory = {[PLAY_NORMAL] = &octal_theory},
+};
+
+static void configure_grundy(struct work *work, struct rules *rules, struct span parameter)
+{
+    rules_refuse_parameter(work, rules, parameter);
+    struct split_rule *rule = new_rule(work, 0);
+    rule->unequal = true;
+    rule->digits[0] = LEAVES_TWO_HEAPS;
+    use_rule(work, rules, rule);
+}
+
+static const char *refuse_grundy(struct work *work, const struct part *part UNUSED,
+                                 const struct move *move)
+{
+    if (!move_replaces(move) || !number_is(move->takes[0].amount, 0))
+        return "a move splits a heap in two and takes nothing";
+    if (number_equal(work, move->pieces[0], move->pieces[1]))
+        return "the two pieces must be unequal";
+    return NULL;
+}
+
+const struct game grundy_game = {
+    .name = "grundy",
+    .usage = "grundy HEAP...",
+    .summary = "split one heap into two unequal heaps",
+    .move_help =
+        "name the two pieces, as in take=0 split=2,5; among several heaps, heap=2 says which",
+    .shape = &splitting_shape,
+    .configure = configure_grundy,
+    .moves = moves,
+    .refuse = refuse_grundy,
+    .theory = {[PLAY_NORMAL] = &octal_theory},
 };

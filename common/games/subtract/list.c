@@ -76,7 +76,7 @@ void subtract_list_read(struct work *work, struct subtract_set *set)
     set->ranges = ranges;
 }
 
-bool offer_member_range(struct move_sink *sink, struct member_range range, struct number heap)
+bool subtract_offer_range(struct move_sink *sink, struct member_range range, struct number heap)
 {
     struct work *work = sink->work;
     const struct number last = number_min(work, range.last, heap);
@@ -93,16 +93,16 @@ bool offer_member_range(struct move_sink *sink, struct member_range range, struc
 
 static void moves(struct work *work, const struct part *part, struct move_sink *sink)
 {
-    const struct subtract_set *set = set_in(part->rules);
+    const struct subtract_set *set = subtract_set_of(part->rules);
     for (size_t i = 0; i < set->range_count; i++)
         if (number_less(work, part->heaps[0], set->ranges[i].first) ||
-            !offer_member_range(sink, set->ranges[i], part->heaps[0]))
+            !subtract_offer_range(sink, set->ranges[i], part->heaps[0]))
             return;
 }
 
 static bool contains(struct work *work, const struct rules *rules, struct number take)
 {
-    const struct subtract_set *set = set_in(rules);
+    const struct subtract_set *set = subtract_set_of(rules);
     work_charge(work, set->range_count);
     for (size_t i = 0; i < set->range_count; i++)
         if (!number_less(work, set->ranges[i].last, take))
@@ -110,4 +110,4 @@ static bool contains(struct work *work, const struct rules *rules, struct number
     return false;
 }
 
-const struct set_form list_form = {moves, contains};
+const struct set_form subtract_list_form = {moves, contains};

@@ -6,7 +6,7 @@
  */
 #include "games/subtract/subtract.h"
 
-struct pattern {
+struct outlier_set {
     struct number unit;
     struct number levels; /* m + 1 */
     struct number outlier;
@@ -20,135 +20,143 @@ bool subtract_list_has_outlier(struct work *work, const struct subtract_set *set
            (number_is(ranges[0].first, 1) || number_equal(work, ranges[0].first, ranges[0].last));
 }
 
-static struct pattern pattern_of(struct work *work, const struct rules *rules)
+static struct outlier_set set_of(struct work *work, const struct rules *rules)
 {
-    const struct member_range *ranges = set_in(rules)->ranges;
+    const struct member_range *ranges = subtract_set_of(rules)->ranges;
     const struct number unit = ranges[0].first;
     const struct number outlier = ranges[1].first;
-    const struct number turn = number_add(work, unit, ranges[0].last);
+    const struct number round = number_add(work, unit, ranges[0].last);
     const bool idle = number_is(number_modulo(work, outlier, unit), 0) &&
-                      !number_is(number_modulo(work, outlier, turn), 0);
-    return (struct pattern){unit, number_is(unit, 1) ? turn : number_of(2), outlier,
-                            idle ? turn : number_add(work, unit, outlier)};
+                      !number_is(number_modulo(work, outlier, round), 0);
+    return (struct outlier_set){unit, number_is(unit, 1) ? round : number_of(2), outlier,
+                                idle ? round : number_add(work, unit, outlier)};
 }
 
-static struct number value_of(struct work *work, const struct pattern *pattern, struct number heap)
+static struct number value_of(struct work *work, const struct outlier_set *set, struct number heap)
 {
-    const struct number residue = number_modulo(work, heap, pattern->length);
+    const struct number residue = number_modulo(work, heap, set->length);
     const struct number level =
-        number_modulo(work, number_divide(work, residue, pattern->unit), pattern->levels);
-    return number_is(level, 0) && !number_less(work, residue, pattern->outlier) ? pattern->levels
-                                                                                : level;
+        number_modulo(work, number_divide(work, residue, set->unit), set->levels);
+    return number_is(level, 0) && !number_less(work, residue, set->outlier) ? set->levels : level;
 }
 
-static struct number value(struct work *work, const struct part *part)
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
-    const struct pattern pattern = pattern_of(work, part->rules);
-    return value_of(work, &pattern, part->heaps[0]);
+    const struct outlier_set set = set_of(work, part->rules);
+    *value = value_of(work, &set, part->heaps[0]);
+    return true;
 }
 
-static bool leaves(struct work *work, const struct pattern *pattern, struct number heap,
+static bool leaves(struct work *work, const struct outlier_set *set, struct number heap,
                    struct number take, struct number target)
 {
     return !number_less(work, heap, take) &&
-           number_equal(work, value_of(work, pattern, number_subtract(work, heap, take)), target);
+           number_equal(work, value_of(work, set, number_subtract(work, heap, take)), target);
 }
 
 /*
  * The one take besides the outlier that could leave the value. With a unit of 1, it leads to the
  * latest heap that has it: in this period, or else among the last m + 1 of the one before.
  */
-static struct number short_take(struct work *work, const struct pattern *pattern,
+static struct number short_take(struct work *work, const struct outlier_set *set,
                                 struct number heap, struct number target)
 {
-    if (!number_is(pattern->unit, 1))
-        return pattern->unit;
-    struct number from = number_modulo(work, heap, pattern->length);
-    if (number_equal(work, target, pattern->levels))
+    if (!number_is(set->unit, 1))
+        return set->unit;
+    struct number from = number_modulo(work, heap, set->length);
+    if (number_equal(work, target, set->levels))
         return number_next(work, from);
     if (number_less(work, from, target))
-        from = number_add(work, from, pattern->length);
-    return number_modulo(work, number_subtract(work, from, target), pattern->levels);
+        from = number_add(work, from, set->length);
+    return number_modulo(work, number_subtract(work, from, target), set->levels);
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number target,
+static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
-    const struct pattern pattern = pattern_of(work, part->rules);
+    const struct outlier_set set = set_of(work, part->rules);
     const struct number heap = part->heaps[0];
-    if (number_less(work, pattern.levels, target))
-        return;
-    const struct number take = short_take(work, &pattern, heap, target);
-    const bool legal = !number_less(work, set_in(part->rules)->ranges[0].last, take);
-    if (legal && leaves(work, &pattern, heap, take, target) && !offer_take(sink, 0, take))
-        return;
-    if (leaves(work, &pattern, heap, pattern.outlier, target))
-        offer_take(sink, 0, pattern.outlier);
+    if (number_less(work, set.levels, target))
+        return true;
+    const struct number take = short_take(work, &set, heap, target);
+    const bool legal = !number_less(work, subtract_set_of(part->rules)->ranges[0].last, take);
+    if (legal && leaves(work, &set, heap, take, target) && !offer_take(sink, 0, take))
+        return true;
+    if (leaves(work, &set, heap, set.outlier, target))
+        offer_take(sink, 0, set.outlier);
+    return true;
 }
 
 static const char *value_reason(struct work *work, const struct part *part)
 {
-    const struct pattern pattern = pattern_of(work, part->rules);
-    const struct number residue = number_modulo(work, part->heaps[0], pattern.length);
-    const struct number level = value_of(work, &pattern, residue);
-    const char *place =
-        work_format(work, "%s mod %s = %s", number_brief(work, part->heaps[0]),
-                    number_brief(work, pattern.length), number_brief(work, residue));
-    if (number_equal(work, level, pattern.levels))
+    const struct outlier_set set = set_of(work, part->rules);
+    const struct number residue = number_modulo(work, part->heaps[0], set.length);
+    const struct number level = value_of(work, &set, residue);
+    const char *place = work_format(work, "%s mod %s = %s", number_brief(work, part->heaps[0]),
+                                    number_brief(work, set.length), number_brief(work, residue));
+    if (number_equal(work, level, set.levels))
         return work_format(work,
                            "%s, where the take of %s leaves the one value that the others miss",
-                           place, number_brief(work, pattern.outlier));
-    if (number_is(pattern.unit, 1))
+                           place, number_brief(work, set.outlier));
+    if (number_is(set.unit, 1))
         return work_format(work, "%s, whose remainder by %s is the value", place,
-                           number_brief(work, pattern.levels));
+                           number_brief(work, set.levels));
     return work_format(work, "%s, which holds the least take, %s, an %s number of times", place,
-                       number_brief(work, pattern.unit), number_is(level, 0) ? "even" : "odd");
+                       number_brief(work, set.unit), number_is(level, 0) ? "even" : "odd");
 }
 
 static struct period period(struct work *work, const struct rules *rules)
 {
-    return (struct period){number_of(0), pattern_of(work, rules).length};
+    return (struct period){number_of(0), set_of(work, rules).length};
 }
 
 /* Heaps of one value lie in runs, which start at multiples of the unit within a period. */
-static bool find(struct work *work, const struct rules *rules, uint32_t wanted,
-                 const struct start_range *range UNUSED, struct number *heap)
+static bool next_loser(struct work *work, const struct rules *rules,
+                       const struct start_range *range UNUSED, struct number *heap)
 {
-    const struct pattern pattern = pattern_of(work, rules);
-    const struct number turn = number_multiply(work, pattern.unit, pattern.levels);
-    const struct number first = wanted ? pattern.unit : number_of(0);
-    while (!number_is(value_of(work, &pattern, *heap), wanted)) {
-        const struct number residue = number_modulo(work, *heap, pattern.length);
-        const struct number into_turn = number_modulo(work, residue, turn);
+    const uint32_t wanted = theory_losing_value(rules);
+    const struct outlier_set set = set_of(work, rules);
+    const struct number round = number_multiply(work, set.unit, set.levels);
+    const struct number first = wanted ? set.unit : number_of(0);
+    while (!number_is(value_of(work, &set, *heap), wanted)) {
+        const struct number residue = number_modulo(work, *heap, set.length);
+        const struct number into_round = number_modulo(work, residue, round);
         const struct number run =
-            number_less(work, into_turn, first) ? first : number_add(work, first, turn);
+            number_less(work, into_round, first) ? first : number_add(work, first, round);
         *heap = number_add(work, *heap,
-                           number_min(work, number_subtract(work, run, into_turn),
-                                      number_subtract(work, pattern.length, residue)));
+                           number_min(work, number_subtract(work, run, into_round),
+                                      number_subtract(work, set.length, residue)));
     }
     return true;
 }
 
 /* How many residues below `bound` have the value 0 or 1. */
-static struct number count_residues(struct work *work, const struct pattern *pattern,
+static struct number count_residues(struct work *work, const struct outlier_set *set,
                                     uint32_t wanted, struct number bound)
 {
-    const struct number turn = number_multiply(work, pattern->unit, pattern->levels);
+    const struct number round = number_multiply(work, set->unit, set->levels);
     if (wanted == 0)
-        return count_in_runs(work, number_min(work, bound, pattern->outlier), turn, number_of(0),
-                             pattern->unit);
-    return count_in_runs(work, bound, turn, pattern->unit, pattern->unit);
+        return subtract_count_in_runs(work, number_min(work, bound, set->outlier), round,
+                                      number_of(0), set->unit);
+    return subtract_count_in_runs(work, bound, round, set->unit, set->unit);
 }
 
-static struct number count(struct work *work, const struct rules *rules, uint32_t wanted,
-                           struct number bound)
+static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
 {
-    const struct pattern pattern = pattern_of(work, rules);
-    const struct number periods = number_divide(work, bound, pattern.length);
-    const struct number each = count_residues(work, &pattern, wanted, pattern.length);
+    const uint32_t wanted = theory_losing_value(rules);
+    const struct outlier_set set = set_of(work, rules);
+    const struct number periods = number_divide(work, bound, set.length);
+    const struct number each = count_residues(work, &set, wanted, set.length);
     const struct number rest =
-        count_residues(work, &pattern, wanted, number_modulo(work, bound, pattern.length));
+        count_residues(work, &set, wanted, number_modulo(work, bound, set.length));
     return number_add(work, number_multiply(work, periods, each), rest);
 }
 
-const struct set_values outlier_values = {value, moves_to, value_reason, period, find, count};
+const struct theory subtract_outlier_theory = {
+    .value = value,
+    .value_reason = value_reason,
+    .period = period,
+    .moves_to = moves_to,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};

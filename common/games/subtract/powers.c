@@ -59,25 +59,27 @@ static bool contains(struct work *work, const struct rules *rules, struct number
     return number_equal(work, take, power_of(work, rules->parameter, (uint64_t)exponent));
 }
 
-const struct set_form powers_form = {moves, contains};
+const struct set_form subtract_powers_form = {moves, contains};
 
-static struct number value(struct work *work, const struct part *part)
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
-    return number_of(value_of(work, part->rules, part->heaps[0]));
+    *value = number_of(value_of(work, part->rules, part->heaps[0]));
+    return true;
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number target,
+static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
     const struct number heap = part->heaps[0];
     if (number_is(heap, 0))
-        return;
+        return true;
     const bool wanted[2] = {
         number_is(target, value_of(work, part->rules, number_previous(work, heap))),
         number_is(target, value_of(work, part->rules, number_next(work, heap))),
     };
     if (wanted[0] || wanted[1])
         offer_powers(sink, part, wanted);
+    return true;
 }
 
 static const char *value_reason(struct work *work, const struct part *part)
@@ -96,17 +98,18 @@ static struct period period(struct work *work, const struct rules *rules)
     return (struct period){number_of(0), length_of(work, rules)};
 }
 
-static bool find(struct work *work, const struct rules *rules, uint32_t wanted,
-                 const struct start_range *range UNUSED, struct number *heap)
+static bool next_loser(struct work *work, const struct rules *rules,
+                       const struct start_range *range UNUSED, struct number *heap)
 {
+    const uint32_t wanted = theory_losing_value(rules);
     while (value_of(work, rules, *heap) != wanted)
         *heap = number_next(work, *heap);
     return true;
 }
 
-static struct number count(struct work *work, const struct rules *rules, uint32_t wanted,
-                           struct number bound)
+static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
 {
+    const uint32_t wanted = theory_losing_value(rules);
     const struct number two = number_of(2);
     const struct number length = length_of(work, rules);
     const struct number periods = number_divide(work, bound, length);
@@ -116,4 +119,11 @@ static struct number count(struct work *work, const struct rules *rules, uint32_
                       number_divide(work, rest, two));
 }
 
-const struct set_values powers_values = {value, moves_to, value_reason, period, find, count};
+const struct theory subtract_powers_theory = {
+    .value = value,
+    .value_reason = value_reason,
+    .period = period,
+    .moves_to = moves_to,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};

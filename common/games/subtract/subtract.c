@@ -3,7 +3,80 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "games/subtract/take_values.h"
+#include "math/fibonacci_numbers.h"
 #include "number/numeral.h"
+
+enum {
+    /* A longer test for primality could not be interrupted in time. */
+    LONGEST_TESTED_BITS = 4096,
+    PRIMALITY_ROUNDS = 24, /* with no more than this, GMP does the Baillie-PSW test alone */
+};
+
+static void offer_squares(struct work *work UNUSED, const struct part *part, struct move_sink *sink)
+{
+    /* No request lasts for 2^32 moves. */
+    for (uint64_t root = 1; root <= UINT32_MAX && root * root <= part->heaps[0].word; root++)
+        if (!offer_take(sink, 0, number_of(root * root)))
+            return;
+}
+
+static bool contains_square(struct work *work, const struct rules *rules UNUSED, struct number take)
+{
+    const struct number root = number_root(work, take);
+    return number_equal(work, number_multiply(work, root, root), take);
+}
+
+static const struct set_form squares_form = {offer_squares, contains_square};
+
+static void offer_fibonacci(struct work *work, const struct part *part, struct move_sink *sink)
+{
+    const struct number_mark mark = number_mark(work);
+    struct number pair[2] = {number_of(1), number_of(1)};
+    while (!number_less(work, part->heaps[0], pair[1]) && offer_take(sink, 0, pair[1])) {
+        const struct number next = number_add(work, pair[0], pair[1]);
+        pair[0] = pair[1];
+        pair[1] = next;
+        number_release(work, mark, pair, 2);
+    }
+    number_release(work, mark, NULL, 0);
+}
+
+static bool contains_fibonacci(struct work *work, const struct rules *rules UNUSED,
+                               struct number take)
+{
+    return fibonacci_is_number(work, take);
+}
+
+static const struct set_form fibonacci_form = {offer_fibonacci, contains_fibonacci};
+
+static void offer_primes(struct work *work, const struct part *part, struct move_sink *sink)
+{
+    struct sieve *sieve = &((struct subtract_set *)part->rules->detail)->sieve;
+    for (uint64_t take = 2; take <= part->heaps[0].word; take++) {
+        if (take >= sieve->length)
+            *sieve = sieve_reach(work, 2 * take);
+        work_charge(work, 1);
+        if (sieve_is_prime(*sieve, take) && !offer_take(sink, 0, number_of(take)))
+            return;
+    }
+}
+
+/* Baillie-PSW is known to be right below 2^64. Past that it can prove only that a take is not. */
+static bool contains_prime(struct work *work, const struct rules *rules UNUSED, struct number take)
+{
+    const size_t bits = number_bits(work, take);
+    if (bits <= LONGEST_TESTED_BITS) {
+        struct number_view view;
+        work_charge(work, 10000 + bits * bits);
+        const bool passes = mpz_probab_prime_p(number_integer(work, take, &view), PRIMALITY_ROUNDS);
+        if (!passes || number_is_word(take))
+            return passes;
+    }
+    work_fail(work, ERROR_LIMIT, "a take is proved prime only below 2^64, and %s is larger",
+              number_brief(work, take));
+}
+
+static const struct set_form primes_form = {offer_primes, contains_prime};
 
 static const struct {
     const char *name;
@@ -44,18 +117,19 @@ static void read_powers(struct work *work, struct rules *rules, struct span base
     if (number_is(rules->parameter, 0))
         work_fail(work, ERROR_INVALID, "the base of %s must be at least 1",
                   quote(set->name).string);
-    set->form = &powers_form;
-    set->values = &powers_values;
+    set->form = &subtract_powers_form;
+    rules->theory = &subtract_powers_theory;
 }
 
-static void read_list(struct work *work, struct subtract_set *set)
+static void read_list(struct work *work, struct rules *rules)
 {
+    struct subtract_set *set = rules->detail;
     subtract_list_read(work, set);
-    set->form = &list_form;
+    set->form = &subtract_list_form;
     if (set->range_count == 1)
-        set->values = &range_values;
+        rules->theory = &subtract_range_theory;
     else if (subtract_list_has_outlier(work, set))
-        set->values = &outlier_values;
+        rules->theory = &subtract_outlier_theory;
     else
         set->sequence = subtract_list_sequence(work, set);
 }
@@ -65,9 +139,8 @@ static void configure(struct work *work, struct rules *rules, struct span parame
     if (parameter.length == 0)
         work_fail(work, ERROR_SYNTAX, "subtract needs a set, as in subtract:1,3,4");
     struct subtract_set *set = work_allocate(work, 1, sizeof *set);
-    *set = (struct subtract_set){.name = parameter, .values = &tabled_values};
+    *set = (struct subtract_set){.name = parameter};
     rules->detail = set;
-    rules->parameter = number_of(0);
 
     const char initial = ascii_lower(parameter.start[0]);
     if (span_strip(&parameter, "powers-of-"))
@@ -75,13 +148,13 @@ static void configure(struct work *work, struct rules *rules, struct span parame
     else if (initial >= 'a' && initial <= 'z' && !span_holds(parameter, ','))
         read_named_set(work, set);
     else
-        read_list(work, set);
+        read_list(work, rules);
 }
 
 static bool same_rules(struct work *work, const struct rules *a, const struct rules *b)
 {
-    const struct subtract_set *left = set_in(a);
-    const struct subtract_set *right = set_in(b);
+    const struct subtract_set *left = subtract_set_of(a);
+    const struct subtract_set *right = subtract_set_of(b);
     if (left->form != right->form || left->range_count != right->range_count)
         return false;
     work_charge(work, left->range_count);
@@ -94,83 +167,18 @@ static bool same_rules(struct work *work, const struct rules *a, const struct ru
 
 static void moves(struct work *work, const struct part *part, struct move_sink *sink)
 {
-    set_in(part->rules)->form->moves(work, part, sink);
+    subtract_set_of(part->rules)->form->moves(work, part, sink);
 }
 
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
 {
-    const struct subtract_set *set = set_in(part->rules);
+    const struct subtract_set *set = subtract_set_of(part->rules);
     const struct number take = move->takes[0].amount;
-    if (move->splits)
-        return "a heap cannot be split in this game";
-    if (!number_is(take, 0) && set->form->contains(work, part->rules, take))
+    if (set->form->contains(work, part->rules, take))
         return NULL;
     return work_format(work, "%s is not in the set %s", number_brief(work, take),
                        quote(set->name).string);
 }
-
-static struct number value(struct work *work, const struct part *part)
-{
-    return set_in(part->rules)->values->value(work, part);
-}
-
-static void moves_to(struct work *work, const struct part *part, struct number target,
-                     struct move_sink *sink)
-{
-    set_in(part->rules)->values->moves_to(work, part, target, sink);
-}
-
-static const char *value_reason(struct work *work, const struct part *part)
-{
-    return set_in(part->rules)->values->value_reason(work, part);
-}
-
-static struct period period(struct work *work, const struct rules *rules)
-{
-    return set_in(rules)->values->period(work, rules);
-}
-
-static bool find_in_range(struct work *work, const struct rules *rules, uint32_t wanted,
-                          const struct start_range *range, struct number *start)
-{
-    return set_in(rules)->values->find(work, rules, wanted, range, start) &&
-           !(range->bounded && number_less(work, range->upto, *start));
-}
-
-static bool next_normal_loser(struct work *work, const struct rules *rules,
-                              const struct start_range *range, struct number *start)
-{
-    return find_in_range(work, rules, 0, range, start);
-}
-
-static struct number count_normal_losers(struct work *work, const struct rules *rules,
-                                         struct number bound)
-{
-    return set_in(rules)->values->count(work, rules, 0, bound);
-}
-
-/* A lone heap plays as a misere nim heap of its value, and so loses when that is 1. */
-static bool next_misere_loser(struct work *work, const struct rules *rules,
-                              const struct start_range *range, struct number *start)
-{
-    return find_in_range(work, rules, 1, range, start);
-}
-
-static struct number count_misere_losers(struct work *work, const struct rules *rules,
-                                         struct number bound)
-{
-    return set_in(rules)->values->count(work, rules, 1, bound);
-}
-
-static const struct theory normal_theory = {
-    .next_loser = next_normal_loser,
-    .count_losers = count_normal_losers,
-};
-
-static const struct theory misere_theory = {
-    .next_loser = next_misere_loser,
-    .count_losers = count_misere_losers,
-};
 
 const struct game subtract_game = {
     .name = "subtract",
@@ -178,15 +186,10 @@ const struct game subtract_game = {
     .summary = "take a member of SET from one heap: a list such as 1,3,4 or 1-5,9, or squares, "
                "primes, fibonacci or powers-of-B",
     .move_help = "name a member of the set, as in take=3; among several heaps, heap=2 says which",
-    .shape = SHAPE_HEAPS,
-    .plays_as_nim = true,
+    .shape = &heaps_shape,
     .configure = configure,
     .same_rules = same_rules,
     .moves = moves,
     .refuse = refuse,
-    .value = value,
-    .moves_to = moves_to,
-    .value_reason = value_reason,
-    .period = period,
-    .theory = {[PLAY_NORMAL] = &normal_theory, [PLAY_MISERE] = &misere_theory},
+    .theory = {&subtract_tabled_theory, &subtract_tabled_theory},
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/subtract/take_values.h"
-#include "model/sequenced.h"
+#include "model/theory.h"
 
 struct member_range {
     struct number first;
@@ -13,7 +13,6 @@ struct member_range {
 struct subtract_set {
     struct sequence sequence; /* unused where the values have a closed form */
     const struct set_form *form;
-    const struct set_values *values;
     struct span name; /* as the request wrote it */
 
     /* Of a list: they rise, and do not touch. The base of powers is the rules' parameter. */
@@ -23,7 +22,7 @@ struct subtract_set {
     struct sieve sieve; /* of the primes, as far as moves have needed it */
 };
 
-static inline const struct subtract_set *set_in(const struct rules *rules)
+static inline const struct subtract_set *subtract_set_of(const struct rules *rules)
 {
     return rules->detail;
 }
@@ -34,22 +33,11 @@ struct set_form {
     bool (*contains)(struct work *work, const struct rules *rules, struct number take);
 };
 
-/* The hooks of struct game, and of struct theory for the heaps of value 0 or 1. */
-struct set_values {
-    struct number (*value)(struct work *work, const struct part *part);
-    void (*moves_to)(struct work *work, const struct part *part, struct number value,
-                     struct move_sink *sink);
-    const char *(*value_reason)(struct work *work, const struct part *part);
-    struct period (*period)(struct work *work, const struct rules *rules);
-    /* It may find a heap past the range. */
-    bool (*find)(struct work *work, const struct rules *rules, uint32_t value,
-                 const struct start_range *range, struct number *heap);
-    struct number (*count)(struct work *work, const struct rules *rules, uint32_t value,
-                           struct number bound);
-};
+extern const struct set_form subtract_list_form, subtract_powers_form;
 
-extern const struct set_form list_form, powers_form, squares_form, fibonacci_form, primes_form;
-extern const struct set_values range_values, outlier_values, powers_values, tabled_values;
+/* Each serves misere play too, where a heap acts as the nim heap of its value. */
+extern const struct theory subtract_range_theory, subtract_outlier_theory, subtract_powers_theory,
+    subtract_tabled_theory;
 
 /* Reads `set->name`, such as "1-5,9", into its ranges. */
 void subtract_list_read(struct work *work, struct subtract_set *set);
@@ -61,8 +49,8 @@ bool subtract_list_has_outlier(struct work *work, const struct subtract_set *set
 struct sequence subtract_list_sequence(struct work *work, const struct subtract_set *set);
 
 /* How many numbers below `bound` have one of the `length` residues from `first` on. */
-struct number count_in_runs(struct work *work, struct number bound, struct number modulus,
-                            struct number first, struct number length);
+struct number subtract_count_in_runs(struct work *work, struct number bound, struct number modulus,
+                                     struct number first, struct number length);
 
 /* Offers the takes of the range that fit the heap, and says if more are wanted. */
-bool offer_member_range(struct move_sink *sink, struct member_range range, struct number heap);
+bool subtract_offer_range(struct move_sink *sink, struct member_range range, struct number heap);

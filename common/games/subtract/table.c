@@ -68,7 +68,7 @@ struct sequence subtract_list_sequence(struct work *work, const struct subtract_
 }
 
 /* Passes on the takes that leave one value. */
-struct filter {
+struct value_filter {
     struct move_sink sink;
     struct move_sink *outer;
     const struct sequence *sequence;
@@ -79,29 +79,31 @@ struct filter {
 
 static bool pass_if_on_value(struct move_sink *sink, const struct move *move)
 {
-    struct filter *filter = (struct filter *)sink;
+    struct value_filter *filter = (struct value_filter *)sink;
     const uint64_t take = scaled(sink->work, move->takes[0].amount, filter->sequence->stretch);
     work_charge(sink->work, 10);
     if (sequence_at(filter->sequence, filter->entry - take) == filter->value)
         return offer_move(filter->outer, move);
     return filter->misses++ % MISSES_PER_QUESTION ||
-           sink_wants_take(filter->outer, 0, move->takes[0].amount);
+           offer_is_wanted(filter->outer, 0, move->takes[0].amount);
 }
 
-static void moves_to(struct work *work, const struct part *part, struct number value,
+static bool moves_to(struct work *work, const struct part *part, struct number value,
                      struct move_sink *sink)
 {
-    struct sequence *sequence = sequence_in(part->rules);
+    struct sequence *sequence = sequenced_values(part->rules);
     const uint64_t entry = sequence_cover(work, sequence, part->heaps[0]);
-    struct filter filter = {{pass_if_on_value, work, NULL}, sink, sequence, entry, value.word, 0};
-    set_in(part->rules)->form->moves(work, part, &filter.sink);
+    struct value_filter filter = {
+        {pass_if_on_value, work, NULL}, sink, sequence, entry, value.word, 0};
+    subtract_set_of(part->rules)->form->moves(work, part, &filter.sink);
+    return true;
 }
 
-const struct set_values tabled_values = {
+const struct theory subtract_tabled_theory = {
     .value = sequenced_value,
-    .moves_to = moves_to,
     .value_reason = sequenced_value_reason,
     .period = sequenced_period,
-    .find = sequenced_find,
-    .count = sequenced_count,
+    .moves_to = moves_to,
+    .next_loser = sequenced_next_loser,
+    .count_losers = sequenced_count_losers,
 };

@@ -1,17 +1,19 @@
-/* Wythoff's game: take from one pile, or from both amounts that differ by less than A. */
-#include "games/wythoff/wythoff.h"
-
+/*
+ * Wythoff's game: take from one pile, or from both amounts that differ by less than A. The
+ * losing positions are the Beatty pairs, of which misere play changes the first two.
+ */
 #include <sys/param.h>
 
-#include "model/helpers.h"
+#include "model/theory.h"
+#include "number/reply.h"
 #include "tables/pile_values.h"
 
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {
-    rules->parameter = parameter.start ? parameter_read(work, rules, parameter) : number_of(1);
+    rules->parameter = parameter.start ? rules_read_number(work, rules, parameter) : number_of(1);
     rules->detail = work_allocate_zeroed(work, 1, sizeof(struct pile_values));
-    if (!number_is(rules->parameter, 1))
-        rules->theory[PLAY_MISERE] = NULL;
+    if (rules->play == PLAY_MISERE && !number_is(rules->parameter, 1))
+        rules->theory = &no_theory;
 }
 
 /* No run gets this far, so a larger number may stand as this one. */
@@ -33,7 +35,7 @@ static void offer_takes_from_both(const struct part *part, struct move_sink *sin
         for (int64_t first = MIN(widest, piles[0]); first >= last; first--) {
             const struct take takes[] = {{0, number_of((uint64_t)first)},
                                          {1, number_of((uint64_t)(total - first))}};
-            if (!offer_move(sink, &(struct move){.takes = takes, .count = 2}))
+            if (!offer_move(sink, &(struct move){.takes = takes, .take_count = 2}))
                 return;
         }
     }
@@ -49,9 +51,7 @@ static void moves(struct work *work UNUSED, const struct part *part, struct move
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
 {
     const struct number gap = part->rules->parameter;
-    if (move->splits)
-        return "a pile of this game is never split";
-    if (move->count == 1)
+    if (move->take_count == 1)
         return NULL;
     const struct number a = move->takes[0].amount;
     const struct number b = move->takes[1].amount;
@@ -63,12 +63,192 @@ static const char *refuse(struct work *work, const struct part *part, const stru
                        number_brief(work, gap));
 }
 
-static struct number value(struct work *work, const struct part *part)
+static bool value(struct work *work, const struct part *part, struct number *value)
 {
-    const struct pair piles = piles_in_order(work, part);
-    return number_of(wythoff_value(work, part->rules->detail, part->rules->parameter.word,
-                                   piles.lower.word, piles.upper.word));
+    const struct pair piles = shape_piles(work, part);
+    *value = number_of(wythoff_value(work, part->rules->detail, part->rules->parameter.word,
+                                     piles.lower.word, piles.upper.word));
+    return true;
 }
+
+/* Whether misere play's (0, 1) and (2, 2) stand in for (0, 0) and (1, 2), up to this pile. */
+static bool is_exception(const struct rules *rules, struct number pile)
+{
+    return rules->play == PLAY_MISERE && pile.word <= 2;
+}
+
+/* The losing pairs by rising size. */
+static struct pair loser_at(struct work *work, const struct rules *rules, struct number index)
+{
+    if (rules->play == PLAY_MISERE && index.word < 2)
+        return (struct pair){number_of(2 * index.word), number_of(index.word + 1)};
+    return beatty_pair(work, rules->parameter, index);
+}
+
+/* The losing pair whose piles differ by this many gaps. */
+static struct pair loser_apart(struct work *work, const struct rules *rules, struct number gaps)
+{
+    const bool swapped = rules->play == PLAY_MISERE && gaps.word < 2;
+    return loser_at(work, rules, swapped ? number_of(1 - gaps.word) : gaps);
+}
+
+static struct number partner_of(struct work *work, const struct rules *rules, struct number pile)
+{
+    if (is_exception(rules, pile))
+        return pile.word == 2 ? pile : number_of(1 - pile.word);
+    return beatty_partner(work, rules->parameter, pile);
+}
+
+static bool loses(struct work *work, const struct part *part)
+{
+    const struct pair piles = shape_piles(work, part);
+    if (is_exception(part->rules, piles.upper))
+        return number_equal(work, partner_of(work, part->rules, piles.lower), piles.upper);
+    return beatty_is_pair(work, part->rules->parameter, piles);
+}
+
+static void offer_both_down_to(struct work *work, const struct part *part, struct pair target,
+                               struct move_sink *sink)
+{
+    const bool swapped = number_less(work, part->heaps[1], part->heaps[0]);
+    struct take takes[2];
+    for (size_t i = 0; i < 2; i++) {
+        const struct number left = i == swapped ? target.lower : target.upper;
+        if (!number_less(work, left, part->heaps[i]))
+            return;
+        takes[i] = (struct take){i, number_subtract(work, part->heaps[i], left)};
+    }
+    offer_move(sink, &(struct move){.takes = takes, .take_count = 2});
+}
+
+static bool moves_to(struct work *work, const struct part *part, struct number target,
+                     struct move_sink *sink)
+{
+    const struct rules *rules = part->rules;
+    if (!number_is(target, 0))
+        return false;
+    for (size_t i = 0; i < 2; i++) {
+        const struct number partner = partner_of(work, rules, part->heaps[!i]);
+        if (number_less(work, partner, part->heaps[i]))
+            offer_take(sink, i, number_subtract(work, part->heaps[i], partner));
+    }
+
+    /* Taking from both changes the difference by less than a gap. */
+    const struct pair piles = shape_piles(work, part);
+    const struct number difference = number_subtract(work, piles.upper, piles.lower);
+    const struct number gaps = number_divide(work, difference, rules->parameter);
+    if (number_less(work, number_multiply(work, gaps, rules->parameter), difference))
+        offer_both_down_to(work, part, loser_apart(work, rules, number_next(work, gaps)), sink);
+    offer_both_down_to(work, part, loser_apart(work, rules, gaps), sink);
+    return true;
+}
+
+static void state_theorem(struct work *work, const struct rules *rules)
+{
+    const char *gap = number_brief(work, rules->parameter);
+    if (number_is(rules->parameter, 1))
+        reply_step(work, "the losing pairs are (floor(n phi), floor(n phi) + n) for n = 0, 1, 2, "
+                         "..., where phi is the golden ratio");
+    else
+        reply_step(work,
+                   "the losing pairs are (a, a + %s n) for n = 0, 1, 2, ..., where a is the "
+                   "least number in no earlier pair",
+                   gap);
+    if (rules->play == PLAY_MISERE)
+        reply_step(work, "in misere play, (0, 1) and (2, 2) replace (0, 0) and (1, 2)");
+    reply_step(work,
+               "each number is in exactly one pair, and the pairs' differences are %s apart, "
+               "so no move leads from one pair to another",
+               gap);
+}
+
+struct describer {
+    struct move_sink sink;
+    const struct part *part;
+};
+
+static bool describe_move(struct move_sink *sink, const struct move *move)
+{
+    struct work *work = sink->work;
+    const struct number *piles = ((const struct describer *)sink)->part->heaps;
+    struct number left[] = {piles[0], piles[1]};
+    for (size_t i = 0; i < move->take_count; i++) {
+        const struct take *take = &move->takes[i];
+        left[take->heap] = number_subtract(work, piles[take->heap], take->amount);
+    }
+    const struct pair pair = shape_piles(work, &(struct part){.heaps = left});
+    if (move->take_count == 1)
+        reply_step(work, "cutting %s down to %s", number_brief(work, piles[move->takes->heap]),
+                   number_brief(work, left[move->takes->heap]));
+    else
+        reply_step(work, "taking from both, down to the pair whose difference is %s,",
+                   number_brief(work, number_subtract(work, pair.upper, pair.lower)));
+    reply_format(work, " reaches the losing pair (%s, %s)", number_brief(work, pair.lower),
+                 number_brief(work, pair.upper));
+    return true;
+}
+
+static void explain(struct work *work, const struct part *part)
+{
+    const struct pair piles = shape_piles(work, part);
+    const struct number partner = partner_of(work, part->rules, piles.lower);
+    const char *difference = number_brief(work, number_subtract(work, piles.upper, piles.lower));
+    state_theorem(work, part->rules);
+    reply_step(work, "%s is paired with %s", number_brief(work, piles.lower),
+               number_brief(work, partner));
+
+    if (number_equal(work, partner, piles.upper)) {
+        reply_step(work,
+                   "so this is a losing pair, with the difference %s: every move leaves the "
+                   "pairs, and the opponent has a move back to a smaller one%s",
+                   difference, theory_unless_game_ends(part->rules));
+        return;
+    }
+    reply_step(work, "so these piles, which differ by %s, are not a losing pair", difference);
+    moves_to(work, part, number_of(0),
+             &(struct describer){{.offer = describe_move, .work = work}, part}.sink);
+}
+
+static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
+{
+    if (is_exception(rules, bound))
+        return number_of(bound.word == 2);
+    return beatty_count_uppers(work, rules->parameter, bound);
+}
+
+static bool next_loser(struct work *work, const struct rules *rules,
+                       const struct start_range *range, struct number *start)
+{
+    struct number index = count_losers(work, rules, start[1]);
+    if (!is_exception(rules, range->from))
+        index = number_max(work, index, beatty_count_lowers(work, rules->parameter, range->from));
+    for (;; index = number_next(work, index)) {
+        const struct pair pair = loser_at(work, rules, index);
+        const bool same_row = number_equal(work, pair.upper, start[1]);
+        if (!number_less(work, pair.lower, same_row ? start[0] : range->from)) {
+            start[0] = pair.lower;
+            start[1] = pair.upper;
+            return true;
+        }
+    }
+}
+
+static const struct theory normal = {
+    .value = value,
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};
+
+static const struct theory misere = {
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};
 
 const struct game wythoff_game = {
     .name = "wythoff",
@@ -77,10 +257,9 @@ const struct game wythoff_game = {
                "that differ by less than A)",
     .move_help =
         "heap=2 take=3 takes 3 from the second pile, and heap=1,2 take=3,3 takes 3 from both",
-    .shape = SHAPE_PAIR,
+    .shape = &pair_shape,
     .configure = configure,
     .moves = moves,
     .refuse = refuse,
-    .value = value,
-    .theory = {&wythoff_theory, &wythoff_theory},
+    .theory = {&normal, &misere},
 };

@@ -1,5 +1,5 @@
-/* Values, periods and losing heaps from a sequence, and the reasons for the values. */
-#include "model/sequenced.h"
+/* The losing starts of nim; and values, periods and reasons from a sequence. */
+#include "model/theory.h"
 
 #include <inttypes.h>
 
@@ -9,39 +9,55 @@ enum {
     LISTED_VALUES = 64,
 };
 
-struct number sequenced_value(struct work *work, const struct part *part)
+bool theory_next_as_nim(struct work *work UNUSED, const struct rules *rules,
+                        const struct start_range *range UNUSED, struct number *start)
 {
-    return number_of(sequence_value(work, sequence_in(part->rules), part->heaps[0]));
+    if (start->word > theory_losing_value(rules))
+        return false;
+    *start = number_of(theory_losing_value(rules));
+    return true;
+}
+
+struct number theory_count_as_nim(struct work *work UNUSED, const struct rules *rules,
+                                  struct number bound)
+{
+    return number_of(bound.word > theory_losing_value(rules));
+}
+
+bool sequenced_value(struct work *work, const struct part *heap, struct number *value)
+{
+    *value = number_of(sequence_value(work, sequenced_values(heap->rules), heap->heaps[0]));
+    return true;
 }
 
 static struct period period_of(struct work *work, const struct sequence *sequence,
-                               struct table_period cycle)
+                               struct table_period entries)
 {
-    return (struct period){number_multiply(work, number_of(cycle.start), sequence->stretch),
-                           number_multiply(work, number_of(cycle.length), sequence->stretch)};
+    return (struct period){number_multiply(work, number_of(entries.start), sequence->stretch),
+                           number_multiply(work, number_of(entries.length), sequence->stretch)};
 }
 
 struct period sequenced_period(struct work *work, const struct rules *rules)
 {
-    struct sequence *sequence = sequence_in(rules);
+    struct sequence *sequence = sequenced_values(rules);
     return period_of(work, sequence, sequence_period(work, sequence));
 }
 
-bool sequenced_find(struct work *work, const struct rules *rules, uint32_t value,
-                    const struct start_range *range, struct number *heap)
+bool sequenced_next_loser(struct work *work, const struct rules *rules,
+                          const struct start_range *range, struct number *start)
 {
-    return sequence_find(work, sequence_in(rules), value, heap,
+    return sequence_find(work, sequenced_values(rules), theory_losing_value(rules), start,
                          range->bounded ? &range->upto : NULL);
 }
 
-struct number sequenced_count(struct work *work, const struct rules *rules, uint32_t value,
-                              struct number bound)
+struct number sequenced_count_losers(struct work *work, const struct rules *rules,
+                                     struct number bound)
 {
-    return sequence_count(work, sequence_in(rules), value, bound);
+    return sequence_count(work, sequenced_values(rules), theory_losing_value(rules), bound);
 }
 
 /* Collects the values that the moves of one heap leave. */
-struct options {
+struct option_values {
     struct move_sink sink;
     const struct part *part;
     uint64_t values;
@@ -50,14 +66,14 @@ struct options {
 
 static bool collect_option(struct move_sink *sink, const struct move *move)
 {
-    struct options *options = (struct options *)sink;
+    struct option_values *options = (struct option_values *)sink;
     struct work *work = sink->work;
-    struct sequence *sequence = sequence_in(options->part->rules);
+    struct sequence *sequence = sequenced_values(options->part->rules);
     const struct number rest =
         number_subtract(work, options->part->heaps[0], move->takes[0].amount);
-    const uint32_t value = move->splits ? sequence_value(work, sequence, move->pieces[0]) ^
-                                              sequence_value(work, sequence, move->pieces[1])
-                                        : sequence_value(work, sequence, rest);
+    const uint32_t value = move_replaces(move) ? sequence_value(work, sequence, move->pieces[0]) ^
+                                                     sequence_value(work, sequence, move->pieces[1])
+                                               : sequence_value(work, sequence, rest);
     work_charge(work, 20);
     if (value < LISTED_VALUES)
         options->values |= (uint64_t)1 << value;
@@ -84,8 +100,8 @@ static const char *list_values(struct work *work, uint64_t values)
 
 static const char *reason_by_mex(struct work *work, const struct part *part)
 {
-    const uint64_t value = sequenced_value(work, part).word;
-    struct options options = {
+    const uint64_t value = sequence_value(work, sequenced_values(part->rules), part->heaps[0]);
+    struct option_values options = {
         .sink = {.offer = collect_option, .work = work},
         .part = part,
         .too_large = part->heaps[0].word > LARGEST_LISTED_HEAP,
@@ -104,7 +120,7 @@ static const char *reason_by_mex(struct work *work, const struct part *part)
 const char *sequenced_value_reason(struct work *work, const struct part *part)
 {
     const struct number heap = part->heaps[0];
-    struct sequence *sequence = sequence_in(part->rules);
+    struct sequence *sequence = sequenced_values(part->rules);
     if (!sequence_repeats_at(work, sequence, heap))
         return reason_by_mex(work, part);
     const struct period period = period_of(work, sequence, sequence->period);

@@ -1,0 +1,77 @@
+/* Makes the rules of a game from its parameter, and keeps the budget of a search. */
+#include "model/game.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "number/numeral.h"
+#include "tables/table.h"
+
+const struct theory no_theory = {0};
+
+const struct rules *rules_new(struct work *work, const struct game *game, struct span name,
+                              struct span parameter, enum play play)
+{
+    struct rules *rules = work_allocate(work, 1, sizeof *rules);
+    *rules = (struct rules){
+        .game = game,
+        .name = name,
+        .play = play,
+        .shape = game->shape,
+        .theory = game->theory[play] ? game->theory[play] : &no_theory,
+    };
+    work->tables->game = name;
+    (game->configure ? game->configure : rules_refuse_parameter)(work, rules, parameter);
+    assert(!rules->theory->loses || rules->theory->moves_to);
+    assert(play == PLAY_NORMAL || !rules->theory->loses || !rules->theory->value);
+    return rules;
+}
+
+bool rules_equal(struct work *work, const struct rules *a, const struct rules *b)
+{
+    if (a == b || a->game != b->game)
+        return a == b;
+    return a->game->same_rules ? a->game->same_rules(work, a, b)
+                               : number_equal(work, a->parameter, b->parameter);
+}
+
+struct number rules_read_number(struct work *work, const struct rules *rules, struct span parameter)
+{
+    const struct game *game = rules->game;
+    if (parameter.length == 0)
+        work_fail(work, ERROR_SYNTAX, "'%s' needs a number after a colon, as in %s:3", game->name,
+                  game->name);
+    const struct number n = numeral_read(work, parameter);
+    if (number_is(n, 0))
+        work_fail(work, ERROR_INVALID, "the number after '%s:' must be at least 1", game->name);
+    return n;
+}
+
+void rules_refuse_parameter(struct work *work, struct rules *rules, struct span parameter)
+{
+    if (parameter.start)
+        work_fail(work, ERROR_SYNTAX, "'%s' takes nothing after a colon", rules->game->name);
+}
+
+void search_budget_set(struct work *work, uint64_t steps)
+{
+    work->search = work_allocate(work, 1, sizeof *work->search);
+    *work->search = (struct search_budget){.steps = steps ? steps : DEFAULT_SEARCH};
+}
+
+void search_budget_fail(struct work *work)
+{
+    work_fail(work, ERROR_LIMIT,
+              "no theorem covers this, and a search did not finish within search=%" PRIu64
+              " steps: a larger search= goes further",
+              work->search->steps);
+}
+
+void search_budget_spend_on(struct work *work, uint64_t steps, const struct part *part)
+{
+    const size_t digits_per_step = 32;
+    size_t digits = 0;
+    for (size_t i = 0; i < part->count; i++)
+        digits += number_digits_at_least(part->heaps[i * part->width]);
+    search_budget_spend(work, steps + digits / digits_per_step);
+}

@@ -1,0 +1,73 @@
+/*
+ * How a game's numbers are laid out, and what follows from that alone. A game takes one of the
+ * shapes here, or brings its own. Nothing else looks inside a part.
+ */
+#pragma once
+
+#include "math/beatty.h"
+#include "model/game.h"
+
+/* The search for a move that leaves a component as `to` shows it. */
+struct guess {
+    struct work *work;
+    struct part component;
+    struct part shown;  /* with any number of heaps */
+    struct move move;   /* the one that was found */
+    const char *reason; /* against the first that was tried */
+};
+
+struct shape {
+    const char *noun; /* what the manual calls one of its heaps */
+    size_t heaps;     /* in a part; 0 for any number */
+    size_t width;     /* the most numbers in a heap */
+    size_t start;     /* the numbers in a start */
+    bool independent; /* each heap is a game of its own */
+    bool rising;      /* a start is listed only as `simplify` leaves it: A <= B */
+    bool splits;      /* a take may leave two pieces */
+    bool has_limit;   /* for those who draw it: a heap's second number is the most to take */
+
+    /* Why `shown` is no way to write the part, with the liberties of `check`; or NULL. */
+    const char *(*mismatch)(struct work *work, const struct part *part, const struct part *shown);
+    /* Puts each move that could have been made to guess_move(), until that says true. */
+    bool (*guess)(struct guess *guess);
+
+    /* The rest may be NULL. */
+
+    /* Why these numbers are no position of the game, or NULL. */
+    const char *(*fault)(struct work *work, const struct part *part);
+    /* Finishes a move whose takes are already out of `after`, which has room for `width`. */
+    void (*settle)(struct work *work, struct part *after, const struct move *move);
+    /* Gives components that play alike the same numbers, so that a search meets fewer. */
+    void (*simplify)(struct work *work, struct part *component);
+};
+
+/* Any number of independent heaps: those that only shrink, and those that may split. */
+extern const struct shape heaps_shape, splitting_shape;
+
+/* Two piles, in either order. */
+extern const struct shape pair_shape;
+
+/* The hooks of those, for shapes that are like them. The first lets empty heaps be left out. */
+const char *shape_heaps_mismatch(struct work *work, const struct part *part,
+                                 const struct part *shown);
+const char *shape_pair_mismatch(struct work *work, const struct part *part,
+                                const struct part *shown);
+bool shape_pair_guess(struct guess *guess);
+void shape_pair_simplify(struct work *work, struct part *component);
+
+/* Two piles, in order. */
+struct pair shape_piles(struct work *work, const struct part *part);
+
+/* Each of these says whether the move is legal and leaves what is shown. */
+bool guess_move(struct guess *guess, struct move move);
+/* The take that leaves these two pieces, in either order. */
+bool guess_split(struct guess *guess, struct take take, const struct number pieces[2]);
+/* The move that takes what each heap has lost. `left` has as many heaps as the component. */
+bool guess_takes(struct guess *guess, const struct number *left);
+
+/* Notes a reason, unless there is one already, and returns false. */
+bool guess_reject(struct guess *guess, const char *reason);
+
+/* Reasons that several shapes give. */
+#define NO_SUCH_HEAPS "no move leaves those heaps"
+#define NO_SUCH_COUNT "no move changes the number of heaps in this game"

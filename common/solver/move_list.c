@@ -1,0 +1,196 @@
+/* Asks each component for its moves, and passes them on to a ranking. */
+#include <assert.h>
+
+#include "solver/solver.h"
+
+/* Takes the moves of one component. */
+struct relay {
+    struct move_sink sink;
+    struct ranking *ranking;
+    struct component component;
+
+    /* The offer before, to hold the game to its order. Its numbers may be gone by now. */
+    struct move latest;
+    size_t latest_heap;
+    uint64_t latest_total;
+
+    /* If not NULL, each move is put to this test, which has the rest of the fields. */
+    bool (*wins)(struct relay *self, const struct move *move);
+    struct solver *solver;
+    struct number target;
+    struct position room;
+};
+
+/* A theory that sees several parts as one numbers all their heaps in a row. */
+static void place_in_whole(const struct position *position, struct move *move)
+{
+    const size_t width = position->parts->width;
+    const struct number *heap = position->numbers + move->first * width;
+    size_t high = position->count;
+    while (high - move->part > 1) {
+        const size_t middle = move->part + (high - move->part) / 2;
+        if (position->parts[middle].heaps <= heap)
+            move->part = middle;
+        else
+            high = middle;
+    }
+    move->first = (size_t)(heap - position->parts[move->part].heaps) / width;
+}
+
+static struct ranked_move weigh(const struct relay *relay, const struct move *move)
+{
+    struct ranked_move candidate = ranking_weigh(relay->ranking, move);
+    if (relay->component.heaps.rules) {
+        candidate.move.part = relay->component.part;
+        candidate.move.first = relay->component.first;
+    } else {
+        place_in_whole(relay->ranking->position, &candidate.move);
+    }
+    return candidate;
+}
+
+/* A run is cut short at the first move that is too late, so an earlier one must not follow it. */
+static void hold_to_order(struct relay *relay, const struct ranked_move *candidate)
+{
+    const struct move *move = &candidate->move;
+    const size_t heap = move->take_count ? move->takes->heap : 0;
+    assert(move->part != relay->latest.part || move->first != relay->latest.first ||
+           move->take_count != relay->latest.take_count || heap != relay->latest_heap ||
+           candidate->total.word >= relay->latest_total);
+    relay->latest = *move;
+    relay->latest_heap = heap;
+    relay->latest_total = candidate->total.word;
+}
+
+static bool pass_move(struct move_sink *sink, const struct move *move)
+{
+    struct relay *relay = (struct relay *)sink;
+    const struct ranked_move candidate = weigh(relay, move);
+    hold_to_order(relay, &candidate);
+    if (!ranking_wants(relay->ranking, &candidate))
+        return false;
+    if (relay->wins) {
+        search_budget_spend_on(sink->work, 2, &relay->component.heaps);
+        const struct number_mark mark = number_mark(sink->work);
+        const bool wins = relay->wins(relay, &candidate.move);
+        number_release(sink->work, mark, NULL, 0);
+        if (!wins)
+            return true;
+    }
+    return ranking_add(relay->ranking, &candidate);
+}
+
+static bool wants_move(struct move_sink *sink, const struct move *move)
+{
+    const struct relay *relay = (struct relay *)sink;
+    const struct ranked_move candidate = weigh(relay, move);
+    return ranking_wants(relay->ranking, &candidate);
+}
+
+static struct relay relay_to(struct ranking *ranking)
+{
+    return (struct relay){.sink = {pass_move, ranking->work, wants_move}, .ranking = ranking};
+}
+
+static void pass_all_moves(struct relay *relay)
+{
+    struct work *work = relay->sink.work;
+    const struct part *component = &relay->component.heaps;
+    const struct number_mark mark = number_mark(work);
+    while (component_next(relay->ranking->position, &relay->component)) {
+        component->rules->game->moves(work, component, &relay->sink);
+        number_release(work, mark, NULL, 0);
+    }
+}
+
+void solver_legal_moves(struct ranking *ranking)
+{
+    struct relay relay = relay_to(ranking);
+    pass_all_moves(&relay);
+    ranking_sort(ranking);
+}
+
+static void winning_by_theory(const struct analysis *analysis, struct relay *relay)
+{
+    const bool offered UNUSED =
+        analysis->theory->moves_to(relay->sink.work, &analysis->whole, number_of(0), &relay->sink);
+    assert(offered);
+}
+
+static bool leaves_a_loss(struct relay *relay, const struct move *move)
+{
+    return solver_loses(relay->solver, position_after(relay->sink.work, relay->ranking->position,
+                                                      move, &relay->room));
+}
+
+static void winning_by_search(const struct analysis *analysis UNUSED, struct relay *relay)
+{
+    relay->wins = leaves_a_loss;
+    pass_all_moves(relay);
+}
+
+static bool leaves_the_target(struct relay *relay, const struct move *move)
+{
+    struct work *work = relay->sink.work;
+    struct move within = *move;
+    within.first = 0;
+    const struct position *after = part_after(work, &relay->component.heaps, &within, &relay->room);
+    struct number rest = relay->target;
+    for (struct component piece = {0}; component_next(after, &piece);)
+        rest = number_xor(work, rest, solver_component_value(relay->solver, &piece.heaps));
+    return number_is(rest, 0);
+}
+
+static void pass_moves_to_target(struct relay *relay)
+{
+    struct work *work = relay->sink.work;
+    const struct part *component = &relay->component.heaps;
+    const struct theory *theory = component->rules->theory;
+    relay->wins = NULL;
+    if (theory->moves_to && theory->moves_to(work, component, relay->target, &relay->sink))
+        return;
+    relay->wins = leaves_the_target;
+    component->rules->game->moves(work, component, &relay->sink);
+}
+
+static void winning_by_values(const struct analysis *analysis, struct relay *relay)
+{
+    struct work *work = relay->sink.work;
+    const struct nim_sum *sum = &analysis->sum;
+    const struct number_mark mark = number_mark(work);
+    for (size_t i = 0; component_next(analysis->position, &relay->component); i++) {
+        work_charge(work, 20);
+        if (!solver_is_past_values(sum->total, &relay->component.heaps)) {
+            relay->target = nim_sum_target(work, sum, analysis->values[i]);
+            pass_moves_to_target(relay);
+        }
+        number_release(work, mark, NULL, 0);
+    }
+}
+
+void solver_winning_moves(const struct analysis *analysis, struct ranking *ranking)
+{
+    static void (*const methods[])(const struct analysis *, struct relay *) = {
+        [METHOD_THEORY] = winning_by_theory,
+        [METHOD_VALUES] = winning_by_values,
+        [METHOD_SEARCH] = winning_by_search,
+    };
+    struct relay relay = relay_to(ranking);
+    relay.solver = analysis->solver;
+    if (!analysis->loses)
+        methods[analysis->method](analysis, &relay);
+    ranking_sort(ranking);
+}
+
+const struct move *solver_best_move(const struct analysis *analysis, enum order order)
+{
+    struct ranking ranking = {.work = analysis->solver->work,
+                              .position = analysis->position,
+                              .order = order,
+                              .wanted = 1};
+    if (analysis->loses)
+        solver_legal_moves(&ranking);
+    else
+        solver_winning_moves(analysis, &ranking);
+    return ranking.count > 0 ? &ranking.items->move : NULL;
+}

@@ -13,24 +13,6 @@ bool span_matches(struct span a, struct span b)
     return true;
 }
 
-bool span_strip(struct span *span, const char *prefix)
-{
-    const size_t length = strlen(prefix);
-    if (span->length < length || !span_is((struct span){span->start, length}, prefix))
-        return false;
-    *span = span_skip(*span, length);
-    return true;
-}
-
-bool span_cut(struct span span, char mark, struct span *before, struct span *after)
-{
-    const char *found = span.length ? memchr(span.start, mark, span.length) : NULL;
-    const size_t length = found ? (size_t)(found - span.start) : span.length;
-    *before = (struct span){span.start, length};
-    *after = span_skip(span, found ? length + 1 : length);
-    return found != NULL;
-}
-
 /* How many bytes the span starts with that are certainly no blanks; it may stop short. */
 static size_t skip_printable(struct span span)
 {

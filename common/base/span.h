@@ -68,10 +68,24 @@ static inline bool span_is(struct span span, const char *word)
 bool span_matches(struct span a, struct span b);
 
 /* Removes this lower-case prefix, if the span starts with it in any letter case. */
-bool span_strip(struct span *span, const char *prefix);
+static inline bool span_strip(struct span *span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (span->length < length || !span_is((struct span){span->start, length}, prefix))
+        return false;
+    *span = span_skip(*span, length);
+    return true;
+}
 
 /* Cuts at the first `mark`. Without one, `before` is the whole span and `after` is empty. */
-bool span_cut(struct span span, char mark, struct span *before, struct span *after);
+static inline bool span_cut(struct span span, char mark, struct span *before, struct span *after)
+{
+    const char *found = span.length ? memchr(span.start, mark, span.length) : NULL;
+    const size_t length = found ? (size_t)(found - span.start) : span.length;
+    *before = (struct span){span.start, length};
+    *after = span_skip(span, found ? length + 1 : length);
+    return found != NULL;
+}
 
 /* Takes the next word off `rest`. Spaces and tabs separate words; past the last it is empty. */
 struct span span_next_word(struct span *rest);

@@ -3,13 +3,11 @@
 
 struct reply reply_read(struct span line)
 {
-    struct reply reply = {.ok = span_strip(&line, "ok"), .code = span_of("")};
-    if (!reply.ok) {
-        span_next_word(&line);
-        reply.code = span_next_word(&line);
-    }
-    reply.body = span_skip_blanks(line);
-    return reply;
+    if (line.length >= 2 && line.start[0] == 'o')
+        return (struct reply){true, span_of(""), span_skip(line, line.length > 2 ? 3 : 2)};
+    span_next_word(&line);
+    const struct span code = span_next_word(&line);
+    return (struct reply){false, code, span_skip_blanks(line)};
 }
 
 void reply_append(struct text *out, const struct reply *reply)

@@ -11,7 +11,14 @@ static inline struct span syntax_next_word(struct span *rest)
 }
 
 /* Takes the next word off `rest` if it is key=value. */
-bool syntax_next_option(struct span *rest, struct span *key, struct span *value);
+static inline bool syntax_next_option(struct span *rest, struct span *key, struct span *value)
+{
+    struct span after = *rest;
+    if (!span_cut(syntax_next_word(&after), '=', key, value))
+        return false;
+    *rest = after;
+    return true;
+}
 
 /* The value of the word key=value among the words, or an empty span. `key` has no `=`. */
 struct span syntax_value(struct span words, const char *key);
@@ -19,7 +26,13 @@ struct span syntax_value(struct span words, const char *key);
 /* Takes the next member off a list such as "1,2". False when there are no more. */
 bool syntax_next_member(struct span *list, struct span *member);
 
-bool syntax_is_misere(struct span word);
+/* An accent may be on a small or a capital letter, or be a character of its own. */
+static inline bool syntax_is_misere(struct span word)
+{
+    return word.length > 0 && ascii_lower(word.start[0]) == 'm' &&
+           (span_is(word, "misere") || span_is(word, "mis\u00e8re") ||
+            span_is(word, "mis\u00c8re") || span_is(word, "mise\u0300re"));
+}
 
 /* What a word of a position is. Its place decides, so a game or a heap may be any text. */
 enum word_kind {
@@ -38,8 +51,26 @@ struct scanner {
     struct span rest; /* what follows the word */
 };
 
-struct scanner scanner_start(struct span position);
-void scanner_advance(struct scanner *scanner);
+static inline void scanner_advance(struct scanner *scanner)
+{
+    const enum word_kind previous = scanner->kind;
+    const struct span word = scanner->word = syntax_next_word(&scanner->rest);
+    if (word.length == 0)
+        scanner->kind = WORD_END;
+    else if (word.length == 1 && word.start[0] == '+')
+        scanner->kind = WORD_PLUS;
+    else if (previous == WORD_GAME || previous == WORD_HEAP)
+        scanner->kind = word.length == 2 && span_is(word, "to") ? WORD_TO : WORD_HEAP;
+    else
+        scanner->kind = previous == WORD_TO && syntax_is_misere(word) ? WORD_MISERE : WORD_GAME;
+}
+
+static inline struct scanner scanner_start(struct span position)
+{
+    struct scanner scanner = {.kind = WORD_TO, .rest = position};
+    scanner_advance(&scanner);
+    return scanner;
+}
 
 /* The word in hand, and all that follows it. */
 static inline struct span scanner_unread(const struct scanner *scanner)

@@ -4,6 +4,7 @@
 #include "number/numeral.h"
 #include "number/reply.h"
 #include "protocol/request.h"
+#include "tables/table.h"
 
 static const struct verb_option option_as = {"as", "terms|indices|bits", "how to write the sum"};
 
@@ -37,7 +38,8 @@ struct bits {
     struct work *work;
     char *digits;
     size_t length;
-    size_t list_bytes; /* what the indices so far take in a reply */
+    size_t list_bytes;    /* what the indices so far take in a reply */
+    atomic_size_t *noted; /* if not NULL, where later requests find that */
 };
 
 static bool set_bit(struct index_sink *sink, size_t index)
@@ -53,11 +55,24 @@ static bool set_listed_bit(struct index_sink *sink, size_t index)
 {
     struct bits *bits = (struct bits *)sink;
     bits->list_bytes += strlen(" ") + decimal_length(index);
+    if (bits->noted && bits->list_bytes > atomic_load(bits->noted))
+        atomic_store_explicit(bits->noted, bits->list_bytes, memory_order_relaxed);
     reply_expect(bits->work, bits->list_bytes);
     return set_bit(sink, index);
 }
 
-static struct bits expand(struct work *work, struct number n, enum form form)
+/* A list that might be too long has its length noted, so that it is refused at once next time. */
+static atomic_size_t *note_length(struct work *work, struct span word, size_t level)
+{
+    static const struct table_kind kind = {.state_size = sizeof(atomic_size_t)};
+    if (level / 2 * (strlen(" ") + decimal_length(level)) < work->limits->reply_mib * MIB)
+        return NULL;
+    atomic_size_t *noted = table_state(table_open(work, &kind, word.start, word.length));
+    reply_expect(work, atomic_load(noted));
+    return noted;
+}
+
+static struct bits expand(struct work *work, struct span word, struct number n, enum form form)
 {
     const size_t level = number_is(n, 0) ? 0 : (size_t)fibonacci_level(n);
     if (form == FORM_BITS && level > LOWEST_INDEX)
@@ -65,6 +80,7 @@ static struct bits expand(struct work *work, struct number n, enum form form)
     struct bits bits = {
         .sink = {form == FORM_BITS ? set_bit : set_listed_bit},
         .work = work,
+        .noted = form == FORM_INDICES ? note_length(work, word, level) : NULL,
         .digits = work_allocate(work, level + 1, 1),
         .length = 1,
     };
@@ -102,9 +118,9 @@ static void answer_zeckendorf(struct work *work, struct request *request)
     if (form == FORM_TERMS)
         write_terms(work, n);
     else if (form == FORM_INDICES)
-        write_indices(work, expand(work, n, form));
+        write_indices(work, expand(work, word, n, form));
     else
-        write_bits(work, expand(work, n, form));
+        write_bits(work, expand(work, word, n, form));
 }
 
 const struct verb zeckendorf_verb = {

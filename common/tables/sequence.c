@@ -139,6 +139,17 @@ static noreturn void fail_past_missing_take(struct work *work, const struct sequ
               sequence_longest_table(work), SEQUENCE_MOST);
 }
 
+/* Where no period can come to its aid, an entry past the longest table needs no work to refuse. */
+static void refuse_if_hopeless(struct work *work, const struct sequence *sequence, uint64_t entry)
+{
+    const size_t longest = work->tables->scan ? most_built(work, sequence) : SEQUENCE_DEFAULT_MOST;
+    if (sequence->test.theorem == PERIOD_UNPROVABLE && entry >= longest)
+        work_fail(work, ERROR_LIMIT,
+                  "no theorem gives the values of %s a period, and this heap is past their table: "
+                  "scan=N carries it to heaps below N, up to %d",
+                  quote(work->tables->game).string, SEQUENCE_MOST);
+}
+
 /* Goes on until the table holds the entry or a period is proved. */
 static void learn(struct work *work, struct sequence *sequence, uint64_t entry)
 {
@@ -147,6 +158,7 @@ static void learn(struct work *work, struct sequence *sequence, uint64_t entry)
         const size_t length = sequence->values.length;
         if (entry < length || sequence->period.length)
             return;
+        refuse_if_hopeless(work, sequence, entry);
         const size_t most = reach(work, sequence);
         if (length >= most || sequence_is_checkpoint(length))
             seek_period(work, sequence);

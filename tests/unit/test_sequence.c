@@ -55,6 +55,43 @@ static struct ending answer(const struct sequence_kind *kind, uint64_t scan, uin
     return store_run(&store, NULL, look_up, &(struct question){kind, scan, heap});
 }
 
+/* The reply to a request that may take only a few steps, or "" if it needs more. */
+static const char *ask_briefly(struct context *context, const char *line, uint64_t steps)
+{
+    static char reply[512];
+    struct text text = {0};
+    core_answer(context, &test_settings, span_of(line), &(struct budget){.quick_steps = steps},
+                &text);
+    snprintf(reply, sizeof reply, "%.*s", (int)text.length, text_span(&text).start);
+    text_free(&text);
+    return reply;
+}
+
+TEST(a_refusal_that_needs_no_work_does_none)
+{
+    struct core *core = core_new(test_settings.limits.memory_mib);
+    struct context *context = context_new(core);
+    const char *const lines[] = {
+        "classify subtract:squares 10^9",
+        "value subtract:primes 2^25",
+        "move scan=1000 subtract:fibonacci 1000",
+        "classify scan=2^31 subtract:squares 2^30",
+    };
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        assert_contains(ask_briefly(context, lines[i], 20000), "heaps below N, up to 1073741824");
+    assert_starts_with(ask_briefly(context, "period scan=2^31 kayles", 0), "ok preperiod=71");
+
+    const char *const indices = "zeckendorf as=indices 10^200000";
+    test_settings.limits.reply_mib = 1;
+    assert_string_equal(ask_briefly(context, indices, 10000000), "");
+    assert_starts_with(ask_briefly(context, indices, 0), "err limit");
+    assert_starts_with(ask_briefly(context, indices, 10000000), "err limit");
+    test_settings.limits = default_limits;
+    assert_starts_with(ask_briefly(context, indices, 0), "ok 956");
+    context_free(context);
+    core_free(core);
+}
+
 TEST(the_default_work_is_a_fixed_amount)
 {
     store_open(&store, MIB);
@@ -218,6 +255,7 @@ TEST(a_move_in_hand_spares_the_search_of_later_heaps)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_refusal_that_needs_no_work_does_none),
         cmocka_unit_test(the_default_work_is_a_fixed_amount),
         cmocka_unit_test(a_value_too_large_ends_the_table_and_spoils_none_before_it),
         cmocka_unit_test(a_cached_table_only_turns_a_limit_into_an_answer),

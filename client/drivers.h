@@ -2,13 +2,13 @@
 #pragma once
 
 #include "client/link/link.h"
-#include "client/output/response.h"
+#include "syntax/reply_line.h"
 
 /* Answers the request in the arguments. */
 enum status single_run(struct link *link, const struct options *options);
 
 /* Prints an answer that the client has of its own, as it would the daemon's. */
-enum status single_print(const struct options *options, struct response response);
+enum status single_print(const struct options *options, struct reply reply);
 
 /* Reads records if the arguments hold a request, and request lines if not. */
 enum status stream_run(struct link *link, const struct options *options);

@@ -28,12 +28,11 @@ libclient_a_SOURCES = \
 	client/link/link.c client/link/link.h \
 	client/link/local.c \
 	client/link/remote.c client/link/sides.h \
+	client/output/answer_texts.c client/output/answer_texts.h \
 	client/output/display.c client/output/display.h \
 	client/output/heap_sizes.c client/output/heap_sizes.h \
-	client/output/json.c client/output/json.h \
-	client/output/phrases.c client/output/phrases.h \
+	client/output/json.c \
 	client/output/printer.c client/output/printer.h \
-	client/output/response.c client/output/response.h \
 	client/output/result.h \
 	client/terminal/board.c client/terminal/board.h \
 	client/terminal/dialogue.c client/terminal/dialogue.h \

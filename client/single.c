@@ -7,28 +7,28 @@
 #include "client/output/printer.h"
 #include "client/util/words.h"
 
-static enum link_status ask(struct link *link, struct span request, struct response *response)
+static enum link_status ask(struct link *link, struct span request, struct reply *reply)
 {
-    struct span reply;
-    enum link_status status = link_ask(link, request, &reply);
-    *response = response_read(reply);
+    struct span line;
+    enum link_status status = link_ask(link, request, &line);
+    *reply = reply_read(line);
     return status;
 }
 
 /* If the moves cannot be counted, that error is the answer. */
-static enum link_status fetch(struct link *link, const struct phrases *phrases,
+static enum link_status fetch(struct link *link, const struct answer_texts *texts,
                               struct result *result)
 {
-    if (phrases_need(phrases, SLOT_COUNT)) {
+    if (answer_texts_need(texts, SLOT_COUNT)) {
         struct query query = query_read(result->request);
         struct text request = {0};
         query_append_count(&query, &request);
-        enum link_status status = ask(link, text_span(&request), &result->response);
+        enum link_status status = ask(link, text_span(&request), &result->reply);
         text_free(&request);
-        if (status != LINK_OK || !response_count(&result->response, &result->move_count))
+        if (status != LINK_OK || !query_read_count(&result->reply, &result->move_count))
             return status;
     }
-    return ask(link, result->request, &result->response);
+    return ask(link, result->request, &result->reply);
 }
 
 /* Most tools take a file as their last argument, so people try that here. */
@@ -43,46 +43,46 @@ static void hint_at_file(struct span words)
     free(path);
 }
 
-static enum status print(const struct options *options, const struct phrases *phrases,
+static enum status print(const struct options *options, const struct answer_texts *texts,
                          struct result *result)
 {
-    struct printer printer = printer_make(options, phrases, NULL);
+    struct printer printer = printer_make(options, texts, NULL);
     printer_print(&printer, result);
-    if (span_is(result->response.code, "syntax"))
+    if (span_is(result->reply.code, "syntax"))
         hint_at_file(result->request);
     return printer_finish(&printer);
 }
 
 static enum status answer(struct link *link, const struct options *options,
-                          const struct phrases *phrases, struct span request)
+                          const struct answer_texts *texts, struct span request)
 {
-    if (phrases_field_count(phrases) > 0) {
+    if (answer_texts_field_count(texts) > 0) {
         complain("a field such as {1} needs records, but the arguments are a whole request");
         return STATUS_ERROR;
     }
     struct result result = {.request = request, .case_number = 1};
-    enum link_status status = fetch(link, phrases, &result);
+    enum link_status status = fetch(link, texts, &result);
     if (status != LINK_OK)
         return link_failure(status);
-    return print(options, phrases, &result);
+    return print(options, texts, &result);
 }
 
 enum status single_run(struct link *link, const struct options *options)
 {
     struct query query = query_read(text_span(&options->words));
-    struct phrases phrases;
+    struct answer_texts texts;
     struct text request = {0};
     enum status status = STATUS_ERROR;
-    if (phrases_read(&phrases, options, &(struct record_format){0}) &&
-        phrases_adapt(&phrases, &query, &request))
-        status = answer(link, options, &phrases, text_span(&request));
-    phrases_free(&phrases);
+    if (answer_texts_read(&texts, options, &(struct record_format){0}) &&
+        answer_texts_adapt(&texts, &query, &request))
+        status = answer(link, options, &texts, text_span(&request));
+    answer_texts_free(&texts);
     text_free(&request);
     return status;
 }
 
-enum status single_print(const struct options *options, struct response response)
+enum status single_print(const struct options *options, struct reply reply)
 {
-    struct result result = {.request = text_span(&options->words), .response = response};
-    return print(options, &(struct phrases){0}, &result);
+    struct result result = {.request = text_span(&options->words), .reply = reply};
+    return print(options, &(struct answer_texts){0}, &result);
 }

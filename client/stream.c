@@ -34,8 +34,8 @@ struct ticket {
 struct stream {
     struct link *link;
     struct record_format format;
-    struct phrases phrases;
-    struct text words; /* the arguments' request, changed to ask for what the phrases need */
+    struct answer_texts texts;
+    struct text words; /* the arguments' request, changed to ask for what the answer texts need */
     struct request_template template;
     struct reader reader;
     struct printer printer;
@@ -66,7 +66,7 @@ static enum wait send_record(struct stream *stream, const struct record *record)
         request_template_fill(&stream->template, record, stream->issued + 1, &stream->request);
         request = text_span(&stream->request);
     }
-    bool counts = phrases_need(&stream->phrases, SLOT_COUNT);
+    bool counts = answer_texts_need(&stream->texts, SLOT_COUNT);
     if (counts) {
         struct query query = query_read(request);
         struct text counting = {0};
@@ -116,18 +116,18 @@ static void print_row(struct stream *stream, const struct ticket *ticket, struct
 /* Takes the ticket one step on. Returns false if its reply has not come. */
 static bool serve(struct stream *stream, struct ticket *ticket)
 {
-    struct result result = {.response.code = span_of("syntax")};
+    struct result result = {.reply.code = span_of("syntax")};
     struct exchange exchange;
     if (ticket->wait == WAIT_NOTHING) {
-        queue_take_line(&stream->notes, &result.response.body);
+        queue_take_line(&stream->notes, &result.reply.body);
     } else if (link_receive(stream->link, &exchange)) {
         result.request = exchange.request;
-        result.response = response_read(exchange.reply);
+        result.reply = reply_read(exchange.reply);
     } else {
         return false;
     }
 
-    if (ticket->wait == WAIT_COUNT && response_count(&result.response, &stream->move_count)) {
+    if (ticket->wait == WAIT_COUNT && query_read_count(&result.reply, &stream->move_count)) {
         ticket->wait = WAIT_REPLY;
         return true;
     }
@@ -240,12 +240,12 @@ static enum status check_arguments(const struct stream *stream, const struct opt
     enum link_status asked = ask_unfilled(stream, '{', &first);
     if (asked == LINK_OK)
         asked = ask_unfilled(stream, '@', &second);
-    struct response response = response_read(text_span(&first));
-    bool unreadable = span_is(response.code, "syntax") || span_is(response.code, "unknown") ||
-                      span_is(response.code, "invalid");
+    struct reply reply = reply_read(text_span(&first));
+    bool unreadable = span_is(reply.code, "syntax") || span_is(reply.code, "unknown") ||
+                      span_is(reply.code, "invalid");
     bool faulty = unreadable && span_matches(text_span(&first), text_span(&second));
     if (faulty)
-        display_response(&response);
+        display_reply(&reply);
     text_free(&first);
     text_free(&second);
     if (asked == LINK_LOST)
@@ -257,8 +257,8 @@ static enum status check_arguments(const struct stream *stream, const struct opt
 
 static enum status run_stream(struct stream *stream, const struct options *options)
 {
-    stream->printer = printer_make(options, &stream->phrases, stream->reader.sheet.source.name);
-    stream->notes_fields = phrases_field_count(&stream->phrases) > 0;
+    stream->printer = printer_make(options, &stream->texts, stream->reader.sheet.source.name);
+    stream->notes_fields = answer_texts_field_count(&stream->texts) > 0;
     if (isatty(stream->reader.sheet.source.descriptor))
         complain("reading what you type, one case a line; Ctrl-D ends it");
 
@@ -282,14 +282,14 @@ static bool read_arguments(struct stream *stream, const struct options *options)
 {
     const char *format = options->sized ? "n heaps*n" : options->record;
     if ((format && !record_format_read(&stream->format, format)) ||
-        !phrases_read(&stream->phrases, options, &stream->format))
+        !answer_texts_read(&stream->texts, options, &stream->format))
         return false;
     if (options->words.length == 0)
         return true;
     struct query query = query_read(text_span(&options->words));
-    return phrases_adapt(&stream->phrases, &query, &stream->words) &&
+    return answer_texts_adapt(&stream->texts, &query, &stream->words) &&
            request_template_read(&stream->template, text_span(&stream->words), &stream->format,
-                                 phrases_field_count(&stream->phrases), options->sized);
+                                 answer_texts_field_count(&stream->texts), options->sized);
 }
 
 enum status stream_run(struct link *link, const struct options *options)
@@ -305,7 +305,7 @@ enum status stream_run(struct link *link, const struct options *options)
 
     reader_close(&stream->reader);
     record_format_free(&stream->format);
-    phrases_free(&stream->phrases);
+    answer_texts_free(&stream->texts);
     template_free(&stream->template.words);
     text_free(&stream->words);
     text_free(&stream->request);

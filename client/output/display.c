@@ -102,46 +102,46 @@ static void explain_verdict(struct text *out, struct style style, enum verdict v
     text_append_string(out, gloss->meaning);
 
     item = words_trim(item);
-    struct span count = response_value(item, "count=");
+    struct span count = syntax_value(item, "count");
     if (span_is(item, "end=yes")) {
         text_append_string(out, "; no move is left");
     } else if (count.length > 0) {
         text_format(out, "; %.*s listed%s", (int)count.length, count.start,
-                    span_is(response_value(item, "more="), "yes") ? ", and max= shows more" : "");
+                    span_is(syntax_value(item, "more"), "yes") ? ", and max= shows more" : "");
     } else if (item.length > 0) {
         text_append_string(out, gloss->before_move);
         display_words(out, style, item);
     }
 }
 
-void display_body(struct text *out, struct style style, const struct response *response,
+void display_body(struct text *out, struct style style, const struct reply *reply,
                   const char *joint)
 {
-    enum verdict verdict = style.terminal ? response_verdict(response) : VERDICT_NONE;
-    struct span rest = response->body;
+    enum verdict verdict = style.terminal ? reply_verdict(reply) : VERDICT_NONE;
+    struct span rest = reply->body;
     struct span item;
-    if (!response_next_item(&rest, &item))
+    if (!reply_next_item(&rest, &item))
         display_coloured(out, style, COLOUR_FAINT, span_of(style.terminal ? "(none)" : ""));
     else if (verdict != VERDICT_NONE)
         explain_verdict(out, style, verdict, item);
     else
         display_words(out, style, item);
-    while (response_next_item(&rest, &item)) {
+    while (reply_next_item(&rest, &item)) {
         text_append_string(out, joint);
         display_words(out, style, item);
     }
     text_append_char(out, '\n');
 }
 
-void display_response(const struct response *response)
+void display_reply(const struct reply *reply)
 {
-    struct style style = style_of(response->ok ? STDOUT_FILENO : STDERR_FILENO);
+    struct style style = style_of(reply->ok ? STDOUT_FILENO : STDERR_FILENO);
     struct text out = {0};
-    if (!response->ok) {
-        display_words(&out, style, response->body);
+    if (!reply->ok) {
+        display_words(&out, style, reply->body);
         complain("%.*s", (int)out.length, text_span(&out).start);
-    } else if (response->body.length > 0 || style.terminal) {
-        display_body(&out, style, response, "\n");
+    } else if (reply->body.length > 0 || style.terminal) {
+        display_body(&out, style, reply, "\n");
         console_write(text_span(&out));
     }
     text_free(&out);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "client/output/response.h"
+#include "syntax/reply_line.h"
 
 struct style {
     bool terminal;
@@ -24,8 +24,8 @@ void display_words(struct text *out, struct style style, struct span words);
 void display_coloured(struct text *out, struct style style, enum colour colour, struct span words);
 
 /* Appends the body of an `ok`, with `joint` between its items, and a line end. */
-void display_body(struct text *out, struct style style, const struct response *response,
+void display_body(struct text *out, struct style style, const struct reply *reply,
                   const char *joint);
 
 /* Prints an `ok` on standard output, one item a line, or an `err` on standard error. */
-void display_response(const struct response *response);
+void display_reply(const struct reply *reply);

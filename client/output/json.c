@@ -1,7 +1,6 @@
 /* --json: a reply's members, as its verb lists them. A row costs no allocation. */
-#include "client/output/json.h"
-
 #include "base/quote.h"
+#include "client/output/result.h"
 #include "client/request/query.h"
 #include "number/decimal.h"
 
@@ -210,13 +209,13 @@ void json_append_result(struct text *out, const struct result *result)
     }
     if (result->request.length > 0)
         write_string(out, "request", result->request);
-    write_literal(out, "ok", result->response.ok ? "true" : "false");
-    if (result->response.ok) {
-        write_body(out, result->request, result->response.body);
+    write_literal(out, "ok", result->reply.ok ? "true" : "false");
+    if (result->reply.ok) {
+        write_body(out, result->request, result->reply.body);
     } else {
         open_member(out, "error", '{');
-        write_string(out, "code", result->response.code);
-        write_string(out, "message", result->response.body);
+        write_string(out, "code", result->reply.code);
+        write_string(out, "message", result->reply.body);
         text_append_char(out, '}');
     }
     text_append_string(out, "}\n");

@@ -3,8 +3,6 @@
 
 #include <unistd.h>
 
-#include "client/output/json.h"
-
 enum {
     FLUSH_BYTES = 64 * 1024
 };
@@ -20,12 +18,12 @@ static enum form choose_form(const struct options *options, const char *file)
     return options->words.length > 0 || options->win || options->lose ? FORM_ROWS : FORM_REPLIES;
 }
 
-struct printer printer_make(const struct options *options, const struct phrases *phrases,
+struct printer printer_make(const struct options *options, const struct answer_texts *texts,
                             const char *file)
 {
     return (struct printer){.form = choose_form(options, file),
                             .style = style_of(STDOUT_FILENO),
-                            .phrases = phrases,
+                            .texts = texts,
                             .file = file};
 }
 
@@ -42,31 +40,21 @@ void printer_flush(struct printer *printer)
     printer->out.length = 0;
 }
 
-static void print_reply(struct text *out, const struct response *response)
-{
-    text_append_string(out, response->ok ? "ok" : "err ");
-    text_append(out, response->code);
-    if (response->body.length > 0)
-        text_append_char(out, ' ');
-    text_append(out, response->body);
-    text_append_char(out, '\n');
-}
-
 /* The rows before it go out first, so that the two streams agree where they are merged. */
 static void report_error(struct printer *printer, const struct result *result)
 {
-    struct span cause = result->response.body;
+    struct span cause = result->reply.body;
     printer_flush(printer);
     if (printer->file)
         complain_at(printer->file, result->line, "%.*s", (int)cause.length, cause.start);
     else
-        display_response(&result->response);
+        display_reply(&result->reply);
 }
 
 static void print_error(struct printer *printer, const struct result *result)
 {
     if (printer->form == FORM_REPLIES) {
-        print_reply(&printer->out, &result->response);
+        reply_append(&printer->out, &result->reply);
         return;
     }
     if (printer->form == FORM_JSON) {
@@ -78,13 +66,13 @@ static void print_error(struct printer *printer, const struct result *result)
     report_error(printer, result);
 }
 
-static void print_row(struct printer *printer, const struct response *response)
+static void print_row(struct printer *printer, const struct reply *reply)
 {
     if (printer->style.terminal) {
-        display_body(&printer->out, printer->style, response, " ; ");
+        display_body(&printer->out, printer->style, reply, " ; ");
         return;
     }
-    text_append(&printer->out, response->body);
+    text_append(&printer->out, reply->body);
     text_append_char(&printer->out, '\n');
 }
 
@@ -92,21 +80,21 @@ static void print_answer(struct printer *printer, const struct result *result)
 {
     switch (printer->form) {
     case FORM_ITEMS:
-        if (!phrases_append(printer->phrases, result, printer->style, &printer->out))
-            display_response(&result->response);
+        if (!answer_texts_append(printer->texts, result, printer->style, &printer->out))
+            display_reply(&result->reply);
         break;
     case FORM_ROWS:
-        if (!phrases_append(printer->phrases, result, printer->style, &printer->out))
-            print_row(printer, &result->response);
+        if (!answer_texts_append(printer->texts, result, printer->style, &printer->out))
+            print_row(printer, &result->reply);
         break;
     case FORM_REPLIES:
-        print_reply(&printer->out, &result->response);
+        reply_append(&printer->out, &result->reply);
         break;
     case FORM_JSON:
         json_append_result(&printer->out, result);
         break;
     case FORM_QUIET:
-        if (response_verdict(&result->response) == VERDICT_LOSE)
+        if (reply_verdict(&result->reply) == VERDICT_LOSE)
             printer->status = STATUS_NEGATIVE;
         break;
     }
@@ -117,9 +105,9 @@ void printer_print(struct printer *printer, const struct result *result)
     if (printer->count++ > 0 && printer->form == FORM_QUIET) {
         complain("--quiet answers one request, but %s holds more", printer->file);
         stop(printer);
-    } else if (result->response.ok) {
+    } else if (result->reply.ok) {
         print_answer(printer, result);
-        printer->closed |= span_is(result->response.body, "bye");
+        printer->closed |= span_is(result->reply.body, "bye");
     } else {
         printer->status = STATUS_ERROR;
         print_error(printer, result);

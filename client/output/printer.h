@@ -1,8 +1,8 @@
 /* Prints results in the form that the options ask for, and works out the exit code. */
 #pragma once
 
+#include "client/output/answer_texts.h"
 #include "client/output/display.h"
-#include "client/output/phrases.h"
 #include "client/util/console.h"
 
 enum form {
@@ -16,7 +16,7 @@ enum form {
 struct printer {
     enum form form;
     struct style style;
-    const struct phrases *phrases;
+    const struct answer_texts *texts;
     const char *file; /* the input's name; NULL for a request from the arguments */
     struct text out;
     size_t count;
@@ -24,7 +24,7 @@ struct printer {
     bool closed; /* nothing more is wanted: after `quit`, or when the output cannot be written */
 };
 
-struct printer printer_make(const struct options *options, const struct phrases *phrases,
+struct printer printer_make(const struct options *options, const struct answer_texts *texts,
                             const char *file);
 void printer_print(struct printer *printer, const struct result *result);
 void printer_flush(struct printer *printer);

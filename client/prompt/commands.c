@@ -45,9 +45,9 @@ const struct command *commands_find(struct span word)
     return NULL;
 }
 
-struct response commands_help(const struct command *command)
+struct reply commands_help(const struct command *command)
 {
-    return (struct response){.ok = true, .code = span_of(""), .body = span_of(command->help)};
+    return (struct reply){.ok = true, .code = span_of(""), .body = span_of(command->help)};
 }
 
 const struct verb *commands_verb(struct span word)

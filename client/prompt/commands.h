@@ -2,9 +2,9 @@
 #pragma once
 
 #include "client/link/link.h"
-#include "client/output/response.h"
 #include "client/util/console.h"
 #include "protocol/verbs.h"
+#include "syntax/reply_line.h"
 
 struct command {
     struct verb verb;
@@ -21,7 +21,7 @@ const struct command *commands_find(struct span word);
 const struct verb *commands_verb(struct span word);
 
 /* The answer to `help play` or `help plot`, of which no daemon knows. */
-struct response commands_help(const struct command *command);
+struct reply commands_help(const struct command *command);
 
 /* Appends the items of `describe`. Without a link, no daemon is asked and no site's name is there.
  */

@@ -30,8 +30,8 @@ static void offer_words(const struct completer *self, struct span before,
 
 static void show_help(const struct command *command)
 {
-    const struct response response = commands_help(command);
-    display_response(&response);
+    const struct reply reply = commands_help(command);
+    display_reply(&reply);
 }
 
 /* The line is read as a shell would read it, so that the command's options work here too. */

@@ -3,6 +3,11 @@
 
 #include "client/util/words.h"
 
+/* A count of moves reaches so far, and one further for each heap. */
+enum {
+    MOST_COUNTED = 250000
+};
+
 struct query query_read(struct span line)
 {
     struct query query = {.name = syntax_next_word(&line)};
@@ -80,7 +85,7 @@ bool query_reads_records(const struct query *query)
 /* The moves are counted by listing them, and candy may have 10^17. Nim may have one a heap. */
 static size_t most_counted(const struct query *query)
 {
-    size_t most = QUERY_MOST_COUNTED;
+    size_t most = MOST_COUNTED;
     for (struct span rest = query->operands; syntax_next_word(&rest).length > 0;)
         most++;
     return most;
@@ -101,4 +106,17 @@ void query_append_count(const struct query *query, struct text *out)
     while (scanner.kind != WORD_END && scanner.kind != WORD_TO)
         scanner_advance(&scanner);
     text_append(out, words_trim(words_between(query->operands.start, scanner.word.start)));
+}
+
+bool query_read_count(struct reply *reply, size_t *count)
+{
+    if (!reply->ok)
+        return false;
+    if (span_is(syntax_value(reply->body, "more"), "no") &&
+        words_to_count(syntax_value(reply->body, "count"), count))
+        return true;
+    _Static_assert(MOST_COUNTED == 250000, "the message names the limit");
+    *reply = (struct reply){false, span_of("limit"),
+                            span_of("over 250000 moves win, which is too many for {count}")};
+    return false;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/verbs.h"
-#include "syntax/syntax.h"
+#include "syntax/reply_line.h"
 
 struct query {
     const struct verb *verb; /* NULL if there is no such verb */
@@ -10,11 +10,6 @@ struct query {
     struct span rest;        /* all that follows it, which is: */
     struct span options;     /* the key=value words, */
     struct span operands;    /* and the position, game or numbers */
-};
-
-/* A count of moves reaches so far, and one further for each heap. */
-enum {
-    QUERY_MOST_COUNTED = 250000
 };
 
 struct query query_read(struct span line);
@@ -30,3 +25,6 @@ struct span query_game(const struct query *query);
 
 /* Appends the request whose reply counts all the winning moves of the query's position. */
 void query_append_count(const struct query *query, struct text *out);
+
+/* The count in the reply to that request. If it is capped, the reply becomes an error. */
+bool query_read_count(struct reply *reply, size_t *count);

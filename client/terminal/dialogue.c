@@ -102,5 +102,5 @@ bool dialogue_ask(struct dialogue *dialogue, const char *format, ...)
 void dialogue_show(const struct dialogue *dialogue)
 {
     const struct reply *reply = &dialogue->reply;
-    display_response(&(struct response){reply->ok, reply->code, reply->body});
+    display_reply(reply);
 }

@@ -1,5 +1,5 @@
 /* The user's own words for an answer. */
-#include "client/output/phrases.h"
+#include "client/output/answer_texts.h"
 
 #include "client/output/heap_sizes.h"
 #include "client/util/console.h"
@@ -14,51 +14,60 @@ enum {
 /* Asks for every move. A reply has run into limits.reply_mib long before. */
 #define EVERY_MOVE " max=1000000000000"
 
-static bool read_phrase(struct phrase *phrase, const char *source, const char *option,
-                        const struct record_format *format)
+static bool read_text(struct answer_text *text, const char *source, const char *option,
+                      const struct record_format *format)
 {
-    phrase->given = source != NULL;
-    return !source || template_read_text(&phrase->template, source, option, format);
+    text->given = source != NULL;
+    return !source || template_read_text(&text->template, source, option, format);
 }
 
-bool phrases_read(struct phrases *phrases, const struct options *options,
-                  const struct record_format *format)
+bool answer_texts_read(struct answer_texts *texts, const struct options *options,
+                       const struct record_format *format)
 {
-    *phrases = (struct phrases){0};
-    bool read = read_phrase(&phrases->win, options->win, "--win", format) &&
-                read_phrase(&phrases->lose, options->lose, "--lose", format) &&
-                read_phrase(&phrases->each, options->each, "--each", format);
-    phrases->slots =
-        phrases->win.template.slots | phrases->lose.template.slots | phrases->each.template.slots;
+    *texts = (struct answer_texts){0};
+    bool read = read_text(&texts->win, options->win, "--win", format) &&
+                read_text(&texts->lose, options->lose, "--lose", format) &&
+                read_text(&texts->each, options->each, "--each", format);
+    texts->slots =
+        texts->win.template.slots | texts->lose.template.slots | texts->each.template.slots;
     return read;
 }
 
-void phrases_free(struct phrases *phrases)
+void answer_texts_free(struct answer_texts *texts)
 {
-    template_free(&phrases->win.template);
-    template_free(&phrases->lose.template);
-    template_free(&phrases->each.template);
+    template_free(&texts->win.template);
+    template_free(&texts->lose.template);
+    template_free(&texts->each.template);
 }
 
-size_t phrases_field_count(const struct phrases *phrases)
+size_t answer_texts_field_count(const struct answer_texts *texts)
 {
-    size_t count = phrases->win.template.field_count;
-    if (count < phrases->lose.template.field_count)
-        count = phrases->lose.template.field_count;
-    return count > phrases->each.template.field_count ? count : phrases->each.template.field_count;
+    size_t count = texts->win.template.field_count;
+    if (count < texts->lose.template.field_count)
+        count = texts->lose.template.field_count;
+    return count > texts->each.template.field_count ? count : texts->each.template.field_count;
 }
 
-static bool suit_verb(const struct phrases *phrases, const struct verb *verb)
+static bool gives(const struct verb *verb, enum member_type type)
 {
-    bool gives_move = verb == &classify_verb || verb == &move_verb || verb == &moves_verb;
-    bool has_position = gives_move || verb == &check_verb || verb == &explain_verb;
-    if (phrases->each.given && verb != &moves_verb)
+    for (size_t i = 0; verb && verb->reply[i].key; i++)
+        if (verb->reply[i].type == type)
+            return true;
+    return false;
+}
+
+static bool suit_verb(const struct answer_texts *texts, const struct verb *verb)
+{
+    bool gives_move =
+        verb == &classify_verb || gives(verb, MEMBER_MOVE) || gives(verb, MEMBER_MOVES);
+    bool has_position = gives(verb, MEMBER_VERDICT);
+    if (texts->each.given && !gives(verb, MEMBER_MOVES))
         return complain("--each needs the verb moves");
-    if ((phrases->win.given || phrases->lose.given) && !has_position && verb != &arrange_verb)
+    if ((texts->win.given || texts->lose.given) && !has_position && !gives(verb, MEMBER_TRUTH))
         return complain("--win and --lose need a verb that says who wins, such as classify");
-    if ((phrases->slots & MOVE_SLOTS && !gives_move) ||
-        (phrases->slots & POSITION_SLOTS && !gives_move && verb != &check_verb) ||
-        (phrases_need(phrases, SLOT_COUNT) && !has_position))
+    if ((texts->slots & MOVE_SLOTS && !gives_move) ||
+        (texts->slots & POSITION_SLOTS && !gives_move && !gives(verb, MEMBER_TO)) ||
+        (answer_texts_need(texts, SLOT_COUNT) && !has_position))
         return complain("%s gives no move to fill in; use move or moves", verb ? verb->name : "it");
     return true;
 }
@@ -74,22 +83,22 @@ static void append_options(struct span options, bool keep_brief, struct text *re
     }
 }
 
-bool phrases_adapt(struct phrases *phrases, const struct query *query, struct text *request)
+bool answer_texts_adapt(struct answer_texts *texts, const struct query *query, struct text *request)
 {
-    if (!suit_verb(phrases, query->verb))
+    if (!suit_verb(texts, query->verb))
         return false;
-    bool shows_position = phrases->slots & POSITION_SLOTS;
-    phrases->was_classify =
-        query->verb == &classify_verb && phrases->slots & (MOVE_SLOTS | POSITION_SLOTS);
-    bool hides_reply = (phrases->win.given && phrases->lose.given) || phrases->each.given;
+    bool shows_position = texts->slots & POSITION_SLOTS;
+    texts->was_classify =
+        query->verb == &classify_verb && texts->slots & (MOVE_SLOTS | POSITION_SLOTS);
+    bool hides_reply = (texts->win.given && texts->lose.given) || texts->each.given;
     bool asks_moves = query->verb == &move_verb || query->verb == &moves_verb;
-    bool brief = !shows_position && (phrases->was_classify || (asks_moves && hides_reply));
+    bool brief = !shows_position && (texts->was_classify || (asks_moves && hides_reply));
 
-    text_append(request, phrases->was_classify ? span_of("move") : query->name);
+    text_append(request, texts->was_classify ? span_of("move") : query->name);
     if (brief)
         text_append_string(request, " brief=yes");
     if (query->verb == &moves_verb && hides_reply && !syntax_value(query->options, "max").length)
-        text_append_string(request, phrases->each.given ? EVERY_MOVE : " max=1");
+        text_append_string(request, texts->each.given ? EVERY_MOVE : " max=1");
     append_options(query->options, !brief && !shows_position, request);
     if (query->operands.length > 0)
         text_append_char(request, ' ');
@@ -171,34 +180,34 @@ static void fill(const struct template *template, const struct result *result,
     text_append_char(out, '\n');
 }
 
-bool phrases_append(const struct phrases *phrases, const struct result *result, struct style style,
-                    struct text *out)
+bool answer_texts_append(const struct answer_texts *texts, const struct result *result,
+                         struct style style, struct text *out)
 {
-    if (!phrases->win.given && !phrases->lose.given && !phrases->each.given)
+    if (!texts->win.given && !texts->lose.given && !texts->each.given)
         return false;
-    enum verdict verdict = response_verdict(&result->response);
-    const struct phrase *phrase = verdict == VERDICT_WIN ? &phrases->win : &phrases->lose;
-    if (verdict == VERDICT_NONE || !(phrase->given || phrases->each.given || phrases->was_classify))
+    enum verdict verdict = reply_verdict(&result->reply);
+    const struct answer_text *text = verdict == VERDICT_WIN ? &texts->win : &texts->lose;
+    if (verdict == VERDICT_NONE || !(text->given || texts->each.given || texts->was_classify))
         return false;
 
     const bool shows_sizes =
-        phrases_need(phrases, SLOT_BEFORE) || phrases_need(phrases, SLOT_AFTER);
+        answer_texts_need(texts, SLOT_BEFORE) || answer_texts_need(texts, SLOT_AFTER);
     struct heap_sizes *sizes = shows_sizes ? heap_sizes_new(result->request) : NULL;
-    struct response head = result->response;
+    struct reply head = result->reply;
     struct span listed = head.body;
     reply_next_item(&listed, &head.body);
-    if (phrase->given) {
+    if (text->given) {
         struct span first = head.body;
         struct span rest = listed;
-        if (phrases->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
+        if (texts->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
             reply_next_item(&rest, &first);
-        fill(&phrase->template, result, sizes, first, style, out);
+        fill(&text->template, result, sizes, first, style, out);
     } else {
-        head.body.length = phrases->was_classify ? 1 : head.body.length;
+        head.body.length = texts->was_classify ? 1 : head.body.length;
         display_body(out, style, &head, "");
     }
-    for (struct span item; phrases->each.given && reply_next_item(&listed, &item);)
-        fill(&phrases->each.template, result, sizes, item, style, out);
+    for (struct span item; texts->each.given && reply_next_item(&listed, &item);)
+        fill(&texts->each.template, result, sizes, item, style, out);
     heap_sizes_free(sizes);
     return true;
 }

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libcore.a
 libcore_a_SOURCES = \
+	common/base/limit.c common/base/limit.h \
 	common/base/memory.c common/base/memory.h \
 	common/base/octet.h \
 	common/base/quote.c common/base/quote.h \

@@ -20,8 +20,8 @@ struct local {
 struct local *local_new(const struct options *options)
 {
     struct local *local = allocate(1, sizeof *local);
-    local->settings.limits = default_limits;
-    local->core = core_new(default_limits.memory_mib);
+    local->settings.limits = options->limits;
+    local->core = core_new(options->limits.memory_mib);
     local->context = context_new(local->core);
     local->stand_in = !options->local;
     return local;
@@ -35,12 +35,22 @@ void local_free(struct local *local)
     free(local);
 }
 
+/* Here the limits are the user's own to raise. */
+static void advise(struct local *local, const struct limit_setting *limit)
+{
+    local->reply.length--;
+    text_format(&local->reply, "; %s--limit %s=N raises it\n", local->stand_in ? "--local " : "",
+                limit->name);
+}
+
 static struct answer answer_first(struct local *local, const struct backlog *backlog,
                                   const struct budget *budget)
 {
     local->reply.length = 0;
     struct answer answer = core_answer(local->context, &local->settings, backlog_first(backlog),
                                        budget, &local->reply);
+    if (answer.limit)
+        advise(local, answer.limit);
     if (answer.status == ANSWER_STATS)
         text_append_string(&local->reply, "err unsupported only a daemon has stats\n");
     bool for_daemon = verbs[answer.verb] && verbs[answer.verb]->needs_daemon;

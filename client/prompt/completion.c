@@ -113,6 +113,12 @@ static void offer_argument(struct completions *completions, const struct client_
     completions->wants_file = flag->argument == ARGUMENT_PATH;
     if (flag->argument == ARGUMENT_CHOICE)
         offer_values(completions, stem, flag->value);
+    for (size_t i = 0; flag->argument == ARGUMENT_LIMIT && i < LIMIT_COUNT; i++) {
+        struct text name = {0};
+        text_format(&name, "%s=", limit_settings[i].name);
+        completions_offer(completions, span_of(stem), text_span(&name), span_of(""));
+        text_free(&name);
+    }
 }
 
 /* The flags that go with the verb, or the value in a --name=VALUE. */

@@ -28,6 +28,7 @@ const struct client_option options_table[] = {
     {"--first", 0, ARGUMENT_CHOICE, "me|computer", AT(first), MODE_PLAY, "play: who starts"},
     {"--socket", 's', ARGUMENT_PATH, "PATH", AT(socket), ANYWHERE, "or tcp:HOST:PORT"},
     {"--local", 0, ARGUMENT_NONE, NULL, AT(local), ANYWHERE, "use no daemon"},
+    {"--limit", 0, ARGUMENT_LIMIT, "NAME=N", AT(limits), ANYWHERE, "as memory_mib=8000"},
     {"--retry", 0, ARGUMENT_COUNT, "SECONDS", AT(retry), ANYWHERE, "wait for the daemon"},
     {"--input", 'i', ARGUMENT_PATH, "FILE", AT(input), STREAMS, "read FILE"},
     {"--skip", 0, ARGUMENT_COUNT, "N", AT(skip), STREAMS, "ignore N lines"},
@@ -86,6 +87,39 @@ static bool is_choice(const char *value, const char *choices)
     return false;
 }
 
+static const struct limit_setting *find_limit(struct span name)
+{
+    span_strip(&name, "limits."); /* as refusals write it */
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        if (span_is(name, limit_settings[i].name))
+            return &limit_settings[i];
+    struct text names = {0};
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        text_format(&names, "%s%s", i > 0 ? ", " : "", limit_settings[i].name);
+    complain("--limit knows no %s; it sets %.*s", quote(name).string, (int)names.length,
+             names.bytes);
+    text_free(&names);
+    return NULL;
+}
+
+static bool store_limit(struct limits *limits, const char *argument)
+{
+    struct span name;
+    struct span digits;
+    if (!span_cut(span_of(argument), '=', &name, &digits))
+        return complain("--limit takes NAME=N, such as memory_mib=8000, not %s",
+                        quote(name).string);
+    const struct limit_setting *limit = find_limit(words_trim(name));
+    if (!limit)
+        return false;
+    size_t value = 0;
+    if (!words_to_count(words_trim(digits), &value) || value < limit->least || value > limit->most)
+        return complain("--limit %s takes plain digits, from %zu to %zu, not %s", limit->name,
+                        limit->least, limit->most, quote(digits).string);
+    memcpy((char *)limits + limit->offset, &value, sizeof value);
+    return true;
+}
+
 static bool store(struct options *options, const struct client_option *option, const char *value)
 {
     void *member = (char *)options + option->offset;
@@ -96,6 +130,8 @@ static bool store(struct options *options, const struct client_option *option, c
     }
     if (!value)
         return complain("%s needs a value: %s %s", option->name, option->name, option->value);
+    if (option->argument == ARGUMENT_LIMIT)
+        return store_limit(member, value);
     if (option->argument == ARGUMENT_COUNT)
         return words_to_count(span_of(value), member) ||
                complain("%s takes a number, not %s", option->name, quote(span_of(value)).string);
@@ -161,6 +197,8 @@ static bool agree(const struct options *options)
 {
     if (options->json && (options->win || options->lose || options->each || options->quiet))
         return complain("--json does not go with --win, --lose, --each or --quiet");
+    if (options_has(options, "--limit") && !options->local)
+        return complain("--limit needs --local, since a daemon has limits of its own");
     if (options->sized && options->record)
         return complain("--sized is --record 'n heaps*n': give only one of them");
     if (options->count_line && options->no_count_line)
@@ -170,7 +208,7 @@ static bool agree(const struct options *options)
 
 bool options_parse(struct options *options, int count, char *const *arguments)
 {
-    *options = (struct options){.retry = DEFAULT_RETRY_SECONDS};
+    *options = (struct options){.retry = DEFAULT_RETRY_SECONDS, .limits = default_limits};
     struct arguments rest = {arguments + 1, arguments + count};
     bool words_only = false;
     for (const char *word; (word = take_argument(&rest));) {
@@ -239,7 +277,6 @@ static const char examples[] =
     "\n";
 
 static const char closing[] =
-    "\n"
     "In TEXT: {case} {take} {heap} {to} {left} {count} {before} {after} {1} {2} \\n\n"
     "Exit 0: all answered. 2: an error. 3: no daemon. `man grundy` has the rest.\n";
 

@@ -1,12 +1,14 @@
 /* The command line. One table drives parsing, --help, suggestions and completion. */
 #pragma once
 
+#include "base/limit.h"
 #include "base/text.h"
 
 /* An option that was not given is false, 0 or NULL, unless its comment names a default. */
 struct options {
     const char *socket;
-    size_t retry; /* seconds; DEFAULT_RETRY_SECONDS */
+    size_t retry;         /* seconds; DEFAULT_RETRY_SECONDS */
+    struct limits limits; /* default_limits */
 
     const char *win;
     const char *lose;
@@ -51,6 +53,7 @@ enum mode {
 enum argument {
     ARGUMENT_NONE,   /* sets a bool */
     ARGUMENT_COUNT,  /* sets a size_t */
+    ARGUMENT_LIMIT,  /* NAME=VALUE, which sets that member of a struct limits */
     ARGUMENT_TEXT,   /* this and the rest set a string */
     ARGUMENT_PATH,   /* completes as a file name */
     ARGUMENT_CHOICE, /* one of the words in `value`, as in "me|computer" */

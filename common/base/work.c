@@ -22,15 +22,6 @@ struct work_block {
     alignas(max_align_t) char content[];
 };
 
-const struct limits default_limits = {
-    .digits = DEFAULT_DIGITS,
-    .heaps = DEFAULT_HEAPS,
-    .line_mib = DEFAULT_LINE_MIB,
-    .reply_mib = DEFAULT_REPLY_MIB,
-    .memory_mib = DEFAULT_MEMORY_MIB,
-    .request_seconds = DEFAULT_REQUEST_SECONDS,
-};
-
 uint64_t clock_now(void)
 {
     struct timespec now;
@@ -74,6 +65,7 @@ static void begin(struct work *work)
     work->numbers = NULL;
     work->search = NULL;
     work->error = ERROR_NONE;
+    work->limit = NULL;
     work->reply_start = work->reply->length;
     work->reply_clear = 0;
     work->finish_reply = NULL;
@@ -128,6 +120,23 @@ void work_fail(struct work *work, enum error_code code, const char *format, ...)
     leave(work, WORK_FAILED);
 }
 
+static noreturn void fail_at(struct work *work, enum error_code code, const size_t *limit,
+                             const char *cause)
+{
+    work->limit = limit_setting_of(work->limits, limit);
+    work_fail(work, code, "%s limits.%s = %zu", cause, work->limit->name, *limit);
+}
+
+void work_fail_limit(struct work *work, const size_t *limit, const char *format, ...)
+{
+    char cause[sizeof work->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    fail_at(work, ERROR_LIMIT, limit, cause);
+}
+
 void work_expect_long(struct work *work)
 {
     if (work->budget->quick_steps && !work->budget->may_wait)
@@ -142,7 +151,7 @@ static void check_deadline(struct work *work)
     if (work->deadline == 0)
         work->deadline = now + seconds * CLOCK_SECOND;
     else if (now > work->deadline)
-        work_fail(work, ERROR_TIMEOUT, "no answer within limits.request_seconds = %zu", seconds);
+        fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
 }
 
 void work_check(struct work *work)
@@ -185,8 +194,7 @@ void work_fail_memory(struct work *work, size_t bytes)
     const size_t held = work->booked + work->input_bytes + work->reply->length - work->reply_start;
     /* The margin stands for spare capacity, and for what the owner holds besides. */
     if (bytes > limit || held + bytes > limit - limit / 8)
-        work_fail(work, ERROR_LIMIT, "the request needs more than limits.memory_mib = %zu",
-                  work->limits->memory_mib);
+        work_fail_limit(work, &work->limits->memory_mib, "the request needs more than");
     work_fail(work, ERROR_BUSY, "other work holds too much of limits.memory_mib = %zu just now",
               work->limits->memory_mib);
 }

@@ -11,31 +11,11 @@
 #include <setjmp.h>
 #include <stdnoreturn.h>
 
+#include "base/limit.h"
 #include "base/text.h"
 
 /* For a parameter that a hook is given and has no use for. */
 #define UNUSED __attribute__((unused))
-
-/* The `limits` settings that bear on a request. */
-struct limits {
-    size_t digits;
-    size_t heaps;
-    size_t line_mib;
-    size_t reply_mib;
-    size_t memory_mib;
-    size_t request_seconds;
-};
-
-enum {
-    DEFAULT_DIGITS = 10000000,
-    DEFAULT_HEAPS = 1000000,
-    DEFAULT_LINE_MIB = 64,
-    DEFAULT_REPLY_MIB = 64,
-    DEFAULT_MEMORY_MIB = 1024,
-    DEFAULT_REQUEST_SECONDS = 60,
-};
-
-extern const struct limits default_limits;
 
 /* A zeroed budget lets a request run for limits.request_seconds. */
 struct budget {
@@ -96,6 +76,7 @@ struct work {
 
     /* Why it failed. */
     enum error_code error;
+    const struct limit_setting *limit; /* that it ran into, or NULL */
     char message[640];
 
     /* For the writer of the reply. */
@@ -125,6 +106,10 @@ enum work_end work_run(struct work *work, void (*task)(struct work *, void *), v
 
 /* Ends the request with `err CODE message`. Users' words go through quote(). */
 noreturn void work_fail(struct work *work, enum error_code code, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* Fails with `err limit` at a member of work->limits. The message goes on "limits.NAME = VALUE". */
+noreturn void work_fail_limit(struct work *work, const size_t *limit, const char *format, ...)
     PRINTF_LIKE(3);
 
 /* Looks at the budget now, and ends the request if it is deferred, cancelled or out of time. */

@@ -67,8 +67,8 @@ static noreturn void fail_unreadable(const struct numeral_reader *reader)
 
 static noreturn void fail_too_long(const struct numeral_reader *reader)
 {
-    work_fail(reader->work, ERROR_LIMIT, "%s has more digits than limits.digits = %zu",
-              quote(reader->word).string, reader->work->limits->digits);
+    work_fail_limit(reader->work, &reader->work->limits->digits, "%s has more digits than",
+                    quote(reader->word).string);
 }
 
 /* Refuses a number by its logarithm. One within the margin is made, and then counted exactly. */

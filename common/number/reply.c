@@ -27,8 +27,7 @@ static size_t reply_length(const struct work *work)
 void reply_expect(struct work *work, size_t bytes)
 {
     if (bytes > work->limits->reply_mib * MIB - reply_length(work))
-        work_fail(work, ERROR_LIMIT, "the reply would be longer than limits.reply_mib = %zu",
-                  work->limits->reply_mib);
+        work_fail_limit(work, &work->limits->reply_mib, "the reply would be longer than");
 }
 
 static void make_room(struct work *work, size_t bytes)

@@ -133,10 +133,11 @@ struct answer core_answer(struct context *context, const struct core_settings *s
     request.rest = trim(line);
     request.site = settings->aliases;
     if (is_silent(request.rest))
-        return (struct answer){ANSWER_SILENT, ERROR_NONE, VERB_NONE};
+        return (struct answer){ANSWER_SILENT, ERROR_NONE, VERB_NONE, NULL};
     if (request.rest.length > settings->limits.line_mib * MIB) {
         core_refuse_long_line(&settings->limits, reply);
-        return (struct answer){ANSWER_REPLIED, ERROR_LIMIT, VERB_NONE};
+        return (struct answer){ANSWER_REPLIED, ERROR_LIMIT, VERB_NONE,
+                               limit_setting_of(&settings->limits, &settings->limits.line_mib)};
     }
 
     struct work *work = &context->work;
@@ -146,7 +147,7 @@ struct answer core_answer(struct context *context, const struct core_settings *s
     work->reply = reply;
     work->input_bytes = line.length;
     const enum work_end end = work_run(work, answer_request, &request);
-    return (struct answer){conclude(work, end, &request), work->error, request.place};
+    return (struct answer){conclude(work, end, &request), work->error, request.place, work->limit};
 }
 
 static void check_alias(struct work *work, void *argument)

@@ -27,7 +27,8 @@ enum answer_status {
 struct answer {
     enum answer_status status;
     enum error_code error;
-    size_t verb; /* its place in verbs[], or VERB_NONE */
+    size_t verb;                       /* its place in verbs[], or VERB_NONE */
+    const struct limit_setting *limit; /* that the error is due to, or NULL */
 };
 
 struct table_usage {

@@ -28,7 +28,7 @@ static struct start_range range_of_digits(struct work *work, const struct reques
     if (digits == 0)
         work_fail(work, ERROR_SYNTAX, "digits= must be at least 1");
     if (digits > work->limits->digits)
-        work_fail(work, ERROR_LIMIT, "digits= is past limits.digits = %zu", work->limits->digits);
+        work_fail_limit(work, &work->limits->digits, "digits= is past");
     const struct number least = numeral_read(work, span_of(work_format(work, "1e%zu", digits - 1)));
     const struct number most = number_previous(work, number_multiply(work, least, number_of(10)));
     return (struct start_range){least, most, true};
@@ -57,7 +57,7 @@ static size_t read_heap_count(struct work *work, const struct request *request,
         work_fail(work, ERROR_INVALID, "heaps= must be %zu for %s", fixed,
                   quote(game->parts->rules->name).string);
     if (count > work->limits->heaps)
-        work_fail(work, ERROR_LIMIT, "heaps= is past limits.heaps = %zu", work->limits->heaps);
+        work_fail_limit(work, &work->limits->heaps, "heaps= is past");
     return count;
 }
 

@@ -22,7 +22,7 @@ struct position_reader {
 static void expect_heap(struct work *work, size_t heaps_so_far)
 {
     if (heaps_so_far == work->limits->heaps)
-        work_fail(work, ERROR_LIMIT, "there are more heaps than limits.heaps = %zu", heaps_so_far);
+        work_fail_limit(work, &work->limits->heaps, "there are more heaps than");
 }
 
 void number_list_add(struct work *work, struct number_list *list, struct number n)
@@ -73,8 +73,7 @@ static struct part *begin_part(struct position_reader *reader)
     struct position *position = &reader->position;
     work_charge(reader->work, STEPS_PER_PART);
     if (position->count == reader->work->limits->heaps)
-        work_fail(reader->work, ERROR_LIMIT, "there are more parts than limits.heaps = %zu",
-                  position->count);
+        work_fail_limit(reader->work, &reader->work->limits->heaps, "there are more parts than");
     const struct rules *rules = read_rules(reader);
     position->parts = work_grow(reader->work, position->parts, &position->part_capacity,
                                 position->count + 1, sizeof *position->parts);

@@ -106,7 +106,7 @@ static unsigned member_count(const config_setting_t *group)
 /* A core of its own keeps the verdict apart from how full the serving one is. */
 static bool read_games(struct config_parser *parser, const config_setting_t *node)
 {
-    struct core *core = allocated(core_new(DEFAULT_MEMORY_MIB));
+    struct core *core = allocated(core_new(default_limits.memory_mib));
     struct context *context = allocated(context_new(core));
     bool good = expect_group(parser, node);
     for (unsigned i = 0; good && i < member_count(node); i++)

@@ -8,8 +8,9 @@
 #include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
 
-#define AT(member)    offsetof(struct settings, member)
-#define LIMIT(member) AT(core.limits.member)
+#define AT(member) offsetof(struct settings, member)
+#define LIMIT(name, standard, least, most)                                                         \
+    {"limits." #name, AT(core.limits.name), standard, least, most, SETTING_NUMBER, false},
 
 enum {
     DAY = 24 * 60 * 60
@@ -23,13 +24,8 @@ const struct setting setting_table[] = {
     {"socket.path",            AT(socket_path),        0,                       1,  SOCKET_PATH_LIMIT, SETTING_STRING, true},
     {"socket.mode",            AT(socket_mode),        0660,                    0,  0777,              SETTING_MODE,   true},
     {"socket.group",           AT(socket_group),       0,                       1,  255,               SETTING_STRING, true},
-    {"limits.digits",          LIMIT(digits),          DEFAULT_DIGITS,          1,  1000000000,        SETTING_NUMBER, false},
-    {"limits.heaps",           LIMIT(heaps),           DEFAULT_HEAPS,           1,  1000000000,        SETTING_NUMBER, false},
-    {"limits.line_mib",        LIMIT(line_mib),        DEFAULT_LINE_MIB,        1,  4096,              SETTING_NUMBER, false},
-    {"limits.reply_mib",       LIMIT(reply_mib),       DEFAULT_REPLY_MIB,       1,  4096,              SETTING_NUMBER, false},
-    {"limits.memory_mib",      LIMIT(memory_mib),      DEFAULT_MEMORY_MIB,      16, 1048576,           SETTING_NUMBER, false},
+    LIMIT_LIST(LIMIT)
     {"limits.clients",         AT(clients),            4096,                    1,  1000000,           SETTING_NUMBER, false},
-    {"limits.request_seconds", LIMIT(request_seconds), DEFAULT_REQUEST_SECONDS, 1,  DAY,               SETTING_NUMBER, false},
     {"limits.stall_seconds",   AT(stall_seconds),      60,                      1,  DAY,               SETTING_NUMBER, false},
     {"workers",                AT(workers),            0,                       0,  1024,              SETTING_NUMBER, false},
     {"poll_microseconds",      AT(poll_microseconds),  50,                      0,  1000,              SETTING_NUMBER, false},

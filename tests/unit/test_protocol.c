@@ -234,7 +234,7 @@ TEST(a_site_name_must_be_new_and_must_mean_a_game)
         {"2nd", "nim", NULL},    {"a b", "nim", NULL},     {"mine", "nim 3", NULL},
         {"mine", "nmi", NULL},   {"mine", "bachet", NULL}, {"mine", "", NULL},
     };
-    struct core *core = core_new(DEFAULT_MEMORY_MIB);
+    struct core *core = core_new(default_limits.memory_mib);
     struct context *context = context_new(core);
     struct text problem = {0};
     assert_true(

@@ -130,7 +130,7 @@ struct sentence {
 /* The reply of a core that has answered nothing but `earlier`. */
 static struct sentence ask_after(const char *earlier, const char *request)
 {
-    struct core *core = core_new(DEFAULT_MEMORY_MIB);
+    struct core *core = core_new(default_limits.memory_mib);
     struct context *context = context_new(core);
     struct text text = {0};
     core_answer(context, &test_settings, span_of(earlier), &(struct budget){0}, &text);
@@ -226,7 +226,7 @@ TEST(huge_heaps_by_their_periods)
 /* The heaps come in equal pairs, so nim has a winning move, and a short one. */
 static void assert_move_is_cheap(const char *nim, const char *game)
 {
-    struct core *core = core_new(DEFAULT_MEMORY_MIB);
+    struct core *core = core_new(default_limits.memory_mib);
     struct context *context = context_new(core);
     struct text request = {0};
     struct text reply = {0};

@@ -161,10 +161,9 @@ static struct table_view values_for(struct work *work, const struct part *part)
     struct fibonacci_detail *detail = part->rules->detail;
     const size_t reach = fibonacci_values_reach(work, &detail->numeration.factor);
     if (part->heaps[0].word > reach)
-        work_fail(work, ERROR_LIMIT,
-                  "the values of fibonacci come from a table, which reaches heaps of %zu within "
-                  "limits.memory_mib = %zu",
-                  reach, work->limits->memory_mib);
+        work_fail_limit(
+            work, &work->limits->memory_mib,
+            "the values of fibonacci come from a table, which reaches heaps of %zu within", reach);
     if (!detail->values)
         detail->values = fibonacci_values_open(work, &detail->numeration.factor);
     return table_reach(work, detail->values, part->heaps[0].word + 1);

@@ -308,11 +308,11 @@ static bool fits(const struct limits *limits, struct walk_cost cost)
 
 static noreturn void refuse(struct work *work, struct number n, bool for_memory)
 {
-    work_fail(work, ERROR_LIMIT,
-              "with this factor a number of %.0f digits has too many terms below it to walk within "
-              "limits.%s = %zu; only a factor below 5/2 reaches any size",
-              floor(number_log10(n)) + 1, for_memory ? "memory_mib" : "request_seconds",
-              for_memory ? work->limits->memory_mib : work->limits->request_seconds);
+    work_fail_limit(
+        work, for_memory ? &work->limits->memory_mib : &work->limits->request_seconds,
+        "only a factor below 5/2 reaches any size; with this one, a number of %.0f digits "
+        "has too many terms below it to walk within",
+        floor(number_log10(n)) + 1);
 }
 
 struct term_place term_walk_locate(struct work *work, struct numeration *numeration,

@@ -10,5 +10,11 @@ enum status single_run(struct link *link, const struct options *options);
 /* Prints an answer that the client has of its own, as it would the daemon's. */
 enum status single_print(const struct options *options, struct reply reply);
 
+/* Whether the request lists a range, and so may be too long for one reply. */
+bool range_is_asked(struct span request);
+
+/* Prints a range as it comes. `rest` gets a reply line with its last rows, or with its refusal. */
+enum link_status range_ask(struct link *link, struct span request, struct text *rest);
+
 /* Reads records if the arguments hold a request, and request lines if not. */
 enum status stream_run(struct link *link, const struct options *options);

@@ -53,7 +53,7 @@ libclient_a_SOURCES = \
 	client/prompt/commands.c client/prompt/commands.h \
 	client/prompt/completion.c client/prompt/completion.h \
 	client/prompt/prompt.c client/prompt/prompt.h \
-	client/drivers.h client/single.c client/stream.c
+	client/drivers.h client/range.c client/single.c client/stream.c
 
 CLIENT_LIBS = libclient.a $(EDIT_LIBS)
 

@@ -53,6 +53,17 @@ static enum status print(const struct options *options, const struct answer_text
     return printer_finish(&printer);
 }
 
+static enum status answer_range(struct link *link, const struct options *options,
+                                struct span request)
+{
+    struct text rest = {0};
+    enum link_status asked = range_ask(link, request, &rest);
+    enum status status = asked == LINK_OK ? single_print(options, reply_read(text_span(&rest)))
+                                          : link_failure(asked);
+    text_free(&rest);
+    return status;
+}
+
 static enum status answer(struct link *link, const struct options *options,
                           const struct answer_texts *texts, struct span request)
 {
@@ -60,6 +71,9 @@ static enum status answer(struct link *link, const struct options *options,
         complain("a field such as {1} needs records, but the arguments are a whole request");
         return STATUS_ERROR;
     }
+    /* An object says `ok` before its rows, so it has to come from one reply. */
+    if (range_is_asked(request) && !options->json && !options->quiet)
+        return answer_range(link, options, request);
     struct result result = {.request = request, .case_number = 1};
     enum link_status status = fetch(link, texts, &result);
     if (status != LINK_OK)

@@ -104,6 +104,14 @@ enum link_status link_wait(struct link *link, struct pollfd *input)
     return interrupted ? LINK_CANCELLED : remote_wait(&link->remote, &link->backlog, input);
 }
 
+void link_abandon(struct link *link)
+{
+    if (link->local)
+        local_forget(link->local);
+    remote_reset(&link->remote);
+    backlog_free(&link->backlog);
+}
+
 static size_t table_length(const struct progress_gauge *gauge)
 {
     const struct link *link = (const struct link *)gauge;
@@ -161,10 +169,8 @@ enum link_status link_ask(struct link *link, struct span request, struct span *r
     link->remote.backoff.spent = 0;
     enum link_status status =
         send_as_one_line(link, request) ? await_reply(link, &exchange) : LINK_OK;
-    if (status != LINK_OK) {
-        remote_reset(&link->remote);
-        backlog_free(&link->backlog);
-    }
+    if (status != LINK_OK)
+        link_abandon(link);
     *reply = exchange.reply;
     return status;
 }

@@ -52,6 +52,9 @@ bool link_receive(struct link *link, struct exchange *exchange);
 /* Waits for news from the link or from `input`, whose descriptor may be -1. */
 enum link_status link_wait(struct link *link, struct pollfd *input);
 
+/* Forgets all that has no reply yet, and cancels its work. The link can be used again. */
+void link_abandon(struct link *link);
+
 /* Shows the progress line, with the length of a table that is being built, until progress_stop().
  */
 void link_start_progress(struct link *link);

@@ -20,8 +20,8 @@ struct local {
 struct local *local_new(const struct options *options)
 {
     struct local *local = allocate(1, sizeof *local);
-    local->settings.limits = options->limits;
-    local->core = core_new(options->limits.memory_mib);
+    local->settings.limits = options_has(options, "--limit") ? options->limits : default_limits;
+    local->core = core_new(local->settings.limits.memory_mib);
     local->context = context_new(local->core);
     local->stand_in = !options->local;
     return local;
@@ -80,6 +80,11 @@ enum link_status local_wait(struct local *local, const struct backlog *backlog,
         return LINK_CANCELLED;
     complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb]->name);
     return LINK_LOST;
+}
+
+void local_forget(struct local *local)
+{
+    local->answered = false;
 }
 
 size_t local_table_length(const struct local *local)

@@ -47,6 +47,9 @@ bool local_receive(struct local *local, struct backlog *backlog, struct exchange
 enum link_status local_wait(struct local *local, const struct backlog *backlog,
                             const atomic_bool *cancelled);
 
+/* Drops a reply that has not been taken. */
+void local_forget(struct local *local);
+
 size_t local_table_length(const struct local *local);
 
 /* endpoint.c: finds a daemon and connects. An address is a socket's path or tcp:HOST:PORT. */

@@ -77,6 +77,25 @@ def test_a_slow_file_shows_the_records_done(folder):
     assert shown.endswith(ERASE * 2)
 
 
+def test_a_long_range_shows_the_rows_done(folder):
+    seen = threading.Event()
+
+    def slow_at_the_end(lines, send):
+        next(lines)
+        send("ok " + " ; ".join(f"{heap} 0" for heap in range(65536)) + "\n")
+        next(lines)
+        seen.wait(PATIENCE)
+        send("ok 65536 0\n")
+
+    with fake_daemon(folder / "s", slow_at_the_end):
+        with shell_session('"$0" -s s values upto=131000 nim > out', folder) as session:
+            session.expect(r"working for \d+ s, 65536 done \(50%\)")
+            seen.set()
+            status, shown = session.finish()
+    assert (status, (folder / "out").read_text().count("\n")) == (0, 65537)
+    assert shown.endswith(ERASE * 2)
+
+
 @pytest.mark.threads
 @pytest.mark.parametrize("options", [["--local"], []], ids=["local", "daemon"])
 def test_a_slow_request_shows_how_far_it_is_until_ctrl_c(daemon, options):

@@ -29,7 +29,7 @@ def in_one_reply(request):
         "losing max=150000 wythoff",
         "losing from=20 upto=1500 candy",
         "losing from=100003 max=70000 candy",
-        "losing upto=900 misere euclid",
+        "losing upto=900 euclid",
     ],
 )
 def test_stretches_give_the_rows_of_one_reply(request_, start_daemon):

@@ -219,12 +219,3 @@ struct number numeral_read(struct work *work, struct span word)
     number_release(work, mark, &n, 1);
     return within_limit(&reader, n);
 }
-
-struct number numeral_read_plain(struct work *work, struct span word)
-{
-    struct numeral_reader reader = {work, word, word};
-    const size_t plain = span_count_digits(word);
-    if (word.length > 0 && (plain == 0 || grouped_length(word, plain) < word.length))
-        fail(&reader, "is not a whole number in plain decimal");
-    return read_digits(&reader);
-}

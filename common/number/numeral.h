@@ -8,6 +8,3 @@
  * `limit` past limits.digits. The number may point into the word.
  */
 struct number numeral_read(struct work *work, struct span word);
-
-/* The same without shorthands. */
-struct number numeral_read_plain(struct work *work, struct span word);

@@ -122,6 +122,11 @@ TEST(words_as_people_write_them_are_read)
 {
     static const char *const answers[][2] = {
         {"move mis\u00e8re nim 2", "ok N take=1 to misere nim 1"},
+        {"move subtract:{1,3,4} 8", "ok N take=1 to subtract:{1,3,4} 7"},
+        {"check subtract:1,2,1e9 1e9 to subtract:1-2,1000000000 0", "ok winning"},
+        {"moves all=yes brief=yes subtract:F5-2^3-1 9",
+         "ok N count=3 more=no ; take=5 ; take=6 ; take=7"},
+        {"period octal:\u00b777", "ok preperiod=71 period=12"},
         {"classify MIS\u00c8RE nim 1 1", "ok N"},
         {"check mise\u0300re nim 2 to mis\u00e8re nim 1", "ok winning"},
     };
@@ -134,6 +139,11 @@ TEST(other_spellings_are_told_the_right_one)
     static const struct refusal refusals[] = {
         {"classify nim 1..7", "syntax", "is a range"},
         {"classify nim *3 *5", "syntax", "without stars"},
+        {"classify subtract:{1, 3} 5", "syntax", "without spaces"},
+        {"classify subtract:1..5 9", "syntax", "1-5"},
+        {"classify subtract:{} 9", "syntax", "needs a set"},
+        {"classify subtract:2^4-1 9", "invalid", "- joins two ends"},
+        {"classify octal:7\u00b7\u00b77 9", "syntax", "not an octal code"},
         {"classify chess 3", "unknown", "'chess': 'games' lists them all"},
     };
     ASSERT_REFUSALS(refusals);

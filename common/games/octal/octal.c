@@ -122,8 +122,7 @@ const struct theory octal_theory = {
 
 static void check_code(struct work *work, struct span code, struct span whole, struct span places)
 {
-    if (span_count_digits(whole) < whole.length || span_count_digits(places) < places.length ||
-        whole.length + places.length == 0)
+    if (span_count_digits(places) < places.length || whole.length + places.length == 0)
         work_fail(work, ERROR_SYNTAX, "%s is not an octal code, such as 0.77, .137 or 4.7",
                   quote(code).string);
     if (span_holds(code, '8') || span_holds(code, '9'))
@@ -147,10 +146,11 @@ static uint8_t read_first_digit(struct work *work, struct span code, struct span
 
 static struct split_rule *read_code(struct work *work, struct span code)
 {
-    struct span whole;
-    struct span places;
     work_charge(work, code.length);
-    span_cut(code, '.', &whole, &places);
+    const struct span whole = (struct span){code.start, span_count_digits(code)};
+    struct span places = span_skip(code, whole.length);
+    if (!span_strip(&places, "."))
+        span_strip(&places, "\u00b7"); /* books raise the point */
     check_code(work, code, whole, places);
     while (places.length > 0 && places.start[places.length - 1] == '0')
         places.length--;

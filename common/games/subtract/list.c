@@ -10,18 +10,22 @@ static struct member_range read_range(struct work *work, struct span item, struc
     if (item.length == 0)
         work_fail(work, ERROR_SYNTAX, "the set %s has a comma with no member beside it",
                   quote(list).string);
+    if (is_one_of(item.start[0], "{([") || memmem(item.start, item.length, "..", 2))
+        work_fail(work, ERROR_SYNTAX, "%s is not a set: write it as 1,3,4 or 1-5,9, without spaces",
+                  quote(list).string);
     if (item.start[0] == '-' || !span_cut(item, '-', &first, &last))
         first = last = item;
     if (last.length == 0)
         work_fail(work, ERROR_SYNTAX, "the range %s has no end", quote(item).string);
 
-    struct member_range range = {.first = numeral_read_plain(work, first)};
-    range.last = last.start == first.start ? range.first : numeral_read_plain(work, last);
+    struct member_range range = {.first = numeral_read(work, first)};
+    range.last = last.start == first.start ? range.first : numeral_read(work, last);
     if (number_is(range.first, 0))
         work_fail(work, ERROR_INVALID, "the set %s holds 0, but a move must take something",
                   quote(list).string);
     if (number_less(work, range.last, range.first))
-        work_fail(work, ERROR_INVALID, "the range %s runs backwards", quote(item).string);
+        work_fail(work, ERROR_INVALID, "the range %s runs backwards: in a set, - joins two ends",
+                  quote(item).string);
     return range;
 }
 

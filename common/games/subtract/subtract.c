@@ -136,6 +136,9 @@ static void read_list(struct work *work, struct rules *rules)
 
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {
+    if (parameter.length >= 2 && parameter.start[0] == '{' &&
+        parameter.start[parameter.length - 1] == '}')
+        parameter = (struct span){parameter.start + 1, parameter.length - 2};
     if (parameter.length == 0)
         work_fail(work, ERROR_SYNTAX, "subtract needs a set, as in subtract:1,3,4");
     struct subtract_set *set = work_allocate(work, 1, sizeof *set);
@@ -143,9 +146,10 @@ static void configure(struct work *work, struct rules *rules, struct span parame
     rules->detail = set;
 
     const char initial = ascii_lower(parameter.start[0]);
+    const bool is_number = initial == 'f' && span_count_digits(span_skip(parameter, 1)) > 0;
     if (span_strip(&parameter, "powers-of-"))
         read_powers(work, rules, parameter);
-    else if (initial >= 'a' && initial <= 'z' && !span_holds(parameter, ','))
+    else if (initial >= 'a' && initial <= 'z' && !is_number && !span_holds(parameter, ','))
         read_named_set(work, set);
     else
         read_list(work, rules);

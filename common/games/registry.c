@@ -76,16 +76,42 @@ void suggest_games(struct suggestion *suggestion, struct alias_list site)
     suggest_aliases(suggestion, site);
 }
 
+/* What to write for a word that starts as a game does in books or on judges' sites; or NULL. */
+static const char *advice_on(struct span word)
+{
+    static const struct {
+        const char *starts; /* separated by spaces */
+        const char *advice;
+    } spellings[] = {
+        {". 0. 4. \u00b7 0\u00b7 4\u00b7", "an octal code is written as in octal:0.77"},
+        {"{ s( s{ subtract( subtract{", "a subtraction set is written as in subtract:1,2"},
+        {"*", "nimbers are heaps of nim, so *3+*5 is 'nim 3 5'"},
+        {"treblecross", "an empty strip of N squares is the heap N+2 of octal:0.007"},
+        {"silver-dollar silverdollar",
+         "coins that slide to the left are 'staircase', whose steps are the gaps to the left of "
+         "the coins, from the rightmost coin"},
+    };
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+        struct span starts = span_of(spellings[i].starts);
+        for (struct span start; (start = span_next_word(&starts)).length > 0;)
+            if (start.length <= word.length &&
+                span_matches(start, (struct span){word.start, start.length}))
+                return spellings[i].advice;
+    }
+    return NULL;
+}
+
 static noreturn void fail_unknown(struct work *work, struct alias_list site, struct span name)
 {
-    struct suggestion suggestion = {.word = name};
+    const char *advice = advice_on(name);
     if (name.length > 0 && ascii_is_digit(name.start[0]))
-        work_fail(work, ERROR_SYNTAX, "the name of a game is missing before %s",
-                  quote(name).string);
+        work_fail(work, ERROR_SYNTAX, "the name of a game is missing before %s%s%s",
+                  quote(name).string, advice ? ": " : "", advice ? advice : "");
+    struct suggestion suggestion = {.word = name};
     suggest_games(&suggestion, site);
     suggestion_consider(&suggestion, "misere");
     work_fail(work, ERROR_UNKNOWN, "no game is called %s: %s", quote(name).string,
-              suggestion_hint(work, &suggestion, "games"));
+              advice ? advice : suggestion_hint(work, &suggestion, "games"));
 }
 
 /* A site's name may stand for a built-in one, which stands for a game. */

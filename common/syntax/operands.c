@@ -49,7 +49,7 @@ static void check_game_word(const struct position_reader *reader)
     const struct span word = reader->scanner.word;
     if (reader->scanner.kind != WORD_GAME)
         work_fail(work, ERROR_SYNTAX, "'+' needs a game and its heaps on each side");
-    if (span_is(word, "misere"))
+    if (syntax_is_misere(word))
         work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
     if (span_holds(word, '='))
         work_fail(work, ERROR_SYNTAX, "%s is out of place: options come straight after the verb",
@@ -99,6 +99,21 @@ static size_t read_numbers(struct work *work, struct span word, size_t most, str
     return count + 1;
 }
 
+/* People write a game's name in full, as in "fibonacci nim", or forget the + of a sum. */
+static void check_heap_word(const struct position_reader *reader, const struct part *part)
+{
+    struct work *work = reader->work;
+    const struct span word = reader->scanner.word;
+    if (part->count == 0 && (span_is(word, "nim") || span_is(word, "game")))
+        work_fail(work, ERROR_SYNTAX, "a game is named in one word: write %s, without %s after it",
+                  quote(part->rules->name).string, quote(word).string);
+    if (game_find(word) || alias_find(reader->site, word))
+        work_fail(work, ERROR_SYNTAX, "%s is a game, so it needs a ' + ' before it",
+                  quote(word).string);
+    if (syntax_is_misere(word))
+        work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
+}
+
 static void read_heap(struct position_reader *reader, struct part *part)
 {
     struct work *work = reader->work;
@@ -106,9 +121,8 @@ static void read_heap(struct position_reader *reader, struct part *part)
     const struct span word = reader->scanner.word;
     const size_t most = part->rules->shape->width;
     work_charge(work, STEPS_PER_HEAP);
-    if (!ascii_is_digit(word.start[0]) && (game_find(word) || alias_find(reader->site, word)))
-        work_fail(work, ERROR_SYNTAX, "%s is a game, so it needs a ' + ' before it",
-                  quote(word).string);
+    if (!ascii_is_digit(word.start[0]))
+        check_heap_word(reader, part);
     if (position->number_count + most > position->number_capacity)
         position->numbers = work_grow(work, position->numbers, &position->number_capacity,
                                       position->number_count + most, sizeof *position->numbers);

@@ -144,6 +144,15 @@ TEST(other_spellings_are_told_the_right_one)
         {"classify subtract:{} 9", "syntax", "needs a set"},
         {"classify subtract:2^4-1 9", "invalid", "- joins two ends"},
         {"classify octal:7\u00b7\u00b77 9", "syntax", "not an octal code"},
+        {"classify S(1,2) 5", "unknown", "subtract:1,2"},
+        {"classify .77 5", "unknown", "octal:0.77"},
+        {"classify 0.137 5", "syntax", "octal:0.77"},
+        {"classify *3+*5", "unknown", "'nim 3 5'"},
+        {"classify Treblecross 6", "unknown", "N+2 of octal:0.007"},
+        {"classify silver-dollar 2 5", "unknown", "'staircase'"},
+        {"classify fibonacci nim 13", "syntax", "write 'fibonacci', without 'nim'"},
+        {"classify wythoff game 3 5", "syntax", "write 'wythoff', without 'game'"},
+        {"classify nim misere 1 1", "syntax", "before the first game"},
         {"classify chess 3", "unknown", "'chess': 'games' lists them all"},
     };
     ASSERT_REFUSALS(refusals);

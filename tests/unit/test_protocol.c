@@ -156,6 +156,9 @@ TEST(other_spellings_are_told_the_right_one)
         {"classify chess 3", "unknown", "'chess': 'games' lists them all"},
     };
     ASSERT_REFUSALS(refusals);
+    assert_contains(ask("check heap=1 take=1 candy 1 1"),
+                    "cannot be split: eat both, by take=1,1,");
+    assert_string_equal(ask("check take=1,1 candy 1 1"), "ok winning to candy 0 0");
 }
 
 TEST(each_limit_names_its_setting)

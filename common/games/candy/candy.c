@@ -98,6 +98,11 @@ static const char *refuse(struct work *work, const struct part *part, const stru
         return number_is(takes[0].amount, 1) || number_is(takes[1].amount, 1)
                    ? NULL
                    : "both piles are eaten only when one of them is 1";
+    if (move->take_count == 1 && number_is(part->heaps[!takes->heap], 1))
+        return work_format(
+            work,
+            "the other pile is 1, which cannot be split: eat both, by take=%s,%s, to end the game",
+            number_brief(work, part->heaps[0]), number_brief(work, part->heaps[1]));
     if (move->take_count != 1 || !move_replaces(move) || !eats_whole(work, part, takes))
         return "a move eats one whole pile, and splits the other into two";
     const struct number kept = part->heaps[!takes->heap];

@@ -129,15 +129,31 @@ static struct spelling expand(struct work *work, struct alias_list list, struct 
 const struct rules *game_read(struct work *work, struct alias_list site, struct span word,
                               enum play play)
 {
-    struct spelling spelling = spelling_of(word);
+    /* The site's names come first, so that no later release takes one away. */
+    struct spelling spelling = expand(work, site, spelling_of(word));
     const struct game *game = game_named(spelling.name);
     if (!game) {
-        spelling = expand(work, builtin_aliases, expand(work, site, spelling));
+        spelling = expand(work, builtin_aliases, spelling);
         game = game_named(spelling.name);
     }
     if (!game)
         fail_unknown(work, site, spelling.name);
     return rules_new(work, game, word, spelling.parameter, play);
+}
+
+/* What had a meaning in 0.1.0. This list never grows: a site may already use any other name. */
+static bool is_reserved(struct span name)
+{
+    static const char *const names[] = {
+        "bachet",    "candy",    "dawson-chess", "dawson-kayles", "euclid",
+        "fibonacci", "grundy",   "kayles",       "lasker",        "matchsticks",
+        "misere",    "moore",    "nim",          "octal",         "officers",
+        "staircase", "subtract", "to",           "wythoff",
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (span_is(name, names[i]))
+            return true;
+    return name.start[0] == 'f' && ascii_is_digit(name.start[1]); /* F300 is a number */
 }
 
 void alias_check(struct work *work, const struct game_alias *alias)
@@ -147,9 +163,7 @@ void alias_check(struct work *work, const struct game_alias *alias)
     if (name.length == 0 || name.start[0] < 'a' || strspn(alias->name, letters) < name.length)
         work_fail(work, ERROR_SYNTAX,
                   "a name starts with a letter, and has only letters, digits, - and _");
-    /* F300 is a number. */
-    const bool is_number = name.start[0] == 'f' && ascii_is_digit(name.start[1]);
-    if (game_find(name) || is_number || span_is(name, "misere") || span_is(name, "to"))
+    if (is_reserved(name))
         work_fail(work, ERROR_INVALID, "%s already has a meaning", quote(name).string);
     if (strpbrk(alias->meaning, " \t"))
         work_fail(work, ERROR_SYNTAX, "%s is not one game without heaps, such as subtract:1,3,4",

@@ -137,10 +137,12 @@ static void answer_help(struct work *work, struct request *request)
         reply_step(work, "WORD is a verb, a game, an option");
         for (size_t i = 0; i < topic_count; i++)
             reply_format(work, "%s '%s'", i + 1 < topic_count ? "," : " or", topics[i].name);
-    } else if (!help_on_verb(work, word) && !help_on_game(work, request->site, word) &&
-               !help_on_topic(work, word)) {
-        fail_no_help(work, request->site, word);
+        return;
     }
+    /* A site's name may be a verb's too. */
+    const bool is_game = help_on_game(work, request->site, word);
+    if (!help_on_verb(work, word) && !is_game && !help_on_topic(work, word))
+        fail_no_help(work, request->site, word);
 }
 
 const struct verb help_verb = {

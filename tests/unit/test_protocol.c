@@ -248,6 +248,19 @@ TEST(a_site_may_name_its_own_games)
     test_settings.aliases = (struct alias_list){0};
 }
 
+TEST(a_site_name_comes_before_any_other_meaning)
+{
+    static const struct game_alias names[] = {{"describe", "lasker", NULL},
+                                              {"euclid", "nim", NULL}};
+    test_settings.aliases = (struct alias_list){names, 2};
+    assert_string_equal(ask("value euclid 1 2 4"), "ok 7");
+    assert_starts_with(ask("help describe"), "ok describe: another name for lasker");
+    assert_contains(ask("help describe"), describe_verb.example);
+    assert_starts_with(ask("describe describe"), "ok game=lasker");
+    assert_contains(ask("describe"), "name=describe parameter=none site=yes summary=lasker");
+    test_settings.aliases = (struct alias_list){0};
+}
+
 TEST(a_site_name_must_be_new_and_must_mean_a_game)
 {
     static const struct game_alias refused[] = {
@@ -285,6 +298,7 @@ int main(void)
         cmocka_unit_test(help_knows_every_verb_game_and_option),
         cmocka_unit_test(describe_gives_the_names_and_shapes_of_games),
         cmocka_unit_test(a_site_may_name_its_own_games),
+        cmocka_unit_test(a_site_name_comes_before_any_other_meaning),
         cmocka_unit_test(a_site_name_must_be_new_and_must_mean_a_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,6 @@ libcore_a_SOURCES = \
 	common/math/fibonacci_numbers.c common/math/fibonacci_numbers.h \
 	common/math/min_tree.h \
 	common/math/nim_sum.c common/math/nim_sum.h \
-	common/math/random.c common/math/random.h \
 	common/tables/period.c common/tables/period.h \
 	common/tables/pile_values.c common/tables/pile_values.h \
 	common/tables/sequence.c common/tables/sequence.h \
@@ -29,7 +28,6 @@ libcore_a_SOURCES = \
 	common/model/position.c common/model/position.h \
 	common/model/shape.c common/model/shape.h \
 	common/model/theory.c common/model/theory.h \
-	common/games/bachet.c \
 	common/games/euclid.c \
 	common/games/lasker.c \
 	common/games/nim.c \
@@ -43,11 +41,9 @@ libcore_a_SOURCES = \
 	common/games/fibonacci/term_walk.c \
 	common/games/fibonacci/values.c \
 	common/games/fibonacci/zeckendorf.c common/games/fibonacci/zeckendorf.h \
-	common/games/moore/choices.c common/games/moore/choices.h \
 	common/games/moore/moore.c common/games/moore/moore.h \
-	common/games/moore/sums.c \
 	common/games/moore/theory.c \
-	common/games/moore/values.c common/games/moore/values.h \
+	common/games/moore/values.c \
 	common/games/octal/misere_kayles.c \
 	common/games/octal/octal.c common/games/octal/octal.h \
 	common/games/octal/split_kernel.c common/games/octal/split_kernel.h \

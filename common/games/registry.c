@@ -4,13 +4,27 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 
-extern const struct game fibonacci_game, candy_game, bachet_game, wythoff_game, nim_game,
-    subtract_game, octal_game, grundy_game, lasker_game, moore_game, staircase_game, euclid_game;
+/* In the order of `games`. X(nim) stands for `nim_game`. */
+/* clang-format off */
+#define GAME_LIST(X) \
+    X(fibonacci) \
+    X(candy) \
+    X(wythoff) \
+    X(nim) \
+    X(bachet) \
+    X(subtract) \
+    X(octal) \
+    X(grundy) \
+    X(lasker) \
+    X(moore) \
+    X(staircase) \
+    X(euclid)
+/* clang-format on */
 
-const struct game *const games[] = {
-    &fibonacci_game, &candy_game,  &wythoff_game, &nim_game,   &bachet_game,    &subtract_game,
-    &octal_game,     &grundy_game, &lasker_game,  &moore_game, &staircase_game, &euclid_game,
-};
+#define GAME_DECLARE(name) extern const struct game name##_game;
+#define GAME_ADDRESS(name) &name##_game,
+GAME_LIST(GAME_DECLARE)
+const struct game *const games[] = {GAME_LIST(GAME_ADDRESS)};
 
 const size_t game_count = sizeof games / sizeof *games;
 

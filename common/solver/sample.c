@@ -2,7 +2,6 @@
  * Starts are drawn at random, and steered to a losing one where that is wanted, since those may be
  * rare. Once draws keep failing, a sweep through the range finds all that are left.
  */
-#include "math/random.h"
 #include "number/reply.h"
 #include "solver/interner.h"
 #include "solver/starts.h"
@@ -19,13 +18,38 @@ struct sampler {
     struct start_range range; /* of what is written; the losers beside it may lie just outside */
     enum sample_kind kind;
     uint64_t wanted;
-    struct random random;
+    uint64_t random;
     struct interner seen;
     struct cell_list key;
     struct number *saved; /* room for a start */
     struct position room;
     struct ranking moves; /* emptied for each draw */
 };
+
+/* Steele, Lea and Flood's SplitMix64: the same for a seed on every machine, and with every GMP. */
+static uint64_t random_word(uint64_t *state)
+{
+    uint64_t word = *state += UINT64_C(0x9e3779b97f4a7c15);
+    word = (word ^ word >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    word = (word ^ word >> 27) * UINT64_C(0x94d049bb133111eb);
+    return word ^ word >> 31;
+}
+
+/* A word more than the bound needs leaves a bias below 2^-64. */
+static struct number random_below(struct work *work, uint64_t *state, struct number bound)
+{
+    if (number_is_word(bound)) {
+        const __uint128_t high = (__uint128_t)random_word(state) << 64;
+        return number_of((uint64_t)((high | random_word(state)) % bound.word));
+    }
+    const size_t count = number_bits(work, bound) / GMP_NUMB_BITS + 2;
+    mpz_ptr wide = number_variable(work, count * GMP_NUMB_BITS);
+    mp_limb_t *limbs = mpz_limbs_write(wide, (mp_size_t)count);
+    for (size_t i = 0; i < count; i++)
+        limbs[i] = random_word(state);
+    mpz_limbs_finish(wide, (mp_size_t)count);
+    return number_modulo(work, number_from_integer(work, wide), bound);
+}
 
 static bool is_done(const struct sampler *sampler)
 {
@@ -203,7 +227,7 @@ void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted
         .range = *range,
         .kind = kind,
         .wanted = wanted,
-        .random = {seed},
+        .random = seed,
         .saved = work_allocate(work, starts->position.number_count, sizeof *sampler.saved),
         .moves = {.work = work, .position = &starts->position, .wanted = STEERING_MOVES},
     };

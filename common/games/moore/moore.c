@@ -31,7 +31,7 @@ static bool advance_take(struct work *work, const struct part *part, struct take
 /* In the dictionary order of their lists of takes. */
 static void moves(struct work *work, const struct part *part, struct move_sink *sink)
 {
-    const size_t most = moore_most_heaps(part);
+    const size_t most = moore_breadth(part);
     struct take *takes = work_allocate(work, most, sizeof *takes);
     size_t count = begin_take(work, part, 0, takes);
     while (count > 0 && moore_offer(sink, takes, count)) {
@@ -45,10 +45,10 @@ static void moves(struct work *work, const struct part *part, struct move_sink *
 
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)
 {
-    if (move->take_count <= moore_most_heaps(part))
+    if (move->take_count <= moore_breadth(part))
         return NULL;
     return work_format(work, "that takes from %zu heaps, and the most is %zu", move->take_count,
-                       moore_most_heaps(part));
+                       moore_breadth(part));
 }
 
 #define IMPOSSIBLE (SIZE_MAX / 2)

@@ -1,8 +1,19 @@
 /* What the files of Moore's nim share: its rules, its theory, and its values in sums. */
 #pragma once
 
-#include "games/moore/values.h"
 #include "model/theory.h"
+
+enum {
+    MOORE_BOX_AXES = 12,
+};
+
+/* The values of all positions with no heap past a corner. */
+struct moore_box {
+    size_t breadth; /* the most heaps that a move takes from */
+    size_t axes;
+    size_t corner[MOORE_BOX_AXES]; /* rising, and none is 0 */
+    uint16_t *values;
+};
 
 /* The rules' detail: space that one request uses again for each position. It starts zeroed. */
 struct moore_space {
@@ -17,7 +28,7 @@ static inline struct moore_space *moore_space_of(const struct part *part)
 }
 
 /* K, or the number of heaps if that is less: the game is the same. */
-static inline size_t moore_most_heaps(const struct part *part)
+static inline size_t moore_breadth(const struct part *part)
 {
     return part->rules->parameter.word < part->count ? part->rules->parameter.word : part->count;
 }
@@ -32,7 +43,7 @@ static inline bool moore_offer(struct move_sink *sink, const struct take *takes,
 /* In theory.c. */
 extern const struct theory moore_theory, moore_misere_theory;
 
-/* In sums.c: the hooks, for any value but 0. */
+/* In values.c: the hooks, for any value but 0. */
 bool moore_part_value(struct work *work, const struct part *part, struct number *value);
 bool moore_moves_to(struct work *work, const struct part *part, struct number value,
                     struct move_sink *sink);

@@ -6,13 +6,66 @@
  * whose lower bits are then free. Whatever is chosen in one column, the next can be put right too,
  * so every walk through the choices gives a move.
  */
-#include "games/moore/choices.h"
 #include "games/moore/moore.h"
 #include "number/reply.h"
 
 enum {
     SHOWN_COLUMNS = 16,
 };
+
+/*
+ * Backtracking without a stack: build a move, calling choose() at each fork, advance, and build
+ * again. That takes every path once. Only path other than the first are stored.
+ */
+struct choice {
+    size_t fork;
+    size_t option;
+};
+
+/* Starts with `work` set and the rest zero. */
+struct choice_path {
+    struct work *work;
+    struct choice *script; /* by rising fork */
+    size_t length;
+    size_t followed;
+    size_t fork;
+    struct choice untried; /* at the latest fork that has one; option 0 for none */
+};
+
+/* One of `options`, from 0. */
+static size_t choose(struct choice_path *path, size_t options)
+{
+    const size_t fork = path->fork++;
+    size_t option = 0;
+    if (path->followed < path->length && path->script[path->followed].fork == fork)
+        option = path->script[path->followed++].option;
+    if (option + 1 < options)
+        path->untried = (struct choice){fork, option + 1};
+    return option;
+}
+
+/* Whether the first of `candidates` is among the `wanted` > 0, which are counted down. */
+static bool choose_member(struct choice_path *path, size_t *wanted, size_t candidates)
+{
+    const bool chosen = choose(path, *wanted < candidates ? 2 : 1) == 0;
+    *wanted -= chosen;
+    return chosen;
+}
+
+/* Prepares the next path; false after the last. */
+static bool advance_path(struct choice_path *path)
+{
+    const struct choice next = path->untried;
+    size_t kept = path->length;
+    if (next.option == 0)
+        return false;
+    while (kept > 0 && path->script[kept - 1].fork >= next.fork)
+        kept--;
+    struct choice *script = work_resize(path->work, path->script, kept + 1, sizeof *script);
+    script[kept] = next;
+    *path = (struct choice_path){.work = path->work, .script = script, .length = kept + 1};
+    return true;
+}
 
 struct bit_columns {
     uint32_t *ones; /* valid until the next count */
@@ -30,7 +83,7 @@ struct move_builder {
     struct work *work;
     const struct part *part;
     struct bit_columns columns;
-    struct choices choices;
+    struct choice_path path;
     bool *is_open; /* by heap */
     struct opened *opened;
     size_t open_count;
@@ -39,7 +92,7 @@ struct move_builder {
 static struct bit_columns count_columns(struct work *work, const struct part *part)
 {
     struct bit_columns columns = {.count = 1,
-                                  .modulus = moore_most_heaps(part) + 1,
+                                  .modulus = moore_breadth(part) + 1,
                                   .misere = part->rules->play == PLAY_MISERE};
     for (size_t i = 0; i < part->count; i++) {
         const size_t bits = number_bits(work, part->heaps[i]);
@@ -101,7 +154,7 @@ static void open_heaps(struct move_builder *builder, size_t column, size_t wante
         work_charge(builder->work, 5);
         if (!builder->is_open[heap] &&
             number_bit(builder->work, builder->part->heaps[heap], column) &&
-            choose_member(&builder->choices, &wanted, candidates--))
+            choose_member(&builder->path, &wanted, candidates--))
             open_heap(builder, heap, column);
     }
 }
@@ -109,7 +162,7 @@ static void open_heaps(struct move_builder *builder, size_t column, size_t wante
 static void set_open_bits(struct move_builder *builder, size_t column, size_t wanted)
 {
     for (size_t i = 0; wanted > 0; i++)
-        if (choose_member(&builder->choices, &wanted, builder->open_count - i))
+        if (choose_member(&builder->path, &wanted, builder->open_count - i))
             mpz_setbit(builder->opened[i].left, column);
 }
 
@@ -126,7 +179,7 @@ static size_t choose_clearing(struct move_builder *builder, size_t ones, size_t 
     const size_t low = topping <= most ? topping : most + 1;
     const size_t last = excess + open < most ? excess + open : most;
     const size_t high = excess <= most ? last - excess + 1 : 0; /* clearing `excess` to `last` */
-    const size_t choice = choose(&builder->choices, low + high);
+    const size_t choice = choose(&builder->path, low + high);
     return choice < low ? choice : excess + choice - low;
 }
 
@@ -172,15 +225,15 @@ static void winning_moves(struct work *work, const struct part *part, struct mov
         .work = work,
         .part = part,
         .columns = count_columns(work, part),
-        .choices = {.work = work},
+        .path = {.work = work},
         .is_open = work_allocate_zeroed(work, part->count, sizeof *builder.is_open),
-        .opened = work_allocate(work, moore_most_heaps(part), sizeof *builder.opened),
+        .opened = work_allocate(work, moore_breadth(part), sizeof *builder.opened),
     };
     if (builder.columns.ones[builder.columns.count - 1] == 0)
         return; /* won without a move, in misere play */
-    struct take *takes = work_allocate(work, moore_most_heaps(part), sizeof *takes);
+    struct take *takes = work_allocate(work, moore_breadth(part), sizeof *takes);
     const struct number_mark mark = number_mark(work);
-    while (offer_next(&builder, takes, sink) && choices_advance(&builder.choices))
+    while (offer_next(&builder, takes, sink) && advance_path(&builder.path))
         number_release(work, mark, NULL, 0);
 }
 

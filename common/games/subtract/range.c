@@ -1,17 +1,25 @@
 /*
  * The set of all takes from a to b, of any size. Its values have period a + b, and within a period
- * they rise by 1 at every a-th heap: G(n) = (n mod (a + b)) / a, rounded down.
+ * they rise by 1 at every a-th heap: G(n) = (n mod (a + b)) / a, rounded down. Bachet's game is
+ * the set from 1 to M.
  */
 #include "games/subtract/subtract.h"
+#include "number/reply.h"
 
 static struct member_range takes_of(const struct rules *rules)
 {
     return subtract_set_of(rules)->ranges[0];
 }
 
+/* Made once, since it may be huge and the heaps many. */
 static struct number length_of(struct work *work, const struct rules *rules)
 {
-    return number_add(work, takes_of(rules).first, takes_of(rules).last);
+    struct subtract_set *set = rules->detail;
+    if (number_is(set->period, 0)) {
+        set->period = number_add(work, set->ranges->first, set->ranges->last);
+        number_pin(set->period);
+    }
+    return set->period;
 }
 
 /* The residues that have the value. If there are none, `first` is past `last`. */
@@ -48,8 +56,11 @@ static bool moves_to(struct work *work, const struct part *part, struct number t
     if (number_less(work, residues.last, residues.first))
         return true;
     struct number from = residue_of(work, part->rules, part->heaps[0]);
-    if (number_less(work, from, residues.last)) /* a larger value lies in the period before */
+    if (number_less(work, from, residues.last)) { /* a larger value lies in the period before */
+        if (number_less(work, part->heaps[0], length_of(work, part->rules)))
+            return true;
         from = number_add(work, from, length_of(work, part->rules));
+    }
     const struct member_range legal = takes_of(part->rules);
     const struct member_range takes = {
         number_max(work, legal.first, number_subtract(work, from, residues.last)),
@@ -115,4 +126,58 @@ const struct theory subtract_range_theory = {
     .moves_to = moves_to,
     .next_loser = next_loser,
     .count_losers = count_losers,
+};
+
+static void configure_bachet(struct work *work, struct rules *rules, struct span parameter)
+{
+    struct member_range *takes = work_allocate(work, 1, sizeof *takes);
+    struct subtract_set *set = work_allocate(work, 1, sizeof *set);
+    rules->parameter = rules_read_number(work, rules, parameter);
+    *takes = (struct member_range){number_of(1), rules->parameter};
+    *set = (struct subtract_set){.ranges = takes, .range_count = 1};
+    rules->detail = set;
+}
+
+static void moves_of_bachet(struct work *work, const struct part *part, struct move_sink *sink)
+{
+    offer_takes_up_to(sink, 0, number_min(work, part->heaps[0], part->rules->parameter));
+}
+
+static const char *refuse_bachet(struct work *work, const struct part *part, const struct move *move)
+{
+    const struct number most = part->rules->parameter;
+    if (number_less(work, most, move->takes->amount))
+        return work_format(work, "a move takes at most %s", number_brief(work, most));
+    return NULL;
+}
+
+static void explain_bachet(struct work *work, const struct part *part)
+{
+    const char *round = number_brief(work, length_of(work, part->rules));
+    reply_step(work,
+               "a take of t can be answered by a take of %s - t, so whole rounds of %s change "
+               "nothing, and a heap counts as its remainder",
+               round, round);
+}
+
+static const struct theory bachet_theory = {
+    .value = value,
+    .value_reason = value_reason,
+    .period = period,
+    .moves_to = moves_to,
+    .explain = explain_bachet,
+    .next_loser = next_loser,
+    .count_losers = count_losers,
+};
+
+const struct game bachet_game = {
+    .name = "bachet",
+    .usage = "bachet:M HEAP...",
+    .summary = "take 1 to M tokens from one heap",
+    .move_help = "take=2 takes 2 tokens, and among several heaps heap=3 take=2 says from which",
+    .shape = &heaps_shape,
+    .configure = configure_bachet,
+    .moves = moves_of_bachet,
+    .refuse = refuse_bachet,
+    .theory = {&bachet_theory, &bachet_theory},
 };

@@ -18,6 +18,7 @@ struct subtract_set {
     /* Of a list: they rise, and do not touch. The base of powers is the rules' parameter. */
     const struct member_range *ranges;
     size_t range_count;
+    struct number period; /* of a single range, once it is needed */
 
     struct sieve sieve; /* of the primes, as far as moves have needed it */
 };

@@ -23,3 +23,11 @@ check_PROGRAMS += \
 	tests/unit/test_table_faults \
 	tests/unit/test_take_values \
 	tests/unit/test_numeration
+
+# The examples of docs/architecture.md are compiled, so that the page stays true.
+check_PROGRAMS += tests/unit/test_examples
+nodist_tests_unit_test_examples_SOURCES = tests/unit/examples.c
+tests_unit_test_examples_SOURCES = tests/unit/test_examples.c
+CLEANFILES += tests/unit/examples.c
+tests/unit/examples.c: docs/architecture.md
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -n '/^```c$$/,/^```$$/{/^```/!p}' $< >$@

@@ -91,9 +91,8 @@ struct move_builder {
 
 static struct bit_columns count_columns(struct work *work, const struct part *part)
 {
-    struct bit_columns columns = {.count = 1,
-                                  .modulus = moore_breadth(part) + 1,
-                                  .misere = part->rules->play == PLAY_MISERE};
+    struct bit_columns columns = {
+        .count = 1, .modulus = moore_breadth(part) + 1, .misere = part->rules->play == PLAY_MISERE};
     for (size_t i = 0; i < part->count; i++) {
         const size_t bits = number_bits(work, part->heaps[i]);
         columns.count = bits > columns.count ? bits : columns.count;

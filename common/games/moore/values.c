@@ -51,7 +51,7 @@ static size_t set_words(const struct moore_box *box)
 
 /* Whether the box of these heaps can be filled in a few seconds, or within scan= positions. */
 static bool box_fits(const struct work *work, size_t breadth, const struct number *heaps,
-                    size_t count)
+                     size_t count)
 {
     struct moore_box box;
     if (!box_around(breadth, heaps, count, &box))
@@ -164,7 +164,7 @@ static size_t place_in(const struct moore_box *outer, const struct moore_box *in
 
 /* For heaps that fit. It fills a new box if it must. */
 static uint64_t value_in_box(struct work *work, struct moore_box *box, size_t breadth,
-                     const struct number *heaps, size_t count)
+                             const struct number *heaps, size_t count)
 {
     struct moore_box wanted;
     box_around(breadth, heaps, count, &wanted);

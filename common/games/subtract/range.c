@@ -143,7 +143,8 @@ static void moves_of_bachet(struct work *work, const struct part *part, struct m
     offer_takes_up_to(sink, 0, number_min(work, part->heaps[0], part->rules->parameter));
 }
 
-static const char *refuse_bachet(struct work *work, const struct part *part, const struct move *move)
+static const char *refuse_bachet(struct work *work, const struct part *part,
+                                 const struct move *move)
 {
     const struct number most = part->rules->parameter;
     if (number_less(work, most, move->takes->amount))

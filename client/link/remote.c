@@ -11,6 +11,7 @@
 #include "base/work.h"
 #include "client/link/sides.h"
 #include "client/util/words.h"
+#include "syntax/reply_line.h"
 
 enum {
     READ_BYTES = 64 * 1024,
@@ -292,14 +293,13 @@ size_t remote_table_length(const struct remote *remote)
     int socket = endpoint_ask(remote->address, "stats\n").socket;
     if (socket < 0)
         return 0;
-    char reply[4096];
-    ssize_t count = recv(socket, reply, sizeof reply, 0);
+    char line[4096];
+    ssize_t count = recv(socket, line, sizeof line, 0);
     close(socket);
     size_t length = 0;
-    for (struct span rest = {reply, count > 0 ? (size_t)count - 1 : 0}; rest.length > 0;) {
-        struct span word = span_next_word(&rest);
-        if (span_strip(&word, "table_reached="))
-            words_to_count(word, &length);
+    if (count > 0) {
+        struct span stats = reply_read((struct span){line, (size_t)count - 1}).body;
+        words_to_count(syntax_value(stats, "table_reached"), &length);
     }
     return length;
 }

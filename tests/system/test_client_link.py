@@ -7,6 +7,7 @@ import select
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 from client_support import Running, client, fake_daemon, numbered_records
@@ -292,6 +293,8 @@ def test_a_slow_reader_of_a_non_blocking_pipe_gets_every_line(stream, record, fo
     options = {"stdout": subprocess.DEVNULL, stream: writing}
     with Running("--local", "value", "nim", "-i", folder / "in", **options) as running:
         wait_until(lambda: not select.select([], [writing], [], 0)[1], "the pipe to fill")
+        stat = Path(f"/proc/{running.process.pid}/stat")
+        wait_until(lambda: stat.read_text().rsplit(") ")[-1][0] in "SZ", "it to wait, or to fail")
         os.close(writing)
         with open(reading) as pipe:
             assert len(pipe.readlines()) == count

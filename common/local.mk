@@ -36,6 +36,7 @@ libcore_a_SOURCES = \
 	common/games/candy/candy.c \
 	common/games/candy/values.c \
 	common/games/fibonacci/fibonacci.c common/games/fibonacci/fibonacci.h \
+	common/games/fibonacci/golden_digits.c \
 	common/games/fibonacci/numeration.c common/games/fibonacci/numeration.h \
 	common/games/fibonacci/proof.c \
 	common/games/fibonacci/term_walk.c \

@@ -233,6 +233,11 @@ mpz_srcptr number_integer(struct work *work, struct number n, struct number_view
     return n.big->integer;
 }
 
+struct span number_unconverted(struct number n)
+{
+    return big_is_text_only(n.big) ? n.big->digits : span_of("");
+}
+
 struct span number_decimal(struct work *work, struct number n)
 {
     if (number_is_word(n))

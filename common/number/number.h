@@ -154,6 +154,9 @@ size_t number_digits_at_least(struct number n);
 /* The base-10 logarithm of n > 0, good to about 15 significant digits, without converting. */
 double number_log10(struct number n);
 
+/* The digits of a number that is only text so far. Else empty. */
+struct span number_unconverted(struct number n);
+
 /* Plain decimal. */
 struct span number_decimal(struct work *work, struct number n);
 

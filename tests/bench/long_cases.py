@@ -73,20 +73,32 @@ def wythoff_pair(random: Random, digits: int) -> Case:
     return Case("classify wythoff", f"{lower} {lower + gap}", replying("ok P"))
 
 
-def move(random: Random, digits: int) -> Case:
+def smallest_term(heap: str) -> int:
     """F(k) is the smallest term if the rest, times phi, is within phi^(-k-1) of a whole number."""
-    heap = draw(random, digits)
-
-    def check(reply: str) -> None:
-        take = int(reply.removeprefix("ok N take="))
-        index = next(index for index in range(2, 70) if fib(index) == take)
-        rest = (mpz(heap) - take) << 128
-        fraction = int((rest + isqrt(5 * rest * rest)) // 2 % 2**128) / 2**128
-        drift = fraction - round(fraction)
+    scaled = mpz(heap) << 128
+    fraction = int((scaled + isqrt(5 * scaled * scaled)) // 2 % 2**128) / 2**128
+    for index in range(2, 60):
+        drift = fraction + (-1 / PHI) ** index
+        drift -= round(drift)
         # Terms from F(k+2) up reach phi^(-k-1) on F(k)'s side of 0, and phi^(-k-2) on the other.
-        assert -(PHI ** (-index - 2)) < drift * (-1) ** (index + 1) < PHI ** (-index - 1), reply
+        if -(PHI ** (-index - 2)) < drift * (-1) ** (index + 1) < PHI ** (-index - 1):
+            return int(fib(index))
+    raise AssertionError("a random heap has a small term")
 
-    return Case("move brief=yes fibonacci", heap, check)
+
+def limited(random: Random, digits: int) -> Case:
+    """The limit is the smallest term, or one less."""
+    heap, short = draw(random, digits), random.randrange(2)
+    while (term := smallest_term(heap)) == short:
+        heap = draw(random, digits)
+    return Case("classify fibonacci", f"{heap}/{term - short}", replying(outcome(short == 1)))
+
+
+def move(random: Random, digits: int) -> Case:
+    heap = draw(random, digits)
+    take = smallest_term(heap)
+    reply = f"ok N take={take} to fibonacci {mpz(heap) - take}/{2 * take}"
+    return Case("move fibonacci", heap, replying(reply))
 
 
 def expansion(random: Random, digits: int) -> Case:

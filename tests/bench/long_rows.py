@@ -22,7 +22,8 @@ WORKLOADS: dict[str, tuple[str, Maker, float]] = {
     "opening": ("`classify`, a random Fibonacci opening", long_cases.opening, 0.1),
     "fibonacci": ("`classify`, a Fibonacci number", long_cases.fibonacci_number, 3),
     "wythoff": ("`classify`, a Wythoff pair", long_cases.wythoff_pair, 3),
-    "move": ("`move brief=yes fibonacci`", long_cases.move, 3),
+    "limited": ("`classify fibonacci N/LIMIT`", long_cases.limited, 0.1),
+    "move": ("`move fibonacci N`", long_cases.move, 0.15),
     "zeckendorf": ("`zeckendorf as=bits`", long_cases.expansion, 20),
 }
 
@@ -41,10 +42,20 @@ def beside_reading(workload: str, make: Maker, target: float, rig: Rig) -> Itera
     ours, theirs = rig.by_turns(
         len(cases),
         lambda: answer(daemon, next(asked)),
-        lambda: run_tool("set_str", input=next(read).numbers).seconds,
+        lambda: run_tool("set_str", input=next(read).numbers.split("/")[0]).seconds,
     )
     workload += ", 1 million digits"
     yield Ratio(workload, seconds, ours, "`mpz_set_str`", theirs, at_most=target)
+
+
+def first_move(rig: Rig) -> Iterator[Figure]:
+    """The first request to a daemon makes the table of weights, in place of converting the heap."""
+    case = long_cases.move(rig.random, MILLION)
+    ours, theirs = rig.by_turns(
+        5, lambda: answer(rig.daemon(), case), lambda: run_tool("set_str", input=case.numbers).seconds
+    )
+    workload = "`move fibonacci N`, 1 million digits, a new daemon"
+    yield Ratio(workload, seconds, ours, "`mpz_set_str`", theirs, at_most=3)
 
 
 def scaling(workload: str, make: Maker, rig: Rig) -> Iterator[Figure]:
@@ -70,5 +81,6 @@ def scaling(workload: str, make: Maker, rig: Rig) -> Iterator[Figure]:
 
 ROWS: dict[str, Row] = {
     **{f"long-{name}": partial(beside_reading, *row) for name, row in WORKLOADS.items()},
+    "long-first": first_move,
     **{f"scale-{name}": partial(scaling, *row[:2]) for name, row in WORKLOADS.items()},
 }

@@ -1,6 +1,8 @@
 /* Every method of numeration, against the plain greedy loop over a full list of terms. */
 #include "support.h"
 
+#include <math.h>
+
 #include "games/fibonacci/numeration.h"
 #include "games/fibonacci/zeckendorf.h"
 #include "number/numeral.h"
@@ -307,6 +309,71 @@ WORK_TEST(zeckendorf_from_words_to_thousands_of_digits)
     }
 }
 
+/* The same number, as a request would give it. */
+static struct number as_text(struct work *work, struct number n)
+{
+    const struct span digits = number_decimal(work, n);
+    return number_from_digits(work, digits);
+}
+
+static struct number random_digits(struct work *work, size_t length)
+{
+    char *digits = work_allocate(work, length, 1);
+    for (size_t i = 0; i < length; i++)
+        digits[i] = (char)(i ? '0' + test_random_below(10) : '1' + test_random_below(9));
+    return number_from_digits(work, (struct span){digits, length});
+}
+
+/* The lengths rise, so the table of weights is made again and again. */
+WORK_TEST(the_drift_of_text_agrees_with_a_square_root)
+{
+    mpz_ptr exact = number_variable(work, 0);
+    mpz_ptr found = number_variable(work, 0);
+    for (size_t length = 2000; length < 150000; length += length < 2050 ? 1 : length / 7) {
+        const struct number n = random_digits(work, length);
+        __int128_t drift = 0;
+        assert_true(zeckendorf_drift_of_text(work, number_unconverted(n), &drift));
+        mpz_import(found, 1, 1, sizeof drift, 0, 0, &drift);
+
+        /* 2^128 n / phi is 2^127 (sqrt(5) n - n), and 2^128 times any integer counts for nothing.
+         */
+        struct number_view view;
+        const mpz_srcptr integer = number_integer(work, n, &view);
+        mpz_mul_2exp(exact, integer, 127);
+        mpz_add(found, found, exact);
+        mpz_mul(exact, exact, exact);
+        mpz_mul_ui(exact, exact, 5);
+        mpz_sqrt(exact, exact);
+        mpz_sub(exact, exact, found);
+        mpz_cdiv_r_2exp(found, exact, 128);
+        mpz_fdiv_r_2exp(exact, exact, 128);
+        assert_true(fmin(mpz_get_d(exact), -mpz_get_d(found)) < 0x1p51 * (double)length);
+    }
+}
+
+/* F(k) is the smallest term of a sum of huge ones and F(k). */
+WORK_TEST(the_smallest_term_of_text_is_exact_however_large)
+{
+    for (size_t index = 2; index < 9000; index += index < 200 ? 1 : index / 3) {
+        const struct number_mark mark = number_mark(work);
+        struct number n = fibonacci_number(work, index);
+        for (size_t above = index + 2; above < 10000;
+             above += 2 + test_random_below(index % 2 ? 3 : 5000))
+            n = number_add(work, n, fibonacci_number(work, above));
+        n = number_add(work, n, fibonacci_number(work, 10010));
+        const struct number text = as_text(work, n);
+        assert_int_equal(zeckendorf_smallest(work, text), index);
+        if (index < 60)
+            assert_true(number_unconverted(text).length > 0);
+        for (size_t i = 0; i < 2; i++) {
+            const struct number near = i ? number_next(work, n) : number_previous(work, n);
+            assert_int_equal(zeckendorf_smallest(work, as_text(work, near)),
+                             zeckendorf_smallest(work, near));
+        }
+        number_release(work, mark, NULL, 0);
+    }
+}
+
 WORK_TEST(a_matching_length_and_residue_do_not_make_a_fibonacci_number)
 {
     const struct number real = number(work, "F1000");
@@ -389,6 +456,8 @@ int main(void)
         cmocka_unit_test(zeckendorf_at_fibonacci_and_lucas_numbers_and_powers_of_two),
         cmocka_unit_test(zeckendorf_at_every_difference_and_sum_of_two_terms),
         cmocka_unit_test(zeckendorf_from_words_to_thousands_of_digits),
+        cmocka_unit_test(the_drift_of_text_agrees_with_a_square_root),
+        cmocka_unit_test(the_smallest_term_of_text_is_exact_however_large),
         cmocka_unit_test(a_matching_length_and_residue_do_not_make_a_fibonacci_number),
         cmocka_unit_test(factors_below_five_halves),
         cmocka_unit_test(walked_factors),

@@ -132,7 +132,8 @@ static __int128_t rough_drift(struct work *work, mpz_srcptr integer)
 {
     const size_t size = mpz_size(integer);
     const struct number_mark mark = number_mark(work);
-    const mp_limb_t *fraction = mpz_limbs_read(zeckendorf_golden_fraction(work, (size + 2) * GMP_NUMB_BITS));
+    const mp_limb_t *fraction =
+        mpz_limbs_read(zeckendorf_golden_fraction(work, (size + 2) * GMP_NUMB_BITS));
     const mp_limb_t *limbs = mpz_limbs_read(integer);
     mp_limb_t sum[3] = {0};
     for (size_t i = 0; i < size; i++)
@@ -141,15 +142,27 @@ static __int128_t rough_drift(struct work *work, mpz_srcptr integer)
     return (__int128_t)((__uint128_t)sum[2] << GMP_NUMB_BITS | sum[1]);
 }
 
-/* The rough drift serves unless it is tiny, as it is when the smallest term is past a word. */
+/* A rough drift serves if it is so far above its error that its level is within the margin. */
+static bool settle_drift(__int128_t scaled, double error, struct drift *drift)
+{
+    const double rough = (double)scaled;
+    *drift = (struct drift){rough < 0, (128 - log2(fabs(rough))) / LOG2_PHI};
+    return fabs(rough) > error * 0x1p16;
+}
+
+/* The drift is tiny when the smallest term is large, and each method sees further than the last. */
 static struct drift drift_of(struct work *work, struct number n)
 {
+    const struct span text = number_unconverted(n);
+    __int128_t scaled = 0;
+    struct drift drift;
+    if (zeckendorf_drift_of_text(work, text, &scaled) &&
+        settle_drift(scaled, 0x1p51 * (double)text.length, &drift))
+        return drift;
     struct number_view view;
     const mpz_srcptr integer = number_integer(work, n, &view);
-    const double rough = ldexp((double)rough_drift(work, integer), -128);
-    if (fabs(rough) < 0x1p-64)
-        return exact_drift(work, integer);
-    return (struct drift){rough < 0, -log2(fabs(rough)) / LOG2_PHI};
+    return settle_drift(rough_drift(work, integer), 0x1p32, &drift) ? drift
+                                                                    : exact_drift(work, integer);
 }
 
 static size_t smallest_of_big(struct work *work, struct number n)

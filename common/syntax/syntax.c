@@ -20,7 +20,7 @@ bool syntax_next_member(struct span *list, struct span *member)
 struct move_words move_words_read(struct span item)
 {
     const struct span none = span_of("");
-    struct move_words move = {none, none, none, none, none};
+    struct move_words move = {none, none, none, none, none, none};
     while (item.length > 0) {
         struct span word = syntax_next_word(&item);
         if (span_is(word, "to")) {
@@ -35,6 +35,8 @@ struct move_words move_words_read(struct span item)
             move.part = word;
         else if (span_strip(&word, "split="))
             move.split = word;
+        else if (span_strip(&word, "leave="))
+            move.leave = word;
     }
     return move;
 }
@@ -56,5 +58,6 @@ void move_words_append(struct text *out, const struct move_words *move)
     append_word(out, start, "heap=", move->heap);
     append_word(out, start, "take=", move->take);
     append_word(out, start, "split=", move->split);
+    append_word(out, start, "leave=", move->leave);
     append_word(out, start, "to ", move->to);
 }

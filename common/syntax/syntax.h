@@ -81,9 +81,10 @@ static inline struct span scanner_unread(const struct scanner *scanner)
 /* The words of a move. What it leaves out is empty. */
 struct move_words {
     struct span part;
-    struct span heap; /* these three are lists */
+    struct span heap; /* these four are lists */
     struct span take;
     struct span split;
+    struct span leave;
     struct span to; /* the whole position */
 };
 
@@ -96,5 +97,5 @@ void move_words_append(struct text *out, const struct move_words *move);
 /* Whether the item held a move at all. */
 static inline bool move_words_exist(const struct move_words *move)
 {
-    return move->take.length > 0;
+    return move->take.length > 0 || move->leave.length > 0;
 }

@@ -47,6 +47,8 @@ PKG_CHECK_MODULES([GMP], [gmp >= 6.2])
 PKG_CHECK_MODULES([EVENT], [libevent_core >= 2.1])
 PKG_CHECK_MODULES([CONFIG], [libconfig >= 1.5])
 PKG_CHECK_MODULES([EDIT], [libedit])
+AC_CHECK_LIB([unistring], [uc_decimal_value], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],
+    [AC_MSG_ERROR([libunistring is missing])])
 
 AC_ARG_WITH([systemd],
     [AS_HELP_STRING([--without-systemd], [leave out libsystemd and the units (default: if found)])])

@@ -12,16 +12,11 @@ libclient_a_SOURCES = \
 	client/request/request_template.c client/request/request_template.h \
 	client/request/template.c client/request/template.h \
 	client/input/cells.c client/input/cells.h \
-	client/input/census.c client/input/census.h \
-	client/input/decoder.c client/input/decoder.h \
-	client/input/field.c client/input/field.h \
+	client/input/field.c \
 	client/input/fold.c client/input/fold.h \
-	client/input/header.c client/input/header.h \
-	client/input/heading.c client/input/heading.h \
-	client/input/hunch.c client/input/hunch.h \
+	client/input/guess.c client/input/guess.h \
 	client/input/reader.c client/input/reader.h \
-	client/input/row.c client/input/row.h \
-	client/input/sheet.c client/input/sheet.h \
+	client/input/rows.c client/input/rows.h \
 	client/input/source.c client/input/source.h \
 	client/link/backlog.c \
 	client/link/endpoint.c \
@@ -55,11 +50,14 @@ libclient_a_SOURCES = \
 	client/prompt/prompt.c client/prompt/prompt.h \
 	client/drivers.h client/range.c client/single.c client/stream.c
 
-CLIENT_LIBS = libclient.a $(EDIT_LIBS)
+CLIENT_LIBS = libclient.a $(EDIT_LIBS) $(UNISTRING_LIBS)
 
 bin_PROGRAMS += grundy
 grundy_SOURCES = client/main.c
 grundy_LDADD = $(CLIENT_LIBS) $(CORE_LIBS)
+
+check_PROGRAMS += tests/unit/test_input
+tests_unit_test_input_LDADD = $(CLIENT_LIBS) $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/test_client
 tests_unit_test_client_LDADD = $(CLIENT_LIBS) $(UNIT_LIBS)

@@ -37,7 +37,7 @@ struct stream {
     struct answer_texts texts;
     struct text words; /* the arguments' request, changed to ask for what the answer texts need */
     struct request_template template;
-    struct reader reader;
+    struct record_reader reader;
     struct printer printer;
     struct text request;
 
@@ -90,7 +90,7 @@ static bool issue_tickets(struct stream *stream)
     while (!stream->ended && has_room(stream)) {
         struct record record;
         enum reading reading = reader_next(&stream->reader, &record);
-        if (reading != READING_RECORD) {
+        if (reading != READING_WHOLE) {
             stream->ended = reading == READING_ENDED;
             return !stream->ended;
         }
@@ -148,7 +148,7 @@ static bool is_over(const struct stream *stream)
 /* The input is read well ahead of the answers, so only a share of what is read counts as done. */
 static void show_progress(const struct stream *stream)
 {
-    size_t read = source_percent(&stream->reader.sheet.source);
+    size_t read = source_percent(&stream->reader.rows.source);
     progress_count(stream->served, read * stream->served / stream->issued);
 }
 
@@ -168,7 +168,7 @@ static bool serve_tickets(struct stream *stream)
 /* Returns false if the daemon is lost. */
 static bool pump(struct stream *stream)
 {
-    struct source *source = &stream->reader.sheet.source;
+    struct source *source = &stream->reader.rows.source;
     for (;;) {
         bool served = serve_tickets(stream);
         if (is_over(stream))
@@ -191,7 +191,7 @@ static bool pump(struct stream *stream)
 
 static void report_loss(const struct stream *stream)
 {
-    const char *name = stream->reader.sheet.source.name;
+    const char *name = stream->reader.rows.source.name;
     size_t rows = stream->printer.count;
     if (rows == 0)
         complain("no record of %s was answered", name);
@@ -257,9 +257,9 @@ static enum status check_arguments(const struct stream *stream, const struct opt
 
 static enum status run_stream(struct stream *stream, const struct options *options)
 {
-    stream->printer = printer_make(options, &stream->texts, stream->reader.sheet.source.name);
+    stream->printer = printer_make(options, &stream->texts, stream->reader.rows.source.name);
     stream->notes_fields = answer_texts_field_count(&stream->texts) > 0;
-    if (isatty(stream->reader.sheet.source.descriptor))
+    if (isatty(stream->reader.rows.source.descriptor))
         complain("reading what you type, one case a line; Ctrl-D ends it");
 
     link_start_progress(stream->link);
@@ -271,6 +271,8 @@ static enum status run_stream(struct stream *stream, const struct options *optio
     if (!reached)
         report_loss(stream);
     bool sound = !complete || reader_conclude(&stream->reader);
+    if (complete && sound && stream->issued == 0 && stream->format.count == 0)
+        sound = request_template_explain_silence(&stream->template, text_span(&stream->words));
     enum status status = printer_finish(&stream->printer);
     if (!reached)
         return STATUS_UNREACHABLE;

@@ -1,38 +1,52 @@
-/* The punctuation of a line: its comment, brackets, separator and quotes. */
+/* The parts of a row: its punctuation (cells.c), and the numbers between that (field.c). */
 #pragma once
 
-#include "base/span.h"
+#include "base/text.h"
+
+/* Wherever `labels` is true, a cell may be a name: several words, with a # among them. */
+
+/* The row without its comment. Markdown's ``` starts one too. */
+struct span cells_uncomment(struct span row, bool labels);
+
+/* Leaves the inside of a list such as [1, 2], piles = {1, 2} or | 1 | 2 |. Returns its last mark.
+ */
+char cells_unbracket(struct span *row);
+
+/* The separator that the row shows by itself. A space stands for any run of blanks. */
+char cells_find_separator(struct span row, bool labels);
+
+/* Reads a separator as --separator and a spreadsheet's `sep=;` name it. '\0' if it is none. */
+char cells_read_separator(struct span name);
 
 struct cell {
     struct span text; /* without quotes, or blanks at its ends */
-    bool quoted;
-    bool broken; /* its quote is not closed, or more follows that */
+    bool open;        /* its quote is not closed */
+    bool broken;      /* that, or more follows the closing quote */
 };
 
-/* The line without its comment. Markdown's ``` starts one too. */
-struct span cells_uncomment(struct span line);
+/* Takes the next cell off a row that is not empty. */
+struct cell cells_next(struct span *rest, char separator);
 
-/* Removes the brackets of a printed list, such as [1, 2] or | 1 | 2 |, and says if there were any.
- */
-bool cells_unbracket(struct span *line);
-
-/*
- * The line's separator; a space stands for any run of blanks. With `labels`, a cell may hold
- * several words, as a name does.
- */
-char cells_find_separator(struct span line, bool labels);
-
-/* How a line would read if only its tabs separated cells. */
-struct tabbing {
+/* How a row would read with some separator. */
+struct cut {
     size_t cells; /* up to the last that is filled */
     bool holed;   /* one of them is empty */
     bool crowded; /* one has a space between two digits */
 };
 
-struct tabbing cells_survey_tabs(struct span line);
+struct cut cells_try_separator(struct span row, char separator);
 
-/* Takes the next cell off a line that is not empty. */
-struct cell cells_next(struct span *rest, char separator);
+/* Appends a field without the disguises that leave no doubt, such as 89.0, 8.9e+01 or '89. */
+void field_append_tidied(struct text *out, struct span field, bool decimal_comma);
 
-/* Whether the line has the likes of 1,002, whose zero would be odd in a number of its own. */
-bool cells_have_padded_group(struct span line);
+/* Whether it reads as one number in groups of three digits, with one of `marks` between them. */
+bool field_is_grouped(struct span field, const char *marks);
+
+/* Whether it holds the likes of 1,002, whose zero would be odd in a number of its own. */
+bool field_has_padded_group(struct span line);
+
+/* Whether it is a program's sign for no value, such as #N/A or NaN. */
+bool field_is_missing(struct span field);
+
+/* Appends the cause and the remedy, if the field shows the way in which its file went wrong. */
+void field_diagnose(struct span field, struct text *problem);

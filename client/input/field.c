@@ -1,7 +1,8 @@
 /* One field that should be a number, as spreadsheets and data tools write it. */
-#include "client/input/field.h"
+#include <unistr.h>
 
 #include "base/quote.h"
+#include "client/input/cells.h"
 #include "client/input/fold.h"
 #include "client/util/words.h"
 
@@ -94,6 +95,19 @@ bool field_is_grouped(struct span field, const char *marks)
     return false;
 }
 
+bool field_has_padded_group(struct span line)
+{
+    bool may_lead = false;
+    for (struct span cell; line.length > 0;) {
+        span_cut(line, ',', &cell, &line);
+        bool short_number = cell.length <= 3 && words_are_digits(cell);
+        if (short_number && cell.length == 3 && cell.start[0] == '0' && may_lead)
+            return true;
+        may_lead = short_number && cell.start[0] != '0';
+    }
+    return false;
+}
+
 bool field_is_missing(struct span field)
 {
     static const char *const signs[] = {"#n/a",   "#value!", "#ref!",   "#div/0!", "#num!",
@@ -103,13 +117,6 @@ bool field_is_missing(struct span field)
         if (span_is(field, signs[i]))
             return true;
     return false;
-}
-
-static bool is_utf8(struct span field)
-{
-    for (size_t length = 1; field.length > 0 && length > 0; field = span_skip(field, length))
-        length = utf8_length(field);
-    return field.length == 0;
 }
 
 static const char *find_cause(struct span field)
@@ -127,15 +134,14 @@ static const char *find_cause(struct span field)
                "name the separator with --separator";
     if (field_is_missing(field) || span_strip(&field, "##"))
         return "stands for a missing value; fill it in";
-    if (!is_utf8(field) || span_holds(field, '\0'))
+    if (u8_check((const uint8_t *)field.start, field.length) || span_holds(field, '\0'))
         return "is in another encoding; save the whole file as UTF-8";
     return NULL;
 }
 
-bool field_diagnose(struct span field, struct text *problem)
+void field_diagnose(struct span field, struct text *problem)
 {
     const char *cause = find_cause(field);
     if (cause)
         text_format(problem, "%s %s", quote(field).string, cause);
-    return cause != NULL;
 }

@@ -1,7 +1,9 @@
 /* Turns look-alikes into plain ASCII. */
 #include "client/input/fold.h"
 
-#include "base/quote.h"
+#include <unictype.h>
+#include <unistr.h>
+
 #include "client/util/words.h"
 
 /* What a character may become, besides one of ASCII. */
@@ -12,48 +14,54 @@ enum {
     THIN = -4
 };
 
-static const struct fold {
-    uint32_t first;
-    uint32_t last;
-    int becomes;
-    bool counts_up; /* each character of the range becomes the next of ASCII */
-} folds[] = {
-    {0x000b, 0x000c, ' ', false},       /* vertical tab, form feed */
-    {0x001a, 0x001a, INVISIBLE, false}, /* Ctrl-Z */
-    {0x00a0, 0x00a0, NO_BREAK, false},  {0x00ad, 0x00ad, INVISIBLE, false}, /* soft hyphen */
-    {0x0660, 0x0669, '0', true},                                            /* Arabic-Indic */
-    {0x06f0, 0x06f9, '0', true},                                            /* Persian */
-    {0x0966, 0x096f, '0', true},                                            /* Devanagari */
-    {0x09e6, 0x09ef, '0', true},                                            /* Bengali */
-    {0x0e50, 0x0e59, '0', true},                                            /* Thai */
-    {0x2009, 0x2009, THIN, false},      {0x2000, 0x200a, ' ', false},
-    {0x200b, 0x200f, INVISIBLE, false}, /* zero-width spaces, and marks of direction */
-    {0x2018, 0x2019, '\'', false},      {0x201c, 0x201e, '"', false},
-    {0x202a, 0x202e, INVISIBLE, false}, {0x202f, 0x202f, THIN, false},
-    {0x205f, 0x205f, ' ', false},       {0x2060, 0x2060, INVISIBLE, false}, /* word joiner */
-    {0x2212, 0x2212, '-', false},       {0x3000, 0x3000, ' ', false},
-    {0x3001, 0x3001, ',', false},       /* ideographic comma */
-    {0xfeff, 0xfeff, INVISIBLE, false}, /* byte-order mark, also where files were joined */
-    {0xff01, 0xff5e, '!', true},        /* full-width forms */
-};
-
-/* A byte that is not UTF-8 is read as Latin-1, where A0 is the no-break space. */
-static uint32_t take_character(struct span *rest)
+/* A byte that is no UTF-8 is kept, but for the no-break space and the soft hyphen of Latin-1. */
+static ucs4_t take_character(struct span *rest)
 {
-    uint32_t code = 0;
-    size_t length = utf8_decode(*rest, &code);
-    if (length == 0)
-        code = (unsigned char)rest->start[0];
-    *rest = span_skip(*rest, length > 0 ? length : 1);
+    const uint8_t *bytes = (const uint8_t *)rest->start;
+    ucs4_t code = 0;
+    int length = u8_mbtoucr(&code, bytes, rest->length);
+    if (length < 0 && (*bytes == 0xa0 || *bytes == 0xad))
+        code = *bytes;
+    *rest = span_skip(*rest, length > 0 ? (size_t)length : 1);
     return code;
 }
 
-static int fold_character(uint32_t code)
+static int fold_character(ucs4_t code)
 {
-    for (size_t i = 0; i < sizeof folds / sizeof *folds; i++)
-        if (code >= folds[i].first && code <= folds[i].last)
-            return folds[i].becomes + (folds[i].counts_up ? (int)(code - folds[i].first) : 0);
-    return KEPT;
+    switch (code) {
+    case '\n':
+    case '\v':
+    case '\f':
+        return ' ';
+    case 0x1a: /* Ctrl-Z */
+        return INVISIBLE;
+    case 0xa0:
+        return NO_BREAK;
+    case 0x2009:
+    case 0x202f:
+        return THIN;
+    case 0x2018:
+    case 0x2019:
+        return '\'';
+    case 0x201c:
+    case 0x201d:
+    case 0x201e:
+        return '"';
+    case 0x2212:
+        return '-';
+    case 0x3001: /* the ideographic comma */
+        return ',';
+    default:
+        break;
+    }
+    if (code >= 0xff01 && code <= 0xff5e) /* the full-width forms */
+        return '!' + (int)(code - 0xff01);
+    if (uc_decimal_value(code) >= 0)
+        return '0' + uc_decimal_value(code);
+    if (uc_is_general_category_withtable(code, UC_CATEGORY_MASK_Zs))
+        return ' ';
+    /* Byte-order marks, soft hyphens, zero-width spaces and marks of direction. */
+    return uc_is_general_category_withtable(code, UC_CATEGORY_MASK_Cf) ? INVISIBLE : KEPT;
 }
 
 /* Counts no further than 4, which is enough to tell a group of three. */
@@ -70,9 +78,7 @@ static size_t digits_at_start(struct span rest)
 {
     size_t count = 0;
     while (count < 4 && rest.length > 0) {
-        uint32_t code = take_character(&rest);
-        int folded = code < 0x80 ? (int)code : fold_character(code);
-        if (folded < '0' || folded > '9')
+        if (uc_decimal_value(take_character(&rest)) < 0)
             break;
         count++;
     }
@@ -87,12 +93,14 @@ static bool may_group(int space, const struct text *before, struct span after, b
            (space == THIN || has_tabs || after.start[0] == '0');
 }
 
-static void fold_next(struct span *rest, bool has_tabs, struct text *out)
+static void fold_next(struct span *rest, bool has_tabs, bool quoted, struct text *out)
 {
     const char *start = rest->start;
     int folded = fold_character(take_character(rest));
     /* To drop something from between two digits would join two numbers. */
     if (folded == INVISIBLE && digits_at_end(out) > 0 && digits_at_start(*rest) > 0)
+        folded = KEPT;
+    if (folded == '"' && quoted) /* it would end the quotes */
         folded = KEPT;
 
     if (folded == KEPT)
@@ -121,13 +129,16 @@ struct span fold_line(struct span line, struct text *scratch)
     if (count_plain(line) == line.length)
         return line;
     bool has_tabs = span_holds(words_trim(line), '\t');
+    bool quoted = false;
     scratch->length = 0;
     while (line.length > 0) {
         size_t plain = count_plain(line);
+        for (size_t i = 0; i < plain; i++)
+            quoted ^= line.start[i] == '"';
         text_append(scratch, (struct span){line.start, plain});
         line = span_skip(line, plain);
         if (line.length > 0)
-            fold_next(&line, has_tabs, scratch);
+            fold_next(&line, has_tabs, quoted, scratch);
     }
     return text_span(scratch);
 }

@@ -6,5 +6,5 @@
 /* What is left of a special space that may group the digits of one number. */
 #define FOLD_GROUP_SPACE "\xe2\x80\xaf"
 
-/* The result is the line itself or lies in `scratch`. It gains no line end. */
+/* The result is the line itself or lies in `scratch`. Line ends become spaces. */
 struct span fold_line(struct span line, struct text *scratch);

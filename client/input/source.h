@@ -1,7 +1,9 @@
-/* The lines of the input. Only source_fill() reads, so the caller decides when to wait. */
+/* The input's bytes, as lines of UTF-8. Only source_fill() waits, so the caller decides when. */
 #pragma once
 
-#include "client/input/decoder.h"
+#include <iconv.h>
+#include <sys/types.h>
+
 #include "client/util/queue.h"
 
 /* The longest line or record that the client holds. A daemon takes a quarter of it by default. */
@@ -9,35 +11,56 @@ enum {
     LONGEST_MIB = 256
 };
 
+/* How a try to read a line, a row or a record went. */
+enum reading {
+    READING_WHOLE,
+    READING_AWAITED, /* fill the source, and try again */
+    READING_ENDED,
+};
+
 struct source {
     const char *name;
     int descriptor;
-    struct decoder decoder;
+    size_t read_bytes; /* the most that one fill reads */
+    bool is_file;      /* a regular one, which can be read ahead */
+    bool is_copy;
+    off_t size;
+    off_t offset; /* of the next byte to read */
+
+    struct text raw; /* read, but not yet decoded */
+    bool started;    /* the encoding is known */
+    size_t unit;     /* the bytes in a unit of UTF-16 or UTF-32; 0 for UTF-8 */
+    iconv_t converter;
+    bool after_cr;
+
     struct queue lines;
     size_t line;   /* the number of the last line taken */
-    size_t size;   /* of a regular file; else 0 */
-    size_t offset; /* how much of it has been read */
-    bool overlong; /* the line being read is too long, and is being dropped */
+    bool overlong; /* the next line is too long, and its start has been dropped */
     bool ended;
-    bool failed; /* and the user has been told */
-};
-
-enum line_status {
-    LINE_WHOLE,
-    LINE_OVERLONG,
-    LINE_AWAITED,
-    LINE_NO_MORE,
+    const char *failure; /* why it ended early, or NULL */
 };
 
 /* A NULL path, or "-", is standard input. Complains and returns false on failure. */
 bool source_open(struct source *source, const char *path);
 void source_close(struct source *source);
 
-/* Reads once. Call it after LINE_AWAITED. */
+/* A copy reads on from here, and takes nothing from the source. Only a file's may be filled. */
+struct source source_copy(const struct source *source);
+
+/* Reads once. */
 void source_fill(struct source *source);
 
-/* The line lasts until the next fill. */
-enum line_status source_next_line(struct source *source, struct span *line);
+/* Shows the next line, without its end. It lasts until the next fill. */
+enum reading source_peek(struct source *source, struct span *line);
+
+/* Adds one more line to those that are shown. Past `most` bytes in all, there is none. */
+enum reading source_peek_more(const struct source *source, struct span *lines, size_t most);
+
+/* Moves past the lines that were shown. */
+void source_take(struct source *source, struct span lines);
+
+/* Undoes the last take, of the lines from number `first` on. No fill may have come between. */
+void source_put_back(struct source *source, struct span lines, size_t first);
 
 /* About how much of a file the lines taken so far are; 0 for a pipe. */
 size_t source_percent(const struct source *source);

@@ -1,6 +1,7 @@
 /* What the client can tell about a request from the core's tables. */
 #include "client/request/query.h"
 
+#include "client/request/template.h"
 #include "client/util/words.h"
 
 /* A count of moves reaches so far, and one further for each heap. */
@@ -68,7 +69,7 @@ bool query_reads_records(const struct query *query)
 {
     if (!query->verb)
         return false;
-    if (span_holds(query->rest, '{'))
+    if (template_has_placeholder(query->rest))
         return true;
     const struct scanner game = scan_game(query);
     switch (query->verb->operand) {

@@ -1,7 +1,9 @@
 /* How a record becomes a request. */
 #include "client/request/request_template.h"
 
+#include "base/quote.h"
 #include "client/request/query.h"
+#include "client/util/console.h"
 #include "client/util/words.h"
 #include "games/registry.h"
 #include "model/shape.h"
@@ -73,18 +75,63 @@ bool request_template_read(struct request_template *template, struct span words,
         append_named_fields(&template->words, format);
     template->appends = !picks && format->count == 0;
     struct query query = query_read(words);
+    template->takes_position = query.verb->operand == OPERAND_POSITION;
     template->layout = find_layout(template, &query, shown);
     return true;
+}
+
+/* Writes the position again, with a word for the heaps of each part that has none. */
+static void complete_parts(struct text *request)
+{
+    struct span position = query_read(text_span(request)).operands;
+    struct text whole = {0};
+    text_append(&whole, words_trim(words_between(request->bytes, position.start)));
+    for (struct scanner scanner = scanner_start(position); scanner.kind != WORD_END;) {
+        bool was_game = scanner.kind == WORD_GAME;
+        text_append_char(&whole, ' ');
+        text_append(&whole, scanner.word);
+        scanner_advance(&scanner);
+        if (was_game && scanner.kind != WORD_HEAP)
+            text_append_string(&whole, " 0");
+    }
+    text_free(request);
+    *request = whole;
 }
 
 void request_template_fill(const struct request_template *template, const struct record *record,
                            size_t case_number, struct text *request)
 {
+    bool has_empty_list = false;
     request->length = 0;
-    for (size_t i = 0; i < template->words.count; i++)
+    for (size_t i = 0; i < template->words.count; i++) {
+        size_t length = request->length;
         template_append_segment(&template->words.segments[i], record->fields, case_number, request);
+        has_empty_list |= request->length == length;
+    }
     if (template->appends) {
         text_append_char(request, ' ');
         text_append(request, record->fields);
+        has_empty_list |= record->fields.length == 0;
     }
+    if (has_empty_list && template->takes_position)
+        complete_parts(request);
+}
+
+bool request_template_explain_silence(const struct request_template *template, struct span words)
+{
+    struct span braced = span_of("");
+    for (struct span word; (word = syntax_next_word(&words)).length > 0;) {
+        if (words_start_with(word, '{'))
+            return true;
+        if (template_has_placeholder(word))
+            braced = word;
+    }
+    if (braced.length == 0)
+        return true;
+    /* A script may well be given an empty file, but it would hardly pass over the first field. */
+    bool meant = template->layout.used & field_bit(0);
+    complain("%sthe braces of %s made grundy read records, and there were none; leave them out if "
+             "they are no placeholder",
+             meant ? "note: " : "", quote(braced).string);
+    return meant;
 }

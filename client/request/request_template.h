@@ -7,6 +7,7 @@
 struct request_template {
     struct template words;
     bool appends; /* the record's fields follow the words */
+    bool takes_position;
     struct layout layout;
 };
 
@@ -20,3 +21,9 @@ bool request_template_read(struct request_template *template, struct span words,
 
 void request_template_fill(const struct request_template *template, const struct record *record,
                            size_t case_number, struct text *request);
+
+/*
+ * After an input with no records, says so if the words may have been meant as a whole request, as
+ * with 10^{18}. Returns false if that is more than a note.
+ */
+bool request_template_explain_silence(const struct request_template *template, struct span words);

@@ -93,12 +93,28 @@ static void read_plain(struct parser *parser, struct span *rest)
     *rest = span_skip(*rest, length);
 }
 
+static bool starts_placeholder(struct span text)
+{
+    if (!span_strip(&text, "{"))
+        return false;
+    size_t digits = span_count_digits(text);
+    return digits == 0 || digits == text.length ||
+           !is_one_of(ascii_lower(text.start[digits]), ",-^e");
+}
+
+bool template_has_placeholder(struct span request)
+{
+    while (request.length > 0 && !starts_placeholder(request))
+        request = span_skip(request, 1);
+    return request.length > 0;
+}
+
 static bool read_segments(struct parser *parser, struct span rest)
 {
     while (rest.length > 0) {
         if (read_escape(parser, &rest))
             continue;
-        if (rest.start[0] != '{') {
+        if (parser->is_request ? !starts_placeholder(rest) : rest.start[0] != '{') {
             read_plain(parser, &rest);
             continue;
         }

@@ -35,6 +35,9 @@ struct template
     size_t field_count; /* how many fields a record needs to fill it */
 };
 
+/* Whether a request holds a placeholder. The braces of a list, as in subtract:{1,3,4}, are none. */
+bool template_has_placeholder(struct span request);
+
 /* These two complain and return false at a bad placeholder. `format` names the record's fields. */
 bool template_read_request(struct template *template, struct span source,
                            const struct record_format *format);

@@ -14,16 +14,22 @@ static inline struct span queue_span(const struct queue *queue)
     return span_skip(text_span(&queue->text), queue->head);
 }
 
-/* Takes the first line, without its LF, if it is whole. It lasts until the queue is added to. */
-static inline bool queue_take_line(struct queue *queue, struct span *line)
+/* Shows the first line, without its LF, if it is whole. It lasts until the queue is added to. */
+static inline bool queue_peek_line(struct queue *queue, struct span *line)
 {
     struct span held = queue_span(queue);
     const char *end = memchr(held.start + queue->searched, '\n', held.length - queue->searched);
-    if (!end) {
-        queue->searched = held.length;
+    queue->searched = end ? (size_t)(end - held.start) : held.length;
+    if (end)
+        *line = (struct span){held.start, queue->searched};
+    return end != NULL;
+}
+
+/* The same, and the line leaves. */
+static inline bool queue_take_line(struct queue *queue, struct span *line)
+{
+    if (!queue_peek_line(queue, line))
         return false;
-    }
-    *line = (struct span){held.start, (size_t)(end - held.start)};
     queue->head += line->length + 1;
     queue->searched = 0;
     return true;

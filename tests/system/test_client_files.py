@@ -1,6 +1,11 @@
 """Files as people save them: each is read as the clean one is, or refused with a remedy."""
 
+import csv
 import gzip
+import io
+import random
+import re
+from subprocess import DEVNULL
 
 import pytest
 from client_support import Running, answers, local, refusal
@@ -45,6 +50,13 @@ SAME = {
     "full-width digits": spelled("０"),
     "persian digits": spelled("۰"),
     "devanagari digits": spelled("०"),
+    "tamil digits": spelled("௦"),
+    "bold digits": spelled("𝟎"),
+    "ogham spaces and isolates": rows("\u2066{}\u1680{}\u2069"),
+    "line ends inside a cell": rows('"{}\r\n{}"'),
+    "sets": rows("{{{}, {}}}"),
+    "assigned lists": rows("Input: piles = [{},{}]"),
+    "arrays": rows("int a[2] = {{{}, {}}};"),
     "commas": rows("{},{}"),
     "commas and spaces": rows("{}, {}"),
     "full-width commas": rows("{}，{}"),
@@ -225,7 +237,7 @@ def test_a_shorthand_in_the_first_row_is_no_header():
 
 def test_labelled_rows_are_not_all_taken_for_headers():
     table = "Ann Lee,3,5\nBo,1,2\n"
-    assert "'{2}' '{3}'" in refusal("value", "nim", input=table)
+    assert refusal("value", "nim", input=table).endswith("with '{2}' '{3}'\n")
     assert answers("classify", "nim", "{2}", "{3}", "--win", "{1}", input=table) == [
         "Ann Lee",
         "Bo",
@@ -274,3 +286,166 @@ def test_a_file_that_is_not_text_is_named(content, remedy):
 def test_broken_utf16_spoils_only_its_own_record():
     done = local("value", "nim", input="\ufeff1\n2\ud800\n3\n".encode("utf-16-le", "surrogatepass"))
     assert (done.returncode, done.stdout) == (2, "1\nerror\n3\n")
+
+
+WYTHOFF = ["classify", "wythoff", "{2}", "{3}"]
+
+
+@pytest.mark.parametrize(
+    "label",
+    ['"#2 Bo"', '"# 2"', "Case #2", "C#", "round 1; final", "a|b", '12" tall']
+    + ['"say “hi”, go"', '"a ""b"", c"', '"one\n3,5\n# two"', '""', "tab\there"],
+)
+@pytest.mark.parametrize("above", ["", "name,a,b\n", "Ann,3,5\n"])
+def test_a_label_may_hold_any_mark(above, label):
+    done = local(*WYTHOFF, input=f"{above}{label},4,6\nCy,4,7\n")
+    assert (done.returncode, done.stdout.split()) == (0, ["P"] * ("3" in above) + ["N", "P"])
+    assert done.stderr.count("\n") == ("name" in above)
+
+
+def test_the_rows_above_show_the_separator():
+    assert answers("value", "nim", "{2}", input="Ann,3\nroom 1 2,4\na; 7; b,5\n") == ["3", "4", "5"]
+
+
+def test_a_comment_may_follow_picked_fields():
+    table = "Case #1,3,5 #1 easy, really\n7,#VIP,3\nBo,4,6 # was 4;7\n"
+    assert answers("value", "nim", "{3}", input=table) == ["5", "3", "6"]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_what_a_csv_writer_saves_gives_a_line_for_each_row(separator, quoting):
+    draw = random.Random(1)
+    words = ["a", "Bo", " ", ",", ";", "|", '"', "\n", "\r\n", "13", "[", "]", "é", "“", "=", "'"]
+
+    def remark():
+        return "x" + "".join(draw.choices(words, k=draw.randrange(6)))
+
+    table = [[remark(), heap, remark()] for heap in range(500)]
+    saved = io.StringIO()
+    writer = csv.writer(saved, delimiter=separator, quoting=quoting)
+    writer.writerows([["name", "heap\nsize", "remark"], *table])
+    done = local("value", "nim", "{2}", input=saved.getvalue())
+    assert (done.returncode, done.stdout.split()) == (0, [str(heap) for heap in range(500)])
+
+
+def test_a_row_of_several_lines_is_one_record_named_by_its_first():
+    table = '89,"try\n13, 21\nthen stop"\n90,x\n9x,"a\nb"\n8x,c\n'
+    done = local("classify", "fibonacci", "{1}", input=table)
+    assert done.stdout.split() == ["P", "N", "error", "error"]
+    assert re.findall(r"stdin:(\d+)", done.stderr) == ["5", "7"]
+
+
+@pytest.mark.parametrize("below", ['"5","6"\n', "5,6\n", "5,6\n" * 300_000], ids=len)
+def test_a_stray_quote_spoils_only_its_own_line(below):
+    done = local("value", "nim", input='1,2\n"3,4\n' + below)
+    assert done.stdout == "3\nerror\n" + "3\n" * below.count("\n")
+    assert done.stderr.startswith("stdin:2: ") and "stray quote" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words, table, printed",
+    [
+        (WYTHOFF, "name,a,b\n#1,3,5\n#2,4,6\nCy,4,7\n", "P\n"),
+        (WYTHOFF, "name,a,b\n# of Ann,3,5\n#,4,6\nCy,4,7\n", "P\n"),
+        (["value", "nim"], "1 2\n#1,3,5\n#4 6\n# 1 2\n#7\n", "3\n"),
+    ],
+)
+def test_comments_with_the_shape_of_data_are_noted(words, table, printed):
+    done = local(*words, input=table)
+    assert (done.returncode, done.stdout) == (0, printed)
+    assert "stdin:2: note: skipped 2 comments with the shape of data" in done.stderr
+
+
+def from_file(folder, text, *words, encoding="utf-8"):
+    (folder / "in").write_text(text, encoding)
+    return local(*words, "-i", "in", cwd=folder)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_is_read_ahead_to_its_end(folder, encoding):
+    done = from_file(folder, "100,200\n" * 20_000 + "3,4\n", "value", "nim", encoding=encoding)
+    assert (done.returncode, done.stdout) == (0, "172\n" * 20_000 + "7\n")
+    done = from_file(folder, "7\n" + "1 2\n" * 20_000 + "1 2 4\n", "value", "nim")
+    assert (done.returncode, done.stdout) == (0, "7\n" + "3\n" * 20_000 + "7\n")
+
+
+def test_a_file_is_read_ahead_from_where_the_shell_left_it(folder):
+    (folder / "in").write_text("3,4\n" + "100,200\n" * 9000)
+    with open(folder / "in") as file:
+        file.seek(4)
+        with Running("--local", "--json", "value", "nim", stdin=file, stderr=DEVNULL) as running:
+            status, output, _ = running.finish()
+    assert (status, output.count('"ok":false')) == (2, 9000)
+
+
+def test_an_empty_list_is_a_record():
+    assert answers("classify", "nim", input="[]\n[1]\n{ }\npiles = []\n| |\n") == list("PNPP")
+    assert answers("classify", "misere", "nim", "--sized", input="0\n1\n0\n") == ["N", "N"]
+    assert answers("value", "nim", "--record", "n a*n m b*m", input="0 1 5\n0 0\n") == ["5", "0"]
+    words = ["nim", "{a}", "+", "kayles", "{k}", "--record", "n a*n k"]
+    assert answers("value", *words, input="0 3\n") == ["3"]
+
+
+def test_a_number_before_a_list_is_not_dropped():
+    done = local("value", "nim", input="1\nn = 3, piles = [1,2]\n7 x = [1]\n")
+    assert done.stdout.split()[1:] == ["error", "error"]
+
+
+@pytest.mark.parametrize("first", ["about 3,4,5", "x,4,5", "three,4.0,5.0"])
+def test_a_bad_first_row_is_not_taken_for_the_header(first):
+    done = local("classify", "nim", input=f"a,b,c\n{first}\n1,2,3\n")
+    assert (done.returncode, done.stdout) == (2, "error\nP\n")
+
+
+def test_a_bad_first_row_without_a_header_spoils_no_other():
+    done = local("classify", "nim", input="about 3,4,5\n1,2,3\n")
+    assert done.stdout == "P\n" and "skipped 'about 3,4,5'" in done.stderr
+
+
+def test_titles_in_cells_may_stand_above_the_header():
+    with Running("--local", "value", "nim") as running:
+        running.send("Author,Ann\nYear,2024\n")
+        assert "Author" in running.process.stderr.readline()
+        assert running.ask("\na,b\n3,5") == "6"
+        assert running.finish()[0] == 0
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "heap1,heap2,heap3,remarks\n1,2,4,easy\n",
+        "heap1,heap2,heap3,total\n1,2,4,7\n",
+        "id,heap1,name,heap2,heap3,xor\n9,1,Ann Lee,2,4,7\n",
+        "id,left,middle,right,comment\n9,1,2,4,very easy\n",
+        ",,id,a,b,c\n,,9,1,2,4\n",
+        ",a,b,c,total\n0,1,2,4,7\n",
+        '"a","b","c"\n"1",1,2,4\n',
+        "name,a,b,c\nAnn,1,2,4\n",
+        "Ann Lee,1,2,4,easy\n",
+        "1 1 2 4\n2 4 2 1\n3 2 1 4\n",
+    ],
+)
+def test_advice_on_columns_is_right_when_followed(table):
+    message = local("value", "nim", input=table).stderr.splitlines()[-1]
+    done = local("value", "nim", *re.findall(r"'(\{\d+\})'", message), input=table)
+    assert (done.returncode, set(done.stdout.split())) == (0, {"7"})
+
+
+def test_no_placeholders_are_advised_where_they_would_drop_a_heap():
+    done = local("value", "nim", input="id,heaps\n1,3,4,5\n2,1\n")
+    assert done.stdout == "error\nerror\n" and "{" not in done.stderr
+
+
+# Each took minutes when the time grew with the square of the length.
+@pytest.mark.parametrize(
+    "row, printed",
+    [
+        ("\t" * 10**6 + "1\t2", "3"),
+        ("1\t" + " " * 10**6 + "\t2" + "\t" * 10**6 + "#", "3"),
+        ("1#" * 10**6 + "1", "error"),
+    ],
+    ids=["tabs", "blanks", "hashes"],
+)
+def test_long_runs_of_marks_are_read(row, printed):
+    assert local("value", "nim", input=row).stdout == printed + "\n"

@@ -219,6 +219,10 @@ NOTES = [
     ("value nim --sized --until '0 0'", "1 5", "5", "no whole record is '0 0'"),
     ("classify fibonacci", "3|5|8|9", "P|P|P|N", "give --count-line"),
     ("value nim", "4|5|6|7|1", "4|5|6|7|1", "give --count-line"),
+    ("classify nim --sized", "3|2|1 1|3|2 1 3|1|0", "N|P|P", "give --count-line"),
+    ("value nim --sized --until 0", "2|1 1|1 6|0|x", "0|6", "give --count-line"),
+    ("value nim", "1 0|2 2|3 5", "1|0|6", "column 1 of stdin counts the rows"),
+    ("value nim", "7 0|8 0|9 0 0|10 0|11 0", "7|8|9|10|11", "remove it"),
     ("classify nim", "3 1 2 3|2 7 7", "N|N", "give --sized"),
     ("value nim --count-line", "2|3 1 2 3|2 7 7", "3|2", "give --sized"),
     ("value nim", "5 1 1 1 1 1|5 2 2 2 2 2", "4|7", "give --sized"),
@@ -241,6 +245,11 @@ def test_a_likely_mistake_of_layout_is_only_noted(arguments, records, printed, a
         ("classify fibonacci", "5|6|7|8|9|10"),
         ("classify fibonacci --no-count-line", "3|5|8|9"),
         ("classify fibonacci --count-line", "4|3|5|8|9"),
+        ("classify nim --sized --no-count-line", "3|2|1 1|3|2 1 3|1|0"),
+        ("classify nim", "1 0|2 2"),
+        ("classify nim", "7 0|8 2|9 2"),
+        ("classify wythoff", "1 2|2 1|3 5"),
+        ("classify nim '{1}' '{2}'", "1 0|2 2|3 5"),
         ("classify nim", "3 1 2 3"),
         ("classify nim", "1 2|2 3 4"),
         ("classify nim", "3 1 2 3|3 1 2 4|3 1 2 5"),
@@ -250,3 +259,20 @@ def test_a_likely_mistake_of_layout_is_only_noted(arguments, records, printed, a
 )
 def test_weak_evidence_gets_no_note(arguments, records):
     assert answers(*shlex.split(arguments), input=records.replace("|", "\n"))
+
+
+@pytest.mark.parametrize("words", [["nim", "10^{18}"], ["subtract:{2}", "10"]], ids=" ".join)
+def test_braces_that_read_no_records_are_named(words):
+    assert "the braces of" in refusal("classify", *words)
+
+
+def test_a_script_may_be_given_an_empty_file():
+    assert answers("classify", "bachet:{2}", "{1}") == []
+    done = local("classify", "bachet:{1}", "10")
+    assert (done.returncode, done.stdout) == (0, "") and "note: the braces of" in done.stderr
+
+
+def test_the_braces_of_a_list_are_no_placeholder():
+    assert answers("value", "subtract:{1,3,4}", "6") == ["2"]
+    assert answers("value", "subtract:{1,3,{2}}", "{1}", input="6 4") == ["2"]
+    assert answers("value", "subtract:{1-3}", input="6\n7") == ["2", "3"]

@@ -1,0 +1,238 @@
+/* Any bytes as a file. How they are cut into reads, encoded or quoted changes no record. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <unistr.h>
+
+#include "client/input/reader.h"
+#include "client/request/request_template.h"
+#include "client/util/console.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* An input's first byte chooses one of these, and its second the size of a read. */
+static const struct command {
+    const char *request;
+    struct options options;
+} commands[] = {
+    {"value nim {2} {3}", {0}},
+    {"value nim", {0}},
+    {"value wythoff", {0}},
+    {"value", {0}},
+    {"value nim", {.count_line = true, .skip = 1}},
+    {"value bachet:{1} {2}", {.separator = "tab", .until = "0 0"}},
+    {"value nim", {.record = "n a*n", .until = "0"}},
+    {"value subtract:{s} {a}", {.record = "m s*m a*2", .count_line = true}},
+    {"", {0}},
+};
+
+/* All that a run shows. */
+struct outcome {
+    struct text records; /* a line each: its number and fields, or ! and its problem */
+    struct text messages;
+    bool sound;
+};
+
+static struct text messages;
+
+/* These four stand in for the console. */
+bool complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&messages, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void complain_at(const char *file, size_t line, const char *format, ...)
+{
+    text_format(&messages, "%s:%zu: ", file, line);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&messages, format, arguments);
+    va_end(arguments);
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return calloc(count, size);
+}
+
+void *reallocate(void *array, size_t count, size_t size)
+{
+    return reallocarray(array, count, size);
+}
+
+static void require(bool holds, const char *what, struct span one, struct span other)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "%s\n---\n%.*s\n---\n%.*s\n", what, (int)one.length, one.start,
+            (int)other.length, other.start);
+    abort();
+}
+
+static bool are_equal(struct span one, struct span other)
+{
+    return one.length == other.length && !memcmp(one.start, other.start, one.length);
+}
+
+static void put_on_standard_input(struct span bytes)
+{
+    int file = memfd_create("input", 0);
+    if (pwrite(file, bytes.start, bytes.length, 0) < 0 || dup2(file, STDIN_FILENO) < 0)
+        abort();
+    close(file);
+}
+
+static void add_record(const struct request_template *template, const struct record *record,
+                       struct text *out)
+{
+    struct text request = {0};
+    if (record->problem.length > 0)
+        text_format(&request, "!%.*s", (int)record->problem.length, record->problem.start);
+    else if (template->words.count > 0)
+        request_template_fill(template, record, 1, &request);
+    else
+        text_format(&request, "=%.*s", (int)record->fields.length, record->fields.start);
+    struct span shown = text_span(&request);
+    require(!span_holds(shown, '\n') && !span_holds(shown, '\r'), "a record has a line end", shown,
+            record->fields);
+    text_format(out, "%zu ", record->line);
+    text_append(out, shown);
+    text_append_char(out, '\n');
+    text_free(&request);
+}
+
+static struct outcome run(const struct command *command, struct span bytes, size_t read_bytes,
+                          bool is_file)
+{
+    struct options options = command->options;
+    text_append_string(&options.words, command->request);
+    struct record_format format = {0};
+    struct request_template template = {0};
+    struct record_reader reader;
+    put_on_standard_input(bytes);
+    if ((options.record && !record_format_read(&format, options.record)) ||
+        (options.words.length > 0 &&
+         !request_template_read(&template, text_span(&options.words), &format, 0, false)) ||
+        !reader_open(&reader, &options, &template.layout, &format))
+        abort();
+    reader.rows.source.read_bytes = read_bytes;
+    reader.rows.source.is_file = is_file;
+
+    struct outcome outcome = {0};
+    struct record record;
+    for (enum reading reading; (reading = reader_next(&reader, &record)) != READING_ENDED;)
+        if (reading == READING_AWAITED)
+            source_fill(&reader.rows.source);
+        else
+            add_record(&template, &record, &outcome.records);
+    outcome.sound = reader_conclude(&reader);
+    outcome.messages = messages;
+    messages = (struct text){0};
+
+    reader_close(&reader);
+    template_free(&template.words);
+    record_format_free(&format);
+    text_free(&options.words);
+    return outcome;
+}
+
+static void outcome_free(struct outcome *outcome)
+{
+    text_free(&outcome->records);
+    text_free(&outcome->messages);
+}
+
+static void require_same(const char *what, const struct outcome *whole, struct outcome other)
+{
+    struct span records[] = {text_span(&whole->records), text_span(&other.records)};
+    struct span said[] = {text_span(&whole->messages), text_span(&other.messages)};
+    require(are_equal(records[0], records[1]), what, records[0], records[1]);
+    require(are_equal(said[0], said[1]) && whole->sound == other.sound, what, said[0], said[1]);
+    outcome_free(&other);
+}
+
+static bool is_refused(struct span line)
+{
+    return line.start[span_count_digits(line) + 1] == '!';
+}
+
+/* A pipe may refuse what a file answers. What a file refuses, it may answer only to fail later. */
+static void check_pipe(const struct outcome *file, struct outcome pipe)
+{
+    struct span wanted = text_span(&file->records);
+    struct span found = text_span(&pipe.records);
+    bool refused = false;
+    for (struct span one, other; span_cut(found, '\n', &other, &found);) {
+        bool has_twin = span_cut(wanted, '\n', &one, &wanted);
+        refused = is_refused(other);
+        require(has_twin && (refused || are_equal(one, other) || (is_refused(one) && !pipe.sound)),
+                "a pipe gives another record", one, other);
+    }
+    require(wanted.length == 0 || refused, "a pipe loses records", wanted, found);
+    outcome_free(&pipe);
+}
+
+/* As Windows saves text: UTF-16 with a byte-order mark, and CRLF. */
+static void check_encoded(const struct command *command, struct span text, size_t read_bytes)
+{
+    if (u8_check((const uint8_t *)text.start, text.length) || span_holds(text, '\r'))
+        return;
+    struct text plain = {0};
+    struct text crlf = {0};
+    text_append_string(&plain, "\ufeff\n");
+    text_append(&plain, text);
+    for (size_t i = 0; i < plain.length; i++)
+        text_append(&crlf,
+                    plain.bytes[i] == '\n' ? span_of("\r\n") : (struct span){plain.bytes + i, 1});
+    size_t units = 0;
+    uint16_t *wide = u8_to_u16((const uint8_t *)crlf.bytes, crlf.length, NULL, &units);
+    struct outcome whole = run(command, text_span(&plain), plain.length, true);
+    require_same("UTF-16 reads otherwise", &whole,
+                 run(command, (struct span){(const char *)wide, 2 * units}, read_bytes, true));
+    outcome_free(&whole);
+    free(wide);
+    text_free(&plain);
+    text_free(&crlf);
+}
+
+/* Whatever a quoted name holds, its row and the next are read. */
+static void check_quoted(struct span name, size_t read_bytes)
+{
+    struct text table = {0};
+    text_append_string(&table, "name,a,b\n\"");
+    for (size_t i = 0; i < name.length; i++)
+        text_append(&table,
+                    name.start[i] == '"' ? span_of("\"\"") : (struct span){name.start + i, 1});
+    text_append_string(&table, "\",3,5\nBo,4,6\n");
+    struct outcome outcome = run(&commands[0], text_span(&table), read_bytes, false);
+    struct span rest = text_span(&outcome.records);
+    bool right = span_strip(&rest, "2 value nim 3 5\n") &&
+                 span_is(span_skip(rest, span_count_digits(rest)), " value nim 4 6\n");
+    require(right, "a quoted name spoils a row", text_span(&table), text_span(&outcome.records));
+    outcome_free(&outcome);
+    text_free(&table);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size < 2)
+        return 0;
+    const struct command *command =
+        &commands[(uint8_t)(data[0] - 'a') % (sizeof commands / sizeof *commands)];
+    size_t read_bytes = data[1] % 16U + 1;
+    struct span bytes = {(const char *)data + 2, size - 2};
+
+    struct outcome whole = run(command, bytes, size, true);
+    require_same("smaller reads give another result", &whole,
+                 run(command, bytes, read_bytes, true));
+    check_pipe(&whole, run(command, bytes, read_bytes, false));
+    check_encoded(command, bytes, read_bytes);
+    check_quoted(bytes, read_bytes);
+    outcome_free(&whole);
+    return 0;
+}

@@ -54,7 +54,7 @@ static bool poll_briefly(struct loop *loop)
 /* The workers have a better use for the cores. */
 static bool should_poll(struct loop *loop)
 {
-    if (loop->service->settings->poll_microseconds == 0 || loop->service->job_count > 0)
+    if (loop->service->settings->poll_microseconds == 0 || loop->service->workers.jobs > 0)
         return false;
     if (loop->rest_left == 0)
         return true;

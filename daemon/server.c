@@ -11,7 +11,6 @@
 #include "daemon/systemd.h"
 #include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
-#include "daemon/work/heap.h"
 
 enum {
     MOST_EVENTS = 8,
@@ -23,6 +22,9 @@ static const uint64_t drain_time = 3 * CLOCK_SECOND; /* for the jobs to finish *
 static const uint64_t flush_time = CLOCK_SECOND;     /* then for the clients to read */
 
 struct server {
+    struct task reload; /* first, so that it leads to the server */
+    struct settings *reloaded;
+    unsigned reloads_wanted;
     struct service service;
     struct listener listener;
     const struct config_source *source;
@@ -57,9 +59,25 @@ static void warn_of_restart(const struct server *server, const struct settings *
             log_write(LEVEL_WARNING, "%s has changed, which needs a restart", row->name);
 }
 
-static void reload(struct server *server)
+/* It runs on a thread, since checking a site's game can take seconds. */
+static struct task *read_again(struct task *task, struct context *context UNUSED)
 {
-    struct settings *settings = config_load_again(server->source);
+    struct server *server = (struct server *)task;
+    server->reloaded = config_load(server->source, CONFIG_RELOAD);
+    threads_hand_back(server->service.workers.threads, task);
+    return NULL;
+}
+
+static void start_reload(struct server *server)
+{
+    server->reloads_wanted = 1;
+    systemd_notify("RELOADING=1\nMONOTONIC_USEC=%" PRIu64, clock_now() / MICROSECOND);
+    if (!threads_run(server->service.workers.threads, &server->reload))
+        read_again(&server->reload, NULL);
+}
+
+static void apply_reload(struct server *server, struct settings *settings)
+{
     if (!settings) {
         server->service.stats.reloads_failed++;
         log_write(LEVEL_ERROR, "not reloaded: the old settings stay");
@@ -67,20 +85,30 @@ static void reload(struct server *server)
     }
     service_configure(&server->service, settings);
     warn_of_restart(server, settings);
-    settings_release(settings);
     server->service.stats.reloads++;
     log_write(LEVEL_INFO, "reloaded %s", config_path(server->source));
+}
+
+static void finish_reload(struct task *task)
+{
+    struct server *server = (struct server *)task;
+    const bool is_serving = server->service.phase == PHASE_SERVING;
+    if (is_serving)
+        apply_reload(server, server->reloaded);
+    if (server->reloaded)
+        settings_release(server->reloaded);
+    if (is_serving && --server->reloads_wanted > 0)
+        start_reload(server); /* the file may have changed since it was read */
+    else if (is_serving)
+        notify_status(server, "READY=1\n");
 }
 
 static void on_reload(evutil_socket_t number, short what, void *argument)
 {
     (void)number, (void)what;
     struct server *server = argument;
-    if (server->service.phase != PHASE_SERVING)
-        return;
-    systemd_notify("RELOADING=1\nMONOTONIC_USEC=%" PRIu64, clock_now() / MICROSECOND);
-    reload(server);
-    notify_status(server, "READY=1\n");
+    if (server->service.phase == PHASE_SERVING && server->reloads_wanted++ == 0)
+        start_reload(server);
 }
 
 /* The first signal starts the stop. Its timer, or one more signal, moves it on by a phase. */
@@ -120,7 +148,8 @@ static void on_tick(evutil_socket_t fd, short what, void *argument)
     if (++server->ticks % TICKS_PER_LOG_BURST == 0)
         log_end_burst();
 
-    const struct service *service = &server->service;
+    struct service *service = &server->service;
+    connections_collect(service); /* a job that gave way may be due to try again */
     uint64_t requests = stats_requests(&service->stats);
     size_t memory = atomic_load(&service->buffers.memory->used);
     if (requests == server->requests_seen && service->client_count == server->clients_seen &&
@@ -129,7 +158,7 @@ static void on_tick(evutil_socket_t fd, short what, void *argument)
     server->requests_seen = requests;
     server->clients_seen = service->client_count;
     server->memory_seen = memory;
-    heap_trim();
+    workers_tidy(&service->workers);
     if (service->phase == PHASE_SERVING)
         notify_status(server, "");
 }
@@ -166,7 +195,8 @@ static bool add_events(struct server *server)
     if (on_every(server, SIGTERM, EV_SIGNAL, on_stop) &&
         on_every(server, SIGINT, EV_SIGNAL, on_stop) &&
         on_every(server, SIGHUP, EV_SIGNAL, on_reload) &&
-        on_every(server, workers_finished_fd(server->service.workers), EV_READ, on_finished) &&
+        on_every(server, threads_descriptor(server->service.workers.threads), EV_READ,
+                 on_finished) &&
         repeat(server, tick_time, on_tick) &&
         (watchdog == 0 || repeat(server, watchdog / 2, on_watchdog)))
         return true;
@@ -178,7 +208,7 @@ static bool serve(struct server *server)
 {
     const char *path = server->listener.file.path;
     log_write(LEVEL_INFO, "grundyd %s is listening on %s, with %zu workers", PACKAGE_VERSION,
-              path ? path : "the socket that it was given", server->service.worker_count);
+              path ? path : "the socket that it was given", server->service.workers.policy.workers);
     notify_status(server, "READY=1\n");
     bool good = loop_run(&server->service);
     log_end_burst();
@@ -201,11 +231,14 @@ static void block_signals(void)
 bool server_run(const struct config_source *source, struct settings *settings, int inherited)
 {
     signal(SIGPIPE, SIG_IGN); /* the log may be a pipe */
-    struct server server = {.source = source, .at_start = settings};
+    struct server server = {.reload = {.run = read_again, .finish = finish_reload},
+                            .source = source,
+                            .at_start = settings};
     bool good = service_init(&server.service, settings) && add_events(&server) &&
                 listener_open(&server.listener, &server.service, inherited) && serve(&server);
 
     block_signals();
+    server.service.phase = PHASE_EXPIRED;
     listener_close(&server.listener);
     connections_close(&server.service);
     for (size_t i = 0; i < server.event_count; i++)

@@ -2,30 +2,44 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <stdint.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 
-/* Books the bytes and returns 0, or returns by how much they would pass the limit. */
-static size_t try_take(struct memory *memory, size_t bytes, size_t limit)
+enum {
+    MAPPED_AT_START = 16 * MIB /* the program, its libraries and its stack */
+};
+
+static size_t resource_limit(int resource)
 {
-    size_t used = atomic_load(&memory->used);
-    do {
-        if (used + bytes > limit)
-            return used + bytes - limit;
-    } while (!atomic_compare_exchange_weak(&memory->used, &used, used + bytes));
-    return 0;
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
+size_t memory_address_space(void)
+{
+    const size_t all = resource_limit(RLIMIT_AS);
+    const size_t data = resource_limit(RLIMIT_DATA);
+    return MIN(all, data);
+}
+
+/* GMP aborts if malloc fails, so a quarter is left for what nobody books: stacks, and holes. */
+size_t memory_limit_for(size_t memory_mib)
+{
+    const size_t space = memory_address_space();
+    const size_t usable = (space - MIN(space / 2, MAPPED_AT_START)) / 4 * 3;
+    return MIN(memory_mib * MIB, usable);
 }
 
 bool memory_take(struct memory *memory, size_t bytes)
 {
     const size_t limit = atomic_load(&memory->limit);
-    if (bytes > limit)
-        return false;
-    for (;;) {
-        const size_t excess = try_take(memory, bytes, limit);
-        if (excess == 0)
-            return true;
-        if (!memory->reclaimer || !memory->reclaimer->reclaim(memory->reclaimer, excess))
+    size_t used = atomic_load(&memory->used);
+    do {
+        if (bytes > limit || used > limit - bytes)
             return false;
-    }
+    } while (!atomic_compare_exchange_weak(&memory->used, &used, used + bytes));
+    return true;
 }
 
 void memory_overdraw(struct memory *memory, size_t bytes)
@@ -37,4 +51,28 @@ void memory_give(struct memory *memory, size_t bytes)
 {
     assert(bytes <= atomic_load(&memory->used));
     atomic_fetch_sub(&memory->used, bytes);
+}
+
+size_t memory_shortfall(const struct memory *memory, size_t bytes)
+{
+    const size_t wanted = memory->used + bytes;
+    const size_t limit = memory->limit;
+    return wanted > limit ? wanted - limit : 0;
+}
+
+/* The idle bytes are read first, so that an eviction in between errs towards too little. */
+size_t memory_deficit(const struct memory *memory, size_t bytes)
+{
+    const size_t idle = memory->reclaimer ? memory->reclaimer->idle_bytes : 0;
+    const size_t shortfall = memory_shortfall(memory, bytes);
+    return shortfall - MIN(idle, shortfall);
+}
+
+bool memory_reclaim(struct memory *memory, size_t bytes)
+{
+    if (memory_deficit(memory, bytes) > 0)
+        return false;
+    if (memory->reclaimer)
+        memory->reclaimer->reclaim(memory->reclaimer, memory_shortfall(memory, bytes));
+    return true;
 }

@@ -7,9 +7,10 @@
 
 #define MIB ((size_t)1 << 20)
 
-/* A cache that can give memory back. It tries to free `wanted` bytes, and says if it freed any. */
+/* A cache that can give memory back. */
 struct reclaimer {
-    bool (*reclaim)(struct reclaimer *self, size_t wanted);
+    void (*reclaim)(struct reclaimer *self, size_t wanted);
+    atomic_size_t idle_bytes; /* how much it could */
 };
 
 struct memory {
@@ -18,10 +19,25 @@ struct memory {
     struct reclaimer *reclaimer; /* may be NULL; set before threads start */
 };
 
-/* Books the bytes if they fit under the limit, reclaiming caches to make them fit. */
+/* What `ulimit -v` and `ulimit -d` allow this process, or SIZE_MAX. */
+size_t memory_address_space(void);
+
+/* The limit for an account: this setting, or less if the address space would not hold it. */
+size_t memory_limit_for(size_t memory_mib);
+
+/* Books the bytes if they fit under the limit. */
 bool memory_take(struct memory *memory, size_t bytes);
 
-/* Books a few bytes that cannot be refused, such as those of an error reply. */
+/* Books the bytes whether they fit or not. */
 void memory_overdraw(struct memory *memory, size_t bytes);
 
 void memory_give(struct memory *memory, size_t bytes);
+
+/* By how much so many more bytes would pass the limit. */
+size_t memory_shortfall(const struct memory *memory, size_t bytes);
+
+/* The same, if the cache gave back all that it could. */
+size_t memory_deficit(const struct memory *memory, size_t bytes);
+
+/* Evicts until they fit, which may take long. If that would not be enough, it evicts nothing. */
+bool memory_reclaim(struct memory *memory, size_t bytes);

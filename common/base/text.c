@@ -5,54 +5,41 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     LEAST_CAPACITY = 256,
 };
 
-/* Doubles while small. A large text grows by a quarter, so that little is booked unused. */
-static size_t next_capacity(const struct text *text, size_t needed)
+/* It doubles while small. A large text grows by a quarter, so that little is booked unused. */
+size_t text_growth(const struct text *text, size_t extra)
 {
+    const size_t room = text->capacity - text->length;
+    if (room >= extra)
+        return 0;
     const size_t step = text->capacity < 4 * MIB ? text->capacity : text->capacity / 4;
-    const size_t grown = text->capacity + (step > LEAST_CAPACITY ? step : LEAST_CAPACITY);
-    return grown > needed ? grown : needed;
-}
-
-static bool resize(struct text *text, size_t capacity)
-{
-    char *bytes = realloc(text->bytes, capacity);
-    if (!bytes)
-        return false;
-    text->bytes = bytes;
-    text->capacity = capacity;
-    return true;
+    return MAX(MAX(step, LEAST_CAPACITY), extra - room);
 }
 
 bool text_reserve(struct text *text, size_t extra)
 {
-    if (text->capacity - text->length >= extra)
+    assert(extra <= SIZE_MAX / 2);
+    const size_t growth = text_growth(text, extra);
+    if (growth == 0)
         return true;
-    if (extra > SIZE_MAX / 2)
+    char *bytes = realloc(text->bytes, text->capacity + growth);
+    if (!bytes)
         return false;
-    const size_t capacity = next_capacity(text, text->length + extra);
-    const size_t growth = capacity - text->capacity;
-    if (text->memory && !memory_take(text->memory, growth))
-        return false;
-    if (resize(text, capacity))
-        return true;
+    text->bytes = bytes;
+    text->capacity += growth;
     if (text->memory)
-        memory_give(text->memory, growth);
-    return false;
+        memory_overdraw(text->memory, growth);
+    return true;
 }
 
 void text_force_room(struct text *text, size_t extra)
 {
-    if (text_reserve(text, extra))
-        return;
-    const size_t capacity = text->length + extra + LEAST_CAPACITY;
-    if (text->memory)
-        memory_overdraw(text->memory, capacity - text->capacity);
-    if (!resize(text, capacity))
+    if (!text_reserve(text, extra))
         abort();
 }
 

@@ -17,10 +17,13 @@ struct text {
     struct memory *memory; /* where the capacity is booked; NULL for nowhere */
 };
 
-/* Makes room for `extra` more bytes, unless the account or the system refuses. */
+/* By how much the capacity would grow to make room for `extra` more bytes. */
+size_t text_growth(const struct text *text, size_t extra);
+
+/* Makes that room, even if it overdraws the account. False if the system has no memory. */
 bool text_reserve(struct text *text, size_t extra);
 
-/* Makes room even if that overdraws the account. Like GMP, aborts when the system has none. */
+/* The same, but like GMP it aborts. */
 void text_force_room(struct text *text, size_t extra);
 
 /* The appenders never fail, so reserve first for anything large. */

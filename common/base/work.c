@@ -61,7 +61,9 @@ static void begin(struct work *work)
 {
     const uint64_t quick_steps = work->budget->quick_steps;
     work->steps_left = quick_steps ? (int64_t)quick_steps : STEPS_BETWEEN_CHECKS;
-    work->deadline = 0;
+    work->built_bytes = 0;
+    work->found_bytes = 0;
+    work->is_crowded = false;
     work->numbers = NULL;
     work->search = NULL;
     work->error = ERROR_NONE;
@@ -92,7 +94,8 @@ static enum work_end finish(struct work *work, enum work_end end)
     return end;
 }
 
-enum work_end work_run(struct work *work, void (*task)(struct work *, void *), void *argument)
+static enum work_end run_once(struct work *work, void (*task)(struct work *, void *),
+                              void *argument)
 {
     begin(work);
     if (setjmp(work->escape))
@@ -101,6 +104,13 @@ enum work_end work_run(struct work *work, void (*task)(struct work *, void *), v
     if (work->finish_reply)
         work->finish_reply(work);
     return finish(work, WORK_DONE);
+}
+
+enum work_end work_run(struct work *work, void (*task)(struct work *, void *), void *argument)
+{
+    work->started = 0;
+    const enum work_end end = run_once(work, task, argument);
+    return work->is_crowded ? run_once(work, task, argument) : end;
 }
 
 static noreturn void leave(struct work *work, enum work_end end)
@@ -139,19 +149,27 @@ void work_fail_limit(struct work *work, const size_t *limit, const char *format,
 
 void work_expect_long(struct work *work)
 {
-    if (work->budget->quick_steps && !work->budget->may_wait)
+    if (work_is_on_loop(work))
         leave(work, WORK_DEFERRED);
 }
 
-/* The clock starts at the first check, so that a small request never reads it. */
-static void check_deadline(struct work *work)
+static size_t held_bytes(const struct work *work)
 {
-    const size_t seconds = work->limits->request_seconds;
+    return work->booked + work->built_bytes + work->found_bytes + work->input_bytes +
+           work->reply->length - work->reply_start;
+}
+
+/* Returns how long the request has run. A small one never comes here, and so reads no clock. */
+static uint64_t await_turn(struct work *work)
+{
+    struct sharing *sharing = work->budget->sharing;
+    if (sharing)
+        return sharing->await_turn(sharing, held_bytes(work),
+                                   work->steps_left < 0 ? (uint64_t)-work->steps_left : 0);
     const uint64_t now = clock_now();
-    if (work->deadline == 0)
-        work->deadline = now + seconds * CLOCK_SECOND;
-    else if (now > work->deadline)
-        fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
+    if (work->started == 0)
+        work->started = now;
+    return now - work->started;
 }
 
 void work_check(struct work *work)
@@ -161,9 +179,11 @@ void work_check(struct work *work)
             leave(work, WORK_DEFERRED);
         return;
     }
+    const uint64_t spent = await_turn(work);
     if (work->budget->cancelled && atomic_load(work->budget->cancelled))
         leave(work, WORK_CANCELLED);
-    check_deadline(work);
+    if (spent > work->limits->request_seconds * CLOCK_SECOND)
+        fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
     work->steps_left = STEPS_BETWEEN_CHECKS;
 }
 
@@ -173,11 +193,72 @@ void work_on_end(struct work *work, struct cleanup *cleanup, void (*run)(struct 
     work->cleanups = cleanup;
 }
 
+static bool is_within_budget(const struct work *work, size_t held, size_t bytes)
+{
+    const size_t most = work->budget->memory ? work->budget->memory : work->memory->limit;
+    return bytes <= most && held <= most - bytes;
+}
+
+bool work_can_hold(const struct work *work, size_t bytes)
+{
+    return is_within_budget(work, held_bytes(work), bytes);
+}
+
+void work_fail_memory(struct work *work, size_t bytes)
+{
+    work->is_crowded = work->found_bytes > 0 &&
+                       is_within_budget(work, held_bytes(work) - work->found_bytes, bytes);
+    const size_t setting = work->limits->memory_mib;
+    if (memory_limit_for(setting) < setting * MIB)
+        work_fail(work, ERROR_LIMIT,
+                  "the request needs more memory than the limit on address space, %zu MiB, leaves",
+                  memory_address_space() / MIB);
+    work_fail_limit(work, &work->limits->memory_mib, "the request needs more than");
+}
+
+void work_fail_system(struct work *work)
+{
+    work_fail(work, ERROR_BUSY, "the system has no memory to give just now");
+}
+
+/* Returns when it is worth trying again for bytes that did not fit. */
+static void seek_room(struct work *work, size_t bytes)
+{
+    work_expect_long(work);
+    if (!work_can_hold(work, bytes))
+        work_fail_memory(work, bytes);
+    if (memory_reclaim(work->memory, bytes))
+        return;
+    struct sharing *sharing = work->budget->sharing;
+    const enum error_code error =
+        sharing ? sharing->await_memory(sharing, held_bytes(work), bytes) : ERROR_LIMIT;
+    if (error == ERROR_LIMIT)
+        work_fail_memory(work, bytes);
+    if (error != ERROR_NONE)
+        work_fail(work, error, "other work holds too much of limits.memory_mib = %zu just now",
+                  work->limits->memory_mib);
+    work_check(work);
+}
+
+void work_take(struct work *work, size_t bytes)
+{
+    while (!work_can_hold(work, bytes) || !memory_take(work->memory, bytes))
+        seek_room(work, bytes);
+}
+
+void work_reserve_reply(struct work *work, size_t bytes)
+{
+    const size_t growth = text_growth(work->reply, bytes);
+    while (!work_can_hold(work, growth) || memory_shortfall(work->memory, growth) > 0)
+        seek_room(work, growth);
+    if (!text_reserve(work->reply, bytes))
+        work_fail_system(work);
+}
+
 void work_book(struct work *work, size_t bytes)
 {
     work_charge(work, bytes / BYTES_PER_STEP);
-    if (!memory_take(work->memory, bytes))
-        work_fail_memory(work, bytes);
+    work_take(work, bytes);
     work->booked += bytes;
 }
 
@@ -188,28 +269,12 @@ void work_unbook(struct work *work, size_t bytes)
     work->booked -= bytes;
 }
 
-void work_fail_memory(struct work *work, size_t bytes)
-{
-    const size_t limit = atomic_load(&work->memory->limit);
-    const size_t held = work->booked + work->input_bytes + work->reply->length - work->reply_start;
-    /* The margin stands for spare capacity, and for what the owner holds besides. */
-    if (bytes > limit || held + bytes > limit - limit / 8)
-        work_fail_limit(work, &work->limits->memory_mib, "the request needs more than");
-    work_fail(work, ERROR_BUSY, "other work holds too much of limits.memory_mib = %zu just now",
-              work->limits->memory_mib);
-}
-
-static noreturn void fail_system(struct work *work)
-{
-    work_fail(work, ERROR_BUSY, "the system has no memory to give just now");
-}
-
 void *work_malloc(struct work *work, size_t bytes)
 {
     work_book(work, bytes);
     void *memory = malloc(bytes);
     if (!memory)
-        fail_system(work);
+        work_fail_system(work);
     return memory;
 }
 
@@ -253,7 +318,7 @@ void *work_resize(struct work *work, void *array, size_t count, size_t size)
     struct work_block *block = realloc(old, bytes);
     if (!block) {
         free(old);
-        fail_system(work);
+        work_fail_system(work);
     }
     block->bytes = bytes;
     link_block(work, block);

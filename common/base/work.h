@@ -17,16 +17,6 @@
 /* For a parameter that a hook is given and has no use for. */
 #define UNUSED __attribute__((unused))
 
-/* A zeroed budget lets a request run for limits.request_seconds. */
-struct budget {
-    /* If not 0, a request that needs more steps (about a nanosecond each) is deferred. */
-    uint64_t quick_steps;
-    /* With quick_steps: it is on no event loop, so it may build tables and wait for threads. */
-    bool may_wait;
-    /* If not NULL, another thread or a signal handler sets it to cancel the request. */
-    const atomic_bool *cancelled;
-};
-
 #define CLOCK_SECOND UINT64_C(1000000000)
 
 /* Nanoseconds on the monotonic clock. */
@@ -47,6 +37,33 @@ enum error_code {
 };
 
 const char *error_name(enum error_code code);
+
+/* A request's link to an owner that shares cores and memory among several. */
+struct sharing {
+    /*
+     * Says that it holds so many bytes and is about to take so many steps, and sleeps until it may.
+     * Returns the nanoseconds that the request has run so far.
+     */
+    uint64_t (*await_turn)(struct sharing *self, size_t held, uint64_t steps);
+    /* Waits a moment for others to give way. Returns ERROR_NONE to try again, or why not to. */
+    enum error_code (*await_memory)(struct sharing *self, size_t held, size_t wanted);
+    /* Called from another request, which cannot go on until this one does. */
+    void (*hurry)(struct sharing *self);
+};
+
+/* A zeroed budget lets a request run for limits.request_seconds. */
+struct budget {
+    /* If not 0, a request that needs more steps (about a nanosecond each) is deferred. */
+    uint64_t quick_steps;
+    /* With quick_steps: it is on no event loop, so it may build tables and wait for threads. */
+    bool may_wait;
+    /* If not NULL, another thread or a signal handler sets it to cancel the request. */
+    const atomic_bool *cancelled;
+    /* The most bytes that the request may hold. 0 for the account's limit. */
+    size_t memory;
+    /* NULL if the request has the process to itself. */
+    struct sharing *sharing;
+};
 
 enum work_end {
     WORK_DONE,
@@ -79,6 +96,11 @@ struct work {
     const struct limit_setting *limit; /* that it ran into, or NULL */
     char message[640];
 
+    /* For the tables: the bytes that the request built, and the largest table that it found. */
+    size_t built_bytes;
+    size_t found_bytes;
+    bool is_crowded; /* it failed only for the size of what it found, which is then dropped */
+
     /* For the writer of the reply. */
     size_t reply_start;
     size_t reply_clear; /* the reply may grow to this length without further checks */
@@ -87,7 +109,7 @@ struct work {
     /* Private to work.c. */
     enum work_end end;
     int64_t steps_left; /* until the next look at the budget */
-    uint64_t deadline;
+    uint64_t started;
     size_t booked;
     char *scratch;
     char *free_start;
@@ -101,7 +123,10 @@ struct work {
 void work_init(struct work *work, struct memory *memory);
 void work_destroy(struct work *work);
 
-/* Runs a task and frees all that it took. Unless it is done, its part of the reply is removed. */
+/*
+ * Runs a task and frees all that it took. Unless it is done, its part of the reply is removed. A
+ * task that cached tables have crowded out is run once more without them.
+ */
 enum work_end work_run(struct work *work, void (*task)(struct work *, void *), void *argument);
 
 /* Ends the request with `err CODE message`. Users' words go through quote(). */
@@ -121,6 +146,11 @@ static inline void work_charge(struct work *work, uint64_t steps)
     work->steps_left -= (int64_t)(steps < INT64_MAX / 2 ? steps : INT64_MAX / 2);
     if (work->steps_left < 0)
         work_check(work);
+}
+
+static inline bool work_is_on_loop(const struct work *work)
+{
+    return work->budget->quick_steps && !work->budget->may_wait;
 }
 
 /* Defers a request on an event loop. Call it before waiting for another thread, or a long run. */
@@ -150,8 +180,20 @@ void work_unbook(struct work *work, size_t bytes);
 /* Booked memory from malloc, for the caller to free and unbook. */
 void *work_malloc(struct work *work, size_t bytes);
 
-/* Fails for want of `bytes` more: `limit` if they could never fit, `busy` if others hold them. */
+/* Whether the request could hold so many more bytes, if it were alone. */
+bool work_can_hold(const struct work *work, size_t bytes);
+
+/* Takes bytes from the account for a table, which outlives the request. */
+void work_take(struct work *work, size_t bytes);
+
+/* Makes room in the reply. */
+void work_reserve_reply(struct work *work, size_t bytes);
+
+/* Fails for want of `bytes` more, which the request could not hold even alone. */
 noreturn void work_fail_memory(struct work *work, size_t bytes);
+
+/* Fails since malloc did. */
+noreturn void work_fail_system(struct work *work);
 
 /* Runs `run(cleanup)` when the request ends, however it ends; the latest first. */
 void work_on_end(struct work *work, struct cleanup *cleanup, void (*run)(struct cleanup *));

@@ -34,8 +34,8 @@ static void make_room(struct work *work, size_t bytes)
 {
     if (reply_length(work) + bytes <= SMALL_REPLY)
         text_force_room(work->reply, bytes);
-    else if (!text_reserve(work->reply, bytes))
-        work_fail_memory(work, bytes + reply_length(work) / 4);
+    else
+        work_reserve_reply(work, bytes);
 }
 
 void reply_clear_way(struct work *work, size_t bytes)

@@ -26,7 +26,7 @@ struct core *core_new(size_t memory_mib)
     struct core *core = calloc(1, sizeof *core);
     if (!core)
         abort();
-    atomic_init(&core->memory.limit, memory_mib * MIB);
+    atomic_init(&core->memory.limit, memory_limit_for(memory_mib));
     core->tables = table_cache_new(&core->memory);
     if (!core->tables)
         abort();
@@ -95,6 +95,7 @@ void core_refuse_long_line(const struct limits *limits, struct text *reply)
 static void answer_request(struct work *work, void *argument)
 {
     struct request *request = argument;
+    request->rest = request->line; /* work_run() may come here twice */
     work_charge(work, request->rest.length / BYTES_PER_STEP);
     request_read(work, request);
     if (request->verb->operand == OPERAND_NONE)
@@ -130,11 +131,11 @@ struct answer core_answer(struct context *context, const struct core_settings *s
 {
     struct request request;
     request.place = VERB_NONE;
-    request.rest = trim(line);
+    request.line = trim(line);
     request.site = settings->aliases;
-    if (is_silent(request.rest))
+    if (is_silent(request.line))
         return (struct answer){ANSWER_SILENT, ERROR_NONE, VERB_NONE, NULL};
-    if (request.rest.length > settings->limits.line_mib * MIB) {
+    if (request.line.length > settings->limits.line_mib * MIB) {
         core_refuse_long_line(&settings->limits, reply);
         return (struct answer){ANSWER_REPLIED, ERROR_LIMIT, VERB_NONE,
                                limit_setting_of(&settings->limits, &settings->limits.line_mib)};
@@ -155,18 +156,18 @@ static void check_alias(struct work *work, void *argument)
     alias_check(work, argument);
 }
 
-bool core_check_alias(struct context *context, const struct game_alias *alias, struct text *problem)
+enum error_code core_check_alias(struct context *context, const struct limits *limits,
+                                 const struct game_alias *alias, struct text *problem)
 {
     struct game_alias checked = *alias;
     const struct budget budget = {0};
     struct work *work = &context->work;
     context->tables = table_access_of(context->tables.cache);
-    work->limits = &default_limits;
+    work->limits = limits;
     work->budget = &budget;
     work->reply = problem;
     work->input_bytes = 0;
-    if (work_run(work, check_alias, &checked) == WORK_DONE)
-        return true;
-    text_append_string(problem, work->message);
-    return false;
+    if (work_run(work, check_alias, &checked) != WORK_DONE)
+        text_append_string(problem, work->message);
+    return work->error;
 }

@@ -57,6 +57,6 @@ void core_refuse_long_line(const struct limits *limits, struct text *reply);
 /* Whether the line gets no reply. */
 bool core_is_silent(struct span line);
 
-/* Whether the alias may go in the `games` setting. If not, the cause is appended to `problem`. */
-bool core_check_alias(struct context *context, const struct game_alias *alias,
-                      struct text *problem);
+/* ERROR_NONE if the alias may go in the `games` setting; or else it appends the cause. */
+enum error_code core_check_alias(struct context *context, const struct limits *limits,
+                                 const struct game_alias *alias, struct text *problem);

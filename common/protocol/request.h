@@ -15,6 +15,7 @@ struct request {
     size_t place;                                     /* of the verb, in verbs[] */
     struct given_option given[VERB_MOST_OPTIONS + 2]; /* with room for scan= and search= */
     size_t given_count;
+    struct span line;
     struct span rest; /* what is still to be read */
     struct alias_list site;
 };

@@ -5,6 +5,7 @@
 #include <search.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/queue.h>
 #include <time.h>
 
@@ -37,8 +38,8 @@ struct table_entry {
 
     /* Under the cache's lock. */
     size_t holders;
-    bool being_built;
-    bool counted;                  /* scratch for fail_memory() */
+    const struct work *builder;    /* NULL unless it is being built */
+    bool is_dropped;               /* it has left the index, and is the next to be evicted */
     TAILQ_ENTRY(table_entry) link; /* in the list of idle tables, or of those being built */
 
     /* The builder's, or the cache's while there is no holder. */
@@ -51,7 +52,6 @@ struct table_entry {
 struct table {
     struct cleanup cleanup;
     struct work *work;
-    struct table *held_before;
     struct table_entry *entry;
     bool building;
 };
@@ -62,7 +62,7 @@ struct table_cache {
     atomic_size_t count;
     atomic_size_t bytes;
 
-    pthread_mutex_t lock; /* never held across memory_take() or a call that takes a work */
+    pthread_mutex_t lock; /* never held across a large free, or a call that takes a work */
     pthread_cond_t build_ended;
     void *index;                    /* a tsearch() tree of names */
     TAILQ_HEAD(, table_entry) idle; /* the tables that no one holds, least recently used first */
@@ -80,15 +80,16 @@ static int compare_names(const void *left, const void *right)
     return a->key_size ? memcmp(a->key, b->key, a->key_size) : 0;
 }
 
-static void *allocate_booked(struct table_cache *cache, size_t size, size_t booked)
+static void *allocate_booked(struct work *work, size_t size, size_t booked)
 {
-    if (!memory_take(cache->memory, booked))
-        return NULL;
+    work_take(work, booked);
     void *bytes = calloc(1, size);
-    if (bytes)
-        cache->bytes += booked;
-    else
-        memory_give(cache->memory, booked);
+    if (!bytes) {
+        memory_give(work->memory, booked);
+        work_fail_system(work);
+    }
+    work->tables->cache->bytes += booked;
+    work->built_bytes += booked;
     return bytes;
 }
 
@@ -99,50 +100,35 @@ static void free_booked(struct table_cache *cache, void *bytes, size_t booked)
     memory_give(cache->memory, booked);
 }
 
-/* A zeroed block among the table's, or NULL if there is no room. */
+static size_t block_bytes(size_t size)
+{
+    return sizeof(struct table_block) + size;
+}
+
+/* A zeroed block among the table's. */
 static struct table_block *block_new(struct table *table, size_t size)
 {
-    size_t total = sizeof(struct table_block) + size;
-    struct table_block *block = allocate_booked(table->work->tables->cache, total, total);
-    if (!block)
-        return NULL;
+    struct table_block *block = allocate_booked(table->work, block_bytes(size), block_bytes(size));
     block->size = size;
-    table->entry->booked += total;
+    table->entry->booked += block_bytes(size);
     LIST_INSERT_HEAD(&table->entry->blocks, block, link);
     return block;
 }
 
-static void block_free(struct table_cache *cache, struct table_entry *entry,
-                       struct table_block *block)
+static void free_blocks(struct table_cache *cache, struct table_block *block)
 {
-    size_t total = sizeof *block + block->size;
-    LIST_REMOVE(block, link);
-    entry->booked -= total;
-    free_booked(cache, block, total);
-}
-
-static void free_blocks(struct table_cache *cache, struct table_entry *entry,
-                        struct table_blocks *blocks)
-{
-    struct table_block *next = NULL;
-    for (struct table_block *block = LIST_FIRST(blocks); block; block = next) {
+    for (struct table_block *next = NULL; block; block = next) {
         next = LIST_NEXT(block, link);
-        block_free(cache, entry, block);
+        free_booked(cache, block, block_bytes(block->size));
     }
 }
 
-/* Fails for want of `bytes` more. The tables that the request holds count as its own need. */
-static noreturn void fail_memory(struct work *work, size_t bytes)
+static size_t bytes_of_blocks(const struct table_block *block)
 {
-    pthread_mutex_lock(&work->tables->cache->lock);
-    for (const struct table *table = work->tables->held; table; table = table->held_before)
-        table->entry->counted = false;
-    for (const struct table *table = work->tables->held; table; table = table->held_before) {
-        bytes += table->entry->counted ? 0 : table->entry->booked;
-        table->entry->counted = true;
-    }
-    pthread_mutex_unlock(&work->tables->cache->lock);
-    work_fail_memory(work, bytes);
+    size_t bytes = 0;
+    for (; block; block = LIST_NEXT(block, link))
+        bytes += block_bytes(block->size);
+    return bytes;
 }
 
 static struct table_entry *entry_new(struct work *work, const struct table_name *name)
@@ -150,9 +136,7 @@ static struct table_entry *entry_new(struct work *work, const struct table_name 
     size_t alignment = alignof(max_align_t);
     size_t key_offset = (name->kind->state_size + alignment - 1) / alignment * alignment;
     size_t size = sizeof(struct table_entry) + key_offset + name->key_size;
-    struct table_entry *entry = allocate_booked(work->tables->cache, size, size + ENTRY_OVERHEAD);
-    if (!entry)
-        fail_memory(work, size + ENTRY_OVERHEAD);
+    struct table_entry *entry = allocate_booked(work, size, size + ENTRY_OVERHEAD);
     entry->booked = size + ENTRY_OVERHEAD;
     entry->name = (struct table_name){name->kind, entry->state + key_offset, name->key_size};
     if (name->key_size)
@@ -162,8 +146,21 @@ static struct table_entry *entry_new(struct work *work, const struct table_name 
 
 static void entry_free(struct table_cache *cache, struct table_entry *entry)
 {
-    free_blocks(cache, entry, &entry->blocks);
-    free_booked(cache, entry, entry->booked);
+    struct table_block *blocks = LIST_FIRST(&entry->blocks);
+    struct table_block *outgrown = LIST_FIRST(&entry->outgrown);
+    free_booked(cache, entry, entry->booked - bytes_of_blocks(blocks) - bytes_of_blocks(outgrown));
+    free_blocks(cache, blocks);
+    free_blocks(cache, outgrown);
+}
+
+/* From now on, no request finds it. */
+static void drop(struct table_cache *cache, struct table_entry *entry)
+{
+    if (entry->is_dropped)
+        return;
+    entry->is_dropped = true;
+    tdelete(&entry->name, &cache->index, compare_names);
+    cache->count--;
 }
 
 /* Frees the least recently used table that no one holds, and returns its size, or 0. */
@@ -173,25 +170,24 @@ static size_t evict_one(struct table_cache *cache)
     struct table_entry *entry = TAILQ_FIRST(&cache->idle);
     if (entry) {
         TAILQ_REMOVE(&cache->idle, entry, link);
-        tdelete(&entry->name, &cache->index, compare_names);
-        cache->count--;
+        drop(cache, entry);
     }
     pthread_mutex_unlock(&cache->lock);
     if (!entry)
         return 0;
     size_t booked = entry->booked;
     entry_free(cache, entry);
+    cache->reclaimer.idle_bytes -= booked;
     return booked;
 }
 
-static bool reclaim(struct reclaimer *self, size_t wanted)
+static void reclaim(struct reclaimer *self, size_t wanted)
 {
     struct table_cache *cache = (struct table_cache *)self;
     size_t freed = 0;
     size_t more = 0;
     while (freed < wanted && (more = evict_one(cache)) > 0)
         freed += more;
-    return freed > 0;
 }
 
 struct table_cache *table_cache_new(struct memory *memory)
@@ -257,10 +253,12 @@ static struct table_entry *hold(struct table_cache *cache, const struct table_na
                                        : tfind(name, &cache->index, compare_names);
     struct table_entry *entry = found ? *found : NULL;
     if (entry) {
-        if (entry == fresh)
+        if (entry == fresh) {
             cache->count++;
-        else if (entry->holders == 0)
+        } else if (entry->holders == 0) {
             TAILQ_REMOVE(&cache->idle, entry, link);
+            cache->reclaimer.idle_bytes -= entry->booked;
+        }
         entry->holders++;
     }
     pthread_mutex_unlock(&cache->lock);
@@ -272,13 +270,17 @@ static bool claim(struct table *table)
 {
     struct table_cache *cache = table->work->tables->cache;
     pthread_mutex_lock(&cache->lock);
-    if (table->entry->being_built) {
+    if (table->entry->builder) {
+        struct sharing *sharing = table->entry->builder->budget->sharing;
+        if (sharing)
+            sharing->hurry(sharing);
         uint64_t until = clock_now() + WAIT_NANOSECONDS;
         const struct timespec deadline = {(time_t)(until / CLOCK_SECOND),
                                           (long)(until % CLOCK_SECOND)};
         pthread_cond_timedwait(&cache->build_ended, &cache->lock, &deadline);
     } else {
-        table->entry->being_built = table->building = true;
+        table->entry->builder = table->work;
+        table->building = true;
         TAILQ_INSERT_TAIL(&cache->being_built, table->entry, link);
     }
     pthread_mutex_unlock(&cache->lock);
@@ -289,10 +291,28 @@ static void unclaim(struct table *table)
 {
     struct table_cache *cache = table->work->tables->cache;
     pthread_mutex_lock(&cache->lock);
-    table->entry->being_built = table->building = false;
+    table->entry->builder = NULL;
+    table->building = false;
     TAILQ_REMOVE(&cache->being_built, table->entry, link);
     pthread_cond_broadcast(&cache->build_ended);
     pthread_mutex_unlock(&cache->lock);
+}
+
+/* Returns its outgrown copies, to be freed outside the lock. An event loop leaves them be. */
+static struct table_block *make_idle(const struct work *work, struct table_entry *entry)
+{
+    struct table_cache *cache = work->tables->cache;
+    struct table_block *outgrown = work_is_on_loop(work) ? NULL : LIST_FIRST(&entry->outgrown);
+    if (outgrown) {
+        entry->booked -= bytes_of_blocks(outgrown);
+        LIST_INIT(&entry->outgrown);
+    }
+    cache->reclaimer.idle_bytes += entry->booked;
+    if (entry->is_dropped)
+        TAILQ_INSERT_HEAD(&cache->idle, entry, link);
+    else
+        TAILQ_INSERT_TAIL(&cache->idle, entry, link);
+    return outgrown;
 }
 
 static void release(struct cleanup *cleanup)
@@ -300,15 +320,25 @@ static void release(struct cleanup *cleanup)
     struct table *table = (struct table *)cleanup;
     struct table_cache *cache = table->work->tables->cache;
     struct table_entry *entry = table->entry;
-    table->work->tables->held = table->held_before;
     if (table->building)
         unclaim(table);
     pthread_mutex_lock(&cache->lock);
-    if (--entry->holders == 0) {
-        free_blocks(cache, entry, &entry->outgrown);
-        TAILQ_INSERT_TAIL(&cache->idle, entry, link);
-    }
+    if (table->work->is_crowded)
+        drop(cache, entry);
+    struct table_block *outgrown = --entry->holders == 0 ? make_idle(table->work, entry) : NULL;
     pthread_mutex_unlock(&cache->lock);
+    free_blocks(cache, outgrown);
+}
+
+static struct table_entry *hold_new(struct work *work, const struct table_name *name)
+{
+    struct table_entry *fresh = entry_new(work, name);
+    struct table_entry *entry = hold(work->tables->cache, name, fresh);
+    if (entry != fresh) /* another thread was first, or the index could not grow */
+        entry_free(work->tables->cache, fresh);
+    if (!entry)
+        work_fail_system(work);
+    return entry;
 }
 
 struct table *table_open(struct work *work, const struct table_kind *kind, const void *key,
@@ -317,18 +347,14 @@ struct table *table_open(struct work *work, const struct table_kind *kind, const
     const struct table_name name = {kind, key, key_size};
     work_charge(work, 50 + key_size / 4);
     struct table *table = work_allocate(work, 1, sizeof *table);
-    *table = (struct table){.work = work,
-                            .held_before = work->tables->held,
-                            .entry = hold(work->tables->cache, &name, NULL)};
-    if (!table->entry) {
-        struct table_entry *fresh = entry_new(work, &name);
-        table->entry = hold(work->tables->cache, &name, fresh);
-        if (table->entry != fresh) /* another thread was first, or the index could not grow */
-            entry_free(work->tables->cache, fresh);
-        if (!table->entry)
-            fail_memory(work, ENTRY_OVERHEAD);
+    struct table_entry *entry = hold(work->tables->cache, &name, NULL);
+    if (entry) {
+        /* It may be one that this request built, so only the excess is sure to be another's. */
+        const size_t booked = entry->booked;
+        const size_t excess = booked > work->built_bytes ? booked - work->built_bytes : 1;
+        work->found_bytes = MAX(work->found_bytes, excess);
     }
-    work->tables->held = table;
+    *table = (struct table){.work = work, .entry = entry ? entry : hold_new(work, &name)};
     work_on_end(work, &table->cleanup, release);
     return table;
 }
@@ -397,16 +423,13 @@ static size_t array_size(size_t count, size_t size)
     return size && count > most / size ? most : count * size;
 }
 
-/* A block of `preferred` bytes, or failing that of `needed`, that starts as `old` does. */
+/* A block of `preferred` bytes, or of `needed` if that is all that fits, that starts as `old`. */
 static struct table_block *copy_block(struct work *work, struct table *table,
                                       const struct table_block *old, size_t needed,
                                       size_t preferred)
 {
-    struct table_block *block = block_new(table, preferred);
-    if (!block && needed < preferred)
-        block = block_new(table, needed);
-    if (!block)
-        fail_memory(work, sizeof *block + needed);
+    const bool has_room = work_can_hold(work, block_bytes(preferred));
+    struct table_block *block = block_new(table, has_room ? preferred : needed);
     if (old)
         memcpy(block->bytes, old->bytes, old->size < needed ? old->size : needed);
     return block;
@@ -440,8 +463,13 @@ void *table_resize(struct work *work, struct table *table, void *array, size_t c
     if (old && old->size == needed)
         return array;
     void *resized = needed ? copy_block(work, table, old, needed, needed)->bytes : NULL;
-    if (old)
-        block_free(work->tables->cache, table->entry, old);
+    if (old) {
+        const size_t bytes = block_bytes(old->size);
+        LIST_REMOVE(old, link);
+        table->entry->booked -= bytes;
+        work->built_bytes -= MIN(bytes, work->built_bytes);
+        free_booked(work->tables->cache, old, bytes);
+    }
     return resized;
 }
 

@@ -44,9 +44,8 @@ struct table_view {
 /* A request's way to the tables: `work->tables`, which the work's owner sets for each request. */
 struct table_access {
     struct table_cache *cache;
-    uint64_t scan;      /* the request's scan=, or 0 */
-    struct span game;   /* the name of the game in hand, for a refusal */
-    struct table *held; /* the latest first */
+    uint64_t scan;    /* the request's scan=, or 0 */
+    struct span game; /* the name of the game in hand, for a refusal */
 };
 
 static inline struct table_access table_access_of(struct table_cache *cache)

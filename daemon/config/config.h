@@ -1,9 +1,7 @@
 /* The configuration file: loading, scanning, parsing and printing it. */
 #pragma once
 
-#include "base/text.h"
-
-struct settings;
+#include "daemon/config/settings.h"
 
 #define DEFAULT_CONFIG_PATH SYSCONFDIR "/grundy/grundyd.conf"
 
@@ -15,11 +13,16 @@ struct config_source {
 
 const char *config_path(const struct config_source *source);
 
-/* New settings with one holder, or NULL once the cause is logged. */
-struct settings *config_load(const struct config_source *source);
+enum config_use {
+    /* A site's game that is past its limits is only a warning, since the daemon can do without. */
+    CONFIG_START,
+    CONFIG_CHECK,
+    /* A pipe is refused too, since it would block or read as empty a second time. */
+    CONFIG_RELOAD,
+};
 
-/* The same, but it refuses a pipe, which would block the loop or read as empty a second time. */
-struct settings *config_load_again(const struct config_source *source);
+/* New settings with one holder, or NULL once the cause is logged. It may take long. */
+struct settings *config_load(const struct config_source *source, enum config_use use);
 
 struct config_problem {
     size_t line; /* from 1; 0 for the file as a whole */
@@ -37,8 +40,8 @@ bool config_scan(struct span file, struct text *clean, struct config_problem *pr
 struct span config_line(struct span file, size_t number);
 
 /* Reads text into settings. It stops at the first problem, which leaves them partly changed. */
-bool config_parse(struct span file, struct settings *settings, struct config_problem *problem);
+bool config_parse(struct span file, enum config_use use, struct settings *settings,
+                  struct config_problem *problem);
 
-/* Writes settings as a configuration file. */
 /* Appends a file that reads back as the same settings. */
 void config_print(const struct settings *settings, struct text *file);

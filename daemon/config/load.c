@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "daemon/config/settings.h"
 #include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
 
@@ -47,13 +46,19 @@ static void log_problem(const char *path, const struct config_problem *problem)
         log_write(LEVEL_ERROR, "%s: %s", path, problem->cause);
 }
 
-struct settings *config_load(const struct config_source *source)
+struct settings *config_load(const struct config_source *source, enum config_use use)
 {
+    struct stat status;
+    if (use == CONFIG_RELOAD && stat(config_path(source), &status) == 0 &&
+        !S_ISREG(status.st_mode)) {
+        log_write(LEVEL_ERROR, "%s: only a regular file can be read again", config_path(source));
+        return NULL;
+    }
     struct settings *settings = settings_new();
     struct config_problem problem = {0};
     struct text file = {0};
-    bool good =
-        read_file(source, &file, &problem) && config_parse(text_span(&file), settings, &problem);
+    bool good = read_file(source, &file, &problem) &&
+                config_parse(text_span(&file), use, settings, &problem);
     text_free(&file);
     if (!good) {
         log_problem(config_path(source), &problem);
@@ -65,14 +70,4 @@ struct settings *config_load(const struct config_source *source)
         settings->socket_path = allocated(strdup(source->socket_path));
     }
     return settings;
-}
-
-struct settings *config_load_again(const struct config_source *source)
-{
-    struct stat status;
-    if (stat(config_path(source), &status) == 0 && !S_ISREG(status.st_mode)) {
-        log_write(LEVEL_ERROR, "%s: only a regular file can be read again", config_path(source));
-        return NULL;
-    }
-    return config_load(source);
 }

@@ -2,16 +2,17 @@
 #include "daemon/config/config.h"
 
 #include <libconfig.h>
+#include <stdlib.h>
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "daemon/config/settings.h"
-#include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
 
 struct config_parser {
     struct settings *settings;
     struct config_problem *problem;
+    enum config_use use;
+    const config_setting_t *games; /* they are read last, when the limits are known */
 };
 
 #define REFUSE(parser, node, ...)                                                                  \
@@ -84,9 +85,15 @@ static bool read_alias(struct config_parser *parser, const config_setting_t *nod
             return REFUSE(parser, node, "games.%s is set twice: letter case does not matter", name);
 
     struct text cause = {0};
-    bool good =
-        core_check_alias(context, settings_add_alias(parser->settings, name, meaning), &cause) ||
-        REFUSE(parser, node, "games.%s: %.*s", name, (int)cause.length, text_span(&cause).start);
+    const struct game_alias *alias = settings_add_alias(parser->settings, name, meaning);
+    const enum error_code error =
+        core_check_alias(context, &parser->settings->core.limits, alias, &cause);
+    bool good = error == ERROR_NONE || REFUSE(parser, node, "games.%s: %.*s", name,
+                                              (int)cause.length, text_span(&cause).start);
+    if (parser->use == CONFIG_START && (error == ERROR_LIMIT || error == ERROR_TIMEOUT)) {
+        log_write(LEVEL_WARNING, "%s", parser->problem->cause);
+        good = true;
+    }
     text_free(&cause);
     return good;
 }
@@ -106,8 +113,8 @@ static unsigned member_count(const config_setting_t *group)
 /* A core of its own keeps the verdict apart from how full the serving one is. */
 static bool read_games(struct config_parser *parser, const config_setting_t *node)
 {
-    struct core *core = allocated(core_new(default_limits.memory_mib));
-    struct context *context = allocated(context_new(core));
+    struct core *core = core_new(parser->settings->core.limits.memory_mib);
+    struct context *context = context_new(core);
     bool good = expect_group(parser, node);
     for (unsigned i = 0; good && i < member_count(node); i++)
         good = read_alias(parser, config_setting_get_elem(node, i), context);
@@ -131,7 +138,8 @@ static bool read_value(struct config_parser *parser, const config_setting_t *nod
     case SETTING_GAMES:
         break;
     }
-    return read_games(parser, node);
+    parser->games = node;
+    return true;
 }
 
 /* What was probably meant: the same name in another group, or a similar setting or group. */
@@ -202,9 +210,10 @@ static bool refuse_syntax(const config_t *tree, struct span file, struct config_
                          hint);
 }
 
-bool config_parse(struct span file, struct settings *settings, struct config_problem *problem)
+bool config_parse(struct span file, enum config_use use, struct settings *settings,
+                  struct config_problem *problem)
 {
-    struct config_parser parser = {settings, problem};
+    struct config_parser parser = {settings, problem, use, NULL};
     struct text clean = {0};
     config_t tree;
     config_init(&tree);
@@ -213,6 +222,7 @@ bool config_parse(struct span file, struct settings *settings, struct config_pro
     const config_setting_t *root = config_root_setting(&tree);
     for (unsigned i = 0; good && i < member_count(root); i++)
         good = read_outer(&parser, config_setting_get_elem(root, i));
+    good = good && (!parser.games || read_games(&parser, parser.games));
     config_destroy(&tree);
     text_free(&clean);
     return good;

@@ -1,7 +1,6 @@
 /* Writes settings as a configuration file, for --print-config. */
 #include "daemon/config/config.h"
 
-#include "daemon/config/settings.h"
 #include "daemon/util/log.h"
 
 static void print_string(const char *string, struct text *file)

@@ -1,16 +1,22 @@
 /*
- * Prepares a configuration's text for libconfig 1.5, which otherwise wraps integers at 32 bits,
+ * Prepares a configuration's text for libconfig. Version 1.5 otherwise wraps integers at 32 bits,
  * drops the rest of a file after an unclosed comment or string, refuses a BOM, leaks memory at a
- * misplaced string, and exits on a bad @include.
+ * misplaced string, and exits on a bad @include. Version 1.8 reads 010 as 8.
  */
 #include "daemon/config/config.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "base/quote.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DIGITS          "0123456789"
 #define LETTERS         "abcdefghijklmnopqrstuvwxyz"
+
+enum {
+    MOST_DIGITS = 15
+};
 
 struct config_scanner {
     struct span rest;
@@ -100,10 +106,9 @@ static bool scan_block_comment(struct config_scanner *scanner)
     return true;
 }
 
-static struct span copy_token(struct config_scanner *scanner, size_t length)
+static struct span take_token(struct config_scanner *scanner, size_t length)
 {
     struct span token = {scanner->rest.start, length};
-    text_append(scanner->clean, token);
     scanner->previous_line = scanner->line;
     scanner->previous = token.start[length - 1];
     scanner->rest = span_skip(scanner->rest, length);
@@ -126,17 +131,26 @@ static bool scan_string(struct config_scanner *scanner)
         end += line.start[end] == '\\' ? 2 : 1;
     if (end >= line.length)
         return refuse_here(scanner, "this string has no closing quote on its line");
-    copy_token(scanner, end + 1);
+    text_append(scanner->clean, take_token(scanner, end + 1));
     return true;
 }
 
-static bool is_integer(struct span word)
+/* Writes an integer so that every version of libconfig reads it alike. False for any other word. */
+static bool write_integer(struct span word, struct text *clean)
 {
-    if (span_strip(&word, "0x"))
-        return word.length > 0 && count_of(word, "0123456789abcdef") == word.length;
-    if (is_one_of(word.start[0], "+-"))
-        word = span_skip(word, 1);
-    return word.length > 0 && span_count_digits(word) == word.length;
+    const char *sign = span_strip(&word, "-") ? "-" : "";
+    const bool is_hex = !*sign && !span_strip(&word, "+") && span_strip(&word, "0x");
+    struct span digits = {word.start, count_of(word, is_hex ? DIGITS "abcdef" : DIGITS)};
+    const struct span suffix = span_skip(word, digits.length);
+    if (digits.length == 0 ||
+        (suffix.length > 0 && !span_is(suffix, "l") && !span_is(suffix, "ll")))
+        return false;
+    while (digits.length > 1 && digits.start[0] == '0')
+        digits = span_skip(digits, 1);
+    /* So many digits are past every range already, and more would be past 64 bits. */
+    text_format(clean, "%s%.*sL", is_hex ? "0x" : sign, (int)MIN(digits.length, MOST_DIGITS),
+                digits.start);
+    return true;
 }
 
 static void count_bracket(struct config_scanner *scanner, char letter)
@@ -165,9 +179,10 @@ static bool scan_token(struct config_scanner *scanner)
                              "after '=' a value is missing, or lacks its \"quotes\"");
 
     count_bracket(scanner, first);
-    size_t word = count_of(scanner->rest, LETTERS "0123456789_*.+-");
-    if (is_integer(copy_token(scanner, word > 0 ? word : 1)))
-        text_append_char(scanner->clean, 'L');
+    const size_t length = count_of(scanner->rest, LETTERS DIGITS "_*.+-");
+    const struct span token = take_token(scanner, MAX(length, 1));
+    if (!write_integer(token, scanner->clean))
+        text_append(scanner->clean, token);
     return true;
 }
 

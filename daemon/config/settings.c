@@ -1,7 +1,6 @@
 /* The daemon's settings, and the one table that their defaults, parser and printer read. */
 #include "daemon/config/settings.h"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include "common/base/socket_path.h"
@@ -124,12 +123,4 @@ bool settings_agree(const struct settings *a, const struct settings *b,
     const char *first = settings_string(a, setting);
     const char *second = settings_string(b, setting);
     return first && second ? strcmp(first, second) == 0 : first == second;
-}
-
-size_t settings_worker_count(const struct settings *settings)
-{
-    if (settings->workers > 0)
-        return settings->workers;
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }

@@ -65,6 +65,3 @@ const struct game_alias *settings_add_alias(struct settings *settings, const cha
 /* Whether a setting that needs a restart has the same value in both. */
 bool settings_agree(const struct settings *a, const struct settings *b,
                     const struct setting *setting);
-
-/* `workers`, with 0 replaced by the number of cores that this process may use. */
-size_t settings_worker_count(const struct settings *settings);

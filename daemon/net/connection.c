@@ -20,10 +20,8 @@ struct connection {
     int fd;
     struct event *readable;
     struct event *writable;
-    struct event *resume;
-    struct event
-        *check_timer; /* looks for what raises no event: a stall, a hang-up, a line evicted */
-    uint64_t traffic; /* bytes read and sent, as the timer last saw them */
+    struct event *check_timer; /* looks for what raises no event: a stall, or a hang-up */
+    uint64_t traffic;          /* bytes read and sent, as the timer last saw them */
     uint64_t quiet_since;
     uint64_t linger_until; /* 0 until the reply to `quit` is sent */
 };
@@ -40,7 +38,7 @@ static void connection_close(struct connection *connection)
     pipeline_destroy(&connection->pipeline);
     event_free(connection->readable);
     event_free(connection->writable);
-    event_free(connection->resume);
+    event_free(connection->pipeline.resume);
     event_free(connection->check_timer);
     close(connection->fd);
     LIST_REMOVE(connection, link);
@@ -92,7 +90,8 @@ static bool await_next_turn(struct connection *connection)
                    !pipeline->has_quit;
     return watch(connection->readable, has_room && expects_input(pipeline), NULL) &&
            watch(connection->writable, outbox_is_blocked(&pipeline->outbox), NULL) &&
-           watch(connection->resume, has_room && !pipeline->inbox.is_drained, &after_the_others) &&
+           watch(connection->pipeline.resume, has_room && !pipeline->inbox.is_drained,
+                 &after_the_others) &&
            (is_idle || watch(connection->check_timer, true, &check_interval));
 }
 
@@ -119,11 +118,28 @@ static bool take_turn(struct connection *connection, bool is_readable)
     return await_next_turn(connection);
 }
 
-static void on_turn(evutil_socket_t fd, short what, void *connection)
+static void balance_memory(struct service *service)
+{
+    for (struct connection_share *share = NULL; (share = workers_balance(&service->workers));) {
+        struct connection *connection = (struct connection *)share;
+        if (pipeline_shed(&connection->pipeline))
+            continue;
+        service->stats.clients_stalled++;
+        log_client(connection, LEVEL_WARNING,
+                   "was dropped: its unread replies hold too much of limits.memory_mib");
+        connection_close(connection);
+    }
+}
+
+static void on_turn(evutil_socket_t fd, short what, void *argument)
 {
     (void)fd;
+    struct connection *connection = argument;
+    struct service *service = connection->pipeline.service;
     if (!take_turn(connection, what & EV_READ))
         connection_close(connection);
+    if (memory_shortfall(service->buffers.memory, 0) > 0)
+        balance_memory(service);
 }
 
 /* Time spent waiting for a worker is not the client's fault. */
@@ -158,17 +174,17 @@ static void on_check(evutil_socket_t fd, short what, void *argument)
         connection_close(connection);
 }
 
-void connection_open(struct service *service, int fd)
+void connection_open(struct service *service, int fd, uid_t user)
 {
     struct connection *connection = allocated(calloc(1, sizeof *connection));
     struct event_base *events = service->events;
-    pipeline_init(&connection->pipeline, service);
+    pipeline_init(&connection->pipeline, service, user,
+                  allocated(evtimer_new(events, on_turn, connection)));
     connection->fd = fd;
     connection->readable =
         allocated(event_new(events, fd, EV_READ | EV_PERSIST, on_turn, connection));
     connection->writable =
         allocated(event_new(events, fd, EV_WRITE | EV_PERSIST, on_turn, connection));
-    connection->resume = allocated(evtimer_new(events, on_turn, connection));
     connection->check_timer = allocated(evtimer_new(events, on_check, connection));
     LIST_INSERT_HEAD(&service->connections, connection, link);
     service->client_count++;
@@ -177,22 +193,23 @@ void connection_open(struct service *service, int fd)
         connection_close(connection);
 }
 
-/* Wakes that come before the turn merge into one. */
-static void wake(struct connection *connection)
+bool connections_make_room(struct service *service, uid_t user, const char *reply)
 {
-    event_active(connection->resume, EV_TIMEOUT, 0);
+    struct connection *connection =
+        (struct connection *)policy_displace(&service->workers.policy, user);
+    if (!connection)
+        return false;
+    if (outbox_is_empty(&connection->pipeline.outbox))
+        send(connection->fd, reply, strlen(reply), MSG_NOSIGNAL);
+    log_client(connection, LEVEL_WARNING, "gave its place to a user with fewer connections");
+    connection_close(connection);
+    return true;
 }
 
 void connections_collect(struct service *service)
 {
-    struct job_list jobs = TAILQ_HEAD_INITIALIZER(jobs);
-    workers_collect(service->workers, &jobs);
-    for (struct job *job = TAILQ_FIRST(&jobs), *next = NULL; job; job = next) {
-        next = TAILQ_NEXT(job, link);
-        struct pipeline *pipeline = pipeline_deliver(service, job);
-        if (pipeline)
-            wake((struct connection *)pipeline);
-    }
+    threads_collect(service->workers.threads);
+    balance_memory(service);
 }
 
 void connections_wind_down(struct service *service, enum phase phase)
@@ -202,7 +219,7 @@ void connections_wind_down(struct service *service, enum phase phase)
     for (; connection; connection = LIST_NEXT(connection, link)) {
         if (phase == PHASE_EXPIRED)
             pipeline_give_up(&connection->pipeline);
-        wake(connection);
+        event_active(connection->pipeline.resume, EV_TIMEOUT, 0);
     }
     end_loop_if_done(service);
 }

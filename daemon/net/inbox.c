@@ -1,5 +1,5 @@
 /* Cuts what a client sends into lines. */
-#include "daemon/net/inbox.h"
+#include "daemon/net/buffers.h"
 
 #include <errno.h>
 #include <sys/param.h>
@@ -11,40 +11,23 @@ void inbox_init(struct inbox *inbox, struct buffers *buffers)
     inbox->kept.memory = inbox->long_line.memory = buffers->memory;
 }
 
-static void free_kept(struct inbox *inbox)
-{
-    inbox->buffers->backlog_bytes -= inbox->kept.capacity;
-    text_free(&inbox->kept);
-}
-
 static void stop_growing(struct inbox *inbox, enum arrival due)
 {
-    if (inbox->is_growing)
-        LIST_REMOVE(inbox, link);
     inbox->is_growing = false;
     inbox->is_drained = false;
     inbox->due = due;
 }
 
-static struct text take_long_line(struct inbox *inbox)
-{
-    struct text line = inbox->long_line;
-    inbox->buffers->line_bytes -= line.capacity;
-    inbox->long_line = (struct text){.memory = line.memory};
-    return line;
-}
-
 static void free_long_line(struct inbox *inbox)
 {
-    struct text line = take_long_line(inbox);
-    text_free(&line);
+    workers_discard(inbox->buffers->workers, &inbox->long_line);
 }
 
 void inbox_clear(struct inbox *inbox)
 {
     stop_growing(inbox, ARRIVAL_NONE);
     free_long_line(inbox);
-    free_kept(inbox);
+    text_free(&inbox->kept);
     inbox->unread = span_of("");
     inbox->is_drained = true;
 }
@@ -60,11 +43,9 @@ static void shorten_indent(struct span *line)
 static void start_long_line(struct inbox *inbox)
 {
     text_append(&inbox->long_line, inbox->unread);
-    inbox->buffers->line_bytes += inbox->long_line.capacity;
     inbox->unread = span_of("");
-    free_kept(inbox);
+    text_free(&inbox->kept);
     inbox->is_growing = true;
-    LIST_INSERT_HEAD(&inbox->buffers->growing, inbox, link);
 }
 
 /* A comment gets no reply at any length. */
@@ -72,63 +53,47 @@ static void skip_long_line(struct inbox *inbox, enum arrival cause)
 {
     struct span start = {inbox->long_line.bytes, LONG_LINE_BYTES};
     bool is_comment = core_is_silent(start) && span_holds(start, '#');
+    inbox->is_skipping = inbox->is_growing;
     stop_growing(inbox, is_comment ? ARRIVAL_NONE : cause);
     free_long_line(inbox);
-    inbox->is_skipping = true;
 }
 
-/* Gives up the longest unfinished line, if it is far longer than `length`: it must not cost others
- * their answers. */
-static bool evict_longer(struct buffers *buffers, size_t length)
+bool inbox_refuse_long_line(struct inbox *inbox)
 {
-    struct inbox *longest = LIST_FIRST(&buffers->growing);
-    for (struct inbox *other = longest; other; other = LIST_NEXT(other, link))
-        if (other->long_line.length > longest->long_line.length)
-            longest = other;
-    if (!longest || longest->long_line.length <= 2 * length)
+    if (!inbox->long_line.bytes)
         return false;
-    skip_long_line(longest, ARRIVAL_NO_ROOM);
-    return true;
-}
-
-static bool grow_long_line(struct inbox *inbox)
-{
-    struct buffers *buffers = inbox->buffers;
-    struct text *line = &inbox->long_line;
-    size_t before = line->capacity;
-    while (buffers->line_bytes >= buffers_line_share(buffers) || !text_reserve(line, 1))
-        if (!evict_longer(buffers, line->length))
-            return false;
-    buffers->line_bytes += line->capacity - before;
+    skip_long_line(inbox, ARRIVAL_NO_ROOM);
     return true;
 }
 
 /* Makes room to read more of the long line, or gives it up. The core holds the exact limit. */
-static void make_room(struct inbox *inbox, size_t line_limit)
+static void make_room(struct inbox *inbox, size_t line_limit, const struct buffer_limits *limits)
 {
     size_t length = inbox->long_line.length;
     if (length > line_limit + strlen("\r"))
         skip_long_line(inbox, ARRIVAL_TOO_LONG);
-    else if (length >= buffers_line_share(inbox->buffers))
+    else if (length >= limits->longest_line)
         skip_long_line(inbox, ARRIVAL_NEVER_FITS);
-    else if (length == inbox->long_line.capacity && !grow_long_line(inbox))
+    else if (length == inbox->long_line.capacity &&
+             !(limits->may_grow_line && text_reserve(&inbox->long_line, 1)))
         skip_long_line(inbox, ARRIVAL_NO_ROOM);
 }
 
 /* Makes these bytes the unread ones, at the start of the shared buffer. */
 static void borrow(struct inbox *inbox, struct span bytes)
 {
-    char *shared = inbox->buffers->input.bytes;
+    assert(bytes.length <= sizeof inbox->buffers->input);
+    char *shared = inbox->buffers->input;
     memmove(shared, bytes.start, bytes.length);
     inbox->unread = (struct span){shared, bytes.length};
-    free_kept(inbox);
+    text_free(&inbox->kept);
 }
 
-static ssize_t read_long(struct inbox *inbox, int fd, size_t portion)
+static ssize_t read_long(struct inbox *inbox, int fd)
 {
     struct text *line = &inbox->long_line;
     char *place = line->bytes + line->length;
-    ssize_t count = recv(fd, place, MIN(portion, line->capacity - line->length), 0);
+    ssize_t count = recv(fd, place, MIN(PORTION_BYTES, line->capacity - line->length), 0);
     if (count < 0)
         return count;
     struct span before;
@@ -143,8 +108,9 @@ static ssize_t read_long(struct inbox *inbox, int fd, size_t portion)
 
 static ssize_t read_short(struct inbox *inbox, int fd, size_t portion)
 {
+    assert(inbox->unread.length < LONG_LINE_BYTES && portion <= PORTION_BYTES);
     borrow(inbox, inbox->unread);
-    ssize_t count = recv(fd, inbox->buffers->input.bytes + inbox->unread.length, portion, 0);
+    ssize_t count = recv(fd, inbox->buffers->input + inbox->unread.length, portion, 0);
     if (count < 0)
         return count;
     inbox->unread.length += (size_t)count;
@@ -156,7 +122,7 @@ static ssize_t read_short(struct inbox *inbox, int fd, size_t portion)
     return count;
 }
 
-bool inbox_read(struct inbox *inbox, int fd, size_t line_limit)
+bool inbox_read(struct inbox *inbox, int fd, size_t line_limit, const struct buffer_limits *limits)
 {
     if (!inbox->is_drained || inbox->has_ended)
         return true;
@@ -164,16 +130,16 @@ bool inbox_read(struct inbox *inbox, int fd, size_t line_limit)
     if (inbox->unread.length >= LONG_LINE_BYTES)
         start_long_line(inbox);
     if (inbox->is_growing)
-        make_room(inbox, line_limit);
+        make_room(inbox, line_limit, limits);
 
-    size_t portion = buffers_portion(inbox->buffers);
-    ssize_t count = (inbox->is_growing ? read_long : read_short)(inbox, fd, portion);
+    ssize_t count =
+        inbox->is_growing ? read_long(inbox, fd) : read_short(inbox, fd, limits->portion);
     if (count < 0)
         return errno == EAGAIN || errno == EINTR;
     inbox->bytes_read += (size_t)count;
     inbox->has_ended = count == 0;
     if (inbox->is_growing)
-        make_room(inbox, line_limit); /* so that a line past the limit is refused at once */
+        make_room(inbox, line_limit, limits); /* so that a line past the limit is refused at once */
     return true;
 }
 
@@ -198,11 +164,14 @@ enum arrival inbox_next(struct inbox *inbox, struct span *line)
 
 struct text inbox_take(struct inbox *inbox, struct span line)
 {
-    if (line.start == inbox->long_line.bytes)
-        return take_long_line(inbox);
-    struct text copy = {.memory = inbox->buffers->memory};
-    text_append(&copy, line);
-    return copy;
+    struct text taken = {.memory = inbox->buffers->memory};
+    if (line.start == inbox->long_line.bytes) {
+        taken = inbox->long_line;
+        inbox->long_line = (struct text){.memory = taken.memory};
+    } else {
+        text_append(&taken, line);
+    }
+    return taken;
 }
 
 void inbox_keep(struct inbox *inbox)
@@ -215,7 +184,6 @@ void inbox_keep(struct inbox *inbox)
         borrow(inbox, inbox->unread); /* to keep no more than the unfinished line */
     }
     text_append(&inbox->kept, inbox->unread);
-    inbox->buffers->backlog_bytes += inbox->kept.capacity;
     inbox->unread = text_span(&inbox->kept);
 }
 

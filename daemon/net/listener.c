@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <event2/event.h>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -84,28 +85,48 @@ static void raise_descriptor_limit(const struct settings *settings)
                   settings->clients, descriptor_limit());
 }
 
-static void refuse(struct listener *listener, int fd, const char *limit, size_t value)
+/* It takes the lowest descriptor, which the connection that gave way has just freed. */
+static int move_down(int fd)
 {
+    const int lower = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    if (lower < 0)
+        return fd;
+    close(fd);
+    return lower;
+}
+
+/* Somebody is turned away: the newcomer, or a connection of a user who has more. */
+static void admit_when_full(struct listener *listener, int fd, uid_t user, const char *limit,
+                            size_t value)
+{
+    struct service *service = listener->service;
     char reply[128];
     snprintf(reply, sizeof reply, "err busy there is no room for another client: %s = %zu\n", limit,
              value);
-    refusals_add(&listener->refusals, fd, reply);
-    listener->service->stats.clients_refused++;
-    log_limited(LEVEL_WARNING, "refused a client: %s = %zu", limit, value);
+    service->stats.clients_refused++;
+    if (connections_make_room(service, user, reply)) {
+        connection_open(service, move_down(fd), user);
+    } else {
+        refusals_add(&listener->refusals, fd, reply);
+        log_limited(LEVEL_WARNING, "refused a client: %s = %zu", limit, value);
+    }
 }
 
 static void admit(struct listener *listener, int fd, size_t descriptors)
 {
     struct service *service = listener->service;
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
     bool is_spare = (size_t)fd + SPARE_DESCRIPTORS >= descriptors;
     if (is_spare)
         refusals_clear(&listener->refusals); /* so that they hold just one of the spare ones */
     if (service->client_count >= service->settings->clients)
-        refuse(listener, fd, "limits.clients", service->settings->clients);
+        admit_when_full(listener, fd, peer.uid, "limits.clients", service->settings->clients);
     else if (is_spare)
-        refuse(listener, fd, "the limit on open descriptors", descriptors);
+        admit_when_full(listener, fd, peer.uid, "the limit on open descriptors", descriptors);
     else
-        connection_open(service, fd);
+        connection_open(service, fd, peer.uid);
 }
 
 /* The socket stays readable after such an error, so trying again at once would spin. */

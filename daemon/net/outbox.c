@@ -1,5 +1,5 @@
 /* A client's replies, in the order of its requests. */
-#include "daemon/net/outbox.h"
+#include "daemon/net/buffers.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -16,30 +16,22 @@ void outbox_init(struct outbox *outbox, struct buffers *buffers)
     TAILQ_INIT(&outbox->slots);
 }
 
-static void hold(struct outbox *outbox, size_t bytes)
-{
-    outbox->held += bytes;
-    outbox->buffers->backlog_bytes += bytes;
-}
-
 static struct reply_slot *add_slot(struct outbox *outbox, struct job *job)
 {
     struct reply_slot *slot = allocated(malloc(sizeof *slot));
     *slot = (struct reply_slot){.job = job, .bytes.memory = outbox->buffers->memory};
     memory_overdraw(outbox->buffers->memory, sizeof *slot);
-    hold(outbox, sizeof *slot);
+    outbox->held += sizeof *slot;
     TAILQ_INSERT_TAIL(&outbox->slots, slot, link);
     return slot;
 }
 
 void outbox_remove(struct outbox *outbox, struct reply_slot *slot)
 {
-    size_t bytes = sizeof *slot + slot->bytes.capacity;
-    outbox->held -= bytes;
-    outbox->buffers->backlog_bytes -= bytes;
+    outbox->held -= sizeof *slot + slot->bytes.capacity;
     memory_give(outbox->buffers->memory, sizeof *slot);
     TAILQ_REMOVE(&outbox->slots, slot, link);
-    text_free(&slot->bytes);
+    workers_discard(outbox->buffers->workers, &slot->bytes);
     free(slot);
 }
 
@@ -50,7 +42,7 @@ static void stash(struct outbox *outbox, size_t sent)
     if (sent < replies->length) {
         struct reply_slot *slot = add_slot(outbox, NULL);
         text_append(&slot->bytes, span_skip(text_span(replies), sent));
-        hold(outbox, slot->bytes.capacity);
+        outbox->held += slot->bytes.capacity;
     }
     replies->length = 0;
 }
@@ -63,9 +55,12 @@ struct reply_slot *outbox_expect(struct outbox *outbox, struct job *job)
 
 void outbox_fill(struct outbox *outbox, struct reply_slot *slot, struct text *reply)
 {
+    assert(slot->job || slot->is_one_reply);
+    outbox->held += reply->capacity - slot->bytes.capacity;
+    workers_discard(outbox->buffers->workers, &slot->bytes);
     slot->job = NULL;
     slot->bytes = *reply;
-    hold(outbox, reply->capacity);
+    slot->is_one_reply = true;
     *reply = (struct text){.memory = reply->memory};
 }
 

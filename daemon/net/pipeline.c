@@ -1,6 +1,7 @@
 /* One client's requests, from lines to replies: cheap ones at once, and the rest by workers. */
 #include "daemon/net/pipeline.h"
 
+#include <event2/event.h>
 #include <inttypes.h>
 
 #include "daemon/util/log.h"
@@ -14,40 +15,44 @@ enum {
 };
 
 static const char stopping_reply[] = "err busy the daemon is stopping\n";
+static const char crowded_reply[] =
+    "err busy unread replies and long lines hold too much of limits.memory_mib\n";
 
-void pipeline_init(struct pipeline *pipeline, struct service *service)
+static void deliver(struct task *task);
+
+void pipeline_init(struct pipeline *pipeline, struct service *service, uid_t user,
+                   struct event *resume)
 {
-    *pipeline = (struct pipeline){.service = service};
+    *pipeline = (struct pipeline){.service = service, .resume = resume};
     inbox_init(&pipeline->inbox, &service->buffers);
     outbox_init(&pipeline->outbox, &service->buffers);
-    job_queue_init(&pipeline->queue);
+    workers_join(&service->workers, &pipeline->share, user);
+    pipeline->limits = policy_buffer_limits(&service->workers.policy, &pipeline->share);
 }
 
 static void start_job(struct pipeline *pipeline, struct span line)
 {
     struct service *service = pipeline->service;
-    struct job *job = job_new(service->settings, inbox_take(&pipeline->inbox, line));
+    struct job *job = workers_submit(&service->workers, &pipeline->share, service->settings,
+                                     inbox_take(&pipeline->inbox, line), deliver);
     job->owner = pipeline;
     job->slot = outbox_expect(&pipeline->outbox, job);
     pipeline->jobs++;
-    pipeline->job_bytes += job->weight;
-    service->buffers.line_bytes += job->weight;
-    service->job_count++;
+    pipeline->job_bytes += job->share.line_bytes;
     service->stats.deferred++;
-    workers_submit(service->workers, &pipeline->queue, job);
 }
 
 static void disown(struct pipeline *pipeline, struct job *job)
 {
     pipeline->jobs--;
-    pipeline->job_bytes -= job->weight;
+    pipeline->job_bytes -= job->share.line_bytes;
     job->owner = NULL;
 }
 
 static void cancel(struct pipeline *pipeline, struct job *job)
 {
     disown(pipeline, job);
-    workers_cancel(pipeline->service->workers, job);
+    workers_cancel(job);
     pipeline->service->stats.cancelled++;
 }
 
@@ -67,22 +72,34 @@ static void discard_after(struct pipeline *pipeline, struct reply_slot *last)
 void pipeline_destroy(struct pipeline *pipeline)
 {
     discard_after(pipeline, NULL);
+    workers_leave(&pipeline->service->workers, &pipeline->share);
 }
 
 static bool has_room_for_job(const struct pipeline *pipeline)
 {
-    const struct service *service = pipeline->service;
-    if (pipeline->jobs == 0)
-        return true;
-    return service->buffers.line_bytes < buffers_line_share(&service->buffers) / 2 &&
-           (pipeline->jobs < 2 * service->worker_count || pipeline->job_bytes < READ_AHEAD_BYTES);
+    const size_t workers = pipeline->service->workers.policy.workers;
+    return pipeline->jobs == 0 ||
+           (pipeline->limits.may_read_ahead &&
+            (pipeline->jobs < 2 * workers || pipeline->job_bytes < READ_AHEAD_BYTES));
 }
 
 bool pipeline_has_room(const struct pipeline *pipeline)
 {
     return pipeline->has_quit ||
-           (pipeline->outbox.held < buffers_reply_allowance(&pipeline->service->buffers) &&
-            has_room_for_job(pipeline));
+           (pipeline->outbox.held < pipeline->limits.unread && has_room_for_job(pipeline));
+}
+
+/* Tells the policy what it holds, and takes what the policy makes of that. */
+static void report(struct pipeline *pipeline)
+{
+    struct workers *workers = &pipeline->service->workers;
+    const struct outbox *outbox = &pipeline->outbox;
+    policy_note_turn(&workers->policy, &pipeline->share,
+                     inbox_bytes(&pipeline->inbox) + pipeline->job_bytes + outbox->held);
+    pipeline->limits = policy_buffer_limits(&workers->policy, &pipeline->share);
+    workers_set_most_running(
+        workers, &pipeline->share,
+        policy_most_running(&workers->policy, outbox->held, outbox_is_blocked(outbox)));
 }
 
 /* Does the daemon's part of an answer that the core has given. */
@@ -157,23 +174,14 @@ static bool answer_next(struct pipeline *pipeline, uint64_t *answered)
 static void answer_some(struct pipeline *pipeline)
 {
     struct service *service = pipeline->service;
-    size_t portion = buffers_portion(&service->buffers);
     uint64_t started = clock_now();
     uint64_t answered = 0;
     for (size_t lines = 1; answer_next(pipeline, &answered); lines++) {
-        if (service->buffers.replies.length >= portion ||
+        if (service->buffers.replies.length >= pipeline->limits.portion ||
             (lines % LINES_PER_CLOCK == 0 && clock_now() - started > TURN_NANOSECONDS))
             break;
     }
     latency_record(&service->stats.latency, clock_now() - started, answered);
-}
-
-/* While many replies are held, only a job that they are waiting for may run. */
-static size_t width_wanted(const struct pipeline *pipeline)
-{
-    if (pipeline->outbox.held < buffers_reply_ceiling(&pipeline->service->buffers))
-        return SIZE_MAX;
-    return outbox_is_blocked(&pipeline->outbox) ? 0 : 1;
 }
 
 bool pipeline_turn(struct pipeline *pipeline, int fd, bool is_readable)
@@ -182,7 +190,8 @@ bool pipeline_turn(struct pipeline *pipeline, int fd, bool is_readable)
     struct inbox *inbox = &pipeline->inbox;
     service->reads += is_readable;
     if (pipeline_has_room(pipeline)) {
-        if (is_readable && !inbox_read(inbox, fd, service->settings->core.limits.line_mib * MIB))
+        const size_t line_limit = service->settings->core.limits.line_mib * MIB;
+        if (is_readable && !inbox_read(inbox, fd, line_limit, &pipeline->limits))
             return false;
         if (!inbox->is_drained && !pipeline->has_quit)
             answer_some(pipeline);
@@ -192,7 +201,7 @@ bool pipeline_turn(struct pipeline *pipeline, int fd, bool is_readable)
     }
     if (!outbox_send(&pipeline->outbox, fd))
         return false;
-    workers_set_width(service->workers, &pipeline->queue, width_wanted(pipeline));
+    report(pipeline);
     return true;
 }
 
@@ -209,65 +218,71 @@ static void log_job(const struct job *job, uint64_t duration)
                 job->excerpt.string);
 }
 
-static void refuse_reply(struct job *job)
+static void deliver(struct task *task)
 {
-    text_free(&job->reply);
-    text_format(&job->reply, "err busy unread replies hold too much of limits.memory_mib = %zu\n",
-                job->settings->core.limits.memory_mib);
-    job->answer.error = ERROR_BUSY;
-}
-
-/* Many workers can finish long replies at once. The one that is next to be sent is always kept. */
-static bool is_surplus(const struct pipeline *pipeline, const struct job *job)
-{
-    return job_can_run_again(job) && job->slot != TAILQ_FIRST(&pipeline->outbox.slots) &&
-           buffers_is_surplus(&pipeline->service->buffers, job->reply.capacity,
-                              pipeline->outbox.held);
-}
-
-/* No request depends on another, so its reply can be made again once the client has caught up. */
-static void put_off(struct pipeline *pipeline, struct job *job)
-{
-    struct workers *workers = pipeline->service->workers;
-    text_free(&job->reply);
-    workers_set_width(workers, &pipeline->queue, width_wanted(pipeline));
-    workers_redo(workers, &pipeline->queue, job);
-}
-
-struct pipeline *pipeline_deliver(struct service *service, struct job *job)
-{
+    struct job *job = (struct job *)task;
     struct pipeline *pipeline = job->owner;
-    if (pipeline && is_surplus(pipeline, job)) {
-        put_off(pipeline, job);
-        return NULL;
-    }
     if (pipeline) {
-        if (!buffers_admit_reply(&service->buffers, job->reply.capacity, pipeline->outbox.held))
-            refuse_reply(job);
-        uint64_t duration = clock_now() - job->started;
-        latency_record(&service->stats.latency, duration, job->answer.status != ANSWER_SILENT);
+        uint64_t duration = clock_now() - job->created;
+        latency_record(&pipeline->service->stats.latency, duration,
+                       job->answer.status != ANSWER_SILENT);
         log_job(job, duration);
         disown(pipeline, job);
         conclude(pipeline, job->answer, &job->reply);
         outbox_fill(&pipeline->outbox, job->slot, &job->reply);
         if (job->answer.status == ANSWER_QUIT)
             discard_after(pipeline, job->slot);
+        report(pipeline);
+        event_active(pipeline->resume, EV_TIMEOUT, 0);
     }
-    service->buffers.line_bytes -= job->weight;
-    service->job_count--;
-    job_free(job);
-    return pipeline;
+    workers_free_job(job);
+}
+
+/* Cancels the slot's job, or drops its reply. */
+static void answer_busy(struct pipeline *pipeline, struct reply_slot *slot, const char *line)
+{
+    struct stats *stats = &pipeline->service->stats;
+    if (slot->job) {
+        cancel(pipeline, slot->job);
+        stats_count(stats, VERB_NONE, ERROR_BUSY);
+    } else {
+        stats->by_error[ERROR_NONE]--; /* a long reply was counted as an `ok` */
+        stats->by_error[ERROR_BUSY]++;
+    }
+    struct text reply = {.memory = pipeline->service->buffers.memory};
+    text_append_string(&reply, line);
+    outbox_fill(&pipeline->outbox, slot, &reply);
+}
+
+/* A reply that is partly sent cannot be taken back. */
+static bool can_shed(const struct outbox *outbox, const struct reply_slot *slot)
+{
+    if (slot->job)
+        return slot->job->share.line_bytes > PORTION_BYTES;
+    return slot->is_one_reply && slot->bytes.length > PORTION_BYTES &&
+           (slot != TAILQ_FIRST(&outbox->slots) || outbox->offset == 0);
+}
+
+bool pipeline_shed(struct pipeline *pipeline)
+{
+    if (!inbox_refuse_long_line(&pipeline->inbox)) {
+        struct reply_slot *slot = TAILQ_LAST(&pipeline->outbox.slots, slot_list);
+        while (slot && !can_shed(&pipeline->outbox, slot))
+            slot = TAILQ_PREV(slot, slot_list, link);
+        if (!slot)
+            return false;
+        answer_busy(pipeline, slot, crowded_reply);
+        log_limited(LEVEL_WARNING, "gave up a long line or reply: limits.memory_mib is used up");
+    }
+    report(pipeline);
+    event_active(pipeline->resume, EV_TIMEOUT, 0);
+    return true;
 }
 
 void pipeline_give_up(struct pipeline *pipeline)
 {
     struct reply_slot *slot = TAILQ_FIRST(&pipeline->outbox.slots);
-    for (; slot; slot = TAILQ_NEXT(slot, link)) {
-        if (!slot->job)
-            continue;
-        struct text reply = {.memory = pipeline->service->buffers.memory};
-        text_append_string(&reply, stopping_reply);
-        cancel(pipeline, slot->job);
-        outbox_fill(&pipeline->outbox, slot, &reply);
-    }
+    for (; slot; slot = TAILQ_NEXT(slot, link))
+        if (slot->job)
+            answer_busy(pipeline, slot, stopping_reply);
 }

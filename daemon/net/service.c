@@ -3,9 +3,8 @@
 
 #include <event2/event.h>
 
-#include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
-#include "daemon/work/heap.h"
+#include "daemon/util/machine.h"
 
 static void log_libevent(int severity, const char *message)
 {
@@ -16,9 +15,12 @@ bool service_init(struct service *service, struct settings *settings)
 {
     *service = (struct service){.settings = settings_hold(settings), .stats.started = clock_now()};
     LIST_INIT(&service->connections);
-    service->core = allocated(core_new(settings->core.limits.memory_mib));
-    service->context = allocated(context_new(service->core));
-    buffers_init(&service->buffers, core_memory(service->core));
+    service->core = core_new(settings->core.limits.memory_mib);
+    service->context = context_new(service->core);
+    service->buffers.memory = core_memory(service->core);
+    service->buffers.workers = &service->workers;
+    if (!workers_init(&service->workers, service->core))
+        return false;
 
     event_set_log_callback(log_libevent);
     service->events = event_base_new();
@@ -26,23 +28,34 @@ bool service_init(struct service *service, struct settings *settings)
         log_write(LEVEL_ERROR, "cannot start the event loop");
         return false;
     }
-    service->workers = workers_new(service->core);
-    if (!service->workers)
-        return false;
     service_configure(service, settings);
     return true;
 }
 
 void service_destroy(struct service *service)
 {
-    if (service->workers)
-        workers_free(service->workers);
+    assert(service->client_count == 0);
+    workers_destroy(&service->workers);
     if (service->events)
         event_base_free(service->events);
-    buffers_destroy(&service->buffers);
+    text_free(&service->buffers.replies);
     context_free(service->context);
     core_free(service->core);
     settings_release(service->settings);
+}
+
+static void warn_of_memory(size_t memory_mib)
+{
+    const size_t allowed = machine_memory();
+    if (memory_mib * MIB > allowed)
+        log_write(LEVEL_WARNING,
+                  "limits.memory_mib is %zu, but the kernel will kill the daemon at %zu MiB: "
+                  "raise MemoryMax= to %zuM",
+                  memory_mib, allowed / MIB, memory_mib + memory_mib / 4);
+    if (memory_mib * MIB > memory_limit_for(memory_mib))
+        log_write(LEVEL_WARNING,
+                  "limits.memory_mib is %zu, but the limit on address space leaves only %zu",
+                  memory_mib, memory_limit_for(memory_mib) / MIB);
 }
 
 void service_configure(struct service *service, struct settings *settings)
@@ -52,8 +65,6 @@ void service_configure(struct service *service, struct settings *settings)
     settings_release(former);
 
     log_set_level((enum log_level)settings->log_level);
-    heap_configure(settings);
-    buffers_configure(&service->buffers, settings);
-    service->worker_count = settings_worker_count(settings);
-    workers_set_count(service->workers, service->worker_count);
+    warn_of_memory(settings->core.limits.memory_mib);
+    workers_configure(&service->workers, settings);
 }

@@ -3,7 +3,6 @@
 
 #include "daemon/net/buffers.h"
 #include "daemon/net/stats.h"
-#include "daemon/work/workers.h"
 
 #define MICROSECOND (CLOCK_SECOND / 1000000)
 #define MILLISECOND (CLOCK_SECOND / 1000)
@@ -21,15 +20,13 @@ struct service {
     struct event_base *events;
     struct core *core;
     struct context *context;
-    struct workers *workers;
+    struct workers workers;
     struct settings *settings;
-    size_t worker_count;
     enum phase phase;
     struct buffers buffers;
     LIST_HEAD(, connection) connections;
     size_t client_count;
-    size_t job_count; /* handed to the workers, and not yet back */
-    uint64_t reads;   /* how often a client had something to read */
+    uint64_t reads; /* how often a client had something to read */
     struct stats stats;
 };
 
@@ -43,9 +40,12 @@ void service_destroy(struct service *service);
 void service_configure(struct service *service, struct settings *settings);
 
 /* Takes over a non-blocking socket. */
-void connection_open(struct service *service, int fd);
+void connection_open(struct service *service, int fd, uid_t user);
 
-/* Passes the workers' finished jobs to their connections. */
+/* Closes a connection of a user who has more than this one, with the reply. False if none has. */
+bool connections_make_room(struct service *service, uid_t user, const char *reply);
+
+/* Finishes what the threads have handed back, and lets the policy see to the memory. */
 void connections_collect(struct service *service);
 
 /* Enters a phase of stopping. The loop ends when the last connection has closed. */

@@ -59,7 +59,7 @@ static void add_requests(const struct stats *stats, struct text *reply)
         add(reply, "errors_", error_name(code), stats->by_error[code]);
 }
 
-static void add_clients(const struct service *service, struct text *reply)
+static void add_clients(struct service *service, struct text *reply)
 {
     add(reply, "clients", "", service->client_count);
     add(reply, "clients_", "accepted", service->stats.clients_accepted);
@@ -67,17 +67,19 @@ static void add_clients(const struct service *service, struct text *reply)
     add(reply, "clients_", "stalled", service->stats.clients_stalled);
 }
 
-static void add_work(const struct service *service, struct text *reply)
+static void add_work(struct service *service, struct text *reply)
 {
-    struct workers_load load = workers_load(service->workers);
-    add(reply, "workers", "", service->worker_count);
-    add(reply, "workers_", "busy", load.running);
-    add(reply, "queue", "", load.waiting);
+    size_t running = 0;
+    size_t waiting = 0;
+    workers_count(&service->workers, &running, &waiting);
+    add(reply, "workers", "", service->workers.policy.workers);
+    add(reply, "workers_", "busy", running);
+    add(reply, "queue", "", waiting);
     add(reply, "deferred", "", service->stats.deferred);
     add(reply, "cancelled", "", service->stats.cancelled);
 }
 
-static void add_memory(const struct service *service, struct text *reply)
+static void add_memory(struct service *service, struct text *reply)
 {
     struct table_usage usage = core_table_usage(service->core);
     add(reply, "memory_", "bytes", atomic_load(&service->buffers.memory->used));
@@ -98,7 +100,7 @@ static void add_latency(const struct latency *latency, struct text *reply)
             (latency_quantile(latency, quantiles[i].thousandths) + 999) / 1000);
 }
 
-void stats_reply(const struct service *service, struct text *reply)
+void stats_reply(struct service *service, struct text *reply)
 {
     text_format(reply, "ok uptime_seconds=%" PRIu64,
                 (clock_now() - service->stats.started) / CLOCK_SECOND);

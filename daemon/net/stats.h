@@ -45,4 +45,4 @@ static inline void stats_count(struct stats *stats, size_t verb, enum error_code
 uint64_t stats_requests(const struct stats *stats);
 
 /* Appends the whole reply, with its LF. */
-void stats_reply(const struct service *service, struct text *reply);
+void stats_reply(struct service *service, struct text *reply);

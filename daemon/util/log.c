@@ -18,11 +18,11 @@ enum {
 const char *const log_level_names[LEVEL_COUNT] = {"error", "warning", "info", "debug"};
 static const int priorities[LEVEL_COUNT] = {LOG_ERR, LOG_WARNING, LOG_INFO, LOG_DEBUG};
 
-static enum log_level threshold = LEVEL_INFO;
+static _Atomic enum log_level threshold = LEVEL_INFO;
 static bool to_journal;
 
 /* Each level has its own burst, so that chatter cannot crowd out an error. */
-static size_t burst_lines[LEVEL_COUNT];
+static atomic_size_t burst_lines[LEVEL_COUNT];
 
 /* If standard error were closed, the next descriptor opened would get the log. */
 static void fill_standard_descriptors(void)
@@ -99,9 +99,8 @@ void log_limited(enum log_level level, const char *format, ...)
 void log_end_burst(void)
 {
     for (enum log_level level = 0; level < LEVEL_COUNT; level++) {
-        if (burst_lines[level] > BURST_LINES)
-            log_write(level, "%zu more lines about clients were left out",
-                      burst_lines[level] - BURST_LINES);
-        burst_lines[level] = 0;
+        const size_t lines = atomic_exchange(&burst_lines[level], 0);
+        if (lines > BURST_LINES)
+            log_write(level, "%zu more lines about clients were left out", lines - BURST_LINES);
     }
 }

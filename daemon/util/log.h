@@ -1,4 +1,4 @@
-/* The log, on standard error. Only the loop's thread writes to it. */
+/* The log, on standard error. Any thread may write to it. */
 #pragma once
 
 #include "base/text.h"

@@ -1,223 +1,363 @@
-/* The threads that run jobs. */
+/*
+ * Runs jobs as the policy says.
+ *
+ * A job keeps its thread from start to end. The core looks at its budget about once a millisecond,
+ * and that is where a job pauses while others run.
+ */
 #include "daemon/work/workers.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
-#include <sys/eventfd.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "daemon/util/allocated.h"
-#include "daemon/util/log.h"
+#include "daemon/util/machine.h"
 
 enum {
-    TRIAL_STEPS = 100 * 1000 * 1000,
-    STACK_BYTES = 8 * MIB
+    THREAD_BYTES = 128 * 1024,    /* the stack that a job touches, and its scratch space */
+    THREAD_SLACK_BYTES = 2 * MIB, /* of freed memory: lets GMP reuse a million digits' scratch */
+    LARGE_TEXT_BYTES = MIB,
+    HURRY_NANOSECONDS = 10 * 1000 * 1000,
+    MEMORY_WAIT_MICROSECONDS = 1000,
 };
 
-struct workers {
-    struct core *core;
-    int finished_fd;
-    pthread_t *threads;
-    size_t thread_count;
+#define JOB_OF(pointer, member)                                                                    \
+    ((struct job *)(void *)((char *)(pointer)-offsetof(struct job, member)))
 
-    pthread_mutex_t lock; /* guards what follows, and every queue */
-    pthread_cond_t work_due;
-    struct schedule schedule;
-    struct job_list finished;
-    bool is_closing;
-};
-
-static void wake_if_due(struct workers *workers)
+bool workers_init(struct workers *workers, struct core *core)
 {
-    if (schedule_has_work(&workers->schedule))
-        pthread_cond_signal(&workers->work_due);
-}
-
-static void hand_back(struct workers *workers, struct job *job)
-{
-    if (TAILQ_EMPTY(&workers->finished))
-        eventfd_write(workers->finished_fd, 1);
-    TAILQ_INSERT_TAIL(&workers->finished, job, link);
-}
-
-/* The lock is held before and after, but not while the job runs. */
-static void run(struct workers *workers, struct job *job, struct context *context)
-{
-    struct schedule *schedule = &workers->schedule;
-    uint64_t steps = schedule->trial == job ? TRIAL_STEPS : 0;
-    bool is_alone = job->queue->fit == 1;
-    wake_if_due(workers);
-    pthread_mutex_unlock(&workers->lock);
-    job_run(job, context, steps);
-    pthread_mutex_lock(&workers->lock);
-    if (job->queue && job->answer.status == ANSWER_DEFERRED) {
-        schedule_retry(schedule, job);
-    } else if (job->queue && job->answer.error == ERROR_BUSY && !is_alone) {
-        schedule_retry_narrower(schedule, job);
-    } else {
-        schedule_finish(schedule, job);
-        hand_back(workers, job);
-    }
-}
-
-static void *work(void *argument)
-{
-    struct workers *workers = argument;
-    struct context *context = allocated(context_new(workers->core));
-    pthread_mutex_lock(&workers->lock);
-    while (!workers->is_closing) {
-        struct job *job = schedule_start(&workers->schedule);
-        if (job)
-            run(workers, job, context);
-        else
-            pthread_cond_wait(&workers->work_due, &workers->lock);
-    }
-    pthread_mutex_unlock(&workers->lock);
-    context_free(context);
-    return NULL;
-}
-
-/* Returns 0 or an errno. Signals are left to the loop's thread. */
-static int create_thread(struct workers *workers, pthread_t *thread)
-{
-    sigset_t all;
-    sigset_t before;
-    pthread_attr_t attributes;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int cause = pthread_create(thread, &attributes, work, workers);
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return cause;
-}
-
-static bool add_thread(struct workers *workers)
-{
-    workers->threads =
-        allocated(reallocarray(workers->threads, workers->thread_count + 1, sizeof(pthread_t)));
-    int cause = create_thread(workers, &workers->threads[workers->thread_count]);
-    if (cause == 0)
-        workers->thread_count++;
-    else
-        log_limited(LEVEL_ERROR, "cannot start a worker: %s", strerror(cause));
-    return cause == 0;
-}
-
-/* Unlocks, and sees that a job that is due has a thread. */
-static void staff_and_unlock(struct workers *workers)
-{
-    const struct schedule *schedule = &workers->schedule;
-    size_t wanted = schedule_threads_wanted(schedule);
-    bool is_due = schedule_has_work(schedule);
-    pthread_mutex_unlock(&workers->lock);
-    if (is_due)
-        pthread_cond_signal(&workers->work_due);
-    while (workers->thread_count < wanted)
-        if (!add_thread(workers))
-            return;
-}
-
-struct workers *workers_new(struct core *core)
-{
-    int finished_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    if (finished_fd < 0) {
-        log_write(LEVEL_ERROR, "cannot start the workers: %s", strerror(errno));
-        return NULL;
-    }
-    struct workers *workers = allocated(calloc(1, sizeof *workers));
-    workers->core = core;
-    workers->finished_fd = finished_fd;
+    *workers = (struct workers){.threads = threads_new(core)};
     pthread_mutex_init(&workers->lock, NULL);
-    pthread_cond_init(&workers->work_due, NULL);
-    schedule_init(&workers->schedule, 1);
-    TAILQ_INIT(&workers->finished);
-    if (add_thread(workers))
-        return workers;
-    workers_free(workers);
-    return NULL;
+    policy_init(&workers->policy, core_memory(core));
+    return workers->threads != NULL;
 }
 
-void workers_free(struct workers *workers)
+void workers_destroy(struct workers *workers)
 {
-    pthread_mutex_lock(&workers->lock);
-    workers->is_closing = true;
-    pthread_cond_broadcast(&workers->work_due);
-    pthread_mutex_unlock(&workers->lock);
-    for (size_t i = 0; i < workers->thread_count; i++)
-        pthread_join(workers->threads[i], NULL);
-
-    for (struct job *job = TAILQ_FIRST(&workers->finished), *next = NULL; job; job = next) {
-        next = TAILQ_NEXT(job, link);
-        job_free(job);
-    }
-    pthread_cond_destroy(&workers->work_due);
+    if (workers->threads)
+        threads_free(workers->threads);
+    assert(workers->jobs == 0 && workers->freeing == 0);
     pthread_mutex_destroy(&workers->lock);
-    close(workers->finished_fd);
-    free(workers->threads);
-    free(workers);
 }
 
-void workers_set_count(struct workers *workers, size_t count)
+static void hand_back(struct job *job)
+{
+    policy_end(&job->workers->policy, &job->share);
+    threads_hand_back(job->workers->threads, &job->task);
+}
+
+static bool start(struct job *job)
+{
+    if (threads_run(job->workers->threads, &job->task))
+        return true;
+    text_append_string(&job->reply, "err busy no thread can be started just now\n");
+    job->answer = (struct answer){.status = ANSWER_REPLIED, .error = ERROR_BUSY, .verb = VERB_NONE};
+    hand_back(job);
+    return false;
+}
+
+/* Makes a plan and carries it out. A thread that is free passes `own`, to take a job itself. */
+static void follow_plan(struct workers *workers, struct task **own)
+{
+    policy_plan(&workers->policy);
+    struct job_share *share = TAILQ_FIRST(&workers->policy.running);
+    while (share) {
+        struct job *job = JOB_OF(share, share);
+        const bool is_new = share->state == JOB_NEW;
+        share->state = JOB_STARTED;
+        share = TAILQ_NEXT(share, in_running);
+        if (!is_new) {
+            pthread_cond_signal(&job->woken);
+        } else if (own && !*own) {
+            *own = &job->task;
+        } else if (!start(job)) {
+            policy_plan(&workers->policy);
+            share = TAILQ_FIRST(&workers->policy.running);
+        }
+    }
+}
+
+static void plan_and_unlock(struct workers *workers)
+{
+    follow_plan(workers, NULL);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+void workers_configure(struct workers *workers, const struct settings *settings)
+{
+    const size_t count = settings->workers > 0 ? settings->workers : machine_cores();
+    const size_t bytes = memory_limit_for(settings->core.limits.memory_mib);
+    const size_t slack = MIN(2 * count * THREAD_SLACK_BYTES, bytes / 8);
+    machine_limit_malloc(2 * count, slack);
+    threads_keep(workers->threads, 2 * count);
+    pthread_mutex_lock(&workers->lock);
+    policy_configure(&workers->policy, count, settings->clients, bytes - slack);
+    plan_and_unlock(workers);
+}
+
+void workers_join(struct workers *workers, struct connection_share *connection, uid_t user)
 {
     pthread_mutex_lock(&workers->lock);
-    workers->schedule.workers = count;
-    staff_and_unlock(workers);
+    policy_join(&workers->policy, connection, user);
+    pthread_mutex_unlock(&workers->lock);
 }
 
-void workers_set_width(struct workers *workers, struct job_queue *queue, size_t width)
+/* Its jobs were cancelled one by one, and their workers are given out only now. */
+void workers_leave(struct workers *workers, struct connection_share *connection)
 {
-    if (queue->width == width) /* no other thread writes it */
+    pthread_mutex_lock(&workers->lock);
+    policy_leave(&workers->policy, connection);
+    plan_and_unlock(workers);
+}
+
+void workers_set_most_running(struct workers *workers, struct connection_share *connection,
+                              size_t count)
+{
+    if (connection->most_running == count) /* no other thread writes it */
         return;
     pthread_mutex_lock(&workers->lock);
-    queue->width = width;
-    staff_and_unlock(workers);
+    connection->most_running = count;
+    plan_and_unlock(workers);
 }
 
-struct workers_load workers_load(struct workers *workers)
+static void note_held(struct job *job, size_t held)
 {
+    job->share.held = THREAD_BYTES + held - job->line.length;
+}
+
+static uint64_t await_turn(struct sharing *sharing, size_t held, uint64_t steps)
+{
+    struct job *job = JOB_OF(sharing, sharing);
+    struct workers *workers = job->workers;
     pthread_mutex_lock(&workers->lock);
-    const struct schedule *schedule = &workers->schedule;
-    struct workers_load load = {schedule->running, schedule->waiting + (schedule->trial != NULL)};
+    note_held(job, held);
+    const uint64_t now = clock_now();
+    if (policy_charge(&job->share, now - job->resumed, steps))
+        follow_plan(workers, NULL);
+    job->resumed = now;
+    while (!job->share.is_running && !job->must_stop && job->resumed >= job->hurried_until) {
+        pthread_cond_wait(&job->woken, &workers->lock);
+        job->resumed = clock_now();
+    }
+    const uint64_t spent = job->share.spent;
     pthread_mutex_unlock(&workers->lock);
-    return load;
+    return spent;
 }
 
-void workers_submit(struct workers *workers, struct job_queue *queue, struct job *job)
+/* The loop decides who gives way, since it alone knows the connections' buffers. */
+static enum error_code await_memory(struct sharing *sharing, size_t held, size_t wanted)
 {
+    struct job *job = JOB_OF(sharing, sharing);
+    struct workers *workers = job->workers;
     pthread_mutex_lock(&workers->lock);
-    schedule_add(&workers->schedule, queue, job);
-    staff_and_unlock(workers);
+    note_held(job, held);
+    job->share.wanted = wanted;
+    job->share.need = MAX(job->share.need, job->share.held + wanted);
+    pthread_mutex_unlock(&workers->lock);
+
+    threads_hand_back(workers->threads, NULL);
+    usleep(MEMORY_WAIT_MICROSECONDS);
+
+    pthread_mutex_lock(&workers->lock);
+    const enum error_code refusal = job->refusal;
+    job->refusal = ERROR_NONE;
+    job->share.wanted = 0;
+    pthread_mutex_unlock(&workers->lock);
+    return refusal;
 }
 
-void workers_redo(struct workers *workers, struct job_queue *queue, struct job *job)
+/* A paused job may be building a table. Whoever waits for that lends it their worker. */
+static void hurry(struct sharing *sharing)
 {
-    pthread_mutex_lock(&workers->lock);
-    schedule_redo(&workers->schedule, queue, job);
-    staff_and_unlock(workers);
+    struct job *job = JOB_OF(sharing, sharing);
+    pthread_mutex_lock(&job->workers->lock);
+    job->hurried_until = clock_now() + HURRY_NANOSECONDS;
+    pthread_cond_signal(&job->woken);
+    pthread_mutex_unlock(&job->workers->lock);
 }
 
-void workers_cancel(struct workers *workers, struct job *job)
+/* A request that failed may have made room for a long reply first. */
+static void shrink(struct text *reply)
 {
-    atomic_store(&job->cancelled, true);
+    struct text copy = {.memory = reply->memory};
+    text_append(&copy, text_span(reply));
+    text_free(reply);
+    *reply = copy;
+}
+
+static void answer(struct job *job, struct context *context)
+{
+    memory_overdraw(job->line.memory, THREAD_BYTES);
+    job->resumed = clock_now();
+    job->answer = core_answer(context, &job->settings->core, text_span(&job->line), &job->budget,
+                              &job->reply);
+    if (job->answer.error != ERROR_NONE || job->answer.status != ANSWER_REPLIED)
+        shrink(&job->reply);
+    if (job->answer.status != ANSWER_CANCELLED)
+        text_free(&job->line);
+    memory_give(job->line.memory, THREAD_BYTES);
+}
+
+static struct task *run_job(struct task *task, struct context *context)
+{
+    struct job *job = JOB_OF(task, task);
+    struct workers *workers = job->workers;
+    answer(job, context);
+
     pthread_mutex_lock(&workers->lock);
-    if (schedule_withdraw(&workers->schedule, job))
-        hand_back(workers, job);
+    const uint64_t now = clock_now();
+    policy_charge(&job->share, now - job->resumed, 0);
+    if (job->answer.status == ANSWER_CANCELLED && job->share.connection) {
+        job->must_stop = false;
+        policy_put_out(&job->share, now);
+        threads_hand_back(workers->threads, NULL);
+    } else {
+        hand_back(job);
+        policy_readmit(&workers->policy, now);
+    }
+    struct task *next = NULL;
+    follow_plan(workers, &next);
+    pthread_mutex_unlock(&workers->lock);
+    return next;
+}
+
+struct job *workers_submit(struct workers *workers, struct connection_share *connection,
+                           struct settings *settings, struct text line,
+                           void (*finish)(struct task *))
+{
+    struct job *job = allocated(malloc(sizeof *job));
+    memory_overdraw(line.memory, sizeof *job);
+    *job = (struct job){
+        .task = {.run = run_job, .finish = finish},
+        .workers = workers,
+        .settings = settings_hold(settings),
+        .budget = {.cancelled = &job->must_stop,
+                   .memory = workers->policy.memory_limit,
+                   .sharing = &job->sharing},
+        .sharing = {await_turn, await_memory, hurry},
+        .line = line,
+        .excerpt = quote(text_span(&line)),
+        .reply.memory = line.memory,
+        .share.line_bytes = sizeof *job + line.capacity,
+        .created = clock_now(),
+    };
+    pthread_cond_init(&job->woken, NULL);
+    workers->jobs++;
+    pthread_mutex_lock(&workers->lock);
+    policy_add(&workers->policy, connection, &job->share);
+    plan_and_unlock(workers);
+    return job;
+}
+
+static void stop(struct job *job)
+{
+    job->share.state = JOB_LEAVING;
+    job->must_stop = true;
+    pthread_cond_signal(&job->woken);
+}
+
+void workers_cancel(struct job *job)
+{
+    struct workers *workers = job->workers;
+    pthread_mutex_lock(&workers->lock);
+    policy_withdraw(&workers->policy, &job->share);
+    if (job->share.state == JOB_STARTED || job->share.state == JOB_LEAVING) {
+        stop(job);
+    } else {
+        workers_discard(workers, &job->line);
+        hand_back(job);
+    }
     pthread_mutex_unlock(&workers->lock);
 }
 
-int workers_finished_fd(const struct workers *workers)
+void workers_free_job(struct job *job)
 {
-    return workers->finished_fd;
+    job->workers->jobs--;
+    memory_give(job->line.memory, sizeof *job);
+    workers_discard(job->workers, &job->line);
+    workers_discard(job->workers, &job->reply);
+    settings_release(job->settings);
+    pthread_cond_destroy(&job->woken);
+    free(job);
 }
 
-void workers_collect(struct workers *workers, struct job_list *jobs)
+void workers_count(struct workers *workers, size_t *running, size_t *waiting)
 {
-    eventfd_t count = 0;
-    eventfd_read(workers->finished_fd, &count);
     pthread_mutex_lock(&workers->lock);
-    TAILQ_CONCAT(jobs, &workers->finished, link);
+    *running = workers->policy.running_count;
+    *waiting = workers->policy.job_count - *running;
     pthread_mutex_unlock(&workers->lock);
+}
+
+/* With no text to free, it tidies. */
+struct chore {
+    struct task task;
+    struct workers *workers;
+    struct text text;
+    size_t bytes;
+};
+
+static struct task *run_chore(struct task *task, struct context *context UNUSED)
+{
+    struct chore *chore = (struct chore *)task;
+    struct memory *memory = chore->workers->policy.memory;
+    text_free(&chore->text);
+    if (chore->bytes == 0) {
+        memory->reclaimer->reclaim(memory->reclaimer, memory_shortfall(memory, 0));
+        machine_trim();
+    }
+    threads_hand_back(chore->workers->threads, task);
+    return NULL;
+}
+
+static void finish_chore(struct task *task)
+{
+    struct chore *chore = (struct chore *)task;
+    chore->workers->freeing -= chore->bytes;
+    if (chore->bytes == 0)
+        chore->workers->is_tidying = false;
+    free(chore);
+}
+
+static void start_chore(struct workers *workers, struct text text)
+{
+    struct chore *chore = allocated(malloc(sizeof *chore));
+    *chore =
+        (struct chore){{.run = run_chore, .finish = finish_chore}, workers, text, text.capacity};
+    workers->freeing += chore->bytes;
+    if (!threads_run(workers->threads, &chore->task))
+        run_chore(&chore->task, NULL);
+}
+
+void workers_discard(struct workers *workers, struct text *text)
+{
+    if (text->capacity < LARGE_TEXT_BYTES) {
+        text_free(text);
+        return;
+    }
+    start_chore(workers, *text);
+    *text = (struct text){.memory = text->memory};
+}
+
+void workers_tidy(struct workers *workers)
+{
+    if (!workers->is_tidying)
+        start_chore(workers, (struct text){0});
+    workers->is_tidying = true;
+}
+
+struct connection_share *workers_balance(struct workers *workers)
+{
+    struct policy *policy = &workers->policy;
+    if (memory_shortfall(policy->memory, 0) > 0 && policy->memory->reclaimer->idle_bytes > 0)
+        workers_tidy(workers);
+    pthread_mutex_lock(&workers->lock);
+    struct victim victim;
+    while ((victim = policy_find_victim(policy, workers->freeing)).job)
+        stop(JOB_OF(victim.job, share));
+    /* A job that is on its way back holds a reply that the policy has not seen yet. */
+    if (victim.refused && workers->jobs == policy->job_count)
+        JOB_OF(victim.refused, share)->refusal = victim.is_busy ? ERROR_BUSY : ERROR_LIMIT;
+    policy_readmit(policy, clock_now());
+    plan_and_unlock(workers);
+    return victim.connection;
 }

@@ -1,36 +1,86 @@
-/* The threads that run jobs. The loop's thread calls all of these. */
+/* Runs jobs as the policy says, and frees for the loop. The loop's thread calls all of these. */
 #pragma once
 
-#include "daemon/work/schedule.h"
+#include <pthread.h>
 
-struct workers;
+#include "base/quote.h"
+#include "daemon/config/settings.h"
+#include "daemon/work/policy.h"
+#include "daemon/work/threads.h"
 
-struct workers_load {
-    size_t running;
-    size_t waiting;
+struct pipeline;
+struct reply_slot;
+
+/* A request that is too heavy for the loop. */
+struct job {
+    struct task task;
+    struct workers *workers;
+
+    /* Its thread's, until it is handed back. */
+    struct settings *settings;
+    struct budget budget;
+    struct sharing sharing;
+    struct text line; /* freed once it is answered, which leaves the excerpt */
+    struct quoted excerpt;
+    struct text reply;
+    struct answer answer;
+    uint64_t resumed;
+
+    /* Under the workers' lock. */
+    struct job_share share;
+    pthread_cond_t woken;
+    atomic_bool must_stop;
+    uint64_t hurried_until;
+    enum error_code refusal;
+
+    /* The loop's. */
+    struct pipeline *owner; /* NULL once nobody wants the reply */
+    struct reply_slot *slot;
+    uint64_t created;
 };
 
-/* NULL, and logged, if not even one thread can start. The others start when they are needed. */
-struct workers *workers_new(struct core *core);
+struct workers {
+    struct threads *threads;
+    pthread_mutex_t lock; /* guards the policy */
+    struct policy policy;
+    size_t jobs;    /* made and not yet freed */
+    size_t freeing; /* bytes that were passed to a thread to free */
+    bool is_tidying;
+};
 
-/* Waits for the threads, and frees the jobs that are left. All must have been cancelled. */
-void workers_free(struct workers *workers);
+/* False once the cause is logged. */
+bool workers_init(struct workers *workers, struct core *core);
 
-void workers_set_count(struct workers *workers, size_t count);
-void workers_set_width(struct workers *workers, struct job_queue *queue, size_t width);
-struct workers_load workers_load(struct workers *workers);
+/* Waits for the threads. Every job must have been cancelled. */
+void workers_destroy(struct workers *workers);
 
-/* Every job comes back from workers_collect(), also after workers_cancel(). */
-void workers_submit(struct workers *workers, struct job_queue *queue, struct job *job);
+void workers_configure(struct workers *workers, const struct settings *settings);
 
-/* Runs a collected job again, in its old place, and fewer of its queue at once. */
-void workers_redo(struct workers *workers, struct job_queue *queue, struct job *job);
+void workers_join(struct workers *workers, struct connection_share *connection, uid_t user);
+void workers_leave(struct workers *workers, struct connection_share *connection);
+void workers_set_most_running(struct workers *workers, struct connection_share *connection,
+                              size_t count);
 
-/* Asks a job to stop, or keeps it from starting. It no longer touches its queue. */
-void workers_cancel(struct workers *workers, struct job *job);
+/* Takes over the line. Each job comes back to `finish`, also one that is cancelled. */
+struct job *workers_submit(struct workers *workers, struct connection_share *connection,
+                           struct settings *settings, struct text line,
+                           void (*finish)(struct task *));
 
-/* A descriptor that is readable when there are jobs to collect. */
-int workers_finished_fd(const struct workers *workers);
+/* Asks a job to stop, or keeps it from starting. It no longer touches its connection. */
+void workers_cancel(struct job *job);
+void workers_free_job(struct job *job);
 
-/* Moves the finished jobs to the end of a list. */
-void workers_collect(struct workers *workers, struct job_list *jobs);
+/* How many jobs run, and how many wait or are paused. */
+void workers_count(struct workers *workers, size_t *running, size_t *waiting);
+
+/* Frees a text: on a thread, if it is large. */
+void workers_discard(struct workers *workers, struct text *text);
+
+/* Has a thread evict the tables that are past the limit, and return free pages to the system. */
+void workers_tidy(struct workers *workers);
+
+/*
+ * Makes jobs give way if memory is short, and lets them back if it is not. Returns a connection
+ * that must give up its buffers before this is called again, or NULL.
+ */
+struct connection_share *workers_balance(struct workers *workers);

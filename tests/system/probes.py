@@ -23,19 +23,28 @@ ENDLESS = "period scan=100000000 officers"
 SANITIZED = any(mark in GRUNDYD.read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 
 
-def status(daemon: Daemon, field: str) -> int:
-    lines = Path(f"/proc/{daemon.pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field + ":"))
-
-
 def descriptors(daemon: Daemon) -> int:
     return len(os.listdir(f"/proc/{daemon.pid}/fd"))
 
 
-def assert_peak_within(daemon: Daemon, mib: int) -> None:
-    if SANITIZED:
-        pytest.skip("a sanitizer's own memory hides the daemon's")
-    assert status(daemon, "VmHWM") * 1024 <= mib * MIB
+def connect_as(daemon: Daemon, user: int) -> Connection:
+    """The daemon sees the effective user at the time of connect()."""
+    if os.geteuid() != 0:
+        pytest.skip("only root can connect as another user")
+    daemon.socket.parent.chmod(0o755)
+    daemon.socket.chmod(0o666)
+    try:
+        os.seteuid(user)
+    except OSError:
+        pytest.skip("this user namespace has no other users")
+    try:
+        return daemon.connect()
+    finally:
+        os.seteuid(0)
+
+
+def has_reply(connection: Connection) -> bool:
+    return bool(select.select([connection.socket], [], [], 0)[0])
 
 
 def wait_for_stats(watcher: Connection, **wanted: int) -> None:

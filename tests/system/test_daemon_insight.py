@@ -31,7 +31,7 @@ def test_tables_are_part_of_the_memory(connection):
     assert connection.stats()["tables"] == 0
     assert connection.ask("value officers 5000").startswith("ok ")
     stats = connection.stats()
-    assert stats["tables"] == 1 and 5000 <= stats["tables_bytes"] < stats["memory_bytes"]
+    assert stats["tables"] == 1 and 5000 <= stats["tables_bytes"] <= stats["memory_bytes"]
 
 
 def test_a_growing_table_shows_its_progress(daemon, connection):

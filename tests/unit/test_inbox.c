@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/net/inbox.h"
+#include "daemon/net/buffers.h"
 #include "support.h"
 
 enum {
@@ -11,7 +11,9 @@ enum {
 };
 
 static struct memory memory;
-static struct buffers buffers;
+static struct buffers buffers = {.memory = &memory};
+static const struct buffer_limits limits = {
+    .portion = PORTION_BYTES, .longest_line = MIB, .may_grow_line = true};
 
 struct client {
     struct inbox inbox;
@@ -19,19 +21,9 @@ struct client {
     struct text seen; /* each line and an LF, with the number of its arrival for a skipped one */
 };
 
-static int set_up(void **state)
+static int tear_down(void **state UNUSED)
 {
-    (void)state;
-    atomic_store(&memory.limit, 8 * MIB);
-    buffers_init(&buffers, &memory);
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    buffers_destroy(&buffers);
-    return atomic_load(&memory.used) > 0 || buffers.line_bytes > 0 || buffers.backlog_bytes > 0;
+    return memory.used > 0;
 }
 
 static void join(struct client *client)
@@ -44,7 +36,7 @@ static void join(struct client *client)
 /* Takes some of the lines, and then spoils the shared buffer as another client would. */
 static void take_turn(struct client *client, size_t limit)
 {
-    assert_true(inbox_read(&client->inbox, client->ends[0], limit));
+    assert_true(inbox_read(&client->inbox, client->ends[0], limit, &limits));
     for (uint64_t left = 1 + test_random_below(4); left > 0; left--) {
         struct span line;
         enum arrival arrival = inbox_next(&client->inbox, &line);
@@ -62,7 +54,7 @@ static void take_turn(struct client *client, size_t limit)
         text_append_char(&client->seen, '\n');
     }
     inbox_keep(&client->inbox);
-    memset(buffers.input.bytes, '!', buffers.input.capacity);
+    memset(buffers.input, '!', sizeof buffers.input);
 }
 
 static void feed(struct client *client, struct span bytes, size_t limit)
@@ -83,7 +75,7 @@ static void leave(struct client *client, struct span expected, size_t limit)
     close(client->ends[0]);
     assert_int_equal(client->seen.length, expected.length);
     assert_memory_equal(client->seen.bytes, expected.start, expected.length);
-    assert_int_equal(client->inbox.kept.capacity + client->inbox.long_line.capacity, 0);
+    assert_int_equal(inbox_bytes(&client->inbox), 0);
     text_free(&client->seen);
 }
 
@@ -126,35 +118,30 @@ TEST(lines_survive_any_cutting)
     }
 }
 
-TEST(a_hoarded_line_gives_way_to_a_shorter_one)
+TEST(a_long_line_that_gives_way_costs_no_other_line)
 {
     struct text line = {0};
-    add_letters(&line, buffers_line_share(&buffers) - 1);
-    struct client hoarder;
-    struct client modest;
-    join(&hoarder);
-    join(&modest);
-    feed(&hoarder, text_span(&line), SIZE_MAX / 2);
-
-    text_free(&line);
-    add_letters(&line, MIB);
-    text_append_char(&line, '\n');
-    feed(&modest, text_span(&line), SIZE_MAX / 2);
-    leave(&modest, text_span(&line), SIZE_MAX / 2);
+    add_letters(&line, LINE_LIMIT / 2);
+    struct client client;
+    join(&client);
+    assert_false(inbox_refuse_long_line(&client.inbox));
+    feed(&client, text_span(&line), LINE_LIMIT);
+    while (client.inbox.bytes_read < line.length)
+        take_turn(&client, LINE_LIMIT);
+    assert_true(inbox_refuse_long_line(&client.inbox));
 
     line.length = 0;
     text_format(&line, "%d\nnext\n", ARRIVAL_NO_ROOM);
-    feed(&hoarder, span_of("rest\nnext\n"), SIZE_MAX / 2);
-    leave(&hoarder, text_span(&line), SIZE_MAX / 2);
+    feed(&client, span_of("rest\nnext\n"), LINE_LIMIT);
+    leave(&client, text_span(&line), LINE_LIMIT);
     text_free(&line);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(lines_survive_any_cutting, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_hoarded_line_gives_way_to_a_shorter_one, set_up,
-                                        tear_down),
+        cmocka_unit_test_teardown(lines_survive_any_cutting, tear_down),
+        cmocka_unit_test_teardown(a_long_line_that_gives_way_costs_no_other_line, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

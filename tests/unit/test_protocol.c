@@ -272,11 +272,14 @@ TEST(a_site_name_must_be_new_and_must_mean_a_game)
     struct core *core = core_new(default_limits.memory_mib);
     struct context *context = context_new(core);
     struct text problem = {0};
-    assert_true(
-        core_check_alias(context, &(struct game_alias){"my-game_2", "wythoff:2", NULL}, &problem));
+    assert_int_equal(core_check_alias(context, &default_limits,
+                                      &(struct game_alias){"my-game_2", "wythoff:2", NULL},
+                                      &problem),
+                     ERROR_NONE);
     assert_int_equal(problem.length, 0);
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
-        assert_false(core_check_alias(context, &refused[i], &problem));
+        assert_int_not_equal(core_check_alias(context, &default_limits, &refused[i], &problem),
+                             ERROR_NONE);
         assert_true(problem.length > 0);
         text_free(&problem);
     }

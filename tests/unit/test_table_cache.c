@@ -121,6 +121,7 @@ static int set_up(void **state UNUSED)
 static int tear_down(void **state UNUSED)
 {
     assert_int_equal(table_cache_bytes(store.cache), store.memory.used);
+    assert_int_equal(store.memory.reclaimer->idle_bytes, store.memory.used);
     assert_int_equal(table_cache_progress(store.cache), 0);
     store_close(&store);
     return sem_destroy(&gate.reached) || sem_destroy(&gate.opened);
@@ -162,13 +163,55 @@ TEST(the_least_recently_used_table_goes_first)
     assert_int_equal(cached_length(2, 0), 0);
 }
 
-TEST(other_users_of_the_memory_evict_tables)
+TEST(tables_are_evicted_only_if_that_makes_room)
 {
     cached_length(1, LARGE);
-    assert_true(memory_take(&store.memory, MEMORY));
+    memory_overdraw(&store.memory, MIB);
+    assert_false(memory_reclaim(&store.memory, 2 * MIB + 1));
+    assert_int_equal(table_cache_count(store.cache), 1);
+    assert_true(memory_reclaim(&store.memory, 2 * MIB));
     assert_int_equal(table_cache_count(store.cache), 0);
-    assert_int_equal(run((struct errand){.factor = 1, .length = 1}).ending.error, ERROR_BUSY);
-    memory_give(&store.memory, MEMORY);
+    memory_give(&store.memory, MIB);
+}
+
+static void book_in_two_steps(struct work *work, void *unused UNUSED)
+{
+    work_book(work, 2 * MIB);
+    work_book(work, MIB + 1);
+}
+
+TEST(what_cannot_fit_evicts_nothing)
+{
+    cached_length(1, LARGE);
+    assert_int_equal(store_run(&store, NULL, book_in_two_steps, NULL).error, ERROR_LIMIT);
+    assert_int_equal(cached_length(1, 0), LARGE);
+}
+
+static void book_quarter(struct work *work, void *unused UNUSED)
+{
+    work_book(work, MEMORY / 4);
+}
+
+TEST(a_quick_request_evicts_nothing)
+{
+    cached_length(1, 3 * LARGE);
+    const struct budget quick = {.quick_steps = MEMORY};
+    assert_int_equal(store_run(&store, &quick, book_quarter, NULL).end, WORK_DEFERRED);
+    assert_int_equal(table_cache_count(store.cache), 1);
+}
+
+static void read_a_little_and_book_much(struct work *work, void *unused UNUSED)
+{
+    table_reach(work, open_multiples(work, 1), 10);
+    work_book(work, 2 * MIB);
+}
+
+TEST(a_table_that_an_earlier_request_made_large_spoils_no_later_one)
+{
+    cached_length(1, 3 * LARGE);
+    assert_int_equal(store_run(&store, NULL, read_a_little_and_book_much, NULL).end, WORK_DONE);
+    assert_int_equal(cached_length(1, 2 * LARGE), 10);
+    assert_int_equal(cached_length(1, 3 * LARGE), 0);
 }
 
 static void hold_four_tables(struct work *work, void *held)
@@ -193,12 +236,24 @@ static void reopen_then_outgrow(struct work *work, void *unused UNUSED)
     table_reach(work, open_multiples(work, 2), LARGE);
 }
 
-TEST(what_others_crowd_out_is_busy)
+static enum error_code stay_busy(struct sharing *self UNUSED, size_t held, size_t wanted)
 {
+    return held + wanted < MEMORY ? ERROR_BUSY : ERROR_INTERNAL;
+}
+
+static uint64_t never_pause(struct sharing *self UNUSED, size_t held UNUSED, uint64_t steps UNUSED)
+{
+    return 0;
+}
+
+TEST(what_others_crowd_out_is_for_the_owner_to_judge)
+{
+    struct sharing sharing = {.await_turn = never_pause, .await_memory = stay_busy};
+    const struct budget shared = {.sharing = &sharing};
     assert_true(memory_take(&store.memory, 2 * MIB));
-    assert_int_equal(store_run(&store, NULL, reopen_then_outgrow, NULL).error, ERROR_BUSY);
+    assert_int_equal(store_run(&store, &shared, reopen_then_outgrow, NULL).error, ERROR_BUSY);
     memory_give(&store.memory, 2 * MIB);
-    assert_int_equal(store_run(&store, NULL, reopen_then_outgrow, NULL).end, WORK_DONE);
+    assert_int_equal(store_run(&store, &shared, reopen_then_outgrow, NULL).end, WORK_DONE);
 }
 
 TEST(a_quick_request_reads_but_does_not_build)
@@ -275,7 +330,7 @@ static void *churn(void *tally)
         const size_t mix = (round * 2654435761U + (uintptr_t)tally) / 4;
         const struct errand errand =
             run((struct errand){.factor = mix % 23, .length = mix % (LARGE / 3)});
-        if (errand.ending.error != ERROR_BUSY)
+        if (errand.ending.error != ERROR_LIMIT)
             *answered = errand.right ? *answered + 1 : -1;
     }
     return NULL;
@@ -302,9 +357,12 @@ int main(void)
         CACHE_TEST(a_table_is_kept_and_built_on),
         CACHE_TEST(a_view_outlasts_growth_and_its_copy_is_then_freed),
         CACHE_TEST(the_least_recently_used_table_goes_first),
-        CACHE_TEST(other_users_of_the_memory_evict_tables),
+        CACHE_TEST(tables_are_evicted_only_if_that_makes_room),
+        CACHE_TEST(what_cannot_fit_evicts_nothing),
+        CACHE_TEST(a_quick_request_evicts_nothing),
+        CACHE_TEST(a_table_that_an_earlier_request_made_large_spoils_no_later_one),
         CACHE_TEST(what_can_never_fit_is_a_limit),
-        CACHE_TEST(what_others_crowd_out_is_busy),
+        CACHE_TEST(what_others_crowd_out_is_for_the_owner_to_judge),
         CACHE_TEST(a_quick_request_reads_but_does_not_build),
         CACHE_TEST(a_builder_holds_up_no_reader_and_no_other_table),
         CACHE_TEST(a_waiter_keeps_to_its_own_budget),

@@ -1,0 +1,426 @@
+/* The one policy for sharing workers, memory and connections. */
+#include "daemon/work/policy.h"
+
+#include <assert.h>
+#include <sys/param.h>
+
+#include "base/work.h"
+#include "daemon/util/allocated.h"
+
+enum {
+    PROGRAM_BYTES = 4 * MIB, /* code, libraries and the loop's buffers, which nobody books */
+    SMALL_PORTION_BYTES = 2048,
+    CLIENT_BYTES = 8192, /* what one client can overdraw in small portions */
+    SHORTEST_SLICE = 2 * 1000 * 1000,
+    LONGEST_SLICE = 50 * 1000 * 1000,
+};
+
+void policy_init(struct policy *policy, struct memory *memory)
+{
+    *policy = (struct policy){.memory = memory, .workers = 1};
+    TAILQ_INIT(&policy->users);
+    TAILQ_INIT(&policy->running);
+    TAILQ_INIT(&policy->begun);
+}
+
+/* A job keeps the limit that it started with, so a lower one waits for the jobs that exist. */
+void policy_configure(struct policy *policy, size_t workers, size_t clients, size_t bytes)
+{
+    const size_t for_clients = MIN(clients * CLIENT_BYTES, bytes / 8);
+    policy->workers = workers;
+    policy->overdraft = MAX(for_clients, MIB);
+    policy->memory_limit = bytes - for_clients - MIN(PROGRAM_BYTES, bytes / 2);
+    policy->first_since_reload = policy->next_number;
+    policy->older_jobs = policy->job_count;
+    if (policy->older_jobs == 0 || policy->memory_limit > policy->memory->limit)
+        policy->memory->limit = policy->memory_limit;
+}
+
+static struct user_share *find_user(const struct policy *policy, uid_t id)
+{
+    struct user_share *user = TAILQ_FIRST(&policy->users);
+    while (user && user->id != id)
+        user = TAILQ_NEXT(user, link);
+    return user;
+}
+
+void policy_join(struct policy *policy, struct connection_share *connection, uid_t id)
+{
+    struct user_share *user = find_user(policy, id);
+    if (!user) {
+        user = allocated(calloc(1, sizeof *user));
+        user->id = id;
+        TAILQ_INIT(&user->connections);
+        TAILQ_INIT(&user->wait_order);
+        TAILQ_INIT(&user->time_order);
+        TAILQ_INSERT_TAIL(&policy->users, user, link);
+    }
+    *connection = (struct connection_share){
+        .user = user, .most_running = SIZE_MAX, .last_turn = ++policy->turns};
+    TAILQ_INIT(&connection->jobs);
+    TAILQ_INSERT_TAIL(&user->connections, connection, in_user);
+    user->connection_count++;
+}
+
+void policy_leave(struct policy *policy, struct connection_share *connection)
+{
+    assert(TAILQ_EMPTY(&connection->jobs));
+    struct user_share *user = connection->user;
+    user->buffer_bytes -= connection->buffer_bytes;
+    TAILQ_REMOVE(&user->connections, connection, in_user);
+    if (--user->connection_count == 0) {
+        TAILQ_REMOVE(&policy->users, user, link);
+        free(user);
+    }
+}
+
+/* One that holds nothing loses nothing. */
+static bool is_more_idle(const struct connection_share *a, const struct connection_share *b)
+{
+    if ((a->buffer_bytes == 0) != (b->buffer_bytes == 0))
+        return a->buffer_bytes == 0;
+    return a->last_turn < b->last_turn;
+}
+
+struct connection_share *policy_displace(const struct policy *policy, uid_t id)
+{
+    const struct user_share *newcomer = find_user(policy, id);
+    const struct user_share *top = TAILQ_FIRST(&policy->users);
+    for (const struct user_share *user = top; user; user = TAILQ_NEXT(user, link))
+        if (user->connection_count > top->connection_count)
+            top = user;
+    if (!top || top->connection_count <= (newcomer ? newcomer->connection_count : 0) + 1)
+        return NULL;
+    struct connection_share *idlest = TAILQ_FIRST(&top->connections);
+    for (struct connection_share *other = idlest; other; other = TAILQ_NEXT(other, in_user))
+        if (is_more_idle(other, idlest))
+            idlest = other;
+    return idlest;
+}
+
+/* After its equals, so that they take turns and a newcomer does not push aside another. */
+static void insert_by_rank(struct connection_share *connection)
+{
+    struct connection_share *later = TAILQ_FIRST(&connection->user->time_order);
+    while (later && later->rank <= connection->rank)
+        later = TAILQ_NEXT(later, in_time_order);
+    if (later)
+        TAILQ_INSERT_BEFORE(later, connection, in_time_order);
+    else
+        TAILQ_INSERT_TAIL(&connection->user->time_order, connection, in_time_order);
+}
+
+void policy_add(struct policy *policy, struct connection_share *connection, struct job_share *job)
+{
+    if (TAILQ_EMPTY(&connection->jobs)) {
+        connection->spent = connection->rank = 0;
+        insert_by_rank(connection);
+        TAILQ_INSERT_TAIL(&connection->user->wait_order, connection, in_wait_order);
+    }
+    job->connection = connection;
+    job->number = policy->next_number++;
+    TAILQ_INSERT_TAIL(&connection->jobs, job, in_connection);
+    policy->job_count++;
+}
+
+static struct job_share *next_of_connection(const struct connection_share *connection)
+{
+    if (connection->running >= connection->most_running)
+        return NULL;
+    struct job_share *job = connection->running > 0
+                                ? TAILQ_NEXT(connection->last_running, in_connection)
+                                : TAILQ_FIRST(&connection->jobs);
+    return job && (job->state == JOB_NEW || job->state == JOB_STARTED) ? job : NULL;
+}
+
+static struct job_share *longest_waiting(const struct user_share *user)
+{
+    struct job_share *job = NULL;
+    for (const struct connection_share *connection = TAILQ_FIRST(&user->wait_order);
+         connection && !job; connection = TAILQ_NEXT(connection, in_wait_order))
+        job = next_of_connection(connection);
+    return job;
+}
+
+/* Of the connections that run the fewest, that which has had the least time. */
+static struct job_share *next_of_user(const struct user_share *user)
+{
+    struct job_share *best = NULL;
+    for (const struct connection_share *connection = TAILQ_FIRST(&user->time_order);
+         connection && !(best && best->connection->running == 0);
+         connection = TAILQ_NEXT(connection, in_time_order)) {
+        struct job_share *job = next_of_connection(connection);
+        if (job && (!best || connection->running < best->connection->running))
+            best = job;
+    }
+    return best;
+}
+
+static struct job_share *next_of_all(const struct policy *policy)
+{
+    struct job_share *best = NULL;
+    for (const struct user_share *user = TAILQ_FIRST(&policy->users); user;
+         user = TAILQ_NEXT(user, link)) {
+        struct job_share *job = next_of_user(user);
+        if (job && (!best || user->running < best->connection->user->running))
+            best = job;
+    }
+    return best;
+}
+
+static void start_running(struct policy *policy, struct job_share *job)
+{
+    if (!job->has_begun)
+        TAILQ_INSERT_TAIL(&policy->begun, job, in_begun);
+    TAILQ_INSERT_TAIL(&policy->running, job, in_running);
+    job->has_begun = job->is_running = true;
+    job->connection->last_running = job;
+    job->connection->running++;
+    job->connection->user->running++;
+    policy->running_count++;
+}
+
+static void stop_running(struct policy *policy, struct job_share *job)
+{
+    TAILQ_REMOVE(&policy->running, job, in_running);
+    job->is_running = false;
+    job->connection->running--;
+    job->connection->user->running--;
+    policy->running_count--;
+}
+
+/*
+ * Nobody can tell a modest job from a huge one before it runs. So each user has one worker that
+ * goes by age, which starves nobody, and one that goes by time had, which keeps nobody waiting.
+ */
+void policy_plan(struct policy *policy)
+{
+    while (!TAILQ_EMPTY(&policy->running))
+        stop_running(policy, TAILQ_FIRST(&policy->running));
+    struct job_share *job = NULL;
+    for (const struct user_share *user = TAILQ_FIRST(&policy->users); user;
+         user = TAILQ_NEXT(user, link)) {
+        if ((job = longest_waiting(user)))
+            start_running(policy, job);
+        if ((job = next_of_user(user)) && job->connection->running == 0)
+            start_running(policy, job);
+    }
+    while (policy->running_count < policy->workers && (job = next_of_all(policy)))
+        start_running(policy, job);
+}
+
+/* The steps count in advance, since one call of GMP can take seconds and cannot be paused. */
+bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps)
+{
+    job->spent += nanoseconds;
+    struct connection_share *connection = job->connection;
+    if (!connection)
+        return false;
+    connection->spent += nanoseconds;
+    const uint64_t slice = MIN(MAX(connection->rank, SHORTEST_SLICE), LONGEST_SLICE);
+    if (connection->spent + steps < connection->rank + slice)
+        return false;
+    connection->rank = connection->spent + steps;
+    TAILQ_REMOVE(&connection->user->time_order, connection, in_time_order);
+    insert_by_rank(connection);
+    return true;
+}
+
+void policy_withdraw(struct policy *policy, struct job_share *job)
+{
+    struct connection_share *connection = job->connection;
+    if (!connection)
+        return;
+    struct user_share *user = connection->user;
+    if (job->is_running)
+        stop_running(policy, job);
+    job->connection = NULL;
+    TAILQ_REMOVE(&connection->jobs, job, in_connection);
+    TAILQ_REMOVE(&user->wait_order, connection, in_wait_order);
+    if (TAILQ_EMPTY(&connection->jobs))
+        TAILQ_REMOVE(&user->time_order, connection, in_time_order);
+    else
+        TAILQ_INSERT_TAIL(&user->wait_order, connection, in_wait_order);
+}
+
+void policy_end(struct policy *policy, struct job_share *job)
+{
+    policy_withdraw(policy, job);
+    if (job->has_begun)
+        TAILQ_REMOVE(&policy->begun, job, in_begun);
+    policy->job_count--;
+    if (job->number < policy->first_since_reload && --policy->older_jobs == 0)
+        policy->memory->limit = policy->memory_limit;
+}
+
+static size_t size_of(const struct job_share *job)
+{
+    return job->line_bytes + MAX(job->need, job->held);
+}
+
+/*
+ * Sizes count only to within a factor of two, and from an eighth of the memory. Otherwise, of many
+ * like jobs, the one that is nearly done would always be the one to give way.
+ */
+static unsigned size_class(const struct policy *policy, const struct job_share *job)
+{
+    if (job->connection->most_running == 0) /* its client is not even reading */
+        return UINT_MAX;
+    unsigned class = 0;
+    for (size_t size = size_of(job); size > policy->memory_limit / 8; size /= 2)
+        class += 1;
+    return class;
+}
+
+static bool goes_before(const struct policy *policy, const struct job_share *a,
+                        const struct job_share *b)
+{
+    const unsigned first = size_class(policy, a);
+    const unsigned second = size_class(policy, b);
+    return first != second ? first > second : a->number > b->number;
+}
+
+struct holding {
+    const struct user_share *user;
+    size_t in_jobs;
+    size_t in_buffers;
+    size_t job_count;
+    struct job_share *first_to_go;
+};
+
+static struct holding holding_of(const struct policy *policy, const struct user_share *user)
+{
+    struct holding holding = {.user = user, .in_buffers = user->buffer_bytes};
+    for (struct job_share *job = TAILQ_FIRST(&policy->begun); job;
+         job = TAILQ_NEXT(job, in_begun)) {
+        if (job->state != JOB_STARTED || job->connection->user != user)
+            continue;
+        holding.in_jobs += size_of(job);
+        holding.in_buffers -= MIN(job->line_bytes, holding.in_buffers);
+        holding.job_count++;
+        if (!holding.first_to_go || goes_before(policy, job, holding.first_to_go))
+            holding.first_to_go = job;
+    }
+    return holding;
+}
+
+static struct connection_share *fullest_connection(const struct user_share *user)
+{
+    struct connection_share *fullest = TAILQ_FIRST(&user->connections);
+    for (struct connection_share *other = fullest; other; other = TAILQ_NEXT(other, in_user))
+        if (other->buffer_bytes > fullest->buffer_bytes)
+            fullest = other;
+    return fullest;
+}
+
+/* In a connection the last job gives way first, since its reply must wait for the others. */
+static struct job_share *last_started_after(struct job_share *job)
+{
+    for (struct job_share *later = job; later && later->has_begun;
+         later = TAILQ_NEXT(later, in_connection))
+        if (later->state == JOB_STARTED)
+            job = later;
+    return job;
+}
+
+static struct victim choose_victim(const struct policy *policy, size_t freeing)
+{
+    struct holding top = {0};
+    size_t jobs = 0;
+    size_t buffers = 0;
+    for (const struct user_share *user = TAILQ_FIRST(&policy->users); user;
+         user = TAILQ_NEXT(user, link)) {
+        const struct holding holding = holding_of(policy, user);
+        jobs += holding.job_count;
+        buffers += holding.in_buffers;
+        if (holding.in_jobs + holding.in_buffers > top.in_jobs + top.in_buffers)
+            top = holding;
+    }
+    if (top.in_buffers > top.in_jobs)
+        return (struct victim){.connection = fullest_connection(top.user)};
+    struct job_share *job = top.first_to_go;
+    if (!job || jobs > 1 || job->wanted == 0 || job->connection->most_running == 0)
+        return (struct victim){.job = last_started_after(job)};
+    if (freeing > 0)
+        return (struct victim){0};
+    return (struct victim){.refused = job, .is_busy = buffers > policy->memory_limit / 32};
+}
+
+struct victim policy_find_victim(const struct policy *policy, size_t freeing)
+{
+    size_t wanted = 0;
+    for (const struct job_share *job = TAILQ_FIRST(&policy->begun); job;
+         job = TAILQ_NEXT(job, in_begun)) {
+        if (job->state == JOB_LEAVING)
+            freeing += job->held + (job->connection ? 0 : job->line_bytes);
+        else
+            wanted = MAX(wanted, job->wanted);
+    }
+    const size_t tolerated = freeing + (wanted > 0 ? 0 : policy->overdraft);
+    if (memory_deficit(policy->memory, wanted) <= tolerated)
+        return (struct victim){0};
+    return choose_victim(policy, freeing);
+}
+
+/* If room never comes by itself it tries anyway, rarely enough to waste little of its time. */
+void policy_put_out(struct job_share *job, uint64_t now)
+{
+    assert(job->state == JOB_LEAVING && job->connection);
+    job->state = JOB_OUT;
+    job->need = MAX(job->need, job->held);
+    job->held = 0;
+    job->retry_at = now + CLOCK_SECOND + 4 * job->spent;
+}
+
+static size_t yet_to_take(const struct job_share *job)
+{
+    return job->retry_at > 0 && job->need > job->held ? job->need - job->held : 0;
+}
+
+void policy_readmit(struct policy *policy, uint64_t now)
+{
+    size_t promised = 0;
+    struct job_share *job = TAILQ_FIRST(&policy->running);
+    for (; job; job = TAILQ_NEXT(job, in_running))
+        promised += yet_to_take(job);
+    bool is_first = true;
+    for (job = TAILQ_FIRST(&policy->begun); job; job = TAILQ_NEXT(job, in_begun)) {
+        const bool is_due = is_first && (policy->running_count == 0 || now >= job->retry_at);
+        if (job->state == JOB_OUT &&
+            (is_due || memory_deficit(policy->memory, promised + job->need) == 0)) {
+            job->state = JOB_NEW;
+            is_first = false;
+        }
+        if (job->state != JOB_OUT && !job->is_running)
+            promised += yet_to_take(job);
+    }
+}
+
+struct buffer_limits policy_buffer_limits(const struct policy *policy,
+                                          const struct connection_share *connection)
+{
+    const size_t limit = policy->memory_limit;
+    const size_t overdrawn = memory_shortfall(policy->memory, 0);
+    const bool is_short = overdrawn > 0 || connection->user->buffer_bytes > limit / 4;
+    return (struct buffer_limits){
+        .portion = is_short ? SMALL_PORTION_BYTES : PORTION_BYTES,
+        .unread = is_short ? SMALL_PORTION_BYTES : MIB,
+        .longest_line = limit / 2,
+        .may_grow_line = overdrawn <= limit / 8, /* the loop cannot wait for others to give way */
+        .may_read_ahead = !is_short,
+    };
+}
+
+size_t policy_most_running(const struct policy *policy, size_t unread, bool waits_for_client)
+{
+    if (unread < policy->memory_limit / 32)
+        return SIZE_MAX;
+    return waits_for_client ? 0 : 1;
+}
+
+void policy_note_turn(struct policy *policy, struct connection_share *connection, size_t bytes)
+{
+    connection->user->buffer_bytes += bytes - connection->buffer_bytes;
+    connection->buffer_bytes = bytes;
+    connection->last_turn = ++policy->turns;
+}

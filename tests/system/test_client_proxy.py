@@ -1,5 +1,7 @@
 """etc/haproxy.cfg, with two daemons behind it."""
 
+import re
+import resource
 import socket
 import subprocess
 
@@ -10,7 +12,8 @@ from harness import SOURCE, wait_until
 
 @pytest.fixture
 def daemons(start_daemon):
-    return [start_daemon(), start_daemon()]
+    second = re.search(r"socket = .*", (SOURCE / "etc/haproxy.cfg").read_text())[0]
+    return [start_daemon(), start_daemon(second)]
 
 
 @pytest.fixture
@@ -26,7 +29,9 @@ def proxy(daemons, folder):
             assert text.count(written) == 1
             text = text.replace(written, wanted)
         (folder / "haproxy.cfg").write_text(text)
-        command = ["/usr/sbin/haproxy", "-db", "-n", "100", "-f", folder / "haproxy.cfg"]
+        descriptors = min(4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+        command = ["prlimit", f"--nofile={descriptors}", "/usr/sbin/haproxy", "-db"]
+        command += ["-f", folder / "haproxy.cfg"]
         process = subprocess.Popen(command, pass_fds=[listener.fileno()])
         address = f"tcp:127.0.0.1:{listener.getsockname()[1]}"
     yield address
@@ -43,6 +48,22 @@ def test_both_daemons_are_checked_and_get_clients(proxy, daemons):
     for _ in range(4):
         assert client("-s", proxy, "value", "nim", "7").stdout == "7\n"
     assert all(map(values_asked, daemons))
+
+
+def test_the_second_daemon_is_open_to_any_user(daemons):
+    assert daemons[1].socket.stat().st_mode & 0o777 == 0o666
+
+
+def test_a_full_daemon_keeps_its_clients(proxy, daemons):
+    daemons[1].stop()
+    host, port = proxy.split(":")[1:]
+    with daemons[0].connect() as watcher, socket.create_connection((host, port)) as working:
+        working.sendall(b"ping\n")
+        assert working.recv(100) == b"ok pong\n"
+        daemons[0].reload("limits = { clients = 2; };")
+        wait_until(lambda: watcher.stats()["clients_refused"] > 2, "three checks")
+        working.sendall(b"ping\n")
+        assert working.recv(100) == b"ok pong\n"
 
 
 def test_a_killed_daemon_costs_no_row(proxy, daemons, folder):

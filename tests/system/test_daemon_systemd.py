@@ -103,3 +103,31 @@ def test_the_memory_cap_is_a_quarter_above_the_daemons_own(daemon, scope):
     unit = (SOURCE / "systemd" / scope / "grundyd.service.in").read_text()
     cap = int(re.search(r"^MemoryMax=(\d+)M$", unit, re.MULTILINE)[1]) << 20
     assert cap == daemon.stats()["memory_limit_bytes"] * 5 // 4
+
+
+def test_the_sandbox_does_not_hide_who_is_asking():
+    assert "\nPrivateUsers=" not in (SOURCE / "systemd/system/grundyd.service.in").read_text()
+
+
+@pytest.mark.parametrize("scope", ["system", "user"])
+def test_no_rate_of_crashes_reaches_a_limit_that_gives_up_the_socket(folder, scope):
+    text = "".join(unit.read_text() for unit in install_units(scope, folder))
+    number = {name: int(value) for name, value in re.findall(r"^(\w+)=(\d+)", text, re.MULTILINE)}
+    assert number["StartLimitIntervalSec"] == 0
+    restarts = number["TriggerLimitIntervalSec"] * 1000 / number["RestartSec"]
+    assert restarts < number["TriggerLimitBurst"]
+
+
+def test_the_limits_of_its_control_group_are_heeded(start_daemon, folder):
+    """The daemon sees a folder of ours in place of the groups, with limits at its top."""
+    (folder / "memory.max").write_text(f"{1280 << 20}\n")
+    (folder / "cpu.max").write_text("50000 100000\n")
+    script = 'mount --bind "$0" /sys/fs/cgroup && exec "$@"'
+    wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(folder)]
+    if run(*wrapper, "grep", "-q", "^0::", "/proc/self/cgroup").returncode != 0:
+        pytest.skip("it needs a mount namespace, and version 2 of control groups")
+    daemon = start_daemon("limits = { memory_mib = 4096; };", wrapper=wrapper)
+    assert "kill the daemon at 1280 MiB: raise MemoryMax= to 5120M" in daemon.log()
+    assert daemon.stats()["workers"] == 1
+    daemon.reload("")
+    assert daemon.log().count("MemoryMax=") == 1

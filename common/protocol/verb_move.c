@@ -66,6 +66,19 @@ static size_t shortest_item(const struct position *position, bool brief)
     return length;
 }
 
+static struct ranking list_moves(const struct analysis *analysis, struct ranking blank, bool all)
+{
+    for (;; blank.is_measured = true) {
+        struct ranking moves = blank;
+        if (all)
+            solver_legal_moves(&moves);
+        else
+            solver_winning_moves(analysis, &moves);
+        if (!moves.is_partial)
+            return moves;
+    }
+}
+
 static void answer_moves(struct work *work, struct request *request)
 {
     const bool all = option_is_yes(work, request, &option_all);
@@ -78,17 +91,14 @@ static void answer_moves(struct work *work, struct request *request)
     solver_analyse(&solver, &position, &analysis);
 
     /* One move past the last tells whether there are more. */
-    struct ranking moves = {
+    const struct ranking wanted = {
         .work = work,
         .position = &position,
         .order = order,
         .wanted = most + (most < UINT64_MAX),
         .item_bytes = shortest_item(&position, brief),
     };
-    if (all)
-        solver_legal_moves(&moves);
-    else
-        solver_winning_moves(&analysis, &moves);
+    const struct ranking moves = list_moves(&analysis, wanted, all);
 
     const size_t listed = moves.count > most ? most : moves.count;
     struct position room = {0};

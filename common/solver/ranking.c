@@ -7,6 +7,7 @@
 
 enum {
     STEPS_PER_COMPARISON = 10,
+    MOST_UNMEASURED = 100000,
 };
 
 /* 1 before 1,2 before 2. */
@@ -136,6 +137,27 @@ static void make_heap(struct ranking *ranking)
     }
 }
 
+/*
+ * A move takes many times more room here than in the reply. So if only the reply's limit bounds
+ * them, a flood of moves is measured before it is kept. False if this one is not to be kept.
+ */
+static bool measure(struct ranking *ranking, const struct move *move)
+{
+    struct work *work = ranking->work;
+    reply_expect(work, ranking->count * ranking->item_bytes);
+    if (ranking->wanted <= MOST_UNMEASURED || ranking->is_measured ||
+        ranking->wanted - 1 <= work->limits->reply_mib * MIB / ranking->item_bytes)
+        return true;
+    work_charge(work, STEPS_PER_COMPARISON);
+    const size_t width = ranking->position->parts[move->part].width;
+    ranking->least_bytes += ranking->item_bytes;
+    for (size_t i = 0; i < move->piece_count; i++)
+        ranking->least_bytes += number_digits_at_least(move->pieces[i * width]) - 1;
+    reply_expect(work, ranking->least_bytes);
+    ranking->is_partial = ranking->count == MOST_UNMEASURED;
+    return !ranking->is_partial;
+}
+
 /* Until there are enough, moves are only appended: a flood of them then fails without sorting. */
 bool ranking_add(struct ranking *ranking, const struct ranked_move *candidate)
 {
@@ -144,7 +166,8 @@ bool ranking_add(struct ranking *ranking, const struct ranked_move *candidate)
         const struct ranked_move kept = keep(ranking, candidate, ranking->items);
         return sift_down(ranking, ranking->count, &kept) > 0;
     }
-    reply_expect(work, ranking->count * ranking->item_bytes);
+    if (!measure(ranking, &candidate->move))
+        return true;
     ranking->items = work_grow(work, ranking->items, &ranking->capacity, ranking->count + 1,
                                sizeof *ranking->items);
     const struct ranked_move kept = keep(ranking, candidate, NULL);

@@ -28,6 +28,9 @@ struct ranking {
     size_t count;
     size_t capacity;
     uint64_t arrivals;
+    size_t least_bytes; /* of the reply, if it lists every move so far */
+    bool is_measured;   /* an earlier round has shown that the moves may fit the reply */
+    bool is_partial;    /* they were many, and so were only measured: go through them again */
 };
 
 /* The move, with what it is sorted by. It still points into the caller's move. */

@@ -53,19 +53,27 @@ void memory_give(struct memory *memory, size_t bytes)
     atomic_fetch_sub(&memory->used, bytes);
 }
 
+static size_t excess(size_t limit, size_t bytes)
+{
+    return bytes > limit ? bytes - limit : 0;
+}
+
 size_t memory_shortfall(const struct memory *memory, size_t bytes)
 {
-    const size_t wanted = memory->used + bytes;
-    const size_t limit = memory->limit;
-    return wanted > limit ? wanted - limit : 0;
+    return excess(memory->limit, memory->used + bytes);
 }
 
 /* The idle bytes are read first, so that an eviction in between errs towards too little. */
-size_t memory_deficit(const struct memory *memory, size_t bytes)
+size_t memory_needed(const struct memory *memory)
 {
     const size_t idle = memory->reclaimer ? memory->reclaimer->idle_bytes : 0;
-    const size_t shortfall = memory_shortfall(memory, bytes);
-    return shortfall - MIN(idle, shortfall);
+    const size_t used = memory->used;
+    return used - MIN(idle, used);
+}
+
+size_t memory_deficit(const struct memory *memory, size_t bytes)
+{
+    return excess(memory->limit, memory_needed(memory) + bytes);
 }
 
 bool memory_reclaim(struct memory *memory, size_t bytes)

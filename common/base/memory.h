@@ -33,6 +33,9 @@ void memory_overdraw(struct memory *memory, size_t bytes);
 
 void memory_give(struct memory *memory, size_t bytes);
 
+/* What is booked, less what the cache could give back. */
+size_t memory_needed(const struct memory *memory);
+
 /* By how much so many more bytes would pass the limit. */
 size_t memory_shortfall(const struct memory *memory, size_t bytes);
 

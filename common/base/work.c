@@ -160,12 +160,11 @@ static size_t held_bytes(const struct work *work)
 }
 
 /* Returns how long the request has run. A small one never comes here, and so reads no clock. */
-static uint64_t await_turn(struct work *work)
+static uint64_t await_turn(struct work *work, uint64_t steps)
 {
     struct sharing *sharing = work->budget->sharing;
     if (sharing)
-        return sharing->await_turn(sharing, held_bytes(work),
-                                   work->steps_left < 0 ? (uint64_t)-work->steps_left : 0);
+        return sharing->await_turn(sharing, held_bytes(work), steps);
     const uint64_t now = clock_now();
     if (work->started == 0)
         work->started = now;
@@ -179,10 +178,13 @@ void work_check(struct work *work)
             leave(work, WORK_DEFERRED);
         return;
     }
-    const uint64_t spent = await_turn(work);
+    const uint64_t steps = work->steps_left < 0 ? (uint64_t)-work->steps_left : 0;
+    const uint64_t spent = await_turn(work, steps);
     if (work->budget->cancelled && atomic_load(work->budget->cancelled))
         leave(work, WORK_CANCELLED);
-    if (spent > work->limits->request_seconds * CLOCK_SECOND)
+    /* The steps cannot be interrupted, so they are not begun if even a fast machine would be late.
+     */
+    if (spent + steps / 2 > work->limits->request_seconds * CLOCK_SECOND)
         fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
     work->steps_left = STEPS_BETWEEN_CHECKS;
 }
@@ -257,7 +259,8 @@ void work_reserve_reply(struct work *work, size_t bytes)
 
 void work_book(struct work *work, size_t bytes)
 {
-    work_charge(work, bytes / BYTES_PER_STEP);
+    if (work_can_hold(work, bytes))
+        work_charge(work, bytes / BYTES_PER_STEP);
     work_take(work, bytes);
     work->booked += bytes;
 }

@@ -12,6 +12,7 @@ enum {
     SIZE_CLASSES = 32,
     /* GMP's temporaries, as a multiple of a product's size. Conversions take the most. */
     SCRATCH_FACTOR = 9,
+    DECIMAL_PIECE_BITS = 1 << 18,
 };
 
 static struct number number_of_big(struct big *big)
@@ -169,7 +170,8 @@ mpz_ptr number_variable(struct work *work, size_t bits)
     return big_for_integer(work, bits)->integer;
 }
 
-void number_charge_product(struct work *work, size_t bits)
+/* Pays for a product or, with `levels`, for as many of them in one call of GMP. */
+static void charge_products(struct work *work, size_t bits, size_t levels)
 {
     const size_t limbs = bits / GMP_NUMB_BITS + 1;
     const size_t depth = (size_t)(GMP_NUMB_BITS - __builtin_clzll(limbs));
@@ -179,7 +181,19 @@ void number_charge_product(struct work *work, size_t bits)
         work_book(work, scratch - store->headroom);
         store->headroom = scratch;
     }
-    work_charge(work, limbs * depth * depth);
+    work_charge(work, limbs * depth * depth * levels);
+}
+
+void number_charge_product(struct work *work, size_t bits)
+{
+    charge_products(work, bits, 1);
+}
+
+/* Writing in decimal halves a long number again and again, at about a product for each level. */
+static void charge_decimal(struct work *work, size_t bits)
+{
+    const size_t pieces = bits / DECIMAL_PIECE_BITS + 1;
+    charge_products(work, bits, (size_t)(GMP_NUMB_BITS - __builtin_clzll(pieces)));
 }
 
 /* The zeros that end a round number such as 1e1000000, or 0 if they are not most of it. */
@@ -245,7 +259,7 @@ struct span number_decimal(struct work *work, struct number n)
     struct big *big = n.big;
     assert(big->serial != 0);
     if (big->digits.length == 0) {
-        number_charge_product(work, mpz_sizeinbase(big->integer, 2));
+        charge_decimal(work, mpz_sizeinbase(big->integer, 2));
         add_buffer(work, big, mpz_sizeinbase(big->integer, 10) + 2);
         big->digits = span_of(mpz_get_str(big->buffer, 10, big->integer));
     }

@@ -23,7 +23,16 @@ void policy_init(struct policy *policy, struct memory *memory)
     TAILQ_INIT(&policy->begun);
 }
 
-/* A job keeps the limit that it started with, so a lower one waits for the jobs that exist. */
+/* A lower limit waits for the jobs that began under a higher one, and then for their replies. */
+static void follow_limit(struct policy *policy)
+{
+    struct memory *memory = policy->memory;
+    if (memory->limit > policy->memory_limit && policy->older_jobs > 0)
+        return;
+    const size_t needed = memory_needed(memory);
+    memory->limit = MAX(policy->memory_limit, MIN(memory->limit, needed));
+}
+
 void policy_configure(struct policy *policy, size_t workers, size_t clients, size_t bytes)
 {
     const size_t for_clients = MIN(clients * CLIENT_BYTES, bytes / 8);
@@ -32,8 +41,7 @@ void policy_configure(struct policy *policy, size_t workers, size_t clients, siz
     policy->memory_limit = bytes - for_clients - MIN(PROGRAM_BYTES, bytes / 2);
     policy->first_since_reload = policy->next_number;
     policy->older_jobs = policy->job_count;
-    if (policy->older_jobs == 0 || policy->memory_limit > policy->memory->limit)
-        policy->memory->limit = policy->memory_limit;
+    follow_limit(policy);
 }
 
 static struct user_share *find_user(const struct policy *policy, uid_t id)
@@ -249,8 +257,7 @@ void policy_end(struct policy *policy, struct job_share *job)
     if (job->has_begun)
         TAILQ_REMOVE(&policy->begun, job, in_begun);
     policy->job_count--;
-    if (job->number < policy->first_since_reload && --policy->older_jobs == 0)
-        policy->memory->limit = policy->memory_limit;
+    policy->older_jobs -= job->number < policy->first_since_reload;
 }
 
 static size_t size_of(const struct job_share *job)
@@ -343,7 +350,10 @@ static struct victim choose_victim(const struct policy *policy, size_t freeing)
         return (struct victim){.job = last_started_after(job)};
     if (freeing > 0)
         return (struct victim){0};
-    return (struct victim){.refused = job, .is_busy = buffers > policy->memory_limit / 32};
+    const bool is_busy = buffers > policy->memory_limit / 32;
+    if (is_busy && !job->is_forced) /* they may soon be sent */
+        return (struct victim){.job = job};
+    return (struct victim){.refused = job, .is_busy = is_busy};
 }
 
 struct victim policy_find_victim(const struct policy *policy, size_t freeing)
@@ -379,19 +389,21 @@ static size_t yet_to_take(const struct job_share *job)
 
 void policy_readmit(struct policy *policy, uint64_t now)
 {
+    follow_limit(policy);
     size_t promised = 0;
     struct job_share *job = TAILQ_FIRST(&policy->running);
     for (; job; job = TAILQ_NEXT(job, in_running))
         promised += yet_to_take(job);
-    bool is_first = true;
+    bool may_force = true;
     for (job = TAILQ_FIRST(&policy->begun); job; job = TAILQ_NEXT(job, in_begun)) {
-        const bool is_due = is_first && (policy->running_count == 0 || now >= job->retry_at);
-        if (job->state == JOB_OUT &&
-            (is_due || memory_deficit(policy->memory, promised + job->need) == 0)) {
+        if (job->state == JOB_OUT) {
+            job->is_forced = memory_deficit(policy->memory, promised + job->need) > 0;
+            if (job->is_forced && !(may_force && now >= job->retry_at))
+                continue;
             job->state = JOB_NEW;
-            is_first = false;
+            may_force = false;
         }
-        if (job->state != JOB_OUT && !job->is_running)
+        if (!job->is_running)
             promised += yet_to_take(job);
     }
 }

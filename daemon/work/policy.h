@@ -29,6 +29,7 @@ struct job_share {
     enum job_state state;
     bool is_running; /* in the latest plan */
     bool has_begun;
+    bool is_forced;  /* it tries again although there was no room */
     uint64_t number; /* a younger job has a higher one */
     uint64_t spent;  /* nanoseconds, in all its tries */
     uint64_t retry_at;

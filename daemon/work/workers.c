@@ -348,8 +348,6 @@ void workers_tidy(struct workers *workers)
 struct connection_share *workers_balance(struct workers *workers)
 {
     struct policy *policy = &workers->policy;
-    if (memory_shortfall(policy->memory, 0) > 0 && policy->memory->reclaimer->idle_bytes > 0)
-        workers_tidy(workers);
     pthread_mutex_lock(&workers->lock);
     struct victim victim;
     while ((victim = policy_find_victim(policy, workers->freeing)).job)
@@ -359,5 +357,7 @@ struct connection_share *workers_balance(struct workers *workers)
         JOB_OF(victim.refused, share)->refusal = victim.is_busy ? ERROR_BUSY : ERROR_LIMIT;
     policy_readmit(policy, clock_now());
     plan_and_unlock(workers);
+    if (memory_shortfall(policy->memory, 0) > memory_deficit(policy->memory, 0))
+        workers_tidy(workers);
     return victim.connection;
 }

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import long_rows
 import service_rows
+import sharing_rows
 import small_rows
 import table_rows
 from figures import COLUMNS, table_line
 from rig import Rig
 
-ROWS = small_rows.ROWS | long_rows.ROWS | table_rows.ROWS | service_rows.ROWS
+ROWS = small_rows.ROWS | long_rows.ROWS | table_rows.ROWS | service_rows.ROWS | sharing_rows.ROWS
 
 
 def machine() -> str:

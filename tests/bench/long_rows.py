@@ -8,8 +8,7 @@ import long_cases
 from figures import Figure, Ratio, seconds, size
 from harness import Daemon
 from long_cases import Case
-from probes import status
-from rig import Rig, Row, Server, run_tool
+from rig import Rig, Row, Server, run_tool, status
 
 MILLION = 10**6
 

@@ -49,6 +49,12 @@ def expect(replies: Sequence[str], answers: Sequence[str]) -> None:
         assert reply == answer, f"the reply is {reply[:200]!r}, and should be {answer[:200]!r}"
 
 
+def status(daemon: Daemon, field: str) -> int:
+    """A figure of the daemon's /proc/PID/status: kB, for a size."""
+    lines = Path(f"/proc/{daemon.pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field + ":"))
+
+
 def accepts(socket: Path) -> bool:
     try:
         Connection(socket).close()

@@ -8,8 +8,7 @@ from functools import partial
 
 import long_cases
 from figures import Bounded, Figure, Ratio, seconds, size
-from probes import status
-from rig import CORES, Rig, Row, Server, expect
+from rig import CORES, Rig, Row, Server, expect, status
 
 IDLE_CONNECTIONS = 900  # within the usual limit on descriptors
 

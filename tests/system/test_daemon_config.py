@@ -2,9 +2,10 @@
 
 import os
 import re
+import signal
 
 import pytest
-from harness import GRUNDYD, SOURCE, environment, run
+from harness import GRUNDYD, SOURCE, environment, run, wait_until
 
 SITE = """\
 # A site's settings, with a café in a comment.
@@ -211,3 +212,31 @@ def test_the_check_warns_of_what_would_stop_the_start(load, tmp_path):
 def test_a_dotted_name_is_told_its_spelling(load):
     assert "as a = { b = 1; };" in load("limits.digits = 500;").stderr
     assert "as a = " not in load("workers = 1.5 2;").stderr
+
+
+@pytest.mark.parametrize("written", ["010", "0010L", "+10", "0x0A", "10LL"])
+def test_a_number_means_the_same_under_any_libconfig(start_daemon, written):
+    assert start_daemon(f"workers = {written};").stats()["workers"] == 10
+
+
+def test_a_sites_game_is_checked_against_the_sites_limits(start_daemon):
+    games = 'games = { wide = "bachet:10^9"; };'
+    daemon = start_daemon(games + "limits = { digits = 5; };")
+    assert "warning: games.wide: " in daemon.log() and "limits.digits = 5" in daemon.log()
+    assert run(GRUNDYD, "--check-config", "--config", daemon.config).returncode == 2
+    daemon.reload(games + "limits = { digits = 6; };")
+    assert daemon.stats()["reloads_failed"] == 1
+    daemon.reload('games = { wide = "bachet:2^40000000"; }; limits = { digits = 100000000; };')
+    assert daemon.ask("value wide 7") == "ok 7"
+
+
+def test_clients_are_answered_while_a_reload_checks_the_games(start_daemon):
+    daemon = start_daemon()
+    games = "".join(f'g{n} = "bachet:7^3000000";' for n in range(10))
+    with daemon.connect() as connection:
+        daemon.config.write_text(f"games = {{ {games} }};")
+        daemon.signal(signal.SIGHUP)
+        # The loop takes the signal before the second of these.
+        assert [connection.stats()["reloads"] for _ in range(2)] == [0, 0]
+        daemon.reload("workers = 3;")
+        wait_until(lambda: connection.stats()["workers"] == 3, "the second reload")

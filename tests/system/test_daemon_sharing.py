@@ -1,13 +1,30 @@
-"""Heavy requests: sharing the workers, deadlines and cancellation."""
+"""The policy for sharing, as clients see it: by the order of events, never by the clock."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
-from probes import ENDLESS, MODEST, nothing_leaks, wait_for_stats
+from harness import wait_until
+from probes import (
+    ENDLESS,
+    LISTING,
+    MIB,
+    MODEST,
+    SANITIZED,
+    connect_as,
+    has_reply,
+    nothing_leaks,
+    wait_for_stats,
+)
 
 pytestmark = pytest.mark.threads
 
 PATIENT = "limits = { request_seconds = 600; };"
+OTHER_USER = 54321
+# The first books nearly all of the default memory for many seconds, and the second needs the rest.
+HOG = "value scan=22000 wythoff 22000 21999"
+HUNGRY = "classify fibonacci F6000000"
 
 
 def test_one_pipeline_uses_every_worker_and_others_are_still_answered(start_daemon):
@@ -19,23 +36,111 @@ def test_one_pipeline_uses_every_worker_and_others_are_still_answered(start_daem
         assert watcher.ask(MODEST) == "ok P"
 
 
-def test_a_pipeline_that_holds_every_worker_gives_way(start_daemon):
+@pytest.fixture(params=["another user", "the same user"])
+def newcomer(request):
+    """Connects to a daemon whose other clients are the user who runs the tests."""
+    if request.param == "another user":
+        return lambda daemon: connect_as(daemon, OTHER_USER)
+    return lambda daemon: daemon.connect()
+
+
+def send_each(stack, daemon, requests):
+    clients = [stack.enter_context(daemon.connect()) for _ in requests]
+    for client, request in zip(clients, requests):
+        client.send(request + "\n")
+    return clients
+
+
+def test_a_pipeline_that_holds_every_worker_gives_one_up(start_daemon, newcomer):
     daemon = start_daemon(PATIENT + "workers = 2;")
-    with daemon.connect() as watcher, daemon.connect() as greedy, daemon.connect() as newcomer:
+    with nothing_leaks(daemon) as watcher, daemon.connect() as greedy, newcomer(daemon) as other:
         greedy.send(f"{ENDLESS}\n" * 5)
         wait_for_stats(watcher, workers_busy=2, queue=3)
-        newcomer.send(f"{ENDLESS}\n")
-        wait_for_stats(watcher, workers_busy=3, queue=3)
+        other.send(f"{ENDLESS}\n")
+        wait_for_stats(watcher, workers_busy=2, queue=4)
 
 
-def test_a_modest_request_does_not_wait_for_a_worker(start_daemon):
+@pytest.mark.parametrize("clients", [2, 40])
+def test_modest_requests_do_not_wait_for_huge_ones(start_daemon, newcomer, clients):
     daemon = start_daemon(PATIENT + "workers = 1;")
-    with daemon.connect() as watcher, daemon.connect() as first, daemon.connect() as second:
-        first.send(f"{ENDLESS}\n")
-        second.send(f"{ENDLESS}\n")
-        wait_for_stats(watcher, workers_busy=1, queue=1)
-        assert watcher.ask(MODEST) == "ok P"
-        assert watcher.ask("value kayles 22") == "ok 6"
+    huge = [f"period scan=1e9 octal:0.{'0' * (2 + n)}7" for n in range(clients)]
+    with nothing_leaks(daemon) as watcher, ExitStack() as stack:
+        waiting = send_each(stack, daemon, huge)
+        wait_for_stats(watcher, workers_busy=2, queue=clients - 2)
+        modest = stack.enter_context(newcomer(daemon))
+        assert modest.ask("value kayles 1000") == "ok 1"
+        assert modest.ask(MODEST) == "ok P"
+        assert not any(map(has_reply, waiting))
+
+
+def test_a_paused_job_builds_on_for_whoever_waits_for_its_table(start_daemon):
+    """The builder's client does not read, so it has no worker of its own."""
+    daemon = start_daemon("limits = { memory_mib = 64; stall_seconds = 600; }; workers = 2;")
+    with nothing_leaks(daemon) as watcher, daemon.connect() as deaf:
+        deaf.send(f"{LISTING}\n{ENDLESS}\n")
+        wait_for_stats(watcher, requests_values=1, workers_busy=0, queue=1)
+        heap = str(watcher.stats()["table_reached"] + 50_000)
+        value = daemon.client("--local", "value", "officers", heap).stdout
+        assert watcher.ask(f"value officers {heap}") == f"ok {int(value)}"
+
+
+def wait_for_hog(watcher):
+    wait_until(lambda: watcher.stats()["tables_bytes"] > 970 * MIB, "the table to be booked")
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer is slow to hand out a gigabyte")
+def test_a_job_that_holds_the_last_memory_gives_way_and_starts_again(start_daemon, newcomer):
+    daemon = start_daemon(PATIENT + "workers = 2;")
+    with nothing_leaks(daemon) as watcher, daemon.connect() as hog, newcomer(daemon) as other:
+        hog.send(f"{HOG}\n")
+        wait_for_hog(watcher)
+        assert other.ask(HUNGRY).startswith("ok ")
+        wait_for_hog(watcher)
+        assert not has_reply(hog)
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer is slow to hand out a gigabyte")
+def test_all_the_tries_of_a_job_have_one_deadline(start_daemon):
+    daemon = start_daemon("limits = { request_seconds = 2; }; workers = 2;")
+    with daemon.connect() as hog, daemon.connect() as other:
+        hog.send(f"{HOG}\n")
+
+        def has_ended():
+            time.sleep(0.3)
+            other.ask(HUNGRY)
+            return has_reply(hog)
+
+        wait_until(has_ended, "the deadline")
+        assert hog.read().startswith("err timeout ")
+
+
+@pytest.mark.parametrize(
+    "config, wrapper", [("limits = { clients = 20; };", []), ("", ["prlimit", "--nofile=32"])]
+)
+def test_no_user_holds_the_last_connections(start_daemon, config, wrapper):
+    daemon = start_daemon(config, wrapper=wrapper)
+    with ExitStack() as stack:
+        greedy = send_each(stack, daemon, ["ping"] * 30)
+        held = [client for client in greedy if client.read() == "ok pong"]
+        assert 15 < len(held) < 30
+        others = [stack.enter_context(connect_as(daemon, OTHER_USER)) for _ in range(30)]
+        refused = [other for other in others[20:] if other.read().startswith("err busy ")]
+        half = len(held) // 2
+        assert len(refused) == 10 and others[half].read().startswith("err busy ")
+        assert [other.ask("ping") for other in others[:half]] == ["ok pong"] * half
+        displaced = [client for client in held if has_reply(client)]
+        assert len(displaced) == half
+        assert all(client.read().startswith("err busy ") for client in displaced)
+
+
+def test_one_users_long_lines_give_way_to_anothers_work(start_daemon):
+    daemon = start_daemon("limits = { memory_mib = 32; };")
+    with nothing_leaks(daemon), ExitStack() as stack, connect_as(daemon, OTHER_USER) as other:
+        hoarders = [stack.enter_context(daemon.connect()) for _ in range(9)]
+        for hoarder in hoarders:
+            hoarder.send("classify bachet:9 " + "1" * (2 * MIB - 100))
+        assert other.ask("classify bachet:9 " + "1" * 3 * MIB) == "ok N"
+        assert {hoarder.exchange("\n")[0][:8] for hoarder in hoarders} == {"ok N", "err busy"}
 
 
 def test_work_ends_at_its_deadline_and_a_half_close_cancels_nothing(start_daemon):

@@ -213,6 +213,10 @@ TEST(buffers_give_way_like_jobs_and_a_job_that_is_alone_is_refused)
     memory_overdraw(&memory, 900 * MIB);
     struct job_share *asker = add(join(BO), 1);
     assert_ptr_equal(ask_for(asker, 200).connection, hoarder);
+    assert_ptr_equal(ask_for(asker, 700).job, asker);
+    give_way(asker);
+    policy_readmit(&policy, CLOCK_SECOND);
+    plan();
     assert_true(ask_for(asker, 700).refused == asker && ask_for(asker, 700).is_busy);
     policy_note_turn(&policy, hoarder, 0);
     assert_true(ask_for(asker, 700).refused == asker && !ask_for(asker, 700).is_busy);
@@ -225,7 +229,11 @@ TEST(a_lower_limit_waits_for_the_jobs_that_exist)
     policy_configure(&policy, 2, 0, 104 * MIB);
     end(add(join(ANN), 1));
     assert_true(memory.limit == 1000 * MIB && policy.memory_limit == 100 * MIB);
+    memory_overdraw(&memory, 300 * MIB); /* its reply */
     end(older);
+    assert_int_equal(memory.limit, 300 * MIB);
+    memory_give(&memory, 300 * MIB);
+    policy_readmit(&policy, 0);
     assert_int_equal(memory.limit, 100 * MIB);
 }
 

@@ -132,7 +132,8 @@ static struct header survey_names(struct names names, struct span *series)
 {
     /* A title may hold a comma too, but then with a space after it. */
     bool spaced = memmem(names.rest.start, names.rest.length, ", ", 2);
-    struct header header = {.marked = names.separator != ' ' && !spaced, .wordy = true};
+    struct header header = {names.separator, .marked = names.separator != ' ' && !spaced,
+                            .wordy = true};
     struct span before = span_of("");
     for (struct span name; (name = next_name(&names)).length > 0; before = name) {
         bool is_number = words_are_digits(name);
@@ -227,15 +228,14 @@ void guess_weigh_columns(struct guesser *guess)
 {
     struct row *row = &guess->rows->row;
     const struct header *header = &guess->header;
-    if (guess->rows->layout->picks)
+    if (guess->rows->layout->picks) {
+        if (row->count > 0 && starts_with_one_of(row->fields, "total totals subtotal sum"))
+            guess->total_line = row->line;
         return;
+    }
     if (guess->leads.rows == 0)
         fit_header(guess, row);
-    /* A label of several words makes a row seem to be split by spaces, and so is its real fault. */
-    bool split_by_label = header->marked && row->separator == ' ' && span_holds(row->fields, ',');
-    if (header->label > 0 &&
-        (split_by_label || (header->label <= row->count && row->problem.length == 0))) {
-        row->problem.length = 0;
+    if (header->label > 0 && header->label <= row->count && row->problem.length == 0) {
         text_format(&row->problem, "column %zu, %s, may hold no heaps; remove it", header->label,
                     header->label_name.string);
         text_append(&row->problem, text_span(&guess->advice));
@@ -344,8 +344,7 @@ static void skip_title(struct guesser *guess, const struct row *row)
     }
     bool names_columns = row->count > 1 && row->separator != ' ' && guess->header.marked;
     dialect->uses_commas |= names_columns && row->separator == ',';
-    if (!names_columns)
-        dialect->table_mark = '\0';
+    dialect->table_mark = (char)(guess->header.marked ? guess->header.separator : '\0');
     guess->has_margin = names_columns;
     guess->margin = row->margin;
     complain_at(guess->rows->source.name, row->line, "note: skipped %s as a title or header",
@@ -545,6 +544,9 @@ static void note_other_readings(const struct guesser *guess)
             "note: skipped %zu comment%s with the shape of data, from here on; remove the # "
             "to make one a record",
             guess->comments, guess->comments == 1 ? "" : "s");
+    if (guess->total_line > 0)
+        complain_at(name, guess->total_line,
+                    "note: answered as a record; if this row adds up the others, remove it");
     if (reads_whole_with_count(guess))
         complain("note: the first number of %s is also the number of records after it; give "
                  "--count-line if it counts them, or --no-count-line if not",

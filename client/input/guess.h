@@ -10,6 +10,7 @@
 
 /* The last row above the data that may name the columns. */
 struct header {
+    char separator;
     size_t columns;
     bool marked;    /* the names are cells, where the words of a title would have spaces */
     bool series;    /* some of them are alike, as h1 and h2 are */
@@ -51,6 +52,7 @@ struct guesser {
 
     size_t comments; /* that have the shape of data */
     size_t first_comment;
+    size_t total_line; /* of the last row whose label is that of a total; else 0 */
     struct leads leads;
     size_t count_line; /* of a first record that was answered, and may be a count; else 0 */
 

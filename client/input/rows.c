@@ -156,7 +156,8 @@ static char choose_separator(struct span line, const struct layout *layout, stru
 {
     char own = cells_find_separator(line, layout->picks);
     char above = dialect->table_mark;
-    if (layout->picks && above && above != own && gives_cells(line, above, layout))
+    if (above && above != own && above != '\t' && gives_cells(line, above, layout) &&
+        (layout->picks || cells_find_separator(line, true) == above))
         return above;
     if (has_tabbed_cells(line, own, layout, dialect))
         return '\t';
@@ -164,7 +165,7 @@ static char choose_separator(struct span line, const struct layout *layout, stru
         return own;
     for (const char *mark = (const char[]){own, '\t', ',', '\0'}; *mark; mark++)
         if (gives_cells(line, *mark, layout)) {
-            dialect->table_mark = (char)(*mark == '\t' ? '\0' : *mark);
+            dialect->table_mark = *mark;
             return *mark;
         }
     return own;

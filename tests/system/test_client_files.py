@@ -396,6 +396,13 @@ def test_a_number_before_a_list_is_not_dropped():
 def test_a_bad_first_row_is_not_taken_for_the_header(first):
     done = local("classify", "nim", input=f"a,b,c\n{first}\n1,2,3\n")
     assert (done.returncode, done.stdout) == (2, "error\nP\n")
+    assert f"stdin:2: '{re.match('[a-z]+', first)[0]}' is not a number" in done.stderr
+
+
+def test_a_row_of_totals_is_noted():
+    done = local("value", "nim", "{2}", input="Ann,3\nSumi,4\nTotal:,7\n")
+    assert (done.returncode, done.stdout) == (0, "3\n4\n7\n")
+    assert done.stderr.startswith("stdin:3: note: ") and done.stderr.count("\n") == 1
 
 
 def test_a_bad_first_row_without_a_header_spoils_no_other():

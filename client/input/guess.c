@@ -10,6 +10,7 @@ enum {
     MOST_TITLES = 20, /* past so many, rows of words are taken for bad data */
     MOST_ADVISED = 20,
     ROWS_TO_CLEAR = 1000, /* a first row that so many others leave in no doubt is answered */
+    LONGEST_LENGTH = 9,   /* in digits */
     WEAK_SIGN = 3,        /* smaller counts and shorter runs fit too often by chance */
     STRONG_SIGN = 5,
 };
@@ -412,6 +413,8 @@ enum reading guess_next_row(struct guesser *guess)
     struct row *row = &guess->rows->row;
     enum reading reading;
     while ((reading = rows_next(guess->rows)) == READING_WHOLE) {
+        if (row->is_plain && guess->in_data && guess->margin == 0)
+            return READING_WHOLE; /* most rows leave nothing to guess */
         if (!guess->in_data && read_separator_line(&guess->rows->dialect, row->text))
             continue;
         if (row->doubts_commas && !guess->weighed_commas)
@@ -443,24 +446,30 @@ void guess_expect_header(struct guesser *guess)
 
 /* Counts. */
 
-static void add_lead(struct leads *leads, const struct row *row)
+static inline void add_lead(struct leads *leads, const struct row *row)
 {
-    struct span rest = row->fields;
-    size_t lead = 0;
-    bool is_number = words_to_count(row->count == 1 ? rest : span_next_word(&rest), &lead);
-    bool lone = is_number && row->count == 1;
     const size_t above = leads->rows++;
+    /* Once both runs are broken, only a number that is short enough for a length is worth reading.
+     */
+    bool matters = leads->rising == above || leads->counted == above ||
+                   (row->count == 1 && row->fields.length <= LONGEST_LENGTH);
+    size_t lead = 0;
+    bool is_number = matters && words_to_count(record_field(row->fields, 0), &lead);
     if (above == 0) {
         leads->first = lead;
         leads->first_width = is_number ? row->count : 0;
     } else {
         leads->width = above == 1 || leads->width == row->count ? row->count : 0;
     }
-    leads->wide += row->count > 1;
-    leads->sized += row->count > 1 && row->count == leads->above;
-    leads->above = lone ? lead : 0;
-    leads->rising += leads->rising == above && is_number && lead == leads->first + above;
-    if (leads->counted < above || !is_number || lead != row->count - 1)
+    if (row->count > 1) {
+        leads->wide++;
+        leads->sized += row->count == leads->above;
+    }
+    leads->above = row->count == 1 ? lead : 0;
+    if (!is_number)
+        return;
+    leads->rising += leads->rising == above && lead == leads->first + above;
+    if (leads->counted < above || lead != row->count - 1)
         return;
     leads->counted++;
     leads->varied |= above > 0 && lead != leads->longest;

@@ -101,7 +101,7 @@ static enum reading next_row_record(struct record_reader *reader, struct record 
     }
     if (reading != READING_WHOLE)
         return reading;
-    reader->stopped = rows_is_terminator(&reader->rows, row->fields);
+    reader->stopped = reader->options->until && rows_is_terminator(&reader->rows, row->fields);
     if (reader->stopped)
         return READING_ENDED;
     guess_weigh_columns(&reader->guess);

@@ -12,18 +12,14 @@
 #define LONGEST_QUOTING_ROW MIB
 
 /* A line of numbers with single spaces between them is its own list of fields. */
-static bool split_plain(struct row *row, struct span line)
+static inline bool split_plain(struct row *row, struct span line)
 {
-    size_t count = 0;
-    for (size_t at = 0; at <= line.length; at++, count++) {
-        size_t digits = span_count_digits(span_skip(line, at));
-        at += digits;
-        if (digits == 0 || (at < line.length && line.start[at] != ' '))
-            return false;
+    for (row->count = 1, row->text = row->fields = line;; row->count++) {
+        size_t digits = span_count_digits(line);
+        if (digits == 0 || digits == line.length || line.start[digits] != ' ')
+            return digits > 0 && digits == line.length;
+        line = span_skip(line, digits + 1);
     }
-    row->text = row->fields = line;
-    row->count = count;
-    return true;
 }
 
 /* Only the first problem of a row is told. */
@@ -171,8 +167,11 @@ static char choose_separator(struct span line, const struct layout *layout, stru
     return own;
 }
 
-static void split_any(struct row *row, const struct layout *layout, struct dialect *dialect)
+__attribute__((noinline)) /* so that a plain row does not pay for this one's registers */
+static void
+split_any(struct row *row, struct span text, const struct layout *layout, struct dialect *dialect)
 {
+    row->text = fold_line(text, &row->folded);
     struct span line = cells_uncomment(row->text, layout->picks);
     char bracket = cells_unbracket(&line);
     struct span cells = dialect->separator ? line : without_trailing_commas(line);
@@ -194,10 +193,9 @@ void row_split(struct row *row, struct span text, const struct layout *layout,
     row->is_blank = row->doubts_commas = row->open_quote = row->stray_quote = false;
     row->separator = ' ';
     row->countable = true;
-    if (!dialect->separator && split_plain(row, text))
-        return;
-    row->text = fold_line(text, &row->folded);
-    split_any(row, layout, dialect);
+    row->is_plain = !dialect->separator && split_plain(row, text);
+    if (!row->is_plain)
+        split_any(row, text, layout, dialect);
 }
 
 void row_free(struct row *row)
@@ -238,7 +236,7 @@ void rows_close(struct rows *rows)
 }
 
 /* Shows the first line of the next row. If that is overlong, the row is refused instead. */
-static enum reading start_row(struct rows *rows, struct span *line)
+static inline enum reading start_row(struct rows *rows, struct span *line)
 {
     struct source *source = &rows->source;
     enum reading reading;

@@ -19,6 +19,7 @@ struct row {
     struct span text;   /* as it was written, look-alikes apart */
     struct span fields; /* as in a record */
     size_t count;
+    bool is_plain;  /* digits, and single spaces between them */
     bool is_blank;  /* or only a comment; an empty list is not */
     size_t margin;  /* empty cells before the first field */
     char separator; /* the one that it used */

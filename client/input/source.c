@@ -210,7 +210,8 @@ enum reading source_peek_more(const struct source *source, struct span *lines, s
 void source_take(struct source *source, struct span lines)
 {
     struct queue *queue = &source->lines;
-    for (size_t at = queue->searched; at <= lines.length; at++)
+    source->line++;
+    for (size_t at = queue->searched; at < lines.length; at++)
         source->line += lines.start[at] == '\n';
     queue->head += lines.length + 1;
     queue->searched = 0;

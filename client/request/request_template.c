@@ -101,17 +101,17 @@ static void complete_parts(struct text *request)
 void request_template_fill(const struct request_template *template, const struct record *record,
                            size_t case_number, struct text *request)
 {
-    bool has_empty_list = false;
+    bool has_empty_list = template->appends && record->fields.length == 0;
+    const struct segment *segment = template->words.segments;
     request->length = 0;
-    for (size_t i = 0; i < template->words.count; i++) {
+    for (const struct segment *end = segment + template->words.count; segment < end; segment++) {
         size_t length = request->length;
-        template_append_segment(&template->words.segments[i], record->fields, case_number, request);
+        template_append_segment(segment, record->fields, case_number, request);
         has_empty_list |= request->length == length;
     }
     if (template->appends) {
         text_append_char(request, ' ');
         text_append(request, record->fields);
-        has_empty_list |= record->fields.length == 0;
     }
     if (has_empty_list && template->takes_position)
         complete_parts(request);

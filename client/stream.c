@@ -37,6 +37,7 @@ struct stream {
     struct answer_texts texts;
     struct text words; /* the arguments' request, changed to ask for what the answer texts need */
     struct request_template template;
+    struct text games; /* the daemon's list of them, if it is needed */
     struct record_reader reader;
     struct printer printer;
     struct text request;
@@ -200,6 +201,37 @@ static void report_loss(const struct stream *stream)
                  stream->last_line);
 }
 
+/* The body is empty if the game is unknown, or needs its parameter. */
+static enum link_status describe(struct link *link, struct span game, struct span *body)
+{
+    struct text request = {0};
+    text_format(&request, "describe %.*s", (int)game.length, game.start);
+    struct span line;
+    enum link_status status = link_ask(link, text_span(&request), &line);
+    text_free(&request);
+    struct reply reply = reply_read(line);
+    *body = reply.ok ? reply.body : span_of("");
+    return status;
+}
+
+/* Asks what the reading of records needs to know: the games' names, or one game's heaps. */
+static enum link_status learn_games(struct stream *stream)
+{
+    struct request_template *template = &stream->template;
+    struct query query = query_read(text_span(&stream->words));
+    struct span body;
+    enum link_status status = LINK_OK;
+    if (template->layout.has_game) {
+        status = describe(stream->link, span_of(""), &body);
+        text_append(&stream->games, body);
+        template->layout.games = text_span(&stream->games);
+    } else if (template->appends && template->takes_position && query.verb != &check_verb) {
+        status = describe(stream->link, query_game_name(query_game(&query)), &body);
+        request_template_learn(template, body);
+    }
+    return status;
+}
+
 /* Asks the request with `mark` for the brace of each placeholder, and one for the fields. */
 static enum link_status ask_unfilled(const struct stream *stream, char mark, struct text *reply)
 {
@@ -230,11 +262,10 @@ static bool may_hide_placeholder(struct span words)
  * with different nonsense for its placeholders, which is quick to refuse. An error that is the same
  * both times is not about them.
  */
-static enum status check_arguments(const struct stream *stream, const struct options *options)
+static enum link_status check_arguments(const struct stream *stream, bool *faulty)
 {
-    if (options->words.length == 0 || options->json ||
-        may_hide_placeholder(text_span(&stream->words)))
-        return STATUS_OK;
+    if (may_hide_placeholder(text_span(&stream->words)))
+        return LINK_OK;
     struct text first = {0};
     struct text second = {0};
     enum link_status asked = ask_unfilled(stream, '{', &first);
@@ -243,11 +274,20 @@ static enum status check_arguments(const struct stream *stream, const struct opt
     struct reply reply = reply_read(text_span(&first));
     bool unreadable = span_is(reply.code, "syntax") || span_is(reply.code, "unknown") ||
                       span_is(reply.code, "invalid");
-    bool faulty = unreadable && span_matches(text_span(&first), text_span(&second));
-    if (faulty)
+    *faulty = unreadable && span_matches(text_span(&first), text_span(&second));
+    if (*faulty)
         display_reply(&reply);
     text_free(&first);
     text_free(&second);
+    return asked;
+}
+
+static enum status prepare(struct stream *stream, const struct options *options)
+{
+    bool faulty = false;
+    enum link_status asked = learn_games(stream);
+    if (asked == LINK_OK && options->words.length > 0 && !options->json)
+        asked = check_arguments(stream, &faulty);
     if (asked == LINK_LOST)
         report_loss(stream);
     if (asked != LINK_OK)
@@ -301,7 +341,7 @@ enum status stream_run(struct link *link, const struct options *options)
     enum status status = STATUS_ERROR;
     if (read_arguments(stream, options) &&
         reader_open(&stream->reader, options, &stream->template.layout, &stream->format))
-        status = check_arguments(stream, options);
+        status = prepare(stream, options);
     if (status == STATUS_OK)
         status = run_stream(stream, options);
 
@@ -310,6 +350,7 @@ enum status stream_run(struct link *link, const struct options *options)
     answer_texts_free(&stream->texts);
     template_free(&stream->template.words);
     text_free(&stream->words);
+    text_free(&stream->games);
     text_free(&stream->request);
     text_free(&stream->notes.text);
     free(stream);

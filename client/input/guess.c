@@ -2,9 +2,9 @@
 #include "client/input/guess.h"
 
 #include "client/input/cells.h"
+#include "client/request/query.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
-#include "games/registry.h"
 
 enum {
     MOST_TITLES = 20, /* past so many, rows of words are taken for bad data */
@@ -278,6 +278,12 @@ static bool starts_with_typo(struct span fields)
     return has_digit || words_are_digits(span_next_word(&fields));
 }
 
+/* An older daemon lists no games, and then any word may be one. */
+static bool may_be_game(const struct layout *layout, struct span word)
+{
+    return layout->games.length == 0 || query_find_game(layout->games, word).length > 0;
+}
+
 static bool looks_like_title(const struct rows *rows)
 {
     const struct row *row = &rows->row;
@@ -289,7 +295,7 @@ static bool looks_like_title(const struct rows *rows)
         return false;
     bool uses_value = fields_that(is_value, row) & layout->used;
     if (layout->has_game)
-        return !game_find(first) && !uses_value;
+        return !may_be_game(layout, first) && !uses_value;
     /* Unless the first field is a heap, it may label a row that has all that is picked. */
     return layout->numbers & field_bit(0) || row->count < layout->least || !uses_value;
 }

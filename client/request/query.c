@@ -65,6 +65,22 @@ struct span query_game(const struct query *query)
     return scan_game(query).word;
 }
 
+struct span query_game_name(struct span game)
+{
+    struct span name = {game.start, 0};
+    while (name.length < game.length && !is_one_of(game.start[name.length], ":("))
+        name.length++;
+    return name;
+}
+
+struct span query_find_game(struct span games, struct span game)
+{
+    for (struct span item; reply_next_item(&games, &item);)
+        if (span_matches(syntax_value(item, "name"), query_game_name(game)))
+            return item;
+    return span_of("");
+}
+
 bool query_reads_records(const struct query *query)
 {
     if (!query->verb)

@@ -17,6 +17,12 @@ struct query query_read(struct span line);
 /* Moves the key=value words to their place after the verb. One space is left between words. */
 void query_arrange(struct text *line);
 
+/* A game's word without its parameter. */
+struct span query_game_name(struct span game);
+
+/* The item of a reply to `describe` that lists this game's name, or an empty span. */
+struct span query_find_game(struct span games, struct span game);
+
 /* Whether it lacks its heaps or holds a placeholder. */
 bool query_reads_records(const struct query *query);
 

@@ -17,12 +17,13 @@ struct span record_field(struct span fields, size_t index);
 
 /* What the request expects of a record that is a row. */
 struct layout {
-    bool picks;       /* it picks fields by placeholders, so each cell keeps its place */
-    bool has_game;    /* a record names the game too */
-    size_t heaps;     /* how many fields the game takes; 0 if that varies or is not known */
-    size_t least;     /* how many the placeholders need */
-    uint64_t used;    /* field_bit() of each field that goes into the request, */
-    uint64_t numbers; /* and of those that stand for heaps there */
+    bool picks;        /* it picks fields by placeholders, so each cell keeps its place */
+    bool has_game;     /* a record names the game too */
+    size_t heaps;      /* how many fields the game takes; 0 if that varies or is not known */
+    size_t least;      /* how many the placeholders need */
+    struct span games; /* with `has_game`: the body of the reply to `describe` */
+    uint64_t used;     /* field_bit() of each field that goes into the request, */
+    uint64_t numbers;  /* and of those that stand for heaps there */
 };
 
 /* The fields from the 64th on share a bit. */

@@ -5,8 +5,6 @@
 #include "client/request/query.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
-#include "games/registry.h"
-#include "model/shape.h"
 
 static bool uses_field(const struct template *words, size_t field)
 {
@@ -26,17 +24,6 @@ static void append_named_fields(struct template *words, const struct record_form
         }
 }
 
-/* 0 if the number may vary, or is not known. */
-static size_t heaps_wanted(const struct query *query)
-{
-    if (query->verb->operand == OPERAND_NUMBER)
-        return 1;
-    const struct game *game = game_find(query_game(query));
-    if (!game || query->verb == &check_verb)
-        return 0;
-    return game->shape->heaps;
-}
-
 static struct layout find_layout(const struct request_template *template, const struct query *query,
                                  size_t shown)
 {
@@ -50,7 +37,7 @@ static struct layout find_layout(const struct request_template *template, const 
         .least = shown > words->field_count ? shown : words->field_count,
     };
     if (template->appends) {
-        layout.heaps = heaps_wanted(query);
+        layout.heaps = operand == OPERAND_NUMBER;
         layout.used = layout.numbers = UINT64_MAX;
     }
     for (size_t i = 0; i < words->count; i++) {
@@ -78,6 +65,12 @@ bool request_template_read(struct request_template *template, struct span words,
     template->takes_position = query.verb->operand == OPERAND_POSITION;
     template->layout = find_layout(template, &query, shown);
     return true;
+}
+
+void request_template_learn(struct request_template *template, struct span description)
+{
+    if (template->appends)
+        words_to_count(syntax_value(description, "heaps"), &template->layout.heaps);
 }
 
 /* Writes the position again, with a word for the heaps of each part that has none. */

@@ -19,6 +19,9 @@ struct request_template {
 bool request_template_read(struct request_template *template, struct span words,
                            const struct record_format *format, size_t shown, bool sized);
 
+/* Takes in what `describe` says of the request's game. */
+void request_template_learn(struct request_template *template, struct span description);
+
 void request_template_fill(const struct request_template *template, const struct record *record,
                            size_t case_number, struct text *request);
 

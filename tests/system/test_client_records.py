@@ -4,7 +4,7 @@ import shlex
 import sys
 
 import pytest
-from client_support import answers, local, refusal
+from client_support import answers, client, local, refusal
 from harness import BINDIR, SOURCE, environment, run
 
 
@@ -276,3 +276,11 @@ def test_the_braces_of_a_list_are_no_placeholder():
     assert answers("value", "subtract:{1,3,4}", "6") == ["2"]
     assert answers("value", "subtract:{1,3,{2}}", "{1}", input="6 4") == ["2"]
     assert answers("value", "subtract:{1-3}", input="6\n7") == ["2", "3"]
+
+
+def test_a_sites_games_are_known_to_the_reader(start_daemon):
+    daemon = start_daemon('games = { queens = "wythoff"; pins = "kayles"; };')
+    socket = ["--socket", str(daemon.socket)]
+    assert client(*socket, "classify", "queens", input="100,162\n").stdout == "P\n"
+    done = client(*socket, "period", "{1}", input="game\npins\n")
+    assert (done.returncode, done.stdout) == (0, "preperiod=71 period=12\n")

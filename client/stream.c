@@ -214,7 +214,8 @@ static enum link_status describe(struct link *link, struct span game, struct spa
     return status;
 }
 
-/* Asks what the reading of records needs to know: the games' names, or one game's heaps. */
+/* Asks what the reading of records needs to know: the games' names, and how many heaps they take.
+ */
 static enum link_status learn_games(struct stream *stream)
 {
     struct request_template *template = &stream->template;
@@ -225,9 +226,19 @@ static enum link_status learn_games(struct stream *stream)
         status = describe(stream->link, span_of(""), &body);
         text_append(&stream->games, body);
         template->layout.games = text_span(&stream->games);
-    } else if (template->appends && template->takes_position && query.verb != &check_verb) {
-        status = describe(stream->link, query_game_name(query_game(&query)), &body);
-        request_template_learn(template, body);
+    }
+    bool needs_heaps = template->has_list || (template->appends && query.verb != &check_verb);
+    if (!needs_heaps || !template->takes_position)
+        return status;
+    size_t part = 0;
+    for (struct scanner scanner = scanner_start(query.operands);
+         scanner.kind != WORD_END && status == LINK_OK; scanner_advance(&scanner)) {
+        if (scanner.kind != WORD_GAME)
+            continue;
+        body = span_of("");
+        if (!span_holds(scanner.word, '(')) /* a rule takes any number of heaps */
+            status = describe(stream->link, query_game_name(scanner.word), &body);
+        request_template_learn(template, part++, body);
     }
     return status;
 }
@@ -323,7 +334,7 @@ static enum status run_stream(struct stream *stream, const struct options *optio
 static bool read_arguments(struct stream *stream, const struct options *options)
 {
     const char *format = options->sized ? "n heaps*n" : options->record;
-    if ((format && !record_format_read(&stream->format, format)) ||
+    if (!record_format_read(&stream->format, options->head, format) ||
         !answer_texts_read(&stream->texts, options, &stream->format))
         return false;
     if (options->words.length == 0)

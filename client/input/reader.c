@@ -8,11 +8,14 @@
 static const struct layout loose_numbers = {.used = UINT64_MAX, .numbers = UINT64_MAX};
 
 bool reader_open(struct record_reader *reader, const struct options *options,
-                 const struct layout *layout, const struct record_format *format)
+                 const struct layout *layout, struct record_format *format)
 {
     *reader = (struct record_reader){
         .options = options,
-        .guess = guess_make(&reader->rows, format, !options->count_line && !options->no_count_line),
+        .layout = layout,
+        .format = format,
+        .guess = guess_make(&reader->rows, format,
+                            !options->count_line && !options->no_count_line && !options->head),
         .builder = record_builder_make(format),
         .unread = span_of(""),
     };
@@ -126,58 +129,89 @@ static enum reading give_up(struct record_reader *reader, struct record *record,
     va_start(arguments, format);
     text_vformat(&reader->problem, format, arguments);
     va_end(arguments);
+    if (!reader->guess.ended)
+        text_append_string(&reader->problem, "; the rest is not read");
     *record = (struct record){line, span_of(""), text_span(&reader->problem)};
     return READING_WHOLE;
 }
 
-/* Adds numbers to the record in hand. Returns READING_AWAITED if the row runs out first. */
-static enum reading build_from_row(struct record_reader *reader, struct record *record)
+/* After the head, each row is a record. */
+static enum reading start_rows(struct record_reader *reader, struct record *record)
+{
+    if (words_trim(reader->unread).length > 0)
+        return give_up(reader, record, reader->rows.row.line,
+                       "%s follows the head on its row; name it in --head, or give --record",
+                       quote(words_trim(reader->unread)).string);
+    reader->rows.layout = reader->layout;
+    guess_expect_header(&reader->guess);
+    return next_row_record(reader, record);
+}
+
+/* Adds a number. Returns true if that ends the call of reader_next(), as `reading` then says. */
+static bool add_number(struct record_reader *reader, struct span number, struct record *record,
+                       enum reading *reading)
 {
     struct record_builder *builder = &reader->builder;
     size_t line = reader->rows.row.line;
-    for (struct span number; (number = span_next_word(&reader->unread)).length > 0;) {
-        if (awaits_count(reader)) {
-            if (!read_count(reader, number))
-                return READING_ENDED;
-            continue;
-        }
-        guess_weigh_number(&reader->guess, number);
-        enum built built = record_builder_add(builder, number, line);
-        if (built == BUILT_BAD_LENGTH)
-            return give_up(reader, record, line, "%s is no length, so the rest cannot be read",
-                           quote(number).string);
-        if (built == BUILT_WHOLE) {
-            *record = (struct record){builder->line, text_span(&builder->fields), span_of("")};
-            reader->stopped = rows_is_terminator(&reader->rows, record->fields);
-            return reader->stopped ? READING_ENDED : READING_WHOLE;
-        }
-        if (builder->fields.length > LONGEST_MIB * MIB)
-            return give_up(reader, record, line,
-                           "the record passes %d MiB, so the rest is not read", LONGEST_MIB);
+    guess_weigh_number(&reader->guess, number);
+    switch (record_builder_add(builder, number, line)) {
+    case BUILT_PART:
+        if (builder->fields.length <= LONGEST_MIB * MIB)
+            return false;
+        *reading = give_up(reader, record, line, "the record passes %d MiB", LONGEST_MIB);
+        break;
+    case BUILT_HEAD:
+        text_append(&reader->format->head, text_span(&builder->fields));
+        if (record_format_width(reader->format) > 0)
+            return false;
+        *reading = start_rows(reader, record);
+        break;
+    case BUILT_WHOLE:
+        *record = (struct record){builder->line, text_span(&builder->fields), span_of("")};
+        reader->stopped = rows_is_terminator(&reader->rows, record->fields);
+        *reading = reader->stopped ? READING_ENDED : READING_WHOLE;
+        break;
+    case BUILT_BAD_LENGTH:
+        *reading = give_up(reader, record, line, "%s is no length", quote(number).string);
+        break;
+    case BUILT_NOTHING:
+        *reading = give_up(reader, record, line, "the head leaves no number for a record");
     }
-    return READING_AWAITED;
+    return true;
+}
+
+static enum reading end_building(struct record_reader *reader, struct record *record)
+{
+    const struct record_builder *builder = &reader->builder;
+    if (builder->missing == 0)
+        return READING_ENDED;
+    return give_up(reader, record, builder->line,
+                   "the input ends inside %s, where %s lacks %zu number%s",
+                   builder->in_head ? "the head" : "this record",
+                   quote(builder->format->fields[builder->field].name).string, builder->missing,
+                   plural(builder->missing));
 }
 
 static enum reading next_built_record(struct record_reader *reader, struct record *record)
 {
-    const struct record_builder *builder = &reader->builder;
     const struct row *row = &reader->rows.row;
-    enum reading reading;
-    while ((reading = build_from_row(reader, record)) == READING_AWAITED) {
-        reading = guess_next_row(&reader->guess);
-        if (reading == READING_ENDED && builder->missing > 0)
-            return give_up(reader, record, builder->line,
-                           "the input ends inside this record, where %s lacks %zu number%s",
-                           quote(builder->format->fields[builder->field].name).string,
-                           builder->missing, plural(builder->missing));
-        if (reading != READING_WHOLE)
-            break;
-        if (row->problem.length > 0 && !row->countable)
-            return give_up(reader, record, row->line, "%.*s; the rest is not read",
-                           (int)row->problem.length, row->problem.bytes);
-        reader->unread = row->fields;
+    for (enum reading reading;;) {
+        struct span number = span_next_word(&reader->unread);
+        if (number.length == 0) {
+            reading = guess_next_row(&reader->guess);
+            if (reading != READING_WHOLE)
+                return reading == READING_ENDED ? end_building(reader, record) : reading;
+            if (row->problem.length > 0 && !row->countable)
+                return give_up(reader, record, row->line, "%.*s", (int)row->problem.length,
+                               row->problem.bytes);
+            reader->unread = row->fields;
+        } else if (awaits_count(reader)) {
+            if (!read_count(reader, number))
+                return READING_ENDED;
+        } else if (add_number(reader, number, record, &reading)) {
+            return reading;
+        }
     }
-    return reading;
 }
 
 enum reading reader_next(struct record_reader *reader, struct record *record)
@@ -189,8 +223,8 @@ enum reading reader_next(struct record_reader *reader, struct record *record)
         reading = rows_next_request(&reader->rows);
         return reading == READING_WHOLE ? give_row(&reader->rows.row, record) : reading;
     }
-    reading = reader->builder.format->count > 0 ? next_built_record(reader, record)
-                                                : next_row_record(reader, record);
+    reading = reader->rows.layout == &loose_numbers ? next_built_record(reader, record)
+                                                    : next_row_record(reader, record);
     reader->records += reading == READING_WHOLE;
     return reading;
 }
@@ -210,8 +244,15 @@ bool reader_conclude(const struct record_reader *reader)
                     plural(reader->records));
         return false;
     }
-    if (!guess_conclude(&reader->guess, reader->count_line > 0))
+    bool has_head = reader->format->head.length > 0;
+    if (!guess_conclude(&reader->guess, reader->count_line > 0 || has_head))
         return false;
+    if (reader->options->head && reader->records == 0 && !reader->options->count_line) {
+        if (!has_head)
+            return complain("%s has no head, which --head expects", source->name);
+        complain("note: no record follows the head of %s; the fields of each record go in --record",
+                 source->name);
+    }
     if (reader->options->until && !reader->stopped)
         complain("note: no whole record is %s, so all of %s was answered; --until takes every "
                  "number of the closing record",

@@ -5,6 +5,8 @@
 
 struct record_reader {
     const struct options *options;
+    const struct layout *layout;
+    struct record_format *format; /* it is given the head */
     struct rows rows;
     struct guesser guess;
     struct record_builder builder;
@@ -23,7 +25,7 @@ struct record_reader {
  * Call reader_close() either way.
  */
 bool reader_open(struct record_reader *reader, const struct options *options,
-                 const struct layout *layout, const struct record_format *format);
+                 const struct layout *layout, struct record_format *format);
 void reader_close(struct record_reader *reader);
 
 /* The record lasts until the next call or fill. */

@@ -35,53 +35,74 @@ static bool is_name(struct span name)
     return name.length > 0 && !ascii_is_digit(name.start[0]);
 }
 
-static bool read_length(struct record_format *format, struct named_field *field, struct span length)
+static bool read_factor(struct record_format *format, struct named_field *field, struct span factor,
+                        const char *option)
 {
-    if (words_to_count(length, &field->members) && field->members > 0)
-        return true;
-    field->has_length = record_format_find(format, length, &field->length_field);
-    if (!field->has_length || format->fields[field->length_field].has_length ||
-        format->fields[field->length_field].members != 1)
-        return complain("--record: the length %s of %s must be an earlier field of one number",
-                        quote(length).string, quote(field->name).string);
-    format->fields[field->length_field].is_length = true;
+    size_t number = 0;
+    if (words_to_count(factor, &number) && number > 0)
+        return !__builtin_mul_overflow(field->members, number, &field->members) ||
+               complain("%s: %s is too long", option, quote(field->name).string);
+    if (!record_format_find(format, factor, &number) ||
+        named_field_is_list(&format->fields[number]))
+        return complain("%s: the length %s of %s must be an earlier field of one number", option,
+                        quote(factor).string, quote(field->name).string);
+    if (field->factor_count == MOST_FACTORS)
+        return complain("%s: %s has more than %d lengths", option, quote(field->name).string,
+                        MOST_FACTORS);
+    field->factors[field->factor_count++] = number;
+    format->fields[number].is_length = true;
     return true;
 }
 
-static bool read_field(struct record_format *format, struct span word)
+static bool read_field(struct record_format *format, struct span word, const char *option)
 {
     struct named_field field = {.members = 1};
-    struct span length;
+    struct span rest;
     size_t earlier = 0;
-    bool is_list = span_cut(word, '*', &field.name, &length);
+    bool has_factor = span_cut(word, '*', &field.name, &rest);
     if (!is_name(field.name))
-        return complain("--record: %s is not NAME or NAME*LENGTH", quote(word).string);
+        return complain("%s: %s is not NAME or NAME*LENGTH", option, quote(word).string);
     if (record_format_find(format, field.name, &earlier))
-        return complain("--record: two fields are named %s", quote(field.name).string);
-    if (is_list && !read_length(format, &field, length))
-        return false;
+        return complain("%s: two fields are named %s", option, quote(field.name).string);
+    for (struct span factor; has_factor;) {
+        has_factor = span_cut(rest, '*', &factor, &rest);
+        if (!read_factor(format, &field, factor, option))
+            return false;
+    }
     format->fields = reallocate(format->fields, format->count + 1, sizeof field);
     format->fields[format->count++] = field;
     return true;
 }
 
-bool record_format_read(struct record_format *format, const char *text)
+static bool read_fields(struct record_format *format, const char *text, const char *option)
 {
+    size_t known = format->count;
     struct span rest = span_of(text);
     for (struct span word; (word = span_next_word(&rest)).length > 0;)
-        if (!read_field(format, word))
+        if (!read_field(format, word, option))
             return false;
-    return format->count > 0 || complain("--record needs fields, as in 'n m set*m'");
+    return format->count > known || complain("%s needs fields, as in 'n m set*m'", option);
+}
+
+bool record_format_read(struct record_format *format, const char *head, const char *record)
+{
+    *format = (struct record_format){0};
+    if (head && !read_fields(format, head, "--head"))
+        return false;
+    format->head_count = format->count;
+    return !record || read_fields(format, record, "--record");
 }
 
 void record_format_free(struct record_format *format)
 {
     free(format->fields);
+    text_free(&format->head);
 }
 
 struct record_builder record_builder_make(const struct record_format *format)
 {
-    return (struct record_builder){format, .lengths = allocate(format->count + 1, sizeof(size_t))};
+    return (struct record_builder){format, .lengths = allocate(format->count + 1, sizeof(size_t)),
+                                   .in_head = format->head_count > 0};
 }
 
 void record_builder_free(struct record_builder *builder)
@@ -90,11 +111,28 @@ void record_builder_free(struct record_builder *builder)
     text_free(&builder->fields);
 }
 
+/* SIZE_MAX if the product overflows. */
+static size_t length_of(const struct record_builder *builder, const struct named_field *field)
+{
+    size_t length = field->members;
+    for (size_t i = 0; i < field->factor_count; i++)
+        if (__builtin_mul_overflow(length, builder->lengths[field->factors[i]], &length))
+            length = SIZE_MAX;
+    return length;
+}
+
+/* Moves to the first field from this one on that takes a number. Each that is passed ends in a
+ * space. */
 static void start_field(struct record_builder *builder, size_t index)
 {
-    const struct named_field *field = &builder->format->fields[index];
-    builder->field = index;
-    builder->missing = field->has_length ? builder->lengths[field->length_field] : field->members;
+    const struct record_format *format = builder->format;
+    size_t end = builder->in_head ? format->head_count : format->count;
+    for (builder->field = index; builder->field < end; builder->field++) {
+        builder->missing = length_of(builder, &format->fields[builder->field]);
+        if (builder->missing > 0)
+            return;
+        text_append_char(&builder->fields, ' ');
+    }
 }
 
 enum built record_builder_add(struct record_builder *builder, struct span number, size_t line)
@@ -102,18 +140,21 @@ enum built record_builder_add(struct record_builder *builder, struct span number
     if (builder->missing == 0) {
         builder->fields.length = 0;
         builder->line = line;
-        start_field(builder, 0);
+        start_field(builder, builder->in_head ? 0 : builder->format->head_count);
+        if (builder->missing == 0)
+            return BUILT_NOTHING;
     }
     text_append(&builder->fields, number);
     if (builder->format->fields[builder->field].is_length &&
         !words_to_count(number, &builder->lengths[builder->field]))
         return BUILT_BAD_LENGTH;
-    if (--builder->missing > 0)
-        text_append_char(&builder->fields, MEMBER_JOINT);
-    /* A list of no numbers is passed over. */
-    while (builder->missing == 0 && builder->field + 1 < builder->format->count) {
-        text_append_char(&builder->fields, ' ');
+    text_append_char(&builder->fields, --builder->missing > 0 ? MEMBER_JOINT : ' ');
+    if (builder->missing == 0)
         start_field(builder, builder->field + 1);
-    }
-    return builder->missing > 0 ? BUILT_PART : BUILT_WHOLE;
+    if (builder->missing > 0)
+        return builder->missing == SIZE_MAX ? BUILT_BAD_LENGTH : BUILT_PART;
+    builder->fields.length--;
+    enum built built = builder->in_head ? BUILT_HEAD : BUILT_WHOLE;
+    builder->in_head = false;
+    return built;
 }

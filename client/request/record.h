@@ -32,30 +32,49 @@ static inline uint64_t field_bit(size_t field)
     return (uint64_t)1 << (field < 63 ? field : 63);
 }
 
-struct named_field {
-    struct span name;
-    size_t members; /* how many numbers it has, unless it has a `length` */
-    bool has_length;
-    size_t length_field; /* the earlier field that says how many */
-    bool is_length;      /* a later field refers to this one */
+enum {
+    MOST_FACTORS = 8
 };
 
-/* Such as `n m set*m`. With no fields, a record is a row. */
+/* Its numbers are `members` times the values of its factors. */
+struct named_field {
+    struct span name;
+    size_t members;
+    size_t factors[MOST_FACTORS]; /* earlier fields */
+    size_t factor_count;
+    bool is_length; /* it is a factor of a later field */
+};
+
+static inline bool named_field_is_list(const struct named_field *field)
+{
+    return field->members > 1 || field->factor_count > 0;
+}
+
+/* The fields of --head, and then those of --record, such as `n m set*m`. */
 struct record_format {
     struct named_field *fields;
     size_t count;
+    size_t head_count;
+    struct text head; /* its fields' numbers, as in a record, once they are read */
 };
 
-/* Complains and returns false if the text is no format. The names point into it. */
-bool record_format_read(struct record_format *format, const char *text);
+/* With no fields, a record is a row. */
+static inline size_t record_format_width(const struct record_format *format)
+{
+    return format->count - format->head_count;
+}
+
+/* Either text may be NULL. The names point into them. Complains and returns false at a fault. */
+bool record_format_read(struct record_format *format, const char *head, const char *record);
 void record_format_free(struct record_format *format);
 
 bool record_format_find(const struct record_format *format, struct span name, size_t *field);
 
-/* Builds the records of a format out of numbers that come one by one, on any lines. */
+/* Builds the head and then the records of a format, of numbers that come one by one. */
 struct record_builder {
     const struct record_format *format;
     size_t *lengths; /* the value of each field that is a length */
+    bool in_head;
     struct text fields;
     size_t field;   /* the one being read */
     size_t missing; /* how many numbers it still lacks; 0 between records */
@@ -64,8 +83,10 @@ struct record_builder {
 
 enum built {
     BUILT_PART,
-    BUILT_WHOLE, /* `fields` and `line` hold until the next number is added */
+    BUILT_HEAD, /* after this and the next, `fields` and `line` hold until another is added */
+    BUILT_WHOLE,
     BUILT_BAD_LENGTH,
+    BUILT_NOTHING, /* the head makes every record empty */
 };
 
 struct record_builder record_builder_make(const struct record_format *format);

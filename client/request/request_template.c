@@ -17,11 +17,23 @@ static bool uses_field(const struct template *words, size_t field)
 /* A length is there only to be read, so it is left out. */
 static void append_named_fields(struct template *words, const struct record_format *format)
 {
-    for (size_t field = 0; field < format->count; field++)
-        if (!format->fields[field].is_length && !uses_field(words, field)) {
+    for (size_t field = 0; field < record_format_width(format); field++)
+        if (!format->fields[format->head_count + field].is_length && !uses_field(words, field)) {
             template_add(words, (struct segment){.text = span_of(" ")});
             template_add(words, (struct segment){.slot = SLOT_FIELD, .field = field});
         }
+}
+
+static bool has_list_of_heaps(const struct template *words, const struct record_format *format)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const struct segment *segment = &words->segments[i];
+        size_t field = segment->field + (segment->slot == SLOT_FIELD ? format->head_count : 0);
+        if ((segment->slot == SLOT_FIELD || segment->slot == SLOT_HEAD) && !segment->in_parameter &&
+            field < format->count && named_field_is_list(&format->fields[field]))
+            return true;
+    }
+    return false;
 }
 
 static struct layout find_layout(const struct request_template *template, const struct query *query,
@@ -60,32 +72,61 @@ bool request_template_read(struct request_template *template, struct span words,
     bool picks = template->words.slots & 1U << SLOT_FIELD;
     if (sized || !picks)
         append_named_fields(&template->words, format);
-    template->appends = !picks && format->count == 0;
+    template->appends = !picks && record_format_width(format) == 0;
+    template->has_list = has_list_of_heaps(&template->words, format);
     struct query query = query_read(words);
     template->takes_position = query.verb->operand == OPERAND_POSITION;
     template->layout = find_layout(template, &query, shown);
     return true;
 }
 
-void request_template_learn(struct request_template *template, struct span description)
+void request_template_learn(struct request_template *template, size_t part, struct span description)
 {
+    size_t heaps = 0;
+    words_to_count(syntax_value(description, "heaps"), &heaps);
     if (template->appends)
-        words_to_count(syntax_value(description, "heaps"), &template->layout.heaps);
+        template->layout.heaps = heaps;
+    if (heaps == 2 && template->has_list && part < 64)
+        template->paired |= (uint64_t)1 << part;
 }
 
-/* Writes the position again, with a word for the heaps of each part that has none. */
-static void complete_parts(struct text *request)
+/* Appends the game in hand and its heaps. Many piles make a sum of pairs, and none an empty sum. */
+static void append_part(struct scanner *scanner, bool is_paired, struct text *out)
+{
+    struct span game = scanner->word;
+    scanner_advance(scanner);
+    if (scanner->kind != WORD_HEAP) {
+        text_append(out, is_paired ? span_of("nim") : game);
+        text_append_string(out, " 0");
+        return;
+    }
+    for (size_t heaps = 0; scanner->kind == WORD_HEAP; heaps++, scanner_advance(scanner)) {
+        if (heaps == 0 || (is_paired && heaps % 2 == 0)) {
+            text_append_string(out, heaps > 0 ? " + " : "");
+            text_append(out, game);
+        }
+        text_append_char(out, ' ');
+        text_append(out, scanner->word);
+    }
+}
+
+/* Writes the position again, where a list may have given a game more or fewer heaps than it takes.
+ */
+static void fit_parts(const struct request_template *template, struct text *request)
 {
     struct span position = query_read(text_span(request)).operands;
     struct text whole = {0};
     text_append(&whole, words_trim(words_between(request->bytes, position.start)));
+    uint64_t paired = template->paired;
     for (struct scanner scanner = scanner_start(position); scanner.kind != WORD_END;) {
-        bool was_game = scanner.kind == WORD_GAME;
         text_append_char(&whole, ' ');
-        text_append(&whole, scanner.word);
-        scanner_advance(&scanner);
-        if (was_game && scanner.kind != WORD_HEAP)
-            text_append_string(&whole, " 0");
+        if (scanner.kind == WORD_GAME) {
+            append_part(&scanner, paired & 1, &whole);
+            paired >>= 1;
+        } else {
+            text_append(&whole, scanner.word);
+            scanner_advance(&scanner);
+        }
     }
     text_free(request);
     *request = whole;
@@ -106,8 +147,8 @@ void request_template_fill(const struct request_template *template, const struct
         text_append_char(request, ' ');
         text_append(request, record->fields);
     }
-    if (has_empty_list && template->takes_position)
-        complete_parts(request);
+    if ((has_empty_list || template->paired) && template->takes_position)
+        fit_parts(template, request);
 }
 
 bool request_template_explain_silence(const struct request_template *template, struct span words)

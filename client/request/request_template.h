@@ -8,6 +8,8 @@ struct request_template {
     struct template words;
     bool appends; /* the record's fields follow the words */
     bool takes_position;
+    bool has_list;   /* one of a format stands for heaps */
+    uint64_t paired; /* then a bit for each part whose game has two piles */
     struct layout layout;
 };
 
@@ -19,8 +21,9 @@ struct request_template {
 bool request_template_read(struct request_template *template, struct span words,
                            const struct record_format *format, size_t shown, bool sized);
 
-/* Takes in what `describe` says of the request's game. */
-void request_template_learn(struct request_template *template, struct span description);
+/* Takes in what `describe` says of the game of a part, from 0. */
+void request_template_learn(struct request_template *template, size_t part,
+                            struct span description);
 
 void request_template_fill(const struct request_template *template, const struct record *record,
                            size_t case_number, struct text *request);

@@ -36,14 +36,22 @@ void template_add(struct template *template, struct segment segment)
         template->field_count = segment.field + 1;
 }
 
-static bool find_field(const struct record_format *format, struct span name, size_t *field)
+/* Numbers count the record's own fields. */
+static bool find_field(const struct record_format *format, struct span name,
+                       struct segment *segment)
 {
-    if (record_format_find(format, name, field))
-        return true;
     size_t number = 0;
-    if (!words_to_count(name, &number) || number == 0 || (format->count && number > format->count))
+    if (record_format_find(format, name, &number)) {
+        bool in_head = number < format->head_count;
+        segment->slot = in_head ? SLOT_HEAD : SLOT_FIELD;
+        segment->field = in_head ? number : number - format->head_count;
+        segment->head = &format->head;
+        return true;
+    }
+    size_t width = record_format_width(format);
+    if (!words_to_count(name, &number) || number == 0 || (width > 0 && number > width))
         return false;
-    *field = number - 1;
+    segment->field = number - 1;
     return true;
 }
 
@@ -51,7 +59,7 @@ static bool read_placeholder(struct parser *parser, struct span written)
 {
     struct span name = {written.start + 1, written.length - 2};
     struct segment segment = {.slot = SLOT_FIELD, .in_parameter = parser->in_parameter};
-    if (find_field(parser->format, name, &segment.field)) {
+    if (find_field(parser->format, name, &segment)) {
         template_add(parser->template, segment);
         return true;
     }
@@ -67,8 +75,9 @@ static bool read_placeholder(struct parser *parser, struct span written)
     if (suggestion_is_close(&suggestion))
         return complain("no placeholder %s in %s; did you mean {%s}?", quote(written).string,
                         parser->place, suggestion.name);
-    return complain("no placeholder %s in %s; fields are {1}, {2}, ... or as --record names them",
-                    quote(written).string, parser->place);
+    return complain(
+        "no placeholder %s in %s; fields are {1}, {2}, ... or as --record and --head name them",
+        quote(written).string, parser->place);
 }
 
 static bool read_escape(struct parser *parser, struct span *rest)
@@ -158,6 +167,8 @@ static void append_field(struct span field, char joint, struct text *out)
 void template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
                              struct text *out)
 {
+    if (segment->slot == SLOT_HEAD)
+        fields = text_span(segment->head);
     if (segment->slot == SLOT_TEXT)
         text_append(out, segment->text);
     else if (segment->slot == SLOT_CASE)

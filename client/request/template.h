@@ -6,6 +6,7 @@
 enum slot {
     SLOT_TEXT,
     SLOT_FIELD,
+    SLOT_HEAD,
     SLOT_CASE,
     /* From here on they come from the reply. */
     SLOT_COUNT,
@@ -22,8 +23,9 @@ enum slot {
 
 struct segment {
     enum slot slot;
-    struct span text;  /* SLOT_TEXT: points into the source */
-    size_t field;      /* SLOT_FIELD: from 0 */
+    struct span text;        /* SLOT_TEXT: points into the source */
+    size_t field;            /* SLOT_FIELD and SLOT_HEAD: from 0 */
+    const struct text *head; /* SLOT_HEAD: the fields, which are read later */
     bool in_parameter; /* of a game, or in an option's value: there a list is joined by commas */
 };
 
@@ -47,6 +49,6 @@ bool template_read_text(struct template *template, const char *source, const cha
 void template_add(struct template *template, struct segment segment);
 void template_free(struct template *template);
 
-/* Appends a segment that needs no reply: SLOT_TEXT, SLOT_FIELD or SLOT_CASE. */
+/* Appends a segment that needs no reply: one before SLOT_COUNT. */
 void template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
                              struct text *out);

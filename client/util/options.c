@@ -37,6 +37,7 @@ const struct client_option options_table[] = {
      "no count comes first"},
     {"--until", 0, ARGUMENT_TEXT, "RECORD", AT(until), MODE_RECORDS, "stop at it, as '0 0'"},
     {"--sized", 0, ARGUMENT_NONE, NULL, AT(sized), MODE_RECORDS, "n, and then n heaps"},
+    {"--head", 0, ARGUMENT_TEXT, "FORMAT", AT(head), MODE_RECORDS, "fields above them all"},
     {"--record", 0, ARGUMENT_TEXT, "FORMAT", AT(record), MODE_RECORDS, "such as 'n m set*m'"},
     {"--separator", 0, ARGUMENT_TEXT, "CHAR", AT(separator), MODE_RECORDS, "between fields"},
     {"--help", 'h', ARGUMENT_NONE, NULL, AT(help), ANYWHERE, "show this"},

@@ -17,6 +17,7 @@ struct options {
     const char *input;
     size_t skip;
     const char *until;
+    const char *head;
     const char *record;
     const char *separator;
 

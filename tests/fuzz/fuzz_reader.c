@@ -25,6 +25,8 @@ static const struct command {
     {"value nim", {.record = "n a*n", .until = "0"}},
     {"value subtract:{s} {a}", {.record = "m s*m a*2", .count_line = true}},
     {"", {0}},
+    {"value bachet:{k}", {.head = "t k"}},
+    {"value nim", {.head = "k", .record = "a*k n p*n*k*2"}},
 };
 
 /* All that a run shows. */
@@ -115,7 +117,7 @@ static struct outcome run(const struct command *command, struct span bytes, size
     struct request_template template = {0};
     struct record_reader reader;
     put_on_standard_input(bytes);
-    if ((options.record && !record_format_read(&format, options.record)) ||
+    if (!record_format_read(&format, options.head, options.record) ||
         (options.words.length > 0 &&
          !request_template_read(&template, text_span(&options.words), &format, 0, false)) ||
         !reader_open(&reader, &options, &template.layout, &format))

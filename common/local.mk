@@ -16,11 +16,13 @@ libcore_a_SOURCES = \
 	common/number/reply.c common/number/reply.h \
 	common/math/beatty.c common/math/beatty.h \
 	common/math/fibonacci_numbers.c common/math/fibonacci_numbers.h \
+	common/math/interner.c common/math/interner.h \
 	common/math/min_tree.h \
 	common/math/nim_sum.c common/math/nim_sum.h \
 	common/tables/period.c common/tables/period.h \
 	common/tables/pile_values.c common/tables/pile_values.h \
 	common/tables/sequence.c common/tables/sequence.h \
+	common/tables/sieve.c common/tables/sieve.h \
 	common/tables/table.c common/tables/table.h \
 	common/tables/value_set.h \
 	common/model/game.c common/model/game.h \
@@ -32,6 +34,18 @@ libcore_a_SOURCES = \
 	common/games/lasker.c \
 	common/games/nim.c \
 	common/games/registry.c common/games/registry.h \
+	common/games/rule/clauses.c \
+	common/games/rule/compiler.c \
+	common/games/rule/factors.c \
+	common/games/rule/lexer.c \
+	common/games/rule/machine.c common/games/rule/program.h \
+	common/games/rule/memo.c common/games/rule/memo.h \
+	common/games/rule/moves.c \
+	common/games/rule/operators.c common/games/rule/operators.h \
+	common/games/rule/parser.c common/games/rule/tree.h \
+	common/games/rule/rule.c \
+	common/games/rule/values.c common/games/rule/values.h \
+	common/games/rule/window.c \
 	common/games/staircase.c \
 	common/games/candy/candy.c \
 	common/games/candy/values.c \
@@ -67,7 +81,6 @@ libcore_a_SOURCES = \
 	common/solver/explain.c \
 	common/solver/graph.c common/solver/graph.h \
 	common/solver/infer_move.c \
-	common/solver/interner.c common/solver/interner.h \
 	common/solver/move_list.c \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \

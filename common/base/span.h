@@ -37,6 +37,11 @@ static inline bool is_blank(char letter)
     return letter == ' ' || letter == '\t';
 }
 
+static inline bool ascii_is_space(char letter)
+{
+    return is_blank(letter) || letter == '\n' || letter == '\r';
+}
+
 /* Like strchr, but a NUL is in no set. */
 static inline bool is_one_of(char letter, const char *set)
 {
@@ -62,6 +67,12 @@ static inline bool span_is(struct span span, const char *word)
         if (word[i] == '\0' || ascii_lower(span.start[i]) != word[i])
             return false;
     return word[span.length] == '\0';
+}
+
+/* Whether it starts as a game that is written out in place: one word, to the matching bracket. */
+static inline bool span_is_rule(struct span span)
+{
+    return span.length > 4 && span.start[4] == '(' && span_is((struct span){span.start, 4}, "rule");
 }
 
 /* Whether two spans are equal, letter case apart. */

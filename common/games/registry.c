@@ -18,7 +18,8 @@
     X(lasker) \
     X(moore) \
     X(staircase) \
-    X(euclid)
+    X(euclid) \
+    X(rule)
 /* clang-format on */
 
 #define GAME_DECLARE(name) extern const struct game name##_game;
@@ -47,7 +48,9 @@ struct spelling {
 
 static struct spelling spelling_of(struct span word)
 {
-    struct spelling spelling;
+    struct spelling spelling = {span_of("rule"), word};
+    if (span_is_rule(word))
+        return spelling;
     if (!span_cut(word, ':', &spelling.name, &spelling.parameter))
         spelling.parameter.start = NULL;
     return spelling;
@@ -67,6 +70,14 @@ const struct game_alias *alias_find(struct alias_list list, struct span name)
         if (span_is(name, list.items[i].name))
             return list.items + i;
     return NULL;
+}
+
+const char *alias_meaning(struct work *work, const struct game_alias *alias)
+{
+    if (!span_is_rule(span_of(alias->meaning)))
+        return alias->meaning;
+    const struct span form = rules_normal_form(work, span_of(alias->meaning));
+    return work_format(work, "%.*s", (int)form.length, form.start);
 }
 
 const struct game *game_find(struct span word)
@@ -132,7 +143,7 @@ static noreturn void fail_unknown(struct work *work, struct alias_list site, str
 static struct spelling expand(struct work *work, struct alias_list list, struct spelling spelling)
 {
     const struct game_alias *alias = alias_find(list, spelling.name);
-    if (!alias)
+    if (!alias || span_is_rule(spelling.parameter))
         return spelling;
     if (spelling.parameter.start)
         work_fail(work, ERROR_SYNTAX, "'%s' stands for %s, and takes nothing after a colon",
@@ -179,7 +190,7 @@ void alias_check(struct work *work, const struct game_alias *alias)
                   "a name starts with a letter, and has only letters, digits, - and _");
     if (is_reserved(name))
         work_fail(work, ERROR_INVALID, "%s already has a meaning", quote(name).string);
-    if (strpbrk(alias->meaning, " \t"))
+    if (strpbrk(alias->meaning, " \t") && !span_is_rule(span_of(alias->meaning)))
         work_fail(work, ERROR_SYNTAX, "%s is not one game without heaps, such as subtract:1,3,4",
                   quote(span_of(alias->meaning)).string);
     game_read(work, (struct alias_list){0}, span_of(alias->meaning), PLAY_NORMAL);

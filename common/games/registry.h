@@ -25,6 +25,9 @@ const struct game *game_find(struct span word);
 
 const struct game_alias *alias_find(struct alias_list list, struct span name);
 
+/* Its meaning, fit for an item of a reply. */
+const char *alias_meaning(struct work *work, const struct game_alias *alias);
+
 /* Considers every name of a game. */
 void suggest_games(struct suggestion *suggestion, struct alias_list site);
 

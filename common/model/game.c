@@ -35,6 +35,21 @@ bool rules_equal(struct work *work, const struct rules *a, const struct rules *b
                                : number_equal(work, a->parameter, b->parameter);
 }
 
+struct span rules_normal_form(struct work *work, struct span definition)
+{
+    char *form = work_allocate(work, definition.length, 1);
+    size_t length = 0;
+    work_charge(work, definition.length);
+    for (size_t i = 0; i < definition.length; i++) {
+        const char letter = definition.start[i];
+        const bool is_space = ascii_is_space(letter);
+        if (length > 0 && form[length - 1] == ' ' && (is_space || letter == ';'))
+            length--;
+        form[length++] = (char)(is_space ? ' ' : ascii_lower(letter));
+    }
+    return (struct span){form, length};
+}
+
 struct number rules_read_number(struct work *work, const struct rules *rules, struct span parameter)
 {
     const struct game *game = rules->game;
@@ -56,7 +71,7 @@ void rules_refuse_parameter(struct work *work, struct rules *rules, struct span 
 void search_budget_set(struct work *work, uint64_t steps)
 {
     work->search = work_allocate(work, 1, sizeof *work->search);
-    *work->search = (struct search_budget){.steps = steps ? steps : DEFAULT_SEARCH};
+    *work->search = (struct search_budget){.asked = steps, .steps = steps ? steps : DEFAULT_SEARCH};
 }
 
 void search_budget_fail(struct work *work)

@@ -16,7 +16,8 @@ enum play {
  */
 struct rules {
     const struct game *game;
-    struct span name; /* as the request spelled it */
+    struct span name;       /* as the request spelled it */
+    struct span definition; /* of a game that the request or the site wrote out; else empty */
     enum play play;
     const struct shape *shape;
     const struct theory *theory;
@@ -101,7 +102,8 @@ struct game {
 
     /* Offers every legal move. */
     void (*moves)(struct work *work, const struct part *component, struct move_sink *sink);
-    /* Why a move is illegal, or NULL. It has passed the tests of part_refuse(). */
+    /* Why a move is illegal, or NULL. It has passed the tests of part_refuse(). Not for a
+     * shape that `leaves`. */
     const char *(*refuse)(struct work *work, const struct part *component, const struct move *move);
 };
 
@@ -113,6 +115,9 @@ const struct rules *rules_new(struct work *work, const struct game *game, struct
                               struct span parameter, enum play play);
 
 bool rules_equal(struct work *work, const struct rules *a, const struct rules *b);
+
+/* A definition as replies repeat it: in lower case, with single spaces, and none before a `;`. */
+struct span rules_normal_form(struct work *work, struct span definition);
 
 /* For `configure`: the parameter of a game that needs a number from 1. */
 struct number rules_read_number(struct work *work, const struct rules *rules,
@@ -130,6 +135,7 @@ enum {
  * that a request gets the same reply on every machine.
  */
 struct search_budget {
+    uint64_t asked; /* the request's search=, or 0 */
     uint64_t steps;
     uint64_t spent;
 };

@@ -63,8 +63,9 @@ static const char *confine_to_heap(struct work *work, const struct part *part, s
 const char *part_refuse(struct work *work, const struct part *part, struct move *move)
 {
     const bool independent = part->rules->shape->independent;
-    const char *reason = move->take_count > 0 ? refuse_takes(work, part, move) : NULL;
-    if (!reason && independent && move->take_count > 0)
+    assert(move->take_count > 0 && !part->rules->shape->leaves);
+    const char *reason = refuse_takes(work, part, move);
+    if (!reason && independent)
         reason = confine_to_heap(work, part, move);
     const struct part component = independent ? part_slice(part, move->first, 1) : *part;
     return reason ? reason : part->rules->game->refuse(work, &component, move);

@@ -24,7 +24,11 @@ struct shape {
     bool independent; /* each heap is a game of its own */
     bool rising;      /* a start is listed only as `simplify` leaves it: A <= B */
     bool splits;      /* a take may leave two pieces */
-    bool has_limit;   /* for those who draw it: a heap's second number is the most to take */
+    bool
+        leaves; /* a move takes nothing: it names the heaps that it leaves, and `guess` judges it */
+    bool has_limit; /* for those who draw it: a heap's second number is the most to take */
+
+    const char *names; /* of a heap's numbers, as "n,m"; or NULL */
 
     /* Why `shown` is no way to write the part, with the liberties of `check`; or NULL. */
     const char *(*mismatch)(struct work *work, const struct part *part, const struct part *shown);
@@ -33,6 +37,12 @@ struct shape {
 
     /* The rest may be NULL. */
 
+    /*
+     * With this, every heap has `width` numbers, and plain numbers are read in groups of `start`.
+     * It checks the first `given`, and fills in the rest.
+     */
+    void (*complete)(struct work *work, const struct rules *rules, struct number *heap,
+                     size_t given);
     /* Why these numbers are no position of the game, or NULL. */
     const char *(*fault)(struct work *work, const struct part *part);
     /* Finishes a move whose takes are already out of `after`, which has room for `width`. */

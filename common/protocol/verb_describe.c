@@ -12,15 +12,18 @@ static void list_aliases(struct work *work, struct alias_list list, bool of_site
 {
     for (const struct game_alias *alias = list.items; alias < list.items + list.count; alias++)
         reply_step(work, "name=%s parameter=none site=%s summary=%s", alias->name,
-                   yes_or_no(of_site), alias->summary ? alias->summary : alias->meaning);
+                   yes_or_no(of_site),
+                   alias->summary ? alias->summary : alias_meaning(work, alias));
 }
 
-/* A usage starts as "nim ", "bachet:M" or "wythoff[:A]". */
+/* A usage starts as "nim ", "bachet:M", "wythoff[:A]" or "rule(STATE". */
 static const char *parameter_need(const struct game *game)
 {
     const char mark = game->usage[strlen(game->name)];
     if (mark == ' ')
         return "none";
+    if (mark == '(')
+        return "rule";
     return mark == '[' ? "optional" : "required";
 }
 
@@ -39,18 +42,25 @@ static void write_shape(struct work *work, const struct shape *shape)
                  shape->noun, shape->heaps, shape->width, shape->start,
                  yes_or_no(shape->independent), yes_or_no(shape->rising),
                  yes_or_no(shape->has_limit));
+    reply_string(work, shape->leaves ? " move=leave" : " move=take");
+    if (shape->names)
+        reply_format(work, " names=%s", shape->names);
 }
 
 static void describe_part(struct work *work, struct alias_list site, const struct rules *rules)
 {
     const struct game *game = rules->game;
-    const struct game_alias *alias = alias_find(site, rules->name);
-    alias = alias_find(builtin_aliases, alias ? span_of(alias->meaning) : rules->name);
+    const struct game_alias *own = alias_find(site, rules->name);
+    const struct game_alias *alias =
+        alias_find(builtin_aliases, own ? span_of(own->meaning) : rules->name);
     reply_step(work, "game=%s", game->name);
     write_shape(work, rules->shape);
-    reply_string(work, " move=take");
-    reply_step(work, "rule=%s: %s", alias ? alias->name : game->usage,
-               alias ? alias->summary : game->summary);
+    if (rules->definition.length > 0)
+        reply_step(work, "rule=%s%s%.*s", own ? own->name : "", own ? ": " : "",
+                   (int)rules->definition.length, rules->definition.start);
+    else
+        reply_step(work, "rule=%s: %s", alias ? alias->name : game->usage,
+                   alias ? alias->summary : game->summary);
     reply_step(work, "move_help=%s", game->move_help);
 }
 

@@ -25,7 +25,7 @@ static void describe_alias(struct work *work, const struct game_alias *alias)
     if (alias->summary)
         reply_step(work, "%s: %s (%s)", alias->name, alias->summary, alias->meaning);
     else
-        reply_step(work, "%s: another name for %s", alias->name, alias->meaning);
+        reply_step(work, "%s: another name for %s", alias->name, alias_meaning(work, alias));
 }
 
 static void list_aliases(struct work *work, struct alias_list list)

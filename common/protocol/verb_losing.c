@@ -1,5 +1,4 @@
 /* `losing`, `count` and `values`: a range of a game's starts. */
-#include "base/quote.h"
 #include "number/reply.h"
 #include "protocol/request.h"
 #include "solver/starts.h"
@@ -18,17 +17,16 @@ static uint64_t read_rows(struct work *work, const struct request *request)
         .word;
 }
 
-static struct starts read_starts(struct solver *solver, struct request *request,
-                                 uint64_t default_from)
+static struct starts read_starts(struct solver *solver, struct request *request)
 {
     const struct position game = request_game(solver->work, request);
-    return starts_listed(solver, &game, request_range(solver->work, request, default_from));
+    return starts_listed(solver, &game, request_range(solver->work, request, 1));
 }
 
 static void answer_losing(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
-    struct starts starts = read_starts(&solver, request, 1);
+    struct starts starts = read_starts(&solver, request);
     const struct position *start = &starts.position;
     const uint64_t rows = read_rows(work, request);
     const struct number_mark mark = number_mark(work);
@@ -54,7 +52,7 @@ const struct verb losing_verb = {
 static void answer_count(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
-    struct starts starts = read_starts(&solver, request, 1);
+    struct starts starts = read_starts(&solver, request);
     if (!starts.range.bounded)
         request_fail_missing(work, request, "upto=");
     reply_item(work);
@@ -73,12 +71,17 @@ const struct verb count_verb = {
 
 /* How many values will be listed. A list that could never fit is refused before it is begun. */
 static uint64_t count_value_rows(struct work *work, const struct request *request,
-                                 const struct start_range *range)
+                                 const struct starts *starts)
 {
+    const struct start_range *range = &starts->range;
     struct number rows = number_of(read_rows(work, request));
     if (range->bounded) {
         const struct number end = number_max(work, number_next(work, range->upto), range->from);
-        rows = number_min(work, rows, number_subtract(work, end, range->from));
+        const struct number side = number_of(number_subtract(work, end, range->from).word);
+        struct number all = side;
+        for (size_t i = 1; i < starts->position.number_count; i++)
+            all = number_multiply(work, all, side);
+        rows = number_min(work, rows, all);
     }
     const size_t shortest = number_digits_at_least(range->from) + strlen(" 0 ;");
     if (rows.word > 0)
@@ -90,28 +93,28 @@ static uint64_t count_value_rows(struct work *work, const struct request *reques
 static void answer_values(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
-    struct starts starts = read_starts(&solver, request, 0);
+    const struct position game = request_game(work, request);
+    struct starts starts = starts_all(&solver, &game, request_range(work, request, 0));
     const struct position *start = &starts.position;
-    if (start->number_count > 1)
-        work_fail(work, ERROR_UNSUPPORTED,
-                  "'values' lists single heaps, and %s has two piles: ask 'value' for each pair",
-                  quote(start->parts->rules->name).string);
-    const uint64_t rows = count_value_rows(work, request, &starts.range);
+    uint64_t rows = count_value_rows(work, request, &starts);
     const struct number_mark mark = number_mark(work);
-    for (uint64_t row = 0; row < rows; row++) {
+    for (bool more = true; more && rows > 0; more = starts_advance(&starts)) {
         work_charge(work, STEPS_PER_ROW);
+        number_release(work, mark, start->numbers, start->number_count);
+        if (!starts_is_valid(&starts))
+            continue;
+        const struct position position = starts_position(&starts);
         reply_item(work);
         notation_write_heaps(work, start->parts, DETAIL_WHOLE);
         reply_string(work, " ");
-        reply_number(work, solver_value(&solver, start));
-        starts_advance(&starts);
-        number_release(work, mark, start->numbers, 1);
+        reply_number(work, solver_value(&solver, &position));
+        rows--;
     }
 }
 
 const struct verb values_verb = {
     .name = "values",
-    .summary = "each heap with its Grundy value",
+    .summary = "each start with its Grundy value",
     .example = "values max=3 kayles",
     .options = {&option_from, &option_max, &option_upto},
     .operand = OPERAND_GAME,

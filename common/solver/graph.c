@@ -50,24 +50,26 @@ static struct cell_span key_of(struct graph *graph, uint32_t rules, struct part 
     cell_list_add(work, &graph->key, rules);
     cell_list_add(work, &graph->key, (uint32_t)part.width);
     for (size_t i = 0; i < count; i++) {
-        if (part.heaps[i].word >= UINT32_MAX)
+        if (part.heaps[i].word >= UINT32_MAX && !part.rules->shape->leaves) /* too many takes */
             work_fail(work, ERROR_LIMIT,
                       "no theorem covers this, and a heap of %s is past the %u that a search holds",
                       number_brief(work, part.heaps[i]), UINT32_MAX - 1);
-        cell_list_add(work, &graph->key, (uint32_t)part.heaps[i].word);
+        cell_list_add_word(work, &graph->key, part.heaps[i].word);
     }
     return cell_list_span(&graph->key);
 }
 
 static struct part component_of(struct graph *graph, struct cell_span key)
 {
-    const size_t count = key.count - KEY_NUMBERS;
+    struct cell_span cells = {key.items + KEY_NUMBERS, key.count - KEY_NUMBERS};
     const size_t width = key.items[KEY_WIDTH];
-    const struct part part =
-        scratch_part(graph->work, &graph->expanded,
-                     (struct part){graph->rules[key.items[KEY_RULES]], NULL, count / width, width});
-    for (size_t i = 0; i < count; i++)
-        part.heaps[i] = number_of(key.items[KEY_NUMBERS + i]);
+    struct part part = scratch_part(
+        graph->work, &graph->expanded,
+        (struct part){graph->rules[key.items[KEY_RULES]], NULL, cells.count / width, width});
+    size_t count = 0;
+    while (cells.count > 0)
+        part.heaps[count++] = number_of(cell_span_next_word(&cells));
+    part.count = count / width;
     return part;
 }
 

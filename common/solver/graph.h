@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "math/interner.h"
 #include "model/position.h"
-#include "solver/interner.h"
 
 /* Stands for every component that has no move. */
 #define NODE_NONE UINT32_MAX

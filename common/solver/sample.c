@@ -2,8 +2,8 @@
  * Starts are drawn at random, and steered to a losing one where that is wanted, since those may be
  * rare. Once draws keep failing, a sweep through the range finds all that are left.
  */
+#include "math/interner.h"
 #include "number/reply.h"
-#include "solver/interner.h"
 #include "solver/starts.h"
 #include "syntax/notation.h"
 
@@ -125,16 +125,19 @@ static bool move_to_loser(struct sampler *sampler)
 {
     struct starts *starts = sampler->starts;
     struct position *position = &starts->position;
+    const struct position whole = starts_position(starts);
     struct analysis analysis;
-    solver_analyse(starts->solver, position, &analysis);
-    if (analysis.loses)
-        return true;
+    solver_analyse(starts->solver, &whole, &analysis);
+    if (analysis.loses || whole.number_count != position->number_count) /* it would be no start */
+        return analysis.loses;
+    sampler->moves.position = &whole;
     sampler->moves.count = 0;
     solver_winning_moves(&analysis, &sampler->moves);
     for (size_t i = 0; i < sampler->moves.count; i++) {
         const struct move *move = &sampler->moves.items[i].move;
-        position_after(sampler->work, position, move, &sampler->room);
-        const struct starts after = {starts->solver, sampler->room, starts->range};
+        position_after(sampler->work, &whole, move, &sampler->room);
+        const struct starts after = {
+            .solver = starts->solver, .position = sampler->room, .range = starts->range};
         if (after.position.number_count == position->number_count &&
             starts_is_within(&after, &starts->range)) {
             memcpy(position->numbers, sampler->room.numbers,
@@ -229,7 +232,7 @@ void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted
         .wanted = wanted,
         .random = seed,
         .saved = work_allocate(work, starts->position.number_count, sizeof *sampler.saved),
-        .moves = {.work = work, .position = &starts->position, .wanted = STEERING_MOVES},
+        .moves = {.work = work, .wanted = STEERING_MOVES},
     };
     if (number_less(work, range->upto, range->from))
         return;

@@ -8,24 +8,59 @@ enum {
 struct starts starts_of(struct solver *solver, const struct position *game, size_t heaps,
                         struct start_range range)
 {
-    struct part *part = work_allocate(solver->work, 1, sizeof *part);
-    *part = (struct part){game->parts->rules,
-                          work_allocate(solver->work, heaps, sizeof *part->heaps), heaps, 1};
-    for (size_t i = 0; i < heaps; i++)
+    struct work *work = solver->work;
+    const struct rules *rules = game->parts->rules;
+    const struct shape *shape = rules->shape;
+    const size_t count = shape->complete ? heaps * shape->start : heaps;
+    struct part *part = work_allocate(work, 1, sizeof *part);
+    *part = (struct part){rules, work_allocate(work, count, sizeof *part->heaps), count, 1};
+    for (size_t i = 0; i < count; i++)
         part->heaps[i] = range.from;
-    return (struct starts){solver, position_of(part), range};
+    struct starts starts = {.solver = solver, .position = position_of(part), .range = range};
+    if (shape->complete)
+        starts.whole =
+            (struct part){rules, work_allocate(work, heaps * shape->width, sizeof *part->heaps),
+                          heaps, shape->width};
+    return starts;
+}
+
+struct starts starts_all(struct solver *solver, const struct position *game,
+                         struct start_range range)
+{
+    const struct shape *shape = game->parts->rules->shape;
+    if (shape->start > 1 && !range.bounded)
+        work_fail(solver->work, ERROR_SYNTAX,
+                  "a start of this game has %zu numbers, so give upto=", shape->start);
+    struct starts starts = starts_of(solver, game, shape->heaps ? shape->heaps : 1, range);
+    starts.in_dictionary_order = true;
+    return starts;
 }
 
 struct starts starts_listed(struct solver *solver, const struct position *game,
                             struct start_range range)
 {
     const struct shape *shape = game->parts->rules->shape;
+    if (!shape->rising)
+        return starts_all(solver, game, range);
     const struct number from = range.from;
-    if (shape->rising)
-        range.from = number_of(0);
+    range.from = number_of(0);
     const struct starts starts = starts_of(solver, game, shape->start, range);
     starts.position.numbers[shape->start - 1] = from;
     return starts;
+}
+
+struct position starts_position(struct starts *starts)
+{
+    struct part *whole = &starts->whole;
+    if (!whole->rules)
+        return starts->position;
+    const struct shape *shape = whole->rules->shape;
+    for (size_t i = 0; i < whole->count; i++) {
+        struct number *heap = whole->heaps + i * whole->width;
+        memcpy(heap, starts->position.numbers + i * shape->start, shape->start * sizeof *heap);
+        shape->complete(starts->solver->work, whole->rules, heap, shape->start);
+    }
+    return position_of(whole);
 }
 
 static const struct part *part_of(const struct starts *starts)
@@ -44,11 +79,12 @@ bool starts_is_valid(const struct starts *starts)
     return !shape->fault || !shape->fault(starts->solver->work, part_of(starts));
 }
 
-bool starts_loses(const struct starts *starts)
+bool starts_loses(struct starts *starts)
 {
     struct work *work = starts->solver->work;
     const struct number_mark mark = number_mark(work);
-    const bool loses = solver_loses(starts->solver, &starts->position);
+    const struct position position = starts_position(starts);
+    const bool loses = solver_loses(starts->solver, &position);
     number_release(work, mark, NULL, 0);
     return loses;
 }
@@ -79,6 +115,13 @@ bool starts_advance(struct starts *starts)
     struct number *heaps = starts->position.numbers;
     const size_t last = starts->position.number_count - 1;
     const bool rising = part_of(starts)->rules->shape->rising;
+    if (starts->in_dictionary_order) {
+        size_t i = last;
+        while (i > 0 && !number_less(work, heaps[i], range->upto))
+            heaps[i--] = range->from;
+        heaps[i] = number_next(work, heaps[i]);
+        return !range->bounded || !number_less(work, range->upto, heaps[0]);
+    }
     size_t i = 0;
     while (i < last && !number_less(work, heaps[i], rising ? heaps[i + 1] : range->upto))
         heaps[i++] = range->from;

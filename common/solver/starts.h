@@ -5,8 +5,10 @@
 
 struct starts {
     struct solver *solver;
-    struct position position; /* of one part; its heaps are the start in hand */
+    struct position position; /* of one part, with a heap for each number of the start in hand */
     struct start_range range;
+    bool in_dictionary_order; /* else the last number changes slowest */
+    struct part whole;        /* room for the heaps that a shape completes */
 };
 
 /* `game` is a position of one part without heaps. The start in hand is the first of the range. */
@@ -17,6 +19,13 @@ struct starts starts_of(struct solver *solver, const struct position *game, size
 struct starts starts_listed(struct solver *solver, const struct position *game,
                             struct start_range range);
 
+/* The same for every tuple in the range, in dictionary order. */
+struct starts starts_all(struct solver *solver, const struct position *game,
+                         struct start_range range);
+
+/* The start in hand as a position, until the next call. */
+struct position starts_position(struct starts *starts);
+
 /* Whether the start in hand is a position of the game. */
 bool starts_is_valid(const struct starts *starts);
 
@@ -24,7 +33,7 @@ bool starts_is_valid(const struct starts *starts);
 bool starts_are_single(const struct starts *starts);
 
 /* Whether the start in hand loses. It leaves no numbers behind, so a loop may ask it often. */
-bool starts_loses(const struct starts *starts);
+bool starts_loses(struct starts *starts);
 
 /* Spends the search's budget for a try of the start in hand. */
 void starts_spend_try(const struct starts *starts);
@@ -32,7 +41,7 @@ void starts_spend_try(const struct starts *starts);
 /* Whether each heap of the start in hand lies in this range. */
 bool starts_is_within(const struct starts *starts, const struct start_range *range);
 
-/* These say false past the end of the range. The last heap changes slowest. */
+/* These say false past the end of the range. */
 bool starts_advance(struct starts *starts);
 
 /* Stays at a start that loses, and else advances to the next one. */

@@ -37,6 +37,8 @@ static void write_place(struct work *work, const struct position *position, cons
     }
     if (position->parts[move->part].count > 1) {
         reply_string(work, "heap=");
+        if (move->take_count == 0)
+            reply_number(work, number_of(move->first + 1));
         for (size_t i = 0; i < move->take_count && begin_item(work, i, ",", detail); i++)
             reply_number(work, number_of(move->first + move->takes[i].heap + 1));
         reply_string(work, " ");
@@ -46,6 +48,8 @@ static void write_place(struct work *work, const struct position *position, cons
 static void write_heaps(struct work *work, const struct number *numbers, size_t count, size_t width,
                         const char *separator, enum detail detail)
 {
+    if (count == 0)
+        reply_string(work, "none");
     for (size_t heap = 0; heap < count && begin_item(work, heap, separator, detail); heap++)
         for (size_t i = 0; i < width && begin_item(work, i, "/", detail); i++)
             write_number(work, *numbers++, detail);
@@ -55,13 +59,14 @@ void notation_write_move(struct work *work, const struct position *position,
                          const struct move *move, enum detail detail)
 {
     write_place(work, position, move, detail);
-    reply_string(work, "take=");
+    reply_string(work, move->take_count ? "take=" : "leave=");
     for (size_t i = 0; i < move->take_count && begin_item(work, i, ",", detail); i++)
         write_number(work, move->takes[i].amount, detail);
-    if (move->piece_count > 0)
+    if (move->take_count > 0 && move->piece_count > 0)
         reply_string(work, " split=");
-    write_heaps(work, move->pieces, move->piece_count, position->parts[move->part].width, ",",
-                detail);
+    if (move_replaces(move))
+        write_heaps(work, move->pieces, move->piece_count, position->parts[move->part].width, ",",
+                    detail);
 }
 
 void notation_write_heaps(struct work *work, const struct part *part, enum detail detail)

@@ -17,6 +17,8 @@ struct position_reader {
     struct scanner scanner; /* at the next word, not yet used */
     struct position position;
     size_t heaps;
+    size_t grouped;   /* plain numbers that are read, of a heap that needs more */
+    bool needs_heaps; /* each part has some, or says `none` */
 };
 
 static void expect_heap(struct work *work, size_t heaps_so_far)
@@ -51,7 +53,7 @@ static void check_game_word(const struct position_reader *reader)
         work_fail(work, ERROR_SYNTAX, "'+' needs a game and its heaps on each side");
     if (syntax_is_misere(word))
         work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
-    if (span_holds(word, '='))
+    if (span_holds(word, '=') && !span_is_rule(word))
         work_fail(work, ERROR_SYNTAX, "%s is out of place: options come straight after the verb",
                   quote(word).string);
 }
@@ -78,7 +80,8 @@ static struct part *begin_part(struct position_reader *reader)
     position->parts = work_grow(reader->work, position->parts, &position->part_capacity,
                                 position->count + 1, sizeof *position->parts);
     struct part *part = &position->parts[position->count++];
-    *part = (struct part){.rules = rules, .width = 1};
+    *part =
+        (struct part){.rules = rules, .width = rules->shape->complete ? rules->shape->width : 1};
     scanner_advance(&reader->scanner);
     return part;
 }
@@ -107,6 +110,8 @@ static void check_heap_word(const struct position_reader *reader, const struct p
     if (part->count == 0 && (span_is(word, "nim") || span_is(word, "game")))
         work_fail(work, ERROR_SYNTAX, "a game is named in one word: write %s, without %s after it",
                   quote(part->rules->name).string, quote(word).string);
+    if (span_is(word, "none") && !alias_find(reader->site, word))
+        work_fail(work, ERROR_SYNTAX, "'none' stands alone, after a game of any number of heaps");
     if (game_find(word) || alias_find(reader->site, word))
         work_fail(work, ERROR_SYNTAX, "%s is a game, so it needs a ' + ' before it",
                   quote(word).string);
@@ -114,42 +119,117 @@ static void check_heap_word(const struct position_reader *reader, const struct p
         work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
 }
 
-static void read_heap(struct position_reader *reader, struct part *part)
+static noreturn void fail_state(struct work *work, const struct shape *shape, const char *problem)
+{
+    work_fail(work, ERROR_SYNTAX, "%s: a state has the numbers %s, and the first %zu must be given",
+              problem, shape->names, shape->start);
+}
+
+/* Reads a word of a heap that its shape completes, and says whether the heap is now whole. */
+static bool read_state(struct position_reader *reader, const struct rules *rules, struct span word,
+                       struct number *heap)
+{
+    struct work *work = reader->work;
+    const struct shape *shape = rules->shape;
+    size_t given = 1;
+    for (size_t i = 0; i < word.length; i++)
+        given += word.start[i] == '/';
+    if (given > 1 && (reader->grouped > 0 || given < shape->start || given > shape->width))
+        fail_state(work, shape, work_format(work, "%s does not fit here", quote(word).string));
+    reader->grouped += read_numbers(work, word, given, heap + reader->grouped);
+    if (reader->grouped < shape->start)
+        return false;
+    shape->complete(work, rules, heap, reader->grouped);
+    reader->grouped = 0;
+    return true;
+}
+
+static void read_heap(struct position_reader *reader, struct part *part, struct span word)
 {
     struct work *work = reader->work;
     struct position *position = &reader->position;
-    const struct span word = reader->scanner.word;
     const size_t most = part->rules->shape->width;
     work_charge(work, STEPS_PER_HEAP);
-    if (!ascii_is_digit(word.start[0]))
-        check_heap_word(reader, part);
     if (position->number_count + most > position->number_capacity)
         position->numbers = work_grow(work, position->numbers, &position->number_capacity,
                                       position->number_count + most, sizeof *position->numbers);
     struct number *heap = position->numbers + position->number_count;
-    const size_t width = read_numbers(work, word, most, heap);
+    if (!part->rules->shape->complete) {
+        /* The first heap sets the width. Only a part that has too many heaps can mix widths. */
+        const size_t width = read_numbers(work, word, most, heap);
+        if (part->count == 0)
+            part->width = width;
+        for (size_t i = width; i < part->width; i++)
+            heap[i] = number_of(0);
+    } else if (!read_state(reader, part->rules, word, heap)) {
+        return;
+    }
     expect_heap(work, reader->heaps++);
-
-    /* The first heap sets the width. Only a part that has too many heaps can mix widths. */
-    if (part->count++ == 0)
-        part->width = width;
-    for (size_t i = width; i < part->width; i++)
-        heap[i] = number_of(0);
+    part->count++;
     position->number_count += part->width;
-    scanner_advance(&reader->scanner);
 }
 
-struct position operands_target(struct work *work, struct alias_list site, struct span *rest)
+static void end_heaps(const struct position_reader *reader, const struct part *part)
 {
-    struct position_reader reader = {.work = work, .site = site};
+    if (reader->grouped > 0)
+        fail_state(reader->work, part->rules->shape, "the last heap is cut short");
+}
+
+/* Steps over a `none` that is all the heaps of its part. */
+static bool skip_none(struct scanner *scanner, const struct shape *shape)
+{
+    if (scanner->kind != WORD_HEAP || shape->heaps || !span_is(scanner->word, "none"))
+        return false;
+    struct scanner after = *scanner;
+    scanner_advance(&after);
+    if (after.kind != WORD_HEAP)
+        *scanner = after;
+    return after.kind != WORD_HEAP;
+}
+
+static void read_part(struct position_reader *reader)
+{
+    struct part *part = begin_part(reader);
+    const struct rules *rules = part->rules;
+    if (skip_none(&reader->scanner, rules->shape))
+        return;
+    for (; reader->scanner.kind == WORD_HEAP; scanner_advance(&reader->scanner)) {
+        if (!ascii_is_digit(reader->scanner.word.start[0]))
+            check_heap_word(reader, part);
+        read_heap(reader, part, reader->scanner.word);
+    }
+    end_heaps(reader, part);
+    if (part->count == 0 && reader->needs_heaps)
+        work_fail(reader->work, ERROR_SYNTAX, "%s has no heap after it: write %s",
+                  quote(rules->name).string, rules->game->usage);
+}
+
+struct part operands_pieces(struct work *work, const struct rules *rules, struct span list)
+{
+    struct position_reader reader = {.work = work};
+    struct part part = {.rules = rules, .width = rules->shape->width};
+    for (bool more = !span_is(list, "none"); more;) {
+        struct span member;
+        more = span_cut(list, ',', &member, &list);
+        if (member.length == 0)
+            work_fail(work, ERROR_SYNTAX, "leave= names heaps, as in leave=2,3, or is leave=none");
+        read_heap(&reader, &part, member);
+    }
+    end_heaps(&reader, &part);
+    part.heaps = reader.position.numbers;
+    return part;
+}
+
+static struct position read_sum(struct work *work, struct alias_list site, struct span *rest,
+                                bool needs_heaps)
+{
+    struct position_reader reader = {.work = work, .site = site, .needs_heaps = needs_heaps};
     if (!begin(&reader, *rest))
         return reader.position;
     reader.position.numbers =
         work_grow(work, NULL, &reader.position.number_capacity, 1, sizeof(struct number));
     for (;; scanner_advance(&reader.scanner)) {
-        struct part *part = begin_part(&reader);
-        while (reader.scanner.kind == WORD_HEAP)
-            read_heap(&reader, part);
+        read_part(&reader);
         if (reader.scanner.kind != WORD_PLUS)
             break;
     }
@@ -158,13 +238,15 @@ struct position operands_target(struct work *work, struct alias_list site, struc
     return reader.position;
 }
 
+struct position operands_target(struct work *work, struct alias_list site, struct span *rest)
+{
+    return read_sum(work, site, rest, false);
+}
+
 static void validate(struct work *work, const struct part *part)
 {
     const struct rules *rules = part->rules;
     const struct shape *shape = rules->shape;
-    if (part->count == 0)
-        work_fail(work, ERROR_SYNTAX, "%s has no heap after it: write %s",
-                  quote(rules->name).string, rules->game->usage);
     if (shape->heaps && part->count != shape->heaps)
         work_fail(work, ERROR_INVALID, "%s has %zu %s%s, not %zu: write %s%s",
                   quote(rules->name).string, shape->heaps, shape->noun, shape->heaps > 1 ? "s" : "",
@@ -177,7 +259,7 @@ static void validate(struct work *work, const struct part *part)
 
 struct position operands_position(struct work *work, struct alias_list site, struct span *rest)
 {
-    const struct position position = operands_target(work, site, rest);
+    const struct position position = read_sum(work, site, rest, true);
     for (size_t i = 0; i < position.count; i++)
         validate(work, &position.parts[i]);
     return position;

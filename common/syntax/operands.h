@@ -23,3 +23,6 @@ void number_list_add(struct work *work, struct number_list *list, struct number 
 struct position operands_position(struct work *work, struct alias_list site, struct span *rest);
 struct position operands_target(struct work *work, struct alias_list site, struct span *rest);
 struct position operands_game(struct work *work, struct alias_list site, struct span *rest);
+
+/* The heaps that a move leaves, from a list such as "2,3/1" or "none". */
+struct part operands_pieces(struct work *work, const struct rules *rules, struct span list);

@@ -1,6 +1,20 @@
 /* Cuts requests, positions and moves into their words. */
 #include "syntax/syntax.h"
 
+struct span syntax_whole_rule(struct span word, struct span *rest)
+{
+    const struct span line = {word.start, word.length + rest->length};
+    size_t length = strlen("rule(");
+    for (size_t open = 1; length < line.length && open > 0; length++) {
+        open += line.start[length] == '(';
+        open -= line.start[length] == ')';
+    }
+    while (length < line.length && !is_blank(line.start[length]))
+        length++;
+    *rest = span_skip(line, length);
+    return (struct span){line.start, length};
+}
+
 struct span syntax_value(struct span words, const char *key)
 {
     for (struct span name, value; words.length > 0;)

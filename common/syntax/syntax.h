@@ -4,17 +4,22 @@
 
 #include "base/text.h"
 
+/* Private: stretches a word that starts a rule to its closing bracket, or to the end. */
+struct span syntax_whole_rule(struct span word, struct span *rest);
+
 /* Takes the next word off a request or a position. Past the last it is empty. */
 static inline struct span syntax_next_word(struct span *rest)
 {
-    return span_next_word(rest);
+    const struct span word = span_next_word(rest);
+    return span_is_rule(word) ? syntax_whole_rule(word, rest) : word;
 }
 
 /* Takes the next word off `rest` if it is key=value. */
 static inline bool syntax_next_option(struct span *rest, struct span *key, struct span *value)
 {
     struct span after = *rest;
-    if (!span_cut(syntax_next_word(&after), '=', key, value))
+    const struct span word = span_next_word(&after);
+    if (span_is_rule(word) || !span_cut(word, '=', key, value))
         return false;
     *rest = after;
     return true;

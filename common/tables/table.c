@@ -391,6 +391,18 @@ struct table_view table_reach(struct work *work, struct table *table, size_t len
     }
 }
 
+void table_build(struct work *work, struct table *table,
+                 void (*build)(struct work *, struct table *, void *), void *argument)
+{
+    work_expect_long(work);
+    if (claim(table)) {
+        build(work, table, argument);
+        unclaim(table);
+    } else {
+        work_charge(work, WAIT_NANOSECONDS);
+    }
+}
+
 const struct table_kind *table_kind_of(const struct table *table)
 {
     return table->entry->name.kind;

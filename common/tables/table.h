@@ -72,6 +72,13 @@ struct table_view table_peek(const struct table *table);
 /* A prefix of at least `length`. If it is not there, builds it, waits for it, or defers. */
 struct table_view table_reach(struct work *work, struct table *table, size_t length);
 
+/*
+ * For a table that is no prefix, and so has no `extend`: runs `build` as its one builder, or waits
+ * a moment for the present one, or defers. The caller looks again for what it needs.
+ */
+void table_build(struct work *work, struct table *table,
+                 void (*build)(struct work *, struct table *, void *), void *argument);
+
 const struct table_kind *table_kind_of(const struct table *table);
 
 /* The key, aligned for any type. */

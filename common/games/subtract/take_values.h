@@ -1,7 +1,8 @@
-/* The Grundy values of subtraction games, and the sieve and the tally behind them. */
+/* The Grundy values of subtraction games, and the tally behind them. */
 #pragma once
 
 #include "tables/sequence.h"
+#include "tables/sieve.h"
 
 struct take_range {
     uint32_t first;
@@ -14,19 +15,6 @@ struct sequence sequence_of_takes(const struct take_range *ranges, size_t count)
 struct sequence sequence_of_square_takes(void);
 struct sequence sequence_of_fibonacci_takes(void);
 struct sequence sequence_of_prime_takes(void);
-
-/* The primes, from a shared table. It knows the numbers below `length`, until the request ends. */
-struct sieve {
-    const uint64_t *composite;
-    size_t length;
-};
-
-struct sieve sieve_reach(struct work *work, size_t length);
-
-static inline bool sieve_is_prime(struct sieve sieve, size_t n)
-{
-    return !(sieve.composite[n / 64] >> n % 64 & 1);
-}
 
 enum {
     TALLY_LEVELS = 6, /* of 64 branches each: enough for 32 bits */

@@ -1,5 +1,5 @@
 /* A hash set with open addressing, whose keys lie end to end in one array. */
-#include "solver/interner.h"
+#include "math/interner.h"
 
 #include <stdlib.h>
 
@@ -74,6 +74,16 @@ uint32_t interner_add(struct work *work, struct interner *interner, struct cell_
         if (slot->hash == hash && cells_equal(interner_cells(interner, slot->next_id - 1), key))
             return slot->next_id - 1;
     }
+}
+
+/* Only the first few slots stay in use, so this costs little after a long list too. */
+void interner_clear(struct interner *interner)
+{
+    if (interner->count == 0)
+        return;
+    interner->count = 0;
+    interner->slot_count = FIRST_SLOTS;
+    memset(interner->slots, 0, FIRST_SLOTS * sizeof *interner->slots);
 }
 
 static int compare_cells(const void *a, const void *b)

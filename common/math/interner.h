@@ -22,6 +22,27 @@ static inline void cell_list_add(struct work *work, struct cell_list *list, uint
     list->items[list->count++] = cell;
 }
 
+/* A word as one cell if it is small, and else as CELL_WIDE and its two halves. */
+#define CELL_WIDE UINT32_MAX
+
+static inline void cell_list_add_word(struct work *work, struct cell_list *list, uint64_t word)
+{
+    if (word >= CELL_WIDE) {
+        cell_list_add(work, list, CELL_WIDE);
+        cell_list_add(work, list, (uint32_t)(word >> 32));
+    }
+    cell_list_add(work, list, (uint32_t)word);
+}
+
+/* Takes such a word off the cells. */
+static inline uint64_t cell_span_next_word(struct cell_span *cells)
+{
+    const uint32_t *items = cells->items;
+    const size_t used = items[0] == CELL_WIDE ? 3 : 1;
+    *cells = (struct cell_span){items + used, cells->count - used};
+    return used == 1 ? items[0] : (uint64_t)items[1] << 32 | items[2];
+}
+
 static inline struct cell_span cell_list_span(const struct cell_list *list)
 {
     return (struct cell_span){list->items, list->count};
@@ -45,6 +66,9 @@ struct interner {
 
 /* The sequence is new if the id is what `count` was. */
 uint32_t interner_add(struct work *work, struct interner *interner, struct cell_span key);
+
+/* Forgets every sequence. */
+void interner_clear(struct interner *interner);
 
 /* Valid until the next interner_add(). */
 static inline struct cell_span interner_cells(const struct interner *interner, uint32_t id)

@@ -1,0 +1,406 @@
+/*
+ * Solves states depth first, with a stack of its own. A *try* runs the moves of the state on top:
+ * it finds the mex, or else pushes some states that are missing, and is made again after them.
+ *
+ * The stack is only a list of hints, since a later try finds again whatever is still missing. So
+ * nothing is marked or undone when a request is cut short, and a deep stack can be thinned.
+ *
+ * A request pays for the states that it solves and those on its path, and for the moves of each
+ * once. That is never more than it would pay with an empty table.
+ */
+#include "games/rule/values.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    FIRST_WANTED = 64, /* missing states that a try looks for; 8 times as many on each later try */
+    MOST_WANTED = 1 << 14,
+    THICK_ENTRIES = 1 << 16, /* under so many, the stack keeps only one entry in THINNING */
+    THINNING = 256,
+    ANCHORS = 8,
+    ANCHOR_BITS = 4,
+    SHORTEST_WINDOW = 64,
+    MOST_COUNT = 1 << 30, /* of values, and of the heaps in an interval */
+    STEPS_PER_TRY = 60,
+    STEPS_PER_LOOKUP = 8,
+    STEPS_PER_PUSH = 60,
+};
+
+/* A state to be solved. On the stack it has only the rule's `width` numbers. */
+struct rule_entry {
+    uint64_t owed; /* the moves of the states on the path to it; at first, its distance */
+    uint64_t depth : 48;
+    uint64_t wanted : 16;
+    int64_t state[RULE_MOST_WIDTH];
+};
+
+struct rule_solver {
+    struct rule_sink sink;
+    struct rule_game *game;
+    struct rule_machine machine;
+    const int64_t *goal;
+    uint64_t most_states;
+    uint64_t states; /* that the request has solved */
+    uint64_t moves;  /* of those */
+
+    char *stack;
+    size_t entry_size;
+    size_t count;
+    size_t capacity;
+    size_t thinned;
+    struct rule_entry anchors[ANCHORS]; /* on the path, at depths that are multiples of 16^i */
+
+    /* The try in hand. */
+    struct rule_entry top;
+    size_t missing;
+    unsigned windows; /* a bit for each that holds one of its intervals */
+    bool has_marks;
+};
+
+static char *entry_at(const struct rule_solver *solver, size_t index)
+{
+    return solver->stack + index * solver->entry_size;
+}
+
+static void push(struct rule_solver *solver, const struct rule_entry *entry)
+{
+    if (solver->count == solver->capacity)
+        solver->stack = work_grow(solver->game->work, solver->stack, &solver->capacity,
+                                  solver->count + 1, solver->entry_size);
+    memcpy(entry_at(solver, solver->count++), entry, solver->entry_size);
+}
+
+/* Pushes the state unless it is solved, and says whether the try should go on. */
+static bool push_if_missing(struct rule_solver *solver, const int64_t *state)
+{
+    const struct rule_memo *memo = &solver->game->shared->memo;
+    work_charge(solver->game->work, STEPS_PER_LOOKUP);
+    if (rule_memo_cell(memo, state))
+        return true;
+    struct rule_entry entry = {.depth = solver->top.depth + 1U, .wanted = FIRST_WANTED};
+    for (size_t i = 0; i < memo->width; i++) {
+        entry.state[i] = state[i];
+        entry.owed = MAX(entry.owed, (uint64_t)llabs(state[i] - solver->top.state[i]));
+    }
+    work_charge(solver->game->work, STEPS_PER_PUSH);
+    push(solver, &entry);
+    return ++solver->missing < solver->top.wanted;
+}
+
+static bool push_lane(struct rule_solver *solver, const struct rule_batch *batch, size_t lane)
+{
+    const size_t width = solver->game->shared->memo.width;
+    for (size_t piece = 0; piece < batch->pieces; piece++) {
+        int64_t state[RULE_MOST_WIDTH];
+        for (size_t i = 0; i < width; i++)
+            state[i] = rule_column_at(batch->columns[piece * width + i], lane);
+        if (!push_if_missing(solver, state))
+            return false;
+    }
+    return true;
+}
+
+/* Makes `seen` hold any xor of values, and gives the try its stamp. */
+static void begin_marks(struct rule_solver *solver)
+{
+    struct rule_table *shared = solver->game->shared;
+    size_t size = MAX(shared->seen_size, 1);
+    while (size <= shared->memo.largest)
+        size *= 2;
+    if (size > shared->seen_size) {
+        shared->seen = table_resize(solver->game->work, solver->game->table, shared->seen, size,
+                                    sizeof *shared->seen);
+        shared->seen_size = size;
+    }
+    if (++shared->stamp == 0) {
+        memset(shared->seen, 0, size * sizeof *shared->seen);
+        shared->stamp = 1;
+    }
+    solver->has_marks = true;
+}
+
+/* The loop that one would write by hand. It says false unless it found every cell, and known. */
+static bool mark_lines(const struct rule_table *shared, const struct rule_batch *batch)
+{
+    static const uint32_t nothing = CELL_KNOWN;
+    if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
+        return false;
+    const struct rule_memo *memo = &shared->memo;
+    const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
+    const struct rule_line b =
+        batch->pieces == 1 ? (struct rule_line){&nothing, 0}
+                           : rule_memo_line(memo, batch->columns + memo->width, batch->lanes);
+    if (!a.cells || !b.cells)
+        return false;
+    uint32_t *seen = shared->seen;
+    const uint32_t stamp = shared->stamp;
+    uint32_t known = CELL_KNOWN;
+#pragma GCC unroll 4
+    for (ptrdiff_t lane = 0; lane < (ptrdiff_t)batch->lanes; lane++) {
+        const uint32_t x = a.cells[lane * a.stride];
+        const uint32_t y = b.cells[lane * b.stride];
+        known &= x & y;
+        seen[(x ^ y) & CELL_VALUE] = stamp;
+    }
+    return known;
+}
+
+static bool take_block(struct rule_solver *solver, const struct rule_batch *batch)
+{
+    const struct rule_table *shared = solver->game->shared;
+    const size_t lanes = batch->lanes;
+    if (!solver->has_marks)
+        begin_marks(solver);
+    work_charge(solver->game->work, lanes);
+    if (mark_lines(shared, batch))
+        return true;
+    uint32_t cells[RULE_BLOCK];
+    work_charge(solver->game->work, lanes * batch->pieces * STEPS_PER_LOOKUP);
+    rule_memo_read(&shared->memo, batch, cells);
+    uint32_t *seen = shared->seen;
+    const uint32_t stamp = shared->stamp;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint32_t cell = cells[lane];
+        if (cell < CELL_KNOWN) {
+            if (!push_lane(solver, batch, lane))
+                return false;
+        } else if (cell != CELL_NO_MOVE) {
+            seen[cell & CELL_VALUE] = stamp;
+        }
+    }
+    return true;
+}
+
+/* The free window that has least far to slide, or else any free one. */
+static size_t choose_window(struct rule_solver *solver, struct rule_interval interval)
+{
+    struct rule_table *shared = solver->game->shared;
+    const struct rule_window *windows = shared->windows;
+    size_t best = RULE_WINDOWS;
+    for (size_t i = 0; i < RULE_WINDOWS; i++)
+        if (!(solver->windows >> i & 1) && rule_window_serves(&windows[i], interval) &&
+            (best == RULE_WINDOWS || windows[i].next > windows[best].next))
+            best = i;
+    while (best == RULE_WINDOWS || solver->windows >> best & 1)
+        best = shared->next_window++ % RULE_WINDOWS;
+    return best;
+}
+
+/* Far states are solved first, so the intervals of later ones slide towards the state in hand. */
+static bool take_long_interval(struct rule_solver *solver, int64_t low, int64_t high)
+{
+    struct rule_game *game = solver->game;
+    const struct rule_interval interval = low > solver->top.state[0]
+                                              ? (struct rule_interval){-high, -low, -1}
+                                              : (struct rule_interval){low, high, 1};
+    const size_t index = choose_window(solver, interval);
+    struct rule_window *window = &game->shared->windows[index];
+    solver->windows |= 1U << index;
+    if (rule_window_slide(game->work, game->table, window, &game->shared->memo, interval))
+        return true;
+    for (int64_t next = window->next; next <= interval.last; next++)
+        if (!push_if_missing(solver, &(int64_t){next * interval.direction}))
+            return false;
+    return true;
+}
+
+static bool take_interval(struct rule_solver *solver, const struct rule_batch *batch)
+{
+    const int64_t first = batch->columns->first;
+    const int64_t last = rule_column_at(*batch->columns, batch->lanes - 1);
+    const int64_t low = MIN(first, last);
+    const int64_t high = MAX(first, last);
+    const uint64_t length = batch->lanes;
+    if (length > solver->game->shared->memo.count &&
+        length - solver->game->shared->memo.count > solver->most_states)
+        rule_fail_budget(solver->game->work, solver->most_states, "states");
+    if (length >= SHORTEST_WINDOW && length < MOST_COUNT && high < INT64_MAX &&
+        solver->windows != (1U << RULE_WINDOWS) - 1)
+        return take_long_interval(solver, low, high);
+    for (uint64_t done = 0; done < length; done += RULE_BLOCK) {
+        const struct rule_column heaps = {.first = low + (int64_t)done, .step = 1};
+        if (!take_block(solver,
+                        &(struct rule_batch){&heaps, 1, 1, MIN(length - done, RULE_BLOCK), false}))
+            return false;
+    }
+    return true;
+}
+
+static bool take(struct rule_sink *sink, const struct rule_batch *batch)
+{
+    return (batch->is_interval ? take_interval : take_block)((struct rule_solver *)sink, batch);
+}
+
+static uint32_t find_mex(const struct rule_solver *solver)
+{
+    const struct rule_table *shared = solver->game->shared;
+    const size_t marks = solver->has_marks ? shared->seen_size : 0;
+    size_t value = 0;
+    for (size_t before = 1; value != before;) {
+        before = value;
+        while (value < marks && shared->seen[value] == shared->stamp)
+            value++;
+        work_charge(solver->game->work, value - before + (solver->windows ? STEPS_PER_TRY : 0));
+        for (unsigned left = solver->windows; left; left &= left - 1)
+            value = rule_window_absent(&shared->windows[__builtin_ctz(left)], value);
+    }
+    if (value >= MOST_COUNT)
+        rule_fail(&solver->machine, ERROR_LIMIT, "has a value past %d", MOST_COUNT - 1);
+    return (uint32_t)value;
+}
+
+/* Brent's method, at several scales at once: a path that goes round soon meets an anchor again. */
+static void watch_for_loop(struct rule_solver *solver)
+{
+    const struct rule_entry *top = &solver->top;
+    const size_t width = solver->game->shared->memo.width;
+    for (size_t i = 0; i < ANCHORS; i++) {
+        struct rule_entry *anchor = &solver->anchors[i];
+        const bool is_on_path = anchor->depth < top->depth;
+        if (is_on_path && anchor->state[0] == top->state[0] &&
+            memcmp(anchor->state, top->state, width * sizeof *top->state) == 0)
+            rule_fail(&solver->machine, ERROR_INVALID,
+                      "can come back to that same state, but a game must end");
+        if (!is_on_path || top->depth % (UINT64_C(1) << ANCHOR_BITS * i) == 0)
+            *anchor = *top;
+    }
+}
+
+static int compare_distances(const void *a, const void *b)
+{
+    return word_compare(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* The farthest state goes on top: in most games, the nearer ones lead to it. */
+static void order_missing(struct rule_solver *solver, uint64_t owed)
+{
+    const size_t first = solver->count - solver->missing;
+    if (solver->missing > 1)
+        qsort(entry_at(solver, first), solver->missing, solver->entry_size, compare_distances);
+    for (size_t i = first; i < solver->count; i++)
+        memcpy(entry_at(solver, i), &owed, sizeof owed);
+    solver->top.wanted = MIN(8U * solver->top.wanted, MOST_WANTED) & UINT16_MAX;
+    memcpy(entry_at(solver, first - 1), &solver->top, solver->entry_size);
+}
+
+/* A game that is millions of moves long is walked down twice, and costs hardly any memory. */
+static void thin_stack(struct rule_solver *solver)
+{
+    if (solver->count - solver->thinned < 2 * THICK_ENTRIES)
+        return;
+    const size_t thick = solver->count - THICK_ENTRIES;
+    for (size_t i = solver->thinned; i < thick; i += THINNING)
+        memmove(entry_at(solver, solver->thinned++), entry_at(solver, i), solver->entry_size);
+    memmove(entry_at(solver, solver->thinned), entry_at(solver, thick),
+            THICK_ENTRIES * solver->entry_size);
+    solver->count = solver->thinned + THICK_ENTRIES;
+}
+
+/* Says whether the state on top is now solved. */
+static bool try_top(struct rule_solver *solver)
+{
+    struct rule_game *game = solver->game;
+    struct rule_machine *machine = &solver->machine;
+    const struct rule_entry *top = &solver->top;
+    work_charge(game->work, STEPS_PER_TRY);
+    if (solver->states + top->depth >= solver->most_states)
+        rule_fail_budget(game->work, solver->most_states, "states");
+    solver->missing = solver->windows = 0;
+    solver->has_marks = false;
+    machine->moves = solver->moves;
+    rule_spend(machine, top->owed);
+    rule_run_moves(machine, top->state, &solver->sink);
+    if (solver->missing > 0) {
+        watch_for_loop(solver);
+        order_missing(solver, machine->moves - solver->moves);
+        thin_stack(solver);
+        return false;
+    }
+    struct rule_memo *memo = &game->shared->memo;
+    rule_memo_store(game->work, game->table, memo, top->state, find_mex(solver), solver->goal);
+    table_publish(game->table, 1 + memo->count);
+    solver->states++;
+    solver->moves = machine->moves - top->owed;
+    return true;
+}
+
+static void solve_goal(struct work *work UNUSED, struct table *table UNUSED, void *argument)
+{
+    struct rule_solver *solver = argument;
+    const struct rule_memo *memo = &solver->game->shared->memo;
+    struct rule_entry goal = {.wanted = FIRST_WANTED};
+    memcpy(goal.state, solver->goal, memo->width * sizeof *goal.state);
+    push(solver, &goal);
+    while (solver->count > 0) {
+        memcpy(&solver->top, entry_at(solver, solver->count - 1), solver->entry_size);
+        if (rule_memo_cell(memo, solver->top.state) || try_top(solver))
+            solver->count--;
+        solver->thinned = MIN(solver->thinned, solver->count);
+    }
+}
+
+static struct rule_solver *solver_new(struct rule_game *game)
+{
+    const struct rule_program *program = &game->shared->program;
+    struct rule_solver *solver = work_allocate(game->work, 1, sizeof *solver);
+    *solver = (struct rule_solver){
+        .sink = {take},
+        .game = game,
+        .machine = {.work = game->work,
+                    .program = program,
+                    .most_moves = rule_most_moves(game->work)},
+        .most_states = rule_most_states(game->work),
+        .entry_size = offsetof(struct rule_entry, state) + program->width * sizeof(int64_t),
+    };
+    return solver;
+}
+
+uint32_t rule_value(struct rule_game *game, const int64_t *state)
+{
+    struct rule_memo *memo = &game->shared->memo;
+    for (;;) {
+        work_charge(game->work, 3 * STEPS_PER_LOOKUP);
+        pthread_mutex_lock(&memo->lock);
+        const uint32_t cell = rule_memo_cell(memo, state);
+        pthread_mutex_unlock(&memo->lock);
+        if (cell)
+            return cell & CELL_VALUE;
+        if (!game->solver)
+            game->solver = solver_new(game);
+        game->solver->goal = state;
+        table_build(game->work, game->table, solve_goal, game->solver);
+    }
+}
+
+/* Copies the program into one array of the table's, so that a failure leaves nothing behind. */
+static void install(struct work *work, struct table *table, void *source)
+{
+    if (table_peek(table).length > 0)
+        return;
+    struct rule_table *shared = table_state(table);
+    struct rule_program program = rule_compile(source);
+    const size_t node_bytes = program.node_count * sizeof *program.nodes;
+    const size_t constant_bytes = program.constant_count * sizeof *program.constants;
+    const size_t name_bytes = strlen(program.names) + 1;
+    char *bytes = table_resize(work, table, NULL, node_bytes + constant_bytes + name_bytes, 1);
+    program.nodes = memcpy(bytes, program.nodes, node_bytes);
+    if (program.constants)
+        program.constants = memcpy(bytes + node_bytes, program.constants, constant_bytes);
+    program.names = memcpy(bytes + node_bytes + constant_bytes, program.names, name_bytes);
+    shared->program = program;
+    rule_memo_init(&shared->memo, program.width);
+    table_publish(table, 1);
+}
+
+struct rule_game *rule_open(struct work *work, struct span text)
+{
+    static const struct table_kind kind = {.state_size = sizeof(struct rule_table)};
+    struct rule_game *game = work_allocate(work, 1, sizeof *game);
+    *game = (struct rule_game){.work = work, .text = rules_normal_form(work, text)};
+    game->table = table_open(work, &kind, game->text.start, game->text.length);
+    game->shared = table_state(game->table);
+    while (table_peek(game->table).length == 0)
+        table_build(work, game->table, install, &(struct rule_source){work, text});
+    return game;
+}

@@ -39,6 +39,7 @@ libclient_a_SOURCES = \
 	client/play/match.c client/play/match.h \
 	client/play/move_input.c client/play/move_input.h \
 	client/play/play.c client/play/play.h \
+	client/play/spell_move.c client/play/spell_move.h \
 	client/plot/chart.c client/plot/chart.h \
 	client/plot/draw.h \
 	client/plot/draw_svg.c \

@@ -20,6 +20,18 @@ static void say_move(const char *lead, const struct turn *turn, struct span move
     text_free(&words);
 }
 
+static void say_rule(const struct board_part *part)
+{
+    if (part->leaves) {
+        screen_say("The game is %.*s.", SPAN(part->rule));
+        screen_say("To move: say what you leave in a heap's place. A number alone is what is left, "
+                   "so to take 1, type \"take 1\".");
+    } else {
+        screen_say("The rule of %.*s.", SPAN(part->rule));
+        screen_say("To move: %.*s.", SPAN(part->move_help));
+    }
+}
+
 /* The example is the first legal move, which gives nothing away. */
 static void say_example(struct match *match)
 {
@@ -53,8 +65,7 @@ void coach_rules(struct match *match)
     const struct board *board = &match->turn->board;
     for (size_t i = 0, said = 0; i < board->count && said < MOST_GAMES; i++)
         if (is_first_of_its_game(board, i)) {
-            screen_say("The rule of %.*s.", SPAN(board->parts[i].rule));
-            screen_say("To move: %.*s.", SPAN(board->parts[i].move_help));
+            say_rule(&board->parts[i]);
             said++;
             if (board->count > 1)
                 console_write(span_of("\n"));

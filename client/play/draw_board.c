@@ -77,10 +77,11 @@ static void draw_heap(struct board_drawing *drawing, const struct board_part *pa
     display_words(out, drawing->screen.style, size);
 
     const size_t used = out->length - start + strlen("  >> ");
-    if (!span_is(size, "0") && used < drawing->screen.columns) {
+    /* Where a heap starts as several numbers, none of them is its size. */
+    const size_t tokens = part->width == 1 || part->start == 1 ? size_of(board_size(size)) : 0;
+    if (tokens > 0 && used < drawing->screen.columns) {
         text_append_char(out, ' ');
-        draw_tokens(drawing, size_of(size), size_of(limit_of(part)),
-                    drawing->screen.columns - used);
+        draw_tokens(drawing, tokens, size_of(limit_of(part)), drawing->screen.columns - used);
     }
     text_append_char(out, '\n');
 }
@@ -91,7 +92,8 @@ static void draw_heading(struct board_drawing *drawing, const struct board *boar
     struct text heading = {0};
     if (board->count > 1)
         text_format(&heading, "part %zu: ", index + 1);
-    text_format(&heading, "%s%.*s", board->misere ? "misere " : "", SPAN(part->game));
+    text_append_string(&heading, board->misere ? "misere " : "");
+    screen_shorten(&heading, part->game, drawing->screen.columns - strlen("  ") - heading.length);
     if (limit_of(part).length > 0 && !span_is(shown(part, 0), "0"))
         text_format(&heading, ", limit %.*s", SPAN(limit_of(part)));
     text_append_string(&drawing->out, "  ");
@@ -110,8 +112,10 @@ void draw_board(const struct board *board, size_t most_rows)
     for (size_t i = 0; i < board->count; i++) {
         const struct board_part *part = &board->parts[i];
         const size_t rows = MIN(part->count, drawing.rows_left);
-        if (rows > 0)
+        if (drawing.rows_left > 0)
             draw_heading(&drawing, board, i);
+        if (drawing.rows_left > 0 && part->count == 0)
+            text_append_string(&drawing.out, "    nothing is left\n");
         for (size_t row = 0; row < rows; row++)
             draw_heap(&drawing, part, row);
         drawing.rows_left -= rows;

@@ -1,6 +1,8 @@
 /* Moves as a player types them: reads one, and writes one in ways that can be typed. */
 #include "client/play/move_input.h"
 
+#include <assert.h>
+
 #include "client/util/words.h"
 
 size_t list_length(struct span list)
@@ -35,6 +37,7 @@ enum role {
     ROLE_HEAP,
     ROLE_TAKE,
     ROLE_SPLIT,
+    ROLE_LEAVE,
     ROLE_SOURCE, /* a part in a sum, and otherwise a heap */
     ROLE_BARE,   /* no word says: their order decides */
     ROLE_INTO,
@@ -48,16 +51,20 @@ static const char *const role_words[] = {
     [ROLE_HEAP] = "heap heaps pile piles step row",
     [ROLE_TAKE] = "take remove eat move",
     [ROLE_SPLIT] = "split",
+    [ROLE_LEAVE] = "leave leaving to",
     [ROLE_SOURCE] = "from",
     [ROLE_BARE] = "",
     [ROLE_INTO] = "into",
     [ROLE_BOTH] = "both each",
-    [ROLE_FILLER] = "= , : and of in the it other rest token tokens",
+    [ROLE_FILLER] = "= , : and of in the it other rest token tokens go",
 };
 
 enum {
-    MOST_BARE = 3
+    MOST_BARE = 10 /* a part, a heap, and the numbers of the widest heap */
 };
+
+/* People put brackets around a heap of several numbers, and they say nothing. */
+#define SPACES " \t()[]"
 
 struct move_reader {
     struct span rest;
@@ -71,16 +78,17 @@ struct move_reader {
 /* A mark, a run of letters, or else all up to the next mark, which the daemon reads as a number. */
 static struct span next_token(struct span *rest)
 {
-    *rest = words_trim(*rest);
+    while (rest->length > 0 && is_one_of(rest->start[0], SPACES))
+        *rest = span_skip(*rest, 1);
     const bool word =
         rest->length > 0 && is_ascii_letter(rest->start[0]) && !words_look_numeric(*rest);
     size_t length = 0;
     while (length < rest->length && (word ? is_ascii_letter(rest->start[length])
-                                          : !is_one_of(rest->start[length], " \t=,+:")))
+                                          : !is_one_of(rest->start[length], SPACES "=,+:")))
         length++;
     const struct span token = {rest->start, length == 0 && rest->length > 0 ? 1 : length};
     *rest = span_skip(*rest, token.length);
-    return token;
+    return span_is(token, "nothing") ? span_of("none") : token;
 }
 
 static struct span peek(struct span rest)
@@ -90,7 +98,7 @@ static struct span peek(struct span rest)
 
 static bool is_amount(struct span token)
 {
-    return words_look_numeric(token) || span_is(token, "all");
+    return words_look_numeric(token) || span_is(token, "all") || span_is(token, "none");
 }
 
 static enum role role_of(struct span token)
@@ -112,9 +120,11 @@ static bool continues(struct span rest)
 }
 
 /* The list that the number belongs to, or NULL if there is no room. */
-static struct text *list_for(struct move_reader *reader)
+static struct text *list_for(struct move_reader *reader, struct span number)
 {
     const struct span next = peek(reader->rest);
+    if (reader->role == ROLE_LEAVE || span_holds(number, '/') || span_is(number, "none"))
+        return &reader->lists[ROLE_LEAVE];
     if (span_is(next, "+"))
         return &reader->lists[ROLE_SPLIT];
     if (reader->role != ROLE_BARE)
@@ -126,7 +136,7 @@ static struct text *list_for(struct move_reader *reader)
 
 static bool read_list(struct move_reader *reader, struct span first)
 {
-    struct text *list = list_for(reader);
+    struct text *list = list_for(reader, first);
     if (!list)
         return false;
     list_add(list, first);
@@ -134,7 +144,7 @@ static bool read_list(struct move_reader *reader, struct span first)
         next_token(&reader->rest);
         list_add(list, next_token(&reader->rest));
     }
-    if (reader->role != ROLE_SPLIT)
+    if (reader->role != ROLE_SPLIT && reader->role != ROLE_LEAVE)
         reader->role = ROLE_BARE;
     return true;
 }
@@ -143,17 +153,17 @@ static bool read_list(struct move_reader *reader, struct span first)
 static void read_into(struct move_reader *reader)
 {
     struct text *pieces = &reader->lists[ROLE_SPLIT];
-    struct text subject = *pieces;
+    struct text whole = *pieces;
     *pieces = (struct text){0};
     reader->role = ROLE_SPLIT;
     while (is_amount(peek(reader->rest)))
         read_list(reader, next_token(&reader->rest));
     size_t named;
     size_t total;
-    if (list_sum(text_span(&subject), &named) && list_sum(text_span(pieces), &total) &&
-        subject.length > 0 && named != total)
-        list_add(&reader->lists[ROLE_SOURCE], text_span(&subject));
-    text_free(&subject);
+    if (list_sum(text_span(&whole), &named) && list_sum(text_span(pieces), &total) &&
+        whole.length > 0 && named != total)
+        list_add(&reader->lists[ROLE_SOURCE], text_span(&whole));
+    text_free(&whole);
 }
 
 static bool read_word(struct move_reader *reader, struct span word)
@@ -194,13 +204,36 @@ static bool fill(struct text *field, struct text *list)
     return true;
 }
 
-/* How many numbers it would still take to say which heap is meant. */
-static size_t numbers_to_locate(const struct move_input *input, const struct board *board,
-                                struct span first)
+/* The part that the move names, or would if its first bare number were the part. */
+static const struct board_part *likely_part(const struct move_input *input,
+                                            const struct board *board,
+                                            const struct move_reader *reader)
 {
     const bool needs_part = board->count > 1 && input->part.length == 0;
-    const struct board_part *part = board_part(board, needs_part ? first : text_span(&input->part));
+    return board_part(board, text_span(needs_part ? &reader->bare[0] : &input->part));
+}
+
+/* How many numbers it would still take to say which heap is meant. */
+static size_t numbers_to_locate(const struct move_input *input, const struct board *board,
+                                const struct board_part *part)
+{
+    const bool needs_part = board->count > 1 && input->part.length == 0;
     return (size_t)needs_part + (input->heap.length == 0 && part && part->count > 1);
+}
+
+/* The bare numbers past the first `locating` are what is left, and enough to make whole starts. */
+static void gather_leave(struct move_input *input, struct move_reader *reader, size_t locating,
+                         size_t start)
+{
+    size_t first = reader->bare_count;
+    size_t numbers = 0;
+    do
+        numbers += list_length(text_span(&reader->bare[--first]));
+    while (first > 0 && (first > locating || numbers % start != 0));
+    for (size_t i = first; i < reader->bare_count; i++) {
+        list_add(&input->leave, text_span(&reader->bare[i]));
+        reader->bare[i].length = 0;
+    }
 }
 
 static bool locate(struct move_input *input, const struct board *board, struct text *list)
@@ -229,9 +262,14 @@ static bool place_numbers(struct move_input *input, const struct board *board,
     bool placed = locate(input, board, &reader->lists[ROLE_SOURCE]);
     const size_t count = reader->bare_count;
     const bool all_bare = input->heap.length + input->take.length + input->split.length == 0;
-    if (count > 0 && (input->split.length == 0 ||
-                      count > numbers_to_locate(input, board, text_span(&reader->bare[0]))))
-        fill(&input->take, &reader->bare[count - 1]);
+    const bool says_what = input->take.length + input->split.length + input->leave.length > 0;
+    const struct board_part *part = likely_part(input, board, reader);
+    const size_t locating = numbers_to_locate(input, board, part);
+    if (count > 1 && !says_what && part && part->leaves)
+        gather_leave(input, reader, locating, part->start);
+    else if (count > 0 && (!says_what || (input->split.length > 0 && count > locating)))
+        input->take_is_bare =
+            fill(&input->take, &reader->bare[count - 1]) && !says_what && !reader->eats;
     for (size_t i = 0; i < count; i++)
         placed = placed && locate(input, board, &reader->bare[i]);
     if (placed && all_bare)
@@ -248,7 +286,8 @@ enum move_input_status move_input_read(struct move_input *input, const struct bo
     *input = (struct move_input){.part = reader.lists[ROLE_PART],
                                  .heap = reader.lists[ROLE_HEAP],
                                  .take = reader.lists[ROLE_TAKE],
-                                 .split = reader.lists[ROLE_SPLIT]};
+                                 .split = reader.lists[ROLE_SPLIT],
+                                 .leave = reader.lists[ROLE_LEAVE]};
     if (status == MOVE_INPUT_READ && !place_numbers(input, board, &reader))
         status = MOVE_INPUT_TOO_MANY_NUMBERS;
     if (reader.eats && input->take.length == 0)
@@ -265,6 +304,7 @@ void move_input_free(struct move_input *input)
     text_free(&input->heap);
     text_free(&input->take);
     text_free(&input->split);
+    text_free(&input->leave);
 }
 
 static void append_joined(struct text *out, struct span list, const char *joint)
@@ -285,20 +325,33 @@ static void append_takes(struct text *out, struct span noun, struct move_words w
     }
 }
 
+static void append_leave(struct text *out, struct span noun, struct move_words words)
+{
+    text_append_string(out, "leave ");
+    append_joined(out, span_is(words.leave, "none") ? span_of("nothing") : words.leave, " and ");
+    if (words.heap.length > 0)
+        text_format(out, " in %.*s %.*s", SPAN(noun), SPAN(words.heap));
+}
+
 void move_input_english(struct text *out, const struct board *board, struct span move)
 {
     const struct move_words words = move_words_read(move);
-    const struct span noun = board_part(board, words.part)->noun;
+    const struct board_part *part = board_part(board, words.part);
+    assert(part);
+    const struct span noun = part->noun;
     const bool only_splits = words.split.length > 0 && span_is(words.take, "0");
     const bool names_heap = words.heap.length > 0;
-    if (!only_splits)
+    const char *place = words.leave.length > 0 ? "in" : "from";
+    if (words.leave.length > 0)
+        append_leave(out, noun, words);
+    else if (!only_splits)
         append_takes(out, noun, words);
     else if (names_heap)
         text_format(out, "split %.*s %.*s", SPAN(noun), SPAN(words.heap));
     else
         text_format(out, "split the %.*s", SPAN(noun));
     if (words.part.length > 0)
-        text_format(out, " %s part %.*s", names_heap || only_splits ? "of" : "from",
+        text_format(out, " %s part %.*s", names_heap || only_splits ? "of" : place,
                     SPAN(words.part));
     if (words.split.length > 0) {
         text_append_string(out, only_splits ? " into " : " and split the rest into ");
@@ -313,8 +366,8 @@ void move_input_numbers(struct text *out, struct span move)
         text_format(out, "%.*s ", SPAN(words.part));
     if (words.heap.length > 0)
         text_format(out, "%.*s ", SPAN(words.heap));
-    if (words.split.length > 0)
-        append_joined(out, words.split, "+");
+    if (words.split.length + words.leave.length > 0)
+        append_joined(out, words.split.length > 0 ? words.split : words.leave, "+");
     else
         text_append(out, words.take);
 }

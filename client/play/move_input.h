@@ -12,7 +12,9 @@ struct move_input {
     struct text heap;
     struct text take; /* may hold the word "all" */
     struct text split;
-    bool comma_added; /* "3 3" was read as "3,3" */
+    struct text leave; /* may hold heaps of several numbers, and the word "none" */
+    bool take_is_bare; /* no word said "take", so it may also be what is left */
+    bool comma_added;  /* "3 3" was read as "3,3" */
 };
 
 enum move_input_status {
@@ -26,7 +28,14 @@ enum move_input_status move_input_read(struct move_input *input, const struct bo
                                        struct span line, struct span *culprit);
 void move_input_free(struct move_input *input);
 
-/* "take 2 from heap 3 of part 1", or "split heap 2 into 1 and 4" */
+/* Whether it says how much to take, even in a game whose moves say what they leave. */
+static inline bool move_input_names_take(const struct move_input *input)
+{
+    return input->take.length > 0 &&
+           (!input->take_is_bare || span_is(text_span(&input->take), "all"));
+}
+
+/* "take 2 from heap 3 of part 1", "split heap 2 into 1 and 4", or "leave 1 and 4 in heap 2" */
 void move_input_english(struct text *out, const struct board *board, struct span move);
 
 /* "1 3 2", or "2 1+4": the numbers alone. */

@@ -34,6 +34,7 @@ static void read_game(struct board_part *part, struct span *items)
     part->pair = says_yes(shape, "rising");
     part->independent = says_yes(shape, "independent");
     part->limited = says_yes(shape, "limit");
+    part->leaves = span_is(syntax_value(shape, "move"), "leave");
     part->rule = reply_item_value(next_item(items), "rule");
     part->move_help = reply_item_value(next_item(items), "move_help");
 }
@@ -57,7 +58,7 @@ static void read_parts(struct board *board, struct span items)
         if (at.kind == WORD_GAME) {
             board->parts[board->count] = (struct board_part){.game = at.word, .heaps = heap};
             read_game(&board->parts[board->count++], &items);
-        } else if (at.kind == WORD_HEAP) {
+        } else if (at.kind == WORD_HEAP && !span_is(at.word, "none")) {
             *heap++ = at.word;
             board->parts[board->count - 1].count++;
         }
@@ -89,4 +90,11 @@ const struct board_part *board_part(const struct board *board, struct span numbe
     if (number.length > 0 && !words_to_count(number, &index))
         return NULL;
     return index >= 1 && index <= board->count ? &board->parts[index - 1] : NULL;
+}
+
+struct span board_heap(const struct board_part *part, struct span number)
+{
+    size_t index = 0;
+    words_to_count(number, &index);
+    return index >= 1 && index <= part->count ? part->heaps[index - 1] : span_of("");
 }

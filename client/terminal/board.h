@@ -16,6 +16,7 @@ struct board_part {
     bool pair;        /* a part is two piles, in either order */
     bool independent; /* each heap is a game of its own */
     bool limited;     /* a heap's second number is the most that may be taken */
+    bool leaves;      /* a move says what it leaves, and not what it takes */
 };
 
 struct board {
@@ -36,6 +37,9 @@ void board_free(struct board *board);
 
 /* Part `number`, counted from 1, or NULL. An empty span is the first. */
 const struct board_part *board_part(const struct board *board, struct span number);
+
+/* Heap `number`, counted from 1, or an empty span. */
+struct span board_heap(const struct board_part *part, struct span number);
 
 /* The first number of a heap, which is its only one in most games. */
 static inline struct span board_size(struct span heap)

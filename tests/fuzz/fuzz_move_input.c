@@ -10,8 +10,17 @@ int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char *const positions[] = {
-    "nim 3 4 5",  "fibonacci 20/7", "wythoff:2 5 8",   "candy 7 5",
-    "grundy 3 7", "moore:2 3 4 5",  "staircase 2 0 3", "candy 4 1 + kayles 9 0 + fibonacci 9",
+    "nim 3 4 5",
+    "fibonacci 20/7",
+    "wythoff:2 5 8",
+    "candy 7 5",
+    "grundy 3 7",
+    "moore:2 3 4 5",
+    "staircase 2 0 3",
+    "candy 4 1 + kayles 9 0 + fibonacci 9",
+    "rule(n -> [i, n-k-i] for k in 1..2 for i in 0..(n-k)/2) 7 2",
+    "rule(n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m)) 12",
+    "nim 3 + rule(a, b -> (i, a-i) for i in 1..a/2; [] if b == 1) 4 9 6 1",
 };
 
 #define BOARD_COUNT (sizeof positions / sizeof *positions)

@@ -18,6 +18,7 @@ enum {
     USUAL_PILES = 60,
     USUAL_OPENINGS = 100,
     MOST_PAIRS = 20000000,
+    MOST_SIDE = 1000, /* of a grid that takes a request for each point */
 };
 
 static uint64_t next_number(struct span *item)
@@ -166,15 +167,6 @@ static bool plot_pairs(struct plot *plot)
     }
 }
 
-static void send_heap(struct plot *plot, uint64_t heap)
-{
-    struct text request = {0};
-    text_format(&request, "move brief=yes %.*s %" PRIu64 "/%" PRIu64, SPAN(plot->board.position),
-                heap, heap);
-    link_send(plot->dialogue.link, text_span(&request));
-    text_free(&request);
-}
-
 static uint64_t highest_losing_limit(const struct reply *reply, uint64_t heap)
 {
     struct span take = move_words_read(reply->body).take;
@@ -183,39 +175,24 @@ static uint64_t highest_losing_limit(const struct reply *reply, uint64_t heap)
     return take.length > 0 ? next_number(&take) - 1 : 0;
 }
 
-/* Whether to go on after this reply. If not, the user has been told. */
-static bool may_go_on(struct dialogue *dialogue)
-{
-    if (!dialogue->reply.ok)
-        dialogue_show(dialogue);
-    return dialogue->reply.ok && !dialogue_interrupted(dialogue);
-}
-
-/* One request for each heap, so they are streamed. What has been sent is always received. */
+/* One request for each heap, so they are streamed. */
 static bool fetch_limits(struct plot *plot, uint64_t *limits, size_t count)
 {
-    struct link *link = plot->dialogue.link;
+    struct dialogue *dialogue = &plot->dialogue;
     const uint64_t from = plot->chart.x.from;
-    bool going = true;
-    for (size_t sent = 0, received = 0; received < (going ? count : sent);) {
-        struct exchange exchange;
-        if (going && sent < count && link_has_room(link)) {
-            send_heap(plot, from + sent++);
-        } else if (link_receive(link, &exchange)) {
-            plot->dialogue.reply = reply_read(exchange.reply);
-            limits[received] = highest_losing_limit(&plot->dialogue.reply, from + received);
-            progress_count(++received, 0);
-            going = going && may_go_on(&plot->dialogue);
-        } else if (link_wait(link, &(struct pollfd){.fd = -1}) == LINK_LOST) {
-            plot->dialogue.status = LINK_LOST;
+    for (size_t sent = 0, received = 0; received < count; progress_count(++received, 0)) {
+        for (; sent < count && link_has_room(dialogue->link); sent++)
+            dialogue_send(dialogue, "move brief=yes %.*s %" PRIu64 "/%" PRIu64,
+                          SPAN(plot->board.position), from + sent, from + sent);
+        if (!dialogue_receive(dialogue))
             return false;
-        }
+        limits[received] = highest_losing_limit(&dialogue->reply, from + received);
     }
-    return going;
+    return true;
 }
 
-/* A heap and a limit: the limits that lose are those below the heap's smallest winning take. */
-static bool plot_limits(struct plot *plot)
+/* What the two charts of bars share. Any table is built here, where Ctrl-C can stop it. */
+static bool start_bars(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
     set_title(plot, "Losing positions");
@@ -223,11 +200,16 @@ static bool plot_limits(struct plot *plot)
     chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
     chart->legend[INK_PLAIN] = "the player to move loses";
     chart->legend[INK_ACCENT] = "and loses as an opening too";
-    /* Any table is built here, where Ctrl-C can stop it. */
-    if (!dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
-                      chart->x.upto))
-        return false;
+    return dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
+                        chart->x.upto);
+}
 
+/* A heap and a limit: the limits that lose are those below the heap's smallest winning take. */
+static bool plot_limits(struct plot *plot)
+{
+    struct chart *chart = &plot->chart;
+    if (!start_bars(plot))
+        return false;
     const size_t count = chart->x.upto - chart->x.from + 1;
     uint64_t *limits = allocate(count, sizeof *limits);
     link_start_progress(plot->dialogue.link);
@@ -242,10 +224,84 @@ static bool plot_limits(struct plot *plot)
     return fetched;
 }
 
+/* Each column is asked as its opening, which chooses the ink, and then row by row. */
+static bool fetch_states(struct plot *plot)
+{
+    struct dialogue *dialogue = &plot->dialogue;
+    struct chart *chart = &plot->chart;
+    const size_t height = chart->y.upto + 2;
+    const size_t count = (chart->x.upto - chart->x.from + 1) * height;
+    enum ink ink = INK_PLAIN;
+    for (size_t sent = 0, received = 0; received < count; progress_count(++received, 0)) {
+        for (; sent < count && link_has_room(dialogue->link); sent++) {
+            const uint64_t heap = chart->x.from + sent / height;
+            if (sent % height == 0)
+                dialogue_send(dialogue, "classify %.*s %" PRIu64, SPAN(plot->board.position), heap);
+            else
+                dialogue_send(dialogue, "classify %.*s %" PRIu64 "/%zu", SPAN(plot->board.position),
+                              heap, sent % height - 1);
+        }
+        if (!dialogue_receive(dialogue))
+            return false;
+        const bool loses = reply_verdict(&dialogue->reply) == VERDICT_LOSE;
+        const size_t row = received % height;
+        if (row == 0)
+            ink = loses ? INK_ACCENT : INK_PLAIN;
+        else if (loses)
+            chart_mark(chart, chart->x.from + received / height, row - 1, row - 1, ink);
+    }
+    return true;
+}
+
+/* A heap with a second number that may mean anything, so that no point follows from another. */
+static bool plot_states(struct plot *plot)
+{
+    struct chart *chart = &plot->chart;
+    if (plot->bounded && plot->upto - plot->from > MOST_SIDE)
+        return complain("a plot of this game spans up to %d heaps: raise from= or lower upto=",
+                        MOST_SIDE);
+    if (!start_bars(plot))
+        return false;
+    /* The rows start at 0, so one heap fewer keeps a cell for each. */
+    chart->x.upto -= !plot->bounded && chart->x.upto == plot->canvas.rows;
+    chart->y = (struct axis){.label = "second number", .upto = MIN(chart->x.upto, MOST_SIDE)};
+    chart_frame(chart, &plot->canvas);
+    link_start_progress(plot->dialogue.link);
+    const bool fetched = fetch_states(plot);
+    progress_stop();
+    return fetched;
+}
+
+/* Two numbers in a start, each in its place. The range bears on both, so it has no pages. */
+static bool plot_grid(struct plot *plot)
+{
+    struct chart *chart = &plot->chart;
+    set_title(plot, "Losing positions");
+    chart->kind = CHART_SQUARE;
+    chart->x = asked_range(plot, "first number", MIN(USUAL_PILES, plot->canvas.side - 1));
+    chart->y = asked_range(plot, "second number", chart->x.upto - chart->x.from);
+    chart->legend[INK_PLAIN] = "the player to move loses";
+    chart_frame(chart, &plot->canvas);
+    if (!are_few_enough(plot, &chart->y) ||
+        !ask_pairs(plot, chart->y.from, chart->y.upto, MOST_PAIRS))
+        return false;
+    for (struct span rest = plot->dialogue.reply.body, item; reply_next_item(&rest, &item);) {
+        const uint64_t first = next_number(&item);
+        const uint64_t second = next_number(&item);
+        chart_mark(chart, first, second, second, INK_PLAIN);
+    }
+    return true;
+}
+
 bool plot_data_fetch(struct plot *plot)
 {
     const struct board_part *part = plot->board.parts;
-    if (part->pair)
-        return plot_pairs(plot);
-    return part->limited ? plot_limits(plot) : plot_values(plot);
+    if (part->start > 2)
+        return complain("a plot shows starts of one number or two, and this game's have %zu",
+                        part->start);
+    if (part->start == 2)
+        return part->pair ? plot_pairs(plot) : plot_grid(plot);
+    if (part->width == 2)
+        return part->limited ? plot_limits(plot) : plot_states(plot);
+    return plot_values(plot);
 }

@@ -32,7 +32,8 @@ static void set_status(struct dialogue *dialogue, enum link_status status)
         complain("cancelled");
 }
 
-bool dialogue_interrupted(struct dialogue *dialogue)
+/* Ctrl-C since the last request counts as a cancelled one. */
+static bool is_interrupted(struct dialogue *dialogue)
 {
     const bool interrupted = dialogue_take_interrupt();
     if (interrupted)
@@ -67,12 +68,12 @@ static void write_request(const struct dialogue *dialogue, const char *format, v
 }
 
 VPRINTF_LIKE(2)
-static bool exchange(struct dialogue *dialogue, const char *format, va_list values)
+static bool converse(struct dialogue *dialogue, const char *format, va_list values)
 {
     struct text request = {0};
     struct span line = span_of("");
     write_request(dialogue, format, values, &request);
-    if (!dialogue_interrupted(dialogue))
+    if (!is_interrupted(dialogue))
         set_status(dialogue, link_ask(dialogue->link, text_span(&request), &line));
     text_free(&request);
     dialogue->reply = reply_read(dialogue->status == LINK_OK ? line : span_of("err"));
@@ -83,7 +84,7 @@ bool dialogue_try(struct dialogue *dialogue, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    const bool ok = exchange(dialogue, format, values);
+    const bool ok = converse(dialogue, format, values);
     va_end(values);
     return ok;
 }
@@ -92,15 +93,40 @@ bool dialogue_ask(struct dialogue *dialogue, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    const bool ok = exchange(dialogue, format, values);
+    const bool ok = converse(dialogue, format, values);
     va_end(values);
-    if (!ok && dialogue->status == LINK_OK)
+    if (!ok)
         dialogue_show(dialogue);
     return ok;
 }
 
+void dialogue_send(struct dialogue *dialogue, const char *format, ...)
+{
+    struct text request = {0};
+    va_list values;
+    va_start(values, format);
+    write_request(dialogue, format, values, &request);
+    va_end(values);
+    link_send(dialogue->link, text_span(&request));
+    text_free(&request);
+}
+
+bool dialogue_receive(struct dialogue *dialogue)
+{
+    struct exchange exchange;
+    while (dialogue->status == LINK_OK && !is_interrupted(dialogue) &&
+           !link_receive(dialogue->link, &exchange))
+        set_status(dialogue, link_wait(dialogue->link, &(struct pollfd){.fd = -1}));
+    dialogue->reply = reply_read(dialogue->status == LINK_OK ? exchange.reply : span_of("err"));
+    if (dialogue->reply.ok)
+        return true;
+    dialogue_show(dialogue);
+    link_abandon(dialogue->link);
+    return false;
+}
+
 void dialogue_show(const struct dialogue *dialogue)
 {
-    const struct reply *reply = &dialogue->reply;
-    display_reply(reply);
+    if (dialogue->status == LINK_OK)
+        display_reply(&dialogue->reply);
 }

@@ -23,11 +23,15 @@ bool dialogue_take_budget(struct dialogue *dialogue, struct span word);
 bool dialogue_try(struct dialogue *dialogue, const char *format, ...) PRINTF_LIKE(2);
 bool dialogue_ask(struct dialogue *dialogue, const char *format, ...) PRINTF_LIKE(2);
 
-/* Prints the last reply. */
-void dialogue_show(const struct dialogue *dialogue);
+/*
+ * For many requests at once: send while link_has_room(), and receive the replies in order. The
+ * first that is not `ok` is shown, and the rest are given up.
+ */
+void dialogue_send(struct dialogue *dialogue, const char *format, ...) PRINTF_LIKE(2);
+bool dialogue_receive(struct dialogue *dialogue);
 
-/* Whether Ctrl-C has come since the last request. If so, that counts as a cancelled one. */
-bool dialogue_interrupted(struct dialogue *dialogue);
+/* Prints the reply to the last request, if one came. */
+void dialogue_show(const struct dialogue *dialogue);
 
 /* From now on, Ctrl-C is noted and does not end the program. */
 void dialogue_catch_interrupts(void);

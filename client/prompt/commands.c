@@ -85,7 +85,7 @@ bool commands_check_verb(struct span word)
 {
     if (commands_verb(word))
         return true;
-    if (scanner_start(word).kind == WORD_MISERE || names_game(word))
+    if (scanner_start(word).kind == WORD_MISERE || span_is_rule(word) || names_game(word))
         return complain("a verb comes before %s, such as classify, move, explain or play",
                         quote(word).string);
     struct suggestion suggestion = {.word = word};

@@ -31,13 +31,15 @@ static void offer_verbs(struct completions *completions)
         offer_word(completions, commands[i].verb.name, commands[i].verb.summary);
 }
 
-/* A game that needs a parameter is offered with its colon. */
+/* A game that needs a parameter is offered with the mark that opens it. */
 static void offer_games(struct completions *completions, struct span games)
 {
     for (struct span game; reply_next_item(&games, &game);) {
-        const bool needs_parameter = span_is(syntax_value(game, "parameter"), "required");
+        const struct span parameter = syntax_value(game, "parameter");
+        const char *mark = span_is(parameter, "rule") ? "(" : "";
         completions_offer(completions, syntax_value(game, "name"),
-                          span_of(needs_parameter ? ":" : ""), reply_item_value(game, "summary"));
+                          span_of(span_is(parameter, "required") ? ":" : mark),
+                          reply_item_value(game, "summary"));
     }
 }
 
@@ -179,13 +181,16 @@ enum status completion_print(const char *line)
     /* With a mark at its end, the line has a last word even if none of it has been typed. */
     struct text marked = {0};
     text_format(&marked, "%s.%c", line, '\0');
-    if (tok_str(tokenizer, marked.bytes, &count, &words) != 0) {
-        completions.wants_file = true; /* within quotes */
-    } else if (count > 1) {
+    const int open_quote = tok_str(tokenizer, marked.bytes, &count, &words);
+    if (open_quote != 0)
+        tok_str(tokenizer, open_quote == 1 ? "'" : "\"", &count, &words);
+    if (count > 1) {
         completions.start = (struct span){words[count - 1], strlen(words[count - 1]) - 1};
         complete_arguments(words + 1, (size_t)count - 2, &completions);
     }
-    console_write(text_span(&completions.lines));
+    /* Within quotes stands a file's name, or else text such as a rule, which has no choices. */
+    if (open_quote == 0)
+        console_write(text_span(&completions.lines));
     text_free(&completions.lines);
     text_free(&marked);
     tok_end(tokenizer);

@@ -34,11 +34,32 @@ static void show_help(const struct command *command)
     display_reply(&reply);
 }
 
+static bool is_quote(char letter)
+{
+    return letter == '\'' || letter == '"';
+}
+
+/* A rule gets the quotes that a shell would need, unless it is within some already. */
+static void write_command_line(struct text *out, struct span line)
+{
+    bool quoted = false;
+    text_append_string(out, "grundy ");
+    for (const char *copied = line.start; line.length > 0; copied = line.start) {
+        const struct span word = syntax_next_word(&line);
+        const char *mark = span_is_rule(word) && !quoted ? "'" : "";
+        text_format(out, "%.*s%s%.*s%s", SPAN(words_between(copied, word.start)), mark, SPAN(word),
+                    mark);
+        for (size_t i = 0; i < word.length; i++)
+            quoted ^= is_quote(word.start[i]);
+    }
+    text_append_char(out, '\0');
+}
+
 /* The line is read as a shell would read it, so that the command's options work here too. */
 static void run_command(struct link *link, const struct command *command, struct span line)
 {
     struct text string = {0};
-    text_format(&string, "grundy %.*s%c", SPAN(line), '\0');
+    write_command_line(&string, line);
     Tokenizer *tokenizer = tok_init(NULL);
     union {
         const char **split;
@@ -92,7 +113,9 @@ static bool obey(struct prompt *prompt, struct span line)
     if (span_is(line, "?") || span_is(line, "--help"))
         line = span_of("help");
     request->length = 0;
-    text_append(request, line);
+    /* A pasted rule comes in the quotes that a shell needs. */
+    for (size_t i = 0; i < line.length; i++)
+        text_append_char(request, is_quote(line.start[i]) ? ' ' : line.start[i]);
     query_arrange(request);
     const struct query query = query_read(text_span(request));
     const struct command *command = commands_find(query.name);

@@ -176,7 +176,7 @@ static unsigned char apply_completions(EditLine *edit, const struct completions 
         list_completions(completions);
         return CC_REDISPLAY;
     }
-    const bool whole = completions->count == 1 && !is_one_of(words_end(common)[-1], "=:");
+    const bool whole = completions->count == 1 && !is_one_of(words_end(common)[-1], "=:(");
     struct text word = {0};
     text_format(&word, "%.*s%s%c", (int)common.length, common.start, whole ? " " : "", '\0');
     el_deletestr(edit, (int)completions->start.length);

@@ -14,7 +14,9 @@ _grundy() {
     while IFS=$'\t' read -r word _; do
         [[ -z $word ]] || COMPREPLY+=("${word:kept}")
     done <<<"$choices"
-    if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *[=:] ]]; then
+    if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *[=:\(] ]]; then
+        # A rule needs quotes, so its first one is typed with it.
+        [[ ${COMPREPLY[0]} != *\( ]] || COMPREPLY[0]="'${COMPREPLY[0]}"
         compopt -o nospace 2>/dev/null
     fi
 }

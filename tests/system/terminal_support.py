@@ -1,4 +1,4 @@
-"""Runs a program on a pseudo-terminal of its own, and types at it."""
+"""Types at a program on a pseudo-terminal of its own, and talks to play and the prompt."""
 
 import codecs
 import os
@@ -7,10 +7,14 @@ import re
 import select
 import subprocess
 import termios
+from contextlib import contextmanager
 
+from client_support import client, local
 from harness import GRUNDY, PATIENCE, SANITIZER_REPORT, environment
 
 CTRL_C, CTRL_D, CTRL_R, CTRL_U, UP = "\x03", "\x04", "\x12", "\x15", "\x1b[A"
+PROMPT, YOUR_MOVE = "grundy> ", "your move> "
+END = r"(You win!|I win\.)\n"
 PLAIN = {
     "TERM": "xterm",
     "LC_ALL": "C.UTF-8",
@@ -85,3 +89,47 @@ def local_session(*arguments, **options):
 
 def unwrapped(text):
     return " ".join(text.split())
+
+
+@contextmanager
+def prompt(*arguments, **options):
+    with Session(GRUNDY, *(arguments or ["--local"]), **options) as session:
+        session.expect(PROMPT)
+        yield session
+        session.type(CTRL_D)
+        assert session.finish()[0] == 0
+
+
+def ask(session, keys):
+    return session.enter(keys, PROMPT)
+
+
+def transcript(position, *lines, first="me", **options):
+    done = local(
+        "play", "--first", first, position, input="".join(f"{line}\n" for line in lines), **options
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def replies(position, *lines):
+    """What is said after each line."""
+    said = transcript(position, *lines).split(YOUR_MOVE)[1 : len(lines) + 1]
+    return [unwrapped(each.partition("\n")[2]) for each in said]
+
+
+def play_by_hints(session):
+    shown = session.expect(f"{YOUR_MOVE}|{END}")
+    while shown.endswith(YOUR_MOVE):
+        hint = re.search(r"\(type (.*)\)", unwrapped(session.enter("hint", YOUR_MOVE)))[1]
+        session.type(hint + "\r")
+        shown = session.expect(f"{YOUR_MOVE}|{END}")
+        assert re.search(r"\nYou (take|split|leave) ", shown)
+    assert session.finish()[0] == 0
+    return shown.endswith("You win!\n")
+
+
+def choices(line):
+    done = client("--complete", line)
+    assert (done.returncode, done.stderr) == (0, "")
+    return [choice.partition("\t")[0] for choice in done.stdout.splitlines()]

@@ -8,15 +8,9 @@ import shutil
 import pytest
 from client_support import answers, client
 from harness import BINDIR, SOURCE
-from terminal_support import Session
+from terminal_support import Session, choices
 
 SCRIPTS = shlex.quote(str(SOURCE / "etc/completion"))
-
-
-def choices(line):
-    done = client("--complete", line)
-    assert (done.returncode, done.stderr) == (0, "")
-    return [choice.partition("\t")[0] for choice in done.stdout.splitlines()]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +55,7 @@ def test_a_file_is_left_to_the_shell(line):
 
 def test_every_game_and_flag_is_offered():
     games = {re.match(r"[a-z-]+", item)[0] for item in answers("games")}
-    assert {choice.rstrip(":") for choice in choices("grundy play ")} == games | {"misere"}
+    assert {choice.rstrip(":(") for choice in choices("grundy play ")} == games | {"misere"}
     flags = set(re.findall(r"--[a-z-]+", client("--help").stdout))
     assert set(choices("grundy --")) == flags
 
@@ -72,6 +66,7 @@ SHELLS = {
 }
 TYPED = {
     "zec\ta\tb\t85": "zeckendorf as=bits 85",
+    "value ru\tn -> 0)' 5 + kay\t4": "value rule(n -> 0) 5 + kayles 4",
     "value bac\t3 7": "value bachet:3 7",
     "--loc\tmove nim 1 + kay\t4": "--local move nim 1 + kayles 4",
     "play --first=c\twy\t1 2": "play --first=computer wythoff 1 2",

@@ -6,10 +6,17 @@ import re
 import pytest
 from client_support import answers, local, refusal
 from harness import GRUNDY, SOURCE
-from terminal_support import CTRL_C, CTRL_D, Session, local_session, unwrapped
-
-PROMPT = "your move> "
-END = r"(You win!|I win\.)\n"
+from terminal_support import (
+    CTRL_C,
+    CTRL_D,
+    YOUR_MOVE,
+    Session,
+    local_session,
+    play_by_hints,
+    replies,
+    transcript,
+    unwrapped,
+)
 
 POSITIONS = [
     "fibonacci 20", "fibonacci 21", "fibonacci:5/2 17/4", "candy 9 14", "candy 7 8", "bachet:3 9 6",
@@ -18,31 +25,6 @@ POSITIONS = [
     "staircase 2 1 3", "euclid 25 7", "misere nim 2 3 4", "misere candy 4 5", "misere fibonacci 12",
     "fibonacci 9 + candy 3 4 + kayles 5 2", "misere wythoff 2 3 + nim 2 + grundy 5",
 ]  # fmt: skip
-
-
-def transcript(position, *lines, first="me", **options):
-    done = local(
-        "play", "--first", first, position, input="".join(f"{line}\n" for line in lines), **options
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
-
-
-def replies(position, *lines):
-    """What is said after each line."""
-    said = transcript(position, *lines).split(PROMPT)[1 : len(lines) + 1]
-    return [unwrapped(each.partition("\n")[2]) for each in said]
-
-
-def play_by_hints(session):
-    shown = session.expect(f"{PROMPT}|{END}")
-    while shown.endswith(PROMPT):
-        hint = re.search(r"\(type (.*)\)", unwrapped(session.enter("hint", PROMPT)))[1]
-        session.type(hint + "\r")
-        shown = session.expect(f"{PROMPT}|{END}")
-        assert re.search(r"\nYou (take|split) ", shown)
-    assert session.finish()[0] == 0
-    return shown.endswith("You win!\n")
 
 
 @pytest.mark.parametrize("position", POSITIONS)
@@ -82,7 +64,7 @@ def test_the_best_play_wins_for_the_side_that_classify_names(position):
 def test_a_game_with_typed_moves_through_a_daemon(daemon, position, moves):
     with Session(GRUNDY, "-s", daemon.socket, "play", "--first", "me", position) as session:
         for typed, answer in moves:
-            session.expect(PROMPT)
+            session.expect(YOUR_MOVE)
             session.type(typed + "\r")
             session.expect(re.escape(answer))
         assert session.finish()[0] == 0
@@ -144,7 +126,7 @@ def test_the_manuals_ways_to_type_a_move_agree():
     assert len(rows) > 3
     for position, *ways in rows:
         [said] = {replies(position, typed)[0] for typed in ways}
-        assert said.startswith(("You take", "You split"))
+        assert said.startswith(("You take", "You split", "You leave"))
 
 
 @pytest.mark.parametrize(
@@ -155,7 +137,7 @@ def test_the_manuals_ways_to_type_a_move_agree():
         ("nim 3 4 5", "1 2 3", "too many numbers"),
         ("nim 3 4 5", "1 2 3 4 5", "too many numbers"),
         ("nim 3 4 5", "hnit", "Did you mean hint?"),
-        ("nim 3 4 5", "\x1b[2J", r"I do not understand '\x1b[2J'"),
+        ("nim 3 4 5", "\x1bc", r"I do not understand '\x1bc'"),
         ("nim 3 4 5", "1,2", "fits no heap"),
         ("nim 3 + nim 4", "3 1", "There is no part 3"),
         ("nim " + "1 " * 300, "2", "Say which heap."),
@@ -198,9 +180,10 @@ def test_any_jumble_is_answered_and_only_a_move_changes_the_position(position):
         f"{position} + nim 40 50",
         input="".join(f"{each}\nundo\n" for each in jumbles),
     )
-    undone = done.stdout.split(PROMPT)[2::2]
+    undone = done.stdout.split(YOUR_MOVE)[2::2]
     moved = [
-        bool(re.search(r"\nYou (take|split)", said)) for said in done.stdout.split(PROMPT)[1:-1:2]
+        bool(re.search(r"\nYou (take|split)", said))
+        for said in done.stdout.split(YOUR_MOVE)[1:-1:2]
     ]
     assert (done.returncode, len(moved)) == (0, len(jumbles))
     assert moved == ["Back to before" in said for said in undone]
@@ -232,7 +215,7 @@ def test_a_lost_game_can_be_taken_up_at_the_last_chance(answer):
 
 
 def test_a_lost_game_otherwise_ends():
-    assert transcript("nim 3", "1", "", "3").count(PROMPT) == 1
+    assert transcript("nim 3", "1", "", "3").count(YOUR_MOVE) == 1
     assert transcript("nim 1 1", "1 1", "undo").endswith("Try the other side.\n")
 
 
@@ -290,8 +273,8 @@ def test_the_drawing(locale, rows):
 
 def test_huge_heaps_are_shortened_and_can_be_played():
     with local_session("play", "--first", "me", "nim 10^100 1") as session:
-        assert "100000000000...000000000000 (101 digits)" in session.expect(PROMPT)
-        assert "I take 1 from heap 1." in session.enter("1 10^100-1", PROMPT)
+        assert "100000000000...000000000000 (101 digits)" in session.expect(YOUR_MOVE)
+        assert "I take 1 from heap 1." in session.enter("1 10^100-1", YOUR_MOVE)
 
 
 def test_search_bears_on_every_question():
@@ -316,9 +299,9 @@ def test_the_user_chooses_who_starts_and_may_ask_first():
 @pytest.mark.parametrize("keys", ["quit\r", "qu\t\r", CTRL_D])
 def test_ctrl_c_keeps_the_game_until_the_user_leaves(keys):
     with local_session("play", "--first", "me", "nim 3") as session:
-        session.expect(PROMPT)
+        session.expect(YOUR_MOVE)
         session.type("3" + CTRL_C)
-        assert session.expect(PROMPT) == "3^C\n" + PROMPT
+        assert session.expect(YOUR_MOVE) == "3^C\n" + YOUR_MOVE
         session.type(keys)
         assert session.finish()[0] == 0
 
@@ -327,7 +310,7 @@ def test_a_lost_daemon_ends_the_game(daemon):
     with Session(
         GRUNDY, "-s", daemon.socket, "--retry", "0", "play", "--first", "me", "nim 3"
     ) as session:
-        session.expect(PROMPT)
+        session.expect(YOUR_MOVE)
         daemon.stop()
         session.type("1\r")
         assert session.finish()[0] == 3

@@ -2,27 +2,11 @@
 
 import signal
 import stat
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import GRUNDY, wait_until
-from terminal_support import CTRL_C, CTRL_D, CTRL_R, UP, Session, local_session
-
-PROMPT = "grundy> "
-
-
-@contextmanager
-def prompt(*arguments, **options):
-    with Session(GRUNDY, *(arguments or ["--local"]), **options) as session:
-        session.expect(PROMPT)
-        yield session
-        session.type(CTRL_D)
-        assert session.finish()[0] == 0
-
-
-def ask(session, keys):
-    return session.enter(keys, PROMPT)
+from harness import wait_until
+from terminal_support import CTRL_C, CTRL_R, PROMPT, UP, ask, local_session, prompt
 
 
 def test_requests_are_answered_and_errors_keep_the_prompt():

@@ -238,7 +238,7 @@ static enum link_status learn_games(struct stream *stream)
         body = span_of("");
         if (!span_holds(scanner.word, '(')) /* a rule takes any number of heaps */
             status = describe(stream->link, query_game_name(scanner.word), &body);
-        request_template_learn(template, part++, body);
+        request_template_learn(template, part++, scanner.rest.length == 0, body);
     }
     return status;
 }

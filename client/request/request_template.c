@@ -80,11 +80,12 @@ bool request_template_read(struct request_template *template, struct span words,
     return true;
 }
 
-void request_template_learn(struct request_template *template, size_t part, struct span description)
+void request_template_learn(struct request_template *template, size_t part, bool is_last_word,
+                            struct span description)
 {
     size_t heaps = 0;
     words_to_count(syntax_value(description, "heaps"), &heaps);
-    if (template->appends)
+    if (template->appends && is_last_word)
         template->layout.heaps = heaps;
     if (heaps == 2 && template->has_list && part < 64)
         template->paired |= (uint64_t)1 << part;

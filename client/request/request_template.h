@@ -22,7 +22,7 @@ bool request_template_read(struct request_template *template, struct span words,
                            const struct record_format *format, size_t shown, bool sized);
 
 /* Takes in what `describe` says of the game of a part, from 0. */
-void request_template_learn(struct request_template *template, size_t part,
+void request_template_learn(struct request_template *template, size_t part, bool is_last_word,
                             struct span description);
 
 void request_template_fill(const struct request_template *template, const struct record *record,

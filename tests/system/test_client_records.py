@@ -58,6 +58,7 @@ LAYOUTS = [
     ("value 'bachet:{k}' --head k --count-line", "2|3|5|6", "1|2"),
     ("value 'bachet:{k}' --head k --sized --until 0", "3 2 5 6 1 7 0 x", "3|3"),
     ("value 'subtract:{s}' --head 'k s*k m' --record 'n a*n'", "2 2 5|2|2 5 12|1 3", "0|1"),
+    ("classify wythoff '{a}' --head a", "3|5|4", "P|N"),
     ("value nim --head n --record 'a*n'", "2|1 2 4|1", "3|5"),
     ("value nim '{2}' --head n --record 'a b'", "9 1 2", "2"),
     ("classify nim '{a}' --head 'a*2' --win '{a}!' --lose P", "1 2|3|4", "P|1 2!"),

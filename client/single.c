@@ -16,9 +16,15 @@ static enum link_status ask(struct link *link, struct span request, struct reply
 }
 
 /* If the moves cannot be counted, that error is the answer. */
-static enum link_status fetch(struct link *link, const struct answer_texts *texts,
-                              struct result *result)
+static enum link_status fetch(struct link *link, struct answer_texts *texts, struct result *result)
 {
+    if (answer_texts_need_games(texts)) {
+        struct span games;
+        enum link_status status = link_describe(link, span_of(""), &games);
+        if (status != LINK_OK)
+            return status;
+        text_append(&texts->games, games);
+    }
     if (answer_texts_need(texts, SLOT_COUNT)) {
         struct query query = query_read(result->request);
         struct text request = {0};
@@ -65,7 +71,7 @@ static enum status answer_range(struct link *link, const struct options *options
 }
 
 static enum status answer(struct link *link, const struct options *options,
-                          const struct answer_texts *texts, struct span request)
+                          struct answer_texts *texts, struct span request)
 {
     if (answer_texts_field_count(texts) > 0) {
         complain("a field such as {1} needs records, but the arguments are a whole request");

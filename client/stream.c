@@ -37,7 +37,6 @@ struct stream {
     struct answer_texts texts;
     struct text words; /* the arguments' request, changed to ask for what the answer texts need */
     struct request_template template;
-    struct text games; /* the daemon's list of them, if it is needed */
     struct record_reader reader;
     struct printer printer;
     struct text request;
@@ -201,20 +200,8 @@ static void report_loss(const struct stream *stream)
                  stream->last_line);
 }
 
-/* The body is empty if the game is unknown, or needs its parameter. */
-static enum link_status describe(struct link *link, struct span game, struct span *body)
-{
-    struct text request = {0};
-    text_format(&request, "describe %.*s", (int)game.length, game.start);
-    struct span line;
-    enum link_status status = link_ask(link, text_span(&request), &line);
-    text_free(&request);
-    struct reply reply = reply_read(line);
-    *body = reply.ok ? reply.body : span_of("");
-    return status;
-}
-
-/* Asks what the reading of records needs to know: the games' names, and how many heaps they take.
+/* Asks what the records and the answer texts need to know: the games' names, and how many heaps
+ * they take.
  */
 static enum link_status learn_games(struct stream *stream)
 {
@@ -222,10 +209,10 @@ static enum link_status learn_games(struct stream *stream)
     struct query query = query_read(text_span(&stream->words));
     struct span body;
     enum link_status status = LINK_OK;
-    if (template->layout.has_game) {
-        status = describe(stream->link, span_of(""), &body);
-        text_append(&stream->games, body);
-        template->layout.games = text_span(&stream->games);
+    if (template->layout.has_game || answer_texts_need_games(&stream->texts)) {
+        status = link_describe(stream->link, span_of(""), &body);
+        text_append(&stream->texts.games, body);
+        template->layout.games = text_span(&stream->texts.games);
     }
     bool needs_heaps = template->has_list || (template->appends && query.verb != &check_verb);
     if (!needs_heaps || !template->takes_position)
@@ -237,7 +224,7 @@ static enum link_status learn_games(struct stream *stream)
             continue;
         body = span_of("");
         if (!span_holds(scanner.word, '(')) /* a rule takes any number of heaps */
-            status = describe(stream->link, query_game_name(scanner.word), &body);
+            status = link_describe(stream->link, query_game_name(scanner.word), &body);
         request_template_learn(template, part++, scanner.rest.length == 0, body);
     }
     return status;
@@ -361,7 +348,6 @@ enum status stream_run(struct link *link, const struct options *options)
     answer_texts_free(&stream->texts);
     template_free(&stream->template.words);
     text_free(&stream->words);
-    text_free(&stream->games);
     text_free(&stream->request);
     text_free(&stream->notes.text);
     free(stream);

@@ -12,11 +12,21 @@ enum {
     LONGEST_SIGN = 8 /* of those that field_is_missing() knows */
 };
 
-/* The place after this byte, or after the quoted text that it opens. In 12" it opens none. */
+/* The place after this byte, or after the rule that it opens, whose marks are its own. */
+static size_t step_over_rule(struct span row, size_t at)
+{
+    size_t depth = 0;
+    do
+        depth = words_rule_depth(row, at++, depth);
+    while (depth > 0 && at < row.length);
+    return at;
+}
+
+/* The same, or after the quoted text that it opens. In 12" it opens none. */
 static size_t step(struct span row, size_t at)
 {
     if (row.start[at] != '"' || (at > 0 && isalnum((unsigned char)row.start[at - 1])))
-        return at + 1;
+        return step_over_rule(row, at);
     const char *close = memchr(row.start + at + 1, '"', row.length - at - 1);
     return close ? (size_t)(close - row.start) + 1 : row.length;
 }
@@ -172,7 +182,7 @@ static struct span take_bare(struct span *rest, char separator)
     size_t end = 0;
     while (end < rest->length && rest->start[end] != separator &&
            !(separator == ' ' && is_blank(rest->start[end])))
-        end++;
+        end = step_over_rule(*rest, end);
     struct span bare = words_trim((struct span){rest->start, end});
     *rest = span_skip(*rest, end < rest->length ? end + 1 : end);
     return bare;

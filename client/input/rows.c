@@ -7,9 +7,12 @@
 #include "client/util/console.h"
 #include "client/util/words.h"
 #include "protocol/core.h"
+#include "protocol/verbs.h"
+#include "syntax/syntax.h"
 
 /* A quote that is not closed within a row of this size is taken for a stray one. */
 #define LONGEST_QUOTING_ROW MIB
+#define LONGEST_RULE        (16 * MIB) /* of several lines */
 
 /* A line of numbers with single spaces between them is its own list of fields. */
 static inline bool split_plain(struct row *row, struct span line)
@@ -46,6 +49,9 @@ static void add_word(struct row *row, struct span word, const struct layout *lay
         field_append_tidied(&row->joined, word, row->separator == ';');
     else
         text_append(&row->joined, word);
+    for (size_t i = start; words_end_with(word, ')') && i < row->joined.length; i++)
+        if (row->joined.bytes[i] == ' ') /* a rule's */
+            row->joined.bytes[i] = MEMBER_JOINT;
     if (layout->numbers & bit && row->problem.length == 0)
         field_diagnose(span_skip(text_span(&row->joined), start), &row->problem);
 }
@@ -54,8 +60,8 @@ static void add_word(struct row *row, struct span word, const struct layout *lay
 static void add_cell(struct row *row, struct span cell, const struct layout *layout)
 {
     start_field(row);
-    add_word(row, span_next_word(&cell), layout);
-    for (struct span word; (word = span_next_word(&cell)).length > 0;) {
+    add_word(row, syntax_next_word(&cell), layout);
+    for (struct span word; (word = syntax_next_word(&cell)).length > 0;) {
         if (layout->picks)
             text_append_char(&row->joined, MEMBER_JOINT);
         else
@@ -310,18 +316,65 @@ void rows_put_back(struct rows *rows)
     source_put_back(&rows->source, rows->lines, rows->row.line);
 }
 
+static size_t rule_depth_after(struct span text, size_t depth)
+{
+    for (size_t at = 0; at < text.length; at++)
+        depth = words_rule_depth(text, at, depth);
+    return depth;
+}
+
+/* Adds lines until the rule is closed. One that never is ends where a line starts with a verb. */
+static enum reading close_rule(const struct source *source, struct span *lines)
+{
+    for (size_t depth = rule_depth_after(*lines, 0); depth > 0;) {
+        struct span more = *lines;
+        enum reading reading = source_peek_more(source, &more, LONGEST_RULE);
+        if (reading != READING_WHOLE)
+            return reading;
+        struct span line = span_skip(more, lines->length + 1);
+        struct span rest = line;
+        struct span word = span_next_word(&rest);
+        if (word.start == line.start && verb_find(word))
+            break;
+        depth = rule_depth_after(line, depth);
+        *lines = more;
+    }
+    return READING_WHOLE;
+}
+
+/* Without the quotes that a shell would need around a rule. */
+static struct span unquote_rules(struct span request, struct text *out)
+{
+    out->length = 0;
+    for (size_t at = 0, depth = 0; at < request.length; at++) {
+        struct span rest = span_skip(request, at + 1);
+        bool at_rule = span_strip(&rest, "rule(") || (at > 0 && request.start[at - 1] == ')');
+        depth = words_rule_depth(request, at, depth);
+        if (depth > 0 || !at_rule || !is_one_of(request.start[at], "'\""))
+            text_append_char(out, request.start[at]);
+    }
+    return text_span(out);
+}
+
 enum reading rows_next_request(struct rows *rows)
 {
     struct row *row = &rows->row;
-    do {
-        struct span line;
-        enum reading reading = start_row(rows, &line);
+    for (;;) {
+        struct span lines;
+        enum reading reading = start_row(rows, &lines);
         if (reading != READING_WHOLE)
             return reading;
-        row->fields = fold_line(line, &row->folded);
-        source_take(&rows->source, line);
-    } while (row->problem.length == 0 && core_is_silent(row->fields));
-    return READING_WHOLE;
+        row->fields = fold_line(lines, &row->folded);
+        bool is_silent = row->problem.length == 0 && core_is_silent(row->fields);
+        if (!is_silent && row->problem.length == 0 && span_holds(lines, '(')) {
+            if (close_rule(&rows->source, &lines) == READING_AWAITED)
+                return READING_AWAITED;
+            row->fields = unquote_rules(fold_line(lines, &row->folded), &row->joined);
+        }
+        source_take(&rows->source, lines);
+        if (!is_silent)
+            return READING_WHOLE;
+    }
 }
 
 bool rows_is_terminator(const struct rows *rows, struct span fields)

@@ -6,10 +6,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/socket_path.h"
 #include "client/link/sides.h"
 #include "client/util/progress.h"
-#include "common/base/socket_path.h"
 #include "protocol/core.h"
+#include "syntax/reply_line.h"
 
 struct link {
     struct progress_gauge gauge; /* first, so that table_length() can find the link */
@@ -172,6 +173,18 @@ enum link_status link_ask(struct link *link, struct span request, struct span *r
     if (status != LINK_OK)
         link_abandon(link);
     *reply = exchange.reply;
+    return status;
+}
+
+enum link_status link_describe(struct link *link, struct span game, struct span *body)
+{
+    struct text request = {0};
+    text_format(&request, "describe %.*s", (int)game.length, game.start);
+    struct span line;
+    enum link_status status = link_ask(link, text_span(&request), &line);
+    text_free(&request);
+    struct reply reply = reply_read(line);
+    *body = reply.ok ? reply.body : span_of("");
     return status;
 }
 

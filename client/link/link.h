@@ -37,6 +37,9 @@ void link_close(struct link *link);
  */
 enum link_status link_ask(struct link *link, struct span request, struct span *reply);
 
+/* The body of the reply to `describe GAME`, which is empty after an error. GAME may be empty. */
+enum link_status link_describe(struct link *link, struct span game, struct span *body);
+
 /* The exit code after a failure. Ctrl-C is raised again, so that a shell's loop stops too. */
 enum status link_failure(enum link_status status);
 

@@ -8,7 +8,7 @@
 enum {
     POSITION_SLOTS = 1 << SLOT_TO | 1 << SLOT_LEFT,
     MOVE_SLOTS = 1 << SLOT_PART | 1 << SLOT_HEAP | 1 << SLOT_TAKE | 1 << SLOT_SPLIT |
-                 1 << SLOT_BEFORE | 1 << SLOT_AFTER,
+                 1 << SLOT_LEAVE | 1 << SLOT_BEFORE | 1 << SLOT_AFTER,
 };
 
 /* Asks for every move. A reply has run into limits.reply_mib long before. */
@@ -38,6 +38,7 @@ void answer_texts_free(struct answer_texts *texts)
     template_free(&texts->win.template);
     template_free(&texts->lose.template);
     template_free(&texts->each.template);
+    text_free(&texts->games);
 }
 
 size_t answer_texts_field_count(const struct answer_texts *texts)
@@ -140,7 +141,13 @@ static void append_slot(const struct segment *segment, const struct result *resu
         text_append(out, or_first(move->heap, move));
         break;
     case SLOT_TAKE:
-        text_append(out, move->take);
+        if (move->leave.length > 0)
+            heap_sizes_append_take(sizes, move, out);
+        else
+            text_append(out, move->take);
+        break;
+    case SLOT_LEAVE:
+        text_append(out, move->leave);
         break;
     case SLOT_SPLIT:
         text_append(out, move->split);
@@ -191,8 +198,11 @@ bool answer_texts_append(const struct answer_texts *texts, const struct result *
         return false;
 
     const bool shows_sizes =
-        answer_texts_need(texts, SLOT_BEFORE) || answer_texts_need(texts, SLOT_AFTER);
-    struct heap_sizes *sizes = shows_sizes ? heap_sizes_new(result->request) : NULL;
+        answer_texts_need(texts, SLOT_BEFORE) || answer_texts_need(texts, SLOT_AFTER) ||
+        (answer_texts_need(texts, SLOT_TAKE) &&
+         memmem(result->reply.body.start, result->reply.body.length, "leave=", strlen("leave=")));
+    struct heap_sizes *sizes =
+        shows_sizes ? heap_sizes_new(result->request, text_span(&texts->games)) : NULL;
     struct reply head = result->reply;
     struct span listed = head.body;
     reply_next_item(&listed, &head.body);

@@ -18,6 +18,7 @@ struct answer_texts {
     struct answer_text each;
     unsigned slots;    /* of all three */
     bool was_classify; /* `move` is asked in its place, but only its verdict is wanted */
+    struct text games; /* the body of the reply to `describe`, if they need it */
 };
 
 /* Complains and returns false on bad usage. Call answer_texts_free() either way. */
@@ -28,6 +29,12 @@ void answer_texts_free(struct answer_texts *texts);
 static inline bool answer_texts_need(const struct answer_texts *texts, enum slot slot)
 {
     return texts->slots >> slot & 1;
+}
+
+/* The sizes of a move depend on the rule that a site's name stands for. */
+static inline bool answer_texts_need_games(const struct answer_texts *texts)
+{
+    return texts->slots & (1U << SLOT_TAKE | 1U << SLOT_BEFORE | 1U << SLOT_AFTER);
 }
 
 size_t answer_texts_field_count(const struct answer_texts *texts);

@@ -1,6 +1,7 @@
 /* Finds the sizes in the request. The core works out shorthands and long numbers. */
 #include "client/output/heap_sizes.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "client/request/query.h"
@@ -32,7 +33,21 @@ struct heap_sizes {
     char digits[DECIMAL_WORD_SPACE];
 };
 
-struct heap_sizes *heap_sizes_new(struct span request)
+/* How many plain numbers make a heap: those of a rule's state that have no default, or else one. */
+static size_t numbers_in_heap(struct span game, struct span names)
+{
+    struct span rule = game;
+    if (!span_holds(game, '('))
+        rule = reply_item_value(query_find_game(names, game), "summary");
+    if (!span_strip(&rule, "rule("))
+        return 1;
+    size_t commas = 0;
+    for (; rule.length > 0 && !is_one_of(rule.start[0], "=-"); rule = span_skip(rule, 1))
+        commas += rule.start[0] == ',';
+    return words_start_with(rule, '=') && commas > 0 ? commas : commas + 1;
+}
+
+struct heap_sizes *heap_sizes_new(struct span request, struct span names)
 {
     const struct scanner first = scanner_start(query_read(request).operands);
     size_t words = 1;
@@ -41,12 +56,19 @@ struct heap_sizes *heap_sizes_new(struct span request)
     struct heap_sizes *sizes = allocate(1, sizeof *sizes);
     sizes->heaps = allocate(words, sizeof *sizes->heaps);
     sizes->first_heaps = allocate(words, sizeof *sizes->first_heaps);
+    size_t group = 1;
+    size_t lacking = 0;
     for (struct scanner scanner = first; scanner.kind != WORD_END; scanner_advance(&scanner)) {
-        struct span limit;
-        if (scanner.kind == WORD_GAME)
+        struct span others;
+        if (scanner.kind == WORD_GAME) {
             sizes->first_heaps[sizes->part_count++] = sizes->heap_count;
-        else if (scanner.kind == WORD_HEAP)
-            span_cut(scanner.word, '/', &sizes->heaps[sizes->heap_count++], &limit);
+            group = numbers_in_heap(scanner.word, names);
+        } else if (scanner.kind == WORD_HEAP && lacking > 0) {
+            lacking--;
+        } else if (scanner.kind == WORD_HEAP &&
+                   !span_cut(scanner.word, '/', &sizes->heaps[sizes->heap_count++], &others)) {
+            lacking = group - 1;
+        }
     }
     return sizes;
 }
@@ -113,9 +135,51 @@ static struct span size_after(struct heap_sizes *sizes, struct span heap, struct
     return ask_core(sizes, heap, take);
 }
 
+static struct span size_before(struct heap_sizes *sizes, const struct move_words *move)
+{
+    return size_after(sizes, heap_at(sizes, index_of(move->part), index_of(move->heap)),
+                      span_of("0"));
+}
+
+/* Takes the next piece off a move's leave=. For `none`, its size is 0. */
+static bool next_piece(struct span *pieces, struct span *size)
+{
+    struct span piece;
+    if (!syntax_next_member(pieces, &piece))
+        return false;
+    *size = span_is(piece, "none") ? span_of("0")
+                                   : (struct span){piece.start, span_count_digits(piece)};
+    return true;
+}
+
+void heap_sizes_append_take(struct heap_sizes *sizes, const struct move_words *move,
+                            struct text *out)
+{
+    /* Each size is below 2^63, but their sum need not be. */
+    __int128 take = decimal_value(size_before(sizes, move));
+    for (struct span size, pieces = move->leave; next_piece(&pieces, &size);)
+        take -= decimal_value(size);
+    if (take < 0) {
+        text_append_char(out, '-');
+        take = -take;
+    }
+    const int64_t radix = 1000000000000000000;
+    if (take >= radix)
+        text_format(out, "%" PRId64 "%018" PRId64, (int64_t)(take / radix),
+                    (int64_t)(take % radix));
+    else
+        text_append_word(out, (uint64_t)take);
+}
+
 void heap_sizes_append(struct heap_sizes *sizes, const struct move_words *move, bool after,
                        struct text *out)
 {
+    if (move->leave.length > 0 && !after)
+        text_append(out, size_before(sizes, move));
+    for (struct span size, pieces = move->leave; after && next_piece(&pieces, &size);) {
+        text_append(out, size);
+        text_append_string(out, pieces.length > 0 ? "," : "");
+    }
     struct move_words rest = *move;
     for (struct span take, place = span_of(""); syntax_next_member(&rest.take, &take);) {
         syntax_next_member(&rest.heap, &place);

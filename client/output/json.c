@@ -88,7 +88,10 @@ static void write_move(struct text *out, const char *key, struct span item)
     open_member(out, key, '{');
     write_string(out, "part", move.part.length > 0 ? move.part : span_of("1"));
     write_list(out, "heap", move.heap.length > 0 ? move.heap : span_of("1"), ',');
-    write_list(out, "take", move.take, ',');
+    if (move.leave.length > 0)
+        write_list(out, "leave", span_is(move.leave, "none") ? span_of("") : move.leave, ',');
+    else
+        write_list(out, "take", move.take, ',');
     if (move.split.length > 0)
         write_list(out, "split", move.split, ',');
     if (move.to.length > 0)

@@ -9,9 +9,9 @@
 #include "client/util/words.h"
 
 static const char *const slot_names[SLOT_END] = {
-    [SLOT_CASE] = "case",     [SLOT_COUNT] = "count", [SLOT_PART] = "part", [SLOT_HEAP] = "heap",
-    [SLOT_TAKE] = "take",     [SLOT_SPLIT] = "split", [SLOT_TO] = "to",     [SLOT_LEFT] = "left",
-    [SLOT_BEFORE] = "before", [SLOT_AFTER] = "after",
+    [SLOT_CASE] = "case", [SLOT_COUNT] = "count",   [SLOT_PART] = "part",   [SLOT_HEAP] = "heap",
+    [SLOT_TAKE] = "take", [SLOT_SPLIT] = "split",   [SLOT_LEAVE] = "leave", [SLOT_TO] = "to",
+    [SLOT_LEFT] = "left", [SLOT_BEFORE] = "before", [SLOT_AFTER] = "after",
 };
 
 static const struct {
@@ -25,6 +25,7 @@ struct parser {
     const char *place; /* for messages */
     bool is_request;   /* which has no escapes, since one could end its line */
     bool in_parameter;
+    size_t rule_depth;
 };
 
 void template_add(struct template *template, struct segment segment)
@@ -58,7 +59,9 @@ static bool find_field(const struct record_format *format, struct span name,
 static bool read_placeholder(struct parser *parser, struct span written)
 {
     struct span name = {written.start + 1, written.length - 2};
-    struct segment segment = {.slot = SLOT_FIELD, .in_parameter = parser->in_parameter};
+    struct segment segment = {.slot = SLOT_FIELD,
+                              .in_parameter = parser->in_parameter || parser->rule_depth > 0,
+                              .in_rule = parser->rule_depth > 0};
     if (find_field(parser->format, name, &segment)) {
         template_add(parser->template, segment);
         return true;
@@ -95,7 +98,9 @@ static void read_plain(struct parser *parser, struct span *rest)
 {
     size_t length = 0;
     do {
-        if (parser->is_request && is_one_of(rest->start[length], ":= "))
+        if (parser->is_request)
+            parser->rule_depth = words_rule_depth(*rest, length, parser->rule_depth);
+        if (parser->is_request && parser->rule_depth == 0 && is_one_of(rest->start[length], ":= "))
             parser->in_parameter = rest->start[length] != ' ';
     } while (++length < rest->length && !is_one_of(rest->start[length], "{}\\"));
     template_add(parser->template, (struct segment){.text = {rest->start, length}});
@@ -140,13 +145,15 @@ static bool read_segments(struct parser *parser, struct span rest)
 bool template_read_request(struct template *template, struct span source,
                            const struct record_format *format)
 {
-    return read_segments(&(struct parser){template, format, "the request", true, false}, source);
+    return read_segments(&(struct parser){template, format, "the request", .is_request = true},
+                         source);
 }
 
 bool template_read_text(struct template *template, const char *source, const char *option,
                         const struct record_format *format)
 {
-    return read_segments(&(struct parser){template, format, option, false, false}, span_of(source));
+    return read_segments(&(struct parser){template, format, option, .is_request = false},
+                         span_of(source));
 }
 
 void template_free(struct template *template)
@@ -154,14 +161,19 @@ void template_free(struct template *template)
     free(template->segments);
 }
 
-static void append_field(struct span field, char joint, struct text *out)
+/* In a rule, n%{m} must not become n%10^9+7. */
+static void append_field(const struct segment *segment, struct span field, struct text *out)
 {
-    struct span member;
-    while (span_cut(field, MEMBER_JOINT, &member, &field)) {
-        text_append(out, member);
-        text_append_char(out, joint);
+    for (bool more = field.length > 0; more;) {
+        struct span member;
+        more = span_cut(field, MEMBER_JOINT, &member, &field);
+        if (segment->in_rule && !words_are_digits(member))
+            text_format(out, "(%.*s)", (int)member.length, member.start);
+        else
+            text_append(out, member);
+        if (more)
+            text_append_char(out, segment->in_parameter ? ',' : ' ');
     }
-    text_append(out, member);
 }
 
 void template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
@@ -174,5 +186,5 @@ void template_append_segment(const struct segment *segment, struct span fields, 
     else if (segment->slot == SLOT_CASE)
         text_append_word(out, case_number);
     else
-        append_field(record_field(fields, segment->field), segment->in_parameter ? ',' : ' ', out);
+        append_field(segment, record_field(fields, segment->field), out);
 }

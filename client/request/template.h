@@ -14,6 +14,7 @@ enum slot {
     SLOT_HEAP,
     SLOT_TAKE,
     SLOT_SPLIT,
+    SLOT_LEAVE,
     SLOT_TO,
     SLOT_LEFT,
     SLOT_BEFORE,
@@ -27,6 +28,7 @@ struct segment {
     size_t field;            /* SLOT_FIELD and SLOT_HEAD: from 0 */
     const struct text *head; /* SLOT_HEAD: the fields, which are read later */
     bool in_parameter; /* of a game, or in an option's value: there a list is joined by commas */
+    bool in_rule;      /* which is such a parameter */
 };
 
 struct template

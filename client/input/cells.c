@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 
+#include "client/request/record.h"
 #include "client/util/words.h"
 
 enum {
@@ -64,8 +65,13 @@ static bool is_in_label(struct span row, size_t cell, size_t at)
 {
     if (cell == at)
         return is_one_of(before(row, at), ",;|") && !is_blank(after(row, at));
-    return !ascii_is_digit(row.start[cell]) &&
-           (ascii_is_digit(after(row, at)) || is_ascii_letter(before(row, at)));
+    if (ascii_is_digit(row.start[cell]) || is_ascii_letter(before(row, at)))
+        return !ascii_is_digit(row.start[cell]);
+    /* After a word that may be a heap, #2 starts a comment unless a cell follows it closely. */
+    size_t end = at + span_count_digits(span_skip(row, at + 1));
+    char last = words_end(words_trim((struct span){row.start + cell, at - cell}))[-1];
+    return end > at && (!is_one_of(last, "0123456789\"") ||
+                        (is_one_of(after(row, end), ",;|\t") && !is_blank(after(row, end + 1))));
 }
 
 /* A spreadsheet quotes a comment that holds a comma, but also a name such as "#2 Bo". */
@@ -204,12 +210,16 @@ struct cut cells_try_separator(struct span row, char separator)
 {
     struct cut cut = {0};
     for (size_t place = 1; row.length > 0; place++) {
-        struct span words = cells_next(&row, separator).text;
+        struct cell cell = cells_next(&row, separator);
+        struct span words = cell.text;
         if (words.length == 0)
             continue;
         cut.holed |= place > cut.cells + 1;
         cut.cells = place;
         struct span last = span_next_word(&words);
+        if (words.length == 0 && !cell.broken && words_look_numeric(last) &&
+            cells_find_separator(last, false) == ' ')
+            cut.numbers |= field_bit(place - 1);
         for (struct span word; (word = span_next_word(&words)).length > 0; last = word)
             cut.crowded |= is_gap(words_end(last)[-1], word.start[0], true, false);
     }

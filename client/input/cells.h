@@ -29,9 +29,10 @@ struct cell cells_next(struct span *rest, char separator);
 
 /* How a row would read with some separator. */
 struct cut {
-    size_t cells; /* up to the last that is filled */
-    bool holed;   /* one of them is empty */
-    bool crowded; /* one has a space between two digits */
+    size_t cells;     /* up to the last that is filled */
+    bool holed;       /* one of them is empty */
+    uint64_t numbers; /* field_bit() of each that is one number, and nothing more */
+    bool crowded;     /* one has a space between two digits */
 };
 
 struct cut cells_try_separator(struct span row, char separator);

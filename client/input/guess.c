@@ -333,7 +333,11 @@ static enum row_kind kind_of(struct guesser *guess, const struct row *row)
                    : ROW_DATA;
     if (guess->titles >= MOST_TITLES || !looks_like_title(guess->rows))
         return ROW_DATA;
-    bool in_table = header->marked && header->wordy && header->columns >= 2;
+    if (!header->marked || !header->wordy || header->columns < 2)
+        return ROW_TITLE;
+    struct span series;
+    struct header own = survey_names(names_of(row->text, guess->rows->dialect.separator), &series);
+    bool in_table = own.marked && own.separator == header->separator && own.columns > 1;
     return in_table && fields_that(words_are_digits, as_cells(guess, row)) ? look_for_header(guess)
                                                                            : ROW_TITLE;
 }

@@ -147,10 +147,13 @@ static bool has_tabbed_cells(struct span line, char own, const struct layout *la
     return cut.cells == dialect->columns && (layout->picks || cut.holed);
 }
 
-static bool gives_cells(struct span line, char separator, const struct layout *layout)
+/* Whether the mark makes a good row, with a number in each cell that is picked as a heap. */
+static bool reads_whole(struct span line, char mark, const struct layout *layout)
 {
-    size_t cells = cells_try_separator(line, separator).cells;
-    return cells > 1 && cells >= layout->least;
+    if (!layout->picks)
+        return cells_find_separator(line, true) == mark;
+    struct cut cut = cells_try_separator(line, mark);
+    return cut.cells > 1 && cut.cells >= layout->least && !(layout->numbers & ~cut.numbers);
 }
 
 /* A name may hold any mark, so then the rows above count for more, and so does what is picked. */
@@ -158,18 +161,17 @@ static char choose_separator(struct span line, const struct layout *layout, stru
 {
     char own = cells_find_separator(line, layout->picks);
     char above = dialect->table_mark;
-    if (above && above != own && above != '\t' && gives_cells(line, above, layout) &&
-        (layout->picks || cells_find_separator(line, true) == above))
+    if (above && above != own && above != '\t' && reads_whole(line, above, layout))
         return above;
     if (has_tabbed_cells(line, own, layout, dialect))
         return '\t';
     if (!layout->picks || own == ' ')
         return own;
-    for (const char *mark = (const char[]){own, '\t', ',', '\0'}; *mark; mark++)
-        if (gives_cells(line, *mark, layout)) {
-            dialect->table_mark = *mark;
-            return *mark;
-        }
+    for (const char *mark = "\t,"; *mark && cells_try_separator(line, own).cells < layout->least;
+         mark++)
+        if (reads_whole(line, *mark, layout))
+            own = *mark;
+    dialect->table_mark = own;
     return own;
 }
 

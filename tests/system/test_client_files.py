@@ -92,6 +92,8 @@ def test_reads_as_the_clean_file(name):
         ("a,b\n" + rows("{},{}"), [1]),
         ('Round 2, 2024\n\n"heap 1";"heap 2"\n' + rows("{};{}"), [1, 3]),
         ("| a | b |\n|---|---|\n" + rows("| {} | {} |"), [1, 2]),
+        ("Nim; part 2\nheap 1  heap 2\n" + CLEAN, [1, 2]),
+        ("Author,Ann\nPart 2, 2024\n" + rows("{},0; {},0"), [1, 2]),
         ("a b\n3 5\na b\n10 200\n1234 7\n", [1, 3]),
         ("甲 乙\n".encode("gbk") + CLEAN.encode(), [1]),
     ],
@@ -293,7 +295,7 @@ WYTHOFF = ["classify", "wythoff", "{2}", "{3}"]
 
 @pytest.mark.parametrize(
     "label",
-    ['"#2 Bo"', '"# 2"', "Case #2", "C#", "round 1; final", "a|b", '12" tall']
+    ['"#2 Bo"', '"# 2"', "Case #2", "Team 7 #2", "C#", "round 1; final", "a|b", '12" tall']
     + ['"say “hi”, go"', '"a ""b"", c"', '"one\n3,5\n# two"', '""', "tab\there"],
 )
 @pytest.mark.parametrize("above", ["", "name,a,b\n", "Ann,3,5\n"])
@@ -308,8 +310,13 @@ def test_the_rows_above_show_the_separator():
 
 
 def test_a_comment_may_follow_picked_fields():
-    table = "Case #1,3,5 #1 easy, really\n7,#VIP,3\nBo,4,6 # was 4;7\n"
-    assert answers("value", "nim", "{3}", input=table) == ["5", "3", "6"]
+    table = "Case #1,3,5 #1 easy, really\n7,#VIP,3\nBo,4,6 # was 4;7\nCy 4 7 #2, 8, 9"
+    assert answers("value", "nim", "{3}", input=table) == ["5", "3", "6", "7"]
+
+
+def test_a_decimal_comma_is_not_taken_for_the_separator():
+    done = local("value", "nim", "{1}", input="2,5;\n2,0;x\n")
+    assert done.stdout == "error\n2\n"
 
 
 @pytest.mark.parametrize("separator", ",;\t|")

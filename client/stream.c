@@ -223,7 +223,7 @@ static enum link_status learn_games(struct stream *stream)
         if (scanner.kind != WORD_GAME)
             continue;
         body = span_of("");
-        if (!span_holds(scanner.word, '(')) /* a rule takes any number of heaps */
+        if (!span_is_rule(scanner.word)) /* a rule takes any number of heaps */
             status = link_describe(stream->link, query_game_name(scanner.word), &body);
         request_template_learn(template, part++, scanner.rest.length == 0, body);
     }

@@ -132,7 +132,9 @@ static const char *find_cause(struct span field)
     if (span_holds(field, ',') && ascii_is_digit(field.start[0]))
         return "has a comma, on a line that separates its fields otherwise; remove the comma, or "
                "name the separator with --separator";
-    if (field_is_missing(field) || span_strip(&field, "##"))
+    /* Python writes None for a missing value, and grundy writes none for no heaps. */
+    bool is_none = span_is(field, "none") && field.start[0] == 'n';
+    if ((field_is_missing(field) && !is_none) || span_strip(&field, "##"))
         return "stands for a missing value; fill it in";
     if (u8_check((const uint8_t *)field.start, field.length) || span_holds(field, '\0'))
         return "is in another encoding; save the whole file as UTF-8";

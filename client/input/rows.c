@@ -49,8 +49,9 @@ static void add_word(struct row *row, struct span word, const struct layout *lay
         field_append_tidied(&row->joined, word, row->separator == ';');
     else
         text_append(&row->joined, word);
-    for (size_t i = start; words_end_with(word, ')') && i < row->joined.length; i++)
-        if (row->joined.bytes[i] == ' ') /* a rule's */
+    /* A rule's spaces must not end its field. */
+    for (size_t i = start; span_is_rule(word) && i < row->joined.length; i++)
+        if (row->joined.bytes[i] == ' ')
             row->joined.bytes[i] = MEMBER_JOINT;
     if (layout->numbers & bit && row->problem.length == 0)
         field_diagnose(span_skip(text_span(&row->joined), start), &row->problem);
@@ -350,7 +351,7 @@ static struct span unquote_rules(struct span request, struct text *out)
     out->length = 0;
     for (size_t at = 0, depth = 0; at < request.length; at++) {
         struct span rest = span_skip(request, at + 1);
-        bool at_rule = span_strip(&rest, "rule(") || (at > 0 && request.start[at - 1] == ')');
+        bool at_rule = span_is_rule(rest) || (at > 0 && request.start[at - 1] == ')');
         depth = words_rule_depth(request, at, depth);
         if (depth > 0 || !at_rule || !is_one_of(request.start[at], "'\""))
             text_append_char(out, request.start[at]);

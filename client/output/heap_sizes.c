@@ -37,7 +37,7 @@ struct heap_sizes {
 static size_t numbers_in_heap(struct span game, struct span names)
 {
     struct span rule = game;
-    if (!span_holds(game, '('))
+    if (!span_is_rule(game))
         rule = reply_item_value(query_find_game(names, game), "summary");
     if (!span_strip(&rule, "rule("))
         return 1;

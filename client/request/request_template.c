@@ -98,7 +98,7 @@ static void append_part(struct scanner *scanner, bool is_paired, struct text *ou
     scanner_advance(scanner);
     if (scanner->kind != WORD_HEAP) {
         text_append(out, is_paired ? span_of("nim") : game);
-        text_append_string(out, " 0");
+        text_append_string(out, " none");
         return;
     }
     for (size_t heaps = 0; scanner->kind == WORD_HEAP; heaps++, scanner_advance(scanner)) {

@@ -134,6 +134,7 @@ def test_a_typo_in_the_first_row_is_no_header(first):
         ("3,,4", "fill it in"),
         (",3,4", "fill it in"),
         ("3,#N/A", "fill it in"),
+        ("None", "fill it in"),
         ("3,#####", "fill it in"),
         ('"3,4', "stray quote"),
         ("3\u200b4", "'3"),
@@ -387,6 +388,7 @@ def test_a_file_is_read_ahead_from_where_the_shell_left_it(folder):
 
 
 def test_an_empty_list_is_a_record():
+    assert answers("classify", "rule(n -> 1 if n == 0)", input="[]\nnone\n0\n") == list("PPN")
     assert answers("classify", "nim", input="[]\n[1]\n{ }\npiles = []\n| |\n") == list("PNPP")
     assert answers("classify", "misere", "nim", "--sized", input="0\n1\n0\n") == ["N", "N"]
     assert answers("value", "nim", "--record", "n a*n m b*m", input="0 1 5\n0 0\n") == ["5", "0"]

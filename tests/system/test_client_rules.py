@@ -1,0 +1,101 @@
+"""Rules in the client: in arguments, files and placeholders, and the words for their moves."""
+
+import json
+
+import pytest
+from client_support import Running, answers, client, local, refusal
+
+HALF = "rule(n -> n-k for k in 1..n/2)"
+CANDY = "rule(a, b -> (i, p-i) for p in [a, b] for i in 1..p/2; [] if min(a, b) == 1)"
+FIBONACCI = "rule(n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m))"
+KAYLES = "rule(n -> [i, n-k-i] for k in 1..2 for i in 0..(n-k)/2)"
+PAIRS = "rule(a, b, c=0 -> (a-1, b, c))"
+
+
+def test_a_rules_own_marks_are_not_the_clients():
+    rule = "rule(n -> n-k for k in s let max=2 if k != max where s=[1, 2, 3])"
+    assert answers("moves", rule, "5", "brief=yes", "max=1") == ["N count=1 more=yes", "leave=4"]
+    assert answers("classify", CANDY, input="2 2\n1 5\n") == ["P", "N"]
+
+
+def test_a_rule_in_the_arguments_may_span_lines():
+    assert answers("classify", "rule(n -> n-k\r\n  for k\n\tin 1..n/2)", input="7\n8") == ["P", "N"]
+
+
+@pytest.mark.parametrize("quote", ["", "'", '"'])
+def test_a_rule_in_a_file_of_requests_may_span_lines(quote):
+    rule = "rule(value -> value-k\n\n  for k in 1..(\n value)/2\n)"
+    lines = f"# rule(n ->\nclassify {quote}{rule}{quote} 7\nvalue nim x\n"
+    replies = map(json.loads, local("--json", input=lines).stdout.splitlines())
+    assert [(reply["line"], reply.get("outcome")) for reply in replies] == [("2", "P"), ("7", None)]
+
+
+def test_a_rule_that_is_never_closed_spoils_only_its_own_request():
+    with Running("--local") as running:
+        assert running.ask("classify rule(n -> (n-1\n  if n > 1) 5\nvalue nim 3").startswith("err ")
+        assert running.read() == "ok 3"
+
+
+@pytest.mark.parametrize("row", ["{} 2 2", '"{}",2,2', "{},2,2", "{}\t2\t2", "{};2;2"])
+@pytest.mark.parametrize("words", [[], ["{1}", "{2}", "{3}"]], ids=" ".join)
+def test_a_record_may_hold_a_rule(row, words):
+    assert answers("classify", *words, input=row.format(CANDY)) == ["P"]
+
+
+def test_placeholders_inside_a_rule():
+    words = ["value", "rule(n -> n-k for k in [{s}] if k <= {most})", "{n}"]
+    cases = "3 1 3 4 9 6\n2 1 2 1 5\n0 1 5\n"
+    assert answers(*words, "--record", "m s*m most n", input=cases) == ["2", "1", "0"]
+    assert answers("value", "rule(n -> n-{1}) {2}", input="2+1,3\n2+1,2") == ["1", "0"]
+
+
+def test_a_graph_in_the_head_may_be_long():
+    size = 200_000
+    text = f"{size}\n" + " ".join(str(vertex - 1) for vertex in range(size)) + "\n5\n8\n"
+    rule = "rule(v -> next[v] where next = [{next}])"
+    assert answers("classify", rule, "--head", "n next*n", input=text) == ["N", "P"]
+
+
+def test_a_fault_in_the_rule_is_told_once():
+    assert len(refusal("value", "rule(n -> n-q)", input="1\n2\n").splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    "position, printed",
+    [
+        (f"{HALF} 1e3", "1 511 489 1000 511"),
+        (f"{KAYLES} 5", "1 2,2 1 5 2,2"),
+        (f"{FIBONACCI} 85", "1 84/2 1 85 84"),
+        (f"{PAIRS} 0 7 3 9", "2 2/9/0 1 3 2"),
+        (f"{PAIRS} 0/7/1 0 8 5 9", "3 4/9/0 1 5 4"),
+        (f"nim 0 + {PAIRS} 0 2 1 4", "2 0/4/0 1 1 0"),
+        ("rule(n -> [] if n > 0) 0 2^63-1", f"2 none {2**63 - 1} {2**63 - 1} 0"),
+        ("rule(n -> [2^62]*4 if n == 1) 1", f"1 {f'{2**62},' * 3}{2**62} {1 - 2**64} 1 "),
+        ("nim 1 3", "2  2 3 1"),
+    ],
+)
+def test_the_words_of_a_rules_move(position, printed):
+    [line] = answers("move", position, "--win", "{heap} {leave} {take} {before} {after}")
+    assert line.startswith(printed) and line.count(" ") == 4
+
+
+def test_a_sites_rule_has_its_numbers_in_groups_too(start_daemon):
+    daemon = start_daemon(f'games = {{ pairs = "{PAIRS}"; }};')
+    words = ["--socket", str(daemon.socket), "--win", "{take} of {before}"]
+    assert client("classify", "pairs", "0 7 3 9", *words).stdout == "1 of 3\n"
+    assert client(*words, input="move pairs 0 7 3 9").stdout == "1 of 3\n"
+
+
+def test_json_gives_what_a_move_leaves():
+    [line] = answers("--json", "move", "brief=yes", KAYLES, "5")
+    assert json.loads(line)["move"] == {"part": "1", "heap": ["1"], "leave": ["2", "2"]}
+
+
+def test_starts_of_several_numbers_are_listed_whole():
+    rule = "rule(a, b -> (a-1, b); (a, b-2))"
+    rows = [[str(a), str(b), str((a + b // 2) % 2)] for a in range(3) for b in range(3)]
+    assert [row.split() for row in answers("values", "upto=2", rule)] == rows
+    [line] = answers("--json", "values", "upto=2", rule)
+    assert json.loads(line)["values"] == [{"heaps": row[:2], "value": row[2]} for row in rows]
+    [line] = answers("--json", "losing", "from=0", "upto=2", rule)
+    assert json.loads(line)["positions"] == [row[:2] for row in rows if row[2] == "0"]

@@ -269,10 +269,10 @@ static const char examples[] =
     "Who wins a take-away game, and how. N: the player to move wins. P: they lose.\n"
     "  grundy move fibonacci 85              N take=1 to fibonacci 84/2\n"
     "  grundy explain nim 3 4 + kayles 9     the proof, step by step\n"
+    "  grundy move 'rule(n -> n-k for k in 1..n/2)' 1000       a game of your own\n"
     "  grundy classify candy < FILE          an answer for each line of heaps\n"
     "  grundy move 'bachet:{2}' '{1}' --win 'Case {case}: {take}' --lose no < FILE\n"
-    "  grundy play nim 3 4 5                 a game against the computer\n"
-    "  grundy plot wythoff                   a picture of the losing positions\n"
+    "  grundy play nim 3 4 5; grundy plot wythoff              an opponent; a plot\n"
     "  grundy help; grundy games             the verbs; the games\n"
     "  grundy                                a prompt, or request lines from a pipe\n"
     "\n";

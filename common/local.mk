@@ -16,9 +16,12 @@ libcore_a_SOURCES = \
 	common/number/reply.c common/number/reply.h \
 	common/math/beatty.c common/math/beatty.h \
 	common/math/fibonacci_numbers.c common/math/fibonacci_numbers.h \
+	common/math/histogram.c common/math/histogram.h \
 	common/math/interner.c common/math/interner.h \
 	common/math/min_tree.h \
 	common/math/nim_sum.c common/math/nim_sum.h \
+	common/math/recurrence.c common/math/recurrence.h \
+	common/math/walsh.h \
 	common/tables/period.c common/tables/period.h \
 	common/tables/pile_values.c common/tables/pile_values.h \
 	common/tables/sequence.c common/tables/sequence.h \
@@ -54,6 +57,7 @@ libcore_a_SOURCES = \
 	common/games/fibonacci/numeration.c common/games/fibonacci/numeration.h \
 	common/games/fibonacci/proof.c \
 	common/games/fibonacci/term_walk.c \
+	common/games/fibonacci/totals.c \
 	common/games/fibonacci/values.c \
 	common/games/fibonacci/zeckendorf.c common/games/fibonacci/zeckendorf.h \
 	common/games/moore/moore.c common/games/moore/moore.h \
@@ -82,20 +86,25 @@ libcore_a_SOURCES = \
 	common/solver/graph.c common/solver/graph.h \
 	common/solver/infer_move.c \
 	common/solver/move_list.c \
+	common/solver/pattern.c common/solver/pattern.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \
 	common/solver/search.c \
 	common/solver/solver.c common/solver/solver.h \
 	common/solver/starts.c common/solver/starts.h \
+	common/solver/sums.c \
+	common/solver/totals.c common/solver/totals.h \
 	common/protocol/core.c common/protocol/core.h \
 	common/protocol/request.c common/protocol/request.h \
 	common/protocol/verb_arrange.c \
 	common/protocol/verb_check.c \
 	common/protocol/verb_classify.c \
+	common/protocol/verb_count.c \
 	common/protocol/verb_describe.c \
 	common/protocol/verb_help.c \
 	common/protocol/verb_losing.c \
 	common/protocol/verb_move.c \
+	common/protocol/verb_pattern.c \
 	common/protocol/verb_period.c \
 	common/protocol/verb_ping.c \
 	common/protocol/verb_sample.c \

@@ -34,6 +34,22 @@ static const struct gloss {
     {"no", ": two of a kind must come in a row", ""},
 };
 
+/* The items of `pattern` in words, by how they start. A <key> stands for its value in the item. */
+static const struct law {
+    const char *start;
+    const char *sentence;
+} laws[] = {
+    {"checked=", "Seen in the starts up to <checked>, and not proved: any of it may fail later."},
+    {"values ", "From heap <preperiod>, G(n + <period>) = G(n) + <saltus>."},
+    {"outcomes ",
+     "From <preperiod>, a start loses exactly when it is one of <losing> mod <period>."},
+    {"losers ", "From <from>, the losing starts follow x(j) = <recurrence>."},
+    {"largest ", "The largest value is <value>, first at <at>."},
+    {"zeros ", "Losing starts from 1: <count>, of which the last is <last>."},
+    {"sparse ", "Rare heaps, whose value has an even number of the bits of <mask>: <rare>, of "
+                "which the last is <last>."},
+};
+
 struct style style_of(int descriptor)
 {
     const char *no_colour = getenv("NO_COLOR");
@@ -114,21 +130,71 @@ static void explain_verdict(struct text *out, struct style style, enum verdict v
     }
 }
 
+/* Such as "2 x(j-1) - x(j-3)" for 2,0,-1. */
+static void append_recurrence(struct text *out, struct style style, struct span coefficients)
+{
+    bool first = true;
+    for (size_t lag = 1; coefficients.length > 0; lag++) {
+        struct span factor;
+        span_cut(coefficients, ',', &factor, &coefficients);
+        const bool negative = span_strip(&factor, "-");
+        if (span_is(factor, "0"))
+            continue;
+        if (negative || !first)
+            text_append_string(out, !negative ? " + " : first ? "-" : " - ");
+        if (!span_is(factor, "1")) {
+            display_words(out, style, factor);
+            text_append_char(out, ' ');
+        }
+        text_format(out, "x(j-%zu)", lag);
+        first = false;
+    }
+}
+
+static struct span value_of(struct span item, struct span key)
+{
+    for (struct span name, value; item.length > 0;)
+        if (span_cut(span_next_word(&item), '=', &name, &value) && span_matches(name, key))
+            return value;
+    return item;
+}
+
+static void explain_law(struct text *out, struct style style, struct span item)
+{
+    const struct law *law = laws;
+    for (struct span rest = item; !span_strip(&rest, law->start);)
+        if (++law == laws + sizeof laws / sizeof *laws) { /* it is a later daemon's */
+            display_words(out, style, item);
+            return;
+        }
+    for (struct span rest = span_of(law->sentence), words, key; rest.length > 0;) {
+        span_cut(rest, '<', &words, &rest);
+        span_cut(rest, '>', &key, &rest);
+        text_append(out, words);
+        if (span_is(key, "recurrence"))
+            append_recurrence(out, style, value_of(item, key));
+        else
+            display_words(out, style, value_of(item, key));
+    }
+}
+
 void display_body(struct text *out, struct style style, const struct reply *reply,
                   const char *joint)
 {
     enum verdict verdict = style.terminal ? reply_verdict(reply) : VERDICT_NONE;
     struct span rest = reply->body;
-    struct span item;
+    struct span item = reply->body;
+    void (*const display_item)(struct text *, struct style, struct span) =
+        style.terminal && span_strip(&item, laws->start) ? explain_law : display_words;
     if (!reply_next_item(&rest, &item))
         display_coloured(out, style, COLOUR_FAINT, span_of(style.terminal ? "(none)" : ""));
     else if (verdict != VERDICT_NONE)
         explain_verdict(out, style, verdict, item);
     else
-        display_words(out, style, item);
+        display_item(out, style, item);
     while (reply_next_item(&rest, &item)) {
         text_append_string(out, joint);
-        display_words(out, style, item);
+        display_item(out, style, item);
     }
     text_append_char(out, '\n');
 }

@@ -40,7 +40,7 @@ static void append_quoted(struct text *out, struct span value)
 /* A key is NULL for an array's member or the outer object. */
 static void begin_member(struct text *out, const char *key)
 {
-    if (out->length > 0 && !is_one_of(out->bytes[out->length - 1], "{[\n"))
+    if (out->length > 0 && !is_one_of(out->bytes[out->length - 1], "{[:\n"))
         text_append_char(out, ',');
     if (key) {
         append_quoted(out, span_of(key));
@@ -125,14 +125,38 @@ static void write_items(struct text *out, const struct reply_member *member, str
     text_append_char(out, ']');
 }
 
+/* A key that is a word of the reply. Its value follows, with NULL for a key. */
+static void write_key(struct text *out, struct span key)
+{
+    write_string(out, NULL, key);
+    text_append_char(out, ':');
+}
+
 static void write_pairs(struct text *out, const char *key, struct span items)
 {
     open_member(out, key, '{');
     for (struct span item, name, value; reply_next_item(&items, &item);) {
         span_cut(item, '=', &name, &value);
-        write_string(out, NULL, name);
-        text_append_char(out, ':');
+        write_key(out, name);
         append_quoted(out, value);
+    }
+    text_append_char(out, '}');
+}
+
+static void write_laws(struct text *out, const char *key, struct span items)
+{
+    open_member(out, key, '{');
+    for (struct span item, name, value; reply_next_item(&items, &item);) {
+        write_key(out, syntax_next_word(&item));
+        text_append_char(out, '{');
+        while (syntax_next_option(&item, &name, &value)) {
+            write_key(out, name);
+            if (span_is(name, "losing") || span_is(name, "recurrence"))
+                write_list(out, NULL, value, ',');
+            else
+                append_quoted(out, value);
+        }
+        text_append_char(out, '}');
     }
     text_append_char(out, '}');
 }
@@ -178,6 +202,9 @@ static void write_member(struct text *out, const struct reply_member *member, st
         break;
     case MEMBER_PAIRS:
         write_pairs(out, key, *body);
+        break;
+    case MEMBER_LAWS:
+        write_laws(out, key, *body);
         break;
     default:
         write_items(out, member, *body);

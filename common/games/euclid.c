@@ -220,7 +220,7 @@ static const struct theory normal = {
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = next_loser,
-    .count_losers = count_losers,
+    .total_below[MEASURE_LOSERS] = count_losers,
 };
 
 const struct game euclid_game = {

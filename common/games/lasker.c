@@ -37,6 +37,15 @@ static bool value(struct work *work, const struct part *part, struct number *val
     return true;
 }
 
+/* The values are the heaps themselves, unless the bound parts two that swap. */
+static void fill_histogram(struct work *work, const struct rules *rules UNUSED, struct number bound,
+                           struct histogram *histogram)
+{
+    histogram_add_flat(histogram, bound, number_of(1));
+    if (!number_is(bound, 0) && number_residue(work, bound, 4) == 0)
+        histogram_revalue(histogram, number_previous(work, bound), bound, number_of(1));
+}
+
 /*
  * The splits whose smaller piece has a value x that is `shared` plus 4 times a subset of the bits
  * of `choice`. Counting through those subsets gives the pieces in rising order.
@@ -112,14 +121,14 @@ static const char *value_reason(struct work *work, const struct part *part)
 static const struct theory normal = {
     .value = value,
     .value_reason = value_reason,
+    .histogram = fill_histogram,
     .moves_to = moves_to,
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
 };
 
 static const struct theory misere = {
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
+    .total_below[MEASURE_LOSERS] = theory_count_as_nim,
 };
 
 const struct game lasker_game = {

@@ -29,6 +29,12 @@ static const char *value_reason(struct work *work UNUSED, const struct part *par
     return NULL;
 }
 
+static void fill_histogram(struct work *work UNUSED, const struct rules *rules UNUSED,
+                           struct number bound, struct histogram *histogram)
+{
+    histogram_add_flat(histogram, bound, number_of(1));
+}
+
 static bool moves_to(struct work *work, const struct part *part, struct number target,
                      struct move_sink *sink)
 {
@@ -61,10 +67,10 @@ static void explain(struct work *work, const struct part *part)
 static const struct theory theory = {
     .value = value,
     .value_reason = value_reason,
+    .histogram = fill_histogram,
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
 };
 
 const struct game nim_game = {

@@ -131,7 +131,7 @@ static const struct theory normal = {
     .moves_to = moves_to,
     .explain = explain_normal,
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
+    .total_below[MEASURE_LOSERS] = theory_count_as_nim,
 };
 
 static const struct theory misere = {
@@ -139,7 +139,7 @@ static const struct theory misere = {
     .moves_to = moves_to,
     .explain = explain_misere,
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
+    .total_below[MEASURE_LOSERS] = theory_count_as_nim,
 };
 
 const struct game staircase_game = {

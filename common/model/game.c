@@ -82,6 +82,17 @@ void search_budget_fail(struct work *work)
               work->search->steps);
 }
 
+void search_budget_expect(struct work *work, double steps, const char *task)
+{
+    const struct search_budget *budget = work->search;
+    if (steps >= 0x1p64)
+        work_fail(work, ERROR_LIMIT, "%s would take more steps than any search= allows", task);
+    if ((uint64_t)steps > budget->steps)
+        work_fail(work, ERROR_LIMIT,
+                  "%s would take more than search=%" PRIu64 " steps: it needs %" PRIu64 " or more",
+                  task, budget->steps, (uint64_t)steps);
+}
+
 void search_budget_spend_on(struct work *work, uint64_t steps, const struct part *part)
 {
     const size_t digits_per_step = 32;

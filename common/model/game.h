@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "math/histogram.h"
 #include "model/move.h"
 
 enum play {
@@ -49,6 +50,15 @@ struct period {
     struct number length;
 };
 
+/* What can be added up over starts: the last three are those of `total`, in its order. */
+enum measure {
+    MEASURE_LOSERS,        /* 1 for each that loses */
+    MEASURE_LOSING_HEAPS,  /* the numbers of each that loses */
+    MEASURE_LEAST_TAKE,    /* of the winning takes of each that wins */
+    MEASURE_GREATEST_TAKE, /* likewise */
+    MEASURE_COUNT,
+};
+
 /* What is known of a game under one convention. Any function may be NULL. */
 struct theory {
     /*
@@ -60,13 +70,17 @@ struct theory {
     const char *(*value_reason)(struct work *work, const struct part *component);
     /* The least preperiod and period of one heap's values, proved. */
     struct period (*period)(struct work *work, const struct rules *rules);
+    /* Adds the values of the heaps less than `bound` to a histogram, which then counts losers too.
+     */
+    void (*histogram)(struct work *work, const struct rules *rules, struct number bound,
+                      struct histogram *histogram);
 
     /* Whether the player to move loses, in a position of this game alone. It sees all the heaps. */
     bool (*loses)(struct work *work, const struct part *part);
     /*
      * Offers the moves to a value other than the part's own, or returns false to have each legal
      * move tried. Where there is `loses`, it must do so for the value 0: those are the moves that
-     * win.
+     * win. A run goes on to no larger take after a split.
      */
     bool (*moves_to)(struct work *work, const struct part *part, struct number value,
                      struct move_sink *sink);
@@ -82,9 +96,9 @@ struct theory {
      */
     bool (*next_loser)(struct work *work, const struct rules *rules,
                        const struct start_range *range, struct number *start);
-    /* How many losing starts have every number less than `bound`. */
-    struct number (*count_losers)(struct work *work, const struct rules *rules,
-                                  struct number bound);
+    /* Each measure's total over the starts that have every number less than `bound`. */
+    struct number (*total_below[MEASURE_COUNT])(struct work *work, const struct rules *rules,
+                                                struct number bound);
 };
 
 struct game {
@@ -152,6 +166,9 @@ static inline void search_budget_spend(struct work *work, uint64_t steps)
     if (work->search->spent > work->search->steps)
         search_budget_fail(work);
 }
+
+/* Refuses at once a task whose steps are known beforehand, if they are past the budget. */
+void search_budget_expect(struct work *work, double steps, const char *task);
 
 /* For one try of a part outside a search: the steps, and more if its heaps are many or long. */
 void search_budget_spend_on(struct work *work, uint64_t steps, const struct part *part);

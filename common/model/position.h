@@ -63,6 +63,14 @@ void position_link(struct position *position);
  */
 const char *part_refuse(struct work *work, const struct part *part, struct move *move);
 
+/*
+ * The tokens that a legal move takes from a component. For one that only says what it leaves, that
+ * is the first number less the first numbers of the pieces, and false is returned if it is
+ * negative.
+ */
+bool part_taken(struct work *work, const struct part *component, const struct move *move,
+                struct number *taken);
+
 /* What a legal move leaves, built in `room`, which is returned. */
 struct position *position_after(struct work *work, const struct position *position,
                                 const struct move *move, struct position *room);

@@ -50,10 +50,10 @@ bool sequenced_next_loser(struct work *work, const struct rules *rules,
                          range->bounded ? &range->upto : NULL);
 }
 
-struct number sequenced_count_losers(struct work *work, const struct rules *rules,
-                                     struct number bound)
+void sequenced_histogram(struct work *work, const struct rules *rules, struct number bound,
+                         struct histogram *histogram)
 {
-    return sequence_count(work, sequenced_values(rules), theory_losing_value(rules), bound);
+    sequence_histogram(work, sequenced_values(rules), bound, histogram);
 }
 
 /* Collects the values that the moves of one heap leave. */

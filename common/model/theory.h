@@ -34,5 +34,5 @@ const char *sequenced_value_reason(struct work *work, const struct part *heap);
 struct period sequenced_period(struct work *work, const struct rules *rules);
 bool sequenced_next_loser(struct work *work, const struct rules *rules,
                           const struct start_range *range, struct number *start);
-struct number sequenced_count_losers(struct work *work, const struct rules *rules,
-                                     struct number bound);
+void sequenced_histogram(struct work *work, const struct rules *rules, struct number bound,
+                         struct histogram *histogram);

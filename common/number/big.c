@@ -170,18 +170,24 @@ mpz_ptr number_variable(struct work *work, size_t bits)
     return big_for_integer(work, bits)->integer;
 }
 
+size_t number_product_steps(size_t bits)
+{
+    const size_t limbs = bits / GMP_NUMB_BITS + 1;
+    const size_t depth = (size_t)(GMP_NUMB_BITS - __builtin_clzll(limbs));
+    return limbs * depth * depth;
+}
+
 /* Pays for a product or, with `levels`, for as many of them in one call of GMP. */
 static void charge_products(struct work *work, size_t bits, size_t levels)
 {
     const size_t limbs = bits / GMP_NUMB_BITS + 1;
-    const size_t depth = (size_t)(GMP_NUMB_BITS - __builtin_clzll(limbs));
     const size_t scratch = SCRATCH_FACTOR * limbs * sizeof(mp_limb_t);
     struct number_store *store = store_of(work);
     if (scratch > store->headroom) {
         work_book(work, scratch - store->headroom);
         store->headroom = scratch;
     }
-    work_charge(work, limbs * depth * depth * levels);
+    work_charge(work, number_product_steps(bits) * levels);
 }
 
 void number_charge_product(struct work *work, size_t bits)

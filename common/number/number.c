@@ -153,6 +153,34 @@ struct number number_modulo(struct work *work, struct number a, struct number di
     return by_gmp_linear(work, mpz_fdiv_r, a, divisor);
 }
 
+struct number number_power_modulo(struct work *work, struct number base, struct number exponent,
+                                  struct number modulus)
+{
+    const struct number_mark mark = number_mark(work);
+    struct number power = number_reduce(work, number_of(1), modulus);
+    for (size_t bit = number_bits(work, exponent); bit-- > 0;) {
+        work_charge(work, 20);
+        power = number_reduce(work, number_multiply(work, power, power), modulus);
+        if (number_bit(work, exponent, bit))
+            power = number_reduce(work, number_multiply(work, power, base), modulus);
+        number_release(work, mark, &power, 1);
+    }
+    return power;
+}
+
+struct number number_inverse(struct work *work, struct number n, struct number modulus)
+{
+    struct number_view views[2];
+    const mpz_srcptr first = number_integer(work, n, &views[0]);
+    const mpz_srcptr second = number_integer(work, modulus, &views[1]);
+    const size_t bits = number_bits(work, modulus);
+    number_charge_product(work, 4 * (bits + number_bits(work, n)));
+    struct big *result = big_for_integer(work, bits);
+    const bool exists UNUSED = mpz_invert(result->integer, first, second);
+    assert(exists);
+    return big_finish_integer(work, result);
+}
+
 struct number number_root(struct work *work, struct number n)
 {
     if (!n.big) {

@@ -132,6 +132,25 @@ static inline uint64_t number_residue(struct work *work, struct number a, uint64
 
 struct number number_modulo(struct work *work, struct number a, struct number divisor);
 
+/* n itself if the modulus is 0. */
+static inline struct number number_reduce(struct work *work, struct number n, struct number modulus)
+{
+    return number_is(modulus, 0) ? n : number_modulo(work, n, modulus);
+}
+
+/* Reduced in that way. The caller sees to it that the result is not too long to make. */
+struct number number_power_modulo(struct work *work, struct number base, struct number exponent,
+                                  struct number modulus);
+
+static inline struct number number_power(struct work *work, struct number base,
+                                         struct number exponent)
+{
+    return number_power_modulo(work, base, exponent, number_of(0));
+}
+
+/* The x below the modulus with n x = 1, modulo it. The two have no common factor. */
+struct number number_inverse(struct work *work, struct number n, struct number modulus);
+
 /* n (n + 1) / 2. */
 static inline struct number number_triangle(struct work *work, struct number n)
 {
@@ -226,3 +245,6 @@ mpz_ptr number_variable(struct work *work, size_t bits);
 
 /* Pays for a GMP product, quotient or root of about `bits` bits, and books GMP's scratch space. */
 void number_charge_product(struct work *work, size_t bits);
+
+/* What that costs. */
+size_t number_product_steps(size_t bits);

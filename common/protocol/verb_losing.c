@@ -1,4 +1,4 @@
-/* `losing`, `count` and `values`: a range of a game's starts. */
+/* `losing` and `values`: a range of a game's starts. */
 #include "number/reply.h"
 #include "protocol/request.h"
 #include "solver/starts.h"
@@ -17,16 +17,11 @@ static uint64_t read_rows(struct work *work, const struct request *request)
         .word;
 }
 
-static struct starts read_starts(struct solver *solver, struct request *request)
-{
-    const struct position game = request_game(solver->work, request);
-    return starts_listed(solver, &game, request_range(solver->work, request, 1));
-}
-
 static void answer_losing(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
-    struct starts starts = read_starts(&solver, request);
+    const struct position game = request_game(work, request);
+    struct starts starts = starts_listed(&solver, &game, request_range(work, request, 1));
     const struct position *start = &starts.position;
     const uint64_t rows = read_rows(work, request);
     const struct number_mark mark = number_mark(work);
@@ -47,26 +42,6 @@ const struct verb losing_verb = {
     .operand = OPERAND_GAME,
     .reply = {{"positions", MEMBER_STARTS}},
     .answer = answer_losing,
-};
-
-static void answer_count(struct work *work, struct request *request)
-{
-    struct solver solver = solver_for(work);
-    struct starts starts = read_starts(&solver, request);
-    if (!starts.range.bounded)
-        request_fail_missing(work, request, "upto=");
-    reply_item(work);
-    reply_number(work, starts_count_losers(&starts));
-}
-
-const struct verb count_verb = {
-    .name = "count",
-    .summary = "how many starts lose",
-    .example = "count upto=50 dawson-kayles",
-    .options = {&option_from, &option_upto},
-    .operand = OPERAND_GAME,
-    .reply = {{"count", MEMBER_WORD}},
-    .answer = answer_count,
 };
 
 /* How many values will be listed. A list that could never fit is refused before it is begun. */

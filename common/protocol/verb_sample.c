@@ -12,7 +12,6 @@ enum {
 
 static const struct verb_option option_digits = {
     "digits", "N", "the length of each heap, in place of from= and upto="};
-static const struct verb_option option_heaps = {"heaps", "N", "how many heaps each position has"};
 static const struct verb_option option_near = {
     "near", "no|yes", "give N positions that are one token from a P position"};
 static const struct verb_option option_outcome = {"outcome", "any|P|N",

@@ -3,6 +3,7 @@
 
 const struct verb_option option_brief = {"brief", "no|yes", "leave out the position after a move"};
 const struct verb_option option_from = {"from", "N", "the smallest heap"};
+const struct verb_option option_heaps = {"heaps", "N", "how many heaps each position has"};
 const struct verb_option option_max = {"max", "N", "the most items to list"};
 const struct verb_option option_upto = {"upto", "N", "the largest heap"};
 const struct verb_option option_scan = {

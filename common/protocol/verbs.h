@@ -24,7 +24,7 @@ struct verb_option {
 };
 
 /* Those that several verbs take. Every verb takes scan= and search= without saying so. */
-extern const struct verb_option option_brief, option_from, option_max, option_upto;
+extern const struct verb_option option_brief, option_from, option_heaps, option_max, option_upto;
 extern const struct verb_option option_scan, option_search;
 
 /* What a stretch of a reply is. --json makes a member of each. */
@@ -38,6 +38,7 @@ enum member_type {
     MEMBER_TEXT,   /* or nothing */
     MEMBER_WORDS,  /* a list */
     MEMBER_PAIRS,  /* an object, each item a key=value */
+    MEMBER_LAWS,   /* an object, each item a name and then key=value words */
     MEMBER_ITEMS,  /* a list, each item a text */
     MEMBER_MOVES,  /* each a move */
     MEMBER_STARTS, /* each some heaps */
@@ -84,8 +85,10 @@ struct verb {
     X(zeckendorf) \
     X(losing) \
     X(count) \
+    X(total) \
     X(values) \
     X(period) \
+    X(pattern) \
     X(sample) \
     X(arrange) \
     X(games) \

@@ -160,22 +160,3 @@ bool starts_seek_loser(struct starts *starts)
                               starts->position.numbers) &&
            starts_is_within(starts, &starts->range);
 }
-
-struct number starts_count_losers(struct starts *starts)
-{
-    struct work *work = starts->solver->work;
-    const struct theory *theory = theory_of(starts);
-    const struct rules *rules = part_of(starts)->rules;
-    if (!starts_is_within(starts, &starts->range))
-        return number_of(0);
-    if (theory->count_losers) {
-        const struct number first = starts->position.numbers[starts->position.number_count - 1];
-        const struct number all =
-            theory->count_losers(work, rules, number_next(work, starts->range.upto));
-        return number_subtract(work, all, theory->count_losers(work, rules, first));
-    }
-    uint64_t count = 0;
-    for (; starts_seek_loser(starts); starts_advance(starts))
-        count++;
-    return number_of(count);
-}

@@ -47,9 +47,6 @@ bool starts_advance(struct starts *starts);
 /* Stays at a start that loses, and else advances to the next one. */
 bool starts_seek_loser(struct starts *starts);
 
-/* How many starts lose, from the one in hand to the end of a bounded range. */
-struct number starts_count_losers(struct starts *starts);
-
 enum sample_kind {
     SAMPLE_ANY,
     SAMPLE_LOSING,

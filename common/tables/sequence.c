@@ -261,46 +261,36 @@ bool sequence_find(struct work *work, struct sequence *sequence, uint32_t value,
     return true;
 }
 
-static uint64_t count_in_table(struct work *work, const struct sequence *sequence, uint32_t value,
-                               size_t from, size_t to)
+/* Adds a stretch of the table, `times` over. */
+static void add_entries(struct histogram *histogram, const struct sequence *sequence, size_t from,
+                        size_t to, struct number times)
 {
-    work_charge(work, to - from);
-    uint64_t count = 0;
+    struct work *work = histogram->work;
+    struct histogram_layer *layer =
+        histogram_add_list(histogram, number_multiply(work, times, sequence->stretch));
+    work_charge(work, 2 * (to - from));
     for (size_t entry = from; entry < to; entry++)
-        count += value_array_at(&sequence->values, entry) == value;
-    return count;
+        histogram_note(work, layer, value_array_at(&sequence->values, entry));
 }
 
-/* The entries below the bound are covered. */
-static struct number count_entries(struct work *work, const struct sequence *sequence,
-                                   uint32_t value, struct number bound)
-{
-    const struct table_period period = sequence->period;
-    if (!period.length || bound.word <= period.start + period.length)
-        return number_of(count_in_table(work, sequence, value, 0, bound.word));
-
-    const struct number inside = number_subtract(work, bound, number_of(period.start));
-    const struct number rounds = number_divide(work, inside, number_of(period.length));
-    const size_t rest = number_residue(work, inside, period.length);
-    const uint64_t each_round =
-        count_in_table(work, sequence, value, period.start, period.start + period.length);
-    const uint64_t others = count_in_table(work, sequence, value, 0, period.start + rest);
-    return number_add(work, number_multiply(work, rounds, number_of(each_round)),
-                      number_of(others));
-}
-
-struct number sequence_count(struct work *work, struct sequence *sequence, uint32_t value,
-                             struct number bound)
+void sequence_histogram(struct work *work, struct sequence *sequence, struct number bound,
+                        struct histogram *histogram)
 {
     if (number_is(bound, 0))
-        return bound;
+        return;
+    /* The bound may fall among the heaps of the last entry. */
     const struct number last = number_previous(work, bound);
-    const bool last_has_it = sequence_value(work, sequence, last) == value;
-    const struct number last_entry = number_divide(work, last, sequence->stretch);
-    const struct number before =
-        number_multiply(work, count_entries(work, sequence, value, last_entry), sequence->stretch);
-    if (!last_has_it)
-        return before;
-    return number_add(work, before,
-                      number_subtract(work, bound, first_heap_of(work, sequence, last_entry)));
+    const struct number entries = number_divide(work, last, sequence->stretch);
+    const struct number rest = number_subtract(work, bound, first_heap_of(work, sequence, entries));
+    histogram_note(work, histogram_add_list(histogram, rest), sequence_value(work, sequence, last));
+
+    const struct table_period period = sequence->period;
+    size_t once = entries.word;
+    if (period.length && once > period.start + period.length) {
+        const struct number inside = number_subtract(work, entries, number_of(period.start));
+        add_entries(histogram, sequence, period.start, period.start + period.length,
+                    number_divide(work, inside, number_of(period.length)));
+        once = period.start + number_residue(work, inside, period.length);
+    }
+    add_entries(histogram, sequence, 0, once, number_of(1));
 }

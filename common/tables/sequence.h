@@ -1,7 +1,7 @@
 /* The Grundy values of a one-heap game: from a shared table, and past it from a proved period. */
 #pragma once
 
-#include "number/number.h"
+#include "math/histogram.h"
 #include "tables/period.h"
 #include "tables/table.h"
 
@@ -120,6 +120,6 @@ bool sequence_repeats_at(struct work *work, struct sequence *sequence, struct nu
 bool sequence_find(struct work *work, struct sequence *sequence, uint32_t value,
                    struct number *heap, const struct number *last);
 
-/* How many heaps less than `bound` have this value. */
-struct number sequence_count(struct work *work, struct sequence *sequence, uint32_t value,
-                             struct number bound);
+/* Adds the values of the heaps less than `bound` to a histogram. */
+void sequence_histogram(struct work *work, struct sequence *sequence, struct number bound,
+                        struct histogram *histogram);

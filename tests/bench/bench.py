@@ -7,6 +7,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
+import count_rows
 import long_rows
 import service_rows
 import sharing_rows
@@ -15,7 +16,8 @@ import table_rows
 from figures import COLUMNS, table_line
 from rig import Rig
 
-ROWS = small_rows.ROWS | long_rows.ROWS | table_rows.ROWS | service_rows.ROWS | sharing_rows.ROWS
+ROWS = small_rows.ROWS | long_rows.ROWS | table_rows.ROWS | count_rows.ROWS
+ROWS |= service_rows.ROWS | sharing_rows.ROWS
 
 
 def machine() -> str:

@@ -20,8 +20,10 @@ check_PROGRAMS += \
 	tests/exhaustive/test_corners_parameters \
 	tests/exhaustive/test_corners_theorems \
 	tests/exhaustive/test_corners_wythoff \
+	tests/exhaustive/test_counts \
 	tests/exhaustive/test_faults \
 	tests/exhaustive/test_induction \
+	tests/exhaustive/test_pattern \
 	tests/exhaustive/test_plain_tables \
 	tests/exhaustive/test_search_check \
 	tests/exhaustive/test_search_moves \
@@ -32,8 +34,10 @@ tests_exhaustive_test_corners_fibonacci_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_corners_parameters_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_corners_theorems_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_corners_wythoff_LDADD = libreference.a $(UNIT_LIBS)
+tests_exhaustive_test_counts_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_faults_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_induction_LDADD = libreference.a $(UNIT_LIBS)
+tests_exhaustive_test_pattern_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_plain_tables_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_search_check_LDADD = libreference.a $(UNIT_LIBS)
 tests_exhaustive_test_search_moves_LDADD = libreference.a $(UNIT_LIBS)

@@ -37,6 +37,17 @@ FIELDS = {
     "losing from=6 upto=7 fibonacci": {"positions": []},
     "sample outcome=P from=6 upto=9 fibonacci": {"positions": [["8"]]},
     "period kayles": {"preperiod": "71", "period": "12"},
+    "total of=losing upto=13 fibonacci": {"total": "32"},
+    "pattern upto=0 misere nim": {"checked": "0", "laws": {"largest": {"value": "1", "at": "0"}}},
+    "pattern upto=11 bachet:2": {
+        "checked": "11",
+        "laws": {
+            "values": {"preperiod": "0", "period": "3", "saltus": "0"},
+            "outcomes": {"preperiod": "0", "period": "3", "losing": ["0"]},
+            "largest": {"value": "2", "at": "2"},
+            "zeros": {"count": "3", "last": "9"},
+        },
+    },
     "zeckendorf 4": {"terms": ["3", "1"]},
     "zeckendorf 0": {"terms": []},
     "zeckendorf as=indices 4": {"indices": ["4", "2"]},
@@ -45,6 +56,7 @@ FIELDS = {
     "ping": {"items": ["pong"]},
 }
 WORDY = ["explain nim 1 2", "check take=3 nim 2", "version", "stats", "classify nim x"]
+WORDY += ["pattern fibonacci"]
 
 
 def through_jq(text):

@@ -253,8 +253,8 @@ static bool next_loser_misere(struct work *work UNUSED, const struct rules *rule
     return false;
 }
 
-static struct number count_losers_misere(struct work *work UNUSED, const struct rules *rules UNUSED,
-                                         struct number bound UNUSED)
+static struct number nothing(struct work *work UNUSED, const struct rules *rules UNUSED,
+                             struct number bound UNUSED)
 {
     return number_of(0);
 }
@@ -266,7 +266,8 @@ static const struct theory normal_theory = {
     .moves_to = moves_to,
     .explain = fibonacci_explain,
     .next_loser = next_loser,
-    .count_losers = count_losers,
+    .total_below = {count_losers, fibonacci_total_losing, fibonacci_total_least,
+                    fibonacci_total_greatest},
 };
 
 static const struct theory misere_theory = {
@@ -274,7 +275,8 @@ static const struct theory misere_theory = {
     .moves_to = moves_to_misere,
     .explain = fibonacci_explain_misere,
     .next_loser = next_loser_misere,
-    .count_losers = count_losers_misere,
+    .total_below = {nothing, nothing, fibonacci_total_least_misere,
+                    fibonacci_total_greatest_misere},
 };
 
 const struct game fibonacci_game = {

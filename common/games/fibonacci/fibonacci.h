@@ -48,3 +48,15 @@ static inline struct number fibonacci_most(struct work *work, const struct part 
 /* In proof.c. The part has a move: the solver explains one that has none. */
 void fibonacci_explain(struct work *work, const struct part *part);
 void fibonacci_explain_misere(struct work *work, const struct part *part);
+
+/* In totals.c: sums over the openings below a bound, for the theories' `total_below`. */
+struct number fibonacci_total_losing(struct work *work, const struct rules *rules,
+                                     struct number bound);
+struct number fibonacci_total_least(struct work *work, const struct rules *rules,
+                                    struct number bound);
+struct number fibonacci_total_greatest(struct work *work, const struct rules *rules,
+                                       struct number bound);
+struct number fibonacci_total_least_misere(struct work *work, const struct rules *rules,
+                                           struct number bound);
+struct number fibonacci_total_greatest_misere(struct work *work, const struct rules *rules,
+                                              struct number bound);

@@ -286,7 +286,7 @@ const struct theory moore_theory = {
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
+    .total_below[MEASURE_LOSERS] = theory_count_as_nim,
 };
 
 const struct theory moore_misere_theory = {
@@ -294,5 +294,5 @@ const struct theory moore_misere_theory = {
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = theory_next_as_nim,
-    .count_losers = theory_count_as_nim,
+    .total_below[MEASURE_LOSERS] = theory_count_as_nim,
 };

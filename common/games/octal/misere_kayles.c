@@ -214,5 +214,5 @@ const struct theory misere_kayles_theory = {
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = next_loser,
-    .count_losers = count_losers,
+    .total_below[MEASURE_LOSERS] = count_losers,
 };

@@ -56,7 +56,7 @@ static void moves(struct work *work, const struct part *part, struct move_sink *
         /* No run gets as far as the middle of a heap that is not a word. */
         for (uint64_t smaller = 1; smaller <= split_rule_middle(rule, heap.word - take); smaller++)
             if (!offer_piece(sink, heap, take, smaller))
-                return;
+                break;
     }
 }
 
@@ -69,7 +69,7 @@ struct move_aim {
 };
 
 /* Once both pieces are in the period, the splits repeat too: a round without one is the end. */
-static bool offer_splits_to(struct move_sink *sink, const struct move_aim *aim, size_t take)
+static void offer_splits_to(struct move_sink *sink, const struct move_aim *aim, size_t take)
 {
     const struct sequence *sequence = aim->sequence;
     const uint64_t rest = aim->entry - take;
@@ -84,10 +84,9 @@ static bool offer_splits_to(struct move_sink *sink, const struct move_aim *aim, 
         if ((sequence_at(sequence, smaller) ^ sequence_at(sequence, rest - smaller)) != aim->value)
             continue;
         if (!offer_piece(sink, aim->heap, take, smaller))
-            return false;
+            break;
         latest = smaller;
     }
-    return true;
 }
 
 static bool moves_to(struct work *work, const struct part *part, struct number value,
@@ -105,8 +104,9 @@ static bool moves_to(struct work *work, const struct part *part, struct number v
             break;
         if (!(rule->digits[take] & LEAVES_TWO_HEAPS))
             continue;
-        if (!offer_is_wanted(sink, 0, number_of(take)) || !offer_splits_to(sink, &aim, take))
+        if (!offer_is_wanted(sink, 0, number_of(take)))
             break;
+        offer_splits_to(sink, &aim, take);
     }
     return true;
 }
@@ -115,9 +115,9 @@ const struct theory octal_theory = {
     .value = sequenced_value,
     .value_reason = sequenced_value_reason,
     .period = sequenced_period,
+    .histogram = sequenced_histogram,
     .moves_to = moves_to,
     .next_loser = sequenced_next_loser,
-    .count_losers = sequenced_count_losers,
 };
 
 static void check_code(struct work *work, struct span code, struct span whole, struct span places)

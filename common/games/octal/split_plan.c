@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "math/walsh.h"
+
 enum {
     /* With more than one rare heap in this many, a search of every split is quicker. */
     LEAST_SPARSENESS = 8,
@@ -12,17 +14,6 @@ enum {
     /* The kernel is not worth its time if more than one value in this many has no code. */
     LEAST_SHARE_CODED = 2,
 };
-
-/* Turns the counts of values into, for each mask, the rare count less the common one. */
-static void transform(int32_t *counts, size_t size)
-{
-    for (size_t bit = 1; bit < size; bit *= 2)
-        for (size_t low = 0; low < size; low = (low + bit + 1) & ~bit) {
-            const int32_t high = counts[low + bit];
-            counts[low + bit] = counts[low] - high;
-            counts[low] += high;
-        }
-}
 
 /* The classes can alternate only if the takes of all splits are even, or all are odd. */
 static bool find_take_parity(const struct split_rule *rule, unsigned *parity)
@@ -52,7 +43,7 @@ static struct sparse_space choose_space(struct work *work, const struct split_hi
     memset(excess, 0, 2 * ceiling * sizeof *excess);
     for (size_t heap = 1; heap < length; heap++)
         excess[history->values[heap] + (heap ^ take) % 2 * ceiling]++;
-    transform(excess, 2 * ceiling);
+    walsh_transform(excess, 2 * ceiling);
 
     size_t best = 0;
     for (size_t mask = 1; mask < (may_alternate ? 2 : 1) * ceiling; mask++)

@@ -130,33 +130,40 @@ static bool next_loser(struct work *work, const struct rules *rules,
     return true;
 }
 
-/* How many residues below `bound` have the value 0 or 1. */
-static struct number count_residues(struct work *work, const struct outlier_set *set,
-                                    uint32_t wanted, struct number bound)
+/* How many residues below `bound` would have the value 0 without the outlier. */
+static struct number count_zeros(struct work *work, const struct outlier_set *set,
+                                 struct number bound)
 {
     const struct number round = number_multiply(work, set->unit, set->levels);
-    if (wanted == 0)
-        return subtract_count_in_runs(work, number_min(work, bound, set->outlier), round,
-                                      number_of(0), set->unit);
-    return subtract_count_in_runs(work, bound, round, set->unit, set->unit);
+    return number_add(work, number_multiply(work, number_divide(work, bound, round), set->unit),
+                      number_min(work, number_modulo(work, bound, round), set->unit));
 }
 
-static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
+static void add_residues(struct histogram *histogram, const struct outlier_set *set,
+                         struct number bound, struct number times)
 {
-    const uint32_t wanted = theory_losing_value(rules);
+    struct work *work = histogram->work;
+    const struct number raised =
+        number_subtract(work, count_zeros(work, set, bound),
+                        count_zeros(work, set, number_min(work, bound, set->outlier)));
+    histogram_add_cycle(histogram, bound, number_multiply(work, set->unit, set->levels), set->unit,
+                        times);
+    histogram_revalue(histogram, number_of(0), set->levels, number_multiply(work, raised, times));
+}
+
+static void fill_histogram(struct work *work, const struct rules *rules, struct number bound,
+                           struct histogram *histogram)
+{
     const struct outlier_set set = set_of(work, rules);
-    const struct number periods = number_divide(work, bound, set.length);
-    const struct number each = count_residues(work, &set, wanted, set.length);
-    const struct number rest =
-        count_residues(work, &set, wanted, number_modulo(work, bound, set.length));
-    return number_add(work, number_multiply(work, periods, each), rest);
+    add_residues(histogram, &set, set.length, number_divide(work, bound, set.length));
+    add_residues(histogram, &set, number_modulo(work, bound, set.length), number_of(1));
 }
 
 const struct theory subtract_outlier_theory = {
     .value = value,
     .value_reason = value_reason,
     .period = period,
+    .histogram = fill_histogram,
     .moves_to = moves_to,
     .next_loser = next_loser,
-    .count_losers = count_losers,
 };

@@ -41,22 +41,14 @@ static void moves(struct work *work UNUSED, const struct part *part, struct move
     offer_powers(sink, part, (const bool[]){true, true});
 }
 
-static struct number power_of(struct work *work, struct number base, uint64_t exponent)
-{
-    if (exponent == 0)
-        return number_of(1);
-    const struct number root = power_of(work, base, exponent / 2);
-    const struct number square = number_multiply(work, root, root);
-    return exponent % 2 ? number_multiply(work, square, base) : square;
-}
-
 /* Logarithms name the one exponent that could do, and the power then decides. */
 static bool contains(struct work *work, const struct rules *rules, struct number take)
 {
     if (number_is(rules->parameter, 1))
         return number_is(take, 1);
     const double exponent = round(number_log10(take) / number_log10(rules->parameter));
-    return number_equal(work, take, power_of(work, rules->parameter, (uint64_t)exponent));
+    return number_equal(work, take,
+                        number_power(work, rules->parameter, number_of((uint64_t)exponent)));
 }
 
 const struct set_form subtract_powers_form = {moves, contains};
@@ -107,23 +99,24 @@ static bool next_loser(struct work *work, const struct rules *rules,
     return true;
 }
 
-static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
+static void fill_histogram(struct work *work, const struct rules *rules, struct number bound,
+                           struct histogram *histogram)
 {
-    const uint32_t wanted = theory_losing_value(rules);
+    const struct number one = number_of(1);
     const struct number two = number_of(2);
     const struct number length = length_of(work, rules);
     const struct number periods = number_divide(work, bound, length);
-    const struct number rest =
-        number_add(work, number_modulo(work, bound, length), number_of(wanted == 0));
-    return number_add(work, number_multiply(work, periods, number_divide(work, length, two)),
-                      number_divide(work, rest, two));
+    histogram_add_cycle(histogram, length, two, one, periods);
+    histogram_add_cycle(histogram, number_modulo(work, bound, length), two, one, one);
+    if (number_residue(work, length, 2))
+        histogram_revalue(histogram, number_of(0), two, periods);
 }
 
 const struct theory subtract_powers_theory = {
     .value = value,
     .value_reason = value_reason,
     .period = period,
+    .histogram = fill_histogram,
     .moves_to = moves_to,
     .next_loser = next_loser,
-    .count_losers = count_losers,
 };

@@ -101,31 +101,20 @@ static bool next_loser(struct work *work, const struct rules *rules,
     return true;
 }
 
-struct number subtract_count_in_runs(struct work *work, struct number bound, struct number modulus,
-                                     struct number first, struct number length)
+static void fill_histogram(struct work *work, const struct rules *rules, struct number bound,
+                           struct histogram *histogram)
 {
-    const struct number rounds = number_divide(work, bound, modulus);
-    const struct number residue = number_max(work, number_modulo(work, bound, modulus), first);
-    const struct number rest = number_min(work, number_subtract(work, residue, first), length);
-    return number_add(work, number_multiply(work, rounds, length), rest);
-}
-
-/* The values 0 and 1 each have a residues, since b is at least a. */
-static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
-{
-    const uint32_t wanted = theory_losing_value(rules);
-    const struct number first = residues_of(work, rules, number_of(wanted)).first;
-    return subtract_count_in_runs(work, bound, length_of(work, rules), first,
-                                  takes_of(rules).first);
+    histogram_add_cycle(histogram, bound, length_of(work, rules), takes_of(rules).first,
+                        number_of(1));
 }
 
 const struct theory subtract_range_theory = {
     .value = value,
     .value_reason = value_reason,
     .period = period,
+    .histogram = fill_histogram,
     .moves_to = moves_to,
     .next_loser = next_loser,
-    .count_losers = count_losers,
 };
 
 static void configure_bachet(struct work *work, struct rules *rules, struct span parameter)
@@ -165,10 +154,10 @@ static const struct theory bachet_theory = {
     .value = value,
     .value_reason = value_reason,
     .period = period,
+    .histogram = fill_histogram,
     .moves_to = moves_to,
     .explain = explain_bachet,
     .next_loser = next_loser,
-    .count_losers = count_losers,
 };
 
 const struct game bachet_game = {

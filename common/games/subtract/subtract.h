@@ -49,9 +49,5 @@ bool subtract_list_has_outlier(struct work *work, const struct subtract_set *set
 /* The sequence of a list's values. */
 struct sequence subtract_list_sequence(struct work *work, const struct subtract_set *set);
 
-/* How many numbers below `bound` have one of the `length` residues from `first` on. */
-struct number subtract_count_in_runs(struct work *work, struct number bound, struct number modulus,
-                                     struct number first, struct number length);
-
 /* Offers the takes of the range that fit the heap, and says if more are wanted. */
 bool subtract_offer_range(struct move_sink *sink, struct member_range range, struct number heap);

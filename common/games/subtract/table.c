@@ -103,7 +103,7 @@ const struct theory subtract_tabled_theory = {
     .value = sequenced_value,
     .value_reason = sequenced_value_reason,
     .period = sequenced_period,
+    .histogram = sequenced_histogram,
     .moves_to = moves_to,
     .next_loser = sequenced_next_loser,
-    .count_losers = sequenced_count_losers,
 };

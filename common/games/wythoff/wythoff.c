@@ -239,7 +239,7 @@ static const struct theory normal = {
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = next_loser,
-    .count_losers = count_losers,
+    .total_below[MEASURE_LOSERS] = count_losers,
 };
 
 static const struct theory misere = {
@@ -247,7 +247,7 @@ static const struct theory misere = {
     .moves_to = moves_to,
     .explain = explain,
     .next_loser = next_loser,
-    .count_losers = count_losers,
+    .total_below[MEASURE_LOSERS] = count_losers,
 };
 
 const struct game wythoff_game = {

@@ -1,0 +1,21 @@
+/* Finds a linear recurrence with which a sequence ends. */
+#pragma once
+
+#include "base/work.h"
+
+enum {
+    RECURRENCE_LONGEST = 512,
+    RECURRENCE_SPARE_TERMS =
+        4, /* besides the two for each coefficient, which any terms would fit */
+};
+
+/* x(j) = coefficients[0] x(j - 1) + coefficients[1] x(j - 2) + ..., among the terms from `first`.
+ */
+struct recurrence {
+    int64_t *coefficients;
+    size_t length; /* 0 if there is none */
+    size_t first;
+};
+
+/* The shortest with integer coefficients that has its spare terms, from the earliest term. */
+struct recurrence recurrence_find(struct work *work, const uint32_t *terms, size_t count);

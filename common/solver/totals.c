@@ -1,0 +1,212 @@
+/* Counts and totals come from a game's theory, or else from each start in turn. */
+#include "solver/totals.h"
+
+#include <assert.h>
+
+#include "base/quote.h"
+#include "model/theory.h"
+
+enum {
+    STEPS_PER_START = 4,
+    MOST_NUMBERS = 8, /* in a start */
+};
+
+static const struct rules *rules_of(const struct starts *starts)
+{
+    return starts->position.parts->rules;
+}
+
+/* The range bears on a start's last number, if not on all of them. */
+static struct number first_of(const struct starts *starts)
+{
+    return starts->position.numbers[rules_of(starts)->shape->start - 1];
+}
+
+static struct number end_of(const struct starts *starts)
+{
+    struct work *work = starts->solver->work;
+    return number_max(work, first_of(starts), number_next(work, starts->range.upto));
+}
+
+static bool is_empty(const struct starts *starts)
+{
+    return !starts_is_within(starts, &starts->range);
+}
+
+struct number totals_starts(const struct starts *starts)
+{
+    struct work *work = starts->solver->work;
+    const struct shape *shape = rules_of(starts)->shape;
+    if (shape->rising)
+        return number_subtract(work, number_triangle(work, end_of(starts)),
+                               number_triangle(work, first_of(starts)));
+    return number_power(work, number_subtract(work, end_of(starts), first_of(starts)),
+                        number_of(shape->start));
+}
+
+void totals_expect(const struct starts *starts, unsigned steps)
+{
+    search_budget_expect(starts->solver->work, (double)totals_starts(starts).word * steps,
+                         "going through every start");
+}
+
+static void fill_by_theory(const struct starts *starts, struct histogram *histogram)
+{
+    const struct rules *rules = rules_of(starts);
+    rules->theory->histogram(histogram->work, rules, end_of(starts), histogram);
+    histogram->removing = true;
+    rules->theory->histogram(histogram->work, rules, first_of(starts), histogram);
+}
+
+static void fill_from_each(struct starts *starts, struct histogram *histogram)
+{
+    struct work *work = histogram->work;
+    totals_expect(starts, 1);
+    if (totals_starts(starts).word > INT32_MAX)
+        work_fail(work, ERROR_LIMIT, "the values of at most %d starts are listed", INT32_MAX);
+    struct histogram_layer *layer = histogram_add_list(histogram, number_of(1));
+    const struct number_mark mark = number_mark(work);
+    do {
+        number_release(work, mark, starts->position.numbers, starts->position.number_count);
+        const struct position start = starts_position(starts);
+        const struct number value = solver_value(starts->solver, &start);
+        assert(value.word <= UINT32_MAX); /* it is from a table or a search */
+        histogram_note(work, layer, (uint32_t)value.word);
+    } while (starts_advance(starts));
+}
+
+void totals_histogram(struct starts *starts, struct histogram *histogram)
+{
+    if (is_empty(starts))
+        return;
+    if (rules_of(starts)->theory->histogram)
+        fill_by_theory(starts, histogram);
+    else
+        fill_from_each(starts, histogram);
+}
+
+/* Drops the numbers of a round, but for the start in hand and the total so far. */
+static void keep_total(const struct starts *starts, struct number_mark mark, struct number total)
+{
+    struct number kept[MOST_NUMBERS + 1] = {total};
+    const size_t count = starts->position.number_count;
+    assert(count <= MOST_NUMBERS);
+    memcpy(kept + 1, starts->position.numbers, count * sizeof *kept);
+    number_release(starts->solver->work, mark, kept, count + 1);
+}
+
+/* Finds the least or the greatest winning take of one start after another. */
+struct take_finder {
+    struct move_sink sink;
+    struct starts *starts;
+    struct position start;
+    bool greatest;
+    bool tries; /* the moves that are offered need not win */
+    struct position room;
+
+    bool found;
+    mpz_ptr take; /* the best so far, which outlasts the numbers of the game's loop */
+};
+
+static bool consider_move(struct move_sink *sink, const struct move *move)
+{
+    struct take_finder *finder = (struct take_finder *)sink;
+    struct work *work = sink->work;
+    const struct position *start = &finder->start;
+    search_budget_spend_on(work, 1, start->parts);
+    const struct number_mark mark = number_mark(work);
+    const bool wins =
+        !finder->tries ||
+        solver_loses(finder->starts->solver, position_after(work, start, move, &finder->room));
+    number_release(work, mark, NULL, 0);
+    if (!wins)
+        return true;
+
+    struct number take = number_of(0);
+    if (!part_taken(work, start->parts, move, &take))
+        work_fail(work, ERROR_UNSUPPORTED,
+                  "a winning move of %s leaves more than it found, so it has no take to add up",
+                  quote(start->parts->rules->name).string);
+    struct number_view view;
+    const mpz_srcptr integer = number_integer(work, take, &view);
+    if (!finder->found || (mpz_cmp(integer, finder->take) > 0) == finder->greatest)
+        mpz_set(finder->take, integer);
+    finder->found = true;
+    if (move->rank == RANK_AS_OFFERED)
+        return true;
+    return finder->greatest && (finder->tries || !move_replaces(move));
+}
+
+/* 0 for a start that loses, or has no move. */
+static struct number find_take(struct take_finder *finder)
+{
+    struct work *work = finder->sink.work;
+    finder->start = starts_position(finder->starts);
+    const struct part *start = finder->start.parts;
+    const struct theory *theory = start->rules->theory;
+    finder->found = finder->tries = false;
+    if (!starts_is_valid(finder->starts) || starts_loses(finder->starts))
+        return number_of(0);
+    const struct number target = number_of(theory->loses ? 0 : theory_losing_value(start->rules));
+    finder->tries = !theory->moves_to || !theory->moves_to(work, start, target, &finder->sink);
+    if (finder->tries)
+        start->rules->game->moves(work, start, &finder->sink);
+    return finder->found ? number_from_integer(work, finder->take) : number_of(0);
+}
+
+static struct number add_up_takes(struct starts *starts, bool greatest)
+{
+    struct work *work = starts->solver->work;
+    struct take_finder finder = {{consider_move, work, NULL}, starts, .greatest = greatest};
+    struct number total = number_of(0);
+    totals_expect(starts, STEPS_PER_START);
+    finder.take = number_variable(work, number_bits(work, starts->range.upto) + 1);
+    const struct number_mark mark = number_mark(work);
+    do {
+        total = number_add(work, total, find_take(&finder));
+        keep_total(starts, mark, total);
+    } while (starts_advance(starts));
+    return total;
+}
+
+static struct number add_up_losers(struct starts *starts, enum measure measure)
+{
+    struct work *work = starts->solver->work;
+    const size_t numbers = rules_of(starts)->shape->start;
+    struct number total = number_of(0);
+    const struct number_mark mark = number_mark(work);
+    for (; starts_seek_loser(starts); starts_advance(starts)) {
+        total = number_add(work, total,
+                           measure == MEASURE_LOSERS
+                               ? number_of(1)
+                               : number_sum(work, starts->position.numbers, numbers));
+        keep_total(starts, mark, total);
+    }
+    return total;
+}
+
+struct number totals_measure(struct starts *starts, enum measure measure)
+{
+    struct work *work = starts->solver->work;
+    const struct rules *rules = rules_of(starts);
+    const struct theory *theory = rules->theory;
+    if (is_empty(starts))
+        return number_of(0);
+    if (theory->total_below[measure]) {
+        const struct number all = theory->total_below[measure](work, rules, end_of(starts));
+        return number_subtract(work, all,
+                               theory->total_below[measure](work, rules, first_of(starts)));
+    }
+    if (measure == MEASURE_LEAST_TAKE || measure == MEASURE_GREATEST_TAKE)
+        return add_up_takes(starts, measure == MEASURE_GREATEST_TAKE);
+    if (measure == MEASURE_LOSERS && theory->histogram) {
+        struct histogram histogram = {.work = work};
+        fill_by_theory(starts, &histogram);
+        return histogram_of_value(&histogram, theory_losing_value(rules));
+    }
+    /* A theory skips to each loser in turn, at no cost to the budget. */
+    if (theory->histogram || theory->total_below[MEASURE_LOSERS])
+        search_budget_expect(work, (double)totals_measure(starts, MEASURE_LOSERS).word,
+                             "going through every losing start");
+    return add_up_losers(starts, measure);
+}

@@ -1,0 +1,28 @@
+/* Counts and totals over a bounded range of starts. */
+#pragma once
+
+#include "solver/starts.h"
+
+/* How many starts the range has, of which some may not be valid. The start in hand is its first. */
+struct number totals_starts(const struct starts *starts);
+
+/* Refuses the range at once if `steps` for each of them are past the search's budget. */
+void totals_expect(const struct starts *starts, unsigned steps);
+
+/* The measure of each start, added up. */
+struct number totals_measure(struct starts *starts, enum measure measure);
+
+/* The values of the starts. */
+void totals_histogram(struct starts *starts, struct histogram *histogram);
+
+/* Which sums of starts are to be counted. */
+struct sum_query {
+    struct number heaps;
+    bool unordered;
+    bool winning;
+    bool misere;           /* each heap acts as the nim heap of its value */
+    struct number modulus; /* 0 for none */
+};
+
+/* In sums.c: how many such sums there are of the heaps of a histogram, which is used up. */
+struct number sums_count(struct histogram *histogram, const struct sum_query *query);

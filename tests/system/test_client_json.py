@@ -56,7 +56,6 @@ FIELDS = {
     "ping": {"items": ["pong"]},
 }
 WORDY = ["explain nim 1 2", "check take=3 nim 2", "version", "stats", "classify nim x"]
-WORDY += ["pattern fibonacci"]
 
 
 def through_jq(text):
@@ -98,7 +97,8 @@ def test_every_key_is_in_the_manual(grundy):
     section = (SOURCE / "docs/grundy.md").read_text().split("## JSON")[1].split("\n## ")[0]
     definitions = " ".join(re.findall(r"^[: ] (.*)", section, re.MULTILINE))
     documented = re.findall(r"`(\w+)`", definitions)
-    assert keys_in(ask_all(grundy, [*FIELDS, *WORDY])) == set(documented)
+    requests = [*FIELDS, *WORDY, "pattern fibonacci"]
+    assert keys_in(ask_all(grundy, requests)) == set(documented)
 
 
 def test_one_request_has_no_case_or_line():

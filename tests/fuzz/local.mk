@@ -7,6 +7,8 @@
 FUZZER_core = 50000 300 common/% tests/fuzz/door.c tests/fuzz/mutator.c
 FUZZER_reader = 3000 200 common/% client/input/% client/request/% client/util/words.c
 FUZZER_move_input = 20000 60 common/% client/%
+FUZZER_config = 10000 300 common/% daemon/config/% daemon/util/%
+FUZZER_inbox = 2000 60 common/% daemon/%
 
 FUZZ_CC = clang
 FUZZ_OPTIONS = -seed=1 -runs=$(word 1,$(FUZZER_$*))

@@ -372,19 +372,26 @@ struct victim policy_find_victim(const struct policy *policy, size_t freeing)
     return choose_victim(policy, freeing);
 }
 
-/* If room never comes by itself it tries anyway, rarely enough to waste little of its time. */
 void policy_put_out(struct job_share *job, uint64_t now)
 {
     assert(job->state == JOB_LEAVING && job->connection);
     job->state = JOB_OUT;
     job->need = MAX(job->need, job->held);
     job->held = 0;
-    job->retry_at = now + CLOCK_SECOND + 4 * job->spent;
+    job->out_since = now;
+    job->has_given_way = true;
 }
 
 static size_t yet_to_take(const struct job_share *job)
 {
-    return job->retry_at > 0 && job->need > job->held ? job->need - job->held : 0;
+    return job->has_given_way && job->need > job->held ? job->need - job->held : 0;
+}
+
+/* If room does not come by itself it tries anyway: while others work, rarely enough to waste
+ * little. */
+static bool is_overdue(const struct policy *policy, const struct job_share *job, uint64_t now)
+{
+    return now >= job->out_since + CLOCK_SECOND + (policy->running_count > 0 ? 4 * job->spent : 0);
 }
 
 void policy_readmit(struct policy *policy, uint64_t now)
@@ -398,7 +405,7 @@ void policy_readmit(struct policy *policy, uint64_t now)
     for (job = TAILQ_FIRST(&policy->begun); job; job = TAILQ_NEXT(job, in_begun)) {
         if (job->state == JOB_OUT) {
             job->is_forced = memory_deficit(policy->memory, promised + job->need) > 0;
-            if (job->is_forced && !(may_force && now >= job->retry_at))
+            if (job->is_forced && !(may_force && is_overdue(policy, job, now)))
                 continue;
             job->state = JOB_NEW;
             may_force = false;

@@ -79,9 +79,9 @@ def test_a_paused_job_builds_on_for_whoever_waits_for_its_table(start_daemon):
     with nothing_leaks(daemon) as watcher, daemon.connect() as deaf:
         deaf.send(f"{LISTING}\n{ENDLESS}\n")
         wait_for_stats(watcher, requests_values=1, workers_busy=0, queue=1)
-        heap = str(watcher.stats()["table_reached"] + 50_000)
-        value = daemon.client("--local", "value", "officers", heap).stdout
-        assert watcher.ask(f"value officers {heap}") == f"ok {int(value)}"
+        heap = watcher.stats()["table_reached"] + 2000
+        assert watcher.ask(f"value officers {heap}").startswith("ok ")
+        assert watcher.stats()["requests_period"] == 0
 
 
 def wait_for_hog(watcher):

@@ -45,7 +45,7 @@ static struct number count_starts(struct starts *starts, bool winning)
     return number_subtract(work, all, totals_measure(starts, MEASURE_LOSERS));
 }
 
-static struct number count_sums(struct starts *starts, const struct sum_query *query)
+static struct number count_sums(struct starts *starts, struct sum_query query)
 {
     struct work *work = starts->solver->work;
     const struct rules *rules = starts->position.parts->rules;
@@ -53,18 +53,19 @@ static struct number count_sums(struct starts *starts, const struct sum_query *q
         work_fail(work, ERROR_UNSUPPORTED,
                   "heaps= counts sums of heaps, but the %ss of %s form one game, and no sum",
                   rules->shape->noun, quote(rules->name).string);
-    if (number_is(query->heaps, 0))
-        return number_of(query->winning == query->misere);
-    if (number_is(query->heaps, 1))
-        return count_starts(starts, query->winning);
-    if (query->misere && !rules->theory->value)
+    if (number_is(query.heaps, 0))
+        return number_of(query.winning == query.misere);
+    if (number_is(query.heaps, 1))
+        return count_starts(starts, query.winning);
+    if (query.misere && !rules->theory->value)
         work_fail(work, ERROR_UNSUPPORTED,
                   "heaps= counts by values, and in misere play they do not decide a sum of %s: "
                   "they do for nim, bachet and subtract",
                   quote(rules->name).string);
     struct histogram histogram = {.work = work};
     totals_histogram(starts, &histogram);
-    return sums_count(&histogram, query);
+    query.unordered &= histogram_of_heaps(&histogram).word > 1; /* else there is only one order */
+    return sums_count(&histogram, &query);
 }
 
 static void write_result(struct work *work, struct number result, struct number modulus)
@@ -85,7 +86,7 @@ static void answer_count(struct work *work, struct request *request)
         .modulus = read_modulus(work, request),
     };
     const struct number count = option_is_given(request, &option_heaps)
-                                    ? count_sums(&starts, &query)
+                                    ? count_sums(&starts, query)
                                     : count_starts(&starts, query.winning);
     write_result(work, count, query.modulus);
 }

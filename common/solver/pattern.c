@@ -82,6 +82,7 @@ static struct survey tabulate(struct starts *starts)
                             .size = number_power(work, side, number_of(numbers)).word};
     if (survey.size > INT32_MAX)
         work_fail(work, ERROR_LIMIT, "a pattern is sought in at most %d starts", INT32_MAX);
+    work_charge(work, survey.size);
     survey.cells = work_allocate(work, survey.size, sizeof *survey.cells);
     memset(survey.cells, 0xff, survey.size * sizeof *survey.cells);
     const struct number_mark mark = number_mark(work);
@@ -178,6 +179,8 @@ static bool report_outcomes(const struct survey *outcomes)
 {
     struct work *work = outcomes->work;
     const struct table_period period = find_period(outcomes, outcomes->side - 1);
+    if (!period.length)
+        return false;
     const size_t tuples =
         number_power(work, number_of(period.length), number_of(outcomes->numbers)).word;
     bool any = false;

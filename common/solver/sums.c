@@ -245,7 +245,10 @@ static double digits_of_sums(struct work *work, const struct sum_query *query, s
            (number_log10(number_add(work, others, query->heaps)) - number_log10(chosen));
 }
 
-/* Refuses harmonics that cost too much to add up, with numbers that are about `bits` long. */
+/*
+ * Refuses harmonics that cost too much to add up, with numbers that are about `bits` long. A round
+ * of the recurrence is some passes over a number, and one of a power two products and remainders.
+ */
 static void expect_steps(const struct spectrum *spectrum, double bits, bool exact)
 {
     struct work *work = spectrum->work;
@@ -254,12 +257,10 @@ static void expect_steps(const struct spectrum *spectrum, double bits, bool exac
     const double overhead = bits > 32 ? 6 * BIG_COST : WORD_COST;
     const double product = (double)number_product_steps((size_t)fmin(bits, 0x1p40));
     const double factor = (double)number_bits(work, spectrum->heaps) / GMP_NUMB_BITS;
-    const double rounds =
-        (double)(query->unordered ? query->heaps.word : number_bits(work, query->heaps));
-    const double round = query->unordered ? limbs * (6 + fmin(factor, limbs))
-                         : exact          ? 0
-                                          : 8 * product;
-    const double each = rounds * (overhead + round) + product;
+    double each = (double)query->heaps.word * (overhead + limbs * (6 + fmin(factor, limbs)));
+    if (!query->unordered)
+        each = (double)number_bits(work, query->heaps) * (overhead + (exact ? 0 : 8 * product)) +
+               product;
     search_budget_expect(work, (double)(spectrum->count + 1) * each / NANOSECONDS_PER_STEP,
                          query->unordered ? "counting with ordered=no" : "this count");
 }
@@ -310,8 +311,7 @@ static struct number add_up(const struct spectrum *spectrum, struct number modul
                            number_reduce(work, sum.removed, modulus));
 }
 
-/* The shared part of the divisor widens the modulus and is divided out, and the rest is inverted.
- */
+/* The shared part of the divisor widens the modulus and is divided out. The rest is inverted. */
 static struct number count_modulo(const struct spectrum *spectrum, struct number masks,
                                   struct number shared)
 {
@@ -347,7 +347,6 @@ struct number sums_count(struct histogram *histogram, const struct sum_query *qu
     if (!has_modulus)
         expect_digits(work, digits);
     analyse(&spectrum, histogram);
-
     const struct number masks = number_power(work, number_of(2), number_of(spectrum.bits));
 
     /* A modulus is of no help where it is longer than the count. */
@@ -362,5 +361,7 @@ struct number sums_count(struct histogram *histogram, const struct sum_query *qu
     }
     expect_steps(&spectrum, bits, true);
     const struct number count = number_divide(work, add_up(&spectrum, number_of(0)), masks);
+    if (!has_modulus)
+        expect_digits(work, (double)number_digits_at_least(count));
     return number_reduce(work, count, query->modulus);
 }

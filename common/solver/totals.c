@@ -46,8 +46,11 @@ struct number totals_starts(const struct starts *starts)
 
 void totals_expect(const struct starts *starts, unsigned steps)
 {
-    search_budget_expect(starts->solver->work, (double)totals_starts(starts).word * steps,
-                         "going through every start");
+    struct work *work = starts->solver->work;
+    /* A range that is too long in one number is not worth raising to a power. */
+    const struct number side = number_subtract(work, end_of(starts), first_of(starts));
+    const uint64_t count = number_is_word(side) ? totals_starts(starts).word : side.word;
+    search_budget_expect(work, (double)count * steps, "going through every start");
 }
 
 static void fill_by_theory(const struct starts *starts, struct histogram *histogram)
@@ -185,6 +188,41 @@ static struct number add_up_losers(struct starts *starts, enum measure measure)
     return total;
 }
 
+/* Over the heaps from `from` to just before `end`, which is not 0. */
+static struct number measure_between(const struct starts *starts, enum measure measure,
+                                     struct number from, struct number end)
+{
+    const struct start_range range = {from, number_previous(starts->solver->work, end), true};
+    struct starts stretch = starts_listed(starts->solver, &starts->position, range);
+    return totals_measure(&stretch, measure);
+}
+
+/* Each round of a period has the losers of the round before, a period later. */
+static bool add_up_periods(const struct starts *starts, struct number *total)
+{
+    struct work *work = starts->solver->work;
+    const struct period period = rules_of(starts)->theory->period(work, rules_of(starts));
+    const struct number end = end_of(starts);
+    const struct number first = number_max(work, first_of(starts), period.preperiod);
+    const struct number second = number_add(work, first, period.length);
+    if (!number_less(work, second, end))
+        return false;
+    /* These rounds follow the first, and the last may be cut short. */
+    const struct number later = number_subtract(work, end, second);
+    const struct number rounds = number_divide(work, later, period.length);
+    const struct number shift = number_multiply(work, number_triangle(work, rounds), period.length);
+    const struct number rest =
+        number_subtract(work, end, number_modulo(work, later, period.length));
+    const struct number terms[] = {
+        measure_between(starts, MEASURE_LOSING_HEAPS, first_of(starts), second),
+        number_multiply(work, rounds, measure_between(starts, MEASURE_LOSING_HEAPS, first, second)),
+        number_multiply(work, shift, measure_between(starts, MEASURE_LOSERS, first, second)),
+        measure_between(starts, MEASURE_LOSING_HEAPS, rest, end),
+    };
+    *total = number_sum(work, terms, sizeof terms / sizeof *terms);
+    return true;
+}
+
 struct number totals_measure(struct starts *starts, enum measure measure)
 {
     struct work *work = starts->solver->work;
@@ -204,9 +242,15 @@ struct number totals_measure(struct starts *starts, enum measure measure)
         fill_by_theory(starts, &histogram);
         return histogram_of_value(&histogram, theory_losing_value(rules));
     }
-    /* A theory skips to each loser in turn, at no cost to the budget. */
-    if (theory->histogram || theory->total_below[MEASURE_LOSERS])
-        search_budget_expect(work, (double)totals_measure(starts, MEASURE_LOSERS).word,
-                             "going through every losing start");
+    if (!theory->next_loser)
+        totals_expect(starts, STEPS_PER_START);
+    if (theory->histogram || theory->total_below[MEASURE_LOSERS]) {
+        /* A period may be hard to prove, so it is sought only where there is no other way. */
+        const uint64_t losers = totals_measure(starts, MEASURE_LOSERS).word;
+        struct number total = number_of(0);
+        if (losers > work->search->steps && theory->period && add_up_periods(starts, &total))
+            return total;
+        search_budget_expect(work, (double)losers, "going through every losing start");
+    }
     return add_up_losers(starts, measure);
 }

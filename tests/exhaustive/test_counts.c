@@ -185,7 +185,9 @@ TEST(huge_ranges_and_sets)
     expect_same("count heaps=10^18 mod=10^9+7 upto=2 subtract:1", "value nim 359738130");
     expect("count heaps=10^18 upto=1 kayles", "ok 1");
     expect("count heaps=10^18+1 upto=1 misere nim", "ok 1");
-    expect("count heaps=10^18 upto=0 kayles", "ok 0");
+    expect("count heaps=10^18 ordered=no upto=0 kayles", "ok 0");
+    expect_same("total of=losing upto=2e40 bachet:1",
+                "value nim 10000000000000000000000000000000000000001e40");
 }
 
 static void add_takes(long totals[3], const struct board *board)
@@ -235,6 +237,22 @@ static void compare_totals(const struct rulebook *rules, bool misere)
 TEST(totals)
 {
     for_each_game(10, compare_totals);
+}
+
+/* A search= too small for every loser leaves only the period. */
+TEST(totals_by_periods)
+{
+    for (int round = 0; round < rounds(100); round++) {
+        const char *base = one_in(2) ? "0^1" : "10^30";
+        const char *range = format("from=%s+%d upto=%s+%d %s", base, draw(0, 150), base,
+                                   draw(3000, 4000), random_periodic_game());
+        const struct list losers = items_of(format("losing %s", range));
+        mpz_ptr total = scratch_number();
+        for (int i = 0; i < losers.count; i++)
+            mpz_add(total, total, parse_decimal(losers.items[i]));
+        expect_number("total of=losing search=150", range, total);
+        scratch_clear();
+    }
 }
 
 /* The difference of two totals is one opening's take, so an error in either would show. */
@@ -291,6 +309,16 @@ TEST(rules_agree_with_their_games)
     expect_prefix("total of=least-take upto=5 rule(n -> [n-1, n-1] if n > 0)", "err unsupported");
 }
 
+TEST(a_count_is_held_to_the_limit_on_digits)
+{
+    const size_t digits = test_settings.limits.digits;
+    test_settings.limits.digits = 40;
+    expect_prefix("count heaps=60 ordered=no upto=60 kayles", "ok ");
+    expect_prefix("count heaps=99 ordered=no upto=99 kayles", "err limit ask with mod=");
+    expect_prefix("count heaps=99 ordered=no upto=99 mod=10^39 kayles", "ok ");
+    test_settings.limits.digits = digits;
+}
+
 TEST(refusals)
 {
     static const char *const cases[][2] = {
@@ -303,6 +331,8 @@ TEST(refusals)
         {"count heaps=3 upto=10^100000 nim", "err limit counting with such long values"},
         {"count heaps=2 upto=10^9 fibonacci", "err limit going through every start"},
         {"total of=least-take upto=10^9 kayles", "err limit going through every start"},
+        {"total of=losing upto=10^9 rule(n -> n-1)", "err limit going through every start"},
+        {"total of=losing upto=10^99 subtract:1e20-3e20", "err limit going through every losing"},
         {"total of=losing upto=10^12 wythoff", "err limit going through every losing start"},
         {"total of=least-take upto=10^100000 fibonacci", "err limit a total over so many terms"},
     };
@@ -318,9 +348,11 @@ int main(void)
         cmocka_unit_test(periodic_sums_anywhere),
         cmocka_unit_test(huge_ranges_and_sets),
         cmocka_unit_test(totals),
+        cmocka_unit_test(totals_by_periods),
         cmocka_unit_test(fibonacci_totals_of_huge_openings),
         cmocka_unit_test(published_answers),
         cmocka_unit_test(rules_agree_with_their_games),
+        cmocka_unit_test(a_count_is_held_to_the_limit_on_digits),
         cmocka_unit_test(refusals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,8 +63,7 @@ libcore_a_SOURCES = \
 	common/games/moore/moore.c common/games/moore/moore.h \
 	common/games/moore/theory.c \
 	common/games/moore/values.c \
-	common/games/octal/misere_kayles.c \
-	common/games/octal/octal.c common/games/octal/octal.h \
+	common/games/octal/octal.c \
 	common/games/octal/split_kernel.c common/games/octal/split_kernel.h \
 	common/games/octal/split_plan.c common/games/octal/split_plan.h \
 	common/games/octal/split_values.c common/games/octal/split_values.h \
@@ -85,8 +84,14 @@ libcore_a_SOURCES = \
 	common/solver/explain.c \
 	common/solver/graph.c common/solver/graph.h \
 	common/solver/infer_move.c \
+	common/solver/misere.c \
 	common/solver/move_list.c \
 	common/solver/pattern.c common/solver/pattern.h \
+	common/solver/quotient.c common/solver/quotient.h \
+	common/solver/quotient_candidate.c common/solver/quotient_candidate.h \
+	common/solver/quotient_table.c common/solver/quotient_table.h \
+	common/solver/quotient_text.c \
+	common/solver/quotient_verifier.c common/solver/quotient_verifier.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \
 	common/solver/search.c \
@@ -106,6 +111,7 @@ libcore_a_SOURCES = \
 	common/protocol/verb_move.c \
 	common/protocol/verb_pattern.c \
 	common/protocol/verb_period.c \
+	common/protocol/verb_quotient.c \
 	common/protocol/verb_ping.c \
 	common/protocol/verb_sample.c \
 	common/protocol/verb_zeckendorf.c \

@@ -132,6 +132,16 @@ static void write_key(struct text *out, struct span key)
     text_append_char(out, ':');
 }
 
+static void write_fields(struct text *out, struct span items)
+{
+    for (struct span item, name, value; reply_next_item(&items, &item);) {
+        while (syntax_next_option(&item, &name, &value)) {
+            write_key(out, name);
+            append_quoted(out, value);
+        }
+    }
+}
+
 static void write_pairs(struct text *out, const char *key, struct span items)
 {
     open_member(out, key, '{');
@@ -205,6 +215,9 @@ static void write_member(struct text *out, const struct reply_member *member, st
         break;
     case MEMBER_LAWS:
         write_laws(out, key, *body);
+        break;
+    case MEMBER_FIELDS:
+        write_fields(out, *body);
         break;
     default:
         write_items(out, member, *body);

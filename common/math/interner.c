@@ -110,3 +110,16 @@ void cell_list_sort(struct cell_list *list)
         cells[place] = cell;
     }
 }
+
+void cell_list_add_bytes(struct work *work, struct cell_list *list, const void *bytes,
+                         size_t length)
+{
+    const size_t cells = length / sizeof *list->items + 1;
+    cell_list_add(work, list, (uint32_t)length);
+    list->items =
+        work_grow(work, list->items, &list->capacity, list->count + cells, sizeof *list->items);
+    list->items[list->count + cells - 1] = 0;
+    if (length > 0)
+        memcpy(list->items + list->count, bytes, length);
+    list->count += cells;
+}

@@ -78,3 +78,7 @@ static inline struct cell_span interner_cells(const struct interner *interner, u
 }
 
 void cell_list_sort(struct cell_list *list);
+
+/* Appends the length, and then the bytes. */
+void cell_list_add_bytes(struct work *work, struct cell_list *list, const void *bytes,
+                         size_t length);

@@ -16,6 +16,7 @@ const struct rules *rules_new(struct work *work, const struct game *game, struct
     *rules = (struct rules){
         .game = game,
         .name = name,
+        .spelling = parameter,
         .play = play,
         .shape = game->shape,
         .theory = game->theory[play] ? game->theory[play] : &no_theory,
@@ -76,10 +77,11 @@ void search_budget_set(struct work *work, uint64_t steps)
 
 void search_budget_fail(struct work *work)
 {
+    const char *remark = work->search->remark;
     work_fail(work, ERROR_LIMIT,
               "no theorem covers this, and a search did not finish within search=%" PRIu64
-              " steps: a larger search= goes further",
-              work->search->steps);
+              " steps%s%s: a larger search= goes further",
+              work->search->steps, remark ? ", and " : "", remark ? remark : "");
 }
 
 void search_budget_expect(struct work *work, double steps, const char *task)

@@ -6,6 +6,7 @@
 
 #include "math/histogram.h"
 #include "model/move.h"
+#include "tables/period.h"
 
 enum play {
     PLAY_NORMAL,
@@ -19,11 +20,13 @@ struct rules {
     const struct game *game;
     struct span name;       /* as the request spelled it */
     struct span definition; /* of a game that the request or the site wrote out; else empty */
+    struct span spelling;   /* of the parameter, once any name for it is expanded */
     enum play play;
     const struct shape *shape;
     const struct theory *theory;
-    struct number parameter; /* for a game whose parameter is one number */
-    void *detail;            /* the game's own; pin any number kept in it */
+    struct period_test period_test; /* what would prove a period in a misere quotient */
+    struct number parameter;        /* for a game whose parameter is one number */
+    void *detail;                   /* the game's own; pin any number kept in it */
 };
 
 /*
@@ -152,6 +155,8 @@ struct search_budget {
     uint64_t asked; /* the request's search=, or 0 */
     uint64_t steps;
     uint64_t spent;
+    struct span request; /* by which a search that ran out is remembered */
+    const char *remark;  /* for the refusal: what else was tried, or NULL */
 };
 
 /* Sets work->search from the request's search=, or from 0 for the default. */

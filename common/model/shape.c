@@ -86,6 +86,7 @@ const struct shape heaps_shape = {
     .width = 1,
     .start = 1,
     .independent = true,
+    .shrinks = true,
     .mismatch = shape_heaps_mismatch,
     .guess = guess_in_heap,
 };
@@ -95,6 +96,7 @@ const struct shape splitting_shape = {
     .width = 1,
     .start = 1,
     .independent = true,
+    .shrinks = true,
     .splits = true,
     .mismatch = shape_heaps_mismatch,
     .guess = guess_in_heap,

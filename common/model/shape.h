@@ -23,9 +23,9 @@ struct shape {
     size_t start;     /* the numbers in a start */
     bool independent; /* each heap is a game of its own */
     bool rising;      /* a start is listed only as `simplify` leaves it: A <= B */
-    bool splits;      /* a take may leave two pieces */
-    bool
-        leaves; /* a move takes nothing: it names the heaps that it leaves, and `guess` judges it */
+    bool shrinks;   /* a heap is one number, any number is a heap, and a move leaves smaller ones */
+    bool splits;    /* a take may leave two pieces */
+    bool leaves;    /* a move takes nothing, but names what it leaves; `guess` judges it */
     bool has_limit; /* for those who draw it: a heap's second number is the most to take */
 
     const char *names; /* of a heap's numbers, as "n,m"; or NULL */

@@ -41,6 +41,7 @@ static void answer_explain(struct work *work, struct request *request)
     const struct position position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
+    solver.shows_method = true;
     solver_analyse(&solver, &position, &analysis);
     reply_string(work, analysis.loses ? " P" : " N");
     solver_explain(&analysis);

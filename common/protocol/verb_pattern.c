@@ -12,6 +12,7 @@ static uint64_t default_upto(size_t numbers)
 static void answer_pattern(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
+    solver.shows_method = true; /* by whether it has values */
     const struct position game = request_game(work, request);
     const uint64_t fallback = default_upto(game.parts->rules->shape->start);
     pattern_report(&solver, &game, option_number(work, request, &option_upto, fallback));

@@ -39,6 +39,7 @@ enum member_type {
     MEMBER_WORDS,  /* a list */
     MEMBER_PAIRS,  /* an object, each item a key=value */
     MEMBER_LAWS,   /* an object, each item a name and then key=value words */
+    MEMBER_FIELDS, /* a member for each word, which is a key=value */
     MEMBER_ITEMS,  /* a list, each item a text */
     MEMBER_MOVES,  /* each a move */
     MEMBER_STARTS, /* each some heaps */
@@ -89,6 +90,7 @@ struct verb {
     X(values) \
     X(period) \
     X(pattern) \
+    X(quotient) \
     X(sample) \
     X(arrange) \
     X(games) \

@@ -1,5 +1,6 @@
-/* Proofs in words. A game's theory gives its own; the account of values and of search is here. */
+/* Proofs in words. A game's theory gives its own; the account of the other methods is here. */
 #include "number/reply.h"
+#include "solver/quotient.h"
 #include "solver/solver.h"
 #include "syntax/notation.h"
 
@@ -183,6 +184,34 @@ static void explain_search(const struct analysis *analysis)
         show_answers(analysis);
 }
 
+static void explain_quotient(const struct analysis *analysis)
+{
+    struct work *work = analysis->solver->work;
+    struct quotient *quotient = analysis->solver->quotient;
+    const struct candidate *proved = &quotient->view.stage->proved;
+    reply_step(
+        work,
+        "misere values do not xor, but each heap has an element in a monoid of order %zu, the "
+        "misere quotient, and a sum is proved to lose exactly when the product is a losing element",
+        proved->monoid.order);
+    size_t count = 0;
+    for (struct component component = {0}; component_next(analysis->position, &component);
+         count++) {
+        if (count < SHOWN_COMPONENTS) {
+            reply_item(work);
+            notation_write_part(work, &component.heaps, DETAIL_ABBREVIATED);
+            reply_string(work, " has the element ");
+            quotient_write_element(work, proved, quotient_heap(quotient, &component.heaps).element);
+        }
+    }
+    if (count > SHOWN_COMPONENTS)
+        reply_step(work, "and so on for %zu more", count - SHOWN_COMPONENTS);
+    reply_step(work, "the product is ");
+    quotient_write_element(work, proved, quotient_product(quotient, analysis->position));
+    reply_string(work, analysis->loses ? ", a losing element, and no move leads from one to another"
+                                       : ", which is no losing element, so some move leads to one");
+}
+
 void solver_explain(const struct analysis *analysis)
 {
     struct work *work = analysis->solver->work;
@@ -196,6 +225,8 @@ void solver_explain(const struct analysis *analysis)
         analysis->theory->explain(work, &analysis->whole);
     if (analysis->method == METHOD_VALUES)
         explain_values(analysis, best);
+    else if (analysis->method == METHOD_QUOTIENT)
+        explain_quotient(analysis);
     else if (analysis->method == METHOD_SEARCH)
         explain_search(analysis);
     if (!analysis->loses) {

@@ -1,6 +1,7 @@
 /* Asks each component for its moves, and passes them on to a ranking. */
 #include <assert.h>
 
+#include "solver/quotient.h"
 #include "solver/solver.h"
 
 /* Takes the moves of one component. */
@@ -19,6 +20,13 @@ struct relay {
     struct solver *solver;
     struct number target;
     struct position room;
+
+    /* With a quotient: the component, the element of all the others, and its latest winning split.
+     */
+    struct quotient_heap heap;
+    element_t others;
+    uint64_t latest_piece;
+    bool run_is_over;
 };
 
 /* A theory that sees several parts as one numbers all their heaps in a row. */
@@ -70,12 +78,11 @@ static bool pass_move(struct move_sink *sink, const struct move *move)
     if (!ranking_wants(relay->ranking, &candidate))
         return false;
     if (relay->wins) {
-        search_budget_spend_on(sink->work, 2, &relay->component.heaps);
         const struct number_mark mark = number_mark(sink->work);
         const bool wins = relay->wins(relay, &candidate.move);
         number_release(sink->work, mark, NULL, 0);
         if (!wins)
-            return true;
+            return !relay->run_is_over;
     }
     return ranking_add(relay->ranking, &candidate);
 }
@@ -119,6 +126,7 @@ static void winning_by_theory(const struct analysis *analysis, struct relay *rel
 
 static bool leaves_a_loss(struct relay *relay, const struct move *move)
 {
+    search_budget_spend_on(relay->sink.work, 2, &relay->component.heaps);
     return solver_loses(relay->solver, position_after(relay->sink.work, relay->ranking->position,
                                                       move, &relay->room));
 }
@@ -129,12 +137,65 @@ static void winning_by_search(const struct analysis *analysis UNUSED, struct rel
     pass_all_moves(relay);
 }
 
+static const struct position *component_after(struct relay *relay, const struct move *move)
+{
+    struct move within = *move;
+    within.first = 0;
+    return part_after(relay->sink.work, &relay->component.heaps, &within, &relay->room);
+}
+
+/* Once both pieces are in the period, the splits repeat too: a round without a win ends their run.
+ */
+static bool leaves_a_losing_product(struct relay *relay, const struct move *move)
+{
+    struct quotient *quotient = relay->solver->quotient;
+    const struct monoid *monoid = quotient_monoid(quotient);
+    const struct table_period period = relay->heap.period;
+    const element_t left = relay->heap.game < QUOTIENT_MOST_GAMES
+                               ? quotient_after(quotient, &relay->heap, move)
+                               : quotient_product(quotient, component_after(relay, move));
+    const bool wins = monoid->loses[monoid_times(monoid, relay->others, left)];
+    const uint64_t smaller = move->piece_count > 0 ? move->pieces->word : 0;
+    work_charge(relay->sink.work, 30);
+    if (wins || smaller <= period.start + 1)
+        relay->latest_piece = smaller;
+    relay->run_is_over = period.length && smaller >= relay->latest_piece + period.length;
+    return wins;
+}
+
+static void winning_by_quotient(const struct analysis *analysis, struct relay *relay)
+{
+    struct work *work = relay->sink.work;
+    const struct position *position = analysis->position;
+    const struct part *component = &relay->component.heaps;
+    struct quotient *quotient = relay->solver->quotient;
+    const struct monoid *monoid = quotient_monoid(quotient);
+    element_t *later = work_resize(work, NULL, position->number_count + 1, sizeof *later);
+    size_t count = 0;
+    for (struct component next = {0}; component_next(position, &next);)
+        later[count++] = quotient_heap(quotient, &next.heaps).element;
+    /* Each becomes the product of those from it to the end. */
+    for (later[count] = 0; count > 0; count--)
+        later[count - 1] = monoid_times(monoid, later[count - 1], later[count]);
+
+    const struct number_mark mark = number_mark(work);
+    element_t before = 0;
+    relay->wins = leaves_a_losing_product;
+    for (size_t i = 0; component_next(position, &relay->component); i++) {
+        relay->heap = quotient_heap(quotient, component);
+        relay->others = monoid_times(monoid, before, later[i + 1]);
+        component->rules->game->moves(work, component, &relay->sink);
+        before = monoid_times(monoid, before, relay->heap.element);
+        number_release(work, mark, NULL, 0);
+    }
+    work_resize(work, later, 0, 1);
+}
+
 static bool leaves_the_target(struct relay *relay, const struct move *move)
 {
     struct work *work = relay->sink.work;
-    struct move within = *move;
-    within.first = 0;
-    const struct position *after = part_after(work, &relay->component.heaps, &within, &relay->room);
+    search_budget_spend_on(work, 2, &relay->component.heaps);
+    const struct position *after = component_after(relay, move);
     struct number rest = relay->target;
     for (struct component piece = {0}; component_next(after, &piece);)
         rest = number_xor(work, rest, solver_component_value(relay->solver, &piece.heaps));
@@ -173,6 +234,7 @@ void solver_winning_moves(const struct analysis *analysis, struct ranking *ranki
     static void (*const methods[])(const struct analysis *, struct relay *) = {
         [METHOD_THEORY] = winning_by_theory,
         [METHOD_VALUES] = winning_by_values,
+        [METHOD_QUOTIENT] = winning_by_quotient,
         [METHOD_SEARCH] = winning_by_search,
     };
     struct relay relay = relay_to(ranking);

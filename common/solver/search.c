@@ -227,8 +227,8 @@ static void step(struct search *search)
         finish_frame(search);
 }
 
-uint32_t solver_search(struct solver *solver, enum search_goal goal,
-                       const struct position *position)
+bool solver_search(struct solver *solver, enum search_goal goal, const struct position *position,
+                   uint64_t pause, uint32_t *result)
 {
     struct work *work = solver->work;
     if (!solver->searches[goal]) {
@@ -241,13 +241,15 @@ uint32_t solver_search(struct solver *solver, enum search_goal goal,
     }
     struct search *search = solver->searches[goal];
     for (;;) {
+        while (search->depth > 0 && work->search->spent < pause)
+            step(search);
+        if (search->depth > 0)
+            return false;
         search->nodes.count = 0;
         for (struct component component = {0}; component_next(position, &component);)
             add_node(search, graph_node(&search->graph, &component.heaps));
-        const uint32_t result = visit(search);
-        if (result != UNSOLVED)
-            return result;
-        while (search->depth > 0)
-            step(search);
+        *result = visit(search);
+        if (*result != UNSOLVED)
+            return true;
     }
 }

@@ -40,7 +40,9 @@ struct number solver_component_value(struct solver *solver, const struct part *c
     assert(component->rules->play == PLAY_NORMAL);
     struct part alone = *component;
     const struct position position = position_of(&alone);
-    return number_of(solver_search(solver, SEARCH_VALUE, &position));
+    uint32_t found = 0;
+    solver_search(solver, SEARCH_VALUE, &position, UINT64_MAX, &found);
+    return number_of(found);
 }
 
 /* Whether the position is one part, or a sum that could be written as one. */
@@ -101,6 +103,7 @@ static void choose_method(struct solver *solver, const struct position *position
 void solver_analyse(struct solver *solver, const struct position *position,
                     struct analysis *analysis)
 {
+    uint32_t wins = 0;
     choose_method(solver, position, analysis);
     switch (analysis->method) {
     case METHOD_THEORY:
@@ -110,8 +113,10 @@ void solver_analyse(struct solver *solver, const struct position *position,
         sum_values(analysis);
         analysis->loses = number_is(nim_sum_value(&analysis->sum), 0);
         break;
+    case METHOD_QUOTIENT:
     case METHOD_SEARCH:
-        analysis->loses = solver_search(solver, SEARCH_MISERE_OUTCOME, position) == 0;
+        analysis->method = solver_settle_misere(solver, SEARCH_MISERE_OUTCOME, position, &wins);
+        analysis->loses = !wins;
         break;
     }
 }
@@ -133,5 +138,7 @@ struct number solver_value(struct solver *solver, const struct position *positio
     }
     if (analysis.method == METHOD_THEORY && analysis.theory->loses(solver->work, &analysis.whole))
         return number_of(0);
-    return number_of(solver_search(solver, SEARCH_MISERE_VALUE, position));
+    uint32_t value = 0;
+    solver_settle_misere(solver, SEARCH_MISERE_VALUE, position, &value);
+    return number_of(value);
 }

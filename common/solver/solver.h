@@ -1,4 +1,4 @@
-/* Who wins a position, with which moves, and why: by theory, by the xor of values, or by search. */
+/* Who wins a position, with which moves, and why: by theory, values, a quotient or search. */
 #pragma once
 
 #include "math/nim_sum.h"
@@ -17,6 +17,15 @@ struct solver {
     struct search *searches[SEARCH_GOAL_COUNT];
     struct number *values; /* lent to each analysis in turn */
     size_t value_capacity;
+
+    /* For misere.c. */
+    bool shows_method; /* in its reply, so earlier requests must not sway the choice */
+    uint64_t effort;
+    struct quotient *quotient;
+    struct quotient *quotient_with_nim;
+    struct position beside_nim;
+    const struct rules *nim;
+    atomic_bool *ran_out;
 };
 
 static inline struct solver solver_for(struct work *work)
@@ -27,6 +36,7 @@ static inline struct solver solver_for(struct work *work)
 enum method {
     METHOD_THEORY,
     METHOD_VALUES,
+    METHOD_QUOTIENT, /* the solver's, until the next analysis */
     METHOD_SEARCH,
 };
 
@@ -64,9 +74,26 @@ struct number solver_component_value(struct solver *solver, const struct part *c
  */
 bool solver_is_past_values(struct number n, const struct part *component);
 
-/* In search.c: from the bare rules. */
-uint32_t solver_search(struct solver *solver, enum search_goal goal,
-                       const struct position *position);
+/*
+ * In search.c: from the bare rules. It returns false once the budget's `spent` has come to `pause`,
+ * and can then go on with the same position.
+ */
+bool solver_search(struct solver *solver, enum search_goal goal, const struct position *position,
+                   uint64_t pause, uint32_t *result);
+
+/* In misere.c: finds the result by a quotient or by search, and says which. */
+enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
+                                 const struct position *position, uint32_t *result);
+
+/*
+ * A sequence that is 0 at the losing starts of this start's game, if a quotient gives one; or NULL.
+ * Only if it is needed does that get its whole budget.
+ */
+struct sequence *solver_misere_losers(struct solver *solver, const struct position *start,
+                                      bool is_needed);
+
+/* The most steps that a quotient may cost for this request's search=. */
+uint64_t solver_quotient_budget(const struct work *work);
 
 /* In move_list.c. The first two fill a ranking, and leave it sorted. */
 void solver_legal_moves(struct ranking *ranking);

@@ -1,6 +1,8 @@
 /* Losing starts come from a game's theory, or else from trying each start in turn. */
 #include "solver/starts.h"
 
+#include "tables/sequence.h"
+
 enum {
     STEPS_PER_HEAP = 4,
 };
@@ -141,6 +143,10 @@ static bool try_each(struct starts *starts)
     const struct position *position = &starts->position;
     const struct number_mark mark = number_mark(work);
     do {
+        struct sequence *losers = solver_misere_losers(starts->solver, position, false);
+        if (losers)
+            return sequence_find(work, losers, 0, position->numbers,
+                                 starts->range.bounded ? &starts->range.upto : NULL);
         starts_spend_try(starts);
         number_release(work, mark, position->numbers, position->number_count);
         if (starts_is_valid(starts) && starts_loses(starts))

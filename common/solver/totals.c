@@ -198,10 +198,9 @@ static struct number measure_between(const struct starts *starts, enum measure m
 }
 
 /* Each round of a period has the losers of the round before, a period later. */
-static bool add_up_periods(const struct starts *starts, struct number *total)
+static bool add_up_periods(const struct starts *starts, struct period period, struct number *total)
 {
     struct work *work = starts->solver->work;
-    const struct period period = rules_of(starts)->theory->period(work, rules_of(starts));
     const struct number end = end_of(starts);
     const struct number first = number_max(work, first_of(starts), period.preperiod);
     const struct number second = number_add(work, first, period.length);
@@ -223,6 +222,24 @@ static bool add_up_periods(const struct starts *starts, struct number *total)
     return true;
 }
 
+/* For misere play with a whole quotient, whose sequence is 0 at the losers. */
+static struct number measure_sequence(struct starts *starts, enum measure measure,
+                                      struct sequence *losers)
+{
+    struct work *work = starts->solver->work;
+    if (measure == MEASURE_LOSERS) {
+        struct histogram histogram = {.work = work};
+        sequence_histogram(work, losers, end_of(starts), &histogram);
+        histogram.removing = true;
+        sequence_histogram(work, losers, first_of(starts), &histogram);
+        return histogram_of_value(&histogram, 0);
+    }
+    const struct period period = {number_of(losers->period.start),
+                                  number_of(losers->period.length)};
+    struct number total = number_of(0);
+    return add_up_periods(starts, period, &total) ? total : add_up_losers(starts, measure);
+}
+
 struct number totals_measure(struct starts *starts, enum measure measure)
 {
     struct work *work = starts->solver->work;
@@ -242,13 +259,19 @@ struct number totals_measure(struct starts *starts, enum measure measure)
         fill_by_theory(starts, &histogram);
         return histogram_of_value(&histogram, theory_losing_value(rules));
     }
-    if (!theory->next_loser)
+    if (!theory->next_loser) {
+        const bool is_long = totals_starts(starts).word > work->search->steps / STEPS_PER_START;
+        struct sequence *losers = solver_misere_losers(starts->solver, &starts->position, is_long);
+        if (losers)
+            return measure_sequence(starts, measure, losers);
         totals_expect(starts, STEPS_PER_START);
+    }
     if (theory->histogram || theory->total_below[MEASURE_LOSERS]) {
         /* A period may be hard to prove, so it is sought only where there is no other way. */
         const uint64_t losers = totals_measure(starts, MEASURE_LOSERS).word;
         struct number total = number_of(0);
-        if (losers > work->search->steps && theory->period && add_up_periods(starts, &total))
+        if (losers > work->search->steps && theory->period &&
+            add_up_periods(starts, theory->period(work, rules), &total))
             return total;
         search_budget_expect(work, (double)losers, "going through every losing start");
     }

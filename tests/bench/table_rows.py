@@ -1,4 +1,4 @@
-"""Tables of values, built from cold by one worker."""
+"""Tables of values and misere quotients, built from cold by one worker."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -50,9 +50,26 @@ def long_period(code: str, preperiod: int, period: int, rig: Rig) -> Iterator[Fi
     yield Bounded(f"`{request}`", seconds, None if refused else run.seconds, REQUEST_SECONDS)
 
 
+def quotient(words: str, answer: str, target: float, rig: Rig) -> Iterator[Figure]:
+    def compute() -> float:
+        run = Server(rig.daemon("workers = 1;").socket).load([f"quotient brief=yes {words}"])
+        expect(run.lines, [f"ok {answer}"])
+        return run.seconds
+
+    ours, theirs = rig.by_turns(
+        3, compute, lambda: run_tool("plain_mex", "officers", PLAIN_HEAPS).seconds)
+    yield Ratio(f"`quotient {words}`", seconds, ours, "the plain loop to 2^17", theirs,
+                at_most=target)
+
+
 ROWS: dict[str, Row] = {
     "table-officers": partial(beside_plain_loop, "officers", "Officers", 0.5),
     "table-grundy": partial(beside_plain_loop, "grundy", "Grundy's game", 1),
     "period-376": partial(long_period, "0.376", 2268248, 4),
     "period-354": partial(long_period, "0.354", 10061916, 1180),
+    "quotient-07": partial(quotient, "upto=33 dawson-kayles", "order=638 losing=109 upto=33", 0.72),
+    "quotient-4107": partial(
+        quotient, "octal:0.4107", "order=506 losing=58 preperiod=66 period=24", 1.6),
+    "quotient-644": partial(
+        quotient, "octal:0.644", "order=172 losing=7 preperiod=3256 period=442", 0.4),
 }

@@ -1,11 +1,10 @@
 /*
  * Octal games: the digit at place k of the code says what a take of k tokens may leave. Grundy's
- * game is the code 4.0 with unequal pieces. The moves of a heap form a single run.
+ * game is the code 4.0 with unequal pieces. The splits of each take end a run of moves.
  */
-#include "games/octal/octal.h"
-
 #include "base/quote.h"
 #include "games/octal/split_values.h"
+#include "model/theory.h"
 
 enum {
     MOST_PLACES = 1000,
@@ -30,6 +29,7 @@ static void use_rule(struct work *work, struct rules *rules, const struct split_
     struct sequence *sequence = work_allocate(work, 1, sizeof *sequence);
     *sequence = sequence_of_splits(rule, KERNEL_FASTEST);
     rules->detail = sequence;
+    rules->period_test = sequence->test;
 }
 
 /* The larger piece is made only now, since it is as long as the heap. */
@@ -111,7 +111,7 @@ static bool moves_to(struct work *work, const struct part *part, struct number v
     return true;
 }
 
-const struct theory octal_theory = {
+static const struct theory octal_theory = {
     .value = sequenced_value,
     .value_reason = sequenced_value_reason,
     .period = sequenced_period,
@@ -165,27 +165,19 @@ static struct split_rule *read_code(struct work *work, struct span code)
     return rule;
 }
 
-static bool has_digits(const struct split_rule *rule, const uint8_t *digits, size_t longest_take)
-{
-    return rule->longest_take == longest_take && !memcmp(rule->digits, digits, longest_take + 1);
-}
-
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {
-    static const uint8_t kayles[] = {0, 7, 7};
     if (parameter.length == 0)
         work_fail(work, ERROR_SYNTAX, "octal needs a code, as in octal:0.77");
-    const struct split_rule *rule = read_code(work, parameter);
-    use_rule(work, rules, rule);
-    if (rules->play == PLAY_MISERE && has_digits(rule, kayles, sizeof kayles - 1))
-        rules->theory = &misere_kayles_theory;
+    use_rule(work, rules, read_code(work, parameter));
 }
 
 static bool same_rules(struct work *work, const struct rules *a, const struct rules *b)
 {
     const struct split_rule *rule = rule_of(b);
     work_charge(work, rule->longest_take / 8);
-    return has_digits(rule_of(a), rule->digits, rule->longest_take);
+    return rule_of(a)->longest_take == rule->longest_take &&
+           !memcmp(rule_of(a)->digits, rule->digits, rule->longest_take + 1U);
 }
 
 static const char *refuse(struct work *work, const struct part *part, const struct move *move)

@@ -125,6 +125,7 @@ static void configure_bachet(struct work *work, struct rules *rules, struct span
     *takes = (struct member_range){number_of(1), rules->parameter};
     *set = (struct subtract_set){.ranges = takes, .range_count = 1};
     rules->detail = set;
+    rules->period_test = (struct period_test){PERIOD_OF_TAKES, rules->parameter.word};
 }
 
 static void moves_of_bachet(struct work *work, const struct part *part, struct move_sink *sink)

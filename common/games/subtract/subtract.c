@@ -126,6 +126,8 @@ static void read_list(struct work *work, struct rules *rules)
     struct subtract_set *set = rules->detail;
     subtract_list_read(work, set);
     set->form = &subtract_list_form;
+    rules->period_test =
+        (struct period_test){PERIOD_OF_TAKES, set->ranges[set->range_count - 1].last.word};
     if (set->range_count == 1)
         rules->theory = &subtract_range_theory;
     else if (subtract_list_has_outlier(work, set))

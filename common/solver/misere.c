@@ -1,0 +1,199 @@
+/*
+ * Misere play that no theory covers. A search is quick for a few small heaps, and a quotient for a
+ * game that has a small one, but neither can tell beforehand. So they take turns, of doubling
+ * length, and the quotient gets a quarter of the search's time until the search is nearly spent.
+ */
+#include "games/registry.h"
+#include "solver/quotient.h"
+#include "solver/solver.h"
+
+enum {
+    FIRST_TURN = 2000,   /* of the search, in its steps */
+    QUOTIENT_SHARE = 25, /* the quotient's steps for each of those */
+    /* A game's own quotient serves many requests, so it gets this much before any search. */
+    HEAD_START = 10000000,
+    LAST_TURN_SHARE = 64, /* the search keeps this part of its budget for its last turn */
+    STEPS_PER_TOKEN = 16, /* what the search spends on a heap that splits, before it can pause */
+    WORTH_NOTING = 100000,
+    LARGEST_VALUE = 255,
+};
+
+uint64_t solver_quotient_budget(const struct work *work)
+{
+    const uint64_t steps = word_min(work->search->steps, UINT64_MAX / 1000);
+    return HEAD_START + 4 * QUOTIENT_SHARE * steps;
+}
+
+/* Where the contest for one position stands. */
+struct misere_turn {
+    struct solver *solver;
+    uint64_t effort; /* the search's steps on this position */
+    bool is_last;
+};
+
+/* Where a table serves later positions too, all of the request's effort pays for it.
+ */
+static uint64_t budget_for(struct misere_turn turn, const struct quotient *quotient)
+{
+    if (turn.is_last)
+        return solver_quotient_budget(turn.solver->work);
+    const uint64_t effort =
+        quotient->table.games > 0 || quotient->is_private ? turn.solver->effort : turn.effort;
+    return QUOTIENT_SHARE * word_min(effort, UINT64_MAX / 1000) +
+           (quotient_is_plain(quotient) ? HEAD_START : 0);
+}
+
+/* Whether `*held` now has the position's elements. If it does not hold them, it may be replaced. */
+static bool reach(struct misere_turn turn, struct quotient **held, const struct position *position,
+                  bool whole)
+{
+    struct work *work = turn.solver->work;
+    if (!*held || !(quotient_holds(*held, position) || quotient_widen(*held, position))) {
+        const bool is_plain = position->count == 1 && position->parts->rules->shape->shrinks;
+        const bool is_due = turn.is_last ? !work->search->remark : turn.effort >= FIRST_TURN;
+        if (!is_plain && !is_due)
+            return false;
+        *held = quotient_new(work, position);
+    }
+    const size_t heaps = whole ? UINT32_MAX : quotient_heaps_for(*held, position);
+    const uint64_t budget = budget_for(turn, *held);
+    if (quotient_reach(*held, heaps, budget, turn.solver->shows_method) ||
+        (turn.is_last && quotient_reach(*held, heaps, budget, false)))
+        return true;
+    if (turn.is_last && !work->search->remark)
+        work->search->remark = quotient_shortfall(*held, budget);
+    return false;
+}
+
+static bool quotient_loses(struct quotient *quotient, const struct position *position)
+{
+    return quotient_monoid(quotient)->loses[quotient_product(quotient, position)];
+}
+
+/* The value is the size of the one nim heap beside which the position loses. */
+static bool value_by_quotient(struct misere_turn turn, const struct position *position,
+                              uint32_t *value)
+{
+    struct solver *solver = turn.solver;
+    struct work *work = solver->work;
+    struct position *beside = &solver->beside_nim;
+    struct number size;
+    if (!solver->nim)
+        solver->nim = rules_new(work, game_find(span_of("nim")), span_of("nim"), (struct span){0},
+                                PLAY_MISERE);
+    beside->count = position->count + 1;
+    beside->parts = work_grow(work, beside->parts, &beside->part_capacity, beside->count,
+                              sizeof *beside->parts);
+    memcpy(beside->parts, position->parts, position->count * sizeof *beside->parts);
+    beside->parts[position->count] = (struct part){solver->nim, &size, 1, 1};
+    for (*value = 1; *value <= LARGEST_VALUE; ++*value) {
+        size = number_of(*value);
+        if (!reach(turn, &solver->quotient_with_nim, beside, false))
+            return false;
+        if (quotient_loses(solver->quotient_with_nim, beside))
+            return true;
+    }
+    return false;
+}
+
+static bool by_quotient(struct misere_turn turn, enum search_goal goal,
+                        const struct position *position, uint32_t *result)
+{
+    if (!reach(turn, &turn.solver->quotient, position, false))
+        return false;
+    *result = !quotient_loses(turn.solver->quotient, position);
+    return *result == 0 || goal == SEARCH_MISERE_OUTCOME ||
+           value_by_quotient(turn, position, result);
+}
+
+/* The steps that the search cannot help spending at one go. */
+static uint64_t least_effort(const struct position *position)
+{
+    uint64_t least = position->number_count;
+    for (struct component component = {0}; component_next(position, &component);) {
+        const struct shape *shape = component.heaps.rules->shape;
+        const uint64_t size = component.heaps.heaps->word;
+        if (shape->shrinks && size >= UINT32_MAX)
+            return UINT64_MAX;
+        if (shape->splits && STEPS_PER_TOKEN * size > least)
+            least = STEPS_PER_TOKEN * size;
+    }
+    return least;
+}
+
+/* Notes, for the next time that this request is made, whether its search ran out. */
+struct search_note {
+    struct cleanup cleanup;
+    const struct search_budget *budget;
+    atomic_bool *ran_out;
+};
+
+static void close_note(struct cleanup *cleanup)
+{
+    const struct search_note *note = (struct search_note *)cleanup;
+    if (note->budget->spent > note->budget->steps)
+        *note->ran_out = true;
+}
+
+/* A site's name for a game may change its meaning, so the key has the meanings too. */
+static void open_note(struct solver *solver, const struct position *position)
+{
+    static const struct table_kind kind = {.state_size = sizeof(atomic_bool)};
+    struct work *work = solver->work;
+    const struct span request = work->search->request;
+    struct cell_list key = {0};
+    cell_list_add_bytes(work, &key, request.start, request.length);
+    for (size_t i = 0; i < position->count; i++)
+        quotient_add_rules(work, &key, position->parts[i].rules);
+    struct search_note *note = work_allocate(work, 1, sizeof *note);
+    note->budget = work->search;
+    note->ran_out = table_state(table_open(work, &kind, key.items, key.count * sizeof *key.items));
+    work_on_end(work, &note->cleanup, close_note);
+    solver->ran_out = note->ran_out;
+}
+
+enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
+                                 const struct position *position, uint32_t *result)
+{
+    struct work *work = solver->work;
+    struct search_budget *budget = work->search;
+    const uint64_t least = least_effort(position);
+    const uint64_t start = budget->spent;
+    const uint64_t kept = FIRST_TURN + budget->steps / LAST_TURN_SHARE;
+    const uint64_t last = budget->steps > kept ? budget->steps - kept : 0;
+    for (bool is_paused = false;; is_paused = true) {
+        if (!solver->ran_out && budget->spent >= WORTH_NOTING)
+            open_note(solver, position);
+        const bool is_hopeless = least == UINT64_MAX || (solver->ran_out && *solver->ran_out);
+        const uint64_t total = is_hopeless ? budget->steps : budget->spent + least;
+        const struct misere_turn turn = {solver, total - start, total >= last};
+        solver->effort = total > solver->effort ? total : solver->effort;
+        if (by_quotient(turn, goal, position, result)) {
+            if (is_paused) { /* half a search is of no use, and is not held against the next */
+                solver->searches[goal] = NULL;
+                budget->spent = 0;
+            }
+            return METHOD_QUOTIENT;
+        }
+        if (least == UINT64_MAX && budget->remark)
+            work_fail(work, ERROR_LIMIT,
+                      "no theorem covers this, a heap is past the %u that a search holds, and %s",
+                      UINT32_MAX - 1, budget->remark);
+        if (is_hopeless)
+            search_budget_fail(work);
+        const uint64_t pause = word_min(total + turn.effort + FIRST_TURN, last) - least;
+        if (solver_search(solver, goal, position, turn.is_last ? UINT64_MAX : pause, result))
+            return METHOD_SEARCH;
+    }
+}
+
+struct sequence *solver_misere_losers(struct solver *solver, const struct position *start,
+                                      bool is_needed)
+{
+    const struct rules *rules = start->parts->rules;
+    if (start->play != PLAY_MISERE || start->number_count != 1 ||
+        rules->period_test.theorem == PERIOD_UNPROVABLE)
+        return NULL;
+    const struct misere_turn turn = {.solver = solver, .is_last = is_needed};
+    return reach(turn, &solver->quotient, start, true) ? quotient_losers(solver->quotient) : NULL;
+}

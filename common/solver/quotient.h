@@ -1,0 +1,101 @@
+/*
+ * Misere quotients. Sums that lose in the same company are one element of a monoid, so a sum loses
+ * exactly when the product of its components' elements does. docs/tables.md has the method.
+ */
+#pragma once
+
+#include "solver/graph.h"
+#include "solver/quotient_table.h"
+#include "tables/sequence.h"
+
+/*
+ * The heaps of a few games, by size, and before them any other components with all that those can
+ * become. The first kind is shared by all positions of those games, and can have a period.
+ */
+struct quotient {
+    struct heap_source source;
+    struct work *work;
+    struct quotient_table table;
+    struct quotient_view view; /* what the functions below read */
+    const struct rules *games[QUOTIENT_MOST_GAMES];
+
+    /* The others are numbered as a walk of the graph leaves them, so options come first. */
+    struct graph graph;
+    struct search_budget walk_budget;
+    uint64_t walk_credit;     /* steps that it has earned by serving earlier positions */
+    struct cell_list stack;   /* of nodes */
+    struct cell_list numbers; /* by node */
+    struct cell_list options; /* of the numbered ones */
+    struct cell_list ends;    /* in `options` */
+    bool has_loop;
+    bool is_private; /* its table is this request's alone */
+
+    struct sequence losers;
+};
+
+/* One that holds the position, and all that it can become. It does no work yet. */
+struct quotient *quotient_new(struct work *work, const struct position *position);
+
+/* For one made from a position without heaps: adds a component, unless its game goes by size. */
+void quotient_include(struct quotient *quotient, const struct part *component);
+
+/*
+ * Takes in one more position, if nothing goes by size and all else is proved. A run of starts then
+ * costs one quotient, and not one for each.
+ */
+bool quotient_widen(struct quotient *quotient, const struct position *position);
+
+/* Whether it is of one game's heaps by size, and nothing else. */
+static inline bool quotient_is_plain(const struct quotient *quotient)
+{
+    return quotient->table.games == 1 && quotient->table.others + quotient->stack.count == 0;
+}
+
+/* Appends what the rules mean to the key of a table. */
+void quotient_add_rules(struct work *work, struct cell_list *key, const struct rules *rules);
+
+bool quotient_holds(struct quotient *quotient, const struct position *position);
+
+/* How many of the heaps that go by size are needed for a position that it holds. */
+size_t quotient_heaps_for(struct quotient *quotient, const struct position *position);
+
+/*
+ * Whether the others and so many more heaps are proved within the budget, in steps of about a
+ * nanosecond. If `alone`, the view is the least that will do, and earlier requests have no bearing
+ * on it.
+ */
+bool quotient_reach(struct quotient *quotient, size_t heaps, uint64_t budget, bool alone);
+
+/* After quotient_reach() said no: a clause that says how far it is known. */
+const char *quotient_shortfall(struct quotient *quotient, uint64_t budget);
+
+/* The rest is for what has been reached. */
+
+static inline const struct monoid *quotient_monoid(const struct quotient *quotient)
+{
+    return &quotient->view.stage->proved.monoid;
+}
+
+/* A component, as far as a quotient needs to know it. */
+struct quotient_heap {
+    element_t element;
+    size_t game;                /* QUOTIENT_MOST_GAMES for one of the others */
+    uint64_t size;              /* or a stand-in for a huge one, at the same place of the period */
+    struct table_period period; /* of length 0 if none is proved */
+};
+
+struct quotient_heap quotient_heap(struct quotient *quotient, const struct part *component);
+element_t quotient_product(struct quotient *quotient, const struct position *position);
+
+/* The element of what a move leaves of a heap that goes by size. */
+element_t quotient_after(const struct quotient *quotient, const struct quotient_heap *heap,
+                         const struct move *move);
+
+/* For a plain and whole quotient: a sequence whose value is 0 at the heaps that lose. */
+struct sequence *quotient_losers(struct quotient *quotient);
+
+/* In quotient_text.c: an element as a product of generators, such as ab^2c. */
+void quotient_write_element(struct work *work, const struct candidate *proved, element_t element);
+
+/* An item each for the generators, the relations among them, and the losing elements. */
+void quotient_write_monoid(struct work *work, const struct candidate *proved);

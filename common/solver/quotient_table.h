@@ -1,0 +1,54 @@
+/* A misere quotient as a shared table, which grows by one proved heap at a time. */
+#pragma once
+
+#include "solver/quotient_candidate.h"
+#include "tables/period.h"
+#include "tables/table.h"
+
+enum {
+    QUOTIENT_MOST_GAMES = 4,
+};
+
+/* The quotient of the first few heaps. It lasts as long as the table, and never changes. */
+struct quotient_stage {
+    struct candidate proved; /* its `heaps` is the builder's own */
+    size_t capacity;
+    /* Whether it is the whole quotient, and then the period of each game's elements. */
+    bool is_whole;
+    struct table_period periods[QUOTIENT_MOST_GAMES];
+};
+
+/*
+ * One request's hold. The table's heaps are `others` of any kind, then the heap 0 of each of
+ * `games` games, then the heap 1 of each, and so on for ever.
+ */
+struct quotient_table {
+    struct quotient_guesser guesser;
+    size_t others;
+    size_t games;
+    struct period_test tests[QUOTIENT_MOST_GAMES];
+    struct table *table;
+    size_t passed; /* if not 0, the verifier holds the proof of that many heaps */
+};
+
+struct quotient_view {
+    const struct quotient_stage *stage; /* NULL without heaps */
+    size_t heaps;
+};
+
+/* The key stands for the heaps and their options. The fields above `table` are set. */
+void quotient_table_open(struct quotient_table *hold, const void *key, size_t key_size);
+
+/*
+ * Builds until so many heaps are proved, or the whole quotient is, or the next step would bring the
+ * table's cost past the budget. Returns all that is there, which may be more.
+ */
+struct quotient_view quotient_table_reach(struct quotient_table *hold, size_t heaps,
+                                          uint64_t budget);
+
+/* What that would have returned if no other request had used the table. */
+struct quotient_view quotient_table_prefix(const struct quotient_table *hold, size_t heaps,
+                                           uint64_t budget);
+
+/* Whether no budget would prove more than this many heaps, since a candidate grew too large. */
+bool quotient_table_ends(const struct quotient_table *hold, size_t heaps, uint64_t budget);

@@ -6,7 +6,6 @@
 
 #include "client/play/infer_move.h"
 
-int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char *const positions[] = {
@@ -60,16 +59,13 @@ static void check_narration(const struct board *board, struct span move)
     text_free(&again);
 }
 
-int LLVMFuzzerInitialize(int *count, char ***arguments)
+static void set_up(void)
 {
-    (void)count;
-    (void)arguments;
     dialogue.link = link_open(&(struct options){.local = true});
     for (size_t i = 0; i < BOARD_COUNT; i++)
         require(board_read(&boards[i], &dialogue, span_of(positions[i])), "a board is read",
                 span_of(positions[i]));
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    return 0;
 }
 
 /* The first byte chooses the board. */
@@ -77,6 +73,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0 || memchr(data, '\n', size) || memchr(data, '\r', size))
         return -1;
+    if (!dialogue.link)
+        set_up();
     const struct board *board = &boards[(data[0] - (size_t)'a') % BOARD_COUNT];
     struct text move = {0};
     if (understand(board, (struct span){(const char *)data + 1, size - 1}, &move))

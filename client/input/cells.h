@@ -8,8 +8,7 @@
 /* The row without its comment. Markdown's ``` starts one too. */
 struct span cells_uncomment(struct span row, bool labels);
 
-/* Leaves the inside of a list such as [1, 2], piles = {1, 2} or | 1 | 2 |. Returns its last mark.
- */
+/* Leaves the inside of [1, 2], piles = {1, 2} or | 1 | 2 |. Returns the closing mark, or '\0'. */
 char cells_unbracket(struct span *row);
 
 /* The separator that the row shows by itself. A space stands for any run of blanks. */

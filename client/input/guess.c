@@ -300,6 +300,11 @@ static bool looks_like_title(const struct rows *rows)
     return layout->numbers & field_bit(0) || row->count < layout->least || !uses_value;
 }
 
+static bool repeats_title(const struct guesser *guess, const struct row *row)
+{
+    return guess->titles > 0 && span_matches(row->fields, text_span(&guess->last_title));
+}
+
 enum row_kind {
     ROW_DATA,
     ROW_TITLE,
@@ -328,9 +333,7 @@ static enum row_kind kind_of(struct guesser *guess, const struct row *row)
 {
     const struct header *header = &guess->header;
     if (guess->in_data)
-        return guess->titles > 0 && span_matches(row->fields, text_span(&guess->last_title))
-                   ? ROW_TITLE
-                   : ROW_DATA;
+        return repeats_title(guess, row) ? ROW_TITLE : ROW_DATA;
     if (guess->titles >= MOST_TITLES || !looks_like_title(guess->rows))
         return ROW_DATA;
     if (!header->marked || !header->wordy || header->columns < 2)
@@ -503,7 +506,7 @@ static void weigh_first_row(struct guesser *guess, struct row *row)
         struct rows ahead = rows_copy(guess->rows);
         while ((leads.rows < ROWS_TO_CLEAR || starts_with_count(&leads)) &&
                rows_look_ahead(&ahead) == READING_WHOLE)
-            if (!ahead.row.is_blank)
+            if (!ahead.row.is_blank && !repeats_title(guess, &ahead.row))
                 add_lead(&leads, &ahead.row);
         rows_close(&ahead);
     }

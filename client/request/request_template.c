@@ -111,8 +111,7 @@ static void append_part(struct scanner *scanner, bool is_paired, struct text *ou
     }
 }
 
-/* Writes the position again, where a list may have given a game more or fewer heaps than it takes.
- */
+/* Writes the position again, since a list may give a game more or fewer heaps than it takes. */
 static void fit_parts(const struct request_template *template, struct text *request)
 {
     struct span position = query_read(text_span(request)).operands;

@@ -75,6 +75,9 @@ static bool read_placeholder(struct parser *parser, struct span written)
         }
         suggestion_consider(&suggestion, slot_names[segment.slot]);
     }
+    if (segment.in_rule && span_holds(name, ','))
+        return complain("%s is no placeholder; a rule writes a list in square brackets",
+                        quote(written).string);
     if (suggestion_is_close(&suggestion))
         return complain("no placeholder %s in %s; did you mean {%s}?", quote(written).string,
                         parser->place, suggestion.name);

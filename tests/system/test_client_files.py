@@ -267,6 +267,11 @@ def test_a_count_that_shows_only_later_is_still_reported():
     assert status == 2 and errors.startswith("stdin:1: ") and "give --count-line" in errors
 
 
+def test_a_header_that_comes_again_is_no_longer_row():
+    done = local("value", "nim", input="the heap\n2\nthe heap\n5\n")
+    assert (done.returncode, done.stdout) == (0, "2\n5\n")
+
+
 def test_rows_of_any_width_need_no_option():
     assert answers("value", "nim", input="7\n1 2\n1 2 4\n") == ["7", "3", "7"]
     assert answers("value", "nim", "--until", "0 0", input="2\n5\n0 0\n") == ["2", "5"]

@@ -56,6 +56,10 @@ def test_a_graph_in_the_head_may_be_long():
     assert answers("classify", rule, "--head", "n next*n", input=text) == ["N", "P"]
 
 
+def test_a_list_in_braces_is_told_its_brackets():
+    assert "square brackets" in refusal("value", "rule(n -> n-k for k in {n/2, 1})", "5")
+
+
 def test_a_fault_in_the_rule_is_told_once():
     assert len(refusal("value", "rule(n -> n-q)", input="1\n2\n").splitlines()) == 1
 

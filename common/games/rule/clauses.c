@@ -8,11 +8,6 @@ enum {
     STEPS_PER_CLAUSE = 8,
 };
 
-static int64_t evaluate_number(struct rule_machine *machine, uint32_t node, size_t slot)
-{
-    return rule_column_at(rule_evaluate(machine, node, slot), 0);
-}
-
 /* A `for` that is being run. */
 struct rule_loop {
     const struct rule_node *node;
@@ -31,7 +26,7 @@ static void unpack(struct rule_machine *machine, const struct rule_node *loop, c
         int64_t *out = rule_buffer(machine, (size_t)loop->number + i);
         for (size_t lane = 0; lane < machine->lanes; lane++)
             out[lane] = rule_list_items(machine, items[lane])[i];
-        machine->variables[(size_t)loop->number + i] = (struct rule_column){.items = out};
+        rule_assign(machine, (size_t)loop->number + i, (struct rule_column){.items = out});
     }
 }
 
@@ -45,8 +40,6 @@ static void set_variables(struct rule_machine *machine, const struct rule_loop *
     column = rule_column_from(column, first);
     if (loop->node->b > 1 && column.items)
         unpack(machine, loop->node, column.items);
-    else if (machine->lanes == 1)
-        machine->variables[variable] = (struct rule_column){.first = rule_column_at(column, 0)};
     else
         rule_assign(machine, variable, column);
 }
@@ -80,12 +73,12 @@ static uint64_t open_loop(struct rule_machine *machine, struct rule_loop *loop)
 {
     const struct rule_node *source = &machine->program->nodes[loop->node->a];
     if (source->kind != NODE_RANGE) {
-        loop->range.first = evaluate_number(machine, loop->node->a, loop->slot);
+        loop->range.first = rule_evaluate_one(machine, loop->node->a, loop->slot);
         return rule_list_length(loop->range.first);
     }
-    const int64_t from = loop->range.first = evaluate_number(machine, source->a, loop->slot);
-    const int64_t to = evaluate_number(machine, source->b, loop->slot);
-    const int64_t step = loop->range.step = evaluate_number(machine, source->c, loop->slot);
+    const int64_t from = loop->range.first = rule_evaluate_one(machine, source->a, loop->slot);
+    const int64_t to = rule_evaluate_one(machine, source->b, loop->slot);
+    const int64_t step = loop->range.step = rule_evaluate_one(machine, source->c, loop->slot);
     if (step == 0)
         rule_fail(machine, ERROR_INVALID, "has a range with the step 0");
     if (step > 0 ? to < from : from < to)
@@ -120,29 +113,26 @@ static void run_loop(struct rule_machine *machine, const struct rule_node *node,
     machine->loops--;
 }
 
-/* Drops the lanes that fail the test, and says whether any is left. */
-static bool filter(struct rule_machine *machine, const struct rule_node *node, size_t slot)
+/* Drops the lanes that do not pass, and says whether any is left. */
+static bool compact(struct rule_machine *machine, struct rule_mask mask, size_t variables,
+                    size_t slot)
 {
-    const struct rule_column test = rule_evaluate(machine, node->a, slot);
     const size_t lanes = machine->lanes;
-    if (rule_column_is_uniform(test) || lanes == 1)
-        return rule_column_at(test, 0) != 0;
-    int64_t *chosen = rule_buffer(machine, slot + 1);
-    if (!chosen)
-        return false;
+    int64_t *chosen = rule_buffer(machine, slot);
     size_t kept = 0;
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < lanes; lane++) {
         chosen[kept] = (int64_t)lane;
-        kept += rule_column_at(test, lane) != 0;
+        kept += rule_mask_passes(mask, lane);
     }
-    for (size_t i = machine->first_variable; i < (size_t)node->number && kept < lanes; i++) {
+    for (size_t i = machine->first_variable; i < variables && kept < lanes; i++) {
         const struct rule_column old = machine->variables[i];
         if (rule_column_is_uniform(old))
             continue;
         int64_t *out = rule_buffer(machine, i);
-#pragma GCC unroll 4
-        for (size_t lane = 0; lane < kept; lane++)
+        for (size_t lane = 0; old.items && lane < kept; lane++)
+            out[lane] = old.items[chosen[lane]];
+        for (size_t lane = 0; !old.items && lane < kept; lane++)
             out[lane] = rule_column_at(old, (uint64_t)chosen[lane]);
         machine->variables[i] = (struct rule_column){.items = out};
     }
@@ -155,8 +145,8 @@ static void yield(struct rule_machine *machine, const struct rule_node *node, si
     const struct rule_column item = rule_evaluate(machine, node->a, slot);
     if (machine->spoilt)
         return;
-    rule_add_pending(machine, item, machine->lanes);
     rule_spend(machine, machine->is_whole ? machine->lanes : 0);
+    rule_add_pending(machine, item, machine->lanes);
 }
 
 static void reserve_columns(struct rule_machine *machine, size_t count)
@@ -231,39 +221,71 @@ static void hand_over(struct rule_machine *machine, struct rule_batch batch)
     }
 }
 
-static void leave(struct rule_machine *machine, const struct rule_node *node, size_t slot)
+static void leave(struct rule_machine *machine, const struct rule_node *node, struct rule_mask mask,
+                  size_t slot)
 {
     const size_t pieces = node->kind == NODE_PIECES
                               ? evaluate_pieces(machine, &machine->program->nodes[node->a], slot)
-                              : spread_pieces(machine, evaluate_number(machine, node->a, slot));
+                              : spread_pieces(machine, rule_evaluate_one(machine, node->a, slot));
     const int64_t copies =
-        node->b ? evaluate_number(machine, node->b, slot + pieces * machine->program->width) : 1;
+        node->b ? rule_evaluate_one(machine, node->b, slot + pieces * machine->program->width) : 1;
     if (!machine->spoilt)
         hand_over(machine, (struct rule_batch){.columns = machine->columns,
                                                .pieces = copies > 0 ? pieces : 0,
-                                               .copies = (uint64_t)MAX(copies, 1)});
+                                               .copies = (uint64_t)MAX(copies, 1),
+                                               .mask = mask});
+}
+
+/*
+ * Says whether any lane goes on to the next clause. A linear result is rather found here for all
+ * the lanes, and handed over with the mask, since progressions then stay progressions.
+ */
+static bool filter(struct rule_machine *machine, const struct rule_node *node, size_t slot)
+{
+    const bool wants_zero = node->op == OP_EQUAL;
+    if (machine->lanes == 1)
+        return (rule_evaluate_one(machine, node->a, slot) == 0) == wants_zero;
+    struct rule_column test = rule_evaluate(machine, node->a, slot);
+    if (rule_column_is_uniform(test))
+        return (test.first == 0) == wants_zero;
+    int64_t *items = rule_buffer(machine, slot);
+    if (!items)
+        return false;
+    for (size_t lane = 0; !test.items && lane < machine->lanes; lane++)
+        items[lane] = rule_column_at(test, lane);
+    const struct rule_mask mask = {test.items ? test.items : items, wants_zero};
+    const struct rule_node *next = &machine->program->nodes[node->c];
+    if (next->kind != NODE_PIECES || next->cost != COST_LINEAR)
+        return compact(machine, mask, (size_t)node->number, slot + 1);
+    leave(machine, next, mask, slot + 1);
+    return false;
 }
 
 void rule_run_clauses(struct rule_machine *machine, uint32_t node, size_t slot)
 {
-    const struct rule_node *clause = &machine->program->nodes[node];
-    for (; clause->kind == NODE_IF || clause->kind == NODE_LET;
-         clause = &machine->program->nodes[clause->c]) {
+    const struct rule_node *nodes = machine->program->nodes;
+    for (const struct rule_node *clause = &nodes[node]; !machine->spoilt;
+         clause = &nodes[clause->c]) {
         work_charge(machine->work, STEPS_PER_CLAUSE);
-        if (clause->kind == NODE_LET)
+        switch (clause->kind) {
+        case NODE_LET:
             rule_assign(machine, (size_t)clause->number, rule_evaluate(machine, clause->a, slot));
-        else if (!filter(machine, clause, slot))
+            break;
+        case NODE_IF:
+            if (!filter(machine, clause, slot))
+                return;
+            break;
+        case NODE_FOR:
+            run_loop(machine, clause, slot);
             return;
-        if (machine->spoilt)
+        case NODE_YIELD:
+            yield(machine, clause, slot);
             return;
+        default:
+            leave(machine, clause, (struct rule_mask){0}, slot);
+            return;
+        }
     }
-    work_charge(machine->work, STEPS_PER_CLAUSE);
-    if (clause->kind == NODE_FOR)
-        run_loop(machine, clause, slot);
-    else if (clause->kind == NODE_YIELD)
-        yield(machine, clause, slot);
-    else
-        leave(machine, clause, slot);
 }
 
 /* Returns the first buffer that is no variable's. */
@@ -301,12 +323,12 @@ void rule_run_defaults(struct rule_machine *machine, int64_t *state, size_t give
         state[i] = -1; /* where a message stops */
         machine->lists.count = 0;
         const int64_t number =
-            evaluate_number(machine, machine->program->defaults[i], begin(machine, state));
+            rule_evaluate_one(machine, machine->program->defaults[i], begin(machine, state));
         state[i] = MAX(number, 0);
     }
 }
 
 int64_t rule_run_constant(struct rule_machine *machine, uint32_t node)
 {
-    return evaluate_number(machine, node, begin(machine, NULL));
+    return rule_evaluate_one(machine, node, begin(machine, NULL));
 }

@@ -2,6 +2,8 @@
  */
 #include "games/rule/program.h"
 
+#include <sys/param.h>
+
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "model/game.h"
@@ -118,6 +120,17 @@ static struct rule_shape unite(const struct rule_compiler *compiler, const struc
     return fits(a, b) ? b : a;
 }
 
+/* Of the node itself, without those under it. */
+static enum rule_cost own_cost(struct rule_node node)
+{
+    if (node.kind == NODE_OPERATOR && node.op >= OP_ADD && node.op <= OP_MULTIPLY)
+        return COST_LINEAR;
+    if (node.kind == NODE_OPERATOR &&
+        rule_operators[node.op].steps > rule_operators[OP_DIVIDE].steps)
+        return COST_HIGH;
+    return node.kind > NODE_CHOICE ? COST_HIGH : COST_LOW;
+}
+
 static uint32_t add(struct rule_compiler *compiler, struct rule_node node)
 {
     struct rule_program *program = &compiler->program;
@@ -128,10 +141,12 @@ static uint32_t add(struct rule_compiler *compiler, struct rule_node node)
         work_grow(compiler->source->work, compiler->nodes, &compiler->node_capacity,
                   program->node_count + 1, sizeof node);
     const struct rule_node *nodes = program->nodes;
-    if (node.kind >= NODE_FOLD && node.kind <= NODE_FOR)
+    if (node.kind >= NODE_FOLD && node.kind <= NODE_FOR) {
         node.one_lane = true;
-    else if (node.kind > NODE_VARIABLE && node.kind < NODE_PIECES)
+    } else if (node.kind > NODE_VARIABLE && node.kind < NODE_PIECES) {
         node.one_lane = nodes[node.a].one_lane || nodes[node.b].one_lane || nodes[node.c].one_lane;
+        node.cost = (uint8_t)MAX(own_cost(node), MAX(nodes[node.a].cost, nodes[node.b].cost));
+    }
     compiler->nodes[program->node_count] = node;
     return (uint32_t)program->node_count++;
 }
@@ -146,11 +161,6 @@ static uint32_t add_pair(struct rule_compiler *compiler, enum rule_node_kind kin
 {
     return add(compiler,
                (struct rule_node){.kind = (uint8_t)kind, .op = (uint8_t)op, .a = a, .b = b});
-}
-
-static uint32_t add_choice(struct rule_compiler *compiler, uint32_t test, uint32_t yes, uint32_t no)
-{
-    return add(compiler, (struct rule_node){.kind = NODE_CHOICE, .a = test, .b = yes, .c = no});
 }
 
 static struct rule_term add_list_of_one(struct rule_compiler *compiler, struct rule_term item)
@@ -276,18 +286,7 @@ static uint32_t compile_links(struct rule_compiler *compiler, uint32_t left,
     const struct rule_node again = {.kind = NODE_VARIABLE, .number = kept.number};
     const uint32_t rest = compile_links(compiler, add(compiler, again), link->next);
     compiler->variables--;
-    return add_choice(compiler, test, rest, 0);
-}
-
-static uint32_t compile_logic(struct rule_compiler *compiler, const struct rule_tree *tree)
-{
-    const uint32_t left = compile_number(compiler, tree->first);
-    uint32_t right = compile_number(compiler, tree->last);
-    const struct rule_node *node = &compiler->nodes[right];
-    if (node->kind != NODE_OPERATOR || !rule_op_compares(node->op))
-        right = add_pair(compiler, NODE_OPERATOR, OP_UNEQUAL, right, 0);
-    return tree->kind == TREE_AND ? add_choice(compiler, left, right, 0)
-                                  : add_choice(compiler, left, add_constant(compiler, 1), right);
+    return add_pair(compiler, NODE_OPERATOR, OP_BOTH, test, rest);
 }
 
 /* A result may be a state or a list of states, and so may each side of a choice of results. */
@@ -303,8 +302,8 @@ static struct rule_term compile_choice(struct rule_compiler *compiler, const str
         struct rule_term *state = yes.shape.lists ? &no : &yes;
         *state = add_list_of_one(compiler, *state);
     }
-    return (struct rule_term){add_choice(compiler, test, yes.node, no.node),
-                              unite(compiler, tree, yes.shape, no.shape)};
+    const struct rule_node choice = {.kind = NODE_CHOICE, .a = test, .b = yes.node, .c = no.node};
+    return (struct rule_term){add(compiler, choice), unite(compiler, tree, yes.shape, no.shape)};
 }
 
 static const struct rule_function *find_function(const struct rule_compiler *compiler,
@@ -377,21 +376,25 @@ static struct rule_term compile_index(struct rule_compiler *compiler, const stru
     return (struct rule_term){add_pair(compiler, NODE_INDEX, 0, list.node, index), item};
 }
 
-/* Whether a list's states are written out, so that their numbers can be read as columns. */
-static bool is_plain(const struct rule_compiler *compiler, uint32_t list, bool *one_lane)
+/* Makes a NODE_LEAVE a NODE_PIECES if its states are written out, so that they can be columns. */
+static struct rule_node as_pieces(const struct rule_compiler *compiler, struct rule_node leave)
 {
     const struct rule_node *nodes = compiler->nodes;
-    if (nodes[list].kind != NODE_LIST || nodes[list].number > MOST_PLAIN_PIECES)
-        return false;
-    for (uint32_t piece = nodes[list].a; piece; piece = nodes[piece].next) {
-        if (compiler->program.width == 1)
-            *one_lane |= nodes[piece].one_lane;
-        else if (nodes[piece].kind != NODE_LIST)
-            return false;
-        for (uint32_t n = nodes[piece].a; compiler->program.width > 1 && n; n = nodes[n].next)
-            *one_lane |= nodes[n].one_lane;
+    const size_t width = compiler->program.width;
+    struct rule_node pieces = {
+        .kind = NODE_PIECES, .one_lane = leave.b != 0, .a = leave.a, .b = leave.b};
+    if (nodes[leave.a].kind != NODE_LIST || nodes[leave.a].number > MOST_PLAIN_PIECES)
+        return leave;
+    for (uint32_t piece = nodes[leave.a].a; piece; piece = nodes[piece].next) {
+        if (width > 1 && nodes[piece].kind != NODE_LIST)
+            return leave;
+        uint32_t number = width > 1 ? nodes[piece].a : piece;
+        for (size_t i = 0; i < width; i++, number = nodes[number].next) {
+            pieces.one_lane |= nodes[number].one_lane;
+            pieces.cost = MAX(pieces.cost, nodes[number].cost);
+        }
     }
-    return true;
+    return pieces;
 }
 
 static struct rule_term compile_result(struct rule_compiler *compiler, const struct rule_tree *tree)
@@ -405,14 +408,12 @@ static struct rule_term compile_result(struct rule_compiler *compiler, const str
              shape_name(compiler, result.shape), shape_name(compiler, state),
              width > 1 ? "(a, b), or a sum of states, as [(a, b), (c, d)]"
                        : "n-1, or a sum of states, as [a, b]");
-    struct rule_node node = {.a = list.node};
+    struct rule_node node = {.kind = NODE_LEAVE, .one_lane = true, .a = list.node};
     if (compiler->nodes[list.node].kind == NODE_REPEAT) { /* the copies need not be made */
         node.a = compiler->nodes[list.node].a;
         node.b = compiler->nodes[list.node].b;
     }
-    node.kind = is_plain(compiler, node.a, &node.one_lane) ? NODE_PIECES : NODE_LEAVE;
-    node.one_lane |= node.kind == NODE_LEAVE || node.b;
-    return (struct rule_term){add(compiler, node), list.shape};
+    return (struct rule_term){add(compiler, as_pieces(compiler, node)), list.shape};
 }
 
 static struct rule_term compile_yield(struct rule_compiler *compiler, const struct rule_tree *tree)
@@ -450,17 +451,32 @@ static struct rule_node compile_for(struct rule_compiler *compiler, const struct
 
 typedef struct rule_term head_compiler(struct rule_compiler *, const struct rule_tree *);
 
-/* `if a and b` is `if a if b`, so that b sees only the lanes that pass a. */
+static bool is_zero(const struct rule_compiler *compiler, uint32_t node)
+{
+    return compiler->nodes[node].kind == NODE_CONSTANT && compiler->nodes[node].number == 0;
+}
+
+/* `if a and b` is `if a if b` where b is costly, so that b sees only the lanes that pass a. */
 static uint32_t add_filters(struct rule_compiler *compiler, struct rule_node filter)
 {
-    while (compiler->nodes[filter.a].kind == NODE_CHOICE && compiler->nodes[filter.a].c == 0) {
-        const struct rule_node both = compiler->nodes[filter.a];
-        const struct rule_node *first = &compiler->nodes[both.a];
-        if (first->kind == NODE_OPERATOR && compiler->nodes[first->b].kind == NODE_KEEP)
-            break; /* a chain, whose variable no filter would keep in step */
-        filter.a = both.b;
+    const struct rule_node test = compiler->nodes[filter.a];
+    const struct rule_node left = compiler->nodes[test.a];
+    if (test.kind != NODE_OPERATOR)
+        return add(compiler, filter);
+    /* No filter would keep the variable of a chain in step with the lanes. */
+    const bool is_chain = left.kind == NODE_OPERATOR && compiler->nodes[left.b].kind == NODE_KEEP;
+    if (test.op == OP_BOTH && filter.op == OP_UNEQUAL && !is_chain &&
+        compiler->nodes[test.b].cost == COST_HIGH) {
+        filter.a = test.b;
         filter.c = add_filters(compiler, filter);
-        filter.a = both.a;
+        filter.a = test.a;
+        return add_filters(compiler, filter);
+    }
+    if ((test.op == OP_EQUAL || test.op == OP_UNEQUAL) &&
+        (is_zero(compiler, test.a) || is_zero(compiler, test.b))) {
+        filter.a = is_zero(compiler, test.a) ? test.b : test.a;
+        filter.op = test.op == filter.op ? OP_UNEQUAL : OP_EQUAL;
+        return add_filters(compiler, filter);
     }
     return add(compiler, filter);
 }
@@ -474,7 +490,7 @@ static struct rule_term compile_clauses(struct rule_compiler *compiler,
         return compile_head(compiler, head);
     const size_t names = compiler->name_count;
     const size_t variables = compiler->variables;
-    struct rule_node node = {.kind = NODE_IF, .number = (int64_t)variables};
+    struct rule_node node = {.kind = NODE_IF, .op = OP_UNEQUAL, .number = (int64_t)variables};
     if (clause->kind == TREE_FOR) {
         node = compile_for(compiler, clause);
     } else if (clause->kind == TREE_IF) {
@@ -506,9 +522,6 @@ static struct rule_term compile(struct rule_compiler *compiler, const struct rul
     case TREE_CHAIN:
         return number_term(
             compile_links(compiler, compile_number(compiler, tree->first), tree->first->next));
-    case TREE_AND:
-    case TREE_OR:
-        return number_term(compile_logic(compiler, tree));
     case TREE_CHOICE:
         return compile_choice(compiler, tree, false);
     case TREE_CALL:

@@ -98,6 +98,8 @@ int64_t *rule_buffer(struct rule_machine *machine, size_t slot)
 
 void rule_assign(struct rule_machine *machine, size_t variable, struct rule_column column)
 {
+    if (machine->lanes == 1) /* an inner loop may read it in many lanes */
+        column = uniform(rule_column_at(column, 0));
     int64_t *own = column.items ? rule_buffer(machine, variable) : NULL;
     column.items = own ? memmove(own, column.items, machine->lanes * sizeof *own) : NULL;
     machine->variables[variable] = column;
@@ -127,11 +129,24 @@ static bool operate_on_ends(struct rule_machine *machine, enum rule_op op, struc
     return true;
 }
 
+/* Whether all the lanes are true, or all false, as this says. */
+static bool is_everywhere(const struct rule_machine *machine, struct rule_column column, bool truth)
+{
+    const uint64_t lanes = rule_column_is_uniform(column) ? 1 : machine->lanes;
+    uint64_t lane = 0;
+    while (lane < lanes && lane < RULE_BLOCK && (rule_column_at(column, lane) != 0) == truth)
+        lane++;
+    return lane == lanes;
+}
+
 static struct rule_column operate(struct rule_machine *machine, const struct rule_node *node,
                                   size_t slot)
 {
     const struct rule_operator *operation = &rule_operators[node->op];
     struct rule_column a = rule_evaluate(machine, node->a, slot);
+    if ((node->op == OP_BOTH || node->op == OP_EITHER) &&
+        is_everywhere(machine, a, node->op == OP_EITHER))
+        return uniform(node->op == OP_EITHER);
     const struct rule_column b = rule_evaluate(machine, node->b, slot + 1);
     unsigned faults = 0;
     if (rule_column_is_uniform(a) && rule_column_is_uniform(b)) {
@@ -141,7 +156,7 @@ static struct rule_column operate(struct rule_machine *machine, const struct rul
         if (!out)
             return uniform(0);
         work_charge(machine->work, (operation->steps - 1) * machine->lanes);
-        faults = operation->block(out, a, b, machine->lanes);
+        faults = rule_operate(node->op, out, a, b, machine->lanes);
         a = (struct rule_column){.items = out};
     }
     if (faults)
@@ -154,19 +169,13 @@ static struct rule_column choose(struct rule_machine *machine, const struct rule
                                  size_t slot)
 {
     const struct rule_column test = rule_evaluate(machine, node->a, slot);
-    if (rule_column_is_uniform(test))
-        return rule_evaluate(machine, test.first ? node->b : node->c, slot);
-    int64_t *out = rule_buffer(machine, slot);
-    if (!out)
-        return uniform(0);
-    size_t truths = 0;
-    for (size_t lane = 0; lane < machine->lanes; lane++)
-        truths += rule_column_at(test, lane) != 0;
-    if (truths == 0 || truths == machine->lanes)
-        return rule_evaluate(machine, truths ? node->b : node->c, slot);
+    const bool truth = rule_column_at(test, 0) != 0;
+    if (is_everywhere(machine, test, truth))
+        return rule_evaluate(machine, truth ? node->b : node->c, slot);
     const struct rule_column yes = rule_evaluate(machine, node->b, slot + 1);
     const struct rule_column no = rule_evaluate(machine, node->c, slot + 2);
-    for (size_t lane = 0, lanes = machine->lanes; lane < lanes; lane++) {
+    int64_t *out = rule_buffer(machine, slot);
+    for (size_t lane = 0, lanes = out ? machine->lanes : 0; lane < lanes; lane++) {
         const int64_t mask = -(int64_t)(rule_column_at(test, lane) != 0);
         out[lane] = (rule_column_at(yes, lane) & mask) | (rule_column_at(no, lane) & ~mask);
     }
@@ -177,7 +186,9 @@ static inline int64_t look_up_one(struct rule_machine *machine, enum rule_node_k
                                   int64_t b)
 {
     if (kind == NODE_IS_PRIME)
-        return rule_is_prime(machine->work, &machine->sieve, a);
+        return (uint64_t)a < machine->sieve.length
+                   ? sieve_is_prime(machine->sieve, (size_t)a)
+                   : rule_is_prime(machine->work, &machine->sieve, a);
     if (kind == NODE_LENGTH)
         return (int64_t)rule_list_length(a);
     if ((uint64_t)b < rule_list_length(a))
@@ -199,8 +210,18 @@ static struct rule_column look_up(struct rule_machine *machine, const struct rul
     if (rule_column_is_uniform(a) && rule_column_is_uniform(b))
         return uniform(look_up_one(machine, kind, a.first, b.first));
     int64_t *out = rule_buffer(machine, slot);
-    for (size_t lane = 0, lanes = out ? machine->lanes : 0; lane < lanes; lane++)
-        out[lane] = look_up_one(machine, kind, rule_column_at(a, lane), rule_column_at(b, lane));
+    const size_t lanes = out ? machine->lanes : 0;
+    if (kind == NODE_IS_PRIME) {
+        for (size_t lane = 0; lane < lanes; lane++)
+            out[lane] = look_up_one(machine, NODE_IS_PRIME, rule_column_at(a, lane), 0);
+    } else if (kind == NODE_INDEX && rule_column_is_uniform(a)) {
+        for (size_t lane = 0; lane < lanes; lane++)
+            out[lane] = look_up_one(machine, NODE_INDEX, a.first, rule_column_at(b, lane));
+    } else {
+        for (size_t lane = 0; lane < lanes; lane++)
+            out[lane] =
+                look_up_one(machine, kind, rule_column_at(a, lane), rule_column_at(b, lane));
+    }
     return (struct rule_column){.items = out};
 }
 
@@ -316,14 +337,14 @@ static int64_t fold(struct rule_machine *machine, enum rule_op op, int64_t list)
     return result;
 }
 
-static int64_t evaluate_in_one_lane(struct rule_machine *machine, const struct rule_node *node,
-                                    size_t slot)
+static int64_t evaluate_lists(struct rule_machine *machine, const struct rule_node *node,
+                              size_t slot)
 {
     assert(machine->lanes == 1);
     if (node->kind == NODE_LIST || node->kind == NODE_COLLECT)
         return make_list(machine, node, slot);
-    const int64_t a = rule_column_at(rule_evaluate(machine, node->a, slot), 0);
-    const int64_t b = rule_column_at(rule_evaluate(machine, node->b, slot), 0);
+    const int64_t a = rule_evaluate_one(machine, node->a, slot);
+    const int64_t b = rule_evaluate_one(machine, node->b, slot);
     if (node->kind == NODE_FOLD)
         return fold(machine, node->op, a);
     if (node->kind == NODE_REPEAT || node->kind == NODE_JOIN)
@@ -333,6 +354,28 @@ static int64_t evaluate_in_one_lane(struct rule_machine *machine, const struct r
                   node->kind == NODE_DIGITS ? "digits" : "factors", a);
     return node->kind == NODE_DIGITS ? list_digits(machine, a)
                                      : list_factors(machine, node->kind, a);
+}
+
+/* Arithmetic is most of the work, and is much quicker without columns. */
+int64_t rule_evaluate_one(struct rule_machine *machine, uint32_t node, size_t slot)
+{
+    const struct rule_node *self = &machine->program->nodes[node];
+    if (self->kind == NODE_CONSTANT)
+        return self->number;
+    if (self->kind == NODE_VARIABLE)
+        return rule_column_at(machine->variables[self->number], 0);
+    if (self->kind != NODE_OPERATOR)
+        return rule_column_at(rule_evaluate(machine, node, slot), 0);
+    work_charge(machine->work, STEPS_PER_NODE);
+    const int64_t a = rule_evaluate_one(machine, self->a, slot);
+    if (self->op == (a ? OP_EITHER : OP_BOTH))
+        return a != 0;
+    const int64_t b = rule_evaluate_one(machine, self->b, slot);
+    unsigned faults = 0;
+    const int64_t result = rule_operators[self->op].one(a, b, &faults);
+    if (faults)
+        report(machine, self->op, faults);
+    return result;
 }
 
 struct rule_column rule_evaluate(struct rule_machine *machine, uint32_t node, size_t slot)
@@ -348,7 +391,8 @@ struct rule_column rule_evaluate(struct rule_machine *machine, uint32_t node, si
         rule_assign(machine, (size_t)self->number, rule_evaluate(machine, self->a, slot));
         return machine->variables[self->number];
     case NODE_OPERATOR:
-        return operate(machine, self, slot);
+        return machine->lanes > 1 ? operate(machine, self, slot)
+                                  : uniform(rule_evaluate_one(machine, node, slot));
     case NODE_CHOICE:
         return choose(machine, self, slot);
     case NODE_IS_PRIME:
@@ -356,6 +400,6 @@ struct rule_column rule_evaluate(struct rule_machine *machine, uint32_t node, si
     case NODE_INDEX:
         return look_up(machine, self, slot);
     default:
-        return uniform(evaluate_in_one_lane(machine, self, slot));
+        return uniform(evaluate_lists(machine, self, slot));
     }
 }

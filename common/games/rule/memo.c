@@ -72,11 +72,12 @@ INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batch *ba
                        size_t pieces, uint32_t *restrict cells)
 {
     const struct rule_column *columns = batch->columns;
-    const uint32_t mask = batch->copies % 2 ? CELL_VALUE : 0;
+    const uint32_t kept = batch->copies % 2 ? CELL_VALUE : 0;
     for (size_t lane = 0; lane < batch->lanes; lane++) {
         uint32_t sum = 0;
         uint32_t known = CELL_KNOWN;
-        uint32_t cell = 0;
+        uint32_t cell =
+            !batch->mask.items || rule_mask_passes(batch->mask, lane) ? 0 : CELL_NO_MOVE;
         for (size_t piece = 0; piece < pieces && cell != CELL_NO_MOVE; piece++) {
             int64_t state[RULE_MOST_WIDTH];
             for (size_t i = 0; i < width; i++)
@@ -85,14 +86,27 @@ INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batch *ba
             sum ^= cell;
             known &= cell;
         }
-        cells[lane] = cell == CELL_NO_MOVE ? cell : known | (sum & mask);
+        cells[lane] = cell == CELL_NO_MOVE ? cell : known | (sum & kept);
     }
+}
+
+static void read_heaps(const struct rule_memo *memo, const int64_t *heaps, size_t lanes,
+                       uint32_t *restrict cells)
+{
+    const uint32_t *boxed = memo->box.cells;
+    const uint64_t extent = memo->box.extents[0];
+    for (size_t lane = 0; lane < lanes; lane++)
+        cells[lane] = (uint64_t)heaps[lane] < extent ? boxed[heaps[lane]]
+                                                     : rule_memo_cell(memo, heaps + lane);
 }
 
 /* The usual sizes get loops of their own. */
 void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells)
 {
-    if (memo->width == 1 && batch->pieces == 1)
+    const bool is_single = memo->width == 1 && batch->pieces == 1;
+    if (is_single && batch->columns->items && batch->copies == 1 && !batch->mask.items)
+        read_heaps(memo, batch->columns->items, batch->lanes, cells);
+    else if (is_single)
         read_lanes(memo, batch, 1, 1, cells);
     else if (memo->width == 1 && batch->pieces == 2)
         read_lanes(memo, batch, 1, 2, cells);

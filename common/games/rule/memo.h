@@ -10,7 +10,7 @@
 /* A *cell* is 0 for a state that is not yet solved, and else its value with this bit. */
 #define CELL_KNOWN   (UINT32_C(1) << 31)
 #define CELL_VALUE   (CELL_KNOWN - 1)
-#define CELL_NO_MOVE UINT32_MAX /* of a lane that holds a negative number */
+#define CELL_NO_MOVE UINT32_MAX /* of a lane that is masked, or holds a negative number */
 
 struct rule_box {
     uint32_t *cells; /* the last number changes fastest */

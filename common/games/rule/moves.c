@@ -57,7 +57,7 @@ static void read_state(const struct number *heap, size_t width, int64_t *state)
 
 void rule_complete(struct work *work, const struct rules *rules, struct number *heap, size_t given)
 {
-    int64_t state[RULE_MOST_WIDTH];
+    int64_t state[RULE_MOST_WIDTH] = {0};
     for (size_t i = 0; i < given; i++)
         if (heap[i].word > INT64_MAX)
             work_fail(work, ERROR_LIMIT, "a rule's numbers go up to 2^63-1, and %s is past that",

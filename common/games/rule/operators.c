@@ -2,6 +2,7 @@
 #include "games/rule/operators.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 /* Defines the function of an operator that cannot fail. */
 #define TOTAL(function, result)                                                                    \
@@ -25,6 +26,8 @@ TOTAL(unequal, a != b)
 TOTAL(bits_and, (a & b))
 TOTAL(bits_or, a | b)
 TOTAL(bits_xor, a ^ b)
+TOTAL(both, (a != 0) & (b != 0))
+TOTAL(either, (a | b) != 0)
 TOTAL(least, a < b ? a : b)
 TOTAL(greatest, a > b ? a : b)
 TOTAL(popcount, __builtin_popcountll(magnitude(a)))
@@ -179,3 +182,22 @@ RULE_OPERATORS(DEFINE_BLOCK)
 
 #define TABLE_ROW(constant, function, trend, steps) {function, function##_block, trend, steps},
 const struct rule_operator rule_operators[OP_COUNT] = {RULE_OPERATORS(TABLE_ROW)};
+
+unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struct rule_column b,
+                      size_t lanes)
+{
+    const int64_t divisor =
+        (op == OP_DIVIDE || op == OP_MODULO) && rule_column_is_uniform(b) ? b.first : 0;
+    if (op == OP_MODULO && divisor > 0 && !a.items && (size_t)divisor < lanes) {
+        /* The residues of a progression repeat. */
+        modulo_block(out, a, b, (size_t)divisor);
+        for (size_t done = (size_t)divisor; done < lanes; done *= 2)
+            memcpy(out + done, out, MIN(done, lanes - done) * sizeof *out);
+        return 0;
+    }
+    if (divisor > 0 && (divisor & (divisor - 1)) == 0) {
+        b.first = op == OP_MODULO ? divisor - 1 : __builtin_ctzll((uint64_t)divisor);
+        op = op == OP_MODULO ? OP_AND : OP_SHIFT_RIGHT;
+    }
+    return rule_operators[op].block(out, a, b, lanes);
+}

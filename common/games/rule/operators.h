@@ -55,6 +55,8 @@ enum rule_trend {
     X(OP_AT_LEAST,    at_least,    TREND_ORDER,   1) \
     X(OP_EQUAL,       equal,       TREND_NONE,    1) \
     X(OP_UNEQUAL,     unequal,     TREND_NONE,    1) \
+    X(OP_BOTH,        both,        TREND_NONE,    1) \
+    X(OP_EITHER,      either,      TREND_NONE,    1) \
     X(OP_ADD,         add,         TREND_SUM,     1) \
     X(OP_SUBTRACT,    subtract,    TREND_SUM,     1) \
     X(OP_MULTIPLY,    multiply,    TREND_PRODUCT, 1) \
@@ -81,11 +83,6 @@ enum rule_op {
     RULE_OPERATORS(RULE_OPERATOR_CONSTANT) OP_COUNT,
 };
 
-static inline bool rule_op_compares(enum rule_op op)
-{
-    return op <= OP_UNEQUAL;
-}
-
 struct rule_operator {
     int64_t (*one)(int64_t a, int64_t b, unsigned *faults);
     /* Returns the faults. `out` may be the items of an operand. */
@@ -95,6 +92,10 @@ struct rule_operator {
 };
 
 extern const struct rule_operator rule_operators[OP_COUNT];
+
+/* The operator's `block`, or a quicker way to the same result. */
+unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struct rule_column b,
+                      size_t lanes);
 
 /* In factors.c. The sieve starts zeroed, and grows as it is needed. */
 

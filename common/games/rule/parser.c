@@ -1,6 +1,8 @@
 /* The grammar of rules, by recursive descent. Names and shapes are left to the compiler. */
 #include "games/rule/tree.h"
 
+#include <sys/param.h>
+
 enum {
     MOST_NESTING = 200, /* of brackets and signs, which the parser recurses for */
     MOST_HEIGHT = 2000, /* of a tree, to which each operator of a long sum adds */
@@ -24,31 +26,30 @@ enum binding {
 static const struct infix {
     const char *mark;
     enum binding binding;
-    enum rule_tree_kind kind;
     enum rule_op op;
 } infixes[] = {
-    {"or", BINDS_OR, TREE_OR, OP_OR},
-    {"||", BINDS_OR, TREE_OR, OP_OR},
-    {"and", BINDS_AND, TREE_AND, OP_AND},
-    {"&&", BINDS_AND, TREE_AND, OP_AND},
-    {"<", BINDS_COMPARISON, TREE_CHAIN, OP_LESS},
-    {"<=", BINDS_COMPARISON, TREE_CHAIN, OP_AT_MOST},
-    {">", BINDS_COMPARISON, TREE_CHAIN, OP_GREATER},
-    {">=", BINDS_COMPARISON, TREE_CHAIN, OP_AT_LEAST},
-    {"==", BINDS_COMPARISON, TREE_CHAIN, OP_EQUAL},
-    {"!=", BINDS_COMPARISON, TREE_CHAIN, OP_UNEQUAL},
-    {"|", BINDS_BITS_OR, TREE_OPERATOR, OP_OR},
-    {"&", BINDS_BITS_AND, TREE_OPERATOR, OP_AND},
-    {"<<", BINDS_SHIFT, TREE_OPERATOR, OP_SHIFT_LEFT},
-    {">>", BINDS_SHIFT, TREE_OPERATOR, OP_SHIFT_RIGHT},
-    {"+", BINDS_SUM, TREE_OPERATOR, OP_ADD},
-    {"-", BINDS_SUM, TREE_OPERATOR, OP_SUBTRACT},
-    {"*", BINDS_PRODUCT, TREE_OPERATOR, OP_MULTIPLY},
-    {"/", BINDS_PRODUCT, TREE_OPERATOR, OP_DIVIDE},
-    {"//", BINDS_PRODUCT, TREE_OPERATOR, OP_DIVIDE},
-    {"%", BINDS_PRODUCT, TREE_OPERATOR, OP_MODULO},
-    {"**", BINDS_POWER, TREE_OPERATOR, OP_POWER},
-    {"^", BINDS_POWER, TREE_OPERATOR, OP_POWER},
+    {"or", BINDS_OR, OP_EITHER},
+    {"||", BINDS_OR, OP_EITHER},
+    {"and", BINDS_AND, OP_BOTH},
+    {"&&", BINDS_AND, OP_BOTH},
+    {"<", BINDS_COMPARISON, OP_LESS},
+    {"<=", BINDS_COMPARISON, OP_AT_MOST},
+    {">", BINDS_COMPARISON, OP_GREATER},
+    {">=", BINDS_COMPARISON, OP_AT_LEAST},
+    {"==", BINDS_COMPARISON, OP_EQUAL},
+    {"!=", BINDS_COMPARISON, OP_UNEQUAL},
+    {"|", BINDS_BITS_OR, OP_OR},
+    {"&", BINDS_BITS_AND, OP_AND},
+    {"<<", BINDS_SHIFT, OP_SHIFT_LEFT},
+    {">>", BINDS_SHIFT, OP_SHIFT_RIGHT},
+    {"+", BINDS_SUM, OP_ADD},
+    {"-", BINDS_SUM, OP_SUBTRACT},
+    {"*", BINDS_PRODUCT, OP_MULTIPLY},
+    {"/", BINDS_PRODUCT, OP_DIVIDE},
+    {"//", BINDS_PRODUCT, OP_DIVIDE},
+    {"%", BINDS_PRODUCT, OP_MODULO},
+    {"**", BINDS_POWER, OP_POWER},
+    {"^", BINDS_POWER, OP_POWER},
 };
 
 /* Each is an operator with a constant on its left: -x is 0 - x, and ~x is -1 - x. */
@@ -139,10 +140,10 @@ static struct rule_tree *adopt(const struct rule_parser *parser, struct rule_tre
     *(parent->last ? &parent->last->next : &parent->first) = child;
     parent->last = child;
     parent->count++;
-    if (child->height >= parent->height)
-        parent->height = child->height + 1;
-    else if (parent->kind == TREE_EACH || parent->kind == TREE_CHAIN || parent->kind == TREE_CALL)
-        parent->height++;
+    if (parent->kind == TREE_EACH || parent->kind == TREE_CHAIN || parent->kind == TREE_CALL)
+        parent->height = MAX(parent->height + 1, child->height + parent->count);
+    else
+        parent->height = MAX(parent->height, child->height + 1);
     if (parent->height > MOST_HEIGHT)
         rule_fail_at(parser->source, ERROR_LIMIT, child->word,
                      "more than %d operators or clauses depend on one another: put the cases in a "
@@ -291,9 +292,11 @@ static struct rule_tree *parse_infix(struct rule_parser *parser, const struct in
     if (is_at(parser, "^") && parser->previous.kind != TOKEN_NUMBER)
         rule_fail_at(parser->source, ERROR_SYNTAX, parser->token.word,
                      "^ is a power only after a number, as in 2^k: write a**b or xor(a, b)");
-    struct rule_tree *tree = adopt(parser, tree_new(parser, infix->kind, parser->token.word), left);
+    const enum rule_tree_kind kind =
+        infix->binding == BINDS_COMPARISON ? TREE_CHAIN : TREE_OPERATOR;
+    struct rule_tree *tree = adopt(parser, tree_new(parser, kind, parser->token.word), left);
     tree->op = infix->op;
-    if (infix->kind != TREE_CHAIN) {
+    if (kind != TREE_CHAIN) {
         advance(parser);
         const enum binding right = infix->binding == BINDS_POWER ? BINDS_SIGN : infix->binding + 1;
         return adopt(parser, tree, parse_binding(parser, right));

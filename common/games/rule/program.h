@@ -35,11 +35,18 @@ enum rule_node_kind {
     NODE_COLLECT,       /* the list of what the clauses from a yield */
     NODE_RANGE,         /* a..b by c */
     NODE_FOR,           /* b variables from `number` on, over the range or list a */
-    NODE_IF,            /* a, with `number` variables in scope */
+    NODE_IF,            /* a op 0, with `number` variables in scope; op is == or != */
     NODE_LET,           /* sets the variable `number` to a */
     NODE_YIELD,         /* a, to its NODE_COLLECT */
     NODE_PIECES,        /* a move to the states of the NODE_LIST a, b times over */
     NODE_LEAVE,         /* the same for any list a */
+};
+
+/* It only steers the choice between ways that give the same result. */
+enum rule_cost {
+    COST_LINEAR, /* sums and products */
+    COST_LOW,
+    COST_HIGH,
 };
 
 /* Nodes refer to one another by index. Node 0 is the constant 0, and stands for none. */
@@ -47,6 +54,7 @@ struct rule_node {
     uint8_t kind;
     uint8_t op;
     bool one_lane;     /* it or a node under it needs a single lane */
+    uint8_t cost;      /* of an expression, or of the numbers of a NODE_PIECES */
     bool yields_lists; /* of a clause: the lists that it makes may outlast it */
     uint32_t a, b, c;
     uint32_t next;
@@ -69,13 +77,26 @@ struct rule_program {
 /* Reads a rule and checks it. The program is in the request's memory. */
 struct rule_program rule_compile(const struct rule_source *source);
 
-/* Moves: each lane leaves `copies` times its pieces, unless they hold a negative number. */
+/* The lanes that pass a filter: those whose item is 0, or those whose item is not. */
+struct rule_mask {
+    const int64_t *items; /* NULL: all pass */
+    bool wants_zero;
+};
+
+static inline bool rule_mask_passes(struct rule_mask mask, size_t lane)
+{
+    return (mask.items[lane] == 0) == mask.wants_zero;
+}
+
+/* Moves: each lane that passes leaves `copies` times its pieces, unless they hold a negative
+ * number. */
 struct rule_batch {
     const struct rule_column *columns; /* `width` for each piece */
     size_t pieces;
     uint64_t copies;  /* at least 1 */
     uint64_t lanes;   /* at most RULE_BLOCK, unless it is an interval */
     bool is_interval; /* its one column has the step 1 or -1, and no negative number */
+    struct rule_mask mask;
 };
 
 /* Embed it first in a struct of your own. */
@@ -135,6 +156,9 @@ void rule_run_clauses(struct rule_machine *machine, uint32_t node, size_t slot);
 
 /* An expression's column. Its items are in the buffer `slot`, or are a variable's. */
 struct rule_column rule_evaluate(struct rule_machine *machine, uint32_t node, size_t slot);
+
+/* The same where there is one lane. */
+int64_t rule_evaluate_one(struct rule_machine *machine, uint32_t node, size_t slot);
 
 /* A buffer for the lanes in hand. NULL if the block is spoilt, as a whole range then is. */
 int64_t *rule_buffer(struct rule_machine *machine, size_t slot);

@@ -36,8 +36,6 @@ enum rule_tree_kind {
     TREE_OPERATOR, /* two operands */
     TREE_CHAIN,    /* a < b <= c: a, and then a link for each comparison */
     TREE_LINK,     /* the right operand */
-    TREE_AND,      /* two operands */
-    TREE_OR,       /* two operands */
     TREE_CHOICE,   /* c ? a : b */
     TREE_CALL,     /* the arguments */
     TREE_INDEX,    /* the list and the index */

@@ -18,7 +18,7 @@ enum {
     MOST_WANTED = 1 << 14,
     THICK_ENTRIES = 1 << 16, /* under so many, the stack keeps only one entry in THINNING */
     THINNING = 256,
-    ANCHORS = 8,
+    ANCHORS = 7,
     ANCHOR_BITS = 4,
     SHORTEST_WINDOW = 64,
     MOST_COUNT = 1 << 30, /* of values, and of the heaps in an interval */
@@ -109,7 +109,7 @@ static void begin_marks(struct rule_solver *solver)
     while (size <= shared->memo.largest)
         size *= 2;
     if (size > shared->seen_size) {
-        shared->seen = table_resize(solver->game->work, solver->game->table, shared->seen, size,
+        shared->seen = table_resize(solver->game->work, solver->game->table, shared->seen, size + 1,
                                     sizeof *shared->seen);
         shared->seen_size = size;
     }
@@ -120,30 +120,57 @@ static void begin_marks(struct rule_solver *solver)
     solver->has_marks = true;
 }
 
-/* The loop that one would write by hand. It says false unless it found every cell, and known. */
-static bool mark_lines(const struct rule_table *shared, const struct rule_batch *batch)
+/* The loop that one would write by hand. A masked lane marks the spare place at the end. */
+static inline __attribute__((always_inline)) bool mark_lanes(const struct rule_table *shared,
+                                                             size_t lanes, size_t pieces,
+                                                             struct rule_line a, struct rule_line b,
+                                                             struct rule_mask mask)
 {
-    static const uint32_t nothing = CELL_KNOWN;
-    if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
-        return false;
-    const struct rule_memo *memo = &shared->memo;
-    const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
-    const struct rule_line b =
-        batch->pieces == 1 ? (struct rule_line){&nothing, 0}
-                           : rule_memo_line(memo, batch->columns + memo->width, batch->lanes);
-    if (!a.cells || !b.cells)
-        return false;
     uint32_t *seen = shared->seen;
     const uint32_t stamp = shared->stamp;
+    const uint32_t spare = CELL_KNOWN | (uint32_t)shared->seen_size;
     uint32_t known = CELL_KNOWN;
 #pragma GCC unroll 4
-    for (ptrdiff_t lane = 0; lane < (ptrdiff_t)batch->lanes; lane++) {
-        const uint32_t x = a.cells[lane * a.stride];
-        const uint32_t y = b.cells[lane * b.stride];
-        known &= x & y;
-        seen[(x ^ y) & CELL_VALUE] = stamp;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint32_t x = a.cells[(ptrdiff_t)lane * a.stride];
+        const uint32_t y = pieces > 1 ? b.cells[(ptrdiff_t)lane * b.stride] : CELL_KNOWN;
+        if (mask.items) {
+            const uint32_t cell = (x ^ (y & CELL_VALUE)) & (y | CELL_VALUE);
+            const uint32_t chosen =
+                __builtin_expect_with_probability(rule_mask_passes(mask, lane), 1, 0.5) ? cell
+                                                                                        : spare;
+            known &= chosen;
+            seen[chosen & CELL_VALUE] = stamp;
+        } else {
+            known &= x & y;
+            seen[(x ^ y) & CELL_VALUE] = stamp;
+        }
     }
     return known;
+}
+
+/* Marks the values of a batch whose pieces lie on lines. It says false unless all were known. */
+static bool mark_lines(const struct rule_table *shared, const struct rule_batch *batch)
+{
+    const struct rule_memo *memo = &shared->memo;
+    const struct rule_mask no_mask = {0};
+    const int64_t *tests = batch->mask.items;
+    if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
+        return false;
+    const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
+    if (!a.cells)
+        return false;
+    if (batch->pieces == 1 && !tests)
+        return mark_lanes(shared, batch->lanes, 1, a, a, no_mask);
+    if (batch->pieces == 1)
+        return batch->mask.wants_zero
+                   ? mark_lanes(shared, batch->lanes, 1, a, a, (struct rule_mask){tests, true})
+                   : mark_lanes(shared, batch->lanes, 1, a, a, (struct rule_mask){tests, false});
+    const struct rule_line b = rule_memo_line(memo, batch->columns + memo->width, batch->lanes);
+    if (!b.cells)
+        return false;
+    return tests ? mark_lanes(shared, batch->lanes, 2, a, b, batch->mask)
+                 : mark_lanes(shared, batch->lanes, 2, a, b, no_mask);
 }
 
 static bool take_block(struct rule_solver *solver, const struct rule_batch *batch)
@@ -220,8 +247,9 @@ static bool take_interval(struct rule_solver *solver, const struct rule_batch *b
         return take_long_interval(solver, low, high);
     for (uint64_t done = 0; done < length; done += RULE_BLOCK) {
         const struct rule_column heaps = {.first = low + (int64_t)done, .step = 1};
-        if (!take_block(solver,
-                        &(struct rule_batch){&heaps, 1, 1, MIN(length - done, RULE_BLOCK), false}))
+        const struct rule_batch batch = {
+            .columns = &heaps, .pieces = 1, .copies = 1, .lanes = MIN(length - done, RULE_BLOCK)};
+        if (!take_block(solver, &batch))
             return false;
     }
     return true;

@@ -39,6 +39,7 @@ libcore_a_SOURCES = \
 	common/games/registry.c common/games/registry.h \
 	common/games/rule/clauses.c \
 	common/games/rule/compiler.c \
+	common/games/rule/draft.c \
 	common/games/rule/factors.c \
 	common/games/rule/lexer.c \
 	common/games/rule/machine.c common/games/rule/program.h \

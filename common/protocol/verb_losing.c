@@ -76,8 +76,10 @@ static void answer_values(struct work *work, struct request *request)
     for (bool more = true; more && rows > 0; more = starts_advance(&starts)) {
         work_charge(work, STEPS_PER_ROW);
         number_release(work, mark, start->numbers, start->number_count);
-        if (!starts_is_valid(&starts))
+        if (!starts_is_valid(&starts)) {
+            starts_spend_try(&starts);
             continue;
+        }
         const struct position position = starts_position(&starts);
         reply_item(work);
         notation_write_heaps(work, start->parts, DETAIL_WHOLE);

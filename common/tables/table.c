@@ -373,24 +373,6 @@ void table_publish(struct table *table, size_t length)
     atomic_store_explicit(&table->entry->length, length, memory_order_release);
 }
 
-struct table_view table_reach(struct work *work, struct table *table, size_t length)
-{
-    for (;;) {
-        struct table_view view = table_peek(table);
-        if (view.length >= length)
-            return view;
-        work_expect_long(work);
-        work_check(work);
-        if (claim(table)) {
-            if (table_peek(table).length < length)
-                table->entry->name.kind->extend(work, table, length);
-            unclaim(table);
-        } else {
-            work_charge(work, WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */
-        }
-    }
-}
-
 void table_build(struct work *work, struct table *table,
                  void (*build)(struct work *, struct table *, void *), void *argument)
 {
@@ -399,8 +381,24 @@ void table_build(struct work *work, struct table *table,
         build(work, table, argument);
         unclaim(table);
     } else {
-        work_charge(work, WAIT_NANOSECONDS);
+        work_charge(work, WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */
     }
+}
+
+static void extend_to(struct work *work, struct table *table, void *argument)
+{
+    const size_t *length = argument;
+    if (table_peek(table).length < *length)
+        table->entry->name.kind->extend(work, table, *length);
+}
+
+struct table_view table_reach(struct work *work, struct table *table, size_t length)
+{
+    while (table_peek(table).length < length) {
+        work_check(work);
+        table_build(work, table, extend_to, &length);
+    }
+    return table_peek(table);
 }
 
 const struct table_kind *table_kind_of(const struct table *table)

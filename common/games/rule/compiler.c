@@ -2,16 +2,12 @@
  */
 #include "games/rule/program.h"
 
-#include <sys/param.h>
-
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "model/game.h"
 
 enum {
     MOST_NAMES = 10000,
-    MOST_NODES = 1 << 26,
-    MOST_PLAIN_PIECES = 16, /* a longer list of states is made, and not read as columns */
 };
 
 /* So many lists around a number or a tuple. */
@@ -38,11 +34,9 @@ struct rule_name {
 
 struct rule_compiler {
     const struct rule_source *source;
-    struct rule_program program;
+    struct rule_draft draft;
     struct rule_machine machine; /* its lists become the program's constants */
-    struct rule_node *nodes;
-    size_t node_capacity;
-    struct rule_name *names; /* those in scope, the innermost last */
+    struct rule_name *names;     /* those in scope, the innermost last */
     size_t name_count;
     size_t name_capacity;
     size_t variables; /* in scope */
@@ -120,35 +114,9 @@ static struct rule_shape unite(const struct rule_compiler *compiler, const struc
     return fits(a, b) ? b : a;
 }
 
-/* Of the node itself, without those under it. */
-static enum rule_cost own_cost(struct rule_node node)
-{
-    if (node.kind == NODE_OPERATOR && node.op >= OP_ADD && node.op <= OP_MULTIPLY)
-        return COST_LINEAR;
-    if (node.kind == NODE_OPERATOR &&
-        rule_operators[node.op].steps > rule_operators[OP_DIVIDE].steps)
-        return COST_HIGH;
-    return node.kind > NODE_CHOICE ? COST_HIGH : COST_LOW;
-}
-
 static uint32_t add(struct rule_compiler *compiler, struct rule_node node)
 {
-    struct rule_program *program = &compiler->program;
-    if (program->node_count == MOST_NODES)
-        work_fail(compiler->source->work, ERROR_LIMIT, "the rule has more than %d terms",
-                  MOST_NODES);
-    program->nodes = compiler->nodes =
-        work_grow(compiler->source->work, compiler->nodes, &compiler->node_capacity,
-                  program->node_count + 1, sizeof node);
-    const struct rule_node *nodes = program->nodes;
-    if (node.kind >= NODE_FOLD && node.kind <= NODE_FOR) {
-        node.one_lane = true;
-    } else if (node.kind > NODE_VARIABLE && node.kind < NODE_PIECES) {
-        node.one_lane = nodes[node.a].one_lane || nodes[node.b].one_lane || nodes[node.c].one_lane;
-        node.cost = (uint8_t)MAX(own_cost(node), MAX(nodes[node.a].cost, nodes[node.b].cost));
-    }
-    compiler->nodes[program->node_count] = node;
-    return (uint32_t)program->node_count++;
+    return rule_draft_add(&compiler->draft, node);
 }
 
 static uint32_t add_constant(struct rule_compiler *compiler, int64_t number)
@@ -173,7 +141,7 @@ static struct rule_term add_list_of_one(struct rule_compiler *compiler, struct r
 static int64_t run_now(struct rule_compiler *compiler, uint32_t node, size_t kept)
 {
     const int64_t value = rule_run_constant(&compiler->machine, node);
-    compiler->program.node_count = kept;
+    compiler->draft.program.node_count = kept;
     return value;
 }
 
@@ -189,8 +157,8 @@ static void declare(struct rule_compiler *compiler, struct rule_name name)
 
 static int64_t new_variable(struct rule_compiler *compiler)
 {
-    if (compiler->variables == compiler->program.variable_count)
-        compiler->program.variable_count++;
+    if (compiler->variables == compiler->draft.program.variable_count)
+        compiler->draft.program.variable_count++;
     return (int64_t)compiler->variables++;
 }
 
@@ -216,7 +184,7 @@ static struct rule_term compile_name(struct rule_compiler *compiler, const struc
         const struct rule_node node = {.kind = (uint8_t)name->kind, .number = name->number};
         return (struct rule_term){add(compiler, node), name->shape};
     }
-    if (compiler->program.width == 0)
+    if (compiler->draft.program.width == 0)
         FAIL(compiler, tree, "a constant can use only the constants before it, and not the state");
     struct suggestion suggestion = {.word = tree->word};
     for (const struct rule_name *known = compiler->names;
@@ -348,7 +316,7 @@ static struct rule_term compile_call(struct rule_compiler *compiler, const struc
 /* A list or a tuple. One whose items are all constant is made now. */
 static struct rule_term compile_items(struct rule_compiler *compiler, const struct rule_tree *tree)
 {
-    const size_t before = compiler->program.node_count;
+    const size_t before = compiler->draft.program.node_count;
     struct rule_node list = {.kind = NODE_LIST, .number = (int64_t)tree->count};
     struct rule_shape shape = {.is_open = true};
     bool is_constant = tree->count > 0;
@@ -358,8 +326,8 @@ static struct rule_term compile_items(struct rule_compiler *compiler, const stru
         if (tree->kind == TREE_TUPLE)
             as_number(compiler, item, term);
         shape = unite(compiler, item, shape, term.shape);
-        is_constant &= compiler->nodes[term.node].kind == NODE_CONSTANT;
-        *(last ? &compiler->nodes[last].next : &list.a) = term.node;
+        is_constant &= compiler->draft.nodes[term.node].kind == NODE_CONSTANT;
+        *(last ? &compiler->draft.nodes[last].next : &list.a) = term.node;
         last = term.node;
     }
     const uint32_t node = add(compiler, list);
@@ -376,30 +344,9 @@ static struct rule_term compile_index(struct rule_compiler *compiler, const stru
     return (struct rule_term){add_pair(compiler, NODE_INDEX, 0, list.node, index), item};
 }
 
-/* Makes a NODE_LEAVE a NODE_PIECES if its states are written out, so that they can be columns. */
-static struct rule_node as_pieces(const struct rule_compiler *compiler, struct rule_node leave)
-{
-    const struct rule_node *nodes = compiler->nodes;
-    const size_t width = compiler->program.width;
-    struct rule_node pieces = {
-        .kind = NODE_PIECES, .one_lane = leave.b != 0, .a = leave.a, .b = leave.b};
-    if (nodes[leave.a].kind != NODE_LIST || nodes[leave.a].number > MOST_PLAIN_PIECES)
-        return leave;
-    for (uint32_t piece = nodes[leave.a].a; piece; piece = nodes[piece].next) {
-        if (width > 1 && nodes[piece].kind != NODE_LIST)
-            return leave;
-        uint32_t number = width > 1 ? nodes[piece].a : piece;
-        for (size_t i = 0; i < width; i++, number = nodes[number].next) {
-            pieces.one_lane |= nodes[number].one_lane;
-            pieces.cost = MAX(pieces.cost, nodes[number].cost);
-        }
-    }
-    return pieces;
-}
-
 static struct rule_term compile_result(struct rule_compiler *compiler, const struct rule_tree *tree)
 {
-    const size_t width = compiler->program.width;
+    const size_t width = compiler->draft.program.width;
     const struct rule_term result = compile_choice(compiler, tree, true);
     const struct rule_term list = result.shape.lists ? result : add_list_of_one(compiler, result);
     const struct rule_shape state = {.tuple = width > 1 ? width : 0};
@@ -408,12 +355,7 @@ static struct rule_term compile_result(struct rule_compiler *compiler, const str
              shape_name(compiler, result.shape), shape_name(compiler, state),
              width > 1 ? "(a, b), or a sum of states, as [(a, b), (c, d)]"
                        : "n-1, or a sum of states, as [a, b]");
-    struct rule_node node = {.kind = NODE_LEAVE, .one_lane = true, .a = list.node};
-    if (compiler->nodes[list.node].kind == NODE_REPEAT) { /* the copies need not be made */
-        node.a = compiler->nodes[list.node].a;
-        node.b = compiler->nodes[list.node].b;
-    }
-    return (struct rule_term){add(compiler, as_pieces(compiler, node)), list.shape};
+    return (struct rule_term){add_pair(compiler, NODE_LEAVE, 0, list.node, 0), list.shape};
 }
 
 static struct rule_term compile_yield(struct rule_compiler *compiler, const struct rule_tree *tree)
@@ -451,36 +393,6 @@ static struct rule_node compile_for(struct rule_compiler *compiler, const struct
 
 typedef struct rule_term head_compiler(struct rule_compiler *, const struct rule_tree *);
 
-static bool is_zero(const struct rule_compiler *compiler, uint32_t node)
-{
-    return compiler->nodes[node].kind == NODE_CONSTANT && compiler->nodes[node].number == 0;
-}
-
-/* `if a and b` is `if a if b` where b is costly, so that b sees only the lanes that pass a. */
-static uint32_t add_filters(struct rule_compiler *compiler, struct rule_node filter)
-{
-    const struct rule_node test = compiler->nodes[filter.a];
-    const struct rule_node left = compiler->nodes[test.a];
-    if (test.kind != NODE_OPERATOR)
-        return add(compiler, filter);
-    /* No filter would keep the variable of a chain in step with the lanes. */
-    const bool is_chain = left.kind == NODE_OPERATOR && compiler->nodes[left.b].kind == NODE_KEEP;
-    if (test.op == OP_BOTH && filter.op == OP_UNEQUAL && !is_chain &&
-        compiler->nodes[test.b].cost == COST_HIGH) {
-        filter.a = test.b;
-        filter.c = add_filters(compiler, filter);
-        filter.a = test.a;
-        return add_filters(compiler, filter);
-    }
-    if ((test.op == OP_EQUAL || test.op == OP_UNEQUAL) &&
-        (is_zero(compiler, test.a) || is_zero(compiler, test.b))) {
-        filter.a = is_zero(compiler, test.a) ? test.b : test.a;
-        filter.op = test.op == filter.op ? OP_UNEQUAL : OP_EQUAL;
-        return add_filters(compiler, filter);
-    }
-    return add(compiler, filter);
-}
-
 /* The clauses from this one on, and last the expression that stands before them all. */
 static struct rule_term compile_clauses(struct rule_compiler *compiler,
                                         const struct rule_tree *clause,
@@ -505,9 +417,8 @@ static struct rule_term compile_clauses(struct rule_compiler *compiler,
     compiler->name_count = names;
     compiler->variables = variables;
     node.c = rest.node;
-    node.yields_lists = compiler->nodes[rest.node].yields_lists;
-    return (struct rule_term){
-        node.kind == NODE_IF ? add_filters(compiler, node) : add(compiler, node), rest.shape};
+    node.yields_lists = compiler->draft.nodes[rest.node].yields_lists;
+    return (struct rule_term){add(compiler, node), rest.shape};
 }
 
 static struct rule_term compile(struct rule_compiler *compiler, const struct rule_tree *tree)
@@ -547,7 +458,7 @@ static void refuse_twice(const struct rule_compiler *compiler, const struct rule
 static void compile_constants(struct rule_compiler *compiler, const struct rule_tree *group)
 {
     for (const struct rule_tree *name = group->first; name; name = name->next) {
-        const size_t before = compiler->program.node_count;
+        const size_t before = compiler->draft.program.node_count;
         const struct rule_term value = compile(compiler, name->first);
         refuse_twice(compiler, name);
         declare(compiler, (struct rule_name){name->word, value.shape, NODE_CONSTANT,
@@ -557,7 +468,7 @@ static void compile_constants(struct rule_compiler *compiler, const struct rule_
 
 static void compile_state(struct rule_compiler *compiler, const struct rule_tree *group)
 {
-    struct rule_program *program = &compiler->program;
+    struct rule_program *program = &compiler->draft.program;
     for (const struct rule_tree *name = group->first; name; name = name->next) {
         if (program->width == RULE_MOST_WIDTH)
             FAIL(compiler, name, "a state has at most %d numbers: pack some as the bits of one",
@@ -579,9 +490,10 @@ static void compile_state(struct rule_compiler *compiler, const struct rule_tree
 struct rule_program rule_compile(const struct rule_source *source)
 {
     const struct rule_outline outline = rule_parse(source);
-    struct rule_compiler compiler = {.source = source, .program.names = ""};
+    struct rule_compiler compiler = {.source = source,
+                                     .draft = {.work = source->work, .program.names = ""}};
     compiler.machine = (struct rule_machine){.work = source->work,
-                                             .program = &compiler.program,
+                                             .program = &compiler.draft.program,
                                              .most_moves = rule_most_moves(source->work)};
     add_constant(&compiler, 0);
     compile_constants(&compiler, outline.constants);
@@ -590,10 +502,10 @@ struct rule_program rule_compile(const struct rule_source *source)
     for (const struct rule_tree *moves = outline.moves->first; moves; moves = moves->next) {
         const uint32_t node =
             compile_clauses(&compiler, moves->first->next, moves->first, compile_result).node;
-        *(last ? &compiler.nodes[last].next : &compiler.program.moves) = node;
+        *(last ? &compiler.draft.nodes[last].next : &compiler.draft.program.moves) = node;
         last = node;
     }
-    compiler.program.constants = compiler.machine.lists.items;
-    compiler.program.constant_count = compiler.machine.lists.count;
-    return compiler.program;
+    compiler.draft.program.constants = compiler.machine.lists.items;
+    compiler.draft.program.constant_count = compiler.machine.lists.count;
+    return compiler.draft.program;
 }

@@ -74,6 +74,17 @@ struct rule_program {
     size_t constant_count;
 };
 
+/* A program that is being made. */
+struct rule_draft {
+    struct work *work;
+    struct rule_program program;
+    struct rule_node *nodes; /* the program's */
+    size_t capacity;
+};
+
+/* Adds a node whose operands are there already, or others that do the same. Returns its index. */
+uint32_t rule_draft_add(struct rule_draft *draft, struct rule_node node);
+
 /* Reads a rule and checks it. The program is in the request's memory. */
 struct rule_program rule_compile(const struct rule_source *source);
 

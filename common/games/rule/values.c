@@ -247,9 +247,9 @@ static bool take_interval(struct rule_solver *solver, const struct rule_batch *b
         return take_long_interval(solver, low, high);
     for (uint64_t done = 0; done < length; done += RULE_BLOCK) {
         const struct rule_column heaps = {.first = low + (int64_t)done, .step = 1};
-        const struct rule_batch batch = {
+        const struct rule_batch block = {
             .columns = &heaps, .pieces = 1, .copies = 1, .lanes = MIN(length - done, RULE_BLOCK)};
-        if (!take_block(solver, &batch))
+        if (!take_block(solver, &block))
             return false;
     }
     return true;

@@ -8,7 +8,8 @@
 #include "sweep.h"
 
 enum {
-    RANGES_PER_GAME = 6
+    RANGES_PER_GAME = 6,
+    LARGEST_PAIR = 8,
 };
 
 struct range {
@@ -70,11 +71,29 @@ static void compare_losing(const struct rulebook *rules, bool misere)
     }
 }
 
+static void compare_pair_values(const struct rulebook *rules, bool misere)
+{
+    const struct range range = nth_range(rules, misere, 0);
+    const int upto = range.upto < LARGEST_PAIR ? range.upto : LARGEST_PAIR;
+    for (int from = 0; from <= upto; from += 3) {
+        struct list values = {0};
+        for (int a = from; a <= upto; a++) {
+            for (int b = from; b <= upto; b++) {
+                const struct board board = two_heaps(rules, misere, a, b);
+                if (is_valid(&board))
+                    list_add(&values, format("%d %d %d", a, b, searched_value(&board)));
+            }
+        }
+        expect_list(format("values from=%d upto=%d %s", from, upto, write_game(rules, misere)),
+                    values);
+    }
+}
+
 static void compare_values(const struct rulebook *rules, bool misere)
 {
     const char *game = write_game(rules, misere);
     if (has_two_piles(rules)) {
-        expect_prefix(format("values %s", game), "err unsupported ");
+        compare_pair_values(rules, misere);
         return;
     }
     for (int round = 0; round < RANGES_PER_GAME; round++) {

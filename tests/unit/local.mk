@@ -17,6 +17,8 @@ check_PROGRAMS += \
 	tests/unit/test_protocol \
 	tests/unit/test_quotient_table \
 	tests/unit/test_quotient_verifier \
+	tests/unit/test_rule \
+	tests/unit/test_rule_table \
 	tests/unit/test_scale \
 	tests/unit/test_sequence \
 	tests/unit/test_split_values \

@@ -104,7 +104,7 @@ TEST(other_errors_have_their_codes)
         {"classify candy 0 4", "invalid", "candy 0 0"},
         {"classify bachet:0 4", "invalid", "at least 1"},
         {"sample heaps=3 candy", "invalid", "must be 2"},
-        {"values wythoff", "unsupported", "two piles"},
+        {"values wythoff", "syntax", "upto="},
         {"period nim", "unsupported", "'nim'"},
         {"period misere kayles", "unsupported", "normal play"},
         {"value wythoff 9000 9001", "limit", "piles of 8000"},

@@ -1,0 +1,228 @@
+/* A rule's table, cut short again and again or shared by threads, ends with the same values. */
+#include <pthread.h>
+
+#include "games/rule/values.h"
+#include "store.h"
+#include "support.h"
+
+enum {
+    THREADS = 4,
+    ROOM = 64 * MIB,
+    READINGS = 60,
+};
+
+/* A line and a square that are dense, scattered states, a sliding interval, and a rising game. */
+static const struct {
+    const char *text;
+    int64_t largest;
+} rules[] = {
+    {"rule(n -> [i, n-3-i] for i in 0..(n-3)/2)", 900},
+    {"rule(a, b -> (a-k, b) for k in 1..a; (a-k, b-k) for k in 1..b)", 70},
+    {"rule(n, m -> (n-k, (m + 2^(40+k)) % 2^46) for k in [1, 2, 5])", 60},
+    {"rule(n -> n-k for k in 1..n/2; n-d for d in prime_factors(n))", 3000},
+    {"rule(n -> n+k for k in [1, 3, 4] if n < 5000)", 4000},
+};
+
+struct rule_reading {
+    struct store *store;
+    size_t rule;
+    uint64_t digest;
+};
+
+static uint64_t undisturbed[sizeof rules / sizeof *rules];
+
+static void read_values(struct work *work, void *argument)
+{
+    struct rule_reading *reading = argument;
+    struct rule_game *game = rule_open(work, span_of(rules[reading->rule].text));
+    const int64_t largest = rules[reading->rule].largest;
+    reading->digest = 0;
+    for (int64_t i = 1; i <= READINGS; i++) {
+        const int64_t state[] = {largest * i / READINGS, i * 37 % largest};
+        reading->digest = reading->digest * 1000003 + rule_value(game, state);
+    }
+}
+
+static int read_undisturbed(void **state UNUSED)
+{
+    struct store store;
+    store_open(&store, ROOM);
+    for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++) {
+        struct rule_reading reading = {&store, rule, 0};
+        assert_int_equal(store_run(&store, NULL, read_values, &reading).end, WORK_DONE);
+        undisturbed[rule] = reading.digest;
+    }
+    store_close(&store);
+    return 0;
+}
+
+static void for_each_rule(void (*disturb)(struct rule_reading *reading))
+{
+    for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++) {
+        struct store store;
+        store_open(&store, ROOM);
+        struct rule_reading reading = {&store, rule, 0};
+        disturb(&reading);
+        assert_int_equal(reading.digest, undisturbed[rule]);
+        store_close(&store);
+    }
+}
+
+static void run_out_of_steps(struct rule_reading *reading)
+{
+    for (uint64_t failures = 0;; failures++) {
+        const struct budget budget = {.quick_steps = 1 + test_random_below(1000 + 300 * failures),
+                                      .may_wait = true};
+        const enum work_end end = store_run(reading->store, &budget, read_values, reading).end;
+        if (end == WORK_DONE) {
+            assert_true(failures > 10);
+            return;
+        }
+        assert_int_equal(end, WORK_DEFERRED);
+    }
+}
+
+TEST(a_builder_that_runs_out_of_steps_is_resumed)
+{
+    for_each_rule(run_out_of_steps);
+}
+
+/* The limit creeps up, so that one allocation after another fails. */
+static void run_out_of_memory(struct rule_reading *reading)
+{
+    for (size_t limit = 0, failures = 0;; limit += 64 + limit / 64, failures++) {
+        reading->store->memory.limit = limit;
+        const struct ending ending = store_run(reading->store, NULL, read_values, reading);
+        if (ending.end == WORK_DONE) {
+            assert_true(failures > 10);
+            return;
+        }
+        assert_true(ending.error == ERROR_LIMIT || ending.error == ERROR_BUSY);
+    }
+}
+
+TEST(a_builder_that_runs_out_of_memory_is_resumed)
+{
+    for_each_rule(run_out_of_memory);
+}
+
+static void *read_in_thread(void *argument)
+{
+    struct rule_reading *reading = argument;
+    store_run(reading->store, NULL, read_values, reading);
+    return NULL;
+}
+
+static void share(struct rule_reading *reading)
+{
+    pthread_t threads[THREADS];
+    struct rule_reading readings[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        readings[i] = *reading;
+        assert_int_equal(pthread_create(&threads[i], NULL, read_in_thread, &readings[i]), 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(readings[i].digest, readings[0].digest);
+    }
+    assert_true(table_cache_count(reading->store->cache) <= 2); /* the rule's, and a sieve */
+    *reading = readings[0];
+}
+
+TEST(threads_share_one_table)
+{
+    for_each_rule(share);
+}
+
+struct rule_question {
+    const char *text;
+    int64_t heap;
+    uint64_t search;
+    uint32_t value;
+};
+
+static void answer(struct work *work, void *argument)
+{
+    struct rule_question *question = argument;
+    search_budget_set(work, question->search);
+    question->value = rule_value(rule_open(work, span_of(question->text)), &question->heap);
+}
+
+struct rule_job {
+    struct store store;
+    atomic_bool cancelled;
+    struct ending ending;
+};
+
+static const char nim_the_long_way[] = "rule(n -> n-k for k in 1..n if k | 1)";
+
+static void *run_long_job(void *argument)
+{
+    struct rule_job *job = argument;
+    job->ending = store_run(&job->store, &(struct budget){.cancelled = &job->cancelled}, answer,
+                            &(struct rule_question){nim_the_long_way, 1000000, UINT64_MAX, 0});
+    return NULL;
+}
+
+TEST(the_loop_reads_what_a_long_builder_has_found_and_a_cancelled_one_leaves)
+{
+    const struct budget loop = {.quick_steps = 20000};
+    struct rule_job job = {.cancelled = false};
+    struct rule_question small = {nim_the_long_way, 500, 0, 0};
+    struct rule_question large = {nim_the_long_way, 900000, 0, 0};
+    store_open(&job.store, ROOM);
+    assert_int_equal(store_run(&job.store, &loop, answer, &small).end, WORK_DEFERRED);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, run_long_job, &job), 0);
+    while (table_cache_progress(job.store.cache) < 1000)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    const enum work_end during = store_run(&job.store, &loop, answer, &small).end;
+    job.cancelled = true;
+    pthread_join(thread, NULL);
+    assert_int_equal(during, WORK_DONE);
+    assert_int_equal(job.ending.end, WORK_CANCELLED);
+    assert_int_equal(store_run(&job.store, &loop, answer, &small).end, WORK_DONE);
+    assert_int_equal(small.value, 500);
+    assert_int_equal(store_run(&job.store, &loop, answer, &large).end, WORK_DEFERRED);
+    store_close(&job.store);
+}
+
+/* Each heap but 0 has 10^8 moves. */
+TEST(search_raises_the_budget_and_a_request_pays_only_for_what_is_new)
+{
+    struct store store;
+    store_open(&store, ROOM);
+    struct rule_question question = {"rule(n -> n-1; 0 for k in 1..(n > 0)*1e8)", 4, 0, 0};
+    assert_int_equal(store_run(&store, NULL, answer, &question).error, ERROR_LIMIT);
+    question.search = 5000000;
+    assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
+    question = (struct rule_question){question.text, 5, 0, 0};
+    assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
+    assert_int_equal(question.value, 1);
+    store_close(&store);
+}
+
+/* Its stack would take 24 bytes for each move if it were not thinned. */
+TEST(a_long_game_takes_little_memory)
+{
+    struct store store;
+    store_open(&store, 12 * MIB);
+    struct rule_question question = {"rule(n -> n-1)", 700001, 0, 0};
+    assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
+    assert_int_equal(question.value, 1);
+    assert_true(table_cache_bytes(store.cache) < 5 * (size_t)question.heap);
+    store_close(&store);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_builder_that_runs_out_of_steps_is_resumed),
+        cmocka_unit_test(a_builder_that_runs_out_of_memory_is_resumed),
+        cmocka_unit_test(threads_share_one_table),
+        cmocka_unit_test(the_loop_reads_what_a_long_builder_has_found_and_a_cancelled_one_leaves),
+        cmocka_unit_test(search_raises_the_budget_and_a_request_pays_only_for_what_is_new),
+        cmocka_unit_test(a_long_game_takes_little_memory),
+    };
+    return cmocka_run_group_tests(tests, read_undisturbed, NULL);
+}

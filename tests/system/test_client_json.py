@@ -13,6 +13,10 @@ FIELDS = {
     "classify nim 1 1": {"outcome": "P"},
     "move nim 0": {"outcome": "P", "move": None},
     "move brief=yes nim 1": {"outcome": "N", "move": TAKE_ONE},
+    "move brief=yes rule(n -> [1, n-2] if n > 2) 3": {
+        "outcome": "N",
+        "move": {"part": "1", "heap": ["1"], "leave": ["1", "1"]},
+    },
     "move nim 0 + kayles 5": {
         "outcome": "N",
         "move": {**TAKE_ONE, "part": "2", "split": ["2", "2"], "to": "nim 0 + kayles 2 2"},

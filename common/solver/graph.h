@@ -44,8 +44,8 @@ struct node graph_expand(struct graph *graph, uint32_t id);
 static inline struct cell_span graph_option(const struct graph *graph, size_t option)
 {
     const size_t start = option ? graph->option_ends.items[option - 1] : 0;
-    return (struct cell_span){graph->pieces.items + start,
-                              graph->option_ends.items[option] - start};
+    const size_t count = graph->option_ends.items[option] - start;
+    return (struct cell_span){count ? graph->pieces.items + start : NULL, count};
 }
 
 /* Whether the node is a single heap, with no number past `most`. */

@@ -161,7 +161,7 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
     const uint64_t start = budget->spent;
     const uint64_t kept = FIRST_TURN + budget->steps / LAST_TURN_SHARE;
     const uint64_t last = budget->steps > kept ? budget->steps - kept : 0;
-    for (bool is_paused = false;; is_paused = true) {
+    for (;;) {
         if (!solver->ran_out && budget->spent >= WORTH_NOTING)
             open_note(solver, position);
         const bool is_hopeless = least == UINT64_MAX || (solver->ran_out && *solver->ran_out);
@@ -169,10 +169,7 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
         const struct misere_turn turn = {solver, total - start, total >= last};
         solver->effort = total > solver->effort ? total : solver->effort;
         if (by_quotient(turn, goal, position, result)) {
-            if (is_paused) { /* half a search is of no use, and is not held against the next */
-                solver->searches[goal] = NULL;
-                budget->spent = 0;
-            }
+            solver_abandon_search(solver, goal);
             return METHOD_QUOTIENT;
         }
         if (least == UINT64_MAX && budget->remark)

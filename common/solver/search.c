@@ -125,10 +125,11 @@ static uint32_t visit_state(struct search *search, struct cell_span nodes)
 {
     const uint32_t state = interner_add(search->work, &search->states, nodes);
     search_budget_spend(search->work, 1 + nodes.count / NODES_PER_STEP);
-    if (state < search->results.count)
+    if (state == search->results.count)
+        cell_list_add(search->work, &search->results, UNSOLVED);
+    if (search->results.items[state] != UNSOLVED)
         return search->results.items[state];
     search_budget_spend(search->work, STEPS_PER_STATE + nodes.count / 2);
-    cell_list_add(search->work, &search->results, UNSOLVED);
     search->frames = work_grow(search->work, search->frames, &search->frame_capacity,
                                search->depth + 1, sizeof *search->frames);
     search->frames[search->depth++] =
@@ -252,4 +253,11 @@ bool solver_search(struct solver *solver, enum search_goal goal, const struct po
         if (*result != UNSOLVED)
             return true;
     }
+}
+
+void solver_abandon_search(struct solver *solver, enum search_goal goal)
+{
+    struct search *search = solver->searches[goal];
+    if (search)
+        search->depth = search->values.count = 0;
 }

@@ -81,6 +81,9 @@ bool solver_is_past_values(struct number n, const struct part *component);
 bool solver_search(struct solver *solver, enum search_goal goal, const struct position *position,
                    uint64_t pause, uint32_t *result);
 
+/* Frees a paused search for another position. What it has solved stays solved. */
+void solver_abandon_search(struct solver *solver, enum search_goal goal);
+
 /* In misere.c: finds the result by a quotient or by search, and says which. */
 enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
                                  const struct position *position, uint32_t *result);

@@ -33,6 +33,7 @@ libcore_a_SOURCES = \
 	common/model/position.c common/model/position.h \
 	common/model/shape.c common/model/shape.h \
 	common/model/theory.c common/model/theory.h \
+	common/games/candy.c \
 	common/games/euclid.c \
 	common/games/lasker.c \
 	common/games/nim.c \
@@ -51,8 +52,7 @@ libcore_a_SOURCES = \
 	common/games/rule/values.c common/games/rule/values.h \
 	common/games/rule/window.c \
 	common/games/staircase.c \
-	common/games/candy/candy.c \
-	common/games/candy/values.c \
+	common/games/wythoff.c \
 	common/games/fibonacci/fibonacci.c common/games/fibonacci/fibonacci.h \
 	common/games/fibonacci/golden_digits.c \
 	common/games/fibonacci/numeration.c common/games/fibonacci/numeration.h \
@@ -76,8 +76,6 @@ libcore_a_SOURCES = \
 	common/games/subtract/subtract.c common/games/subtract/subtract.h \
 	common/games/subtract/table.c \
 	common/games/subtract/take_values.c common/games/subtract/take_values.h \
-	common/games/wythoff/values.c \
-	common/games/wythoff/wythoff.c \
 	common/syntax/notation.c common/syntax/notation.h \
 	common/syntax/operands.c common/syntax/operands.h \
 	common/syntax/reply_line.c common/syntax/reply_line.h \

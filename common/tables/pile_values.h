@@ -15,15 +15,6 @@ struct pile_values {
     struct table_view view;
 };
 
-/* Both fail with `limit` past a few seconds' work, or past scan= if that is given. */
-
-/* For piles with 0 < lower <= upper. */
-uint64_t candy_value(struct work *work, struct pile_values *values, uint64_t lower, uint64_t upper);
-
-/* For piles with lower <= upper, where two takes may differ by less than `gap`. */
-uint64_t wythoff_value(struct work *work, struct pile_values *values, uint64_t gap, uint64_t lower,
-                       uint64_t upper);
-
 struct pile_table {
     const char *game;
     const struct table_kind *kind;
@@ -32,6 +23,6 @@ struct pile_table {
     uint64_t most;  /* and with it */
 };
 
-/* For the two above: extends the view to this pile. */
+/* Extends the view to this pile, or fails with `limit` if that is past the reach and scan=. */
 void pile_values_reach(struct work *work, struct pile_values *values, struct pile_table table,
                        uint64_t pile);

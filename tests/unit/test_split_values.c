@@ -85,6 +85,34 @@ KERNEL_TEST(search_finds_the_first_split)
     }
 }
 
+KERNEL_TEST(sift_marks_the_values_in_its_window)
+{
+    static uint8_t seen[UINT16_MAX];
+    for (size_t rest = 2; rest < 2 * (size_t)SIFT_STRETCH; rest++) {
+        const size_t ceiling = (size_t)512 << test_random_below(7);
+        uint16_t *values = work_resize(work, NULL, rest, sizeof *values);
+        for (size_t i = 0; i < rest; i++)
+            values[i] = (uint16_t)test_random_below(ceiling);
+        const struct value_window window = {seen, (unsigned)test_random_below(ceiling)};
+        const size_t one_in = 1 + test_random_below(8);
+        uint8_t expected[WINDOW_SLOTS];
+        for (size_t slot = 0; slot < WINDOW_SLOTS; slot++)
+            expected[slot] = slot % (WINDOW_SLOTS - 1) == 0 || test_random_below(one_in) > 0;
+        memcpy(seen + window.base, expected, WINDOW_SLOTS);
+
+        const size_t end = rest / 2 + 1;
+        const size_t first = rest % 2 ? 1 : 1 + test_random_below(end);
+        for (size_t a = first; a < end; a++) {
+            const unsigned slot = (unsigned)(values[a] ^ values[rest - a]) - window.base;
+            if (slot < WINDOW_SLOTS)
+                expected[slot] = 1;
+        }
+        split_kernel_for(chosen)->sift(values, rest, first, end, window);
+        assert_memory_equal(seen + window.base, expected, WINDOW_SLOTS);
+        work_resize(work, values, 0, 1);
+    }
+}
+
 /* The table itself, which a sequence would stop building at its period. */
 static struct table *build(struct work *work, const struct split_rule *rule,
                            enum kernel_choice kernel, size_t length)
@@ -133,15 +161,23 @@ WORK_TEST(pieces_that_must_differ)
         compare_whole(work, split_rule_of(work, work_format(work, "0.%03o", n), true), 600);
 }
 
-/* Between them: late rare heaps, classes that alternate, no sparse space, and values past 256. */
+/* Between them: late rare heaps, classes that alternate, and values past 256. */
 WORK_TEST(games_that_strain_sparse_space)
 {
     static const char *const codes[] = {"0.16",  "0.56", "0.127", "0.354", "0.376", "0.104",
-                                        "0.106", "0.14", "0.007", "0.644", "0.454", "4.045"};
+                                        "0.106", "0.14", "0.644", "0.454", "4.045"};
     for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
         compare_whole(work, split_rule_of(work, codes[i], false), 7000);
     compare_whole(work, split_rule_of(work, "0.6", false), 24000);
     compare_whole(work, split_rule_of(work, "4.", true), 12000);
+}
+
+/* Several windows of values are sifted, by one take and by three. */
+WORK_TEST(games_with_no_sparse_space)
+{
+    compare_whole(work, split_rule_of(work, "0.007", false), 20000);
+    compare_whole(work, split_rule_of(work, "4.000077", false), 9000);
+    compare_whole(work, split_rule_of(work, "0.00007", true), 9000);
 }
 
 /* Checks heaps at random, and those whose values are the largest so far. */
@@ -179,9 +215,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_EACH_KERNEL(gather_finds_the_xor_of_each_probe),
         WITH_EACH_KERNEL(search_finds_the_first_split),
+        WITH_EACH_KERNEL(sift_marks_the_values_in_its_window),
         cmocka_unit_test(random_codes),
         cmocka_unit_test(pieces_that_must_differ),
         cmocka_unit_test(games_that_strain_sparse_space),
+        cmocka_unit_test(games_with_no_sparse_space),
         cmocka_unit_test(heaps_past_the_ring),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,6 +61,12 @@ static size_t search(const uint16_t *values, size_t rest, size_t first, size_t e
     return a;
 }
 
+static void sift(const uint16_t *values, size_t rest, size_t first, size_t end,
+                 struct value_window window)
+{
+    mark_row(window.seen, values, rest, first, end);
+}
+
 #ifdef __x86_64__
 
 #define AVX2 __attribute__((target("avx2")))
@@ -68,6 +74,7 @@ static size_t search(const uint16_t *values, size_t rest, size_t first, size_t e
 enum {
     AVX2_BLOCK_VECTORS = SEQUENCE_BLOCK * sizeof(struct code_set) / sizeof(__m256i),
     AVX2_LANES = sizeof(__m256i) / sizeof(uint16_t),
+    SIFT_BATCH = 2 * sizeof(__m256i), /* a bit for each of these splits makes a word */
 };
 
 AVX2 static inline __m256i load(const void *address)
@@ -125,15 +132,19 @@ AVX2 static void avx2_gather(struct code_ring ring, struct probes probes, size_t
     }
 }
 
-/* All ones in each lane i where the split a + i, rest - a - i has the wanted value. */
-AVX2 static inline __m256i avx2_matches(const uint16_t *values, size_t rest, size_t a,
-                                        __m256i wanted)
+/* In each lane i, the value of the split a + i, rest - a - i. */
+AVX2 static inline __m256i avx2_splits(const uint16_t *values, size_t rest, size_t a)
 {
     const uint16_t *larger = values + rest - a - (AVX2_LANES - 1);
     const __m256i halves_swapped =
         _mm256_loadu2_m128i((const void *)larger, (const void *)(larger + AVX2_LANES / 2));
-    const __m256i reversed = _mm256_shuffle_epi8(halves_swapped, xor_shuffle(14));
-    return _mm256_cmpeq_epi16(_mm256_xor_si256(load(values + a), wanted), reversed);
+    return load(values + a) ^ _mm256_shuffle_epi8(halves_swapped, xor_shuffle(14));
+}
+
+AVX2 static inline __m256i avx2_matches(const uint16_t *values, size_t rest, size_t a,
+                                        __m256i wanted)
+{
+    return _mm256_cmpeq_epi16(avx2_splits(values, rest, a), wanted);
 }
 
 AVX2 static size_t avx2_search(const uint16_t *values, size_t rest, size_t first, size_t end,
@@ -156,6 +167,65 @@ AVX2 static size_t avx2_search(const uint16_t *values, size_t rest, size_t first
             return a + (size_t)__builtin_ctz(hits) / sizeof *values;
     }
     return search(values, rest, a, end, wanted);
+}
+
+/* Half a window, as a table for a shuffle: bit i of byte j is set if slot 16 i + j is empty. */
+AVX2 static inline __m256i empty_slots(const uint8_t *seen)
+{
+    __m128i bits = _mm_setzero_si128();
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++)
+        bits |= _mm_slli_epi16(_mm_loadu_si128((const void *)(seen + 16 * i)), (int)i);
+    return _mm256_broadcastsi128_si256(~bits);
+}
+
+/* The window's slot for each of 32 splits, in no order. Packing clamps them to its ends. */
+AVX2 static inline __m256i avx2_slots(const uint16_t *values, size_t rest, size_t a, __m256i base)
+{
+    return _mm256_packus_epi16(_mm256_sub_epi16(avx2_splits(values, rest, a), base),
+                               _mm256_sub_epi16(avx2_splits(values, rest, a + AVX2_LANES), base));
+}
+
+/* A bit for each slot that is empty. A shuffle gives 0 where its index has the top bit. */
+AVX2 static inline uint64_t which_are_empty(__m256i slots, __m256i lower, __m256i upper)
+{
+    const __m256i column = _mm256_shuffle_epi8(lower, slots) |
+                           _mm256_shuffle_epi8(upper, slots ^ _mm256_set1_epi8(INT8_MIN));
+    const __m256i row = _mm256_srli_epi16(slots, 4) & _mm256_set1_epi8(7);
+    const __m256i bit = _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0x8040201008040201), row);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(column & bit, bit));
+}
+
+/*
+ * Few splits leave a value that is still missing, and only those are marked one by one. No branch
+ * could predict them, so that waits until all are known.
+ */
+AVX2 static void avx2_sift(const uint16_t *values, size_t rest, size_t first, size_t end,
+                           struct value_window window)
+{
+    assert(end - first <= SIFT_STRETCH);
+    uint8_t *seen = window.seen + window.base;
+    const __m256i base = _mm256_set1_epi16((short)window.base);
+    const __m256i lower = empty_slots(seen);
+    const __m256i upper = empty_slots(seen + WINDOW_SLOTS / 2);
+    uint8_t slots[SIFT_STRETCH / SIFT_BATCH][SIFT_BATCH];
+    uint64_t hits[SIFT_STRETCH / SIFT_BATCH];
+    uint64_t with_hits = 0;
+    size_t a = first;
+    for (size_t i = 0; a + SIFT_BATCH <= end; i++, a += SIFT_BATCH) {
+        const __m256i some = avx2_slots(values, rest, a, base);
+        const __m256i more = avx2_slots(values, rest, a + SIFT_BATCH / 2, base);
+        _mm256_storeu_si256((void *)slots[i], some);
+        _mm256_storeu_si256((void *)(slots[i] + SIFT_BATCH / 2), more);
+        hits[i] = which_are_empty(some, lower, upper) | which_are_empty(more, lower, upper) << 32;
+        with_hits |= (uint64_t)(hits[i] != 0) << i;
+    }
+    for (; with_hits; with_hits &= with_hits - 1) {
+        const int i = __builtin_ctzll(with_hits);
+        for (uint64_t left = hits[i]; left; left &= left - 1)
+            seen[slots[i][__builtin_ctzll(left)]] = 1;
+    }
+    sift(values, rest, a, end, window);
 }
 
 #define AVX512 __attribute__((target("avx512f,avx512bw,gfni")))
@@ -230,11 +300,11 @@ AVX512 static size_t avx512_search(const uint16_t *values, size_t rest, size_t f
 
 const struct split_kernel *split_kernel_for(enum kernel_choice choice)
 {
-    static const struct split_kernel portable = {gather, search, CODE_COUNT - 1};
+    static const struct split_kernel portable = {gather, search, sift, CODE_COUNT - 1};
     const bool any = choice == KERNEL_FASTEST;
 #ifdef __x86_64__
-    static const struct split_kernel avx2 = {avx2_gather, avx2_search, 7};
-    static const struct split_kernel avx512 = {avx512_gather, avx512_search, 0};
+    static const struct split_kernel avx2 = {avx2_gather, avx2_search, avx2_sift, 7};
+    static const struct split_kernel avx512 = {avx512_gather, avx512_search, avx2_sift, 0};
     if ((any || choice == KERNEL_AVX512) && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("gfni"))
         return &avx512;

@@ -1,4 +1,4 @@
-/* The two inner loops of the table of a splitting game, written once for each kind of processor. */
+/* The inner loops of the table of a splitting game, written once for each kind of processor. */
 #pragma once
 
 #include <stdalign.h>
@@ -8,6 +8,10 @@
 enum {
     CODE_COUNT = 128,
     CODED_VALUES = 2 * CODE_COUNT, /* a rare and a common one for each code */
+    WINDOW_SLOTS = 256,
+    SIFT_STRETCH = 1024, /* the most splits that are sifted at once */
+    /* Looking up several values before marking any keeps the loads from waiting for the stores. */
+    MARK_BATCH = 8,
 };
 
 /* A set of codes, each of which stands for a value. */
@@ -57,6 +61,35 @@ static inline const struct code_set *code_ring_at(struct code_ring ring, size_t 
     return ring.sets + ((from - probe.distance) & (ring.size - 1));
 }
 
+static inline void mark_batch(uint8_t *seen, const unsigned batch[MARK_BATCH])
+{
+#pragma GCC unroll 8
+    for (size_t j = 0; j < MARK_BATCH; j++)
+        seen[batch[j]] = 1;
+}
+
+/* Marks values[a] ^ values[rest - a] as seen, for each a in [first, end). */
+static inline void mark_row(uint8_t *seen, const uint16_t *values, size_t rest, size_t first,
+                            size_t end)
+{
+    size_t a = first;
+    for (; a + MARK_BATCH <= end; a += MARK_BATCH) {
+        unsigned batch[MARK_BATCH];
+#pragma GCC unroll 8
+        for (size_t j = 0; j < MARK_BATCH; j++)
+            batch[j] = values[a + j] ^ values[rest - a - j];
+        mark_batch(seen, batch);
+    }
+    for (; a < end; a++)
+        seen[values[a] ^ values[rest - a]] = 1;
+}
+
+/* The WINDOW_SLOTS values from `base` on. The first and the last must count as seen. */
+struct value_window {
+    uint8_t *seen; /* for every value; what it holds outside the window means nothing */
+    unsigned base;
+};
+
 struct split_kernel {
     /* For each heap of the block at `from`: the xors of the two codes of each probe. */
     void (*gather)(struct code_ring ring, struct probes probes, size_t from,
@@ -64,6 +97,9 @@ struct split_kernel {
     /* The least a in [first, end) with values[a] ^ values[rest - a] == wanted, or else `end`. */
     size_t (*search)(const uint16_t *values, size_t rest, size_t first, size_t end,
                      uint16_t wanted);
+    /* Does for a window what mark_row() does, for SIFT_STRETCH splits at most. */
+    void (*sift)(const uint16_t *values, size_t rest, size_t first, size_t end,
+                 struct value_window window);
     /* The bits of a code that `gather` is slow to apply, and so applies to a group of probes. */
     uint8_t group_bits;
 };

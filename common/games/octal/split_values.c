@@ -3,7 +3,8 @@
  *
  * The mex is by sparse space. A common value that no split with a rare piece leaves is left by
  * none, and the least such is the answer, unless a rare value below it is missing too. So each of
- * those is searched for, and almost always found among the first few splits.
+ * those is searched for, and almost always found among the first few splits. Where that goes badly,
+ * as it does with no sparse space, the splits are sifted for many missing values in one pass.
  */
 #include "games/octal/split_values.h"
 
@@ -14,11 +15,8 @@ enum {
     SPLIT_VALUE_LIMIT = 1 << 15,
     /* Without probes, this many splits for each possible value are marked before any search. */
     MARKS_PER_VALUE = 2,
-    /* Marking goes twice as far whenever searches have read this many times as many splits. */
-    SEARCHED_PER_MARKED = 4,
-    FEWEST_MARKED = 256,
-    /* Looking up several values before marking any keeps the loads from waiting for the stores. */
-    MARK_BATCH = 8,
+    /* Once a heap's searches have read more splits than this, sifting takes over. */
+    MOST_SEARCHED = 2048,
 };
 
 struct split_mex {
@@ -57,13 +55,6 @@ static bool can_split(const struct split_rule *rule, size_t heap, struct fixed_s
            !(rule->unequal && heap - split.distance == split.distance - split.take);
 }
 
-static inline void mark_batch(uint8_t *seen, const unsigned batch[MARK_BATCH])
-{
-#pragma GCC unroll 8
-    for (size_t j = 0; j < MARK_BATCH; j++)
-        seen[batch[j]] = 1;
-}
-
 static void mark_whole_takes(struct split_mex *mex)
 {
     const struct split_rule *rule = mex->history.rule;
@@ -97,31 +88,17 @@ static void mark_rare_splits(struct split_mex *mex)
     mex->splits_marked += plan->rare_count;
 }
 
-static void mark_row(uint8_t *seen, const uint16_t *values, size_t rest, size_t first, size_t end)
-{
-    size_t a = first;
-    for (; a + MARK_BATCH <= end; a += MARK_BATCH) {
-        unsigned batch[MARK_BATCH];
-#pragma GCC unroll 8
-        for (size_t j = 0; j < MARK_BATCH; j++)
-            batch[j] = values[a + j] ^ values[rest - a - j];
-        mark_batch(seen, batch);
-    }
-    for (; a < end; a++)
-        seen[values[a] ^ values[rest - a]] = 1;
-}
-
-/* Marks the splits whose smaller piece is at least `first` and less than `bound`. */
-static void mark_splits(struct split_mex *mex, size_t first, size_t bound)
+/* Marks the splits whose smaller piece is less than `bound`. */
+static void mark_splits(struct split_mex *mex, size_t bound)
 {
     const struct split_rule *rule = mex->history.rule;
     const size_t heap = mex->history.length;
     for (size_t take = 0; take <= rule->longest_take && take < heap; take++) {
         const size_t middle = split_rule_middle(rule, heap - take);
         const size_t end = middle < bound ? middle + 1 : bound;
-        if (rule->digits[take] & LEAVES_TWO_HEAPS && first < end) {
-            mark_row(mex->seen, mex->history.values, heap - take, first, end);
-            mex->splits_marked += end - first;
+        if (rule->digits[take] & LEAVES_TWO_HEAPS) {
+            mark_row(mex->seen, mex->history.values, heap - take, 1, end);
+            mex->splits_marked += end - 1;
         }
     }
 }
@@ -133,31 +110,84 @@ static void mark_known(struct split_mex *mex)
     mark_rare_splits(mex);
 }
 
+/* The least value from this one on that is not marked, or the ceiling. */
+static unsigned next_unseen(const struct split_mex *mex, unsigned value)
+{
+    const uint8_t *gap = memchr(mex->seen + value, 0, mex->history.ceiling - value);
+    return (unsigned)(gap ? (size_t)(gap - mex->seen) : mex->history.ceiling);
+}
+
+/* Whether the splits fill the window. Those with a smaller piece below `first` add nothing. */
+static bool fill_window(struct split_mex *mex, struct value_window window, size_t first)
+{
+    const struct split_rule *rule = mex->history.rule;
+    const size_t heap = mex->history.length;
+    for (size_t take = 0; take <= rule->longest_take && take < heap; take++) {
+        const size_t end = split_rule_middle(rule, heap - take) + 1;
+        if (!(rule->digits[take] & LEAVES_TWO_HEAPS) || first >= end)
+            continue;
+        mex->searches++;
+        for (size_t a = first, stop; a < end; a = stop) {
+            stop = word_min(a + SIFT_STRETCH, end);
+            mex->plan->kernel->sift(mex->history.values, heap - take, a, stop, window);
+            if (!memchr(window.seen + window.base, 0, WINDOW_SLOTS))
+                return true;
+            mex->splits_searched += stop - a;
+        }
+    }
+    return false;
+}
+
+/* The mex is no larger than the least common value that is not marked, or else the ceiling. */
+static unsigned find_candidate(const struct split_mex *mex, unsigned value)
+{
+    const struct sparse_space space = mex->plan->space;
+    for (; space.mask && value < mex->history.ceiling; value++)
+        if (!mex->seen[value] && sparse_is_common(space, mex->history.length, value))
+            return value;
+    return (unsigned)mex->history.ceiling;
+}
+
+/*
+ * As find_from(), but a window of values at a time. Some kernels also mark values outside it, so it
+ * is a copy: the cost must be the same with each.
+ */
+static unsigned sift_from(struct split_mex *mex, unsigned value, size_t unmarked)
+{
+    assert(value > 0);
+    const unsigned candidate = find_candidate(mex, value);
+    uint8_t copy[SPLIT_VALUE_LIMIT + WINDOW_SLOTS];
+    bool full = true;
+    while ((value = next_unseen(mex, value)) < candidate && full) {
+        const struct value_window window = {copy, value - 1};
+        const size_t count = word_min(WINDOW_SLOTS - 2, candidate - value);
+        memset(copy + window.base, 1, WINDOW_SLOTS);
+        memcpy(copy + value, mex->seen + value, count);
+        full = fill_window(mex, window, unmarked);
+        memcpy(mex->seen + value, copy + value, count);
+    }
+    return value;
+}
+
 /* The mex, given that it is at least `value`. The splits before piece `unmarked` are marked. */
 static unsigned find_from(struct split_mex *mex, unsigned value, size_t unmarked)
 {
-    const uint8_t *gap = NULL;
-    uint64_t searched = mex->splits_searched;
-    while ((gap = memchr(mex->seen + value, 0, mex->history.ceiling - value))) {
-        value = (unsigned)(gap - mex->seen);
+    const uint64_t most = mex->splits_searched + MOST_SEARCHED;
+    for (; (value = next_unseen(mex, value)) < mex->history.ceiling; value++) {
+        if (mex->splits_searched > most)
+            return sift_from(mex, value, unmarked);
         if (sparse_is_common(mex->plan->space, mex->history.length, value) ||
             !search_splits(mex, value, unmarked))
-            return value;
-        value++;
-        if (mex->splits_searched - searched > SEARCHED_PER_MARKED * (unmarked + FEWEST_MARKED)) {
-            mark_splits(mex, unmarked, 2 * unmarked);
-            unmarked *= 2;
-            searched = mex->splits_searched;
-        }
+            break;
     }
-    return (unsigned)mex->history.ceiling;
+    return value;
 }
 
 static unsigned find_mex(struct split_mex *mex)
 {
     const size_t unmarked = MARKS_PER_VALUE * mex->history.ceiling;
     mark_known(mex);
-    mark_splits(mex, 1, unmarked);
+    mark_splits(mex, unmarked);
     return find_from(mex, 0, unmarked);
 }
 

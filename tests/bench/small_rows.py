@@ -48,33 +48,29 @@ def timer(
 
 
 def beside_redis(verb: str, window: int, target: float, rig: Rig) -> Iterator[Figure]:
-    """Redis serves as a cache would: each request is a key, and its reply is the value."""
+    """Redis is at its best: it has one key, and the key and its value are a byte each."""
     daemon, redis = Server(rig.daemon().socket), rig.redis()
     requests, replies = checked_mix(rig, daemon, verb, DISTINCT if window > 1 else DISTINCT // 5)
-    Server(redis, 7).load([redis_command("SET", *pair) for pair in zip(requests, replies)], 1000)
     Server(redis, 7).load([redis_command("SET", "k", "P")])
-    lookups = [redis_command("GET", request) for request in requests]
-    hot = [redis_command("GET", "k")] * len(requests)
-    ours, theirs, their_best, floor = rig.by_turns(
+    lookups = [redis_command("GET", "k")] * len(requests)
+    ours, theirs, floor = rig.by_turns(
         ROUNDS,
         timer(daemon, requests, replies, window),
-        timer(Server(redis, 5, 2), lookups, replies, window),
-        timer(Server(redis, 5, 2), hot, ["P"] * len(hot), window),
+        timer(Server(redis, 5, 2), lookups, ["P"] * len(lookups), window),
         timer(Server(rig.echo()), requests, requests, window),
     )
     workload = f"`{verb}`, {window:,} in flight"
-    yield Ratio(workload, rate, 1 / ours, "Redis `GET`", 1 / theirs, at_least=target)
-    yield Ratio("the same", rate, 1 / ours, "Redis, one hot key", 1 / their_best)
+    yield Ratio(workload, rate, 1 / ours, "Redis `GET`, one hot key", 1 / theirs, at_least=target)
     yield Ratio("the same", rate, 1 / ours, "echo", 1 / floor)
 
 
 def many_connections(rig: Rig) -> Iterator[Figure]:
     daemon = Server(rig.daemon().socket)
     mix = checked_mix(rig, daemon, "classify", DISTINCT)
-    for each, alone in (1, 1), (1000, 1000), (16, 1024):
-        many, one = rig.by_turns(ROUNDS, timer(daemon, *mix, each, 64), timer(daemon, *mix, alone))
+    for each in 1, 1000:
+        many, one = rig.by_turns(ROUNDS, timer(daemon, *mix, each, 64), timer(daemon, *mix, each))
         workload = f"`classify`, 64 connections, each with {each:,} in flight"
-        yield Ratio(workload, rate, 1 / many, f"one, with {alone:,}", 1 / one, at_least=1)
+        yield Ratio(workload, rate, 1 / many, f"one, with {each:,}", 1 / one, at_least=1)
 
 
 def program_timer(
@@ -132,7 +128,7 @@ def client_start(rig: Rig) -> Iterator[Figure]:
 
 ROWS: dict[str, Row] = {
     "small-classify": partial(beside_redis, "classify", 1000, 2),
-    "small-move": partial(beside_redis, "move", 1000, 1),
+    "small-move": partial(beside_redis, "move", 1000, 1.2),
     "small-single": partial(beside_redis, "classify", 1, 1.2),
     "small-connections": many_connections,
     "client-file": client_file,

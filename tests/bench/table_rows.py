@@ -5,6 +5,7 @@ from functools import partial
 from itertools import count
 
 from figures import Bounded, Figure, Ratio, seconds
+from harness import Daemon
 from rig import Rig, Row, Server, expect, run_tool
 
 OUR_HEAPS = 2**20
@@ -18,6 +19,10 @@ def value_by_rule(game: str, values: list[int], heap: int) -> int:
     return next(value for value in count() if value not in options)
 
 
+def values_upto(daemon: Daemon, game: str, last: int) -> list[int]:
+    return [int(item.split()[-1]) for item in daemon.ask(f"values upto={last} {game}").split(" ; ")]
+
+
 def beside_plain_loop(game: str, title: str, target: float, rig: Rig) -> Iterator[Figure]:
     """The table must start as the plain loop's does, and follow the rule at random later heaps."""
     values: list[int] = []
@@ -25,8 +30,7 @@ def beside_plain_loop(game: str, title: str, target: float, rig: Rig) -> Iterato
     def build() -> float:
         daemon = rig.daemon("workers = 1;")
         run = Server(daemon.socket).load([f"values from={OUR_HEAPS} max=1 {game}"])
-        items = daemon.ask(f"values upto={OUR_HEAPS} {game}").split(" ; ")
-        values[:] = (int(item.split()[-1]) for item in items)
+        values[:] = values_upto(daemon, game, OUR_HEAPS)
         expect(run.lines, [f"ok {OUR_HEAPS} {value_by_rule(game, values, OUR_HEAPS)}"])
         for heap in rig.random.sample(range(PLAIN_HEAPS, OUR_HEAPS), 10):
             assert values[heap] == value_by_rule(game, values, heap), f"{game} {heap} is wrong"
@@ -39,6 +43,26 @@ def beside_plain_loop(game: str, title: str, target: float, rig: Rig) -> Iterato
 
     ours, theirs = rig.by_turns(3, build, build_plainly)
     yield Ratio(f"{title} to 2^20", seconds, ours, "the plain loop to 2^17", theirs, at_most=target)
+
+
+def no_sparse_space(rig: Rig) -> Iterator[Figure]:
+    game = "octal:0.007"
+    request = f"value scan={PLAIN_HEAPS + 1} {game} {PLAIN_HEAPS}"
+    values: list[str] = []
+
+    def build() -> float:
+        daemon = rig.daemon("workers = 1;")
+        run = Server(daemon.socket).load([request])
+        values[:] = (*map(str, values_upto(daemon, game, PLAIN_HEAPS - 1)), *run.lines)
+        return run.seconds
+
+    def build_plainly() -> float:
+        run = run_tool("plain_mex", game, PLAIN_HEAPS + 1)
+        expect(values, [*run.lines[:-1], f"ok {run.lines[-1]}"])
+        return run.seconds
+
+    ours, theirs = rig.by_turns(3, build, build_plainly)
+    yield Ratio(f"`{request}`", seconds, ours, "the plain loop to 2^17", theirs, at_most=0.33)
 
 
 def long_period(code: str, preperiod: int, period: int, rig: Rig) -> Iterator[Figure]:
@@ -65,6 +89,7 @@ def quotient(words: str, answer: str, target: float, rig: Rig) -> Iterator[Figur
 ROWS: dict[str, Row] = {
     "table-officers": partial(beside_plain_loop, "officers", "Officers", 0.5),
     "table-grundy": partial(beside_plain_loop, "grundy", "Grundy's game", 1),
+    "table-007": no_sparse_space,
     "period-376": partial(long_period, "0.376", 2268248, 4),
     "period-354": partial(long_period, "0.354", 10061916, 1180),
     "quotient-07": partial(quotient, "upto=33 dawson-kayles", "order=638 losing=109 upto=33", 0.72),

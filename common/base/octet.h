@@ -42,23 +42,22 @@ static inline size_t octet_first(uint64_t marks)
 
 static inline bool octet_is_digits(uint64_t octet)
 {
-    const uint64_t high = octet_of(0xf0);
-    return (octet & high) == octet_of('0') && ((octet + octet_of(6)) & high) == octet_of('0');
+    const uint64_t digits = octet ^ octet_of('0');
+    return ((digits | (digits + octet_of(6))) & octet_of(0xf0)) == 0;
 }
 
 /* The value of eight digits: neighbours are joined into pairs, then fours, then the whole. */
 static inline uint64_t octet_value(uint64_t octet)
 {
-    octet -= octet_of('0');
-    octet = (octet * 10 + (octet >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-    octet = (octet * 100 + (octet >> 16)) & UINT64_C(0x0000ffff0000ffff);
-    return (octet * 10000 + (octet >> 32)) & UINT32_MAX;
+    const uint64_t pairs = (octet & octet_of(0x0f)) * (10 << 8 | 1) >> 8;
+    const uint64_t fours = (pairs & UINT64_C(0x00ff00ff00ff00ff)) * (100 << 16 | 1) >> 16;
+    return (fours & UINT64_C(0x0000ffff0000ffff)) * (UINT64_C(10000) << 32 | 1) >> 32;
 }
 
 /* The eight digits of a value below OCTET_RADIX: the reverse of octet_value(). */
-static inline uint64_t octet_digits(uint64_t value)
+static inline uint64_t octet_digits(uint32_t value)
 {
-    const uint64_t fours = value / 10000 | value % 10000 << 32;
+    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
     const uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
     const uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000f000f000f000f);

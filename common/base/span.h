@@ -64,7 +64,7 @@ static inline struct span span_skip_blanks(struct span span)
 static inline bool span_is(struct span span, const char *word)
 {
     for (size_t i = 0; i < span.length; i++)
-        if (word[i] == '\0' || ascii_lower(span.start[i]) != word[i])
+        if (word[i] == '\0' || (span.start[i] != word[i] && ascii_lower(span.start[i]) != word[i]))
             return false;
     return word[span.length] == '\0';
 }

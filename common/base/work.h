@@ -17,6 +17,13 @@
 /* For a parameter that a hook is given and has no use for. */
 #define UNUSED __attribute__((unused))
 
+/*
+ * A small request is many short calls, which cost more than their work. So each of its stages is
+ * compiled FLAT, with all that it calls inlined, but for what is OUT_OF_LINE or never returns.
+ */
+#define FLAT        __attribute__((flatten))
+#define OUT_OF_LINE __attribute__((noinline))
+
 #define CLOCK_SECOND UINT64_C(1000000000)
 
 /* Nanoseconds on the monotonic clock. */

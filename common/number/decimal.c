@@ -1,19 +1,25 @@
 /* Arithmetic on decimal digits that needs no conversion to binary. */
 #include "number/decimal.h"
 
-#include <limits.h>
-
 #include "base/octet.h"
+
+bool decimal_read(struct span word, uint64_t *value)
+{
+    assert(word.length <= DECIMAL_SAFE_DIGITS);
+    uint64_t sum = 0;
+    size_t i = 0;
+    for (; i + OCTET <= word.length && octet_is_digits(octet_load(word.start + i)); i += OCTET)
+        sum = sum * OCTET_RADIX + octet_value(octet_load(word.start + i));
+    for (; i < word.length && ascii_is_digit(word.start[i]); i++)
+        sum = sum * 10 + (uint64_t)(word.start[i] - '0');
+    *value = sum;
+    return i == word.length;
+}
 
 uint64_t decimal_value(struct span digits)
 {
-    assert(digits.length <= DECIMAL_SAFE_DIGITS);
     uint64_t value = 0;
-    size_t i = 0;
-    for (; i + OCTET <= digits.length; i += OCTET)
-        value = value * OCTET_RADIX + octet_value(octet_load(digits.start + i));
-    for (; i < digits.length; i++)
-        value = value * 10 + (uint64_t)(digits.start[i] - '0');
+    decimal_read(digits, &value);
     return value;
 }
 
@@ -48,13 +54,10 @@ size_t decimal_length(uint64_t word)
 
 void decimal_write(uint64_t word, size_t length, char *digits)
 {
-    const uint64_t high = word / OCTET_RADIX;
-    const uint64_t octets[] = {word % OCTET_RADIX, high % OCTET_RADIX, high / OCTET_RADIX};
-    size_t whole = (length - 1) / OCTET;
-    const size_t padding = (whole + 1) * OCTET - length;
-    octet_store(digits, octet_digits(octets[whole]) >> padding * CHAR_BIT);
-    for (; whole > 0; whole--)
-        octet_store(digits + length - whole * OCTET, octet_digits(octets[whole - 1]));
+    for (; length >= OCTET; length -= OCTET, word /= OCTET_RADIX)
+        octet_store(digits + length - OCTET, octet_digits((uint32_t)(word % OCTET_RADIX)));
+    for (uint32_t head = (uint32_t)word; length > 0; length--, head /= 10)
+        digits[length - 1] = (char)('0' + head % 10);
 }
 
 struct span decimal_of_word(uint64_t word, char space[DECIMAL_WORD_SPACE])

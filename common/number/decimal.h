@@ -8,15 +8,17 @@
 enum {
     DECIMAL_SAFE_DIGITS = 19, /* any number of this many digits fits a word */
     DECIMAL_WORD_SPACE = 24,  /* what decimal_of_word() needs */
-    DECIMAL_OVERRUN = 7,
 };
 
 /* The value of at most DECIMAL_SAFE_DIGITS digits. */
 uint64_t decimal_value(struct span digits);
 
+/* The same for any text that short. False if it is not all digits. */
+bool decimal_read(struct span word, uint64_t *value);
+
 size_t decimal_length(uint64_t word);
 
-/* Writes the `length` digits of a word, and perhaps up to DECIMAL_OVERRUN bytes after them. */
+/* Writes the `length` digits of a word. */
 void decimal_write(uint64_t word, size_t length, char *digits);
 
 /* The digits of a word, written in `space`. */

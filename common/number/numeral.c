@@ -205,7 +205,7 @@ static struct number read_any(struct numeral_reader *reader)
     return first;
 }
 
-struct number numeral_read(struct work *work, struct span word)
+OUT_OF_LINE static struct number read_whole(struct work *work, struct span word)
 {
     if (word.length > 0 && word.length <= work->limits->digits &&
         span_count_digits(word) == word.length)
@@ -218,4 +218,12 @@ struct number numeral_read(struct work *work, struct span word)
         fail_unreadable(&reader);
     number_release(work, mark, &n, 1);
     return within_limit(&reader, n);
+}
+
+struct number numeral_read(struct work *work, struct span word)
+{
+    uint64_t value = 0;
+    const bool is_short = word.length <= word_min(DECIMAL_SAFE_DIGITS, work->limits->digits);
+    return word.length > 0 && is_short && decimal_read(word, &value) ? number_of(value)
+                                                                     : read_whole(work, word);
 }

@@ -7,8 +7,8 @@
 enum {
     SMALL_REPLY = 4096, /* is written even when the account is empty */
     BYTES_PER_STEP = 4,
-    STRETCH = 256,           /* is cleared at a time, so that short pieces need no checks */
-    SLACK = DECIMAL_OVERRUN, /* which also holds the final LF */
+    STRETCH = 256, /* is cleared at a time, so that short pieces need no checks */
+    SLACK = 1,     /* for the final LF */
     SHORTEST_BLANK = 200,
 };
 
@@ -38,7 +38,7 @@ static void make_room(struct work *work, size_t bytes)
         work_reserve_reply(work, bytes);
 }
 
-void reply_clear_way(struct work *work, size_t bytes)
+OUT_OF_LINE void reply_clear_way(struct work *work, size_t bytes)
 {
     const struct text *reply = work->reply;
     reply_expect(work, bytes);

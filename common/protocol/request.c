@@ -84,7 +84,7 @@ void request_read(struct work *work, struct request *request)
     if (!request->verb)
         fail_unknown_verb(work, request, word);
     request->given_count = 0;
-    while (read_option(work, request))
+    while (span_holds(request->rest, '=') && read_option(work, request))
         continue;
     work->tables->scan = read_budget(work, request, &option_scan);
     search_budget_set(work, read_budget(work, request, &option_search));
@@ -109,7 +109,7 @@ void request_fail_missing(struct work *work, const struct request *request, cons
     work_fail(work, ERROR_SYNTAX, "'%s' needs %s, as in '%s'", verb->name, operand, verb->example);
 }
 
-struct position request_position(struct work *work, struct request *request)
+FLAT struct position request_position(struct work *work, struct request *request)
 {
     const struct position position = operands_position(work, request->site, &request->rest);
     if (position.count == 0)

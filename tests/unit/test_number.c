@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "number/decimal.h"
 
@@ -150,6 +151,22 @@ WORK_TEST(a_residue_does_not_overflow)
                      mpz_fdiv_ui(power, divisor));
 }
 
+/* Every byte, at every place of every length. */
+TEST(short_text_is_read_as_strtoull_reads_it)
+{
+    for (size_t length = 1; length <= DECIMAL_SAFE_DIGITS; length++)
+        for (size_t place = 0; place < length; place++)
+            for (int byte = 0; byte <= UINT8_MAX; byte++) {
+                char text[DECIMAL_WORD_SPACE] = {0};
+                for (size_t i = 0; i < length; i++)
+                    text[i] = (char)(i == place ? byte : '0' + (int)test_random_below(10));
+                uint64_t value = 0;
+                const bool is_read = decimal_read((struct span){text, length}, &value);
+                assert_int_equal(is_read, strspn(text, "0123456789") == length);
+                assert_true(!is_read || value == strtoull(text, NULL, 10));
+            }
+}
+
 TEST(words_are_written_as_printf_writes_them)
 {
     for (size_t round = 0; round < ROUNDS * 10; round++) {
@@ -198,6 +215,7 @@ int main(void)
         cmocka_unit_test(measures_and_roots_agree_with_gmp),
         cmocka_unit_test(long_text_is_reduced_and_converted_as_gmp_does),
         cmocka_unit_test(a_residue_does_not_overflow),
+        cmocka_unit_test(short_text_is_read_as_strtoull_reads_it),
         cmocka_unit_test(words_are_written_as_printf_writes_them),
         cmocka_unit_test(long_numbers_are_abbreviated_alike_in_either_form),
         cmocka_unit_test(release_frees_all_but_the_kept_and_the_pinned),

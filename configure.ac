@@ -39,6 +39,15 @@ AS_IF([test "$enable_lto" = yes], [
     CFLAGS=$plain_cflags
     AC_MSG_RESULT([$enable_lto])])
 
+dnl For x86, gcc zeroes a struct with `rep stos`, whose start alone is felt in a small request.
+AS_IF([test "$enable_lto" = yes], [
+    AC_MSG_CHECKING([whether small structs can be zeroed by plain stores])
+    stores=-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign
+    CFLAGS="$CFLAGS $stores -Werror"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])],
+        [LTO_CFLAGS="$LTO_CFLAGS $stores"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+    CFLAGS=$plain_cflags])
+
 dnl Libraries.
 
 AC_CHECK_HEADER([sys/queue.h], [],

@@ -171,7 +171,7 @@ static uint64_t await_turn(struct work *work, uint64_t steps)
     return now - work->started;
 }
 
-void work_check(struct work *work)
+OUT_OF_LINE void work_check(struct work *work)
 {
     if (work->budget->quick_steps) {
         if (work->steps_left < 0)
@@ -305,7 +305,7 @@ static void unlink_block(struct work_block *block)
         block->next->link = block->link;
 }
 
-void *work_resize(struct work *work, void *array, size_t count, size_t size)
+OUT_OF_LINE void *work_resize(struct work *work, void *array, size_t count, size_t size)
 {
     struct work_block *old = array ? (struct work_block *)array - 1 : NULL;
     const size_t old_bytes = old ? old->bytes : 0;

@@ -99,7 +99,7 @@ struct number beatty_count_lowers(struct work *work, struct number gap, struct n
     return number_subtract(work, number_next(work, bound), beatty_count_uppers(work, gap, bound));
 }
 
-struct number beatty_partner(struct work *work, struct number gap, struct number n)
+FLAT struct number beatty_partner(struct work *work, struct number gap, struct number n)
 {
     const struct number last =
         number_previous(work, beatty_count_uppers(work, gap, number_next(work, n)));

@@ -34,12 +34,13 @@ static inline bool number_is(struct number n, uint64_t word)
 }
 
 /* Private: what the inline functions below leave to number.c, where a word will not do. */
-int number_wide_compare(struct work *work, struct number a, struct number b);
-struct number number_wide_add(struct work *work, struct number a, struct number b);
-struct number number_wide_subtract(struct work *work, struct number a, struct number b);
-struct number number_wide_multiply(struct work *work, struct number a, struct number b);
-struct number number_wide_divide(struct work *work, struct number a, struct number divisor);
-uint64_t number_wide_residue(struct work *work, struct number a, uint64_t divisor);
+OUT_OF_LINE int number_wide_compare(struct work *work, struct number a, struct number b);
+OUT_OF_LINE struct number number_wide_add(struct work *work, struct number a, struct number b);
+OUT_OF_LINE struct number number_wide_subtract(struct work *work, struct number a, struct number b);
+OUT_OF_LINE struct number number_wide_multiply(struct work *work, struct number a, struct number b);
+OUT_OF_LINE struct number number_wide_divide(struct work *work, struct number a,
+                                             struct number divisor);
+OUT_OF_LINE uint64_t number_wide_residue(struct work *work, struct number a, uint64_t divisor);
 
 /* Unlike MIN, it evaluates each argument once. */
 static inline uint64_t word_min(uint64_t a, uint64_t b)
@@ -177,11 +178,11 @@ double number_log10(struct number n);
 struct span number_unconverted(struct number n);
 
 /* Plain decimal. */
-struct span number_decimal(struct work *work, struct number n);
+OUT_OF_LINE struct span number_decimal(struct work *work, struct number n);
 
 /* Plain decimal for a message; past 40 digits it is cut, as in "12345678...87654321 (90 digits)".
  */
-const char *number_brief(struct work *work, struct number n);
+OUT_OF_LINE const char *number_brief(struct work *work, struct number n);
 
 /* From decimal digits, which are not copied and must outlast the number. */
 struct number number_from_digits(struct work *work, struct span digits);
@@ -213,8 +214,8 @@ static inline struct number_mark number_mark(const struct work *work)
     return (struct number_mark){work->numbers ? work->numbers->made : 0};
 }
 
-void number_wide_release(struct work *work, struct number_mark mark, const struct number *kept,
-                         size_t count);
+OUT_OF_LINE void number_wide_release(struct work *work, struct number_mark mark,
+                                     const struct number *kept, size_t count);
 
 static inline void number_release(struct work *work, struct number_mark mark,
                                   const struct number *kept, size_t count)
@@ -235,7 +236,7 @@ struct number_view {
 };
 
 /* The number as a read-only GMP integer, valid while the number and the view are. */
-mpz_srcptr number_integer(struct work *work, struct number n, struct number_view *view);
+OUT_OF_LINE mpz_srcptr number_integer(struct work *work, struct number n, struct number_view *view);
 
 /* A copy of a non-negative GMP integer. */
 struct number number_from_integer(struct work *work, mpz_srcptr integer);

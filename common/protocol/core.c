@@ -92,7 +92,7 @@ void core_refuse_long_line(const struct limits *limits, struct text *reply)
                 error_name(ERROR_LIMIT), limits->line_mib);
 }
 
-static void answer_request(struct work *work, void *argument)
+FLAT static void answer_request(struct work *work, void *argument)
 {
     struct request *request = argument;
     request->rest = request->line; /* work_run() may come here twice */

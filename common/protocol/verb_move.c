@@ -14,8 +14,8 @@ static const struct verb_option option_order = {
     "order", "take|heap", "sort by the tokens taken, or by part and heap first"};
 
 /* `room` is NULL for a brief move. */
-static void write_move(struct work *work, const struct position *position, const struct move *move,
-                       struct position *room)
+FLAT static void write_move(struct work *work, const struct position *position,
+                            const struct move *move, struct position *room)
 {
     const struct number_mark mark = number_mark(work);
     notation_write_move(work, position, move, DETAIL_WHOLE);

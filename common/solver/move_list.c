@@ -51,7 +51,7 @@ static struct ranked_move weigh(const struct relay *relay, const struct move *mo
     if (relay->component.heaps.rules) {
         candidate.move.part = relay->component.part;
         candidate.move.first = relay->component.first;
-    } else {
+    } else if (relay->ranking->position->count > 1) {
         place_in_whole(relay->ranking->position, &candidate.move);
     }
     return candidate;
@@ -70,7 +70,7 @@ static void hold_to_order(struct relay *relay, const struct ranked_move *candida
     relay->latest_total = candidate->total.word;
 }
 
-static bool pass_move(struct move_sink *sink, const struct move *move)
+FLAT static bool pass_move(struct move_sink *sink, const struct move *move)
 {
     struct relay *relay = (struct relay *)sink;
     const struct ranked_move candidate = weigh(relay, move);
@@ -214,7 +214,7 @@ static void pass_moves_to_target(struct relay *relay)
     component->rules->game->moves(work, component, &relay->sink);
 }
 
-static void winning_by_values(const struct analysis *analysis, struct relay *relay)
+FLAT static void winning_by_values(const struct analysis *analysis, struct relay *relay)
 {
     struct work *work = relay->sink.work;
     const struct nim_sum *sum = &analysis->sum;
@@ -244,7 +244,7 @@ void solver_winning_moves(const struct analysis *analysis, struct ranking *ranki
     ranking_sort(ranking);
 }
 
-const struct move *solver_best_move(const struct analysis *analysis, enum order order)
+FLAT const struct move *solver_best_move(const struct analysis *analysis, enum order order)
 {
     struct ranking ranking = {.work = analysis->solver->work,
                               .position = analysis->position,

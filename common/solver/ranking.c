@@ -175,7 +175,7 @@ bool ranking_add(struct ranking *ranking, const struct ranked_move *candidate)
     if (ranking->count < ranking->wanted)
         return true;
     make_heap(ranking);
-    return precedes(ranking, &kept, ranking->items);
+    return ranking->count > 1 && precedes(ranking, &kept, ranking->items);
 }
 
 void ranking_sort(struct ranking *ranking)

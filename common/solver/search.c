@@ -228,8 +228,8 @@ static void step(struct search *search)
         finish_frame(search);
 }
 
-bool solver_search(struct solver *solver, enum search_goal goal, const struct position *position,
-                   uint64_t pause, uint32_t *result)
+OUT_OF_LINE bool solver_search(struct solver *solver, enum search_goal goal,
+                               const struct position *position, uint64_t pause, uint32_t *result)
 {
     struct work *work = solver->work;
     if (!solver->searches[goal]) {

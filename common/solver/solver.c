@@ -63,7 +63,7 @@ static bool values_decide(const struct position *position)
     return true;
 }
 
-static void sum_values(struct analysis *analysis)
+FLAT static void sum_values(struct analysis *analysis)
 {
     const struct position *position = analysis->position;
     struct solver *solver = analysis->solver;
@@ -91,7 +91,8 @@ static void choose_method(struct solver *solver, const struct position *position
     analysis->theory = &no_theory;
     if (is_one_game(solver->work, position)) {
         analysis->whole = position->parts[0];
-        analysis->whole.count = position->number_count / analysis->whole.width;
+        if (position->count > 1)
+            analysis->whole.count = position->number_count / analysis->whole.width;
         analysis->theory = analysis->whole.rules->theory;
     }
     if (analysis->theory->loses)

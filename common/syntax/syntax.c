@@ -31,6 +31,27 @@ bool syntax_next_member(struct span *list, struct span *member)
     return true;
 }
 
+void scanner_advance(struct scanner *scanner)
+{
+    const enum word_kind previous = scanner->kind;
+    const struct span word = scanner->word = syntax_next_word(&scanner->rest);
+    if (word.length == 0)
+        scanner->kind = WORD_END;
+    else if (word.length == 1 && word.start[0] == '+')
+        scanner->kind = WORD_PLUS;
+    else if (previous == WORD_GAME || previous == WORD_HEAP)
+        scanner->kind = word.length == 2 && span_is(word, "to") ? WORD_TO : WORD_HEAP;
+    else
+        scanner->kind = previous == WORD_TO && syntax_is_misere(word) ? WORD_MISERE : WORD_GAME;
+}
+
+struct scanner scanner_start(struct span position)
+{
+    struct scanner scanner = {.kind = WORD_TO, .rest = position};
+    scanner_advance(&scanner);
+    return scanner;
+}
+
 struct move_words move_words_read(struct span item)
 {
     const struct span none = span_of("");

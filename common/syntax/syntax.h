@@ -56,26 +56,8 @@ struct scanner {
     struct span rest; /* what follows the word */
 };
 
-static inline void scanner_advance(struct scanner *scanner)
-{
-    const enum word_kind previous = scanner->kind;
-    const struct span word = scanner->word = syntax_next_word(&scanner->rest);
-    if (word.length == 0)
-        scanner->kind = WORD_END;
-    else if (word.length == 1 && word.start[0] == '+')
-        scanner->kind = WORD_PLUS;
-    else if (previous == WORD_GAME || previous == WORD_HEAP)
-        scanner->kind = word.length == 2 && span_is(word, "to") ? WORD_TO : WORD_HEAP;
-    else
-        scanner->kind = previous == WORD_TO && syntax_is_misere(word) ? WORD_MISERE : WORD_GAME;
-}
-
-static inline struct scanner scanner_start(struct span position)
-{
-    struct scanner scanner = {.kind = WORD_TO, .rest = position};
-    scanner_advance(&scanner);
-    return scanner;
-}
+struct scanner scanner_start(struct span position);
+void scanner_advance(struct scanner *scanner);
 
 /* The word in hand, and all that follows it. */
 static inline struct span scanner_unread(const struct scanner *scanner)

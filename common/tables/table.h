@@ -50,7 +50,8 @@ struct table_access {
 
 static inline struct table_access table_access_of(struct table_cache *cache)
 {
-    return (struct table_access){.cache = cache, .game = span_of("this game")};
+    static const char game[] = "this game";
+    return (struct table_access){cache, 0, {game, sizeof game - 1}};
 }
 
 /* Installs itself as the account's reclaimer. NULL if the system has no memory. */

@@ -10,17 +10,13 @@ enum {
     MAPPED_AT_START = 16 * MIB /* the program, its libraries and its stack */
 };
 
-static size_t resource_limit(int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
-}
-
 size_t memory_address_space(void)
 {
-    const size_t all = resource_limit(RLIMIT_AS);
-    const size_t data = resource_limit(RLIMIT_DATA);
-    return MIN(all, data);
+    struct rlimit all = {.rlim_cur = RLIM_INFINITY};
+    struct rlimit data = all;
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(all.rlim_cur, data.rlim_cur);
 }
 
 /* GMP aborts if malloc fails, so a quarter is left for what nobody books: stacks, and holes. */

@@ -387,8 +387,7 @@ static size_t yet_to_take(const struct job_share *job)
     return job->has_given_way && job->need > job->held ? job->need - job->held : 0;
 }
 
-/* If room does not come by itself it tries anyway: while others work, rarely enough to waste
- * little. */
+/* Without room it still tries again, but beside other jobs so rarely that little is wasted. */
 static bool is_overdue(const struct policy *policy, const struct job_share *job, uint64_t now)
 {
     return now >= job->out_since + CLOCK_SECOND + (policy->running_count > 0 ? 4 * job->spent : 0);
@@ -419,13 +418,14 @@ struct buffer_limits policy_buffer_limits(const struct policy *policy,
                                           const struct connection_share *connection)
 {
     const size_t limit = policy->memory_limit;
-    const size_t overdrawn = memory_shortfall(policy->memory, 0);
-    const bool is_short = overdrawn > 0 || connection->user->buffer_bytes > limit / 4;
+    const bool is_overdrawn = memory_shortfall(policy->memory, 0) > 0;
+    const bool is_short = is_overdrawn || connection->user->buffer_bytes > limit / 4;
     return (struct buffer_limits){
         .portion = is_short ? SMALL_PORTION_BYTES : PORTION_BYTES,
         .unread = is_short ? SMALL_PORTION_BYTES : MIB,
         .longest_line = limit / 2,
-        .may_grow_line = overdrawn <= limit / 8, /* the loop cannot wait for others to give way */
+        /* The loop cannot wait for others to give way, so it overdraws meanwhile. */
+        .may_grow_line = !is_overdrawn || memory_deficit(policy->memory, 0) <= limit / 8,
         .may_read_ahead = !is_short,
     };
 }

@@ -22,6 +22,15 @@ def test_an_earlier_request_never_spoils_a_later_one(start_daemon):
         assert daemon.ask(listing) == before
 
 
+def test_a_long_line_takes_the_room_of_cached_tables(start_daemon):
+    daemon = start_daemon("limits = { memory_mib = 16; };")
+    for take in range(5, 12):
+        assert daemon.ask(f"value wythoff:{take} 700 600").startswith("ok ")
+    assert daemon.stats()["tables_bytes"] > 5 * MIB
+    assert daemon.ask("classify bachet:9 " + "1" * 3 * MIB) == "ok N"
+    assert daemon.stats()["tables_bytes"] < 5 * MIB
+
+
 def test_a_flood_of_moves_is_refused_without_evicting_a_table(start_daemon):
     daemon = start_daemon("limits = { memory_mib = 64; reply_mib = 16; };")
     assert daemon.ask("value grundy 1000").startswith("ok ")

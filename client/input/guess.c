@@ -519,8 +519,14 @@ static void weigh_first_row(struct guesser *guess, struct row *row)
 void guess_weigh_lead(struct guesser *guess)
 {
     struct row *row = &guess->rows->row;
-    add_lead(&guess->leads, row);
-    if (guess->leads.rows == 1 && guess->leads.first_width == 1 && guess->weighs_count &&
+    struct leads *leads = &guess->leads;
+    bool doubts_first = guess->count_line > 0 && guess->rows->layout->heaps == 0;
+    if (!doubts_first && leads->rising < leads->rows && leads->counted < leads->rows) {
+        leads->rows++; /* nothing else can bear on a note any more */
+        return;
+    }
+    add_lead(leads, row);
+    if (leads->rows == 1 && leads->first_width == 1 && guess->weighs_count &&
         row->problem.length == 0)
         weigh_first_row(guess, row);
 }

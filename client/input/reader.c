@@ -92,7 +92,7 @@ static void check_picked(const struct layout *layout, struct row *row)
     }
 }
 
-static enum reading next_row_record(struct record_reader *reader, struct record *record)
+static inline enum reading next_row_record(struct record_reader *reader, struct record *record)
 {
     struct row *row = &reader->rows.row;
     enum reading reading = guess_next_row(&reader->guess);

@@ -284,6 +284,8 @@ static enum reading close_quote(const struct source *source, struct span *lines)
 /* A stray quote spoils its own line alone: the next lines join it only if that makes a good row. */
 static enum reading split_lines(struct rows *rows, struct span *line)
 {
+    if (rows->row.is_plain && split_plain(&rows->row, *line))
+        return READING_WHOLE; /* it differs from the last row in its fields alone */
     const struct dialect dialect = rows->dialect;
     row_split(&rows->row, *line, rows->layout, &rows->dialect);
     if (!rows->row.open_quote || !has_odd_quotes(*line))

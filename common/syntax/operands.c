@@ -150,7 +150,7 @@ static void read_heap(struct position_reader *reader, struct part *part, struct 
     struct position *position = &reader->position;
     const size_t most = part->rules->shape->width;
     work_charge(work, STEPS_PER_HEAP);
-    if (position->number_count + most > position->number_capacity)
+    if (!position->numbers || position->number_count + most > position->number_capacity)
         position->numbers = work_grow(work, position->numbers, &position->number_capacity,
                                       position->number_count + most, sizeof *position->numbers);
     struct number *heap = position->numbers + position->number_count;

@@ -34,11 +34,11 @@ TEST(expressions_have_pythons_meaning)
         "abs(-3) == 3 and popcount(-7) == 3 and bit_length(-8) == 4 and bit_length(0) == 0",
         "len(divisors(0)) == 0 and divisors(36)[4] == 6 and prime_factors(360)[2] == 5",
         "len(digits(0)) == 1 and digits(1234)[0] == 1 and len([1, 2]*3 + [n]) == 7",
-        "len([1]*-1) == 0 and [(1, 2), (3, n)][1][0] == 3 and [[], [k for k in 9..1 by -4]][1][2] "
-        "== 1",
+        "len([1]*-1) == 0 and [(1, 2), (3, n)][1][0] == 3",
+        "[[], [k for k in 9..1 by -4]][1][2] == 1",
         "is_prime(2^61 - 1) and not is_prime(3825123056546413051) and not is_prime(-7)",
-        "len(divisors(897612484786617600)) == 103680 and prime_factors(3037000493**2)[0] == "
-        "3037000493",
+        "len(divisors(897612484786617600)) == 103680",
+        "prime_factors(3037000493**2)[0] == 3037000493",
     };
     for (size_t i = 0; i < sizeof truths / sizeof *truths; i++)
         assert_true_in_rule(truths[i]);
@@ -95,8 +95,8 @@ TEST(an_interval_gives_what_its_heaps_do)
         "k for k in 0..(n%3 ? n-1 : n/2-1) @",
         "n+k for k in 1..min(n, 900-n) @",
         "n-k for k in 1..n/3 @; k for k in 0..n/4-1 @; [n/2, n/3] if n",
-        "n-k for k in 1..70 @; n-k for k in 80..150 @; n-k for k in 160..230 @; n-k for k in "
-        "240..310 @; n-k for k in 320..999 @",
+        ("n-k for k in 1..70 @; n-k for k in 80..150 @; n-k for k in 160..230 @;"
+         "n-k for k in 240..310 @; n-k for k in 320..999 @"),
     };
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         struct text whole = {0};

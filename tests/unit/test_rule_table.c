@@ -176,7 +176,11 @@ TEST(the_loop_reads_what_a_long_builder_has_found_and_a_cancelled_one_leaves)
     assert_int_equal(pthread_create(&thread, NULL, run_long_job, &job), 0);
     while (table_cache_progress(job.store.cache) < 1000)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    const enum work_end during = store_run(&job.store, &loop, answer, &small).end;
+    enum work_end during = WORK_DEFERRED; /* as it is at the moment of a store */
+    for (int tries = 0; tries < 1000 && during == WORK_DEFERRED; tries++) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        during = store_run(&job.store, &loop, answer, &small).end;
+    }
     job.cancelled = true;
     pthread_join(thread, NULL);
     assert_int_equal(during, WORK_DONE);
@@ -187,12 +191,13 @@ TEST(the_loop_reads_what_a_long_builder_has_found_and_a_cancelled_one_leaves)
     store_close(&job.store);
 }
 
-/* Each heap but 0 has 10^8 moves. */
+/* Each heap but 0 has a loop of 10^8 turns, which count as moves. */
 TEST(search_raises_the_budget_and_a_request_pays_only_for_what_is_new)
 {
     struct store store;
     store_open(&store, ROOM);
-    struct rule_question question = {"rule(n -> n-1; 0 for k in 1..(n > 0)*1e8)", 4, 0, 0};
+    struct rule_question question = {"rule(n -> n-1; 0 for k in 1..(n > 0)*1e8 if k >= 1e8)", 4, 0,
+                                     0};
     assert_int_equal(store_run(&store, NULL, answer, &question).error, ERROR_LIMIT);
     question.search = 5000000;
     assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);

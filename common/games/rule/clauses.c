@@ -201,23 +201,23 @@ static uint64_t drop_negatives(struct rule_column *heaps, uint64_t lanes)
 }
 
 /* Hands over the lanes in hand, in batches of a size that the sink can bear. */
-static void hand_over(struct rule_machine *machine, struct rule_batch batch)
+static void hand_over(struct rule_machine *machine, struct rule_batch *batch)
 {
-    const size_t columns = batch.pieces * machine->program->width;
+    const size_t columns = batch->pieces * machine->program->width;
     uint64_t left = machine->lanes;
     if (machine->is_whole) {
-        batch.is_interval = machine->loops == 1 && columns == 1 && batch.copies == 1 &&
-                            (batch.columns->step == 1 || batch.columns->step == -1);
-        if (batch.is_interval)
+        batch->is_interval = machine->loops == 1 && columns == 1 && batch->copies == 1 &&
+                             (batch->columns->step == 1 || batch->columns->step == -1);
+        if (batch->is_interval)
             left = drop_negatives(machine->columns, left);
-        rule_spend(machine, batch.is_interval ? MOVES_PER_INTERVAL : left);
+        rule_spend(machine, batch->is_interval ? MOVES_PER_INTERVAL : left);
     }
     while (left > 0 && !machine->stopped) {
-        batch.lanes = batch.is_interval ? left : MIN(left, RULE_BLOCK);
-        machine->stopped = !machine->sink->take(machine->sink, &batch);
-        left -= batch.lanes;
+        batch->lanes = batch->is_interval ? left : MIN(left, RULE_BLOCK);
+        machine->stopped = !machine->sink->take(machine->sink, batch);
+        left -= batch->lanes;
         for (size_t i = 0; left > 0 && i < columns; i++)
-            machine->columns[i] = rule_column_from(machine->columns[i], batch.lanes);
+            machine->columns[i] = rule_column_from(machine->columns[i], batch->lanes);
     }
 }
 
@@ -230,10 +230,10 @@ static void leave(struct rule_machine *machine, const struct rule_node *node, st
     const int64_t copies =
         node->b ? rule_evaluate_one(machine, node->b, slot + pieces * machine->program->width) : 1;
     if (!machine->spoilt)
-        hand_over(machine, (struct rule_batch){.columns = machine->columns,
-                                               .pieces = copies > 0 ? pieces : 0,
-                                               .copies = (uint64_t)MAX(copies, 1),
-                                               .mask = mask});
+        hand_over(machine, &(struct rule_batch){.columns = machine->columns,
+                                                .pieces = copies > 0 ? pieces : 0,
+                                                .copies = (uint64_t)MAX(copies, 1),
+                                                .mask = mask});
 }
 
 /*

@@ -191,7 +191,7 @@ static struct rule_term compile_name(struct rule_compiler *compiler, const struc
          known < compiler->names + compiler->name_count; known++)
         suggestion_consider(&suggestion, work_format(compiler->source->work, "%.*s",
                                                      (int)known->word.length, known->word.start));
-    if (tree->word.length > 1 && suggestion_is_close(&suggestion))
+    if (tree->word.length > 1 && suggestion.name && suggestion_is_close(&suggestion))
         FAIL(compiler, tree, "nothing has this name: did you mean %s?",
              quote(span_of(suggestion.name)).string);
     FAIL(compiler, tree, "nothing has this name here: give it by for, let or where");

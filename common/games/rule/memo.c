@@ -7,6 +7,7 @@ enum {
     CELLS_PER_STATE = 8, /* a box that is emptier would be larger than the hash table */
     FREE_CELLS = 1024,
     FIRST_SLOTS = 16,
+    CACHED_SLOTS = 1 << 14,
     STEPS_PER_SLOT = 20,
 };
 
@@ -36,16 +37,22 @@ static inline size_t slot_size(size_t width)
     return 1 + 2 * width;
 }
 
-/* The state's slot, or the empty one where it belongs. */
-INLINE uint32_t *find_slot(uint32_t *slots, size_t count, uint64_t seed, size_t width,
-                           const int64_t *state)
+/* Where among so many slots the search for a state begins. */
+INLINE size_t home_of(size_t count, uint64_t seed, size_t width, const int64_t *state)
 {
     uint64_t hash = seed;
     for (size_t i = 0; i < width; i++) {
         hash = (hash ^ (uint64_t)state[i]) * UINT64_C(0x9e3779b97f4a7c15);
         hash = (hash ^ hash >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
     }
-    for (size_t place = hash >> (__builtin_clzll(count) + 1);; place = (place + 1) & (count - 1)) {
+    return hash >> (__builtin_clzll(count) + 1);
+}
+
+/* The state's slot, or the empty one where it belongs. */
+INLINE uint32_t *find_slot(uint32_t *slots, size_t count, uint64_t seed, size_t width,
+                           const int64_t *state)
+{
+    for (size_t place = home_of(count, seed, width, state);; place = (place + 1) & (count - 1)) {
         uint32_t *slot = slots + place * slot_size(width);
         if (*slot == 0 || memcmp(slot + 1, state, width * sizeof *state) == 0)
             return slot;
@@ -68,11 +75,43 @@ uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state)
     return memo->width == 1 ? cell_of(memo, 1, state) : cell_of(memo, memo->width, state);
 }
 
+void rule_memo_lock(struct work *work, struct rule_memo *memo)
+{
+    if (pthread_mutex_trylock(&memo->lock) != 0) {
+        work_expect_long(work);
+        pthread_mutex_lock(&memo->lock);
+    }
+}
+
+uint32_t rule_memo_peek(struct work *work, struct rule_memo *memo, const int64_t *state)
+{
+    work_charge(work, STEPS_PER_SLOT);
+    rule_memo_lock(work, memo);
+    const uint32_t cell = rule_memo_cell(memo, state);
+    pthread_mutex_unlock(&memo->lock);
+    return cell;
+}
+
+/* Asks for the slots of all the lanes' first pieces, so that their cache misses overlap. */
+INLINE void prefetch_lanes(const struct rule_memo *memo, const struct rule_batch *batch,
+                           size_t width)
+{
+    for (size_t lane = 0; lane < batch->lanes; lane++) {
+        int64_t state[RULE_MOST_WIDTH];
+        for (size_t i = 0; i < width; i++)
+            state[i] = rule_column_at(batch->columns[i], lane);
+        __builtin_prefetch(memo->slots +
+                           slot_size(width) * home_of(memo->slot_count, memo->seed, width, state));
+    }
+}
+
 INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batch *batch, size_t width,
                        size_t pieces, uint32_t *restrict cells)
 {
     const struct rule_column *columns = batch->columns;
     const uint32_t kept = batch->copies % 2 ? CELL_VALUE : 0;
+    if (memo->slot_count > CACHED_SLOTS && pieces > 0)
+        prefetch_lanes(memo, batch, width);
     for (size_t lane = 0; lane < batch->lanes; lane++) {
         uint32_t sum = 0;
         uint32_t known = CELL_KNOWN;
@@ -90,23 +129,10 @@ INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batch *ba
     }
 }
 
-static void read_heaps(const struct rule_memo *memo, const int64_t *heaps, size_t lanes,
-                       uint32_t *restrict cells)
-{
-    const uint32_t *boxed = memo->box.cells;
-    const uint64_t extent = memo->box.extents[0];
-    for (size_t lane = 0; lane < lanes; lane++)
-        cells[lane] = (uint64_t)heaps[lane] < extent ? boxed[heaps[lane]]
-                                                     : rule_memo_cell(memo, heaps + lane);
-}
-
 /* The usual sizes get loops of their own. */
 void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells)
 {
-    const bool is_single = memo->width == 1 && batch->pieces == 1;
-    if (is_single && batch->columns->items && batch->copies == 1 && !batch->mask.items)
-        read_heaps(memo, batch->columns->items, batch->lanes, cells);
-    else if (is_single)
+    if (memo->width == 1 && batch->pieces == 1)
         read_lanes(memo, batch, 1, 1, cells);
     else if (memo->width == 1 && batch->pieces == 2)
         read_lanes(memo, batch, 1, 2, cells);

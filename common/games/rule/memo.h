@@ -34,6 +34,12 @@ struct rule_memo {
 
 void rule_memo_init(struct rule_memo *memo, size_t width);
 
+/* For a reader that is not the builder. An event loop does not wait, but defers its request. */
+void rule_memo_lock(struct work *work, struct rule_memo *memo);
+
+/* The state's cell, read under the lock. */
+uint32_t rule_memo_peek(struct work *work, struct rule_memo *memo, const int64_t *state);
+
 uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state);
 
 /* The cell of each lane's result: known if all its pieces are, with the xor of their values. */

@@ -124,7 +124,7 @@ static bool take(struct rule_sink *sink, const struct rule_batch *whole)
         }
         uint32_t cells[RULE_BLOCK];
         work_charge(lister->game->work, STEPS_PER_LOOKUP * batch.lanes * (1 + batch.pieces));
-        pthread_mutex_lock(&memo->lock);
+        rule_memo_lock(lister->game->work, memo);
         rule_memo_read(memo, &batch, cells);
         pthread_mutex_unlock(&memo->lock);
         for (size_t lane = 0; lane < batch.lanes; lane++)
@@ -215,14 +215,12 @@ static bool match_move(struct move_sink *sink, const struct move *move)
 /* The value of a move to these heaps, if there is one: they are then solved. */
 static uint64_t solved_value(const struct part *heaps)
 {
-    struct rule_memo *memo = &((struct rule_game *)heaps->rules->detail)->shared->memo;
+    struct rule_game *game = heaps->rules->detail;
     uint32_t sum = 0;
     for (size_t i = 0; i < heaps->count; i++) {
         int64_t state[RULE_MOST_WIDTH];
         read_state(heaps->heaps + i * heaps->width, heaps->width, state);
-        pthread_mutex_lock(&memo->lock);
-        sum ^= rule_memo_cell(memo, state);
-        pthread_mutex_unlock(&memo->lock);
+        sum ^= rule_memo_peek(game->work, &game->shared->memo, state);
     }
     return sum & CELL_VALUE;
 }

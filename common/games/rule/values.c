@@ -149,14 +149,35 @@ static inline __attribute__((always_inline)) bool mark_lanes(const struct rule_t
     return known;
 }
 
-/* Marks the values of a batch whose pieces lie on lines. It says false unless all were known. */
-static bool mark_lines(const struct rule_table *shared, const struct rule_batch *batch)
+/* The same for single heaps in any order. */
+static bool mark_heaps(const struct rule_table *shared, size_t lanes, const int64_t *heaps)
+{
+    const uint32_t *cells = shared->memo.box.cells;
+    const uint64_t extent = shared->memo.box.extents[0];
+    uint32_t *seen = shared->seen;
+    const uint32_t stamp = shared->stamp;
+    uint32_t known = CELL_KNOWN;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        if ((uint64_t)heaps[lane] < extent) {
+            known &= cells[heaps[lane]];
+            seen[cells[heaps[lane]] & CELL_VALUE] = stamp;
+        } else if (heaps[lane] >= 0) {
+            return false;
+        }
+    }
+    return known;
+}
+
+/* Marks the values of a batch of a usual form. It says false unless all were known, in the box. */
+static bool mark_quickly(const struct rule_table *shared, const struct rule_batch *batch)
 {
     const struct rule_memo *memo = &shared->memo;
     const struct rule_mask no_mask = {0};
     const int64_t *tests = batch->mask.items;
     if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
         return false;
+    if (memo->width == 1 && batch->pieces == 1 && batch->columns->items && !tests)
+        return mark_heaps(shared, batch->lanes, batch->columns->items);
     const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
     if (!a.cells)
         return false;
@@ -180,7 +201,7 @@ static bool take_block(struct rule_solver *solver, const struct rule_batch *batc
     if (!solver->has_marks)
         begin_marks(solver);
     work_charge(solver->game->work, lanes);
-    if (mark_lines(shared, batch))
+    if (mark_quickly(shared, batch))
         return true;
     uint32_t cells[RULE_BLOCK];
     work_charge(solver->game->work, lanes * batch->pieces * STEPS_PER_LOOKUP);
@@ -388,10 +409,7 @@ uint32_t rule_value(struct rule_game *game, const int64_t *state)
 {
     struct rule_memo *memo = &game->shared->memo;
     for (;;) {
-        work_charge(game->work, 3 * STEPS_PER_LOOKUP);
-        pthread_mutex_lock(&memo->lock);
-        const uint32_t cell = rule_memo_cell(memo, state);
-        pthread_mutex_unlock(&memo->lock);
+        const uint32_t cell = rule_memo_peek(game->work, memo, state);
         if (cell)
             return cell & CELL_VALUE;
         if (!game->solver)

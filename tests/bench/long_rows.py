@@ -51,7 +51,9 @@ def first_move(rig: Rig) -> Iterator[Figure]:
     """The first request to a daemon makes the table of weights, in place of converting the heap."""
     case = long_cases.move(rig.random, MILLION)
     ours, theirs = rig.by_turns(
-        5, lambda: answer(rig.daemon(), case), lambda: run_tool("set_str", input=case.numbers).seconds
+        5,
+        lambda: answer(rig.daemon(), case),
+        lambda: run_tool("set_str", input=case.numbers).seconds,
     )
     workload = "`move fibonacci N`, 1 million digits, a new daemon"
     yield Ratio(workload, seconds, ours, "`mpz_set_str`", theirs, at_most=3)

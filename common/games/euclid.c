@@ -83,6 +83,19 @@ static bool value(struct work *work, const struct part *part, struct number *val
     return true;
 }
 
+/* The conventions differ only at the end: in an empty pile, and in equal ones, which must make one.
+ */
+static bool pair_loses(struct work *work, enum play play, struct pair piles)
+{
+    if (number_is(piles.lower, 0))
+        return play == PLAY_NORMAL;
+    if (number_equal(work, piles.lower, piles.upper))
+        return play == PLAY_MISERE;
+    const bool has_choice =
+        !number_less(work, piles.upper, number_add(work, piles.lower, piles.lower));
+    return !has_choice && number_is(value_of(work, piles), 0);
+}
+
 /* Offers the move that leaves this quotient, if there is one and it has the target's value. */
 static void offer_leaving(struct work *work, const struct part *part, struct number quotient,
                           struct number target, struct move_sink *sink)
@@ -92,7 +105,9 @@ static void offer_leaving(struct work *work, const struct part *part, struct num
                                           number_modulo(work, piles.upper, piles.lower));
     const struct pair after = {number_min(work, left, piles.lower),
                                number_max(work, left, piles.lower)};
-    if (number_less(work, left, piles.upper) && number_equal(work, value_of(work, after), target))
+    if (number_less(work, left, piles.upper) &&
+        (number_is(target, 0) ? pair_loses(work, part->rules->play, after)
+                              : number_equal(work, value_of(work, after), target)))
         offer_from_larger(work, part, number_subtract(work, piles.upper, left), sink);
 }
 
@@ -139,21 +154,22 @@ static const char *value_reason(struct work *work, const struct part *part)
 
 static bool loses(struct work *work, const struct part *part)
 {
-    const struct pair piles = shape_piles(work, part);
-    const bool has_choice =
-        !number_less(work, piles.upper, number_add(work, piles.lower, piles.lower));
-    return number_is(piles.lower, 0) || (!has_choice && number_is(value_of(work, piles), 0));
+    return pair_loses(work, part->rules->play, shape_piles(work, part));
 }
 
 static void explain(struct work *work, const struct part *part)
 {
     const struct pair piles = shape_piles(work, part);
+    const bool is_misere = part->rules->play == PLAY_MISERE;
     reply_step(work, "two unequal piles whose ratio is below the golden ratio allow just one move, "
                      "which leaves a ratio above it");
-    reply_step(work,
-               "from above it, or from equal piles, some move ends the game or returns below");
+    reply_step(
+        work, is_misere
+                  ? "from above it, some move returns below, or leaves equal piles"
+                  : "from above it, or from equal piles, some move ends the game or returns below");
     if (number_equal(work, piles.lower, piles.upper)) {
-        reply_step(work, "these piles are equal, so taking either ends the game");
+        reply_step(work, "these piles are equal, so taking either ends the game%s",
+                   is_misere ? ", which in misere play loses" : "");
         return;
     }
     const struct number quotient = beatty_golden_quotient(work, piles.upper);
@@ -162,9 +178,11 @@ static void explain(struct work *work, const struct part *part)
                number_brief(work, piles.upper), number_brief(work, quotient),
                number_brief(work, number_next(work, quotient)), number_brief(work, piles.lower),
                number_less(work, quotient, piles.lower) ? "below" : "above");
-    reply_step(work, loses(work, part)
-                         ? "so the one move leaves a ratio above it, and the opponent answers"
-                         : "so end the game, or leave a ratio between 1 and the golden ratio");
+    if (loses(work, part))
+        reply_step(work, "so the one move leaves a ratio above it, and the opponent answers");
+    else
+        reply_step(work, "so %s, or leave a ratio between 1 and the golden ratio",
+                   is_misere ? "leave equal piles" : "end the game");
 }
 
 static bool next_loser(struct work *work, const struct rules *rules UNUSED,
@@ -178,6 +196,16 @@ static bool next_loser(struct work *work, const struct rules *rules UNUSED,
         start[0] = range->from;
         start[1] = number_next(work, start[1]);
     }
+    return true;
+}
+
+/* Equal piles lose, so each row but that of 0 ends in a loser. */
+static bool next_misere_loser(struct work *work, const struct rules *rules UNUSED,
+                              const struct start_range *range UNUSED, struct number *start)
+{
+    start[1] = number_max(work, start[1], number_of(1));
+    start[0] =
+        number_max(work, start[0], number_next(work, beatty_golden_quotient(work, start[1])));
     return true;
 }
 
@@ -200,17 +228,20 @@ static struct number sum_of_quotients(struct work *work, struct number n)
     return number_subtract(work, sums[0], sums[1]);
 }
 
-/* Beside B > 0 lose the empty pile and those between B / phi and B: B - floor(B / phi) in all. */
-static struct number count_losers(struct work *work, const struct rules *rules UNUSED,
-                                  struct number bound)
+/*
+ * Beside B > 0 lose the piles between B / phi and B, and 0 or in misere play B: B - floor(B / phi)
+ * in all. Normal play adds (0, 0).
+ */
+static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
 {
     if (number_is(bound, 0))
         return bound;
     const struct number last = number_previous(work, bound);
     if (number_log10(bound) > COUNT_DIGITS + 0.5)
         work_fail(work, ERROR_LIMIT, "count reaches 10^%d in euclid", COUNT_DIGITS);
-    return number_next(
-        work, number_subtract(work, number_triangle(work, last), sum_of_quotients(work, last)));
+    return number_add(
+        work, number_subtract(work, number_triangle(work, last), sum_of_quotients(work, last)),
+        number_of(rules->play == PLAY_NORMAL));
 }
 
 static const struct theory normal = {
@@ -223,6 +254,14 @@ static const struct theory normal = {
     .total_below[MEASURE_LOSERS] = count_losers,
 };
 
+static const struct theory misere = {
+    .loses = loses,
+    .moves_to = moves_to,
+    .explain = explain,
+    .next_loser = next_misere_loser,
+    .total_below[MEASURE_LOSERS] = count_losers,
+};
+
 const struct game euclid_game = {
     .name = "euclid",
     .usage = "euclid A B",
@@ -231,5 +270,5 @@ const struct game euclid_game = {
     .shape = &pair_shape,
     .moves = moves,
     .refuse = refuse,
-    .theory = {&normal},
+    .theory = {&normal, &misere},
 };

@@ -16,9 +16,9 @@ static const char *random_solved_game(bool misere)
     static const char *const both[] = {
         "fibonacci", "fibonacci:3", "fibonacci:3/2", "candy",  "wythoff",        "nim",
         "bachet:5",  "moore:2",     "moore:3",       "kayles", "subtract:1,3,4", "subtract:2,5,7",
+        "euclid",
     };
-    static const char *const normal_only[] = {"wythoff:3", "euclid", "staircase", "lasker",
-                                              "dawson-chess"};
+    static const char *const normal_only[] = {"wythoff:3", "staircase", "lasker", "dawson-chess"};
     return misere || one_in(2) ? ONE_OF(both) : ONE_OF(normal_only);
 }
 

@@ -43,6 +43,8 @@ TEST(a_proof_uses_the_numbers_of_its_position)
         {"misere staircase 1 7", {"ok P ; ", "that xor is 1"}},
         {"euclid 5 13", {"between 8 and 9, so with 5 the ratio is above"}},
         {"euclid 5 8", {"ok P ; ", "between 4 and 5, so with 5 the ratio is below"}},
+        {"misere euclid 10^9 1", {"ok N ; ", "so leave equal piles", "take=999999999 "}},
+        {"misere euclid 5 5", {"ok P ; ", "which in misere play loses"}},
         {"euclid 5 5", {"ok N ; ", "these piles are equal"}},
         {"misere wythoff 0 1", {"ok P ; ", "or has no move and wins"}},
         {"misere moore:2 1", {"ok P ; ", "or has no move and wins"}},

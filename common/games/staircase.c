@@ -34,8 +34,9 @@ static const char *mismatch(struct work *work, const struct part *part, const st
 
 static bool guess_step(struct guess *guess)
 {
-    return guess->shown.count == guess->component.count ? guess_takes(guess, guess->shown.heaps)
-                                                        : guess_reject(guess, NO_SUCH_COUNT);
+    return guess->shown.count == guess->component.count
+               ? guess_takes(guess, guess->shown.heaps, guess->shown.count)
+               : guess_reject(guess, NO_SUCH_COUNT);
 }
 
 static const struct shape steps_shape = {

@@ -37,13 +37,14 @@ bool guess_split(struct guess *guess, struct take take, const struct number piec
         guess, (struct move){.takes = kept, .take_count = 1, .pieces = rising, .piece_count = 2});
 }
 
-bool guess_takes(struct guess *guess, const struct number *left)
+bool guess_takes(struct guess *guess, const struct number *left, size_t heaps)
 {
     struct work *work = guess->work;
     const struct part *part = &guess->component;
     struct take *takes = work_allocate(work, part->count, sizeof *takes);
     size_t count = 0;
-    for (size_t i = 0; i < part->count; i++)
+    assert(heaps == part->count);
+    for (size_t i = 0; i < heaps; i++)
         if (number_less(work, left[i], part->heaps[i]))
             takes[count++] = (struct take){i, number_subtract(work, part->heaps[i], left[i])};
     return count > 0 ? guess_move(guess, (struct move){.takes = takes, .take_count = count})
@@ -78,7 +79,7 @@ static bool guess_in_heap(struct guess *guess)
     if (shown->count == 2)
         return guess_split(guess, (struct take){0, number_subtract(work, heap, left)},
                            shown->heaps);
-    return guess_takes(guess, &left);
+    return guess_takes(guess, &left, 1);
 }
 
 const struct shape heaps_shape = {
@@ -118,8 +119,8 @@ bool shape_pair_guess(struct guess *guess)
         return guess_reject(guess, NO_SUCH_COUNT);
     for (size_t i = 0; i < guess->shown.count; i++)
         left[i] = guess->shown.heaps[i];
-    return guess_takes(guess, left) ||
-           guess_takes(guess, (const struct number[]){left[1], left[0]});
+    return guess_takes(guess, left, 2) ||
+           guess_takes(guess, (const struct number[]){left[1], left[0]}, 2);
 }
 
 struct pair shape_piles(struct work *work, const struct part *part)

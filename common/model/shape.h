@@ -72,8 +72,8 @@ struct pair shape_piles(struct work *work, const struct part *part);
 bool guess_move(struct guess *guess, struct move move);
 /* The take that leaves these two pieces, in either order. */
 bool guess_split(struct guess *guess, struct take take, const struct number pieces[2]);
-/* The move that takes what each heap has lost. `left` has as many heaps as the component. */
-bool guess_takes(struct guess *guess, const struct number *left);
+/* The move that takes what each heap has lost. `left` is what remains of each. */
+bool guess_takes(struct guess *guess, const struct number *left, size_t heaps);
 
 /* Notes a reason, unless there is one already, and returns false. */
 bool guess_reject(struct guess *guess, const char *reason);

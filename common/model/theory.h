@@ -30,7 +30,7 @@ static inline struct sequence *sequenced_values(const struct rules *rules)
 }
 
 bool sequenced_value(struct work *work, const struct part *heap, struct number *value);
-const char *sequenced_value_reason(struct work *work, const struct part *heap);
+const char *sequenced_value_reason(struct work *work, const struct part *part);
 struct period sequenced_period(struct work *work, const struct rules *rules);
 bool sequenced_next_loser(struct work *work, const struct rules *rules,
                           const struct start_range *range, struct number *start);

@@ -97,7 +97,7 @@ static bool guess_take(struct guess *guess)
     const struct number left = guess->shown.count ? guess->shown.heaps[0] : number_of(0);
     if (number_equal(guess->work, left, guess->component.heaps[0]))
         return guess_reject(guess, "the move takes nothing");
-    return guess_takes(guess, &left);
+    return guess_takes(guess, &left, 1);
 }
 
 static const struct shape limited_shape = {

@@ -155,7 +155,7 @@ static bool guess_takes_from_any(struct guess *guess)
         return guess_reject(guess, NO_SUCH_COUNT);
     const struct number *left =
         shown->count == part->count ? shown->heaps : restore_zeros(guess->work, part, shown);
-    return left ? guess_takes(guess, left) : guess_reject(guess, NO_SUCH_HEAPS);
+    return left ? guess_takes(guess, left, part->count) : guess_reject(guess, NO_SUCH_HEAPS);
 }
 
 static int compare_words(const void *a, const void *b)

@@ -64,6 +64,18 @@ static void mark_whole_takes(struct split_mex *mex)
             mex->seen[mex->history.values[heap - take]] = 1;
 }
 
+/*
+ * How many of the first rare splits need no can_split(): the probes. Without any, the list is still
+ * in the order of its heaps, and only the latest of those can leave the other piece empty.
+ */
+static size_t count_certain_splits(const struct split_plan *plan, const struct split_rule *rule)
+{
+    if (rule->unequal)
+        return 0;
+    const size_t latest = rule->longest_take * (rule->longest_take + (size_t)1);
+    return plan->probed ? plan->probed : plan->rare_count - word_min(latest, plan->rare_count);
+}
+
 static void mark_rare_splits(struct split_mex *mex)
 {
     const struct split_plan *plan = mex->plan;
@@ -72,8 +84,7 @@ static void mark_rare_splits(struct split_mex *mex)
     const struct fixed_split *splits = plan->rare_splits;
     uint8_t *seen = mex->seen;
 
-    /* A probe's other piece is never empty, so it needs a check only if the two must differ. */
-    const size_t unchecked = mex->history.rule->unequal ? 0 : plan->probed;
+    const size_t unchecked = count_certain_splits(plan, mex->history.rule);
     size_t i = 0;
     for (; i + MARK_BATCH <= unchecked; i += MARK_BATCH) {
         unsigned batch[MARK_BATCH];

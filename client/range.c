@@ -9,7 +9,6 @@
 #include "client/request/query.h"
 #include "client/util/progress.h"
 #include "client/util/words.h"
-#include "syntax/reply_line.h"
 
 enum {
     FIRST_ROWS = 65536,       /* a shorter range is one request */
@@ -39,19 +38,9 @@ struct range {
 
 static struct reply ask(struct range *range, struct span request)
 {
-    struct span line = span_of("err");
+    struct reply reply = reply_read(span_of("err"));
     if (range->status == LINK_OK)
-        range->status = link_ask(range->link, request, &line);
-    return reply_read(range->status == LINK_OK ? line : span_of("err"));
-}
-
-static struct reply ask_about(struct range *range, const char *words, struct span subject)
-{
-    struct text request = {0};
-    text_append_string(&request, words);
-    text_append(&request, subject);
-    struct reply reply = ask(range, text_span(&request));
-    text_free(&request);
+        range->status = link_ask(range->link, request, &reply);
     return reply;
 }
 
@@ -61,7 +50,10 @@ static size_t number_in(struct range *range, struct span numeral)
     size_t number = SIZE_MAX;
     if (words_to_count(numeral, &number))
         return number;
-    struct reply reply = ask_about(range, "value nim ", numeral);
+    struct text request = {0};
+    text_format(&request, "value nim %.*s", SPAN(numeral));
+    struct reply reply = ask(range, text_span(&request));
+    text_free(&request);
     words_to_count(reply.body, &number);
     return reply.ok ? number : 0;
 }
@@ -116,8 +108,11 @@ static bool learn_order(struct range *range, struct span row)
         span_next_word(&row);
     if (words_trim(row).length == 0)
         return words_are_digits(first);
-    struct reply shape = ask_about(range, "describe ", range->query.operands);
-    range->pairs = !has_value && shape.ok && span_is(syntax_value(shape.body, "rising"), "yes");
+    if (has_value)
+        return false;
+    struct reply shape;
+    range->status = link_describe(range->link, range->query.operands, &shape);
+    range->pairs = shape.ok && span_is(syntax_value(shape.body, "rising"), "yes");
     return range->pairs;
 }
 
@@ -142,16 +137,7 @@ static size_t hold(struct range *range, struct span body)
         print_held(range);
     text_append_string(range->held, range->held->length > 0 ? " ; " : "ok ");
     text_append(range->held, body);
-    size_t count = 1;
-    for (size_t i = 0; i < body.length; i++)
-        count += body.start[i] == ';';
-    return count;
-}
-
-static struct span last_row(struct span items)
-{
-    const char *joint = memrchr(items.start, ';', items.length);
-    return joint ? words_trim(words_between(joint + 1, words_end(items))) : items;
+    return reply_count_rows(body);
 }
 
 /* Appends the number after this one, which may have millions of digits. */
@@ -168,7 +154,7 @@ static void append_next(struct text *out, struct span digits)
 
 static void plan_next_stretch(struct range *range, struct span body)
 {
-    struct span last = last_row(body);
+    struct span last = reply_last_row(body);
     struct span heap = heap_of(range, last);
     range->from.length = 0;
     if (range->pairs)
@@ -187,7 +173,7 @@ static void plan_next_stretch(struct range *range, struct span body)
 static void show_progress(struct range *range, struct span body)
 {
     size_t heap = 0;
-    words_to_count(heap_of(range, last_row(body)), &heap);
+    words_to_count(heap_of(range, reply_last_row(body)), &heap);
     double share = (double)range->done / (double)range->wanted;
     if (range->first_heap < heap && heap <= range->upto)
         share = MAX(share,
@@ -199,7 +185,7 @@ static void show_progress(struct range *range, struct span body)
 static bool prepare(struct range *range)
 {
     struct span body = reply_read(text_span(range->held)).body;
-    if (!learn_order(range, last_row(body)))
+    if (!learn_order(range, reply_last_row(body)))
         return false;
     struct span upto = syntax_value(range->query.options, "upto");
     range->upto = upto.length > 0 ? number_in(range, upto) : 0;

@@ -7,34 +7,24 @@
 #include "client/output/printer.h"
 #include "client/util/words.h"
 
-static enum link_status ask(struct link *link, struct span request, struct reply *reply)
-{
-    struct span line;
-    enum link_status status = link_ask(link, request, &line);
-    *reply = reply_read(line);
-    return status;
-}
-
 /* If the moves cannot be counted, that error is the answer. */
 static enum link_status fetch(struct link *link, struct answer_texts *texts, struct result *result)
 {
     if (answer_texts_need_games(texts)) {
-        struct span games;
-        enum link_status status = link_describe(link, span_of(""), &games);
+        enum link_status status = link_list_games(link, &texts->games);
         if (status != LINK_OK)
             return status;
-        text_append(&texts->games, games);
     }
     if (answer_texts_need(texts, SLOT_COUNT)) {
         struct query query = query_read(result->request);
         struct text request = {0};
         query_append_count(&query, &request);
-        enum link_status status = ask(link, text_span(&request), &result->reply);
+        enum link_status status = link_ask(link, text_span(&request), &result->reply);
         text_free(&request);
         if (status != LINK_OK || !query_read_count(&result->reply, &result->move_count))
             return status;
     }
-    return ask(link, result->request, &result->reply);
+    return link_ask(link, result->request, &result->reply);
 }
 
 /* Most tools take a file as their last argument, so people try that here. */

@@ -122,7 +122,7 @@ static bool serve(struct stream *stream, struct ticket *ticket)
         queue_take_line(&stream->notes, &result.reply.body);
     } else if (link_receive(stream->link, &exchange)) {
         result.request = exchange.request;
-        result.reply = reply_read(exchange.reply);
+        result.reply = exchange.reply;
     } else {
         return false;
     }
@@ -200,18 +200,14 @@ static void report_loss(const struct stream *stream)
                  stream->last_line);
 }
 
-/* Asks what the records and the answer texts need to know: the games' names, and how many heaps
- * they take.
- */
+/* Asks what the records and the answer texts need to know: the games' names, and their heaps. */
 static enum link_status learn_games(struct stream *stream)
 {
     struct request_template *template = &stream->template;
     struct query query = query_read(text_span(&stream->words));
-    struct span body;
     enum link_status status = LINK_OK;
     if (template->layout.has_game || answer_texts_need_games(&stream->texts)) {
-        status = link_describe(stream->link, span_of(""), &body);
-        text_append(&stream->texts.games, body);
+        status = link_list_games(stream->link, &stream->texts.games);
         template->layout.games = text_span(&stream->texts.games);
     }
     bool needs_heaps = template->has_list || (template->appends && query.verb != &check_verb);
@@ -222,16 +218,17 @@ static enum link_status learn_games(struct stream *stream)
          scanner.kind != WORD_END && status == LINK_OK; scanner_advance(&scanner)) {
         if (scanner.kind != WORD_GAME)
             continue;
-        body = span_of("");
+        struct reply shape = {0};
         if (!span_is_rule(scanner.word)) /* a rule takes any number of heaps */
-            status = link_describe(stream->link, query_game_name(scanner.word), &body);
-        request_template_learn(template, part++, scanner.rest.length == 0, body);
+            status = link_describe(stream->link, query_game_name(scanner.word), &shape);
+        request_template_learn(template, part++, scanner.rest.length == 0,
+                               shape.ok ? shape.body : span_of(""));
     }
     return status;
 }
 
 /* Asks the request with `mark` for the brace of each placeholder, and one for the fields. */
-static enum link_status ask_unfilled(const struct stream *stream, char mark, struct text *reply)
+static enum link_status ask_unfilled(const struct stream *stream, char mark, struct text *line)
 {
     struct text request = {0};
     text_append(&request, text_span(&stream->words));
@@ -239,9 +236,10 @@ static enum link_status ask_unfilled(const struct stream *stream, char mark, str
     for (size_t i = 0; i < request.length; i++)
         if (request.bytes[i] == '{')
             request.bytes[i] = mark;
-    struct span line;
-    enum link_status status = link_ask(stream->link, text_span(&request), &line);
-    text_append(reply, line);
+    struct reply reply;
+    enum link_status status = link_ask(stream->link, text_span(&request), &reply);
+    reply_append(line, &reply);
+    line->length--;
     text_free(&request);
     return status;
 }

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/socket_path.h"
 #include "client/link/sides.h"
 #include "client/util/words.h"
-#include "common/base/socket_path.h"
 
 static const char tcp_prefix[] = "tcp:";
 

@@ -9,8 +9,8 @@
 #include "base/socket_path.h"
 #include "client/link/sides.h"
 #include "client/util/progress.h"
+#include "client/util/words.h"
 #include "protocol/core.h"
-#include "syntax/reply_line.h"
 
 struct link {
     struct progress_gauge gauge; /* first, so that table_length() can find the link */
@@ -18,6 +18,7 @@ struct link {
     struct local *local; /* NULL when a daemon answers */
     struct remote remote;
     char *user_path;
+    struct text description; /* that the core gave in a daemon's place */
 };
 
 static atomic_bool interrupted;
@@ -72,6 +73,7 @@ void link_close(struct link *link)
     text_free(&link->remote.inbox.text);
     backlog_free(&link->backlog);
     free(link->user_path);
+    text_free(&link->description);
     free(link);
 }
 
@@ -163,28 +165,61 @@ static bool send_as_one_line(struct link *link, struct span request)
     return !silent;
 }
 
-enum link_status link_ask(struct link *link, struct span request, struct span *reply)
+enum link_status link_ask(struct link *link, struct span request, struct reply *reply)
 {
     assert(link->backlog.count == 0);
-    struct exchange exchange = {.reply = span_of("ok")};
+    struct exchange exchange = {.reply = reply_read(span_of("ok"))};
     link->remote.backoff.spent = 0;
     enum link_status status =
         send_as_one_line(link, request) ? await_reply(link, &exchange) : LINK_OK;
     if (status != LINK_OK)
         link_abandon(link);
-    *reply = exchange.reply;
+    *reply = status == LINK_OK ? exchange.reply : reply_read(span_of("err"));
     return status;
 }
 
-enum link_status link_describe(struct link *link, struct span game, struct span *body)
+/* Only the daemon knows its site's own names, so those cannot be described in its place. */
+static struct reply describe_in_place(struct link *link, struct span request)
+{
+    struct text *line = &link->description;
+    const struct reply reply = link_ask_core(&default_limits, request, line);
+    if (!span_is(reply.code, "unknown"))
+        return reply;
+    line->length--;
+    text_append_string(line, "; if it is the site's own name, restart or upgrade the daemon, which "
+                             "is older than this client");
+    return reply_read(text_span(line));
+}
+
+enum link_status link_describe(struct link *link, struct span words, struct reply *reply)
 {
     struct text request = {0};
-    text_format(&request, "describe %.*s", (int)game.length, game.start);
-    struct span line;
-    enum link_status status = link_ask(link, text_span(&request), &line);
+    text_format(&request, "describe %.*s", SPAN(words));
+    enum link_status status = link_ask(link, text_span(&request), reply);
+    if (span_is(reply->code, "unknown")) {
+        /* That is the verb or a game, and the verb alone shows which. */
+        status = link_ask(link, span_of("describe"), reply);
+        if (reply->ok)
+            status = link_ask(link, text_span(&request), reply);
+        else if (status == LINK_OK)
+            *reply = describe_in_place(link, text_span(&request));
+    }
     text_free(&request);
-    struct reply reply = reply_read(line);
-    *body = reply.ok ? reply.body : span_of("");
+    return status;
+}
+
+enum link_status link_list_games(struct link *link, struct text *items)
+{
+    struct text line = {0};
+    struct reply reply;
+    enum link_status status = LINK_OK;
+    if (link)
+        status = link_describe(link, span_of(""), &reply);
+    else
+        reply = link_ask_core(&default_limits, span_of("describe"), &line);
+    if (reply.ok)
+        text_append(items, reply.body);
+    text_free(&line);
     return status;
 }
 

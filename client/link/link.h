@@ -11,6 +11,7 @@
 
 #include "client/util/console.h"
 #include "client/util/options.h"
+#include "syntax/reply_line.h"
 
 struct link;
 
@@ -20,10 +21,10 @@ enum link_status {
     LINK_LOST,      /* the user has been told why; asking again makes a new attempt */
 };
 
-/* A request and its reply, without line ends. They last until the next call on the link. */
+/* A request, without its line end, and its reply. They last until the next call on the link. */
 struct exchange {
     struct span request;
-    struct span reply;
+    struct reply reply;
 };
 
 /* Connects as the options say, or falls back on the core. Complains and returns NULL on failure. */
@@ -33,12 +34,18 @@ void link_close(struct link *link);
 /*
  * Asks one request and waits for its reply, which lasts until the next call on the link. Meanwhile
  * it catches Ctrl-C, and shows progress on a terminal. Line ends in the request count as spaces,
- * and a blank or a comment gets a bare `ok`.
+ * and a blank or a comment gets a bare `ok`. Unless it returns LINK_OK, the reply is a bare `err`.
  */
-enum link_status link_ask(struct link *link, struct span request, struct span *reply);
+enum link_status link_ask(struct link *link, struct span request, struct reply *reply);
 
-/* The body of the reply to `describe GAME`, which is empty after an error. GAME may be empty. */
-enum link_status link_describe(struct link *link, struct span game, struct span *body);
+/* Asks `describe WORDS`. For a daemon that is too old to know the verb, the core answers. */
+enum link_status link_describe(struct link *link, struct span words, struct reply *reply);
+
+/* Appends the items of a bare `describe`. With no link, the site's own names are not among them. */
+enum link_status link_list_games(struct link *link, struct text *items);
+
+/* Answers a quick request by a core of its own, with no link. The reply points into `line`. */
+struct reply link_ask_core(const struct limits *limits, struct span request, struct text *line);
 
 /* The exit code after a failure. Ctrl-C is raised again, so that a shell's loop stops too. */
 enum status link_failure(enum link_status status);
@@ -58,6 +65,5 @@ enum link_status link_wait(struct link *link, struct pollfd *input);
 /* Forgets all that has no reply yet, and cancels its work. The link can be used again. */
 void link_abandon(struct link *link);
 
-/* Shows the progress line, with the length of a table that is being built, until progress_stop().
- */
+/* Shows progress, with the length of a table that is being built, until progress_stop(). */
 void link_start_progress(struct link *link);

@@ -20,7 +20,7 @@ struct local {
 struct local *local_new(const struct options *options)
 {
     struct local *local = allocate(1, sizeof *local);
-    local->settings.limits = options_has(options, "--limit") ? options->limits : default_limits;
+    local->settings.limits = options->limits;
     local->core = core_new(local->settings.limits.memory_mib);
     local->context = context_new(local->core);
     local->stand_in = !options->local;
@@ -58,6 +58,11 @@ static struct answer answer_first(struct local *local, const struct backlog *bac
     return answer;
 }
 
+static struct reply read_reply(const struct text *line)
+{
+    return reply_read((struct span){line->bytes, line->length - 1});
+}
+
 bool local_receive(struct local *local, struct backlog *backlog, struct exchange *exchange)
 {
     if (!local->answered && backlog->count > 0)
@@ -66,7 +71,7 @@ bool local_receive(struct local *local, struct backlog *backlog, struct exchange
         return false;
     local->answered = false;
     exchange->request = backlog_take(backlog);
-    exchange->reply = (struct span){local->reply.bytes, local->reply.length - 1};
+    exchange->reply = read_reply(&local->reply);
     return true;
 }
 
@@ -80,6 +85,18 @@ enum link_status local_wait(struct local *local, const struct backlog *backlog,
         return LINK_CANCELLED;
     complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb]->name);
     return LINK_LOST;
+}
+
+struct reply link_ask_core(const struct limits *limits, struct span request, struct text *line)
+{
+    struct core *core = core_new(limits->memory_mib);
+    struct context *context = context_new(core);
+    line->length = 0;
+    core_answer(context, &(struct core_settings){.limits = *limits}, request, &(struct budget){0},
+                line);
+    context_free(context);
+    core_free(core);
+    return read_reply(line);
 }
 
 void local_forget(struct local *local)

@@ -11,7 +11,6 @@
 #include "base/work.h"
 #include "client/link/sides.h"
 #include "client/util/words.h"
-#include "syntax/reply_line.h"
 
 enum {
     READ_BYTES = 64 * 1024,
@@ -35,9 +34,7 @@ bool backoff_pause(struct backoff *backoff)
 {
     if (backoff->spent >= backoff->patience)
         return false;
-    uint64_t pause = backoff->spent + SHORTEST_PAUSE;
-    if (pause > LONGEST_PAUSE)
-        pause = LONGEST_PAUSE;
+    uint64_t pause = MIN(backoff->spent + SHORTEST_PAUSE, LONGEST_PAUSE);
     pause -= clock_now() / 1000 % (pause / 2); /* so that clients do not all return at once */
     backoff->spent += pause;
     backoff->resume_at = milliseconds() + pause;
@@ -49,13 +46,6 @@ static int backoff_remaining(const struct backoff *backoff)
 {
     uint64_t now = milliseconds();
     return backoff->resume_at > now ? (int)(backoff->resume_at - now) : 0;
-}
-
-static bool starts_with_word(struct span line, const char *word)
-{
-    size_t length = strlen(word);
-    return line.length >= length && !memcmp(line.start, word, length) &&
-           (line.length == length || line.start[length] == ' ');
 }
 
 struct remote remote_make(const struct options *options)
@@ -124,13 +114,10 @@ static void suspects_drop_oldest(struct suspects *suspects)
         suspects->breaks = 0;
 }
 
-/* Whether the line is the reply to the oldest request, and there is no better one to hope for. */
-static bool accept_line(struct remote *remote, const struct backlog *backlog, struct span line)
+/* Whether it is the reply to the oldest request, and there is no better one to hope for. */
+static bool accept_reply(struct remote *remote, const struct backlog *backlog, bool busy)
 {
-    bool busy = starts_with_word(line, "err busy");
-    if (!starts_with_word(line, "ok") && !starts_with_word(line, "err")) {
-        remote->garbled = true;
-    } else if (remote->greeting == GREETING_AWAITED) {
+    if (remote->greeting == GREETING_AWAITED) {
         remote->greeting = busy ? GREETING_NONE : GREETING_ANSWERED;
     } else if (remote->refused) {
         remote->stale -= remote->stale > 0;
@@ -143,16 +130,21 @@ static bool accept_line(struct remote *remote, const struct backlog *backlog, st
     return false;
 }
 
-static bool take_reply(struct remote *remote, const struct backlog *backlog, struct span *reply)
+static bool take_reply(struct remote *remote, const struct backlog *backlog, struct reply *reply)
 {
     if (remote->suspects.kills == KILLS_TO_BLAME) {
-        *reply = span_of("err lost the daemon died each time that it was sent this request");
+        *reply =
+            reply_read(span_of("err lost the daemon died each time that it was sent this request"));
         return true;
     }
+    struct span line;
     while ((backlog->in_flight > 0 || remote->greeting == GREETING_AWAITED) && !remote->garbled &&
-           queue_take_line(&remote->inbox, reply))
-        if (accept_line(remote, backlog, *reply))
+           queue_take_line(&remote->inbox, &line)) {
+        remote->garbled = !reply_is_line(line);
+        *reply = reply_read(line);
+        if (!remote->garbled && accept_reply(remote, backlog, span_is(reply->code, "busy")))
             return true;
+    }
     return false;
 }
 
@@ -160,7 +152,7 @@ bool remote_receive(struct remote *remote, struct backlog *backlog, struct excha
 {
     if (!take_reply(remote, backlog, &exchange->reply))
         return false;
-    if (!starts_with_word(exchange->reply, "err busy"))
+    if (!span_is(exchange->reply.code, "busy"))
         remote->backoff.spent = 0;
     suspects_drop_oldest(&remote->suspects);
     if (remote->suspects.count == 0)

@@ -1,6 +1,8 @@
 /* The user's own words for an answer. */
 #include "client/output/answer_texts.h"
 
+#include <sys/param.h>
+
 #include "client/output/heap_sizes.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
@@ -43,10 +45,8 @@ void answer_texts_free(struct answer_texts *texts)
 
 size_t answer_texts_field_count(const struct answer_texts *texts)
 {
-    size_t count = texts->win.template.field_count;
-    if (count < texts->lose.template.field_count)
-        count = texts->lose.template.field_count;
-    return count > texts->each.template.field_count ? count : texts->each.template.field_count;
+    const size_t count = MAX(texts->win.template.field_count, texts->lose.template.field_count);
+    return MAX(count, texts->each.template.field_count);
 }
 
 static bool gives(const struct verb *verb, enum member_type type)
@@ -197,12 +197,7 @@ bool answer_texts_append(const struct answer_texts *texts, const struct result *
     if (verdict == VERDICT_NONE || !(text->given || texts->each.given || texts->was_classify))
         return false;
 
-    const bool shows_sizes =
-        answer_texts_need(texts, SLOT_BEFORE) || answer_texts_need(texts, SLOT_AFTER) ||
-        (answer_texts_need(texts, SLOT_TAKE) &&
-         memmem(result->reply.body.start, result->reply.body.length, "leave=", strlen("leave=")));
-    struct heap_sizes *sizes =
-        shows_sizes ? heap_sizes_new(result->request, text_span(&texts->games)) : NULL;
+    struct heap_sizes sizes = {.request = result->request, .games = text_span(&texts->games)};
     struct reply head = result->reply;
     struct span listed = head.body;
     reply_next_item(&listed, &head.body);
@@ -211,13 +206,13 @@ bool answer_texts_append(const struct answer_texts *texts, const struct result *
         struct span rest = listed;
         if (texts->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
             reply_next_item(&rest, &first);
-        fill(&text->template, result, sizes, first, style, out);
+        fill(&text->template, result, &sizes, first, style, out);
     } else {
         head.body.length = texts->was_classify ? 1 : head.body.length;
         display_body(out, style, &head, "");
     }
     for (struct span item; texts->each.given && reply_next_item(&listed, &item);)
-        fill(&texts->each.template, result, sizes, item, style, out);
-    heap_sizes_free(sizes);
+        fill(&texts->each.template, result, &sizes, item, style, out);
+    heap_sizes_free(&sizes);
     return true;
 }

@@ -4,56 +4,33 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "client/link/link.h"
 #include "client/request/query.h"
-#include "client/util/console.h"
 #include "client/util/words.h"
 #include "number/decimal.h"
-#include "protocol/core.h"
-#include "syntax/reply_line.h"
 
 /* The request has been answered, so its numbers are within the daemon's limits. */
-static const struct core_settings unlimited = {
-    .limits = {.digits = UINT32_MAX,
-               .heaps = 1,
-               .line_mib = UINT32_MAX,
-               .reply_mib = UINT32_MAX,
-               .memory_mib = UINT32_MAX,
-               .request_seconds = UINT32_MAX},
-};
+static const struct limits unlimited = {.digits = UINT32_MAX,
+                                        .heaps = 1,
+                                        .line_mib = UINT32_MAX,
+                                        .reply_mib = UINT32_MAX,
+                                        .memory_mib = UINT32_MAX,
+                                        .request_seconds = UINT32_MAX};
 
-struct heap_sizes {
-    struct span *heaps;  /* of all the parts */
-    size_t *first_heaps; /* of each part */
-    size_t heap_count;
-    size_t part_count;
-    struct core *core; /* NULL until a size is long, or a shorthand */
-    struct context *context;
-    struct text request;
-    struct text reply;
-    char digits[DECIMAL_WORD_SPACE];
-};
-
-/* How many plain numbers make a heap: those of a rule's state that have no default, or else one. */
-static size_t numbers_in_heap(struct span game, struct span names)
+/* How many plain numbers make a heap. A site's name may stand for a rule. */
+static size_t numbers_in_heap(struct span game, struct span games)
 {
-    struct span rule = game;
     if (!span_is_rule(game))
-        rule = reply_item_value(query_find_game(names, game), "summary");
-    if (!span_strip(&rule, "rule("))
-        return 1;
-    size_t commas = 0;
-    for (; rule.length > 0 && !is_one_of(rule.start[0], "=-"); rule = span_skip(rule, 1))
-        commas += rule.start[0] == ',';
-    return words_start_with(rule, '=') && commas > 0 ? commas : commas + 1;
+        game = reply_item_value(query_find_game(games, game), "summary");
+    return span_is_rule(game) ? syntax_rule_start(game) : 1;
 }
 
-struct heap_sizes *heap_sizes_new(struct span request, struct span names)
+static void find_heaps(struct heap_sizes *sizes)
 {
-    const struct scanner first = scanner_start(query_read(request).operands);
+    const struct scanner first = scanner_start(query_read(sizes->request).operands);
     size_t words = 1;
     for (struct scanner scanner = first; scanner.kind != WORD_END; scanner_advance(&scanner))
         words++;
-    struct heap_sizes *sizes = allocate(1, sizeof *sizes);
     sizes->heaps = allocate(words, sizeof *sizes->heaps);
     sizes->first_heaps = allocate(words, sizeof *sizes->first_heaps);
     size_t group = 1;
@@ -62,7 +39,7 @@ struct heap_sizes *heap_sizes_new(struct span request, struct span names)
         struct span others;
         if (scanner.kind == WORD_GAME) {
             sizes->first_heaps[sizes->part_count++] = sizes->heap_count;
-            group = numbers_in_heap(scanner.word, names);
+            group = numbers_in_heap(scanner.word, sizes->games);
         } else if (scanner.kind == WORD_HEAP && lacking > 0) {
             lacking--;
         } else if (scanner.kind == WORD_HEAP &&
@@ -70,22 +47,13 @@ struct heap_sizes *heap_sizes_new(struct span request, struct span names)
             lacking = group - 1;
         }
     }
-    return sizes;
 }
 
 void heap_sizes_free(struct heap_sizes *sizes)
 {
-    if (!sizes)
-        return;
-    if (sizes->core) {
-        context_free(sizes->context);
-        core_free(sizes->core);
-    }
-    text_free(&sizes->request);
     text_free(&sizes->reply);
     free(sizes->heaps);
     free(sizes->first_heaps);
-    free(sizes);
 }
 
 /* From 0. A reply leaves out part= and heap= where there is only one. */
@@ -96,8 +64,10 @@ static size_t index_of(struct span place)
     return index - 1;
 }
 
-static struct span heap_at(const struct heap_sizes *sizes, size_t part, size_t heap)
+static struct span heap_at(struct heap_sizes *sizes, size_t part, size_t heap)
 {
+    if (!sizes->heaps)
+        find_heaps(sizes);
     if (part >= sizes->part_count || heap >= sizes->heap_count - sizes->first_heaps[part])
         return span_of("");
     return sizes->heaps[sizes->first_heaps[part] + heap];
@@ -106,21 +76,14 @@ static struct span heap_at(const struct heap_sizes *sizes, size_t part, size_t h
 /* In nim a heap's value is its size, and a take just subtracts. */
 static struct span ask_core(struct heap_sizes *sizes, struct span heap, struct span take)
 {
-    if (!sizes->core) {
-        sizes->core = core_new(unlimited.limits.memory_mib);
-        sizes->context = context_new(sizes->core);
-    }
     const bool takes = !span_is(take, "0");
-    sizes->request.length = sizes->reply.length = 0;
-    text_append_string(&sizes->request, takes ? "check take=" : "value");
+    struct text request = {0};
     if (takes)
-        text_append(&sizes->request, take);
-    text_append_string(&sizes->request, " nim ");
-    text_append(&sizes->request, heap);
-    core_answer(sizes->context, &unlimited, text_span(&sizes->request), &(struct budget){0},
-                &sizes->reply);
-    const struct reply reply =
-        reply_read((struct span){sizes->reply.bytes, sizes->reply.length - 1});
+        text_format(&request, "check take=%.*s nim %.*s", SPAN(take), SPAN(heap));
+    else
+        text_format(&request, "value nim %.*s", SPAN(heap));
+    const struct reply reply = link_ask_core(&unlimited, text_span(&request), &sizes->reply);
+    text_free(&request);
     const struct span size =
         takes ? scanner_start(move_words_read(reply.body).to).rest : reply.body;
     return reply.ok ? span_skip_blanks(size) : span_of("error");

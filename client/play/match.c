@@ -11,9 +11,9 @@ static void free_turn(struct turn *turn)
     free(turn);
 }
 
-static bool find_best_move(struct dialogue *dialogue, struct turn *turn)
+static bool find_best_move(struct dialogue *dialogue, struct span position, struct turn *turn)
 {
-    if (!dialogue_ask(dialogue, "move %.*s", SPAN(turn->board.position)))
+    if (!dialogue_ask(dialogue, "move %.*s", SPAN(position)))
         return false;
     const struct move_words move = move_words_read(dialogue->reply.body);
     turn->wins = reply_verdict(&dialogue->reply) == VERDICT_WIN;
@@ -27,8 +27,8 @@ bool match_advance(struct match *match, struct span position)
     struct turn *turn = allocate(1, sizeof *turn);
     turn->previous = match->turn;
     turn->users = !match->turn || !match->turn->users;
-    if (!board_read(&turn->board, &match->dialogue, position) ||
-        !find_best_move(&match->dialogue, turn)) {
+    if (!find_best_move(&match->dialogue, position, turn) ||
+        !board_read(&turn->board, &match->dialogue, position)) {
         free_turn(turn);
         return false;
     }

@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "client/play/play.h"
 #include "client/plot/plot.h"
-#include "client/terminal/dialogue.h"
+#include "client/request/query.h"
 
 const struct command commands[] = {
     {
@@ -58,25 +58,11 @@ const struct verb *commands_verb(struct span word)
     return verb_find(word);
 }
 
-void commands_list_games(struct link *link, struct text *games)
-{
-    struct link *local = link ? NULL : link_open(&(struct options){.local = true});
-    struct dialogue dialogue = {.link = link ? link : local};
-    if (dialogue_try(&dialogue, "describe"))
-        text_append(games, dialogue.reply.body);
-    if (local)
-        link_close(local);
-}
-
 static bool names_game(struct span word)
 {
-    struct span parameter;
-    span_cut(word, ':', &word, &parameter);
     struct text games = {0};
-    commands_list_games(NULL, &games);
-    bool found = false;
-    for (struct span rest = text_span(&games), game; reply_next_item(&rest, &game);)
-        found |= span_matches(word, syntax_value(game, "name"));
+    link_list_games(NULL, &games);
+    const bool found = query_find_game(text_span(&games), word).length > 0;
     text_free(&games);
     return found;
 }
@@ -85,7 +71,7 @@ bool commands_check_verb(struct span word)
 {
     if (commands_verb(word))
         return true;
-    if (scanner_start(word).kind == WORD_MISERE || span_is_rule(word) || names_game(word))
+    if (syntax_is_misere(word) || names_game(word))
         return complain("a verb comes before %s, such as classify, move, explain or play",
                         quote(word).string);
     struct suggestion suggestion = {.word = word};

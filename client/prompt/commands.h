@@ -23,9 +23,5 @@ const struct verb *commands_verb(struct span word);
 /* The answer to `help play` or `help plot`, of which no daemon knows. */
 struct reply commands_help(const struct command *command);
 
-/* Appends the items of `describe`. Without a link, no daemon is asked and no site's name is there.
- */
-void commands_list_games(struct link *link, struct text *games);
-
 /* Whether the word is a command or a verb. If not, it complains and suggests one. */
 bool commands_check_verb(struct span word);

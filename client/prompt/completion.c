@@ -151,7 +151,7 @@ static void complete_arguments(const char *const *words, size_t count,
     const struct client_option *waiting = NULL; /* for its argument */
     struct text request = {0};
     struct text games = {0};
-    commands_list_games(NULL, &games);
+    link_list_games(NULL, &games);
     for (size_t i = 0; i < count; i++) {
         if (waiting && waiting->argument != ARGUMENT_NONE)
             waiting = NULL;

@@ -4,7 +4,7 @@
 #include "client/terminal/editor.h"
 #include "client/util/console.h"
 
-/* Offers what may follow `before`, the words so far. `games` is from commands_list_games(). */
+/* Offers what may follow `before`, the words so far. `games` is from link_list_games(). */
 void completion_offer(struct span before, struct span games, struct completions *completions);
 
 /*

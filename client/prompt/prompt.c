@@ -136,7 +136,7 @@ static bool obey(struct prompt *prompt, struct span line)
 enum status prompt_run(struct link *link)
 {
     struct prompt prompt = {.completer = {offer_words}, .dialogue = {.link = link}};
-    commands_list_games(link, &prompt.games);
+    link_list_games(link, &prompt.games);
     screen_say("%s. Try: move fibonacci 85, play nim 3 4 5, plot wythoff, help, quit",
                PACKAGE_STRING);
 

@@ -68,7 +68,7 @@ static void read_parts(struct board *board, struct span items)
 bool board_read(struct board *board, struct dialogue *dialogue, struct span words)
 {
     *board = (struct board){0};
-    if (!dialogue_ask(dialogue, "describe %.*s", SPAN(words)))
+    if (!dialogue_describe(dialogue, words))
         return false;
     text_append(&board->reply, dialogue->reply.body);
     struct span items = text_span(&board->reply);

@@ -28,6 +28,8 @@ bool dialogue_take_interrupt(void)
 static void set_status(struct dialogue *dialogue, enum link_status status)
 {
     dialogue->status = status;
+    if (status != LINK_OK)
+        dialogue->reply = reply_read(span_of("err"));
     if (status == LINK_CANCELLED)
         complain("cancelled");
 }
@@ -71,12 +73,10 @@ VPRINTF_LIKE(2)
 static bool converse(struct dialogue *dialogue, const char *format, va_list values)
 {
     struct text request = {0};
-    struct span line = span_of("");
     write_request(dialogue, format, values, &request);
     if (!is_interrupted(dialogue))
-        set_status(dialogue, link_ask(dialogue->link, text_span(&request), &line));
+        set_status(dialogue, link_ask(dialogue->link, text_span(&request), &dialogue->reply));
     text_free(&request);
-    dialogue->reply = reply_read(dialogue->status == LINK_OK ? line : span_of("err"));
     return dialogue->reply.ok;
 }
 
@@ -100,6 +100,14 @@ bool dialogue_ask(struct dialogue *dialogue, const char *format, ...)
     return ok;
 }
 
+bool dialogue_describe(struct dialogue *dialogue, struct span words)
+{
+    set_status(dialogue, link_describe(dialogue->link, words, &dialogue->reply));
+    if (!dialogue->reply.ok)
+        dialogue_show(dialogue);
+    return dialogue->reply.ok;
+}
+
 void dialogue_send(struct dialogue *dialogue, const char *format, ...)
 {
     struct text request = {0};
@@ -117,7 +125,8 @@ bool dialogue_receive(struct dialogue *dialogue)
     while (dialogue->status == LINK_OK && !is_interrupted(dialogue) &&
            !link_receive(dialogue->link, &exchange))
         set_status(dialogue, link_wait(dialogue->link, &(struct pollfd){.fd = -1}));
-    dialogue->reply = reply_read(dialogue->status == LINK_OK ? exchange.reply : span_of("err"));
+    if (dialogue->status == LINK_OK)
+        dialogue->reply = exchange.reply;
     if (dialogue->reply.ok)
         return true;
     dialogue_show(dialogue);

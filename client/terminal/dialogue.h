@@ -2,8 +2,7 @@
 #pragma once
 
 #include "client/link/link.h"
-#include "client/util/console.h"
-#include "syntax/reply_line.h"
+#include "client/util/words.h"
 
 struct dialogue {
     struct link *link;
@@ -13,15 +12,15 @@ struct dialogue {
     struct reply reply;      /* to the last request; it lasts until the next */
 };
 
-/* The two arguments of a "%.*s". */
-#define SPAN(span) (int)(span).length, (span).start
-
 /* Keeps the word, if it is a scan= or a search=. */
 bool dialogue_take_budget(struct dialogue *dialogue, struct span word);
 
 /* Asks, and says whether the reply is `ok`. Only dialogue_ask() shows an `err` to the user. */
 bool dialogue_try(struct dialogue *dialogue, const char *format, ...) PRINTF_LIKE(2);
 bool dialogue_ask(struct dialogue *dialogue, const char *format, ...) PRINTF_LIKE(2);
+
+/* Like dialogue_ask(), by link_describe(). */
+bool dialogue_describe(struct dialogue *dialogue, struct span words);
 
 /*
  * For many requests at once: send while link_has_room(), and receive the replies in order. The

@@ -3,6 +3,9 @@
 
 #include "base/span.h"
 
+/* The two arguments of a "%.*s". */
+#define SPAN(span) (int)(span).length, (span).start
+
 static inline bool is_ascii_letter(char byte)
 {
     return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z';

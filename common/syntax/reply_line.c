@@ -1,6 +1,18 @@
 /* Takes a reply line apart, and puts one together. */
 #include "syntax/reply_line.h"
 
+static bool starts_with_word(struct span line, const char *word)
+{
+    const size_t length = strlen(word);
+    return line.length >= length && !memcmp(line.start, word, length) &&
+           (line.length == length || line.start[length] == ' ');
+}
+
+bool reply_is_line(struct span line)
+{
+    return starts_with_word(line, "ok") || starts_with_word(line, "err");
+}
+
 struct reply reply_read(struct span line)
 {
     if (line.length >= 2 && line.start[0] == 'o')
@@ -29,6 +41,20 @@ bool reply_next_item(struct span *rest, struct span *item)
     *item = end ? (struct span){rest->start, (size_t)(end - rest->start)} : *rest;
     *rest = span_skip(*rest, item->length + (end ? strlen(joint) : 0));
     return true;
+}
+
+size_t reply_count_rows(struct span rows)
+{
+    size_t count = 1;
+    for (size_t i = 0; i < rows.length; i++)
+        count += rows.start[i] == ';';
+    return count;
+}
+
+struct span reply_last_row(struct span rows)
+{
+    const char *joint = memrchr(rows.start, ';', rows.length);
+    return joint ? span_skip_blanks(span_skip(rows, (size_t)(joint - rows.start) + 1)) : rows;
 }
 
 struct span reply_item_value(struct span items, const char *key)

@@ -15,6 +15,14 @@ struct span syntax_whole_rule(struct span word, struct span *rest)
     return (struct span){line.start, length};
 }
 
+size_t syntax_rule_start(struct span rule)
+{
+    size_t commas = 0;
+    for (; rule.length > 0 && !is_one_of(rule.start[0], "=-"); rule = span_skip(rule, 1))
+        commas += rule.start[0] == ',';
+    return commas > 0 && span_strip(&rule, "=") ? commas : commas + 1;
+}
+
 struct span syntax_value(struct span words, const char *key)
 {
     for (struct span name, value; words.length > 0;)

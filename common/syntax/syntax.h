@@ -1,11 +1,13 @@
-/* The words of requests, positions and moves, for both programs. Every span points into the line.
- */
+/* The words of requests, positions and moves, for both programs. Spans point into the line. */
 #pragma once
 
 #include "base/text.h"
 
 /* Private: stretches a word that starts a rule to its closing bracket, or to the end. */
 struct span syntax_whole_rule(struct span word, struct span *rest);
+
+/* How many numbers of the rule's state have no default. The rule has been found sound. */
+size_t syntax_rule_start(struct span rule);
 
 /* Takes the next word off a request or a position. Past the last it is empty. */
 static inline struct span syntax_next_word(struct span *rest)

@@ -61,7 +61,7 @@ static void check_narration(const struct board *board, struct span move)
 
 static void set_up(void)
 {
-    dialogue.link = link_open(&(struct options){.local = true});
+    dialogue.link = link_open(&(struct options){.local = true, .limits = default_limits});
     for (size_t i = 0; i < BOARD_COUNT; i++)
         require(board_read(&boards[i], &dialogue, span_of(positions[i])), "a board is read",
                 span_of(positions[i]));

@@ -328,3 +328,8 @@ def test_a_lost_daemon_ends_the_game(daemon):
 )
 def test_a_bad_start_is_refused(words, cause):
     assert cause in refusal("play", words)
+
+
+def test_a_fault_in_the_position_does_not_speak_of_describe():
+    message = refusal("play", "nim 1 to nim 0")
+    assert "'to'" in message and "describe" not in message

@@ -9,7 +9,8 @@ static void answer_period(struct work *work, struct request *request)
     if (game.play == PLAY_MISERE)
         work_fail(work, ERROR_UNSUPPORTED, "'period' is for normal play, so it takes no 'misere'");
     if (!game.parts->rules->theory->period)
-        work_fail(work, ERROR_UNSUPPORTED, "the values of %s are no sequence with a period",
+        work_fail(work, ERROR_UNSUPPORTED,
+                  "no period can be proved for %s: 'pattern' says what its first values obey",
                   quote(game.parts->rules->name).string);
     const struct period period = game.parts->rules->theory->period(work, game.parts->rules);
     reply_string(work, " preperiod=");

@@ -39,7 +39,8 @@ struct rule_compiler {
     struct rule_name *names;     /* those in scope, the innermost last */
     size_t name_count;
     size_t name_capacity;
-    size_t variables; /* in scope */
+    size_t outer_names; /* the constants and the state, which no other name may hide */
+    size_t variables;   /* in scope */
 };
 
 static const struct rule_function {
@@ -51,6 +52,7 @@ static const struct rule_function {
     {"max", NODE_FOLD, OP_MAX},
     {"gcd", NODE_FOLD, OP_GCD},
     {"xor", NODE_FOLD, OP_XOR},
+    {"sum", NODE_FOLD, OP_ADD},
     {"abs", NODE_OPERATOR, OP_ABS},
     {"isqrt", NODE_OPERATOR, OP_ISQRT},
     {"popcount", NODE_OPERATOR, OP_POPCOUNT},
@@ -147,6 +149,12 @@ static int64_t run_now(struct rule_compiler *compiler, uint32_t node, size_t kep
 
 static void declare(struct rule_compiler *compiler, struct rule_name name)
 {
+    work_charge(compiler->source->work, compiler->outer_names * (2 + name.word.length));
+    for (size_t i = 0; i < compiler->outer_names; i++)
+        if (span_matches(compiler->names[i].word, name.word))
+            FAIL(compiler, &name,
+                 "the state or a constant has this name already, as letter case is ignored: choose "
+                 "another");
     if (compiler->name_count == MOST_NAMES)
         rule_fail_at(compiler->source, ERROR_LIMIT, name.word,
                      "more than %d names are in use: put the values in a list", MOST_NAMES);
@@ -449,20 +457,14 @@ static struct rule_term compile(struct rule_compiler *compiler, const struct rul
     }
 }
 
-static void refuse_twice(const struct rule_compiler *compiler, const struct rule_tree *name)
-{
-    if (find_name(compiler, name->word))
-        FAIL(compiler, name, "the state or a constant has this name already: choose another");
-}
-
 static void compile_constants(struct rule_compiler *compiler, const struct rule_tree *group)
 {
     for (const struct rule_tree *name = group->first; name; name = name->next) {
         const size_t before = compiler->draft.program.node_count;
         const struct rule_term value = compile(compiler, name->first);
-        refuse_twice(compiler, name);
         declare(compiler, (struct rule_name){name->word, value.shape, NODE_CONSTANT,
                                              run_now(compiler, value.node, before)});
+        compiler->outer_names++;
     }
 }
 
@@ -476,7 +478,6 @@ static void compile_state(struct rule_compiler *compiler, const struct rule_tree
         if (name->first ? program->start == 0 : program->start < program->width)
             FAIL(compiler, name,
                  "the numbers without a default come first, and there is at least one");
-        refuse_twice(compiler, name);
         if (name->first)
             program->defaults[program->width] = compile_number(compiler, name->first);
         const struct span word = rules_normal_form(compiler->source->work, name->word);
@@ -484,6 +485,7 @@ static void compile_state(struct rule_compiler *compiler, const struct rule_tree
                                      program->width++ ? "," : "", (int)word.length, word.start);
         program->start += !name->first;
         declare_variable(compiler, name, a_number);
+        compiler->outer_names++;
     }
 }
 

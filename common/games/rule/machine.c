@@ -30,7 +30,7 @@ void rule_fail_budget(struct work *work, uint64_t most, const char *what)
 {
     work_fail(work, ERROR_LIMIT,
               "the rule needs more than %" PRIu64 " %s: search=N allows N states and %d times as "
-              "many moves",
+              "many moves, and 'pattern' looks for a law in the small values",
               most, what, MOVES_PER_STATE);
 }
 

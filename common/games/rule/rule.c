@@ -54,7 +54,8 @@ static const struct theory normal_theory = {
 const struct game rule_game = {
     .name = "rule",
     .usage = "rule(STATE -> MOVES) HEAP...",
-    .summary = "any game, from its moves, as in rule(n -> n-k for k in 1..n/2)",
+    .summary = "any game, from its moves, as in rule(n -> n-k for k in 1..n/2); the manual's "
+               "rules.md teaches how",
     .move_help = "heap=2 leave=1,4 puts the heaps 1 and 4 in the place of the second heap",
     .shape = &state_shape,
     .theory = {[PLAY_NORMAL] = &normal_theory},

@@ -15,6 +15,8 @@
 
 enum {
     FIRST_WANTED = 64, /* missing states that a try looks for; 8 times as many on each later try */
+    DEEP = 1024,       /* past this depth a game is long rather than wide, and fewer will do */
+    DEEP_WANTED = 4,
     MOST_WANTED = 1 << 14,
     THICK_ENTRIES = 1 << 16, /* under so many, the stack keeps only one entry in THINNING */
     THINNING = 256,
@@ -78,7 +80,8 @@ static bool push_if_missing(struct rule_solver *solver, const int64_t *state)
     work_charge(solver->game->work, STEPS_PER_LOOKUP);
     if (rule_memo_cell(memo, state))
         return true;
-    struct rule_entry entry = {.depth = solver->top.depth + 1U, .wanted = FIRST_WANTED};
+    struct rule_entry entry = {.depth = solver->top.depth + 1U,
+                               .wanted = solver->top.depth < DEEP ? FIRST_WANTED : DEEP_WANTED};
     for (size_t i = 0; i < memo->width; i++) {
         entry.state[i] = state[i];
         entry.owed = MAX(entry.owed, (uint64_t)llabs(state[i] - solver->top.state[i]));

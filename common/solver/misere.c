@@ -152,6 +152,15 @@ static void open_note(struct solver *solver, const struct position *position)
     solver->ran_out = note->ran_out;
 }
 
+static noreturn void refuse(struct work *work, bool is_for_size)
+{
+    if (is_for_size && work->search->remark)
+        work_fail(work, ERROR_LIMIT,
+                  "no theorem covers this, a heap is past the %u that a search holds, and %s",
+                  UINT32_MAX - 1, work->search->remark);
+    search_budget_fail(work);
+}
+
 enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
                                  const struct position *position, uint32_t *result)
 {
@@ -172,12 +181,8 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
             solver_abandon_search(solver, goal);
             return METHOD_QUOTIENT;
         }
-        if (least == UINT64_MAX && budget->remark)
-            work_fail(work, ERROR_LIMIT,
-                      "no theorem covers this, a heap is past the %u that a search holds, and %s",
-                      UINT32_MAX - 1, budget->remark);
         if (is_hopeless)
-            search_budget_fail(work);
+            refuse(work, least == UINT64_MAX);
         const uint64_t pause = word_min(total + turn.effort + FIRST_TURN, last) - least;
         if (solver_search(solver, goal, position, turn.is_last ? UINT64_MAX : pause, result))
             return METHOD_SEARCH;

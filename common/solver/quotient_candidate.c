@@ -325,7 +325,7 @@ static void write_guess(const struct product *product, const struct partition *p
 static enum guess_result guess_from(struct product *product)
 {
     struct work *work = product->guesser->verifier.work;
-    uint32_t firsts[QUOTIENT_MOST_ORDER];
+    uint32_t firsts[QUOTIENT_MOST_ORDER] = {0};
     element_t *classes = work_resize(work, NULL, 2 * product->length, sizeof *classes);
     struct partition partition = {classes, classes + product->length, firsts, 0};
     const bool fits = reduce(product, &partition);
@@ -346,7 +346,8 @@ enum guess_result guesser_extend(struct quotient_guesser *guesser,
     const struct heap_counter counter = {(uint32_t)wider.heaps++, 2, 2};
     struct product product = {.guesser = guesser, .base = &wider};
     list_all(guesser, wider.heaps);
-    product_start(&product, &counter, 1);
+    if (!product_start(&product, &counter, 1))
+        return GUESS_TOO_LARGE;
     product_mark(&product);
     return guess_from(&product);
 }

@@ -66,7 +66,8 @@ def test_sums_of_random_games_agree_with_the_rules(connection):
     random = Random(1)
     answered = Counter()
     for _ in range(60):
-        games = [random_code(random), random.choice([random_code(random), "grundy", "lasker", "nim"])]
+        games = [random_code(random),
+                 random.choice([random_code(random), "grundy", "lasker", "nim"])]
         for mixed in (False, False, True):
             heaps = tuple((games[mixed and i % 2], random.randint(0, 6 if mixed else 8))
                           for i in range(random.randint(2, 3)))
@@ -76,7 +77,8 @@ def test_sums_of_random_games_agree_with_the_rules(connection):
                 assert reply[3] == "PN"[value(heaps) > 0], heaps
                 assert sorted(listed_moves(reply)) == sorted(
                     (i, take, pieces[0] * (len(pieces) - 1)) for i, heap in enumerate(heaps)
-                    for take, pieces in options(*heap) if value(after(heaps, i, pieces)) == 0), heaps
+                    for take, pieces in options(*heap)
+                    if value(after(heaps, i, pieces)) == 0), heaps
         reply = connection.ask(f"value search=1 {spelled(heaps)}")
         if reply.startswith("ok"):
             answered["value"] += 1
@@ -118,14 +120,16 @@ def test_a_rule_has_the_quotient_and_the_losers_of_its_code(connection):
 
 
 def powers(word):
-    return Counter({name: int(power or 1) for name, power in re.findall(r"([a-z]\d*)\^?(\d*)", word)})
+    factors = re.findall(r"([a-z]\d*)\^?(\d*)", word)
+    return Counter({name: int(power or 1) for name, power in factors})
 
 
 @pytest.mark.parametrize("game, upto", [
     ("octal:0.75", 9), ("octal:0.123", 10), ("octal:0.07", 12), ("grundy", 14), ("lasker", 6)])
 def test_the_written_relations_decide_every_sum(connection, game, upto):
     fields = dict(re.findall(r"(\w+)=(\S+)", connection.ask(f"quotient upto={upto} {game}")))
-    relations = [[powers(side) for side in pair.split("=")] for pair in fields["relations"].split(",")]
+    relations = [[powers(side) for side in pair.split("=")]
+                 for pair in fields["relations"].split(",")]
     elements = [powers(word) for word in fields["heaps"].split(",")]
     losers = [powers(word) for word in fields["losers"].split(",")]
 
@@ -194,7 +198,8 @@ def test_kayles_agrees_with_sibert_and_conway(daemon):
 def test_the_splits_of_a_long_heap_are_all_found(connection, heap):
     for other in range(20):
         reply = connection.ask(f"moves brief=yes max=40 misere kayles {heap} {other}")
-        wanted = [(0, take, piece) for take in (1, 2) for piece in range(min(600, (heap - take) // 2 + 1))
+        wanted = [(0, take, piece) for take in (1, 2)
+                  for piece in range(min(600, (heap - take) // 2 + 1))
                   if kayles_loses([piece, heap - take - piece, other])]
         found = [move for move in listed_moves(reply) if move[0] == 0]
         assert found == wanted[:len(found)]

@@ -115,7 +115,7 @@ WORK_TEST(a_heap_with_no_move_must_have_the_identity)
     const struct monoid monoid = {ORDER, products, (bool[ORDER]){[1] = true, [4] = true}};
     struct verifier verifier = {.work = work};
     fill_products(products);
-    for (element_t element = 0; element < ORDER; element++) {
+    for (element_t element = 0; element < (element_t)ORDER; element++) {
         verifier_start(&verifier, &monoid);
         add_nim_heap(&verifier, 0, &element);
         assert_int_equal(verifier.passed, element == 0);
@@ -142,7 +142,7 @@ WORK_TEST(a_table_that_is_no_monoid_is_refused)
     element_t products[ORDER * ORDER];
     const struct monoid monoid = {ORDER, products, (bool[ORDER]){false}};
     for (size_t cell = 0; cell < (size_t)ORDER * ORDER; cell++) {
-        for (element_t value = 0; value < ORDER; value++) {
+        for (element_t value = 0; value < (element_t)ORDER; value++) {
             fill_products(products);
             products[cell] = value;
             assert_int_equal(monoid_is_sound(work, &monoid), obeys_the_laws(&monoid));

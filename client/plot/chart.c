@@ -74,7 +74,7 @@ void chart_describe_cells(const struct chart *chart, struct text *out)
 
 struct axis axis_around(const char *label, const uint64_t *numbers, size_t count)
 {
-    struct axis axis = {.label = label, .from = UINT64_MAX, .upto = 1};
+    struct axis axis = {.label = span_of(label), .from = UINT64_MAX, .upto = 1};
     for (size_t i = 0; i < count; i++) {
         axis.from = MIN(axis.from, numbers[i]);
         axis.upto = MAX(axis.upto, numbers[i]);

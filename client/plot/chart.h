@@ -18,7 +18,7 @@ struct canvas {
 };
 
 struct axis {
-    const char *label;
+    struct span label;
     uint64_t from;
     uint64_t upto;
     uint64_t step; /* so many numbers share a cell */

@@ -148,8 +148,7 @@ static void draw_x_axis(const struct svg_page *page)
         draw_number(page, x, floor + 19, " text-anchor=\"middle\"", tick);
     }
     draw_words(page, page->left + page->width / 2, floor + 42,
-               " text-anchor=\"middle\" font-size=\"13\" fill=\"" TEXT_COLOUR "\"",
-               span_of(axis->label));
+               " text-anchor=\"middle\" font-size=\"13\" fill=\"" TEXT_COLOUR "\"", axis->label);
 }
 
 static void draw_y_axis(const struct svg_page *page)
@@ -166,7 +165,7 @@ static void draw_y_axis(const struct svg_page *page)
     draw_words(page, -(TOP + page->height / 2), 22,
                " transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\" "
                "fill=\"" TEXT_COLOUR "\"",
-               span_of(axis->label));
+               axis->label);
 }
 
 /*

@@ -13,6 +13,7 @@ enum {
     WIDE = 60,         /* columns that keep the title, the legend and each note on one line */
     WRAPPED_ROWS = 4,  /* what they may need besides, on fewer */
     OTHER_COLUMNS = 4, /* for the axis, besides its labels */
+    WIDEST_LABEL = 14, /* two of them fit the narrowest screen */
     WIDEST_PITCH = 8,
     TALLEST_PITCH = 2,
 };
@@ -220,7 +221,11 @@ static void draw_title(const struct text_drawing *drawing)
     const size_t columns = drawing->screen->columns;
     struct text names = {0};
     struct text title = {0};
-    text_format(&names, "(%s against %s)", chart->y.label, chart->x.label);
+    text_append_char(&names, '(');
+    screen_shorten(&names, chart->y.label, WIDEST_LABEL);
+    text_append_string(&names, " against ");
+    screen_shorten(&names, chart->x.label, WIDEST_LABEL);
+    text_append_char(&names, ')');
     const bool one_line = columns >= WIDE || chart->title.length + names.length < columns;
     screen_shorten(&title, text_span(&chart->title),
                    one_line ? columns - names.length - 1 : columns);

@@ -29,14 +29,17 @@ static uint64_t next_number(struct span *item)
 
 static struct axis asked_range(struct plot *plot, const char *label, uint64_t usual)
 {
-    return (struct axis){.label = label,
+    return (struct axis){.label = span_of(label),
                          .from = plot->from,
                          .upto = plot->bounded ? plot->upto : plot->from + usual};
 }
 
-static void set_title(struct plot *plot, const char *topic)
+/* What all charts of losing positions share. */
+static void start_losers(struct plot *plot, enum chart_kind kind)
 {
-    text_format(&plot->chart.title, "%s of %.*s", topic, SPAN(plot->board.position));
+    text_format(&plot->chart.title, "Losing positions of %.*s", SPAN(plot->board.position));
+    plot->chart.kind = kind;
+    plot->chart.legend[INK_PLAIN] = "the player to move loses";
 }
 
 static bool find_period(struct plot *plot)
@@ -92,7 +95,7 @@ static bool fetch_values(struct plot *plot, uint64_t *values)
 static bool plot_values(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
-    set_title(plot, "Grundy values");
+    text_format(&chart->title, "Grundy values of %.*s", SPAN(plot->board.position));
     if (!find_period(plot))
         return false;
     chart->x = asked_range(plot, "heap", usual_heaps(plot));
@@ -145,11 +148,9 @@ static size_t mark_pairs(struct plot *plot, uint64_t *larger)
 static bool plot_pairs(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
-    set_title(plot, "Losing positions");
-    chart->kind = CHART_SQUARE;
+    start_losers(plot, CHART_SQUARE);
     chart->y = asked_range(plot, "second pile", MIN(USUAL_PILES, plot->canvas.side - 1));
-    chart->x = (struct axis){.label = "first pile", .upto = chart->y.upto};
-    chart->legend[INK_PLAIN] = "the player to move loses";
+    chart->x = (struct axis){.label = span_of("first pile"), .upto = chart->y.upto};
     chart_frame(chart, &plot->canvas);
     if (!are_few_enough(plot, &chart->y))
         return false;
@@ -195,10 +196,8 @@ static bool fetch_limits(struct plot *plot, uint64_t *limits, size_t count)
 static bool start_bars(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
-    set_title(plot, "Losing positions");
-    chart->kind = CHART_BARS;
+    start_losers(plot, CHART_BARS);
     chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
-    chart->legend[INK_PLAIN] = "the player to move loses";
     chart->legend[INK_ACCENT] = "and loses as an opening too";
     return dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
                         chart->x.upto);
@@ -264,7 +263,8 @@ static bool plot_states(struct plot *plot)
         return false;
     /* The rows start at 0, so one heap fewer keeps a cell for each. */
     chart->x.upto -= !plot->bounded && chart->x.upto == plot->canvas.rows;
-    chart->y = (struct axis){.label = "second number", .upto = MIN(chart->x.upto, MOST_SIDE)};
+    chart->y =
+        (struct axis){.label = span_of("second number"), .upto = MIN(chart->x.upto, MOST_SIDE)};
     chart_frame(chart, &plot->canvas);
     link_start_progress(plot->dialogue.link);
     const bool fetched = fetch_states(plot);
@@ -276,11 +276,9 @@ static bool plot_states(struct plot *plot)
 static bool plot_grid(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
-    set_title(plot, "Losing positions");
-    chart->kind = CHART_SQUARE;
+    start_losers(plot, CHART_SQUARE);
     chart->x = asked_range(plot, "first number", MIN(USUAL_PILES, plot->canvas.side - 1));
     chart->y = asked_range(plot, "second number", chart->x.upto - chart->x.from);
-    chart->legend[INK_PLAIN] = "the player to move loses";
     chart_frame(chart, &plot->canvas);
     if (!are_few_enough(plot, &chart->y) ||
         !ask_pairs(plot, chart->y.from, chart->y.upto, MOST_PAIRS))
@@ -293,9 +291,8 @@ static bool plot_grid(struct plot *plot)
     return true;
 }
 
-bool plot_data_fetch(struct plot *plot)
+static bool fetch_chart(struct plot *plot, const struct board_part *part)
 {
-    const struct board_part *part = plot->board.parts;
     if (part->start > 2)
         return complain("a plot shows starts of one number or two, and this game's have %zu",
                         part->start);
@@ -304,4 +301,16 @@ bool plot_data_fetch(struct plot *plot)
     if (part->width == 2)
         return part->limited ? plot_limits(plot) : plot_states(plot);
     return plot_values(plot);
+}
+
+bool plot_data_fetch(struct plot *plot)
+{
+    if (!fetch_chart(plot, plot->board.parts))
+        return false;
+    /* A rule has names of its own for its numbers. */
+    struct span names = plot->board.parts->names;
+    syntax_next_member(&names, &plot->chart.x.label);
+    if (plot->chart.kind != CHART_POINTS)
+        syntax_next_member(&names, &plot->chart.y.label);
+    return true;
 }

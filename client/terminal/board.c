@@ -29,6 +29,7 @@ static void read_game(struct board_part *part, struct span *items)
 {
     const struct span shape = next_item(items);
     part->noun = syntax_value(shape, "noun");
+    part->names = syntax_value(shape, "names");
     part->width = count_of(shape, "width");
     part->start = count_of(shape, "start");
     part->pair = says_yes(shape, "rising");

@@ -8,8 +8,9 @@ struct board_part {
     const struct span *heaps; /* as a reply writes them */
     size_t count;
 
-    struct span noun; /* what the game calls a heap */
-    struct span rule; /* these two are for people to read */
+    struct span noun;  /* what the game calls a heap */
+    struct span names; /* what a rule calls a heap's numbers, as a list; else empty */
+    struct span rule;  /* these two are for people to read */
     struct span move_help;
     size_t width;     /* the most numbers in a heap */
     size_t start;     /* the numbers in a start */

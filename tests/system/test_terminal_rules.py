@@ -189,3 +189,22 @@ def test_a_shell_completes_after_a_rule_and_not_within_one():
 def test_a_game_fits_a_narrow_terminal():
     with local_session("play", f"misere {CANDY} 4 9 + nim 50", size=(24, 40)) as session:
         assert max(map(len, session.expect("first").splitlines())) <= 40
+
+
+@pytest.mark.parametrize(
+    "rule, across, up",
+    [
+        ("rule(coins -> coins-1)", "coins", "value"),
+        ("rule(row, Col -> (row-1, col))", "row", "col"),
+        ("rule(n, last=1 -> (n-1, last))", "n", "last"),
+    ],
+)
+def test_axes_bear_the_rules_own_names(rule, across, up):
+    assert answers("plot", "upto=5", rule)[0].endswith(f"({up} against {across})")
+    assert {across, up} <= set(picture(f"upto=5 {rule}").words)
+
+
+def test_long_names_of_axes_are_cut_to_fit():
+    a, b = "a" * 90, "b" * 90
+    title = answers("plot", "upto=5", f"rule({a}, {b} -> ({a}-1, {b}))")[0]
+    assert len(title) <= 80 and title.endswith("(bbbbbbbbbbb... against aaaaaaaaaaa...)")

@@ -113,7 +113,7 @@ static void append_heaps(struct span position, struct text *out)
     size_t start = out->length;
     for (struct scanner words = scanner_start(position); words.kind != WORD_END;
          scanner_advance(&words)) {
-        if (words.kind != WORD_HEAP)
+        if (!scanner_at_heap(&words))
             continue;
         if (out->length > start)
             text_append_char(out, ' ');

@@ -184,7 +184,8 @@ enum status completion_print(const char *line)
     const int open_quote = tok_str(tokenizer, marked.bytes, &count, &words);
     if (open_quote != 0)
         tok_str(tokenizer, open_quote == 1 ? "'" : "\"", &count, &words);
-    if (count > 1) {
+    /* A line end stops the tokenizer short of the mark. */
+    if (count > 1 && words_end_with(span_of(words[count - 1]), '.')) {
         completions.start = (struct span){words[count - 1], strlen(words[count - 1]) - 1};
         complete_arguments(words + 1, (size_t)count - 2, &completions);
     }

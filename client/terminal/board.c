@@ -59,7 +59,7 @@ static void read_parts(struct board *board, struct span items)
         if (at.kind == WORD_GAME) {
             board->parts[board->count] = (struct board_part){.game = at.word, .heaps = heap};
             read_game(&board->parts[board->count++], &items);
-        } else if (at.kind == WORD_HEAP && !span_is(at.word, "none")) {
+        } else if (scanner_at_heap(&at)) {
             *heap++ = at.word;
             board->parts[board->count - 1].count++;
         }

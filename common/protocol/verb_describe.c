@@ -29,11 +29,11 @@ static const char *parameter_need(const struct game *game)
 
 static void list_names(struct work *work, struct alias_list site)
 {
+    list_aliases(work, site, true);
     for (size_t i = 0; i < game_count; i++)
         reply_step(work, "name=%s parameter=%s site=no summary=%s", games[i]->name,
                    parameter_need(games[i]), games[i]->summary);
     list_aliases(work, builtin_aliases, false);
-    list_aliases(work, site, true);
 }
 
 static void write_shape(struct work *work, const struct shape *shape)

@@ -61,6 +61,12 @@ struct scanner {
 struct scanner scanner_start(struct span position);
 void scanner_advance(struct scanner *scanner);
 
+/* Whether the word in hand is a heap, and not the `none` of a part that has no heaps. */
+static inline bool scanner_at_heap(const struct scanner *scanner)
+{
+    return scanner->kind == WORD_HEAP && !span_is(scanner->word, "none");
+}
+
 /* The word in hand, and all that follows it. */
 static inline struct span scanner_unread(const struct scanner *scanner)
 {

@@ -83,11 +83,17 @@ def test_the_words_of_a_rules_move(position, printed):
     assert line.startswith(printed) and line.count(" ") == 4
 
 
-def test_a_sites_rule_has_its_numbers_in_groups_too(start_daemon):
-    daemon = start_daemon(f'games = {{ pairs = "{PAIRS}"; }};')
+@pytest.mark.parametrize("name", ["pairs", "treblecross", "rule"])
+def test_a_sites_rule_has_its_numbers_in_groups_too(name, start_daemon):
+    daemon = start_daemon(f'games = {{ {name} = "{PAIRS}"; }};')
     words = ["--socket", str(daemon.socket), "--win", "{take} of {before}"]
-    assert client("classify", "pairs", "0 7 3 9", *words).stdout == "1 of 3\n"
-    assert client(*words, input="move pairs 0 7 3 9").stdout == "1 of 3\n"
+    assert client("classify", name, "0 7 3 9", *words).stdout == "1 of 3\n"
+    assert client(*words, input=f"move {name} 0 7 3 9").stdout == "1 of 3\n"
+
+
+def test_a_part_without_heaps_adds_nothing_to_those_left():
+    assert answers("move", "nim 1 + nim none + nim 2", "--win", "[{left}]") == ["[1 1]"]
+    assert answers("move", "rule(n -> [] if n > 0) 2", "--win", "[{left}]") == ["[]"]
 
 
 def test_json_gives_what_a_move_leaves():

@@ -94,3 +94,8 @@ def test_tab_in_a_real_shell(shell, folder):
             session.expect("ready> ")
             session.type(f"grundy {keys}\r")
             assert session.expect("ran<.*>\n").endswith(f"ran<{line}>\n")
+
+
+@pytest.mark.parametrize("line", ["grundy move ''\nni", "grundy move nix\nfib"])
+def test_nothing_is_offered_past_a_line_end(line):
+    assert not choices(line)

@@ -33,21 +33,20 @@ libclient_a_SOURCES = \
 	client/terminal/dialogue.c client/terminal/dialogue.h \
 	client/terminal/editor.c client/terminal/editor.h \
 	client/terminal/screen.c client/terminal/screen.h \
-	client/play/coach.c client/play/coach.h \
-	client/play/draw_board.c client/play/draw_board.h \
-	client/play/infer_move.c client/play/infer_move.h \
+	client/play/coach.c \
+	client/play/draw_board.c \
+	client/play/infer_move.c \
 	client/play/match.c client/play/match.h \
 	client/play/move_input.c client/play/move_input.h \
 	client/play/play.c client/play/play.h \
-	client/play/spell_move.c client/play/spell_move.h \
+	client/play/spell_move.c \
 	client/plot/chart.c client/plot/chart.h \
-	client/plot/draw.h \
 	client/plot/draw_svg.c \
 	client/plot/draw_text.c \
 	client/plot/plot.c client/plot/plot.h \
 	client/plot/plot_data.c client/plot/plot_data.h \
 	client/prompt/commands.c client/prompt/commands.h \
-	client/prompt/completion.c client/prompt/completion.h \
+	client/prompt/completion.c \
 	client/prompt/prompt.c client/prompt/prompt.h \
 	client/drivers.h client/range.c client/single.c client/stream.c
 

@@ -5,7 +5,6 @@
 #include "client/drivers.h"
 #include "client/input/fold.h"
 #include "client/prompt/commands.h"
-#include "client/prompt/completion.h"
 #include "client/prompt/prompt.h"
 #include "client/request/query.h"
 #include "client/util/words.h"

@@ -8,6 +8,7 @@
 
 #include "client/request/record.h"
 #include "client/util/words.h"
+#include "syntax/syntax.h"
 
 enum {
     LONGEST_SIGN = 8 /* of those that field_is_missing() knows */
@@ -18,7 +19,7 @@ static size_t step_over_rule(struct span row, size_t at)
 {
     size_t depth = 0;
     do
-        depth = words_rule_depth(row, at++, depth);
+        depth = syntax_rule_depth(row, at++, depth);
     while (depth > 0 && at < row.length);
     return at;
 }

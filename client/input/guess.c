@@ -278,7 +278,7 @@ static bool starts_with_typo(struct span fields)
     return has_digit || words_are_digits(span_next_word(&fields));
 }
 
-/* An older daemon lists no games, and then any word may be one. */
+/* If the daemon was too busy to list its games, any word may be one. */
 static bool may_be_game(const struct layout *layout, struct span word)
 {
     return layout->games.length == 0 || query_find_game(layout->games, word).length > 0;
@@ -462,8 +462,7 @@ void guess_expect_header(struct guesser *guess)
 static inline void add_lead(struct leads *leads, const struct row *row)
 {
     const size_t above = leads->rows++;
-    /* Once both runs are broken, only a number that is short enough for a length is worth reading.
-     */
+    /* Once both runs are broken, only a number short enough for a length is worth reading. */
     bool matters = leads->rising == above || leads->counted == above ||
                    (row->count == 1 && row->fields.length <= LONGEST_LENGTH);
     size_t lead = 0;

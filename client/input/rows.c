@@ -324,7 +324,7 @@ void rows_put_back(struct rows *rows)
 static size_t rule_depth_after(struct span text, size_t depth)
 {
     for (size_t at = 0; at < text.length; at++)
-        depth = words_rule_depth(text, at, depth);
+        depth = syntax_rule_depth(text, at, depth);
     return depth;
 }
 
@@ -354,7 +354,7 @@ static struct span unquote_rules(struct span request, struct text *out)
     for (size_t at = 0, depth = 0; at < request.length; at++) {
         struct span rest = span_skip(request, at + 1);
         bool at_rule = span_is_rule(rest) || (at > 0 && request.start[at - 1] == ')');
-        depth = words_rule_depth(request, at, depth);
+        depth = syntax_rule_depth(request, at, depth);
         if (depth > 0 || !at_rule || !is_one_of(request.start[at], "'\""))
             text_append_char(out, request.start[at]);
     }

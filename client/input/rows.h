@@ -55,8 +55,7 @@ void rows_close(struct rows *rows);
 /* Moves to the next row, which may be blank. An overlong line makes a row with a problem. */
 enum reading rows_next(struct rows *rows);
 
-/* The same for requests, which are never blank, and whose text is their `fields`. A rule may span
- * lines. */
+/* The same for requests: never blank, and with their text in `fields`. A rule may span lines. */
 enum reading rows_next_request(struct rows *rows);
 
 /* Whether the fields are those of the terminator, leading zeros apart. */

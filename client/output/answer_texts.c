@@ -121,12 +121,6 @@ static void append_heaps(struct span position, struct text *out)
     }
 }
 
-/* A reply leaves out part= and heap= where there is only one. */
-static struct span or_first(struct span index, const struct move_words *move)
-{
-    return index.length == 0 && move_words_exist(move) ? span_of("1") : index;
-}
-
 static void append_slot(const struct segment *segment, const struct result *result,
                         struct heap_sizes *sizes, const struct move_words *move, struct text *out)
 {
@@ -135,10 +129,10 @@ static void append_slot(const struct segment *segment, const struct result *resu
         text_append_word(out, result->move_count);
         break;
     case SLOT_PART:
-        text_append(out, or_first(move->part, move));
-        break;
     case SLOT_HEAP:
-        text_append(out, or_first(move->heap, move));
+        if (move_words_exist(move))
+            text_append(out,
+                        move_words_place(segment->slot == SLOT_PART ? move->part : move->heap));
         break;
     case SLOT_TAKE:
         if (move->leave.length > 0)

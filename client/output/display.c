@@ -1,6 +1,7 @@
 /* Replies as people read them. */
 #include "client/output/display.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -50,7 +51,7 @@ static const struct law {
                 "which the last is <last>."},
 };
 
-struct style style_of(int descriptor)
+struct style display_style(int descriptor)
 {
     const char *no_colour = getenv("NO_COLOR");
     const char *kind = getenv("TERM");
@@ -122,7 +123,7 @@ static void explain_verdict(struct text *out, struct style style, enum verdict v
     if (span_is(item, "end=yes")) {
         text_append_string(out, "; no move is left");
     } else if (count.length > 0) {
-        text_format(out, "; %.*s listed%s", (int)count.length, count.start,
+        text_format(out, "; %.*s listed%s", SPAN(count),
                     span_is(syntax_value(item, "more"), "yes") ? ", and max= shows more" : "");
     } else if (item.length > 0) {
         text_append_string(out, gloss->before_move);
@@ -134,9 +135,8 @@ static void explain_verdict(struct text *out, struct style style, enum verdict v
 static void append_recurrence(struct text *out, struct style style, struct span coefficients)
 {
     bool first = true;
-    for (size_t lag = 1; coefficients.length > 0; lag++) {
-        struct span factor;
-        span_cut(coefficients, ',', &factor, &coefficients);
+    struct span factor;
+    for (size_t lag = 1; syntax_next_member(&coefficients, &factor); lag++) {
         const bool negative = span_strip(&factor, "-");
         if (span_is(factor, "0"))
             continue;
@@ -151,14 +151,6 @@ static void append_recurrence(struct text *out, struct style style, struct span 
     }
 }
 
-static struct span value_of(struct span item, struct span key)
-{
-    for (struct span name, value; item.length > 0;)
-        if (span_cut(span_next_word(&item), '=', &name, &value) && span_matches(name, key))
-            return value;
-    return item;
-}
-
 static void explain_law(struct text *out, struct style style, struct span item)
 {
     const struct law *law = laws;
@@ -171,10 +163,12 @@ static void explain_law(struct text *out, struct style style, struct span item)
         span_cut(rest, '<', &words, &rest);
         span_cut(rest, '>', &key, &rest);
         text_append(out, words);
+        char name[sizeof "recurrence"];
+        snprintf(name, sizeof name, "%.*s", SPAN(key));
         if (span_is(key, "recurrence"))
-            append_recurrence(out, style, value_of(item, key));
+            append_recurrence(out, style, syntax_value(item, name));
         else
-            display_words(out, style, value_of(item, key));
+            display_words(out, style, syntax_value(item, name));
     }
 }
 
@@ -201,11 +195,11 @@ void display_body(struct text *out, struct style style, const struct reply *repl
 
 void display_reply(const struct reply *reply)
 {
-    struct style style = style_of(reply->ok ? STDOUT_FILENO : STDERR_FILENO);
+    struct style style = display_style(reply->ok ? STDOUT_FILENO : STDERR_FILENO);
     struct text out = {0};
     if (!reply->ok) {
         display_words(&out, style, reply->body);
-        complain("%.*s", (int)out.length, text_span(&out).start);
+        complain("%.*s", SPAN(text_span(&out)));
     } else if (reply->body.length > 0 || style.terminal) {
         display_body(&out, style, reply, "\n");
         console_write(text_span(&out));

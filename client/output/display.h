@@ -17,7 +17,7 @@ enum colour {
 };
 
 /* The style that suits a descriptor, given NO_COLOR and TERM. */
-struct style style_of(int descriptor);
+struct style display_style(int descriptor);
 
 /* Appends the words; on a terminal, with huge numbers abbreviated and control bytes escaped. */
 void display_words(struct text *out, struct style style, struct span words);

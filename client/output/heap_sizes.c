@@ -56,11 +56,11 @@ void heap_sizes_free(struct heap_sizes *sizes)
     free(sizes->first_heaps);
 }
 
-/* From 0. A reply leaves out part= and heap= where there is only one. */
+/* From 0. */
 static size_t index_of(struct span place)
 {
-    size_t index = 1;
-    words_to_count(place, &index);
+    size_t index = 0;
+    words_to_count(move_words_place(place), &index);
     return index - 1;
 }
 

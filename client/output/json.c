@@ -86,8 +86,8 @@ static void write_move(struct text *out, const char *key, struct span item)
         return;
     }
     open_member(out, key, '{');
-    write_string(out, "part", move.part.length > 0 ? move.part : span_of("1"));
-    write_list(out, "heap", move.heap.length > 0 ? move.heap : span_of("1"), ',');
+    write_string(out, "part", move_words_place(move.part));
+    write_list(out, "heap", move_words_place(move.heap), ',');
     if (move.leave.length > 0)
         write_list(out, "leave", span_is(move.leave, "none") ? span_of("") : move.leave, ',');
     else
@@ -140,17 +140,6 @@ static void write_fields(struct text *out, struct span items)
             append_quoted(out, value);
         }
     }
-}
-
-static void write_pairs(struct text *out, const char *key, struct span items)
-{
-    open_member(out, key, '{');
-    for (struct span item, name, value; reply_next_item(&items, &item);) {
-        span_cut(item, '=', &name, &value);
-        write_key(out, name);
-        append_quoted(out, value);
-    }
-    text_append_char(out, '}');
 }
 
 static void write_laws(struct text *out, const char *key, struct span items)
@@ -211,7 +200,9 @@ static void write_member(struct text *out, const struct reply_member *member, st
         write_list(out, key, *body, ' ');
         break;
     case MEMBER_PAIRS:
-        write_pairs(out, key, *body);
+        open_member(out, key, '{');
+        write_fields(out, *body);
+        text_append_char(out, '}');
         break;
     case MEMBER_LAWS:
         write_laws(out, key, *body);

@@ -22,7 +22,7 @@ struct printer printer_make(const struct options *options, const struct answer_t
                             const char *file)
 {
     return (struct printer){.form = choose_form(options, file),
-                            .style = style_of(STDOUT_FILENO),
+                            .style = display_style(STDOUT_FILENO),
                             .texts = texts,
                             .file = file};
 }

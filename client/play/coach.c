@@ -1,5 +1,5 @@
 /* What a player can ask for between moves. */
-#include "client/play/coach.h"
+#include "client/play/match.h"
 
 #include "client/play/move_input.h"
 #include "client/terminal/screen.h"

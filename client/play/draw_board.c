@@ -1,5 +1,5 @@
 /* Draws a position. */
-#include "client/play/draw_board.h"
+#include "client/play/match.h"
 
 #include <sys/param.h>
 

@@ -1,7 +1,6 @@
 /* Finds the one legal move that a player's words can mean. */
-#include "client/play/infer_move.h"
+#include "client/play/move_input.h"
 
-#include "client/play/spell_move.h"
 #include "client/terminal/screen.h"
 #include "client/util/words.h"
 #include "number/decimal.h"

@@ -1,4 +1,4 @@
-/* The course of one game: each position so far, and the daemon's view of it. */
+/* The course of one game: each position so far, the daemon's view of it, and how it is shown. */
 #pragma once
 
 #include "client/terminal/board.h"
@@ -27,3 +27,18 @@ const struct turn *match_missed_win(const struct match *match);
 
 /* Goes back to an earlier turn. NULL frees them all. */
 void match_rewind(struct match *match, const struct turn *turn);
+
+/* coach.c: what a player can ask for between moves. Each function prints, and changes nothing. */
+
+/* The rules of the games on the board, and how to type a move in them. */
+void coach_rules(struct match *match);
+
+void coach_hint(struct match *match);
+void coach_why(struct match *match);
+void coach_moves(struct match *match);
+
+/* At the end: who has won, and where the user let a win slip. */
+void coach_result(const struct match *match);
+
+/* Prints a row of tokens for each heap. Heaps past the first `most_rows` are only counted. */
+void draw_board(const struct board *board, size_t most_rows);

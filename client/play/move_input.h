@@ -47,3 +47,26 @@ void list_add(struct text *list, struct span member);
 
 /* Adds the members up. False if one of them is too large to count. */
 bool list_sum(struct span list, size_t *sum);
+
+/*
+ * spell_move.c: the protocol's words for a typed move, once its part and its heaps are chosen.
+ * Whether they are a legal move is for the daemon to say.
+ */
+
+/* Appends the list for take=. */
+void spell_takes(const struct move_input *input, const struct board_part *part, struct span heaps,
+                 struct text *takes);
+
+/* Appends the list for leave=, if the input leads to one. `heap` is as it stands now. */
+void spell_leave(const struct move_input *input, const struct board_part *part, struct span heap,
+                 struct text *leave);
+
+/* Whether a move that leaves these pieces of the heap agrees with all that the input says. */
+bool spell_fits(const struct move_input *input, const struct board_part *part, struct span heap,
+                struct span leave);
+
+/* infer_move.c: finds the one legal move that the words can mean, by asking about each. */
+
+/* Appends the move as a reply writes it, `to` and all. Otherwise it tells the player why not. */
+bool infer_move(struct dialogue *dialogue, const struct board *board,
+                const struct move_input *input, struct text *move);

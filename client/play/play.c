@@ -3,9 +3,7 @@
 
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "client/play/coach.h"
-#include "client/play/draw_board.h"
-#include "client/play/infer_move.h"
+#include "client/play/match.h"
 #include "client/play/move_input.h"
 #include "client/terminal/editor.h"
 #include "client/terminal/screen.h"

@@ -1,5 +1,5 @@
 /* Fills in what a typed move leaves unsaid about its takes or its pieces. */
-#include "client/play/spell_move.h"
+#include "client/play/move_input.h"
 
 #include "client/util/words.h"
 
@@ -110,8 +110,7 @@ static size_t count_full(struct span pieces, const struct board_part *part)
     return count;
 }
 
-/* A player may give the pieces in any order, and leave out empty ones and numbers with a default.
- */
+/* A player may give the pieces in any order, and leave out empty ones and default numbers. */
 static bool are_alike(struct span typed, struct span leave, const struct board_part *part)
 {
     for (struct span rest = typed, piece; syntax_next_member(&rest, &piece);)

@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-#include "base/text.h"
+#include "client/terminal/screen.h"
 
 /* How many cells a drawing can show. */
 struct canvas {
@@ -86,3 +86,13 @@ struct ticks {
 
 /* The closest ticks that are `cells` cells or more apart. */
 struct ticks axis_ticks(const struct axis *axis, double cells);
+
+/* draw_text.c and draw_svg.c: draw a chart in characters, or as an SVG document. */
+
+struct canvas draw_text_canvas(const struct screen *screen);
+
+void draw_text(const struct chart *chart, const struct screen *screen, struct text *out);
+
+extern const struct canvas draw_svg_canvas;
+
+void draw_svg(const struct chart *chart, struct text *out);

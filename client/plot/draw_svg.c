@@ -1,5 +1,5 @@
 /* Draws a chart as an SVG document. Lengths are in pixels. */
-#include "client/plot/draw.h"
+#include "client/plot/chart.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
  * Draws a chart in characters. Each is two by two pixels, and each cell of the chart is one pixel.
  * Where every cell has a character to itself, it is drawn as a dot; else as a quarter block.
  */
-#include "client/plot/draw.h"
+#include "client/plot/chart.h"
 
 #include <inttypes.h>
 

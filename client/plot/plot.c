@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/quote.h"
-#include "client/plot/draw.h"
+#include "client/plot/chart.h"
 #include "client/plot/plot_data.h"
 #include "client/util/words.h"
 
@@ -35,9 +35,7 @@ static bool read_option(struct plot *plot, struct span key, struct span value)
 
 static bool read_game(struct plot *plot, struct span words)
 {
-    struct scanner at = scanner_start(words);
-    if (at.kind == WORD_MISERE)
-        scanner_advance(&at);
+    struct scanner at = scanner_first_game(words);
     if (at.kind != WORD_GAME)
         return complain("plot needs a game, as in: plot wythoff");
     scanner_advance(&at);

@@ -1,5 +1,5 @@
 /* Completes requests and command lines. */
-#include "client/prompt/completion.h"
+#include "client/prompt/prompt.h"
 
 #include <histedit.h>
 

@@ -6,7 +6,6 @@
 #include "base/quote.h"
 #include "client/play/play.h"
 #include "client/prompt/commands.h"
-#include "client/prompt/completion.h"
 #include "client/request/query.h"
 #include "client/terminal/dialogue.h"
 #include "client/terminal/editor.h"
@@ -73,7 +72,7 @@ static void run_command(struct link *link, const struct command *command, struct
                options_suit(&options, command->mode)) {
         query_arrange(&options.words);
         if (options.help || options.version || options.socket || options.local ||
-            options.retry != DEFAULT_RETRY_SECONDS)
+            options_has(&options, "--retry"))
             show_help(command);
         else
             command->run(link, &options, query_read(text_span(&options.words)).rest);

@@ -51,20 +51,6 @@ void query_arrange(struct text *line)
     *line = front;
 }
 
-/* At the first game of the position. */
-static struct scanner scan_game(const struct query *query)
-{
-    struct scanner scanner = scanner_start(query->operands);
-    if (scanner.kind == WORD_MISERE)
-        scanner_advance(&scanner);
-    return scanner;
-}
-
-struct span query_game(const struct query *query)
-{
-    return scan_game(query).word;
-}
-
 struct span query_game_name(struct span game)
 {
     struct span name = {game.start, 0};
@@ -87,7 +73,7 @@ bool query_reads_records(const struct query *query)
         return false;
     if (template_has_placeholder(query->rest))
         return true;
-    const struct scanner game = scan_game(query);
+    const struct scanner game = scanner_first_game(query->operands);
     switch (query->verb->operand) {
     case OPERAND_POSITION:
         return !words_look_numeric(game.word) && span_skip_blanks(game.rest).length == 0;

@@ -26,9 +26,6 @@ struct span query_find_game(struct span games, struct span game);
 /* Whether it lacks its heaps or holds a placeholder. */
 bool query_reads_records(const struct query *query);
 
-/* The word that names the first game, or an empty span. */
-struct span query_game(const struct query *query);
-
 /* Appends the request whose reply counts all the winning moves of the query's position. */
 void query_append_count(const struct query *query, struct text *out);
 

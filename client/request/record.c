@@ -121,8 +121,7 @@ static size_t length_of(const struct record_builder *builder, const struct named
     return length;
 }
 
-/* Moves to the first field from this one on that takes a number. Each that is passed ends in a
- * space. */
+/* Moves on to the first field that takes a number. Each that is passed ends in a space. */
 static void start_field(struct record_builder *builder, size_t index)
 {
     const struct record_format *format = builder->format;

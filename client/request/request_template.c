@@ -40,7 +40,7 @@ static struct layout find_layout(const struct request_template *template, const 
                                  size_t shown)
 {
     enum operand operand = query->verb->operand;
-    struct span game = query_game(query);
+    struct span game = scanner_first_game(query->operands).word;
     const struct template *words = &template->words;
     struct layout layout = {
         .picks = !template->appends,

@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
+#include "syntax/syntax.h"
 
 static const char *const slot_names[SLOT_END] = {
     [SLOT_CASE] = "case", [SLOT_COUNT] = "count",   [SLOT_PART] = "part",   [SLOT_HEAP] = "heap",
@@ -102,7 +103,7 @@ static void read_plain(struct parser *parser, struct span *rest)
     size_t length = 0;
     do {
         if (parser->is_request)
-            parser->rule_depth = words_rule_depth(*rest, length, parser->rule_depth);
+            parser->rule_depth = syntax_rule_depth(*rest, length, parser->rule_depth);
         if (parser->is_request && parser->rule_depth == 0 && is_one_of(rest->start[length], ":= "))
             parser->in_parameter = rest->start[length] != ' ';
     } while (++length < rest->length && !is_one_of(rest->start[length], "{}\\"));

@@ -87,9 +87,8 @@ void board_free(struct board *board)
 
 const struct board_part *board_part(const struct board *board, struct span number)
 {
-    size_t index = 1;
-    if (number.length > 0 && !words_to_count(number, &index))
-        return NULL;
+    size_t index = 0;
+    words_to_count(move_words_place(number), &index);
     return index >= 1 && index <= board->count ? &board->parts[index - 1] : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "client/util/console.h"
@@ -13,13 +14,6 @@ enum {
     FEWEST_COLUMNS = 40,
     FEWEST_ROWS = 16
 };
-
-static size_t measure(size_t reported, size_t fewest, size_t usual)
-{
-    if (reported == 0)
-        return usual;
-    return reported < fewest ? fewest : reported;
-}
 
 /* The process's own locale will not tell, since the editor may have changed it. */
 static bool user_has_utf8(void)
@@ -38,9 +32,9 @@ struct screen screen_measure(void)
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
 
     return (struct screen){
-        .style = style_of(STDOUT_FILENO),
-        .columns = measure(size.ws_col, FEWEST_COLUMNS, 80),
-        .rows = measure(size.ws_row, FEWEST_ROWS, 24),
+        .style = display_style(STDOUT_FILENO),
+        .columns = size.ws_col ? MAX(size.ws_col, (size_t)FEWEST_COLUMNS) : 80,
+        .rows = size.ws_row ? MAX(size.ws_row, (size_t)FEWEST_ROWS) : 24,
         .unicode = user_has_utf8(),
     };
 }

@@ -13,6 +13,7 @@
 #define AT(member) offsetof(struct options, member)
 
 enum {
+    DEFAULT_RETRY_SECONDS = 10,
     STREAMS = MODE_RECORDS | MODE_LINES,
     SCRIPTED = MODE_SINGLE | STREAMS,
     ANYWHERE = SCRIPTED | MODE_PROMPT | MODE_PLAY | MODE_PLOT,

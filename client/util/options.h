@@ -7,7 +7,7 @@
 /* An option that was not given is false, 0 or NULL, unless its comment names a default. */
 struct options {
     const char *socket;
-    size_t retry;         /* seconds; DEFAULT_RETRY_SECONDS */
+    size_t retry;         /* seconds; 10 */
     struct limits limits; /* default_limits */
 
     const char *win;
@@ -35,10 +35,6 @@ struct options {
 
     struct text words; /* the other arguments, on one line */
     uint32_t given;    /* 1 << index in options_table[], for each that was given */
-};
-
-enum {
-    DEFAULT_RETRY_SECONDS = 10
 };
 
 /* The ways to run the client, as bits. */

@@ -34,13 +34,3 @@ bool words_look_numeric(struct span word)
     span_strip(&word, "f");
     return word.length > 0 && ascii_is_digit(word.start[0]);
 }
-
-size_t words_rule_depth(struct span text, size_t at, size_t depth)
-{
-    if (depth > 0)
-        return depth + (text.start[at] == '(') - (text.start[at] == ')');
-    const size_t name = strlen("rule");
-    return text.start[at] == '(' && at >= name &&
-           span_is((struct span){text.start + at - name, name}, "rule") &&
-           (at == name || !is_ascii_letter(text.start[at - name - 1]));
-}

@@ -47,6 +47,3 @@ bool words_to_count(struct span span, size_t *count);
 
 /* Whether the word starts as a number does, well written or not: 12, 1O, -3, .5 or F30. */
 bool words_look_numeric(struct span word);
-
-/* How many brackets of a rule(...) are open after the byte at `at`, if `depth` were before it. */
-size_t words_rule_depth(struct span text, size_t at, size_t depth);

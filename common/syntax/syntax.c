@@ -1,14 +1,23 @@
 /* Cuts requests, positions and moves into their words. */
 #include "syntax/syntax.h"
 
+size_t syntax_rule_depth(struct span text, size_t at, size_t depth)
+{
+    if (depth > 0)
+        return depth + (text.start[at] == '(') - (text.start[at] == ')');
+    const size_t name = strlen("rule");
+    if (text.start[at] != '(' || at < name || !span_is_rule(span_skip(text, at - name)))
+        return 0;
+    return at == name ||
+           !is_one_of(ascii_lower(text.start[at - name - 1]), "abcdefghijklmnopqrstuvwxyz");
+}
+
 struct span syntax_whole_rule(struct span word, struct span *rest)
 {
     const struct span line = {word.start, word.length + rest->length};
     size_t length = strlen("rule(");
-    for (size_t open = 1; length < line.length && open > 0; length++) {
-        open += line.start[length] == '(';
-        open -= line.start[length] == ')';
-    }
+    for (size_t depth = 1; length < line.length && depth > 0; length++)
+        depth = syntax_rule_depth(line, length, depth);
     while (length < line.length && !is_blank(line.start[length]))
         length++;
     *rest = span_skip(line, length);
@@ -57,6 +66,14 @@ struct scanner scanner_start(struct span position)
 {
     struct scanner scanner = {.kind = WORD_TO, .rest = position};
     scanner_advance(&scanner);
+    return scanner;
+}
+
+struct scanner scanner_first_game(struct span position)
+{
+    struct scanner scanner = scanner_start(position);
+    if (scanner.kind == WORD_MISERE)
+        scanner_advance(&scanner);
     return scanner;
 }
 

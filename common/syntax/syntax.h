@@ -6,6 +6,9 @@
 /* Private: stretches a word that starts a rule to its closing bracket, or to the end. */
 struct span syntax_whole_rule(struct span word, struct span *rest);
 
+/* How many brackets of a rule(...) are open after the byte at `at`, if `depth` were before it. */
+size_t syntax_rule_depth(struct span text, size_t at, size_t depth);
+
 /* How many numbers of the rule's state have no default. The rule has been found sound. */
 size_t syntax_rule_start(struct span rule);
 
@@ -61,6 +64,9 @@ struct scanner {
 struct scanner scanner_start(struct span position);
 void scanner_advance(struct scanner *scanner);
 
+/* Starts past any `misere`. */
+struct scanner scanner_first_game(struct span position);
+
 /* Whether the word in hand is a heap, and not the `none` of a part that has no heaps. */
 static inline bool scanner_at_heap(const struct scanner *scanner)
 {
@@ -88,6 +94,12 @@ struct move_words move_words_read(struct span item);
 
 /* Appends the words that are not empty, with a space between each two. */
 void move_words_append(struct text *out, const struct move_words *move);
+
+/* A move's part or heap, which it leaves out where there is only one. */
+static inline struct span move_words_place(struct span place)
+{
+    return place.length > 0 ? place : span_of("1");
+}
 
 /* Whether the item held a move at all. */
 static inline bool move_words_exist(const struct move_words *move)

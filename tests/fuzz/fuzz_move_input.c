@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "client/play/infer_move.h"
+#include "client/play/move_input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -23,6 +23,12 @@ void policy_init(struct policy *policy, struct memory *memory)
     TAILQ_INIT(&policy->begun);
 }
 
+/* So much in a connection's replies, or in all buffers, is in nobody's way. */
+static size_t little_memory(const struct policy *policy)
+{
+    return policy->memory_limit / 32;
+}
+
 /* A lower limit waits for the jobs that began under a higher one, and then for their replies. */
 static void follow_limit(struct policy *policy)
 {
@@ -234,6 +240,16 @@ bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps)
     return true;
 }
 
+static bool is_first(const struct job_share *job)
+{
+    return job == TAILQ_FIRST(&job->connection->jobs);
+}
+
+bool policy_holds_back(const struct policy *policy, const struct job_share *job, size_t bytes)
+{
+    return job->connection && !is_first(job) && bytes > little_memory(policy) / policy->workers;
+}
+
 void policy_withdraw(struct policy *policy, struct job_share *job)
 {
     struct connection_share *connection = job->connection;
@@ -293,6 +309,7 @@ struct holding {
     size_t in_buffers;
     size_t job_count;
     struct job_share *first_to_go;
+    struct job_share *can_wait; /* one that lacks memory, and has not waited for it in vain */
 };
 
 static struct holding holding_of(const struct policy *policy, const struct user_share *user)
@@ -307,6 +324,8 @@ static struct holding holding_of(const struct policy *policy, const struct user_
         holding.job_count++;
         if (!holding.first_to_go || goes_before(policy, job, holding.first_to_go))
             holding.first_to_go = job;
+        if (job->wanted > 0 && !job->is_forced)
+            holding.can_wait = job;
     }
     return holding;
 }
@@ -343,15 +362,17 @@ static struct victim choose_victim(const struct policy *policy, size_t freeing)
         if (holding.in_jobs + holding.in_buffers > top.in_jobs + top.in_buffers)
             top = holding;
     }
+    /* Replies may soon be read, and only a job can start again. So a user's job waits for them. */
     if (top.in_buffers > top.in_jobs)
-        return (struct victim){.connection = fullest_connection(top.user)};
+        return top.can_wait ? (struct victim){.job = last_started_after(top.can_wait)}
+                            : (struct victim){.connection = fullest_connection(top.user)};
     struct job_share *job = top.first_to_go;
     if (!job || jobs > 1 || job->wanted == 0 || job->connection->most_running == 0)
         return (struct victim){.job = last_started_after(job)};
     if (freeing > 0)
         return (struct victim){0};
-    const bool is_busy = buffers > policy->memory_limit / 32;
-    if (is_busy && !job->is_forced) /* they may soon be sent */
+    const bool is_busy = buffers > little_memory(policy);
+    if (is_busy && !job->is_forced)
         return (struct victim){.job = job};
     return (struct victim){.refused = job, .is_busy = is_busy};
 }
@@ -387,10 +408,14 @@ static size_t yet_to_take(const struct job_share *job)
     return job->has_given_way && job->need > job->held ? job->need - job->held : 0;
 }
 
-/* Without room it still tries again, but beside other jobs so rarely that little is wasted. */
+/*
+ * Without room it still tries again, but beside other jobs so rarely that little is wasted, and
+ * never beside an earlier one of its connection, to which it would only give way again.
+ */
 static bool is_overdue(const struct policy *policy, const struct job_share *job, uint64_t now)
 {
-    return now >= job->out_since + CLOCK_SECOND + (policy->running_count > 0 ? 4 * job->spent : 0);
+    const uint64_t pause = CLOCK_SECOND + (policy->running_count > 0 ? 4 * job->spent : 0);
+    return is_first(job) && now >= job->out_since + pause;
 }
 
 void policy_readmit(struct policy *policy, uint64_t now)
@@ -432,7 +457,7 @@ struct buffer_limits policy_buffer_limits(const struct policy *policy,
 
 size_t policy_most_running(const struct policy *policy, size_t unread, bool waits_for_client)
 {
-    if (unread < policy->memory_limit / 32)
+    if (unread < little_memory(policy))
         return SIZE_MAX;
     return waits_for_client ? 0 : 1;
 }

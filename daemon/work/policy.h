@@ -103,6 +103,12 @@ void policy_plan(struct policy *policy);
 /* A job has run for so long, and is about to take so many steps. True if its slice is over. */
 bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps);
 
+/*
+ * Whether a reply of this size must stay with its job until the connection's earlier jobs have
+ * ended. They may need its memory, and only a job can give way and make its reply again.
+ */
+bool policy_holds_back(const struct policy *policy, const struct job_share *job, size_t bytes);
+
 /* Parts a job from its connection. It must still be ended. */
 void policy_withdraw(struct policy *policy, struct job_share *job);
 void policy_end(struct policy *policy, struct job_share *job);

@@ -124,6 +124,14 @@ static void note_held(struct job *job, size_t held)
     job->share.held = THREAD_BYTES + held - job->line.length;
 }
 
+/* The time asleep is not the job's own. */
+static void sleep_until_woken(struct job *job)
+{
+    const uint64_t before = clock_now();
+    pthread_cond_wait(&job->woken, &job->workers->lock);
+    job->resumed += clock_now() - before;
+}
+
 static uint64_t await_turn(struct sharing *sharing, size_t held, uint64_t steps)
 {
     struct job *job = JOB_OF(sharing, sharing);
@@ -134,10 +142,8 @@ static uint64_t await_turn(struct sharing *sharing, size_t held, uint64_t steps)
     if (policy_charge(&job->share, now - job->resumed, steps))
         follow_plan(workers, NULL);
     job->resumed = now;
-    while (!job->share.is_running && !job->must_stop && job->resumed >= job->hurried_until) {
-        pthread_cond_wait(&job->woken, &workers->lock);
-        job->resumed = clock_now();
-    }
+    while (!job->share.is_running && !job->must_stop && job->resumed >= job->hurried_until)
+        sleep_until_woken(job);
     const uint64_t spent = job->share.spent;
     pthread_mutex_unlock(&workers->lock);
     return spent;
@@ -175,7 +181,7 @@ static void hurry(struct sharing *sharing)
     pthread_mutex_unlock(&job->workers->lock);
 }
 
-/* A request that failed may have made room for a long reply first. */
+/* A request that failed or gave way may have made room for a long reply first. */
 static void shrink(struct text *reply)
 {
     struct text copy = {.memory = reply->memory};
@@ -184,12 +190,32 @@ static void shrink(struct text *reply)
     *reply = copy;
 }
 
+/* The reply is dropped if the job must give way before it may be delivered. */
+static void await_delivery(struct job *job)
+{
+    struct workers *workers = job->workers;
+    const size_t bytes = job->reply.capacity;
+    pthread_mutex_lock(&workers->lock);
+    while (policy_holds_back(&workers->policy, &job->share, bytes)) {
+        note_held(job, job->line.length + bytes);
+        if (job->must_stop) {
+            job->answer.status = ANSWER_CANCELLED;
+            job->reply.length = 0;
+            break;
+        }
+        sleep_until_woken(job);
+    }
+    pthread_mutex_unlock(&workers->lock);
+}
+
 static void answer(struct job *job, struct context *context)
 {
     memory_overdraw(job->line.memory, THREAD_BYTES);
     job->resumed = clock_now();
     job->answer = core_answer(context, &job->settings->core, text_span(&job->line), &job->budget,
                               &job->reply);
+    if (job->answer.error == ERROR_NONE && job->answer.status == ANSWER_REPLIED)
+        await_delivery(job);
     if (job->answer.error != ERROR_NONE || job->answer.status != ANSWER_REPLIED)
         shrink(&job->reply);
     if (job->answer.status != ANSWER_CANCELLED)

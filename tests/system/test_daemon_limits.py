@@ -101,6 +101,13 @@ def test_a_pipeline_of_hungry_work_with_long_replies_is_answered_whole(start_dae
     assert replies == ["ok N heap=1 take=" + "9" * 99_999 + "7 to wythoff 3 5"] * 8
 
 
+def test_later_replies_do_not_crowd_out_the_request_that_they_wait_for(start_daemon):
+    daemon = start_daemon("limits = { memory_mib = 16; }; workers = 4;")
+    counts = [400_000, 70_000, 70_001, 70_002]
+    replies = daemon.ask_all(f"values max={count} nim" for count in counts)
+    assert [reply.rpartition(" ; ")[2] for reply in replies] == [f"{n - 1} {n - 1}" for n in counts]
+
+
 def test_four_thousand_clients_at_once(start_daemon):
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     daemon = start_daemon(wrapper=["prlimit", f"--nofile=1024:{hard}"])

@@ -222,6 +222,36 @@ TEST(buffers_give_way_like_jobs_and_a_job_that_is_alone_is_refused)
     assert_true(ask_for(asker, 700).refused == asker && !ask_for(asker, 700).is_busy);
 }
 
+TEST(a_pipeline_gives_up_its_later_jobs_and_none_of_its_replies)
+{
+    start(2);
+    struct connection_share *pipeline = join(ANN);
+    struct job_share *first = hold(add(pipeline, 1), 100);
+    struct job_share *later = hold(add(pipeline, 1), 500);
+    assert_true(policy_holds_back(&policy, later, later->held));
+    assert_false(policy_holds_back(&policy, later, MIB));
+    assert_false(policy_holds_back(&policy, first, first->held));
+    assert_ptr_equal(ask_for(first, 800).job, later);
+    give_way(later);
+    hold(first, 700);
+    policy_readmit(&policy, 60 * CLOCK_SECOND);
+    assert_int_equal(later->state, JOB_OUT);
+}
+
+TEST(a_users_job_waits_once_for_that_users_replies_to_be_read)
+{
+    start(2);
+    struct connection_share *reader = join(ANN);
+    policy_note_turn(&policy, reader, 900 * MIB);
+    memory_overdraw(&memory, 900 * MIB);
+    struct job_share *asker = add(join(ANN), 1);
+    assert_ptr_equal(ask_for(asker, 200).job, asker);
+    give_way(asker);
+    policy_readmit(&policy, CLOCK_SECOND);
+    plan();
+    assert_ptr_equal(ask_for(asker, 200).connection, reader);
+}
+
 TEST(a_lower_limit_waits_for_the_jobs_that_exist)
 {
     start(2);
@@ -306,6 +336,8 @@ int main(void)
         POLICY_TEST(a_users_largest_job_gives_way_or_among_equals_the_youngest),
         POLICY_TEST(a_job_that_gave_way_comes_back_when_it_fits_or_has_waited_long),
         POLICY_TEST(buffers_give_way_like_jobs_and_a_job_that_is_alone_is_refused),
+        POLICY_TEST(a_pipeline_gives_up_its_later_jobs_and_none_of_its_replies),
+        POLICY_TEST(a_users_job_waits_once_for_that_users_replies_to_be_read),
         POLICY_TEST(a_lower_limit_waits_for_the_jobs_that_exist),
         POLICY_TEST(the_idlest_connection_of_the_user_with_most_gives_its_place),
         cmocka_unit_test(any_history_leaves_no_user_waiting_and_no_worker_idle),

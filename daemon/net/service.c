@@ -29,7 +29,7 @@ bool service_init(struct service *service, struct settings *settings)
         return false;
     }
     service_configure(service, settings);
-    return true;
+    return threads_start(service->workers.threads);
 }
 
 void service_destroy(struct service *service)

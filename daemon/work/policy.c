@@ -137,33 +137,35 @@ void policy_add(struct policy *policy, struct connection_share *connection, stru
     policy->job_count++;
 }
 
-static struct job_share *next_of_connection(const struct connection_share *connection)
+static struct job_share *next_of_connection(const struct policy *policy,
+                                            const struct connection_share *connection)
 {
     if (connection->running >= connection->most_running)
         return NULL;
     struct job_share *job = connection->running > 0
                                 ? TAILQ_NEXT(connection->last_running, in_connection)
                                 : TAILQ_FIRST(&connection->jobs);
-    return job && (job->state == JOB_NEW || job->state == JOB_STARTED) ? job : NULL;
+    const bool may_start = job && job->state == JOB_NEW && policy->has_threads;
+    return may_start || (job && job->state == JOB_STARTED) ? job : NULL;
 }
 
-static struct job_share *longest_waiting(const struct user_share *user)
+static struct job_share *longest_waiting(const struct policy *policy, const struct user_share *user)
 {
     struct job_share *job = NULL;
     for (const struct connection_share *connection = TAILQ_FIRST(&user->wait_order);
          connection && !job; connection = TAILQ_NEXT(connection, in_wait_order))
-        job = next_of_connection(connection);
+        job = next_of_connection(policy, connection);
     return job;
 }
 
 /* Of the connections that run the fewest, that which has had the least time. */
-static struct job_share *next_of_user(const struct user_share *user)
+static struct job_share *next_of_user(const struct policy *policy, const struct user_share *user)
 {
     struct job_share *best = NULL;
     for (const struct connection_share *connection = TAILQ_FIRST(&user->time_order);
          connection && !(best && best->connection->running == 0);
          connection = TAILQ_NEXT(connection, in_time_order)) {
-        struct job_share *job = next_of_connection(connection);
+        struct job_share *job = next_of_connection(policy, connection);
         if (job && (!best || connection->running < best->connection->running))
             best = job;
     }
@@ -175,7 +177,7 @@ static struct job_share *next_of_all(const struct policy *policy)
     struct job_share *best = NULL;
     for (const struct user_share *user = TAILQ_FIRST(&policy->users); user;
          user = TAILQ_NEXT(user, link)) {
-        struct job_share *job = next_of_user(user);
+        struct job_share *job = next_of_user(policy, user);
         if (job && (!best || user->running < best->connection->user->running))
             best = job;
     }
@@ -207,16 +209,17 @@ static void stop_running(struct policy *policy, struct job_share *job)
  * Nobody can tell a modest job from a huge one before it runs. So each user has one worker that
  * goes by age, which starves nobody, and one that goes by time had, which keeps nobody waiting.
  */
-void policy_plan(struct policy *policy)
+void policy_plan(struct policy *policy, bool has_threads)
 {
+    policy->has_threads = has_threads;
     while (!TAILQ_EMPTY(&policy->running))
         stop_running(policy, TAILQ_FIRST(&policy->running));
     struct job_share *job = NULL;
     for (const struct user_share *user = TAILQ_FIRST(&policy->users); user;
          user = TAILQ_NEXT(user, link)) {
-        if ((job = longest_waiting(user)))
+        if ((job = longest_waiting(policy, user)))
             start_running(policy, job);
-        if ((job = next_of_user(user)) && job->connection->running == 0)
+        if ((job = next_of_user(policy, user)) && job->connection->running == 0)
             start_running(policy, job);
     }
     while (policy->running_count < policy->workers && (job = next_of_all(policy)))

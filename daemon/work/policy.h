@@ -74,6 +74,7 @@ struct policy {
     TAILQ_HEAD(, user_share) users;
     TAILQ_HEAD(, job_share) running, begun;
     size_t job_count, running_count;
+    bool has_threads; /* in the latest plan */
     uint64_t next_number;
     uint64_t first_since_reload;
     size_t older_jobs;
@@ -97,8 +98,11 @@ struct connection_share *policy_displace(const struct policy *policy, uid_t id);
 
 void policy_add(struct policy *policy, struct connection_share *connection, struct job_share *job);
 
-/* Sets which jobs run. The caller starts or wakes them; the others pause when they next look. */
-void policy_plan(struct policy *policy);
+/*
+ * Sets which jobs run: without `has_threads`, only of those that have started. The caller starts or
+ * wakes them, and the others pause when they next look.
+ */
+void policy_plan(struct policy *policy, bool has_threads);
 
 /* A job has run for so long, and is about to take so many steps. True if its slice is over. */
 bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps);

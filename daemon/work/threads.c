@@ -89,7 +89,8 @@ static bool add_thread(struct threads *threads)
 {
     const int cause = create_thread(threads);
     if (cause != 0) {
-        log_limited(LEVEL_ERROR, "cannot start a worker: %s", strerror(cause));
+        log_limited(threads->count > 0 ? LEVEL_WARNING : LEVEL_ERROR, "cannot start a worker: %s",
+                    strerror(cause));
         return false;
     }
     threads->count++;
@@ -140,6 +141,14 @@ void threads_keep(struct threads *threads, size_t count)
     threads->kept = count;
     pthread_cond_broadcast(&threads->has_task);
     pthread_mutex_unlock(&threads->lock);
+}
+
+bool threads_start(struct threads *threads)
+{
+    pthread_mutex_lock(&threads->lock);
+    const bool has_thread = add_thread(threads);
+    pthread_mutex_unlock(&threads->lock);
+    return has_thread;
 }
 
 bool threads_run(struct threads *threads, struct task *task)

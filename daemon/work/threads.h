@@ -25,6 +25,10 @@ void threads_free(struct threads *threads);
 /* How many idle threads are kept. */
 void threads_keep(struct threads *threads, size_t count);
 
+/* Starts the first, so that a task that finds none has one to wait for. False, and logged, if not.
+ */
+bool threads_start(struct threads *threads);
+
 /* From any thread. False, and logged, if there is no thread to be had. */
 bool threads_run(struct threads *threads, struct task *task);
 

@@ -45,35 +45,33 @@ static void hand_back(struct job *job)
     threads_hand_back(job->workers->threads, &job->task);
 }
 
-static bool start(struct job *job)
+/* Wakes or starts a job. A thread that is free passes `own`, to take one itself. */
+static bool set_going(struct job *job, struct task **own)
 {
-    if (threads_run(job->workers->threads, &job->task))
-        return true;
-    text_append_string(&job->reply, "err busy no thread can be started just now\n");
-    job->answer = (struct answer){.status = ANSWER_REPLIED, .error = ERROR_BUSY, .verb = VERB_NONE};
-    hand_back(job);
-    return false;
+    if (job->share.state == JOB_STARTED)
+        pthread_cond_signal(&job->woken);
+    else if (own && !*own)
+        *own = &job->task;
+    else if (!threads_run(job->workers->threads, &job->task))
+        return false;
+    job->share.state = JOB_STARTED;
+    return true;
 }
 
-/* Makes a plan and carries it out. A thread that is free passes `own`, to take a job itself. */
+static bool try_plan(struct workers *workers, bool has_threads, struct task **own)
+{
+    policy_plan(&workers->policy, has_threads);
+    struct job_share *share = TAILQ_FIRST(&workers->policy.running);
+    while (share && set_going(JOB_OF(share, share), own))
+        share = TAILQ_NEXT(share, in_running);
+    return !share;
+}
+
+/* Where the system allows no more threads, new jobs wait for those of the others. */
 static void follow_plan(struct workers *workers, struct task **own)
 {
-    policy_plan(&workers->policy);
-    struct job_share *share = TAILQ_FIRST(&workers->policy.running);
-    while (share) {
-        struct job *job = JOB_OF(share, share);
-        const bool is_new = share->state == JOB_NEW;
-        share->state = JOB_STARTED;
-        share = TAILQ_NEXT(share, in_running);
-        if (!is_new) {
-            pthread_cond_signal(&job->woken);
-        } else if (own && !*own) {
-            *own = &job->task;
-        } else if (!start(job)) {
-            policy_plan(&workers->policy);
-            share = TAILQ_FIRST(&workers->policy.running);
-        }
-    }
+    if (!try_plan(workers, true, own))
+        try_plan(workers, false, own);
 }
 
 static void plan_and_unlock(struct workers *workers)

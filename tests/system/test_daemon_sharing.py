@@ -73,6 +73,15 @@ def test_modest_requests_do_not_wait_for_huge_ones(start_daemon, newcomer, clien
         assert not any(map(has_reply, waiting))
 
 
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer maps terabytes")
+def test_jobs_wait_where_the_system_allows_few_threads(start_daemon):
+    daemon = start_daemon("workers = 2;", wrapper=["prlimit", f"--as={96 * MIB}"])
+    with nothing_leaks(daemon), ExitStack() as stack:
+        clients = send_each(stack, daemon, ["classify fibonacci F1000000"] * 40)
+        assert [client.read() for client in clients] == ["ok P"] * 40
+    assert "warning: cannot start a worker" in daemon.log()
+
+
 def test_a_paused_job_builds_on_for_whoever_waits_for_its_table(start_daemon):
     """The builder's client does not read, so it has no worker of its own."""
     daemon = start_daemon("limits = { memory_mib = 64; stall_seconds = 600; }; workers = 2;")

@@ -34,7 +34,7 @@ static struct connection_share *join(uid_t user)
 
 static void plan(void)
 {
-    policy_plan(&policy);
+    policy_plan(&policy, true);
     for (size_t i = 0; i < job_count; i++)
         if (jobs[i].is_running)
             jobs[i].state = JOB_STARTED;

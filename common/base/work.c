@@ -179,12 +179,13 @@ OUT_OF_LINE void work_check(struct work *work)
         return;
     }
     const uint64_t steps = work->steps_left < 0 ? (uint64_t)-work->steps_left : 0;
-    const uint64_t spent = await_turn(work, steps);
+    /* The steps cannot be interrupted, so none is begun if even a fast machine would be late. */
+    const uint64_t shortest = steps / 2;
+    const uint64_t allowed = work->limits->request_seconds * CLOCK_SECOND;
+    const bool is_late = shortest > allowed || await_turn(work, steps) + shortest > allowed;
     if (work->budget->cancelled && atomic_load(work->budget->cancelled))
         leave(work, WORK_CANCELLED);
-    /* The steps cannot be interrupted, so they are not begun if even a fast machine would be late.
-     */
-    if (spent + steps / 2 > work->limits->request_seconds * CLOCK_SECOND)
+    if (is_late)
         fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
     work->steps_left = STEPS_BETWEEN_CHECKS;
 }

@@ -73,6 +73,16 @@ def test_modest_requests_do_not_wait_for_huge_ones(start_daemon, newcomer, clien
         assert not any(map(has_reply, waiting))
 
 
+def test_a_step_that_cannot_end_in_time_does_not_wait_for_a_worker(start_daemon):
+    limits = "request_seconds = 10; digits = 1000000000; reply_mib = 4096; memory_mib = 8192;"
+    daemon = start_daemon(f"limits = {{ {limits} }}; workers = 2;")
+    with nothing_leaks(daemon) as watcher, ExitStack() as stack:
+        waiting = send_each(stack, daemon, [ENDLESS] * 2)
+        wait_for_stats(watcher, workers_busy=2)
+        assert watcher.ask("value nim 3^2000000000").startswith("err timeout ")
+        assert not any(map(has_reply, waiting))
+
+
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer maps terabytes")
 def test_jobs_wait_where_the_system_allows_few_threads(start_daemon):
     daemon = start_daemon("workers = 2;", wrapper=["prlimit", f"--as={96 * MIB}"])

@@ -403,12 +403,11 @@ void policy_put_out(struct job_share *job, uint64_t now)
     job->need = MAX(job->need, job->held);
     job->held = 0;
     job->out_since = now;
-    job->has_given_way = true;
 }
 
 static size_t yet_to_take(const struct job_share *job)
 {
-    return job->has_given_way && job->need > job->held ? job->need - job->held : 0;
+    return job->need > job->held ? job->need - job->held : 0;
 }
 
 /*
@@ -434,6 +433,9 @@ void policy_readmit(struct policy *policy, uint64_t now)
             job->is_forced = memory_deficit(policy->memory, promised + job->need) > 0;
             if (job->is_forced && !(may_force && is_overdue(policy, job, now)))
                 continue;
+            if (job->is_forced &&
+                job->connection == TAILQ_FIRST(&job->connection->user->wait_order))
+                job->kept_out += now - job->out_since;
             job->state = JOB_NEW;
             may_force = false;
         }

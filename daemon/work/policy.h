@@ -29,11 +29,11 @@ struct job_share {
     enum job_state state;
     bool is_running; /* in the latest plan */
     bool has_begun;
-    bool has_given_way;
     bool is_forced;  /* it tries again although there was no room */
     uint64_t number; /* a younger job has a higher one */
     uint64_t spent;  /* nanoseconds, in all its tries */
     uint64_t out_since;
+    uint64_t kept_out; /* nanoseconds that it has waited for room, as its user's next in line */
     size_t line_bytes;
     size_t held;   /* besides its line */
     size_t wanted; /* what it is waiting for now */

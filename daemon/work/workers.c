@@ -162,7 +162,8 @@ static enum error_code await_memory(struct sharing *sharing, size_t held, size_t
     usleep(MEMORY_WAIT_MICROSECONDS);
 
     pthread_mutex_lock(&workers->lock);
-    const enum error_code refusal = job->refusal;
+    const uint64_t patience = job->settings->core.limits.request_seconds * CLOCK_SECOND;
+    const enum error_code refusal = job->share.kept_out > patience ? ERROR_BUSY : job->refusal;
     job->refusal = ERROR_NONE;
     job->share.wanted = 0;
     pthread_mutex_unlock(&workers->lock);

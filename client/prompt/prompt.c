@@ -103,6 +103,18 @@ static void help(struct dialogue *dialogue, struct span line, struct span topic)
             "Tab completes a word, Up and Ctrl-R recall a line, and Ctrl-C cancels a request.");
 }
 
+/* A pasted rule comes in a shell's quotes. One within a word stays: 1'000 is not two heaps. */
+static void unquote(struct span line, struct text *out)
+{
+    out->length = 0;
+    for (size_t at = 0; at < line.length; at++) {
+        const bool at_edge = at == 0 || is_blank(line.start[at - 1]) || at + 1 == line.length ||
+                             is_blank(line.start[at + 1]);
+        if (!at_edge || !is_quote(line.start[at]))
+            text_append_char(out, line.start[at]);
+    }
+}
+
 /* Returns false to leave. */
 static bool obey(struct prompt *prompt, struct span line)
 {
@@ -111,10 +123,7 @@ static bool obey(struct prompt *prompt, struct span line)
     span_strip(&line, "grundy "); /* as pasted from the manual */
     if (span_is(line, "?") || span_is(line, "--help"))
         line = span_of("help");
-    request->length = 0;
-    /* A pasted rule comes in the quotes that a shell needs. */
-    for (size_t i = 0; i < line.length; i++)
-        text_append_char(request, is_quote(line.start[i]) ? ' ' : line.start[i]);
+    unquote(line, request);
     query_arrange(request);
     const struct query query = query_read(text_span(request));
     const struct command *command = commands_find(query.name);

@@ -13,6 +13,7 @@ def test_requests_are_answered_and_errors_keep_the_prompt():
     with prompt() as session:
         assert ask(session, "move nim 3") == "N: the player to move wins, with take=3 to nim 0\n"
         assert "'x'" in ask(session, "value nim x")
+        assert "'1'000'001' is not a number" in ask(session, "value nim 1'000'001")
         assert "did you mean play?" in ask(session, "paly nim 3")
         assert ask(session, "") == ask(session, "# a comment") == ""
         assert ask(session, "grundy value nim ４２") == "42\n"

@@ -83,7 +83,7 @@ struct theory {
     /*
      * Offers the moves to a value other than the part's own, or returns false to have each legal
      * move tried. Where there is `loses`, it must do so for the value 0: those are the moves that
-     * win. A run goes on to no larger take after a split.
+     * win.
      */
     bool (*moves_to)(struct work *work, const struct part *part, struct number value,
                      struct move_sink *sink);

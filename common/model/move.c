@@ -16,7 +16,7 @@ void move_sort_takes(struct take *takes, size_t count)
 bool offer_is_wanted(struct move_sink *sink, size_t heap, struct number amount)
 {
     const struct take take = {heap, amount};
-    return !sink->wants || sink->wants(sink, &(struct move){.takes = &take, .take_count = 1});
+    return move_is_wanted(sink, &(struct move){.takes = &take, .take_count = 1});
 }
 
 bool offer_take(struct move_sink *sink, size_t heap, struct number amount)

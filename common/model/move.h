@@ -3,8 +3,9 @@
  *
  * A game offers its moves in runs. Within a run the moves come in the protocol's order: fewest
  * tokens first, a split after no split, then the smallest heaps left. When an offer returns false,
- * nothing later in that run is wanted: go on to the next run. The solver merges the runs, and
- * asserts that no move comes twice, and that takes from the same heaps do not fall.
+ * nothing later in that run is wanted: go on to the next run. A run goes on to no larger take after
+ * a split. The solver merges the runs, and asserts that no move comes twice, and that takes from
+ * the same heaps do not fall.
  */
 #pragma once
 
@@ -56,6 +57,11 @@ struct move_sink {
 static inline bool offer_move(struct move_sink *sink, const struct move *move)
 {
     return sink->offer(sink, move);
+}
+
+static inline bool move_is_wanted(struct move_sink *sink, const struct move *move)
+{
+    return !sink->wants || sink->wants(sink, move);
 }
 
 /* Whether a run is still wanted from this take on, for a game that must search for its offers. */

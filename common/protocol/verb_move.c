@@ -71,9 +71,10 @@ static struct ranking list_moves(const struct analysis *analysis, struct ranking
     for (;; blank.is_measured = true) {
         struct ranking moves = blank;
         if (all)
-            solver_legal_moves(&moves);
+            solver_legal_moves(analysis->position, &moves.sink);
         else
-            solver_winning_moves(analysis, &moves);
+            solver_winning_moves(analysis, &moves.sink);
+        ranking_sort(&moves);
         if (!moves.is_partial)
             return moves;
     }
@@ -91,13 +92,8 @@ static void answer_moves(struct work *work, struct request *request)
     solver_analyse(&solver, &position, &analysis);
 
     /* One move past the last tells whether there are more. */
-    const struct ranking wanted = {
-        .work = work,
-        .position = &position,
-        .order = order,
-        .wanted = most + (most < UINT64_MAX),
-        .item_bytes = shortest_item(&position, brief),
-    };
+    struct ranking wanted = ranking_new(work, &position, order, most + (most < UINT64_MAX));
+    wanted.item_bytes = shortest_item(&position, brief);
     const struct ranking moves = list_moves(&analysis, wanted, all);
 
     const size_t listed = moves.count > most ? most : moves.count;

@@ -155,9 +155,10 @@ static void show_answers(const struct analysis *analysis)
 {
     struct work *work = analysis->solver->work;
     const struct position *position = analysis->position;
-    struct ranking moves = {.work = work, .position = position, .wanted = SHOWN_COMPONENTS + 1};
+    struct ranking moves = ranking_new(work, position, ORDER_BY_TAKE, SHOWN_COMPONENTS + 1);
     struct position after = {0};
-    solver_legal_moves(&moves);
+    solver_legal_moves(position, &moves.sink);
+    ranking_sort(&moves);
     for (size_t i = 0; i < moves.count && i < SHOWN_COMPONENTS; i++) {
         struct analysis next;
         reply_item(work);

@@ -1,4 +1,4 @@
-/* Asks each component for its moves, and passes them on to a ranking. */
+/* Asks each component for its moves, and passes on those that are asked for. */
 #include <assert.h>
 
 #include "solver/quotient.h"
@@ -7,7 +7,8 @@
 /* Takes the moves of one component. */
 struct relay {
     struct move_sink sink;
-    struct ranking *ranking;
+    struct move_sink *outlet;
+    const struct position *position;
     struct component component;
 
     /* The offer before, to hold the game to its order. Its numbers may be gone by now. */
@@ -45,58 +46,60 @@ static void place_in_whole(const struct position *position, struct move *move)
     move->first = (size_t)(heap - position->parts[move->part].heaps) / width;
 }
 
-static struct ranked_move weigh(const struct relay *relay, const struct move *move)
+static struct move placed(const struct relay *relay, const struct move *offered)
 {
-    struct ranked_move candidate = ranking_weigh(relay->ranking, move);
+    struct move move = *offered;
     if (relay->component.heaps.rules) {
-        candidate.move.part = relay->component.part;
-        candidate.move.first = relay->component.first;
-    } else if (relay->ranking->position->count > 1) {
-        place_in_whole(relay->ranking->position, &candidate.move);
+        move.part = relay->component.part;
+        move.first = relay->component.first;
+    } else if (relay->position->count > 1) {
+        place_in_whole(relay->position, &move);
     }
-    return candidate;
+    return move;
 }
 
 /* A run is cut short at the first move that is too late, so an earlier one must not follow it. */
-static void hold_to_order(struct relay *relay, const struct ranked_move *candidate)
+static void hold_to_order(struct relay *relay, const struct move *move)
 {
-    const struct move *move = &candidate->move;
     const size_t heap = move->take_count ? move->takes->heap : 0;
+    uint64_t total = 0;
+    for (size_t i = 0; move->rank != RANK_AS_OFFERED && i < move->take_count; i++)
+        total += word_min(move->takes[i].amount.word, UINT64_MAX - total);
     assert(move->part != relay->latest.part || move->first != relay->latest.first ||
            move->take_count != relay->latest.take_count || heap != relay->latest_heap ||
-           candidate->total.word >= relay->latest_total);
+           total >= relay->latest_total);
     relay->latest = *move;
     relay->latest_heap = heap;
-    relay->latest_total = candidate->total.word;
+    relay->latest_total = total;
 }
 
-FLAT static bool pass_move(struct move_sink *sink, const struct move *move)
+FLAT static bool pass_move(struct move_sink *sink, const struct move *offered)
 {
     struct relay *relay = (struct relay *)sink;
-    const struct ranked_move candidate = weigh(relay, move);
-    hold_to_order(relay, &candidate);
-    if (!ranking_wants(relay->ranking, &candidate))
-        return false;
+    const struct move move = placed(relay, offered);
+    hold_to_order(relay, &move);
     if (relay->wins) {
+        if (!move_is_wanted(relay->outlet, &move))
+            return false;
         const struct number_mark mark = number_mark(sink->work);
-        const bool wins = relay->wins(relay, &candidate.move);
+        const bool wins = relay->wins(relay, &move);
         number_release(sink->work, mark, NULL, 0);
         if (!wins)
             return !relay->run_is_over;
     }
-    return ranking_add(relay->ranking, &candidate);
+    return offer_move(relay->outlet, &move);
 }
 
-static bool wants_move(struct move_sink *sink, const struct move *move)
+static bool wants_move(struct move_sink *sink, const struct move *offered)
 {
     const struct relay *relay = (struct relay *)sink;
-    const struct ranked_move candidate = weigh(relay, move);
-    return ranking_wants(relay->ranking, &candidate);
+    const struct move move = placed(relay, offered);
+    return move_is_wanted(relay->outlet, &move);
 }
 
-static struct relay relay_to(struct ranking *ranking)
+static struct relay relay_to(struct move_sink *outlet, const struct position *position)
 {
-    return (struct relay){.sink = {pass_move, ranking->work, wants_move}, .ranking = ranking};
+    return (struct relay){{pass_move, outlet->work, wants_move}, outlet, .position = position};
 }
 
 static void pass_all_moves(struct relay *relay)
@@ -104,17 +107,16 @@ static void pass_all_moves(struct relay *relay)
     struct work *work = relay->sink.work;
     const struct part *component = &relay->component.heaps;
     const struct number_mark mark = number_mark(work);
-    while (component_next(relay->ranking->position, &relay->component)) {
+    while (component_next(relay->position, &relay->component)) {
         component->rules->game->moves(work, component, &relay->sink);
         number_release(work, mark, NULL, 0);
     }
 }
 
-void solver_legal_moves(struct ranking *ranking)
+void solver_legal_moves(const struct position *position, struct move_sink *sink)
 {
-    struct relay relay = relay_to(ranking);
+    struct relay relay = relay_to(sink, position);
     pass_all_moves(&relay);
-    ranking_sort(ranking);
 }
 
 static void winning_by_theory(const struct analysis *analysis, struct relay *relay)
@@ -127,14 +129,8 @@ static void winning_by_theory(const struct analysis *analysis, struct relay *rel
 static bool leaves_a_loss(struct relay *relay, const struct move *move)
 {
     search_budget_spend_on(relay->sink.work, 2, &relay->component.heaps);
-    return solver_loses(relay->solver, position_after(relay->sink.work, relay->ranking->position,
-                                                      move, &relay->room));
-}
-
-static void winning_by_search(const struct analysis *analysis UNUSED, struct relay *relay)
-{
-    relay->wins = leaves_a_loss;
-    pass_all_moves(relay);
+    return solver_loses(relay->solver,
+                        position_after(relay->sink.work, relay->position, move, &relay->room));
 }
 
 static const struct position *component_after(struct relay *relay, const struct move *move)
@@ -163,10 +159,10 @@ static bool leaves_a_losing_product(struct relay *relay, const struct move *move
     return wins;
 }
 
-static void winning_by_quotient(const struct analysis *analysis, struct relay *relay)
+OUT_OF_LINE static void winning_by_quotient(struct relay *relay)
 {
     struct work *work = relay->sink.work;
-    const struct position *position = analysis->position;
+    const struct position *position = relay->position;
     const struct part *component = &relay->component.heaps;
     struct quotient *quotient = relay->solver->quotient;
     const struct monoid *monoid = quotient_monoid(quotient);
@@ -229,30 +225,35 @@ FLAT static void winning_by_values(const struct analysis *analysis, struct relay
     }
 }
 
-void solver_winning_moves(const struct analysis *analysis, struct ranking *ranking)
+void solver_winning_moves(const struct analysis *analysis, struct move_sink *sink)
 {
-    static void (*const methods[])(const struct analysis *, struct relay *) = {
-        [METHOD_THEORY] = winning_by_theory,
-        [METHOD_VALUES] = winning_by_values,
-        [METHOD_QUOTIENT] = winning_by_quotient,
-        [METHOD_SEARCH] = winning_by_search,
-    };
-    struct relay relay = relay_to(ranking);
+    if (analysis->loses)
+        return;
+    struct relay relay = relay_to(sink, analysis->position);
     relay.solver = analysis->solver;
-    if (!analysis->loses)
-        methods[analysis->method](analysis, &relay);
-    ranking_sort(ranking);
+    switch (analysis->method) {
+    case METHOD_THEORY:
+        winning_by_theory(analysis, &relay);
+        break;
+    case METHOD_VALUES:
+        winning_by_values(analysis, &relay);
+        break;
+    case METHOD_QUOTIENT:
+        winning_by_quotient(&relay);
+        break;
+    case METHOD_SEARCH:
+        relay.wins = leaves_a_loss;
+        pass_all_moves(&relay);
+        break;
+    }
 }
 
 FLAT const struct move *solver_best_move(const struct analysis *analysis, enum order order)
 {
-    struct ranking ranking = {.work = analysis->solver->work,
-                              .position = analysis->position,
-                              .order = order,
-                              .wanted = 1};
+    struct ranking first = ranking_new(analysis->solver->work, analysis->position, order, 1);
     if (analysis->loses)
-        solver_legal_moves(&ranking);
+        solver_legal_moves(analysis->position, &first.sink);
     else
-        solver_winning_moves(analysis, &ranking);
-    return ranking.count > 0 ? &ranking.items->move : NULL;
+        solver_winning_moves(analysis, &first.sink);
+    return first.count > 0 ? &first.items->move : NULL;
 }

@@ -44,7 +44,7 @@ static int compare_leavings(struct work *work, const struct move *a, const struc
 static bool precedes(const struct ranking *ranking, const struct ranked_move *a,
                      const struct ranked_move *b)
 {
-    struct work *work = ranking->work;
+    struct work *work = ranking->sink.work;
     work_charge(work, STEPS_PER_COMPARISON);
     if (a->move.rank != b->move.rank && ranking->position->count == 1)
         return a->move.rank == RANK_FIRST;
@@ -58,18 +58,19 @@ static bool precedes(const struct ranking *ranking, const struct ranked_move *a,
     return sign < 0;
 }
 
-struct ranked_move ranking_weigh(struct ranking *ranking, const struct move *move)
+/* The move, with what it is sorted by. It still points into the caller's move. */
+static struct ranked_move weigh(struct ranking *ranking, const struct move *move)
 {
     if (move->rank == RANK_AS_OFFERED)
         return (struct ranked_move){
             .move = *move, .total = number_of(1), .arrival = ++ranking->arrivals};
     struct number total = move->takes[0].amount;
     for (size_t i = 1; i < move->take_count; i++)
-        total = number_add(ranking->work, total, move->takes[i].amount);
+        total = number_add(ranking->sink.work, total, move->takes[i].amount);
     return (struct ranked_move){.move = *move, .total = total};
 }
 
-bool ranking_wants(const struct ranking *ranking, const struct ranked_move *candidate)
+static bool is_among_first(const struct ranking *ranking, const struct ranked_move *candidate)
 {
     return ranking->count < ranking->wanted || precedes(ranking, candidate, ranking->items);
 }
@@ -84,7 +85,7 @@ static struct ranked_move keep(const struct ranking *ranking, const struct ranke
     const size_t size = take_bytes + numbers * sizeof *move->pieces;
     const bool fits = dropped && dropped->storage_size >= size;
     struct ranked_move kept = *candidate;
-    kept.storage = fits ? dropped->storage : work_allocate(ranking->work, size, 1);
+    kept.storage = fits ? dropped->storage : work_allocate(ranking->sink.work, size, 1);
     kept.storage_size = fits ? dropped->storage_size : size;
 
     struct take *takes = (struct take *)kept.storage;
@@ -143,7 +144,7 @@ static void make_heap(struct ranking *ranking)
  */
 static bool measure(struct ranking *ranking, const struct move *move)
 {
-    struct work *work = ranking->work;
+    struct work *work = ranking->sink.work;
     reply_expect(work, ranking->count * ranking->item_bytes);
     if (ranking->wanted <= MOST_UNMEASURED || ranking->is_measured ||
         ranking->wanted - 1 <= work->limits->reply_mib * MIB / ranking->item_bytes)
@@ -159,9 +160,9 @@ static bool measure(struct ranking *ranking, const struct move *move)
 }
 
 /* Until there are enough, moves are only appended: a flood of them then fails without sorting. */
-bool ranking_add(struct ranking *ranking, const struct ranked_move *candidate)
+static bool add(struct ranking *ranking, const struct ranked_move *candidate)
 {
-    struct work *work = ranking->work;
+    struct work *work = ranking->sink.work;
     if (ranking->count == ranking->wanted) {
         const struct ranked_move kept = keep(ranking, candidate, ranking->items);
         return sift_down(ranking, ranking->count, &kept) > 0;
@@ -176,6 +177,26 @@ bool ranking_add(struct ranking *ranking, const struct ranked_move *candidate)
         return true;
     make_heap(ranking);
     return ranking->count > 1 && precedes(ranking, &kept, ranking->items);
+}
+
+FLAT static bool offer(struct move_sink *sink, const struct move *move)
+{
+    struct ranking *ranking = (struct ranking *)sink;
+    const struct ranked_move candidate = weigh(ranking, move);
+    return is_among_first(ranking, &candidate) && add(ranking, &candidate);
+}
+
+static bool wants(struct move_sink *sink, const struct move *move)
+{
+    struct ranking *ranking = (struct ranking *)sink;
+    const struct ranked_move candidate = weigh(ranking, move);
+    return is_among_first(ranking, &candidate);
+}
+
+struct ranking ranking_new(struct work *work, const struct position *position, enum order order,
+                           size_t wanted)
+{
+    return (struct ranking){{offer, work, wants}, position, order, .wanted = wanted};
 }
 
 void ranking_sort(struct ranking *ranking)

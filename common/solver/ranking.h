@@ -16,13 +16,13 @@ struct ranked_move {
     size_t storage_size;
 };
 
-/* Starts with the first five fields set, and the rest zero. */
+/* It keeps copies of the first moves that its sink is offered. */
 struct ranking {
-    struct work *work;
+    struct move_sink sink;
     const struct position *position;
     enum order order;
-    size_t wanted;     /* at least 1 */
-    size_t item_bytes; /* the least that each move but the last will add to the reply */
+    size_t wanted;
+    size_t item_bytes; /* the least that each move but the last will add to the reply, or 0 */
 
     struct ranked_move *items; /* a heap with the latest on top, until ranking_sort() */
     size_t count;
@@ -33,13 +33,9 @@ struct ranking {
     bool is_partial;    /* they were many, and so were only measured: go through them again */
 };
 
-/* The move, with what it is sorted by. It still points into the caller's move. */
-struct ranked_move ranking_weigh(struct ranking *ranking, const struct move *move);
+/* `wanted` is at least 1. */
+struct ranking ranking_new(struct work *work, const struct position *position, enum order order,
+                           size_t wanted);
 
-/* Whether it would be among the first. */
-bool ranking_wants(const struct ranking *ranking, const struct ranked_move *candidate);
-
-/* Copies a candidate that is wanted, and says whether any later move could still be. */
-bool ranking_add(struct ranking *ranking, const struct ranked_move *candidate);
-
+/* Call it after the last offer. */
 void ranking_sort(struct ranking *ranking);

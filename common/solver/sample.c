@@ -132,7 +132,8 @@ static bool move_to_loser(struct sampler *sampler)
         return analysis.loses;
     sampler->moves.position = &whole;
     sampler->moves.count = 0;
-    solver_winning_moves(&analysis, &sampler->moves);
+    solver_winning_moves(&analysis, &sampler->moves.sink);
+    ranking_sort(&sampler->moves);
     for (size_t i = 0; i < sampler->moves.count; i++) {
         const struct move *move = &sampler->moves.items[i].move;
         position_after(sampler->work, &whole, move, &sampler->room);
@@ -232,7 +233,7 @@ void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted
         .wanted = wanted,
         .random = seed,
         .saved = work_allocate(work, starts->position.number_count, sizeof *sampler.saved),
-        .moves = {.work = work, .wanted = STEERING_MOVES},
+        .moves = ranking_new(work, NULL, ORDER_BY_TAKE, STEERING_MOVES),
     };
     if (number_less(work, range->upto, range->from))
         return;

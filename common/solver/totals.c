@@ -101,12 +101,8 @@ static void keep_total(const struct starts *starts, struct number_mark mark, str
 /* Finds the least or the greatest winning take of one start after another. */
 struct take_finder {
     struct move_sink sink;
-    struct starts *starts;
     struct position start;
     bool greatest;
-    bool tries; /* the moves that are offered need not win */
-    struct position room;
-
     bool found;
     mpz_ptr take; /* the best so far, which outlasts the numbers of the game's loop */
 };
@@ -117,14 +113,6 @@ static bool consider_move(struct move_sink *sink, const struct move *move)
     struct work *work = sink->work;
     const struct position *start = &finder->start;
     search_budget_spend_on(work, 1, start->parts);
-    const struct number_mark mark = number_mark(work);
-    const bool wins =
-        !finder->tries ||
-        solver_loses(finder->starts->solver, position_after(work, start, move, &finder->room));
-    number_release(work, mark, NULL, 0);
-    if (!wins)
-        return true;
-
     struct number take = number_of(0);
     if (!part_taken(work, start->parts, move, &take))
         work_fail(work, ERROR_UNSUPPORTED,
@@ -135,38 +123,32 @@ static bool consider_move(struct move_sink *sink, const struct move *move)
     if (!finder->found || (mpz_cmp(integer, finder->take) > 0) == finder->greatest)
         mpz_set(finder->take, integer);
     finder->found = true;
-    if (move->rank == RANK_AS_OFFERED)
-        return true;
-    return finder->greatest && (finder->tries || !move_replaces(move));
+    return move->rank == RANK_AS_OFFERED || (finder->greatest && !move_replaces(move));
 }
 
 /* 0 for a start that loses, or has no move. */
-static struct number find_take(struct take_finder *finder)
+static struct number find_take(struct take_finder *finder, struct starts *starts)
 {
-    struct work *work = finder->sink.work;
-    finder->start = starts_position(finder->starts);
-    const struct part *start = finder->start.parts;
-    const struct theory *theory = start->rules->theory;
-    finder->found = finder->tries = false;
-    if (!starts_is_valid(finder->starts) || starts_loses(finder->starts))
+    if (!starts_is_valid(starts))
         return number_of(0);
-    const struct number target = number_of(theory->loses ? 0 : theory_losing_value(start->rules));
-    finder->tries = !theory->moves_to || !theory->moves_to(work, start, target, &finder->sink);
-    if (finder->tries)
-        start->rules->game->moves(work, start, &finder->sink);
-    return finder->found ? number_from_integer(work, finder->take) : number_of(0);
+    struct analysis analysis;
+    finder->start = starts_position(starts);
+    finder->found = false;
+    solver_analyse(starts->solver, &finder->start, &analysis);
+    solver_winning_moves(&analysis, &finder->sink);
+    return finder->found ? number_from_integer(finder->sink.work, finder->take) : number_of(0);
 }
 
 static struct number add_up_takes(struct starts *starts, bool greatest)
 {
     struct work *work = starts->solver->work;
-    struct take_finder finder = {{consider_move, work, NULL}, starts, .greatest = greatest};
+    struct take_finder finder = {{consider_move, work, NULL}, .greatest = greatest};
     struct number total = number_of(0);
     totals_expect(starts, STEPS_PER_START);
     finder.take = number_variable(work, number_bits(work, starts->range.upto) + 1);
     const struct number_mark mark = number_mark(work);
     do {
-        total = number_add(work, total, find_take(&finder));
+        total = number_add(work, total, find_take(&finder, starts));
         keep_total(starts, mark, total);
     } while (starts_advance(starts));
     return total;

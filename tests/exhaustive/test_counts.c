@@ -309,6 +309,16 @@ TEST(rules_agree_with_their_games)
     expect_prefix("total of=least-take upto=5 rule(n -> [n-1, n-1] if n > 0)", "err unsupported");
 }
 
+/* The splits of such a heap never end, so only its quotient's period can close them. */
+TEST(takes_of_huge_misere_heaps)
+{
+    for (int extra = 0; extra < 12; extra++)
+        expect_same(format("total of=greatest-take from=12e30+%d upto=12e30+%d misere kayles",
+                           extra, extra),
+                    format("total of=greatest-take from=%d upto=%d misere kayles", 240 + extra,
+                           240 + extra));
+}
+
 TEST(a_count_is_held_to_the_limit_on_digits)
 {
     const size_t digits = test_settings.limits.digits;
@@ -352,6 +362,7 @@ int main(void)
         cmocka_unit_test(fibonacci_totals_of_huge_openings),
         cmocka_unit_test(published_answers),
         cmocka_unit_test(rules_agree_with_their_games),
+        cmocka_unit_test(takes_of_huge_misere_heaps),
         cmocka_unit_test(a_count_is_held_to_the_limit_on_digits),
         cmocka_unit_test(refusals),
     };

@@ -223,6 +223,21 @@ TEST(arrange_at_the_turning_point)
     }
 }
 
+TEST(no_heaps_is_a_game_that_is_over)
+{
+    static const char *const names[] = {
+        "nim",    "bachet:3", "subtract:1,3,4", "subtract:squares", "kayles",    "grundy",
+        "lasker", "moore:1",  "moore:2",        "moore:10^30",      "staircase", "rule(n -> n-1)"};
+    for (int i = 0; i < LENGTH_OF(names); i++) {
+        expect(format("move %s none", names[i]), "ok P end=yes");
+        expect(format("move misere %s none", names[i]), "ok N end=yes");
+        expect(format("value %s none", names[i]), "ok 0");
+        expect(format("value misere %s none", names[i]), "ok 1");
+        expect(format("moves all=yes misere %s none", names[i]), "ok N count=0 more=no");
+        expect(format("classify misere %s none + nim 1", names[i]), "ok P");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +249,7 @@ int main(void)
         cmocka_unit_test(far_ranges_of_single_heaps),
         cmocka_unit_test(counts_of_candy_pairs),
         cmocka_unit_test(far_pairs_of_euclid),
+        cmocka_unit_test(no_heaps_is_a_game_that_is_over),
         cmocka_unit_test(arrange_at_the_turning_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,10 +27,10 @@ static inline struct moore_space *moore_space_of(const struct part *part)
     return part->rules->detail;
 }
 
-/* K, or the number of heaps if that is less: the game is the same. */
+/* K, or the number of heaps if that is less: the game is the same. Like K, it is at least 1. */
 static inline size_t moore_breadth(const struct part *part)
 {
-    return part->rules->parameter.word < part->count ? part->rules->parameter.word : part->count;
+    return word_min(part->rules->parameter.word, part->count ? part->count : 1);
 }
 
 /* Moves come in an order of this game's own. */

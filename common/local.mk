@@ -85,7 +85,7 @@ libcore_a_SOURCES = \
 	common/solver/infer_move.c \
 	common/solver/misere.c \
 	common/solver/move_list.c \
-	common/solver/pattern.c common/solver/pattern.h \
+	common/solver/pattern.c \
 	common/solver/quotient.c common/solver/quotient.h \
 	common/solver/quotient_candidate.c common/solver/quotient_candidate.h \
 	common/solver/quotient_table.c common/solver/quotient_table.h \

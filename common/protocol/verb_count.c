@@ -37,9 +37,9 @@ static struct number count_starts(struct starts *starts, bool winning)
     const struct rules *rules = starts->position.parts->rules;
     if (!winning)
         return totals_measure(starts, MEASURE_LOSERS);
-    if (rules->shape->fault && rules->shape->rising)
+    if (rules->shape->fault)
         work_fail(work, ERROR_UNSUPPORTED,
-                  "outcome=N is not for %s, where some pairs of piles are no position",
+                  "outcome=N is not for %s, where not every start is a position",
                   quote(rules->name).string);
     const struct number all = totals_starts(starts);
     return number_subtract(work, all, totals_measure(starts, MEASURE_LOSERS));

@@ -1,7 +1,7 @@
 /* `losing` and `values`: a range of a game's starts. */
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "solver/starts.h"
+#include "solver/totals.h"
 #include "syntax/notation.h"
 
 enum {
@@ -48,21 +48,12 @@ const struct verb losing_verb = {
 static uint64_t count_value_rows(struct work *work, const struct request *request,
                                  const struct starts *starts)
 {
-    const struct start_range *range = &starts->range;
-    struct number rows = number_of(read_rows(work, request));
-    if (range->bounded) {
-        const struct number end = number_max(work, number_next(work, range->upto), range->from);
-        const struct number side = number_of(number_subtract(work, end, range->from).word);
-        struct number all = side;
-        for (size_t i = 1; i < starts->position.number_count; i++)
-            all = number_multiply(work, all, side);
-        rows = number_min(work, rows, all);
-    }
-    const size_t shortest = number_digits_at_least(range->from) + strlen(" 0 ;");
-    if (rows.word > 0)
-        reply_expect(work,
-                     number_multiply(work, number_previous(work, rows), number_of(shortest)).word);
-    return rows.word;
+    const uint64_t rows = word_min(read_rows(work, request),
+                                   starts->range.bounded ? totals_size(starts) : UINT64_MAX);
+    const size_t shortest = number_digits_at_least(starts->range.from) + strlen(" 0 ;");
+    if (rows > 0)
+        reply_expect(work, number_multiply(work, number_of(rows - 1), number_of(shortest)).word);
+    return rows;
 }
 
 static void answer_values(struct work *work, struct request *request)

@@ -1,6 +1,6 @@
 /* `pattern`: the laws that a table of starts obeys. */
 #include "protocol/request.h"
-#include "solver/pattern.h"
+#include "solver/totals.h"
 
 /* Tuples get a few thousand starts, however many numbers they have. */
 static uint64_t default_upto(size_t numbers)
@@ -15,7 +15,10 @@ static void answer_pattern(struct work *work, struct request *request)
     solver.shows_method = true; /* by whether it has values */
     const struct position game = request_game(work, request);
     const uint64_t fallback = default_upto(game.parts->rules->shape->start);
-    pattern_report(&solver, &game, option_number(work, request, &option_upto, fallback));
+    const struct start_range range = {.upto = option_number(work, request, &option_upto, fallback),
+                                      .bounded = true};
+    struct starts starts = starts_listed(&solver, &game, range);
+    pattern_report(&starts);
 }
 
 const struct verb pattern_verb = {

@@ -1,6 +1,4 @@
 /* Tabulates a game's starts, and finds periods, a recurrence and the records among them. */
-#include "solver/pattern.h"
-
 #include <assert.h>
 #include <inttypes.h>
 
@@ -245,11 +243,10 @@ static void report_sparse_space(const struct survey *survey)
     reply_step(work, "sparse mask=0x%" PRIx32 " rare=%zu last=%zu", best, rare, last);
 }
 
-void pattern_report(struct solver *solver, const struct position *game, struct number upto)
+void pattern_report(struct starts *starts)
 {
-    struct work *work = solver->work;
-    struct starts starts = starts_listed(solver, game, (struct start_range){{0}, upto, true});
-    const struct survey survey = tabulate(&starts);
+    struct work *work = starts->solver->work;
+    const struct survey survey = tabulate(starts);
     const uint32_t largest = survey.cells[survey.largest];
 
     reply_step(work, "checked=%zu", survey.side - 1);
@@ -264,6 +261,6 @@ void pattern_report(struct solver *solver, const struct position *game, struct n
         reply_step(work, "zeros count=%zu last=", survey.zeros);
         write_tuple(&survey, survey.last_zero, survey.side, survey.numbers);
     }
-    if (game->play == PLAY_NORMAL && survey.numbers == 1 && largest < MOST_MASKS)
+    if (starts->position.play == PLAY_NORMAL && survey.numbers == 1 && largest < MOST_MASKS)
         report_sparse_space(&survey);
 }

@@ -37,20 +37,25 @@ struct number totals_starts(const struct starts *starts)
 {
     struct work *work = starts->solver->work;
     const struct shape *shape = rules_of(starts)->shape;
-    if (shape->rising)
+    if (!starts->in_dictionary_order)
         return number_subtract(work, number_triangle(work, end_of(starts)),
                                number_triangle(work, first_of(starts)));
     return number_power(work, number_subtract(work, end_of(starts), first_of(starts)),
                         number_of(shape->start));
 }
 
+/* A range that is too long in one number is not worth raising to a power. */
+uint64_t totals_size(const struct starts *starts)
+{
+    const struct number side =
+        number_subtract(starts->solver->work, end_of(starts), first_of(starts));
+    return number_is_word(side) ? totals_starts(starts).word : side.word;
+}
+
 void totals_expect(const struct starts *starts, unsigned steps)
 {
-    struct work *work = starts->solver->work;
-    /* A range that is too long in one number is not worth raising to a power. */
-    const struct number side = number_subtract(work, end_of(starts), first_of(starts));
-    const uint64_t count = number_is_word(side) ? totals_starts(starts).word : side.word;
-    search_budget_expect(work, (double)count * steps, "going through every start");
+    search_budget_expect(starts->solver->work, (double)totals_size(starts) * steps,
+                         "going through every start");
 }
 
 static void fill_by_theory(const struct starts *starts, struct histogram *histogram)
@@ -65,7 +70,7 @@ static void fill_from_each(struct starts *starts, struct histogram *histogram)
 {
     struct work *work = histogram->work;
     totals_expect(starts, 1);
-    if (totals_starts(starts).word > INT32_MAX)
+    if (totals_size(starts) > INT32_MAX)
         work_fail(work, ERROR_LIMIT, "the values of at most %d starts are listed", INT32_MAX);
     struct histogram_layer *layer = histogram_add_list(histogram, number_of(1));
     const struct number_mark mark = number_mark(work);
@@ -242,7 +247,7 @@ struct number totals_measure(struct starts *starts, enum measure measure)
         return histogram_of_value(&histogram, theory_losing_value(rules));
     }
     if (!theory->next_loser) {
-        const bool is_long = totals_starts(starts).word > work->search->steps / STEPS_PER_START;
+        const bool is_long = totals_size(starts) > work->search->steps / STEPS_PER_START;
         struct sequence *losers = solver_misere_losers(starts->solver, &starts->position, is_long);
         if (losers)
             return measure_sequence(starts, measure, losers);

@@ -1,10 +1,13 @@
-/* Counts and totals over a bounded range of starts. */
+/* Counts, totals and patterns over a bounded range of starts. */
 #pragma once
 
 #include "solver/starts.h"
 
 /* How many starts the range has, of which some may not be valid. The start in hand is its first. */
 struct number totals_starts(const struct starts *starts);
+
+/* The same, or UINT64_MAX if they are more. */
+uint64_t totals_size(const struct starts *starts);
 
 /* Refuses the range at once if `steps` for each of them are past the search's budget. */
 void totals_expect(const struct starts *starts, unsigned steps);
@@ -14,6 +17,9 @@ struct number totals_measure(struct starts *starts, enum measure measure);
 
 /* The values of the starts. */
 void totals_histogram(struct starts *starts, struct histogram *histogram);
+
+/* In pattern.c: writes the laws that the starts obey, one an item. The range is from 0. */
+void pattern_report(struct starts *starts);
 
 /* Which sums of starts are to be counted. */
 struct sum_query {

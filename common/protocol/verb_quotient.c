@@ -3,7 +3,11 @@
 #include "number/reply.h"
 #include "protocol/request.h"
 #include "solver/quotient.h"
-#include "solver/starts.h"
+#include "solver/totals.h"
+
+enum {
+    STEPS_PER_START = 16, /* the least that a search spends on one with a move */
+};
 
 /* Without search=, about as many steps as limits.request_seconds has room for on a slow machine. */
 static uint64_t read_budget(struct work *work, const struct request *request)
@@ -17,15 +21,17 @@ static uint64_t read_budget(struct work *work, const struct request *request)
 static size_t include_starts(struct quotient *quotient, struct starts starts)
 {
     const struct rules *rules = starts.position.parts->rules;
-    if (quotient_is_plain(quotient))
-        return starts.range.bounded ? word_min(starts.range.upto.word, UINT32_MAX) + 1 : UINT32_MAX;
-    if (!starts.range.bounded)
+    if (!starts.range.bounded && rules->period_test.theorem == PERIOD_UNPROVABLE)
         work_fail(quotient->work, ERROR_LIMIT,
                   "no theorem gives the misere quotient of %s a period: upto=H gives that of its "
                   "starts up to H",
                   quote(rules->name).string);
+    if (quotient_is_plain(quotient))
+        return starts.range.bounded ? word_min(starts.range.upto.word, UINT32_MAX) + 1 : UINT32_MAX;
+    assert(starts.range.bounded); /* only heaps that go by size have a test for a period */
+    totals_expect(&starts, STEPS_PER_START);
     do {
-        starts_spend_try(&starts);
+        work_charge(quotient->work, STEPS_PER_START);
         if (starts_is_valid(&starts))
             quotient_include(quotient, starts_position(&starts).parts);
     } while (starts_advance(&starts));

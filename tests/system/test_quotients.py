@@ -246,7 +246,9 @@ def test_losing_starts_at_any_size(connection, game):
     ("upto=20 grundy", "ok order=48 losing=7 upto=20"),
     ("upto=0 wythoff", "ok order=1 losing=0 upto=0"),
     ("upto=2^64 kayles", f"ok order=40 losing=9 upto={2**64}"),
-    ("search=1 nim", "err limit the misere quotient of 'nim' is known for heaps up to "),
+    ("nim", "err limit no theorem gives the misere quotient of 'nim' a period"),
+    ("upto=10^9 wythoff", "err limit going through every start"),
+    ("search=1 upto=999 nim", "err limit the misere quotient of 'nim' is known for heaps up to "),
     ("officers", "err limit the misere quotient of 'officers' is known for heaps up to 16, where "
      "its order is 304, and past that it grows too large"),
     ("search=1 upto=30 wythoff", "err limit"),

@@ -544,7 +544,7 @@ void guess_weigh_number(struct guesser *guess, struct span number)
                          rows_is_terminator(guess->rows, text_span(&guess->other.fields));
     if (guess->other_ended)
         return;
-    if (built == BUILT_BAD_LENGTH || (built == BUILT_WHOLE && guess->other_lacks-- == 0))
+    if (built != BUILT_PART && (built != BUILT_WHOLE || guess->other_lacks-- == 0))
         guess->weighs_count = false;
 }
 

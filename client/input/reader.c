@@ -174,6 +174,10 @@ static bool add_number(struct record_reader *reader, struct span number, struct 
     case BUILT_BAD_LENGTH:
         *reading = give_up(reader, record, line, "%s is no length", quote(number).string);
         break;
+    case BUILT_BAD_LIST:
+        *reading = give_up(reader, record, line, "the length of %s is below 0, or too large",
+                           quote(reader->format->fields[builder->field].name).string);
+        break;
     case BUILT_NOTHING:
         *reading = give_up(reader, record, line, "the head leaves no number for a record");
     }
@@ -185,11 +189,13 @@ static enum reading end_building(struct record_reader *reader, struct record *re
     const struct record_builder *builder = &reader->builder;
     if (builder->missing == 0)
         return READING_ENDED;
+    const struct named_field *field = &reader->format->fields[builder->field];
+    bool may_be_grid = field->factor_count > 1 || span_holds(text_span(&builder->fields), '.');
     return give_up(reader, record, builder->line,
-                   "the input ends inside %s, where %s lacks %zu number%s",
-                   builder->in_head ? "the head" : "this record",
-                   quote(builder->format->fields[builder->field].name).string, builder->missing,
-                   plural(builder->missing));
+                   "the input ends inside %s, where %s lacks %zu number%s%s",
+                   builder->in_head ? "the head" : "this record", quote(field->name).string,
+                   builder->missing, plural(builder->missing),
+                   may_be_grid ? "; a grid's row must be numbers with spaces, not .#. or 010" : "");
 }
 
 static enum reading next_built_record(struct record_reader *reader, struct record *record)

@@ -35,22 +35,41 @@ static bool is_name(struct span name)
     return name.length > 0 && !ascii_is_digit(name.start[0]);
 }
 
-static bool read_factor(struct record_format *format, struct named_field *field, struct span factor,
+/* The NAME of (NAME-K) or (NAME+K). Any other length is given back whole. */
+static struct span take_offset(struct span length, int64_t *offset)
+{
+    struct span inside = length;
+    if (!span_strip(&inside, "(") || !words_end_with(inside, ')'))
+        return length;
+    inside.length--;
+    struct span name;
+    struct span digits;
+    size_t number = 0;
+    bool less = span_cut(inside, '-', &name, &digits);
+    if (!(less || span_cut(inside, '+', &name, &digits)) || !words_to_count(digits, &number))
+        return length;
+    *offset = less ? -(int64_t)number : (int64_t)number;
+    return name;
+}
+
+static bool read_factor(struct record_format *format, struct named_field *field, struct span length,
                         const char *option)
 {
     size_t number = 0;
-    if (words_to_count(factor, &number) && number > 0)
+    if (words_to_count(length, &number) && number > 0)
         return !__builtin_mul_overflow(field->members, number, &field->members) ||
                complain("%s: %s is too long", option, quote(field->name).string);
-    if (!record_format_find(format, factor, &number) ||
-        named_field_is_list(&format->fields[number]))
-        return complain("%s: the length %s of %s must be an earlier field of one number", option,
-                        quote(factor).string, quote(field->name).string);
+    struct factor factor = {0};
+    if (!record_format_find(format, take_offset(length, &factor.offset), &factor.field) ||
+        named_field_is_list(&format->fields[factor.field]))
+        return complain("%s: the length %s of %s must be an earlier field of one number, written "
+                        "as in a*n, a*(n-1) or a*(n+1)",
+                        option, quote(length).string, quote(field->name).string);
     if (field->factor_count == MOST_FACTORS)
         return complain("%s: %s has more than %d lengths", option, quote(field->name).string,
                         MOST_FACTORS);
-    field->factors[field->factor_count++] = number;
-    format->fields[number].is_length = true;
+    field->factors[field->factor_count++] = factor;
+    format->fields[factor.field].is_length = true;
     return true;
 }
 
@@ -64,9 +83,9 @@ static bool read_field(struct record_format *format, struct span word, const cha
         return complain("%s: %s is not NAME or NAME*LENGTH", option, quote(word).string);
     if (record_format_find(format, field.name, &earlier))
         return complain("%s: two fields are named %s", option, quote(field.name).string);
-    for (struct span factor; has_factor;) {
-        has_factor = span_cut(rest, '*', &factor, &rest);
-        if (!read_factor(format, &field, factor, option))
+    for (struct span length; has_factor;) {
+        has_factor = span_cut(rest, '*', &length, &rest);
+        if (!read_factor(format, &field, length, option))
             return false;
     }
     format->fields = reallocate(format->fields, format->count + 1, sizeof field);
@@ -111,13 +130,18 @@ void record_builder_free(struct record_builder *builder)
     text_free(&builder->fields);
 }
 
-/* SIZE_MAX if the product overflows. */
+/* SIZE_MAX if a factor is below 0, or the product overflows. */
 static size_t length_of(const struct record_builder *builder, const struct named_field *field)
 {
     size_t length = field->members;
-    for (size_t i = 0; i < field->factor_count; i++)
-        if (__builtin_mul_overflow(length, builder->lengths[field->factors[i]], &length))
+    for (size_t i = 0; i < field->factor_count; i++) {
+        const struct factor *factor = &field->factors[i];
+        int64_t value = (int64_t)builder->lengths[factor->field] + factor->offset;
+        if (value < 0)
+            return SIZE_MAX;
+        if (__builtin_mul_overflow(length, value, &length))
             length = SIZE_MAX;
+    }
     return length;
 }
 
@@ -142,6 +166,8 @@ enum built record_builder_add(struct record_builder *builder, struct span number
         start_field(builder, builder->in_head ? 0 : builder->format->head_count);
         if (builder->missing == 0)
             return BUILT_NOTHING;
+        if (builder->missing == SIZE_MAX)
+            return BUILT_BAD_LIST;
     }
     text_append(&builder->fields, number);
     if (builder->format->fields[builder->field].is_length &&
@@ -151,7 +177,7 @@ enum built record_builder_add(struct record_builder *builder, struct span number
     if (builder->missing == 0)
         start_field(builder, builder->field + 1);
     if (builder->missing > 0)
-        return builder->missing == SIZE_MAX ? BUILT_BAD_LENGTH : BUILT_PART;
+        return builder->missing == SIZE_MAX ? BUILT_BAD_LIST : BUILT_PART;
     builder->fields.length--;
     enum built built = builder->in_head ? BUILT_HEAD : BUILT_WHOLE;
     builder->in_head = false;

@@ -36,11 +36,17 @@ enum {
     MOST_FACTORS = 8
 };
 
+/* The value of an earlier field, with a number added, as in (n-1). */
+struct factor {
+    size_t field;
+    int64_t offset;
+};
+
 /* Its numbers are `members` times the values of its factors. */
 struct named_field {
     struct span name;
     size_t members;
-    size_t factors[MOST_FACTORS]; /* earlier fields */
+    struct factor factors[MOST_FACTORS];
     size_t factor_count;
     bool is_length; /* it is a factor of a later field */
 };
@@ -86,7 +92,8 @@ enum built {
     BUILT_HEAD, /* after this and the next, `fields` and `line` hold until another is added */
     BUILT_WHOLE,
     BUILT_BAD_LENGTH,
-    BUILT_NOTHING, /* the head makes every record empty */
+    BUILT_BAD_LIST, /* the lengths of `field` come to less than 0, or to too many */
+    BUILT_NOTHING,  /* the head makes every record empty */
 };
 
 struct record_builder record_builder_make(const struct record_format *format);

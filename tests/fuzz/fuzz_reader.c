@@ -26,7 +26,7 @@ static const struct command {
     {"value subtract:{s} {a}", {.record = "m s*m a*2", .count_line = true}},
     {"", {0}},
     {"value bachet:{k}", {.head = "t k"}},
-    {"value nim", {.head = "k", .record = "a*k n p*n*k*2"}},
+    {"value nim", {.head = "k", .record = "a*k n p*(n-1)*k*2"}},
 };
 
 /* All that a run shows. */

@@ -55,6 +55,8 @@ static void add_word(struct row *row, struct span word, const struct layout *lay
             row->joined.bytes[i] = MEMBER_JOINT;
     if (layout->numbers & bit && row->problem.length == 0)
         field_diagnose(span_skip(text_span(&row->joined), start), &row->problem);
+    else if (layout->used & bit && !span_is_rule(word) && field_has_padded_group(word))
+        object(row, word, "may be one number or a list; remove its commas, or its leading zeros");
 }
 
 /* A cell of several words is one field to a placeholder, and otherwise as many heaps. */
@@ -63,10 +65,13 @@ static void add_cell(struct row *row, struct span cell, const struct layout *lay
     start_field(row);
     add_word(row, syntax_next_word(&cell), layout);
     for (struct span word; (word = syntax_next_word(&cell)).length > 0;) {
-        if (layout->picks)
-            text_append_char(&row->joined, MEMBER_JOINT);
-        else
+        /* The list 1, 3, 4 has its own joints. A name that is only shown keeps its spaces. */
+        bool is_joined = words_end_with(text_span(&row->joined), ',') &&
+                         layout->used & ~layout->numbers & field_bit(row->count - 1);
+        if (!layout->picks)
             start_field(row);
+        else if (!is_joined)
+            text_append_char(&row->joined, MEMBER_JOINT);
         add_word(row, word, layout);
     }
 }

@@ -57,12 +57,14 @@ static bool find_field(const struct record_format *format, struct span name,
     return true;
 }
 
-static bool read_placeholder(struct parser *parser, struct span written)
+static bool read_placeholder(struct parser *parser, struct span written, struct span rest)
 {
     struct span name = {written.start + 1, written.length - 2};
-    struct segment segment = {.slot = SLOT_FIELD,
-                              .in_parameter = parser->in_parameter || parser->rule_depth > 0,
-                              .in_rule = parser->rule_depth > 0};
+    bool in_rule = parser->rule_depth > 0;
+    struct segment segment = {
+        .slot = SLOT_FIELD,
+        .in_parameter = parser->in_parameter || in_rule,
+        .is_operand = in_rule && !(written.start[-1] == '[' && words_start_with(rest, ']'))};
     if (find_field(parser->format, name, &segment)) {
         template_add(parser->template, segment);
         return true;
@@ -76,7 +78,7 @@ static bool read_placeholder(struct parser *parser, struct span written)
         }
         suggestion_consider(&suggestion, slot_names[segment.slot]);
     }
-    if (segment.in_rule && span_holds(name, ','))
+    if (in_rule && span_holds(name, ','))
         return complain("%s is no placeholder; a rule writes a list in square brackets",
                         quote(written).string);
     if (suggestion_is_close(&suggestion))
@@ -139,9 +141,10 @@ static bool read_segments(struct parser *parser, struct span rest)
         const char *close = memchr(rest.start, '}', rest.length);
         if (!close)
             return complain("the { of %s in %s is not closed", quote(rest).string, parser->place);
-        if (!read_placeholder(parser, words_between(rest.start, close + 1)))
+        struct span written = words_between(rest.start, close + 1);
+        rest = span_skip(rest, written.length);
+        if (!read_placeholder(parser, written, rest))
             return false;
-        rest = words_between(close + 1, words_end(rest));
     }
     return true;
 }
@@ -171,7 +174,7 @@ static void append_field(const struct segment *segment, struct span field, struc
     for (bool more = field.length > 0; more;) {
         struct span member;
         more = span_cut(field, MEMBER_JOINT, &member, &field);
-        if (segment->in_rule && !words_are_digits(member))
+        if (segment->is_operand && !words_are_digits(member))
             text_format(out, "(%.*s)", (int)member.length, member.start);
         else
             text_append(out, member);

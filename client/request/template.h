@@ -28,7 +28,7 @@ struct segment {
     size_t field;            /* SLOT_FIELD and SLOT_HEAD: from 0 */
     const struct text *head; /* SLOT_HEAD: the fields, which are read later */
     bool in_parameter; /* of a game, or in an option's value: there a list is joined by commas */
-    bool in_rule;      /* which is such a parameter */
+    bool is_operand;   /* in a rule, which is such a parameter, unless it is alone in [ ] */
 };
 
 struct template

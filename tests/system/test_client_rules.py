@@ -49,6 +49,20 @@ def test_placeholders_inside_a_rule():
     assert answers("value", "rule(n -> n-{1}) {2}", input="2+1,3\n2+1,2") == ["1", "0"]
 
 
+@pytest.mark.parametrize("cell", ["1 3 4", "1,3,4", "1, 3, 4", "1,3,2^2"])
+@pytest.mark.parametrize("game", ["rule(n -> n-k for k in [{1}])", "subtract:{1}"])
+def test_a_cell_may_hold_a_list(game, cell):
+    assert answers("value", game, "{2}", input=f'"{cell}",6\n"{cell}",7\n') == ["2", "0"]
+
+
+def test_a_cell_is_a_list_only_where_one_is_meant():
+    assert answers("value", "rule(n -> n-k for k in {1})", "{2}", input='"[1, 3, 4]",6') == ["2"]
+    done = local("value", "rule(n -> n-k for k in 1..min(n, {1}))", "{2}", input='"2,500",7')
+    assert (done.returncode, done.stdout) == (2, "error\n")
+    done = local("value", "rule(n -> n-k for k in [{1}])", "{2}", input='"1,002",7')
+    assert done.stdout == "error\n" and "one number or a list" in done.stderr
+
+
 def test_a_graph_in_the_head_may_be_long():
     size = 200_000
     text = f"{size}\n" + " ".join(str(vertex - 1) for vertex in range(size)) + "\n5\n8\n"

@@ -175,6 +175,12 @@ static void read_header(struct guesser *guess, struct names names)
     guess->header = header;
 }
 
+/* The 1 of `Case 1:` or `Test 1.` is none. */
+static bool may_be_heap(struct span field)
+{
+    return is_value(field) && !is_one_of(words_end(field)[-1], ":.)");
+}
+
 /*
  * Appends the placeholders for the current row's heaps. Its first `unnamed` columns are none. If
  * the header does not cover the row, any placeholders might drop a heap, so it appends nothing.
@@ -186,7 +192,7 @@ static void advise_picks(struct guesser *guess, const struct header *header, siz
     if (cells->count > MOST_ADVISED || cells->count <= cells->margin + unnamed)
         return;
     size_t first = cells->margin + unnamed;
-    uint64_t picks = fields_that(is_value, cells) >> first << first;
+    uint64_t picks = fields_that(may_be_heap, cells) >> first << first;
     if (guess->rows->layout->has_game)
         picks |= field_bit(first);
     if (header) {

@@ -67,16 +67,21 @@ struct span query_find_game(struct span games, struct span game)
     return span_of("");
 }
 
+bool query_lacks_heaps(const struct query *query)
+{
+    const struct scanner game = scanner_first_game(query->operands);
+    return !words_look_numeric(game.word) && span_skip_blanks(game.rest).length == 0;
+}
+
 bool query_reads_records(const struct query *query)
 {
     if (!query->verb)
         return false;
     if (template_has_placeholder(query->rest))
         return true;
-    const struct scanner game = scanner_first_game(query->operands);
     switch (query->verb->operand) {
     case OPERAND_POSITION:
-        return !words_look_numeric(game.word) && span_skip_blanks(game.rest).length == 0;
+        return query_lacks_heaps(query);
     case OPERAND_NUMBER:
     case OPERAND_NUMBERS:
         return query->operands.length == 0;

@@ -23,6 +23,9 @@ struct span query_game_name(struct span game);
 /* The item of a reply to `describe` that lists this game's name, or an empty span. */
 struct span query_find_game(struct span games, struct span game);
 
+/* Whether nothing follows the game of its position. */
+bool query_lacks_heaps(const struct query *query);
+
 /* Whether it lacks its heaps or holds a placeholder. */
 bool query_reads_records(const struct query *query);
 

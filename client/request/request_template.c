@@ -14,11 +14,17 @@ static bool uses_field(const struct template *words, size_t field)
     return false;
 }
 
-/* A length is there only to be read, so it is left out. */
+/* Whether the request could still take this field. A length is there only to be read. */
+static bool is_spare(const struct template *words, const struct record_format *format, size_t field)
+{
+    size_t named = format->head_count + field;
+    return !uses_field(words, field) && !(named < format->count && format->fields[named].is_length);
+}
+
 static void append_named_fields(struct template *words, const struct record_format *format)
 {
     for (size_t field = 0; field < record_format_width(format); field++)
-        if (!format->fields[format->head_count + field].is_length && !uses_field(words, field)) {
+        if (is_spare(words, format, field)) {
             template_add(words, (struct segment){.text = span_of(" ")});
             template_add(words, (struct segment){.slot = SLOT_FIELD, .field = field});
         }
@@ -63,6 +69,21 @@ static struct layout find_layout(const struct request_template *template, const 
     return layout;
 }
 
+static bool complain_of_no_heap(const struct template *words, const struct record_format *format)
+{
+    static const char cause[] =
+        "the game has no heap after it, since a request with placeholders gets no other fields";
+    size_t field = 0;
+    while (!is_spare(words, format, field))
+        field++;
+    if (record_format_width(format) == 0)
+        return complain("%s; add one, as in '{%zu}'", cause, field + 1);
+    if (field == record_format_width(format))
+        return complain("%s; give --record a field for the heap", cause);
+    struct span name = format->fields[format->head_count + field].name;
+    return complain("%s; add one, as in '{%.*s}'", cause, (int)name.length, name.start);
+}
+
 bool request_template_read(struct request_template *template, struct span words,
                            const struct record_format *format, size_t shown, bool sized)
 {
@@ -77,6 +98,8 @@ bool request_template_read(struct request_template *template, struct span words,
     struct query query = query_read(words);
     template->takes_position = query.verb->operand == OPERAND_POSITION;
     template->layout = find_layout(template, &query, shown);
+    if (picks && template->takes_position && !template->layout.numbers && query_lacks_heaps(&query))
+        return complain_of_no_heap(&template->words, format);
     return true;
 }
 

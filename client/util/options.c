@@ -246,7 +246,10 @@ bool options_suit(const struct options *options, enum mode mode)
 {
     for (size_t i = 0; i < options_count; i++)
         if (options->given >> i & 1 && !(options_table[i].modes & mode))
-            return complain("%s has no meaning %s", options_table[i].name, mode_name(mode));
+            return complain("%s has no meaning %s%s", options_table[i].name, mode_name(mode),
+                            options_table[i].letter == 'o'
+                                ? "; it is for plot, so save other output with > FILE"
+                                : "");
     return true;
 }
 

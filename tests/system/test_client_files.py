@@ -247,6 +247,12 @@ def test_labelled_rows_are_not_all_taken_for_headers():
     ]
 
 
+@pytest.mark.parametrize("label", ["Case 1:", "Case #1:", "Test 1."])
+def test_the_number_in_a_label_is_not_advised_as_a_heap(label):
+    assert refusal("classify", "wythoff", input=f"{label} 3 5\n").endswith("with '{3}' '{4}'\n")
+    assert answers("classify", "wythoff", "{3}", "{4}", input=f"{label} 3 5\n") == ["P"]
+
+
 @pytest.mark.parametrize("game", ["nim", "wythoff"])
 def test_an_unannounced_count_is_not_answered(game):
     done = local("classify", game, input="2\n1 2\n0 0\n")

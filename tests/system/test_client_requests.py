@@ -90,6 +90,7 @@ def test_quiet_takes_exactly_one_record():
         ("--count-line --no-count-line classify nim", "does not go with"),
         ("--sized classify nim 1", "--sized has no meaning when the arguments are a whole request"),
         ("--count-line", "give a verb and a game"),
+        ("values upto=5 kayles -o b.txt", "with > FILE"),
         ("--separator comma classify nim", "--separator takes a mark"),
         ("--until= classify nim", "--until takes a record"),
         ("-i missing classify nim", "cannot read missing: No such file"),

@@ -16,15 +16,22 @@ struct span record_field(struct span fields, size_t index)
     return field;
 }
 
+bool record_format_spells(const struct record_format *format, size_t field, struct span name)
+{
+    struct span known = format->fields[field].name;
+    return known.length == name.length && !memcmp(known.start, name.start, name.length);
+}
+
 bool record_format_find(const struct record_format *format, struct span name, size_t *field)
 {
-    /* Letter case counts: a problem's statement may use both n and N. */
-    for (*field = 0; *field < format->count; ++*field) {
-        struct span known = format->fields[*field].name;
-        if (known.length == name.length && !memcmp(known.start, name.start, name.length))
-            return true;
-    }
-    return false;
+    bool found = false;
+    for (size_t i = 0; i < format->count; i++)
+        if (span_matches(format->fields[i].name, name) &&
+            (!found || record_format_spells(format, i, name))) {
+            *field = i;
+            found = true;
+        }
+    return found;
 }
 
 static bool is_name(struct span name)
@@ -81,7 +88,8 @@ static bool read_field(struct record_format *format, struct span word, const cha
     bool has_factor = span_cut(word, '*', &field.name, &rest);
     if (!is_name(field.name))
         return complain("%s: %s is not NAME or NAME*LENGTH", option, quote(word).string);
-    if (record_format_find(format, field.name, &earlier))
+    if (record_format_find(format, field.name, &earlier) &&
+        record_format_spells(format, earlier, field.name))
         return complain("%s: two fields are named %s", option, quote(field.name).string);
     for (struct span length; has_factor;) {
         has_factor = span_cut(rest, '*', &length, &rest);

@@ -74,7 +74,11 @@ static inline size_t record_format_width(const struct record_format *format)
 bool record_format_read(struct record_format *format, const char *head, const char *record);
 void record_format_free(struct record_format *format);
 
+/* Letter case counts only where two names need it: a problem's statement may use both n and N. */
 bool record_format_find(const struct record_format *format, struct span name, size_t *field);
+
+/* Whether the field has this very name, letter case included. */
+bool record_format_spells(const struct record_format *format, size_t field, struct span name);
 
 /* Builds the head and then the records of a format, of numbers that come one by one. */
 struct record_builder {

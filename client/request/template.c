@@ -38,12 +38,13 @@ void template_add(struct template *template, struct segment segment)
         template->field_count = segment.field + 1;
 }
 
-/* Numbers count the record's own fields. */
-static bool find_field(const struct record_format *format, struct span name,
+/* Numbers count the record's own fields. A field named Heap must not hide the slot {heap}. */
+static bool find_field(const struct record_format *format, struct span name, bool is_slot,
                        struct segment *segment)
 {
     size_t number = 0;
-    if (record_format_find(format, name, &number)) {
+    if (record_format_find(format, name, &number) &&
+        (!is_slot || record_format_spells(format, number, name))) {
         bool in_head = number < format->head_count;
         segment->slot = in_head ? SLOT_HEAD : SLOT_FIELD;
         segment->field = in_head ? number : number - format->head_count;
@@ -53,6 +54,7 @@ static bool find_field(const struct record_format *format, struct span name,
     size_t width = record_format_width(format);
     if (!words_to_count(name, &number) || number == 0 || (width > 0 && number > width))
         return false;
+    segment->slot = SLOT_FIELD;
     segment->field = number - 1;
     return true;
 }
@@ -62,21 +64,17 @@ static bool read_placeholder(struct parser *parser, struct span written, struct 
     struct span name = {written.start + 1, written.length - 2};
     bool in_rule = parser->rule_depth > 0;
     struct segment segment = {
-        .slot = SLOT_FIELD,
+        .slot = SLOT_CASE,
         .in_parameter = parser->in_parameter || in_rule,
         .is_operand = in_rule && !(written.start[-1] == '[' && words_start_with(rest, ']'))};
-    if (find_field(parser->format, name, &segment)) {
-        template_add(parser->template, segment);
-        return true;
-    }
     struct suggestion suggestion = {.word = name};
     enum slot end = parser->is_request ? SLOT_COUNT : SLOT_END;
-    for (segment.slot = SLOT_CASE; segment.slot < end; segment.slot++) {
-        if (span_is(name, slot_names[segment.slot])) {
-            template_add(parser->template, segment);
-            return true;
-        }
+    for (; segment.slot < end && !span_is(name, slot_names[segment.slot]); segment.slot++)
         suggestion_consider(&suggestion, slot_names[segment.slot]);
+    bool is_slot = segment.slot < end;
+    if (find_field(parser->format, name, is_slot, &segment) || is_slot) {
+        template_add(parser->template, segment);
+        return true;
     }
     if (in_rule && span_holds(name, ','))
         return complain("%s is no placeholder; a rule writes a list in square brackets",

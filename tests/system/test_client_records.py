@@ -70,6 +70,9 @@ LAYOUTS = [
     ("value nim --record 'n a*(n-1)*2'", "3|1 2|4 8|1|2|1 2", "15|0|3"),
     ("value nim --record 'n a*(n+1)'", "0 5|1 1 2", "5|3"),
     ("value nim --record 'n a*(n-1)' --until 0", "2 5|0|x", "5"),
+    ("value 'bachet:{k}' '{A}' --record 'N K a*n'", "1 3 6", "2"),
+    ("value 'bachet:{N}' '{n}' --record 'n N'", "6 3", "2"),
+    ("move nim --record Heap --win '{Heap} {heap}'", "5", "5 1"),
 ]
 
 PHRASES = [

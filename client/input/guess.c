@@ -545,6 +545,9 @@ void guess_weigh_number(struct guesser *guess, struct span number)
     }
     if (!guess->weighs_count || guess->other_ended)
         return;
+    /* A wrong length may take in the whole input, and a long record is no terminator. */
+    if (guess->other.fields.length > MIB)
+        guess->other.fields.length = MIB;
     enum built built = record_builder_add(&guess->other, number, 0);
     guess->other_ended = (built != BUILT_PART || guess->other_lacks == 0) &&
                          rows_is_terminator(guess->rows, text_span(&guess->other.fields));

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "client/input/rows.h"
+#include "client/input/guess.h"
 
 #define BYTES(literal) ((struct span){(literal), sizeof(literal) - 1})
 
@@ -130,12 +130,30 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
     text_free(&text);
 }
 
+/* If the 1 is a count, the next number is a length that takes in all the rest. */
+TEST(weighing_a_count_keeps_memory_flat)
+{
+    struct record_format format;
+    assert_true(record_format_read(&format, NULL, "n a*n"));
+    struct rows rows = {0};
+    struct guesser guess = guess_make(&rows, &format, true);
+    for (int i = 0; i < 500000; i++) {
+        guess_weigh_number(&guess, span_of("1"));
+        guess_weigh_number(&guess, span_of("999999999"));
+    }
+    assert_true(guess.weighs_count);
+    assert_true(guess.other.fields.length < 2 * MIB);
+    guess_free(&guess);
+    record_format_free(&format);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_decodes_alike_however_it_is_cut),
         cmocka_unit_test(plain_lines_split_as_any_other_does),
         cmocka_unit_test(no_punctuation_joins_cuts_or_drops_a_number),
+        cmocka_unit_test(weighing_a_count_keeps_memory_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

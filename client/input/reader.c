@@ -1,6 +1,7 @@
 /* Makes records of the rows. */
 #include "client/input/reader.h"
 
+#include "client/input/cells.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
@@ -123,6 +124,7 @@ static enum reading give_up(struct record_reader *reader, struct record *record,
 {
     const struct record_builder *builder = &reader->builder;
     reader->stopped = true;
+    reader->problem.length = 0;
     if (builder->missing > 0 && rows_is_terminator(&reader->rows, text_span(&builder->fields)))
         return READING_ENDED;
     va_list arguments;
@@ -154,6 +156,11 @@ static bool add_number(struct record_reader *reader, struct span number, struct 
     struct record_builder *builder = &reader->builder;
     size_t line = reader->rows.row.line;
     guess_weigh_number(&reader->guess, number);
+    if (builder->missing == 0)
+        reader->problem.length = 0;
+    /* The row's problem belongs to the record that has the number at fault. */
+    if (reader->rows.row.problem.length > 0 && reader->problem.length == 0)
+        field_diagnose(number, &reader->problem);
     switch (record_builder_add(builder, number, line)) {
     case BUILT_PART:
         if (builder->fields.length <= LONGEST_MIB * MIB)
@@ -167,7 +174,8 @@ static bool add_number(struct record_reader *reader, struct span number, struct 
         *reading = start_rows(reader, record);
         break;
     case BUILT_WHOLE:
-        *record = (struct record){builder->line, text_span(&builder->fields), span_of("")};
+        *record = (struct record){builder->line, text_span(&builder->fields),
+                                  text_span(&reader->problem)};
         reader->stopped = rows_is_terminator(&reader->rows, record->fields);
         *reading = reader->stopped ? READING_ENDED : READING_WHOLE;
         break;
@@ -207,7 +215,8 @@ static enum reading next_built_record(struct record_reader *reader, struct recor
             reading = guess_next_row(&reader->guess);
             if (reading != READING_WHOLE)
                 return reading == READING_ENDED ? end_building(reader, record) : reading;
-            if (row->problem.length > 0 && !row->countable)
+            /* A fault in the head would spoil every record. */
+            if (row->problem.length > 0 && (!row->countable || reader->builder.in_head))
                 return give_up(reader, record, row->line, "%.*s", (int)row->problem.length,
                                row->problem.bytes);
             reader->unread = row->fields;

@@ -70,6 +70,10 @@ def test_a_graph_in_the_head_may_be_long():
     assert answers("classify", rule, "--head", "n next*n", input=text) == ["N", "P"]
 
 
+def test_a_flat_list_is_told_its_indices():
+    assert "e[2*i]" in refusal("value", "rule(v -> b for a, b in [0, 1, 1, 2] if a == v)", "0")
+
+
 def test_a_list_in_braces_is_told_its_brackets():
     assert "square brackets" in refusal("value", "rule(n -> n-k for k in {n/2, 1})", "5")
 

@@ -391,8 +391,9 @@ static struct rule_node compile_for(struct rule_compiler *compiler, const struct
         item = item_of(compiler, source, list.shape);
     }
     if (loop.b > 1 && !item.lists && !item.is_open && item.tuple != loop.b)
-        FAIL(compiler, tree, "there are %u names, but each item is %s", loop.b,
-             shape_name(compiler, item));
+        FAIL(compiler, tree, "there are %u names, but each item is %s%s", loop.b,
+             shape_name(compiler, item),
+             item.tuple ? "" : ": index a flat list, as in e[2*i] and e[2*i+1]");
     loop.number = (int64_t)compiler->variables;
     for (const struct rule_tree *name = tree->first; name != source; name = name->next)
         declare_variable(compiler, name, loop.b > 1 ? item_of(compiler, name, item) : item);

@@ -412,7 +412,7 @@ static bool read_separator_line(struct dialect *dialect, struct span text)
 }
 
 /* A row such as 100,200 is no longer in doubt if one such as 3,4 follows. */
-static void weigh_commas(struct guesser *guess)
+static void look_for_commas(struct guesser *guess)
 {
     struct rows *rows = guess->rows;
     struct rows ahead = rows_copy(rows);
@@ -437,7 +437,7 @@ enum reading guess_next_row(struct guesser *guess)
         if (!guess->in_data && read_separator_line(&guess->rows->dialect, row->text))
             continue;
         if (row->doubts_commas && !guess->weighed_commas)
-            weigh_commas(guess);
+            look_for_commas(guess);
         if (row->is_blank) {
             skip_comment(guess, row);
             continue;

@@ -66,7 +66,7 @@ static bool read_factor(struct record_format *format, struct named_field *field,
     if (words_to_count(length, &number) && number > 0)
         return !__builtin_mul_overflow(field->members, number, &field->members) ||
                complain("%s: %s is too long", option, quote(field->name).string);
-    struct factor factor = {0};
+    struct length_factor factor = {0};
     if (!record_format_find(format, take_offset(length, &factor.offset), &factor.field) ||
         named_field_is_list(&format->fields[factor.field]))
         return complain("%s: the length %s of %s must be an earlier field of one number, written "
@@ -143,7 +143,7 @@ static size_t length_of(const struct record_builder *builder, const struct named
 {
     size_t length = field->members;
     for (size_t i = 0; i < field->factor_count; i++) {
-        const struct factor *factor = &field->factors[i];
+        const struct length_factor *factor = &field->factors[i];
         int64_t value = (int64_t)builder->lengths[factor->field] + factor->offset;
         if (value < 0)
             return SIZE_MAX;

@@ -37,7 +37,7 @@ enum {
 };
 
 /* The value of an earlier field, with a number added, as in (n-1). */
-struct factor {
+struct length_factor {
     size_t field;
     int64_t offset;
 };
@@ -46,7 +46,7 @@ struct factor {
 struct named_field {
     struct span name;
     size_t members;
-    struct factor factors[MOST_FACTORS];
+    struct length_factor factors[MOST_FACTORS];
     size_t factor_count;
     bool is_length; /* it is a factor of a later field */
 };

@@ -84,7 +84,7 @@ libcore_a_SOURCES = \
 	common/solver/graph.c common/solver/graph.h \
 	common/solver/infer_move.c \
 	common/solver/misere.c \
-	common/solver/move_list.c \
+	common/solver/moves.c \
 	common/solver/pattern.c \
 	common/solver/quotient.c common/solver/quotient.h \
 	common/solver/quotient_candidate.c common/solver/quotient_candidate.h \
@@ -96,7 +96,7 @@ libcore_a_SOURCES = \
 	common/solver/search.c \
 	common/solver/solver.c common/solver/solver.h \
 	common/solver/starts.c common/solver/starts.h \
-	common/solver/sums.c \
+	common/solver/sum_counts.c \
 	common/solver/totals.c common/solver/totals.h \
 	common/protocol/core.c common/protocol/core.h \
 	common/protocol/request.c common/protocol/request.h \

@@ -65,7 +65,7 @@ static struct number count_sums(struct starts *starts, struct sum_query query)
     struct histogram histogram = {.work = work};
     totals_histogram(starts, &histogram);
     query.unordered &= histogram_of_heaps(&histogram).word > 1; /* else there is only one order */
-    return sums_count(&histogram, &query);
+    return totals_sums(&histogram, &query);
 }
 
 static void write_result(struct work *work, struct number result, struct number modulus)

@@ -18,7 +18,7 @@ static void answer_pattern(struct work *work, struct request *request)
     const struct start_range range = {.upto = option_number(work, request, &option_upto, fallback),
                                       .bounded = true};
     struct starts starts = starts_listed(&solver, &game, range);
-    pattern_report(&starts);
+    totals_pattern(&starts);
 }
 
 const struct verb pattern_verb = {

@@ -243,7 +243,7 @@ static void report_sparse_space(const struct survey *survey)
     reply_step(work, "sparse mask=0x%" PRIx32 " rare=%zu last=%zu", best, rare, last);
 }
 
-void pattern_report(struct starts *starts)
+void totals_pattern(struct starts *starts)
 {
     struct work *work = starts->solver->work;
     const struct survey survey = tabulate(starts);

@@ -98,7 +98,7 @@ struct sequence *solver_misere_losers(struct solver *solver, const struct positi
 /* The most steps that a quotient may cost for this request's search=. */
 uint64_t solver_quotient_budget(const struct work *work);
 
-/* In move_list.c. The moves come in runs, as a game's do, and say where in the position they lie.
+/* In moves.c. The moves come in runs, as a game's do, and say where in the position they lie.
  */
 void solver_legal_moves(const struct position *position, struct move_sink *sink);
 void solver_winning_moves(const struct analysis *analysis, struct move_sink *sink);

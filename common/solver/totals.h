@@ -19,7 +19,7 @@ struct number totals_measure(struct starts *starts, enum measure measure);
 void totals_histogram(struct starts *starts, struct histogram *histogram);
 
 /* In pattern.c: writes the laws that the starts obey, one an item. The range is from 0. */
-void pattern_report(struct starts *starts);
+void totals_pattern(struct starts *starts);
 
 /* Which sums of starts are to be counted. */
 struct sum_query {
@@ -30,5 +30,5 @@ struct sum_query {
     struct number modulus; /* 0 for none */
 };
 
-/* In sums.c: how many such sums there are of the heaps of a histogram, which is used up. */
-struct number sums_count(struct histogram *histogram, const struct sum_query *query);
+/* In sum_counts.c: how many such sums there are of the heaps of a histogram, which is used up. */
+struct number totals_sums(struct histogram *histogram, const struct sum_query *query);

@@ -337,7 +337,7 @@ static void expect_digits(struct work *work, double digits)
     reply_expect(work, (size_t)digits);
 }
 
-struct number sums_count(struct histogram *histogram, const struct sum_query *query)
+struct number totals_sums(struct histogram *histogram, const struct sum_query *query)
 {
     struct work *work = histogram->work;
     struct spectrum spectrum = {work, query, .heaps = histogram_of_heaps(histogram)};

@@ -12,6 +12,7 @@
 enum {
     /* How soon a waiter looks again at the table's length and at its own budget. */
     WAIT_NANOSECONDS = 2000000,
+    TURN_NANOSECONDS = 5000000,
     /* What malloc and the index spend on a table, beyond the bytes asked for. */
     ENTRY_OVERHEAD = 96,
 };
@@ -35,6 +36,7 @@ struct table_entry {
     struct table_name name; /* first, since the cache's index holds names */
     void *_Atomic items;
     atomic_size_t length;
+    _Atomic uint64_t awaited_since; /* 0 if nobody has waited for the present builder */
 
     /* Under the cache's lock. */
     size_t holders;
@@ -274,7 +276,10 @@ static bool claim(struct table *table)
         struct sharing *sharing = table->entry->builder->budget->sharing;
         if (sharing)
             sharing->hurry(sharing);
-        uint64_t until = clock_now() + WAIT_NANOSECONDS;
+        const uint64_t now = clock_now();
+        if (table->entry->awaited_since == 0)
+            table->entry->awaited_since = now;
+        const uint64_t until = now + WAIT_NANOSECONDS;
         const struct timespec deadline = {(time_t)(until / CLOCK_SECOND),
                                           (long)(until % CLOCK_SECOND)};
         pthread_cond_timedwait(&cache->build_ended, &cache->lock, &deadline);
@@ -292,6 +297,7 @@ static void unclaim(struct table *table)
     struct table_cache *cache = table->work->tables->cache;
     pthread_mutex_lock(&cache->lock);
     table->entry->builder = NULL;
+    table->entry->awaited_since = 0;
     table->building = false;
     TAILQ_REMOVE(&cache->being_built, table->entry, link);
     pthread_cond_broadcast(&cache->build_ended);
@@ -383,6 +389,18 @@ void table_build(struct work *work, struct table *table,
     } else {
         work_charge(work, WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */
     }
+}
+
+void table_take_turns(struct work *work, struct table *table)
+{
+    assert(table->building);
+    const uint64_t since = table->entry->awaited_since;
+    if (since == 0 || clock_now() < since + TURN_NANOSECONDS)
+        return;
+    unclaim(table);
+    nanosleep(&(struct timespec){.tv_nsec = TURN_NANOSECONDS}, NULL);
+    while (!claim(table))
+        work_charge(work, WAIT_NANOSECONDS);
 }
 
 static void extend_to(struct work *work, struct table *table, void *argument)

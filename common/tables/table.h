@@ -94,6 +94,12 @@ void *table_state(const struct table *table);
 /* The array, with room for `count` items. It may move; what it held stays, and the rest is zero. */
 void *table_reserve(struct work *work, struct table *table, size_t count, size_t size);
 
+/*
+ * For a builder whose work may be of no use to those who wait: now and then it lets them build
+ * instead. Call it often, where the state is fit for another builder.
+ */
+void table_take_turns(struct work *work, struct table *table);
+
 /* Lets readers see the first `length` units. It costs a single store. */
 void table_publish(struct table *table, size_t length);
 

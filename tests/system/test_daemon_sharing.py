@@ -103,6 +103,16 @@ def test_a_paused_job_builds_on_for_whoever_waits_for_its_table(start_daemon):
         assert watcher.stats()["requests_period"] == 0
 
 
+def test_a_modest_state_of_a_rule_does_not_wait_for_a_huge_one(start_daemon):
+    daemon = start_daemon(PATIENT + "workers = 2;")
+    rule = "rule(n, m -> (n-k, m) for k in 1..min(n, m) if gcd(n, k) == 1)"
+    with nothing_leaks(daemon) as watcher, daemon.connect() as huge:
+        huge.send(f"value search=1e9 {rule} 1000000/50000\n")
+        wait_until(lambda: watcher.stats()["table_reached"] > 0, "the table to be built")
+        assert watcher.ask(f"classify {rule} 50/1") == "ok P"
+        assert not has_reply(huge)
+
+
 def wait_for_hog(watcher):
     wait_until(lambda: watcher.stats()["tables_bytes"] > 970 * MIB, "the table to be booked")
 

@@ -377,7 +377,7 @@ static bool try_top(struct rule_solver *solver)
     return true;
 }
 
-static void solve_goal(struct work *work UNUSED, struct table *table UNUSED, void *argument)
+static void solve_goal(struct work *work, struct table *table, void *argument)
 {
     struct rule_solver *solver = argument;
     const struct rule_memo *memo = &solver->game->shared->memo;
@@ -385,6 +385,7 @@ static void solve_goal(struct work *work UNUSED, struct table *table UNUSED, voi
     memcpy(goal.state, solver->goal, memo->width * sizeof *goal.state);
     push(solver, &goal);
     while (solver->count > 0) {
+        table_take_turns(work, table);
         memcpy(&solver->top, entry_at(solver, solver->count - 1), solver->entry_size);
         if (rule_memo_cell(memo, solver->top.state) || try_top(solver))
             solver->count--;

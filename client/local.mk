@@ -44,7 +44,7 @@ libclient_a_SOURCES = \
 	client/plot/draw_svg.c \
 	client/plot/draw_text.c \
 	client/plot/plot.c client/plot/plot.h \
-	client/plot/plot_data.c client/plot/plot_data.h \
+	client/plot/plot_data.c \
 	client/prompt/commands.c client/prompt/commands.h \
 	client/prompt/completion.c \
 	client/prompt/prompt.c client/prompt/prompt.h \

@@ -173,12 +173,14 @@ static void try_part(struct inference *inference, const struct board_part *part)
         try_heaps(inference, part, text_span(&inference->input->heap));
         return;
     }
-    const size_t amounts = part->leaves ? 1 : list_length(text_span(&inference->input->take));
+    const size_t amounts =
+        part->leaves ? 1 : syntax_count_members(text_span(&inference->input->take));
     struct text heaps = {0};
     for (size_t i = 0; i < part->count; i++) {
         if (amounts <= 1)
             heaps.length = 0;
-        text_format(&heaps, "%s%zu", heaps.length > 0 ? "," : "", i + 1);
+        char digits[DECIMAL_WORD_SPACE];
+        syntax_add_member(&heaps, decimal_of_word(i + 1, digits));
         if (amounts <= 1 && (part->leaves || !span_is(board_size(part->heaps[i]), "0")))
             try_heaps(inference, part, text_span(&heaps));
     }

@@ -5,22 +5,7 @@
 
 #include "client/util/words.h"
 
-size_t list_length(struct span list)
-{
-    size_t length = 0;
-    for (struct span member; syntax_next_member(&list, &member);)
-        length++;
-    return length;
-}
-
-void list_add(struct text *list, struct span member)
-{
-    if (list->length > 0)
-        text_append_char(list, ',');
-    text_append(list, member);
-}
-
-bool list_sum(struct span list, size_t *sum)
+bool move_input_sum(struct span list, size_t *sum)
 {
     *sum = 0;
     for (struct span member; syntax_next_member(&list, &member);) {
@@ -139,10 +124,10 @@ static bool read_list(struct move_reader *reader, struct span first)
     struct text *list = list_for(reader, first);
     if (!list)
         return false;
-    list_add(list, first);
+    syntax_add_member(list, first);
     while (continues(reader->rest)) {
         next_token(&reader->rest);
-        list_add(list, next_token(&reader->rest));
+        syntax_add_member(list, next_token(&reader->rest));
     }
     if (reader->role != ROLE_SPLIT && reader->role != ROLE_LEAVE)
         reader->role = ROLE_BARE;
@@ -160,9 +145,9 @@ static void read_into(struct move_reader *reader)
         read_list(reader, next_token(&reader->rest));
     size_t named;
     size_t total;
-    if (list_sum(text_span(&whole), &named) && list_sum(text_span(pieces), &total) &&
+    if (move_input_sum(text_span(&whole), &named) && move_input_sum(text_span(pieces), &total) &&
         whole.length > 0 && named != total)
-        list_add(&reader->lists[ROLE_SOURCE], text_span(&whole));
+        syntax_add_member(&reader->lists[ROLE_SOURCE], text_span(&whole));
     text_free(&whole);
 }
 
@@ -173,7 +158,7 @@ static bool read_word(struct move_reader *reader, struct span word)
     if (role == ROLE_INTO) {
         read_into(reader);
     } else if (role == ROLE_BOTH) {
-        list_add(&reader->lists[ROLE_HEAP], span_of("1,2"));
+        syntax_add_member(&reader->lists[ROLE_HEAP], span_of("1,2"));
     } else if (role < ROLE_BARE) {
         reader->role = role;
     }
@@ -228,10 +213,10 @@ static void gather_leave(struct move_input *input, struct move_reader *reader, s
     size_t first = reader->bare_count;
     size_t numbers = 0;
     do
-        numbers += list_length(text_span(&reader->bare[--first]));
+        numbers += syntax_count_members(text_span(&reader->bare[--first]));
     while (first > 0 && (first > locating || numbers % start != 0));
     for (size_t i = first; i < reader->bare_count; i++) {
-        list_add(&input->leave, text_span(&reader->bare[i]));
+        syntax_add_member(&input->leave, text_span(&reader->bare[i]));
         reader->bare[i].length = 0;
     }
 }
@@ -247,10 +232,10 @@ static void reread_as_takes(struct move_input *input, const struct board *board)
 {
     const struct board_part *part = board_part(board, text_span(&input->part));
     size_t pile = 0;
-    if (!part || !part->pair || list_length(text_span(&input->take)) != 1 ||
+    if (!part || !part->pair || syntax_count_members(text_span(&input->take)) != 1 ||
         !words_to_count(text_span(&input->heap), &pile) || pile == 1 || pile == 2)
         return;
-    list_add(&input->heap, text_span(&input->take));
+    syntax_add_member(&input->heap, text_span(&input->take));
     text_free(&input->take);
     input->comma_added = fill(&input->take, &input->heap);
 }
@@ -291,7 +276,7 @@ enum move_input_status move_input_read(struct move_input *input, const struct bo
     if (status == MOVE_INPUT_READ && !place_numbers(input, board, &reader))
         status = MOVE_INPUT_TOO_MANY_NUMBERS;
     if (reader.eats && input->take.length == 0)
-        list_add(&input->take, span_of("all"));
+        syntax_add_member(&input->take, span_of("all"));
     text_free(&reader.lists[ROLE_SOURCE]);
     for (size_t i = 0; i < MOST_BARE; i++)
         text_free(&reader.bare[i]);

@@ -41,12 +41,8 @@ void move_input_english(struct text *out, const struct board *board, struct span
 /* "1 3 2", or "2 1+4": the numbers alone. */
 void move_input_numbers(struct text *out, struct span move);
 
-/* Lists as the protocol writes them: members joined by commas. */
-size_t list_length(struct span list);
-void list_add(struct text *list, struct span member);
-
-/* Adds the members up. False if one of them is too large to count. */
-bool list_sum(struct span list, size_t *sum);
+/* Adds a list's members up. False if one of them is too large to count. */
+bool move_input_sum(struct span list, size_t *sum);
 
 /*
  * spell_move.c: the protocol's words for a typed move, once its part and its heaps are chosen.

@@ -12,10 +12,10 @@ static void add_implied_take(struct text *takes, const struct board_part *part, 
 {
     size_t whole;
     size_t kept;
-    if (part->independent && words_to_count(size, &whole) && list_sum(pieces, &kept))
+    if (part->independent && words_to_count(size, &whole) && move_input_sum(pieces, &kept))
         text_append_word(takes, whole > kept ? whole - kept : 0);
     else
-        list_add(takes, size);
+        syntax_add_member(takes, size);
 }
 
 /* One amount serves for every heap named, and "all" is the heap's size. */
@@ -31,10 +31,10 @@ void spell_takes(const struct move_input *input, const struct board_part *part, 
         if (amount.length == 0)
             add_implied_take(takes, part, size, text_span(&input->split));
         else
-            list_add(takes, span_is(amount, "all") ? size : amount);
+            syntax_add_member(takes, span_is(amount, "all") ? size : amount);
     }
     if (amounts.length > 0)
-        list_add(takes, amounts);
+        syntax_add_member(takes, amounts);
 }
 
 /* Plain numbers are joined into starts, as they are in a position. False if some are left over. */
@@ -46,7 +46,7 @@ static bool add_pieces(struct text *pieces, struct span list, size_t start)
         if (plain && numbers % start != 0)
             text_format(pieces, "/%.*s", SPAN(member));
         else
-            list_add(pieces, member);
+            syntax_add_member(pieces, member);
         numbers += plain;
     }
     return numbers % start == 0;

@@ -6,8 +6,6 @@
 #include <stdio.h>
 
 #include "base/quote.h"
-#include "client/plot/chart.h"
-#include "client/plot/plot_data.h"
 #include "client/util/words.h"
 
 static bool read_bound(struct dialogue *dialogue, struct span key, struct span numeral,

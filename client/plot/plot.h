@@ -1,8 +1,25 @@
 /* Pictures of losing positions and Grundy values. */
 #pragma once
 
-#include "client/link/link.h"
-#include "client/util/console.h"
+#include "client/plot/chart.h"
+#include "client/terminal/board.h"
 
 /* `words` are those after `plot`. */
 enum status plot_run(struct link *link, const struct options *options, struct span words);
+
+enum {
+    PLOT_MOST_SPAN = 10000000 /* of upto - from */
+};
+
+struct plot {
+    struct dialogue dialogue;
+    struct board board; /* a game without heaps */
+    uint64_t from;
+    uint64_t upto;
+    bool bounded; /* upto= was given */
+    struct canvas canvas;
+    struct chart chart;
+};
+
+/* Fills in the chart, which starts zeroed, or complains. Call chart_free() either way. */
+bool plot_data_fetch(struct plot *plot);

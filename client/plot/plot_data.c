@@ -1,5 +1,5 @@
-/* Asks the daemon for the points of a chart. */
-#include "client/plot/plot_data.h"
+/* Asks the daemon for the points of a chart. How a game's numbers are laid out decides which. */
+#include "client/plot/plot.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -48,6 +48,21 @@ bool syntax_next_member(struct span *list, struct span *member)
     return true;
 }
 
+size_t syntax_count_members(struct span list)
+{
+    size_t count = 0;
+    for (struct span member; syntax_next_member(&list, &member);)
+        count++;
+    return count;
+}
+
+void syntax_add_member(struct text *list, struct span member)
+{
+    if (list->length > 0)
+        text_append_char(list, ',');
+    text_append(list, member);
+}
+
 void scanner_advance(struct scanner *scanner)
 {
     const enum word_kind previous = scanner->kind;

@@ -35,6 +35,8 @@ struct span syntax_value(struct span words, const char *key);
 
 /* Takes the next member off a list such as "1,2". False when there are no more. */
 bool syntax_next_member(struct span *list, struct span *member);
+size_t syntax_count_members(struct span list);
+void syntax_add_member(struct text *list, struct span member);
 
 /* An accent may be on a small or a capital letter, or be a character of its own. */
 static inline bool syntax_is_misere(struct span word)

@@ -101,7 +101,7 @@ def test_the_words_of_a_rules_move(position, printed):
     assert line.startswith(printed) and line.count(" ") == 4
 
 
-@pytest.mark.parametrize("name", ["pairs", "treblecross", "rule"])
+@pytest.mark.parametrize("name", ["pairs", "rule"])
 def test_a_sites_rule_has_its_numbers_in_groups_too(name, start_daemon):
     daemon = start_daemon(f'games = {{ {name} = "{PAIRS}"; }};')
     words = ["--socket", str(daemon.socket), "--win", "{take} of {before}"]

@@ -85,11 +85,14 @@ def test_a_step_that_cannot_end_in_time_does_not_wait_for_a_worker(start_daemon)
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer maps terabytes")
 def test_jobs_wait_where_the_system_allows_few_threads(start_daemon):
-    daemon = start_daemon("workers = 2;", wrapper=["prlimit", f"--as={96 * MIB}"])
-    with nothing_leaks(daemon), ExitStack() as stack:
-        clients = send_each(stack, daemon, ["classify fibonacci F1000000"] * 40)
-        assert [client.read() for client in clients] == ["ok P"] * 40
-    assert "warning: cannot start a worker" in daemon.log()
+    daemon = start_daemon(PATIENT + "workers = 2;", wrapper=["prlimit", f"--as={96 * MIB}"])
+    with nothing_leaks(daemon) as watcher, daemon.connect() as late:
+        with ExitStack() as stack:
+            send_each(stack, daemon, [ENDLESS] * 20)
+            wait_until(lambda: "warning: cannot start a worker" in daemon.log(), "the last thread")
+            late.send(f"{MODEST}\n")
+            wait_for_stats(watcher, deferred=21)
+        assert late.read() == "ok P"
 
 
 def test_a_paused_job_builds_on_for_whoever_waits_for_its_table(start_daemon):

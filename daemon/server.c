@@ -103,18 +103,16 @@ static void finish_reload(struct task *task)
         notify_status(server, "READY=1\n");
 }
 
-static void on_reload(evutil_socket_t number, short what, void *argument)
+static void on_reload(evutil_socket_t number UNUSED, short what UNUSED, void *argument)
 {
-    (void)number, (void)what;
     struct server *server = argument;
     if (server->service.phase == PHASE_SERVING && server->reloads_wanted++ == 0)
         start_reload(server);
 }
 
 /* The first signal starts the stop. Its timer, or one more signal, moves it on by a phase. */
-static void on_stop(evutil_socket_t number, short what, void *argument)
+static void on_stop(evutil_socket_t number UNUSED, short what UNUSED, void *argument)
 {
-    (void)number, (void)what;
     struct server *server = argument;
     switch (server->service.phase) {
     case PHASE_SERVING:
@@ -134,16 +132,14 @@ static void on_stop(evutil_socket_t number, short what, void *argument)
     }
 }
 
-static void on_finished(evutil_socket_t fd, short what, void *argument)
+static void on_finished(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
 {
-    (void)fd, (void)what;
     struct server *server = argument;
     connections_collect(&server->service);
 }
 
-static void on_tick(evutil_socket_t fd, short what, void *argument)
+static void on_tick(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
 {
-    (void)fd, (void)what;
     struct server *server = argument;
     if (++server->ticks % TICKS_PER_LOG_BURST == 0)
         log_end_burst();
@@ -164,9 +160,8 @@ static void on_tick(evutil_socket_t fd, short what, void *argument)
 }
 
 /* The loop itself feeds the watchdog, so a loop that hangs is noticed. */
-static void on_watchdog(evutil_socket_t fd, short what, void *argument)
+static void on_watchdog(evutil_socket_t fd UNUSED, short what UNUSED, void *argument UNUSED)
 {
-    (void)fd, (void)what, (void)argument;
     systemd_notify("WATCHDOG=1");
 }
 

@@ -28,8 +28,6 @@ struct core *core_new(size_t memory_mib)
         abort();
     atomic_init(&core->memory.limit, memory_limit_for(memory_mib));
     core->tables = table_cache_new(&core->memory);
-    if (!core->tables)
-        abort();
     return core;
 }
 

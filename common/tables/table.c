@@ -196,7 +196,7 @@ struct table_cache *table_cache_new(struct memory *memory)
 {
     struct table_cache *cache = calloc(1, sizeof *cache);
     if (!cache)
-        return NULL;
+        abort();
     cache->reclaimer.reclaim = reclaim;
     cache->memory = memory;
     TAILQ_INIT(&cache->idle);
@@ -215,8 +215,6 @@ struct table_cache *table_cache_new(struct memory *memory)
 
 void table_cache_free(struct table_cache *cache)
 {
-    if (!cache)
-        return;
     reclaim(&cache->reclaimer, SIZE_MAX);
     cache->memory->reclaimer = NULL;
     pthread_cond_destroy(&cache->build_ended);

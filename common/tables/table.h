@@ -54,7 +54,7 @@ static inline struct table_access table_access_of(struct table_cache *cache)
     return (struct table_access){cache, 0, {game, sizeof game - 1}};
 }
 
-/* Installs itself as the account's reclaimer. NULL if the system has no memory. */
+/* Installs itself as the account's reclaimer. */
 struct table_cache *table_cache_new(struct memory *memory);
 void table_cache_free(struct table_cache *cache);
 size_t table_cache_count(struct table_cache *cache);

@@ -18,6 +18,7 @@ struct connection {
     struct pipeline pipeline; /* first, so that a pipeline leads to its connection */
     LIST_ENTRY(connection) link;
     int fd;
+    pid_t pid;
     struct event *readable;
     struct event *writable;
     struct event *check_timer; /* looks for what raises no event: a stall, or a hang-up */
@@ -50,10 +51,7 @@ static void connection_close(struct connection *connection)
 /* Names the other end for the log. */
 static void log_client(const struct connection *connection, enum log_level level, const char *what)
 {
-    struct ucred peer = {0};
-    socklen_t size = sizeof peer;
-    getsockopt(connection->fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
-    log_limited(level, "the client with pid %d %s", (int)peer.pid, what);
+    log_limited(level, "the client with pid %d %s", (int)connection->pid, what);
 }
 
 /* The end of input may be a half-close, from a client that still wants its replies. */
@@ -131,9 +129,8 @@ static void balance_memory(struct service *service)
     }
 }
 
-static void on_turn(evutil_socket_t fd, short what, void *argument)
+static void on_turn(evutil_socket_t fd UNUSED, short what, void *argument)
 {
-    (void)fd;
     struct connection *connection = argument;
     struct service *service = connection->pipeline.service;
     if (!take_turn(connection, what & EV_READ))
@@ -163,9 +160,8 @@ static bool has_stalled(struct connection *connection, uint64_t now)
 }
 
 /* It takes a turn too: a slow reader makes room long before the socket is called writable. */
-static void on_check(evutil_socket_t fd, short what, void *argument)
+static void on_check(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
 {
-    (void)fd, (void)what;
     struct connection *connection = argument;
     uint64_t now = clock_now();
     bool has_lingered = connection->linger_until && now >= connection->linger_until;
@@ -174,13 +170,14 @@ static void on_check(evutil_socket_t fd, short what, void *argument)
         connection_close(connection);
 }
 
-void connection_open(struct service *service, int fd, uid_t user)
+void connection_open(struct service *service, int fd, struct ucred peer)
 {
     struct connection *connection = allocated(calloc(1, sizeof *connection));
     struct event_base *events = service->events;
-    pipeline_init(&connection->pipeline, service, user,
+    pipeline_init(&connection->pipeline, service, peer.uid,
                   allocated(evtimer_new(events, on_turn, connection)));
     connection->fd = fd;
+    connection->pid = peer.pid;
     connection->readable =
         allocated(event_new(events, fd, EV_READ | EV_PERSIST, on_turn, connection));
     connection->writable =

@@ -38,21 +38,9 @@ static void refusals_clear(struct refusals *refusals)
         close_oldest(refusals);
 }
 
-static void on_lingered(evutil_socket_t fd, short what, void *refusals)
-{
-    (void)fd, (void)what;
-    refusals_clear(refusals);
-}
-
-static void refusals_init(struct refusals *refusals, struct event_base *events)
-{
-    *refusals = (struct refusals){.timer = allocated(evtimer_new(events, on_lingered, refusals))};
-}
-
-static void refusals_destroy(struct refusals *refusals)
+static void on_lingered(evutil_socket_t fd UNUSED, short what UNUSED, void *refusals)
 {
     refusals_clear(refusals);
-    event_free(refusals->timer);
 }
 
 static void refusals_add(struct refusals *refusals, int fd, const char *reply)
@@ -96,7 +84,7 @@ static int move_down(int fd)
 }
 
 /* Somebody is turned away: the newcomer, or a connection of a user who has more. */
-static void admit_when_full(struct listener *listener, int fd, uid_t user, const char *limit,
+static void admit_when_full(struct listener *listener, int fd, struct ucred peer, const char *limit,
                             size_t value)
 {
     struct service *service = listener->service;
@@ -104,8 +92,8 @@ static void admit_when_full(struct listener *listener, int fd, uid_t user, const
     snprintf(reply, sizeof reply, "err busy there is no room for another client: %s = %zu\n", limit,
              value);
     service->stats.clients_refused++;
-    if (connections_make_room(service, user, reply)) {
-        connection_open(service, move_down(fd), user);
+    if (connections_make_room(service, peer.uid, reply)) {
+        connection_open(service, move_down(fd), peer);
     } else {
         refusals_add(&listener->refusals, fd, reply);
         log_limited(LEVEL_WARNING, "refused a client: %s = %zu", limit, value);
@@ -122,11 +110,11 @@ static void admit(struct listener *listener, int fd, size_t descriptors)
     if (is_spare)
         refusals_clear(&listener->refusals); /* so that they hold just one of the spare ones */
     if (service->client_count >= service->settings->clients)
-        admit_when_full(listener, fd, peer.uid, "limits.clients", service->settings->clients);
+        admit_when_full(listener, fd, peer, "limits.clients", service->settings->clients);
     else if (is_spare)
-        admit_when_full(listener, fd, peer.uid, "the limit on open descriptors", descriptors);
+        admit_when_full(listener, fd, peer, "the limit on open descriptors", descriptors);
     else
-        connection_open(service, fd, peer.uid);
+        connection_open(service, fd, peer);
 }
 
 /* The socket stays readable after such an error, so trying again at once would spin. */
@@ -137,9 +125,8 @@ static void pause_accepting(struct listener *listener)
     event_add(listener->retry, &retry_pause);
 }
 
-static void on_acceptable(evutil_socket_t socket, short what, void *argument)
+static void on_acceptable(evutil_socket_t socket, short what UNUSED, void *argument)
 {
-    (void)what;
     struct listener *listener = argument;
     size_t descriptors = descriptor_limit();
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
@@ -153,9 +140,8 @@ static void on_acceptable(evutil_socket_t socket, short what, void *argument)
     }
 }
 
-static void on_retry(evutil_socket_t fd, short what, void *argument)
+static void on_retry(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
 {
-    (void)fd, (void)what;
     struct listener *listener = argument;
     if (event_add(listener->acceptable, NULL) != 0)
         pause_accepting(listener);
@@ -168,7 +154,8 @@ bool listener_open(struct listener *listener, struct service *service, int inher
     int fd = inherited >= 0 ? inherited : socket_file_create(&listener->file, service->settings);
     if (fd < 0)
         return false;
-    refusals_init(&listener->refusals, service->events);
+    listener->refusals.timer =
+        allocated(evtimer_new(service->events, on_lingered, &listener->refusals));
     listener->acceptable =
         allocated(event_new(service->events, fd, EV_READ | EV_PERSIST, on_acceptable, listener));
     listener->retry = allocated(evtimer_new(service->events, on_retry, listener));
@@ -183,7 +170,8 @@ void listener_close(struct listener *listener)
     int fd = event_get_fd(listener->acceptable);
     event_free(listener->acceptable);
     event_free(listener->retry);
-    refusals_destroy(&listener->refusals);
+    event_free(listener->refusals.timer);
+    refusals_clear(&listener->refusals);
     socket_file_remove(&listener->file);
     close(fd);
     *listener = (struct listener){0};

@@ -1,6 +1,8 @@
 /* What all connections share. It belongs to the loop's thread. */
 #pragma once
 
+#include <sys/socket.h>
+
 #include "daemon/net/buffers.h"
 #include "daemon/net/stats.h"
 
@@ -40,7 +42,7 @@ void service_destroy(struct service *service);
 void service_configure(struct service *service, struct settings *settings);
 
 /* Takes over a non-blocking socket. */
-void connection_open(struct service *service, int fd, uid_t user);
+void connection_open(struct service *service, int fd, struct ucred peer);
 
 /* Closes a connection of a user who has more than this one, with the reply. False if none has. */
 bool connections_make_room(struct service *service, uid_t user, const char *reply);

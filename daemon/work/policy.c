@@ -145,8 +145,9 @@ static struct job_share *next_of_connection(const struct policy *policy,
     struct job_share *job = connection->running > 0
                                 ? TAILQ_NEXT(connection->last_running, in_connection)
                                 : TAILQ_FIRST(&connection->jobs);
-    const bool may_start = job && job->state == JOB_NEW && policy->has_threads;
-    return may_start || (job && job->state == JOB_STARTED) ? job : NULL;
+    if (job && job->state == JOB_NEW)
+        return policy->has_threads ? job : NULL;
+    return job && job->state == JOB_STARTED ? job : NULL;
 }
 
 static struct job_share *longest_waiting(const struct policy *policy, const struct user_share *user)

@@ -140,6 +140,8 @@ ENDS = ["{0}", "{0}", "{0}/2", "{0}-1", "3", "min({0}, 6)", "isqrt({0})"]
 class Writer:
     """Makes up the text of a rule."""
 
+    checker = Checker()
+
     def __init__(self, random, state):
         self.random = random
         self.state = state
@@ -259,17 +261,49 @@ class Writer:
         return write("{} {}", self.result(names), join(" ", clauses), python="[{} for _ in [0] {}]")
 
 
+class LongWriter(Writer):
+    """Writes one long range and little arithmetic: what the evaluator has short cuts for."""
+
+    checker = ast.NodeTransformer()  # nothing here can fail, and Python is much quicker without
+
+    def __init__(self, random, state):
+        super().__init__(random, state)
+        self.rises = random.random() < 0.3
+
+    def condition(self):
+        return self.random.choice([
+            "i % 3", "i % 8 == 1", "a & i == 0", "i > 40", "3 < i % 7 < a % 9", "a - 2*i",
+            "i % 5 and a // (i % 5) % 2", "i % 2 and is_prime(i)", "(a - 3*i) // 4 % 2",
+            "i < 513 or (1 << 62) + (520 - i) * (1 << 40) > 1 << 62",
+        ])
+
+    def moves(self, most_loops):
+        choose = self.random.choice
+        first = choose(["1", "1", "2", "1 + a//3", "1 + a % 70"])
+        last = choose(["a", "a//2", "a + 9", "63", "64", "512", "513", "a*a % 301", "a - a % 90"])
+        step = choose([1, 1, 1, -1, 3])
+        ends = (first, last) if step > 0 else (last, first)
+        source = write("{}..{} by {}", *ends, step, python="span({}, {}, {})")
+        heap = "a + i" if self.rises else "a - i"
+        other = "a + 2*i" if self.rises else choose(["a - 1 - i//2", "a - 2*i", "a // (i + 1)"])
+        result = choose([heap, heap, heap, heap, other, f"[{heap}, {other}]"])
+        before = "if a < 560" if self.rises else "if a"
+        after = f"if {self.condition()}" if self.random.random() < 0.3 else ""
+        clauses = write("{} for i in {} {}", before, source, after)
+        return write("{} {}", result, clauses, python="[{} for _ in [0] {}]")
+
+
 class PlainRule:
     """A random rule, solved by the definitions alone."""
 
-    def __init__(self, random, width, most_loops):
+    def __init__(self, random, width, most_loops, writer=Writer, most_kinds=3):
         state = list("abc"[:width])
-        writer = Writer(random, state)
-        moves = [writer.moves(most_loops) for _ in range(random.randint(1, 3))]
+        writer = writer(random, state)
+        moves = [writer.moves(most_loops) for _ in range(random.randint(1, most_kinds))]
         table = [random.randint(0, 12) for _ in range(random.randint(1, 5))]
         self.text = f"rule({', '.join(state)} -> {join('; ', moves).ours} where table = {table})"
         source = f"lambda {', '.join(state)}: [{join(', ', moves).python}]"
-        tree = ast.fix_missing_locations(Checker().visit(ast.parse(source, mode="eval")))
+        tree = ast.fix_missing_locations(writer.checker.visit(ast.parse(source, mode="eval")))
         self.results = eval(compile(tree, "rule", "eval"), {**NAMES, "table": table})
         self.width = width
         self.values = {}

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from random_rules import Fault, PlainRule
+from random_rules import Fault, LongWriter, PlainRule
 
 SEED = int(os.environ.get("GRUNDY_TEST_SEED", "1"))
 SCALE = int(os.environ.get("GRUNDY_TEST_SCALE", "1"))
@@ -101,7 +101,6 @@ def check_state(connection, rule, state):
     return "value" if value else "zero"
 
 
-# The longest heaps pass the block that the evaluator runs at a time.
 @pytest.mark.parametrize(
     "width, most_loops, largest, rules",
     [(1, 2, 20, 150), (2, 2, 8, 80), (3, 1, 5, 40), (1, 1, 330, 14)],
@@ -117,3 +116,17 @@ def test_random_rules_agree_with_python(connection, width, most_loops, largest, 
             with suppress(OverflowError):
                 seen[check_state(connection, rule, state)] += 1
     assert seen["value"] > rules / 2 and seen["fault"] > 0, seen
+
+
+def test_long_ranges_agree_with_python(connection):
+    """They pass a block and fill the windows. Heaps come in any order, so windows jump too."""
+    random = Random(f"{SEED} long")
+    heaps = range(560)
+    for _ in range(4 * SCALE):
+        rule = PlainRule(random, 1, 1, LongWriter, most_kinds=5)
+        for heap in reversed(heaps) if "a < 560" in rule.text else heaps:
+            rule.value([(heap,)])  # in this order Python need not recurse
+        for heap in random.sample(heaps, 60):
+            reply = connection.ask(f"value {rule.text} {heap}")
+            assert reply == f"ok {rule.value([(heap,)])}", (rule.text, heap)
+        check_state(connection, rule, (random.choice(heaps),))

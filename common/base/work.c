@@ -61,6 +61,7 @@ static void begin(struct work *work)
 {
     const uint64_t quick_steps = work->budget->quick_steps;
     work->steps_left = quick_steps ? (int64_t)quick_steps : STEPS_BETWEEN_CHECKS;
+    work->steps_granted = (uint64_t)work->steps_left;
     work->built_bytes = 0;
     work->found_bytes = 0;
     work->is_crowded = false;
@@ -187,6 +188,7 @@ OUT_OF_LINE void work_check(struct work *work)
         leave(work, WORK_CANCELLED);
     if (is_late)
         fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
+    work->steps_granted = work_steps(work) + STEPS_BETWEEN_CHECKS;
     work->steps_left = STEPS_BETWEEN_CHECKS;
 }
 

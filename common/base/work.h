@@ -116,6 +116,7 @@ struct work {
     /* Private to work.c. */
     enum work_end end;
     int64_t steps_left; /* until the next look at the budget */
+    uint64_t steps_granted;
     uint64_t started;
     size_t booked;
     char *scratch;
@@ -153,6 +154,12 @@ static inline void work_charge(struct work *work, uint64_t steps)
     work->steps_left -= (int64_t)(steps < INT64_MAX / 2 ? steps : INT64_MAX / 2);
     if (work->steps_left < 0)
         work_check(work);
+}
+
+/* All the steps that the request has paid for. */
+static inline uint64_t work_steps(const struct work *work)
+{
+    return work->steps_granted - (uint64_t)work->steps_left;
 }
 
 static inline bool work_is_on_loop(const struct work *work)

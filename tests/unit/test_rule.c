@@ -219,6 +219,14 @@ TEST(nothing_wraps_and_what_is_too_large_is_refused)
     assert_string_equal(ask("value rule(n -> n-k for k in 1..10^18) 100"), "ok 100");
 }
 
+/* It has fewer moves than are allowed. A gcd with 0 is paid for in full, but takes no time. */
+TEST(costly_moves_count_as_several)
+{
+    const char *costly = "gcd(k, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) < 0";
+    assert_error(ask("value rule(n -> n-1; 0 for k in 1..1e4 if %s) 25000", costly), "err limit ",
+                 "worth of arithmetic");
+}
+
 /* The reply to a rule whose one move is `before` so many times, 0, and `after` as often. */
 static const char *ask_repeated(const char *before, const char *after, size_t times)
 {
@@ -313,6 +321,7 @@ int main(void)
         cmocka_unit_test(an_unreadable_rule_gets_the_place_the_word_and_what_to_write),
         cmocka_unit_test(a_fault_names_its_state),
         cmocka_unit_test(nothing_wraps_and_what_is_too_large_is_refused),
+        cmocka_unit_test(costly_moves_count_as_several),
         cmocka_unit_test(nesting_has_a_limit_far_above_real_use),
         cmocka_unit_test(a_list_may_have_200000_numbers),
         cmocka_unit_test(states_and_moves_are_read_and_written),

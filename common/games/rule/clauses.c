@@ -6,6 +6,7 @@
 enum {
     MOVES_PER_INTERVAL = 4,
     STEPS_PER_CLAUSE = 8,
+    STEPS_PER_MOVE = 40, /* that are allowed on average: a usual move takes from 1 to 30 */
 };
 
 /* A `for` that is being run. */
@@ -14,6 +15,13 @@ struct rule_loop {
     size_t slot;
     struct rule_column range; /* with a step of 0, its first is a list */
 };
+
+/* A move may be a long computation, and an interval one that no window can slide to. */
+static void watch_steps(const struct rule_machine *machine)
+{
+    if ((work_steps(machine->work) - machine->first_step) / STEPS_PER_MOVE > machine->most_moves)
+        rule_fail_budget(machine->work, machine->most_moves, "moves' worth of arithmetic");
+}
 
 /* for a, b in pairs */
 static void unpack(struct rule_machine *machine, const struct rule_node *loop, const int64_t *items)
@@ -215,6 +223,7 @@ static void hand_over(struct rule_machine *machine, struct rule_batch *batch)
     while (left > 0 && !machine->stopped) {
         batch->lanes = batch->is_interval ? left : MIN(left, RULE_BLOCK);
         machine->stopped = !machine->sink->take(machine->sink, batch);
+        watch_steps(machine);
         left -= batch->lanes;
         for (size_t i = 0; left > 0 && i < columns; i++)
             machine->columns[i] = rule_column_from(machine->columns[i], batch->lanes);
@@ -264,6 +273,7 @@ static bool filter(struct rule_machine *machine, const struct rule_node *node, s
 void rule_run_clauses(struct rule_machine *machine, uint32_t node, size_t slot)
 {
     const struct rule_node *nodes = machine->program->nodes;
+    watch_steps(machine);
     for (const struct rule_node *clause = &nodes[node]; !machine->spoilt;
          clause = &nodes[clause->c]) {
         work_charge(machine->work, STEPS_PER_CLAUSE);

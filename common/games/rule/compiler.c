@@ -495,9 +495,7 @@ struct rule_program rule_compile(const struct rule_source *source)
     const struct rule_outline outline = rule_parse(source);
     struct rule_compiler compiler = {.source = source,
                                      .draft = {.work = source->work, .program.names = ""}};
-    compiler.machine = (struct rule_machine){.work = source->work,
-                                             .program = &compiler.draft.program,
-                                             .most_moves = rule_most_moves(source->work)};
+    compiler.machine = rule_machine_new(source->work, &compiler.draft.program);
     add_constant(&compiler, 0);
     compile_constants(&compiler, outline.constants);
     compile_state(&compiler, outline.state);

@@ -20,10 +20,13 @@ uint64_t rule_most_states(const struct work *work)
     return MAX(DEFAULT_STATES, work->search ? work->search->asked : 0);
 }
 
-uint64_t rule_most_moves(const struct work *work)
+struct rule_machine rule_machine_new(struct work *work, const struct rule_program *program)
 {
-    const uint64_t asked = work->search ? work->search->asked : 0;
-    return MAX(DEFAULT_MOVES, MIN(asked, INT64_MAX / MOVES_PER_STATE) * MOVES_PER_STATE);
+    const uint64_t asked = work->search ? MIN(work->search->asked, INT64_MAX / MOVES_PER_STATE) : 0;
+    return (struct rule_machine){.work = work,
+                                 .program = program,
+                                 .most_moves = MAX(DEFAULT_MOVES, asked * MOVES_PER_STATE),
+                                 .first_step = work_steps(work)};
 }
 
 void rule_fail_budget(struct work *work, uint64_t most, const char *what)

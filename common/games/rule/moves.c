@@ -36,17 +36,10 @@ static struct rule_lister *borrow_lister(struct rule_game *game)
     } else {
         lister = work_allocate(game->work, 1, sizeof *lister);
         *lister = (struct rule_lister){
-            .game = game, .machine = {.work = game->work, .program = &game->shared->program}};
+            .game = game, .machine = rule_machine_new(game->work, &game->shared->program)};
+        lister->machine.most_moves = UINT64_MAX; /* they were paid for when the state was solved */
     }
-    lister->machine.moves = 0;
-    lister->machine.most_moves = rule_most_moves(game->work);
     return lister;
-}
-
-static void return_lister(struct rule_lister *lister)
-{
-    lister->next_idle = lister->game->idle;
-    lister->game->idle = lister;
 }
 
 static void read_state(const struct number *heap, size_t width, int64_t *state)
@@ -64,10 +57,8 @@ void rule_complete(struct work *work, const struct rules *rules, struct number *
                       number_brief(work, heap[i]));
     if (given == rules->shape->width)
         return;
-    struct rule_lister *lister = borrow_lister(rules->detail);
     read_state(heap, given, state);
-    rule_run_defaults(&lister->machine, state, given);
-    return_lister(lister);
+    rule_fill_defaults(rules->detail, state, given);
     for (size_t i = given; i < rules->shape->width; i++)
         heap[i] = number_of((uint64_t)state[i]);
 }
@@ -149,7 +140,8 @@ static void list_moves(const struct part *component, uint64_t wanted, struct mov
     lister->wanted = wanted;
     interner_clear(&lister->offered);
     rule_run_moves(&lister->machine, state, &lister->sink);
-    return_lister(lister);
+    lister->next_idle = game->idle;
+    game->idle = lister;
 }
 
 void rule_moves(struct work *work UNUSED, const struct part *component, struct move_sink *sink)

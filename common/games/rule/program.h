@@ -121,12 +121,12 @@ struct rule_numbers {
     size_t capacity;
 };
 
-/* It starts with the first three fields set, and the rest zero. */
 struct rule_machine {
     struct work *work;
     const struct rule_program *program;
     uint64_t most_moves;
-    uint64_t moves; /* so far: turns of loops and items of lists count too */
+    uint64_t moves;      /* so far: turns of loops and items of lists count too */
+    uint64_t first_step; /* the work's count from which the steps of those moves are reckoned */
 
     const int64_t *state; /* for messages; NULL while constants are made */
     struct rule_sink *sink;
@@ -164,6 +164,8 @@ int64_t rule_run_constant(struct rule_machine *machine, uint32_t node);
 void rule_run_clauses(struct rule_machine *machine, uint32_t node, size_t slot);
 
 /* In machine.c. */
+
+struct rule_machine rule_machine_new(struct work *work, const struct rule_program *program);
 
 /* An expression's column. Its items are in the buffer `slot`, or are a variable's. */
 struct rule_column rule_evaluate(struct rule_machine *machine, uint32_t node, size_t slot);
@@ -203,5 +205,4 @@ noreturn void rule_fail(const struct rule_machine *machine, enum error_code code
 
 /* What a request may reach, which its search= raises. */
 uint64_t rule_most_states(const struct work *work);
-uint64_t rule_most_moves(const struct work *work);
 noreturn void rule_fail_budget(struct work *work, uint64_t most, const char *what);

@@ -6,7 +6,8 @@
  * nothing is marked or undone when a request is cut short, and a deep stack can be thinned.
  *
  * A request pays for the states that it solves and those on its path, and for the moves of each
- * once. That is never more than it would pay with an empty table.
+ * once. That is never more than it would pay with an empty table. Its steps are bounded too, for
+ * the rule whose moves are few but costly.
  */
 #include "games/rule/values.h"
 
@@ -45,6 +46,7 @@ struct rule_solver {
     uint64_t most_states;
     uint64_t states; /* that the request has solved */
     uint64_t moves;  /* of those */
+    uint64_t steps;  /* that solving and defaults have taken so far */
 
     char *stack;
     size_t entry_size;
@@ -117,7 +119,7 @@ static void begin_marks(struct rule_solver *solver)
         shared->seen_size = size;
     }
     if (++shared->stamp == 0) {
-        memset(shared->seen, 0, size * sizeof *shared->seen);
+        memset(shared->seen, 0, (size + 1) * sizeof *shared->seen);
         shared->stamp = 1;
     }
     solver->has_marks = true;
@@ -384,6 +386,7 @@ static void solve_goal(struct work *work, struct table *table, void *argument)
     struct rule_entry goal = {.wanted = FIRST_WANTED};
     memcpy(goal.state, solver->goal, memo->width * sizeof *goal.state);
     push(solver, &goal);
+    solver->machine.first_step = work_steps(work) - solver->steps;
     while (solver->count > 0) {
         table_take_turns(work, table);
         memcpy(&solver->top, entry_at(solver, solver->count - 1), solver->entry_size);
@@ -391,22 +394,32 @@ static void solve_goal(struct work *work, struct table *table, void *argument)
             solver->count--;
         solver->thinned = MIN(solver->thinned, solver->count);
     }
+    solver->steps = work_steps(work) - solver->machine.first_step;
 }
 
-static struct rule_solver *solver_new(struct rule_game *game)
+static struct rule_solver *solver_of(struct rule_game *game)
 {
+    if (game->solver)
+        return game->solver;
     const struct rule_program *program = &game->shared->program;
-    struct rule_solver *solver = work_allocate(game->work, 1, sizeof *solver);
-    *solver = (struct rule_solver){
+    game->solver = work_allocate(game->work, 1, sizeof *game->solver);
+    *game->solver = (struct rule_solver){
         .sink = {take},
         .game = game,
-        .machine = {.work = game->work,
-                    .program = program,
-                    .most_moves = rule_most_moves(game->work)},
+        .machine = rule_machine_new(game->work, program),
         .most_states = rule_most_states(game->work),
         .entry_size = offsetof(struct rule_entry, state) + program->width * sizeof(int64_t),
     };
-    return solver;
+    return game->solver;
+}
+
+void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given)
+{
+    struct rule_solver *solver = solver_of(game);
+    solver->machine.first_step = work_steps(game->work) - solver->steps;
+    solver->machine.moves = 0;
+    rule_run_defaults(&solver->machine, state, given);
+    solver->steps = work_steps(game->work) - solver->machine.first_step;
 }
 
 uint32_t rule_value(struct rule_game *game, const int64_t *state)
@@ -416,9 +429,7 @@ uint32_t rule_value(struct rule_game *game, const int64_t *state)
         const uint32_t cell = rule_memo_peek(game->work, memo, state);
         if (cell)
             return cell & CELL_VALUE;
-        if (!game->solver)
-            game->solver = solver_new(game);
-        game->solver->goal = state;
+        solver_of(game)->goal = state;
         table_build(game->work, game->table, solve_goal, game->solver);
     }
 }

@@ -28,7 +28,7 @@ struct rule_game {
     struct span text; /* in its normal form */
     struct table *table;
     struct rule_table *shared;
-    struct rule_solver *solver; /* NULL until a state has to be solved */
+    struct rule_solver *solver; /* NULL until the rule has to be run */
     struct rule_lister *idle;   /* machines that moves.c has no use for just now */
 };
 
@@ -37,6 +37,9 @@ struct rule_game *rule_open(struct work *work, struct span text);
 
 /* The state's value. All that it leads to is then solved too, so none of that loops or fails. */
 uint32_t rule_value(struct rule_game *game, const int64_t *state);
+
+/* Fills in the numbers of a state after the first `given`, on the budget that solving has. */
+void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given);
 
 /* In moves.c: the hooks of the game, its theory and its shape. */
 

@@ -10,10 +10,12 @@ static const char *yes_or_no(bool truth)
 
 static void list_aliases(struct work *work, struct alias_list list, bool of_site)
 {
-    for (const struct game_alias *alias = list.items; alias < list.items + list.count; alias++)
+    for (size_t i = 0; i < list.count; i++) {
+        const struct game_alias *alias = &list.items[i];
         reply_step(work, "name=%s parameter=none site=%s summary=%s", alias->name,
                    yes_or_no(of_site),
                    alias->summary ? alias->summary : alias_meaning(work, alias));
+    }
 }
 
 /* A usage starts as "nim ", "bachet:M", "wythoff[:A]" or "rule(STATE". */

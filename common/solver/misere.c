@@ -57,8 +57,7 @@ static bool reach(struct misere_turn turn, struct quotient **held, const struct 
     }
     const size_t heaps = whole ? UINT32_MAX : quotient_heaps_for(*held, position);
     const uint64_t budget = budget_for(turn, *held);
-    if (quotient_reach(*held, heaps, budget, turn.solver->shows_method) ||
-        (turn.is_last && quotient_reach(*held, heaps, budget, false)))
+    if (quotient_reach(*held, heaps, budget, turn.solver->shows_method))
         return true;
     if (turn.is_last && !work->search->remark)
         work->search->remark = quotient_shortfall(*held, budget);

@@ -259,6 +259,14 @@ def test_the_verb(connection, asked, reply):
     assert connection.ask(f"quotient brief=yes {asked}").startswith(reply)
 
 
+def test_an_earlier_quotient_does_not_sway_an_explanation(connection):
+    replies = set()
+    for upto in (1, 29, 30):
+        assert connection.ask(f"quotient brief=yes upto={upto} dawson-kayles").startswith("ok ")
+        replies.add(connection.ask("explain search=1 misere dawson-kayles 29"))
+    assert len(replies) == 1
+
+
 def test_json(grundy):
     assert json.loads(grundy("--json", "quotient", "upto=1", "nim").stdout) == {
         "request": "quotient upto=1 nim", "ok": True, "order": "2", "losing": "1", "upto": "1",

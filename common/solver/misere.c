@@ -112,9 +112,13 @@ static uint64_t least_effort(const struct position *position)
     for (struct component component = {0}; component_next(position, &component);) {
         const struct shape *shape = component.heaps.rules->shape;
         const uint64_t size = component.heaps.heaps->word;
-        if (shape->shrinks && size >= UINT32_MAX)
-            return UINT64_MAX;
-        if (shape->splits && STEPS_PER_TOKEN * size > least)
+        const struct period_test test = component.heaps.rules->period_test;
+        if (shape->shrinks && size >= UINT32_MAX) {
+            /* Only a period reaches this heap. Without one, the search refuses it at once. */
+            if (test.theorem == PERIOD_UNPROVABLE || test.longest_take >= UINT32_MAX)
+                return 0;
+            least = UINT64_MAX;
+        } else if (shape->splits && STEPS_PER_TOKEN * size > least)
             least = STEPS_PER_TOKEN * size;
     }
     return least;

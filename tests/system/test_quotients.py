@@ -267,6 +267,12 @@ def test_an_earlier_quotient_does_not_sway_an_explanation(connection):
     assert len(replies) == 1
 
 
+@pytest.mark.parametrize("part", ["nim 10^30", "lasker 2^32", "bachet:10^20 10^30"])
+def test_a_huge_heap_without_a_period_is_not_worked_on(connection, part):
+    reply = connection.ask(f"classify misere kayles 10^30 + {part}")
+    assert reply.startswith("err limit") and reply.endswith("that a search holds")
+
+
 def test_json(grundy):
     assert json.loads(grundy("--json", "quotient", "upto=1", "nim").stdout) == {
         "request": "quotient upto=1 nim", "ok": True, "order": "2", "losing": "1", "upto": "1",

@@ -27,6 +27,10 @@ libcore_a_SOURCES = \
 	common/tables/sieve.c common/tables/sieve.h \
 	common/tables/table.c common/tables/table.h \
 	common/tables/value_set.h \
+	common/quotient/candidate.c common/quotient/candidate.h \
+	common/quotient/table.c common/quotient/table.h \
+	common/quotient/text.c \
+	common/quotient/verifier.c common/quotient/verifier.h \
 	common/model/game.c common/model/game.h \
 	common/model/move.c common/model/move.h \
 	common/model/position.c common/model/position.h \
@@ -86,10 +90,6 @@ libcore_a_SOURCES = \
 	common/solver/moves.c \
 	common/solver/pattern.c \
 	common/solver/quotient.c common/solver/quotient.h \
-	common/solver/quotient_candidate.c common/solver/quotient_candidate.h \
-	common/solver/quotient_table.c common/solver/quotient_table.h \
-	common/solver/quotient_text.c \
-	common/solver/quotient_verifier.c common/solver/quotient_verifier.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \
 	common/solver/search.c \

@@ -8,11 +8,11 @@
 #include "solver/solver.h"
 
 enum {
-    FIRST_TURN = 2000,   /* of the search, in its steps */
+    FIRST_STEPS = 2000,  /* the search's, before it first pauses */
     QUOTIENT_SHARE = 25, /* the quotient's steps for each of those */
     /* A game's own quotient serves many requests, so it gets this much before any search. */
     HEAD_START = 10000000,
-    LAST_TURN_SHARE = 64, /* the search keeps this part of its budget for its last turn */
+    KEPT_SHARE = 64,      /* the search keeps this part of its budget for the end */
     STEPS_PER_TOKEN = 16, /* what the search spends on a heap that splits, before it can pause */
     WORTH_NOTING = 100000,
     LARGEST_VALUE = 255,
@@ -25,41 +25,42 @@ uint64_t solver_quotient_budget(const struct work *work)
 }
 
 /* Where the contest for one position stands. */
-struct misere_turn {
+struct contest {
     struct solver *solver;
-    uint64_t effort; /* the search's steps on this position */
-    bool is_last;
+    uint64_t searched; /* the search's steps on this position */
+    bool is_ending;
 };
 
-/* Where a table serves later positions too, all of the request's effort pays for it.
- */
-static uint64_t budget_for(struct misere_turn turn, const struct quotient *quotient)
+/* Where a table serves later positions too, all of the request's search pays for it. */
+static uint64_t budget_for(struct contest contest, const struct quotient *quotient)
 {
-    if (turn.is_last)
-        return solver_quotient_budget(turn.solver->work);
-    const uint64_t effort =
-        quotient->table.games > 0 || quotient->is_private ? turn.solver->effort : turn.effort;
-    return QUOTIENT_SHARE * word_min(effort, UINT64_MAX / 1000) +
+    if (contest.is_ending)
+        return solver_quotient_budget(contest.solver->work);
+    const uint64_t searched = quotient->table.games > 0 || quotient->is_private
+                                  ? contest.solver->searched
+                                  : contest.searched;
+    return QUOTIENT_SHARE * word_min(searched, UINT64_MAX / 1000) +
            (quotient_is_plain(quotient) ? HEAD_START : 0);
 }
 
 /* Whether `*held` now has the position's elements. If it does not hold them, it may be replaced. */
-static bool reach(struct misere_turn turn, struct quotient **held, const struct position *position,
+static bool reach(struct contest contest, struct quotient **held, const struct position *position,
                   bool whole)
 {
-    struct work *work = turn.solver->work;
+    struct work *work = contest.solver->work;
     if (!*held || !(quotient_holds(*held, position) || quotient_widen(*held, position))) {
         const bool is_plain = position->count == 1 && position->parts->rules->shape->shrinks;
-        const bool is_due = turn.is_last ? !work->search->remark : turn.effort >= FIRST_TURN;
+        const bool is_due =
+            contest.is_ending ? !work->search->remark : contest.searched >= FIRST_STEPS;
         if (!is_plain && !is_due)
             return false;
         *held = quotient_new(work, position);
     }
     const size_t heaps = whole ? UINT32_MAX : quotient_heaps_for(*held, position);
-    const uint64_t budget = budget_for(turn, *held);
-    if (quotient_reach(*held, heaps, budget, turn.solver->shows_method))
+    const uint64_t budget = budget_for(contest, *held);
+    if (quotient_reach(*held, heaps, budget, contest.solver->shows_method))
         return true;
-    if (turn.is_last && !work->search->remark)
+    if (contest.is_ending && !work->search->remark)
         work->search->remark = quotient_shortfall(*held, budget);
     return false;
 }
@@ -70,10 +71,10 @@ static bool quotient_loses(struct quotient *quotient, const struct position *pos
 }
 
 /* The value is the size of the one nim heap beside which the position loses. */
-static bool value_by_quotient(struct misere_turn turn, const struct position *position,
+static bool value_by_quotient(struct contest contest, const struct position *position,
                               uint32_t *value)
 {
-    struct solver *solver = turn.solver;
+    struct solver *solver = contest.solver;
     struct work *work = solver->work;
     struct position *beside = &solver->beside_nim;
     struct number size;
@@ -87,7 +88,7 @@ static bool value_by_quotient(struct misere_turn turn, const struct position *po
     beside->parts[position->count] = (struct part){solver->nim, &size, 1, 1};
     for (*value = 1; *value <= LARGEST_VALUE; ++*value) {
         size = number_of(*value);
-        if (!reach(turn, &solver->quotient_with_nim, beside, false))
+        if (!reach(contest, &solver->quotient_with_nim, beside, false))
             return false;
         if (quotient_loses(solver->quotient_with_nim, beside))
             return true;
@@ -95,18 +96,18 @@ static bool value_by_quotient(struct misere_turn turn, const struct position *po
     return false;
 }
 
-static bool by_quotient(struct misere_turn turn, enum search_goal goal,
+static bool by_quotient(struct contest contest, enum search_goal goal,
                         const struct position *position, uint32_t *result)
 {
-    if (!reach(turn, &turn.solver->quotient, position, false))
+    if (!reach(contest, &contest.solver->quotient, position, false))
         return false;
-    *result = !quotient_loses(turn.solver->quotient, position);
+    *result = !quotient_loses(contest.solver->quotient, position);
     return *result == 0 || goal == SEARCH_MISERE_OUTCOME ||
-           value_by_quotient(turn, position, result);
+           value_by_quotient(contest, position, result);
 }
 
 /* The steps that the search cannot help spending at one go. */
-static uint64_t least_effort(const struct position *position)
+static uint64_t least_steps(const struct position *position)
 {
     uint64_t least = position->number_count;
     for (struct component component = {0}; component_next(position, &component);) {
@@ -118,8 +119,9 @@ static uint64_t least_effort(const struct position *position)
             if (test.theorem == PERIOD_UNPROVABLE || test.longest_take >= UINT32_MAX)
                 return 0;
             least = UINT64_MAX;
-        } else if (shape->splits && STEPS_PER_TOKEN * size > least)
+        } else if (shape->splits && STEPS_PER_TOKEN * size > least) {
             least = STEPS_PER_TOKEN * size;
+        }
     }
     return least;
 }
@@ -169,25 +171,25 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
 {
     struct work *work = solver->work;
     struct search_budget *budget = work->search;
-    const uint64_t least = least_effort(position);
+    const uint64_t least = least_steps(position);
     const uint64_t start = budget->spent;
-    const uint64_t kept = FIRST_TURN + budget->steps / LAST_TURN_SHARE;
+    const uint64_t kept = FIRST_STEPS + budget->steps / KEPT_SHARE;
     const uint64_t last = budget->steps > kept ? budget->steps - kept : 0;
     for (;;) {
         if (!solver->ran_out && budget->spent >= WORTH_NOTING)
             open_note(solver, position);
         const bool is_hopeless = least == UINT64_MAX || (solver->ran_out && *solver->ran_out);
         const uint64_t total = is_hopeless ? budget->steps : budget->spent + least;
-        const struct misere_turn turn = {solver, total - start, total >= last};
-        solver->effort = total > solver->effort ? total : solver->effort;
-        if (by_quotient(turn, goal, position, result)) {
+        const struct contest contest = {solver, total - start, total >= last};
+        solver->searched = total > solver->searched ? total : solver->searched;
+        if (by_quotient(contest, goal, position, result)) {
             solver_abandon_search(solver, goal);
             return METHOD_QUOTIENT;
         }
         if (is_hopeless)
             refuse(work, least == UINT64_MAX);
-        const uint64_t pause = word_min(total + turn.effort + FIRST_TURN, last) - least;
-        if (solver_search(solver, goal, position, turn.is_last ? UINT64_MAX : pause, result))
+        const uint64_t pause = word_min(total + contest.searched + FIRST_STEPS, last) - least;
+        if (solver_search(solver, goal, position, contest.is_ending ? UINT64_MAX : pause, result))
             return METHOD_SEARCH;
     }
 }
@@ -199,6 +201,7 @@ struct sequence *solver_misere_losers(struct solver *solver, const struct positi
     if (start->play != PLAY_MISERE || start->number_count != 1 ||
         rules->period_test.theorem == PERIOD_UNPROVABLE)
         return NULL;
-    const struct misere_turn turn = {.solver = solver, .is_last = is_needed};
-    return reach(turn, &solver->quotient, start, true) ? quotient_losers(solver->quotient) : NULL;
+    const struct contest contest = {.solver = solver, .is_ending = is_needed};
+    return reach(contest, &solver->quotient, start, true) ? quotient_losers(solver->quotient)
+                                                          : NULL;
 }

@@ -183,8 +183,9 @@ static void open_node(struct quotient *quotient, uint32_t id)
     for (size_t option = node.first_option + node.option_count; option-- > node.first_option;) {
         const struct cell_span pieces = graph_option(&quotient->graph, option);
         for (size_t i = 0; i < pieces.count; i++) {
-            quotient->has_loop |= *number_slot(quotient, pieces.items[i]) == OPEN;
-            if (*number_slot(quotient, pieces.items[i]) == UNSEEN)
+            const uint32_t number = *number_slot(quotient, pieces.items[i]);
+            assert(number != OPEN); /* no game offers the moves of a loop */
+            if (number == UNSEEN)
                 cell_list_add(quotient->work, &quotient->stack, pieces.items[i]);
         }
     }
@@ -205,15 +206,13 @@ static void close_node(struct quotient *quotient, uint32_t id)
     cell_list_add(work, &quotient->ends, (uint32_t)quotient->options.count);
 }
 
-/* Numbers the others, with a quarter of the budget at most. A game with a loop is left to the
- * search. */
+/* Numbers the others, with a quarter of the budget at most. */
 static bool walk(struct quotient *quotient, uint64_t budget)
 {
     struct cell_list *stack = &quotient->stack;
     struct search_budget *before = swap_budget(quotient, &quotient->walk_budget);
-    while (stack->count > 0 && !quotient->has_loop &&
-           quotient->walk_budget.spent <=
-               quotient->walk_credit + budget / STEPS_PER_WALK_STEP / 4) {
+    while (stack->count > 0 && quotient->walk_budget.spent <=
+                                   quotient->walk_credit + budget / STEPS_PER_WALK_STEP / 4) {
         const uint32_t node = stack->items[stack->count - 1];
         if (*number_slot(quotient, node) == UNSEEN) {
             open_node(quotient, node);

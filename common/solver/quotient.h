@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "quotient/table.h"
 #include "solver/graph.h"
-#include "solver/quotient_table.h"
 #include "tables/sequence.h"
 
 /*
@@ -27,8 +27,7 @@ struct quotient {
     struct cell_list numbers; /* by node */
     struct cell_list options; /* of the numbered ones */
     struct cell_list ends;    /* in `options` */
-    bool has_loop;
-    bool is_private; /* its table is this request's alone */
+    bool is_private;          /* its table is this request's alone */
 
     struct sequence losers;
 };
@@ -93,9 +92,3 @@ element_t quotient_after(const struct quotient *quotient, const struct quotient_
 
 /* For a plain and whole quotient: a sequence whose value is 0 at the heaps that lose. */
 struct sequence *quotient_losers(struct quotient *quotient);
-
-/* In quotient_text.c: an element as a product of generators, such as ab^2c. */
-void quotient_write_element(struct work *work, const struct candidate *proved, element_t element);
-
-/* An item each for the generators, the relations among them, and the losing elements. */
-void quotient_write_monoid(struct work *work, const struct candidate *proved);

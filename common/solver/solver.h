@@ -20,7 +20,7 @@ struct solver {
 
     /* For misere.c. */
     bool shows_method; /* in its reply, so earlier requests must not sway the choice */
-    uint64_t effort;
+    uint64_t searched; /* steps, on all positions so far */
     struct quotient *quotient;
     struct quotient *quotient_with_nim;
     struct position beside_nim;

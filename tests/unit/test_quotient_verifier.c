@@ -2,7 +2,7 @@
  */
 #include "support.h"
 
-#include "solver/quotient_verifier.h"
+#include "quotient/verifier.h"
 
 enum {
     ORDER = 6,

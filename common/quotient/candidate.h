@@ -1,7 +1,7 @@
 /* Guesses a misere quotient heap by heap, and puts each guess to the verifier. */
 #pragma once
 
-#include "solver/quotient_verifier.h"
+#include "quotient/verifier.h"
 
 enum {
     QUOTIENT_MOST_ORDER = 1 << 13,
@@ -59,3 +59,9 @@ enum guess_result guesser_extend(struct quotient_guesser *guesser,
 /* Proves the candidate, or makes one whose least wrong sum comes later. */
 enum guess_result guesser_check(struct quotient_guesser *guesser,
                                 const struct candidate *candidate);
+
+/* In text.c: an element as a product of generators, such as ab^2c. */
+void quotient_write_element(struct work *work, const struct candidate *proved, element_t element);
+
+/* An item each for the generators, the relations among them, and the losing elements. */
+void quotient_write_monoid(struct work *work, const struct candidate *proved);

@@ -4,7 +4,7 @@
  * stuck in z h, and h in z A. That speaks of A's element alone, so there are only order^2 pairs of
  * an element and a context to find, however many sums there are.
  */
-#include "solver/quotient_verifier.h"
+#include "quotient/verifier.h"
 
 #include <sys/param.h>
 

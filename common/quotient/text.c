@@ -1,6 +1,6 @@
 /* Writes a quotient's monoid. Its generators are the heaps that no sum of earlier ones equals. */
 #include "number/reply.h"
-#include "solver/quotient.h"
+#include "quotient/candidate.h"
 
 enum {
     LETTERS = 26,

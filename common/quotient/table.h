@@ -1,7 +1,7 @@
 /* A misere quotient as a shared table, which grows by one proved heap at a time. */
 #pragma once
 
-#include "solver/quotient_candidate.h"
+#include "quotient/candidate.h"
 #include "tables/period.h"
 #include "tables/table.h"
 

@@ -3,7 +3,7 @@
  * some of that sum's heaps are counted apart, each element of the larger monoid is marked by the
  * outcome of its least sum, and elements that lose in the same contexts are merged again.
  */
-#include "solver/quotient_candidate.h"
+#include "quotient/candidate.h"
 
 enum {
     MOST_COUNTERS = 5,

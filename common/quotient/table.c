@@ -2,7 +2,7 @@
  * Each step places a heap or checks a candidate, and only then changes the table. So a request that
  * is cut short loses one step, and the steps and their costs are the same whoever takes them.
  */
-#include "solver/quotient_table.h"
+#include "quotient/table.h"
 
 enum {
     FIRST_CAPACITY = 64,

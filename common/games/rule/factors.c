@@ -1,6 +1,7 @@
 /* Primes, prime factors and divisors of any 63-bit number. */
 #include "games/rule/operators.h"
 
+#include <gmp.h>
 #include <sys/param.h>
 
 enum {
@@ -8,6 +9,10 @@ enum {
     LAST_TRIAL = 1 << 8, /* larger factors are left to Pollard's method, if they are not sieved */
     STEPS_PER_PRODUCT = 10,
     PRODUCTS_PER_GCD = 32,
+    BAILLIE_PSW =
+        24, /* the rounds that ask GMP for that test alone: no composite of 64 bits passes */
+    STEPS_PER_PRIME = 5000,
+    STEPS_PER_COMPOSITE = 300,
 };
 
 static uint64_t product_modulo(uint64_t a, uint64_t b, uint64_t n)
@@ -15,27 +20,8 @@ static uint64_t product_modulo(uint64_t a, uint64_t b, uint64_t n)
     return (uint64_t)((__uint128_t)a * b % n);
 }
 
-/* Miller and Rabin's test of an odd n. */
-static bool is_witness(uint64_t base, uint64_t n)
-{
-    const int twos = __builtin_ctzll(n - 1);
-    uint64_t x = 1;
-    for (uint64_t exponent = (n - 1) >> twos; exponent > 0; exponent /= 2) {
-        if (exponent % 2)
-            x = product_modulo(x, base, n);
-        base = product_modulo(base, base, n);
-    }
-    if (x == 1)
-        return false;
-    for (int i = 1; i < twos && x != n - 1; i++)
-        x = product_modulo(x, x, n);
-    return x != n - 1;
-}
-
 bool rule_is_prime(struct work *work, struct sieve *sieve, int64_t n)
 {
-    /* One of these is a witness against every composite of 64 bits. */
-    static const uint8_t bases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
     if (n < 2)
         return false;
     if (n < SIEVED) {
@@ -43,15 +29,11 @@ bool rule_is_prime(struct work *work, struct sieve *sieve, int64_t n)
             *sieve = sieve_reach(work, MIN(2 * (size_t)n, SIEVED));
         return sieve_is_prime(*sieve, (size_t)n);
     }
-    for (size_t i = 0; i < sizeof bases; i++)
-        if (n % bases[i] == 0)
-            return false;
-    for (size_t i = 0; i < sizeof bases; i++) {
-        work_charge(work, 100 * STEPS_PER_PRODUCT);
-        if (is_witness(bases[i], (uint64_t)n))
-            return false;
-    }
-    return true;
+    const mp_limb_t limb = (mp_limb_t)n;
+    mpz_t view;
+    const bool is_prime = mpz_probab_prime_p(mpz_roinit_n(view, &limb, 1), BAILLIE_PSW);
+    work_charge(work, is_prime ? STEPS_PER_PRIME : STEPS_PER_COMPOSITE);
+    return is_prime;
 }
 
 /* Pollard's rho, on the walk x -> x^2 + c. It gives n itself where the walk is unlucky. */

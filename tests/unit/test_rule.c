@@ -219,6 +219,22 @@ TEST(nothing_wraps_and_what_is_too_large_is_refused)
     assert_string_equal(ask("value rule(n -> n-k for k in 1..10^18) 100"), "ok 100");
 }
 
+/* Nim, or bachet:100, on a heap of 1000 that lies against an end of the numbers. */
+TEST(intervals_reach_both_ends_of_the_numbers)
+{
+    const char *where = "where top = 2^62-1+2^62";
+    const char *rising = "9223372036854774807";
+    assert_string_equal(ask("value rule(n -> n+k for k in 1..top-n %s) %s", where, rising),
+                        "ok 1000");
+    assert_string_equal(ask("value rule(n -> top-k for k in 0..top-n-1 %s) %s", where, rising),
+                        "ok 1000");
+    assert_string_equal(
+        ask("value rule(n -> n+k for k in 1..min(100, top-n) %s) %s", where, rising), "ok 91");
+    assert_string_equal(ask("value rule(n -> k for k in -top-1..n-1 %s) 1000", where), "ok 1000");
+    assert_string_equal(ask("move brief=yes rule(n -> n-k for k in top..1 by -1 %s) 1000", where),
+                        "ok N leave=0");
+}
+
 /* It has fewer moves than are allowed. A gcd with 0 is paid for in full, but takes no time. */
 TEST(costly_moves_count_as_several)
 {
@@ -321,6 +337,7 @@ int main(void)
         cmocka_unit_test(an_unreadable_rule_gets_the_place_the_word_and_what_to_write),
         cmocka_unit_test(a_fault_names_its_state),
         cmocka_unit_test(nothing_wraps_and_what_is_too_large_is_refused),
+        cmocka_unit_test(intervals_reach_both_ends_of_the_numbers),
         cmocka_unit_test(costly_moves_count_as_several),
         cmocka_unit_test(nesting_has_a_limit_far_above_real_use),
         cmocka_unit_test(a_list_may_have_200000_numbers),

@@ -214,11 +214,12 @@ static void hand_over(struct rule_machine *machine, struct rule_batch *batch)
     const size_t columns = batch->pieces * machine->program->width;
     uint64_t left = machine->lanes;
     if (machine->is_whole) {
-        batch->is_interval = machine->loops == 1 && columns == 1 && batch->copies == 1 &&
-                             (batch->columns->step == 1 || batch->columns->step == -1);
-        if (batch->is_interval)
+        const bool is_interval = machine->loops == 1 && columns == 1 && batch->copies == 1 &&
+                                 (batch->columns->step == 1 || batch->columns->step == -1);
+        if (is_interval)
             left = drop_negatives(machine->columns, left);
-        rule_spend(machine, batch->is_interval ? MOVES_PER_INTERVAL : left);
+        rule_spend(machine, is_interval ? MOVES_PER_INTERVAL : left);
+        batch->is_interval = is_interval && machine->sink->takes_intervals;
     }
     while (left > 0 && !machine->stopped) {
         batch->lanes = batch->is_interval ? left : MIN(left, RULE_BLOCK);

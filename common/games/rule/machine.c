@@ -217,9 +217,6 @@ static struct rule_column look_up(struct rule_machine *machine, const struct rul
     if (kind == NODE_IS_PRIME) {
         for (size_t lane = 0; lane < lanes; lane++)
             out[lane] = look_up_one(machine, NODE_IS_PRIME, rule_column_at(a, lane), 0);
-    } else if (kind == NODE_INDEX && rule_column_is_uniform(a)) {
-        for (size_t lane = 0; lane < lanes; lane++)
-            out[lane] = look_up_one(machine, NODE_INDEX, a.first, rule_column_at(b, lane));
     } else {
         for (size_t lane = 0; lane < lanes; lane++)
             out[lane] =

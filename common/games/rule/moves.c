@@ -100,30 +100,20 @@ static bool offer_lane(struct rule_lister *lister, const struct rule_batch *batc
                                                      .rank = RANK_AS_OFFERED});
 }
 
-/* An interval comes whole, and is read a block at a time. */
-static bool take(struct rule_sink *sink, const struct rule_batch *whole)
+static bool take(struct rule_sink *sink, const struct rule_batch *batch)
 {
     struct rule_lister *lister = (struct rule_lister *)sink;
     struct rule_memo *memo = &lister->game->shared->memo;
-    struct rule_batch batch = *whole;
-    struct rule_column heaps = {0};
-    for (uint64_t done = 0; done < whole->lanes; done += RULE_BLOCK) {
-        if (whole->is_interval) {
-            heaps = rule_column_from(*whole->columns, done);
-            batch.columns = &heaps;
-            batch.lanes = MIN(whole->lanes - done, RULE_BLOCK);
-        }
-        uint32_t cells[RULE_BLOCK];
-        work_charge(lister->game->work, STEPS_PER_LOOKUP * batch.lanes * (1 + batch.pieces));
-        rule_memo_lock(lister->game->work, memo);
-        rule_memo_read(memo, &batch, cells);
-        pthread_mutex_unlock(&memo->lock);
-        for (size_t lane = 0; lane < batch.lanes; lane++)
-            if (cells[lane] != CELL_NO_MOVE &&
-                (lister->wanted == ANY_VALUE || lister->wanted == (cells[lane] & CELL_VALUE)) &&
-                !offer_lane(lister, &batch, lane))
-                return false;
-    }
+    uint32_t cells[RULE_BLOCK];
+    work_charge(lister->game->work, STEPS_PER_LOOKUP * batch->lanes * (1 + batch->pieces));
+    rule_memo_lock(lister->game->work, memo);
+    rule_memo_read(memo, batch, cells);
+    pthread_mutex_unlock(&memo->lock);
+    for (size_t lane = 0; lane < batch->lanes; lane++)
+        if (cells[lane] != CELL_NO_MOVE &&
+            (lister->wanted == ANY_VALUE || lister->wanted == (cells[lane] & CELL_VALUE)) &&
+            !offer_lane(lister, batch, lane))
+            return false;
     return true;
 }
 

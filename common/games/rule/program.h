@@ -113,6 +113,7 @@ struct rule_batch {
 /* Embed it first in a struct of your own. */
 struct rule_sink {
     bool (*take)(struct rule_sink *self, const struct rule_batch *batch); /* false: no more */
+    bool takes_intervals; /* if not, they come in blocks as all else does */
 };
 
 struct rule_numbers {

@@ -404,7 +404,7 @@ static struct rule_solver *solver_of(struct rule_game *game)
     const struct rule_program *program = &game->shared->program;
     game->solver = work_allocate(game->work, 1, sizeof *game->solver);
     *game->solver = (struct rule_solver){
-        .sink = {take},
+        .sink = {take, .takes_intervals = true},
         .game = game,
         .machine = rule_machine_new(game->work, program),
         .most_states = rule_most_states(game->work),

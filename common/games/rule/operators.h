@@ -70,7 +70,7 @@ enum rule_trend {
     X(OP_XOR,         bits_xor,    TREND_NONE,    1) \
     X(OP_MIN,         least,       TREND_NONE,    1) \
     X(OP_MAX,         greatest,    TREND_NONE,    1) \
-    X(OP_GCD,         gcd,         TREND_NONE,   40) \
+    X(OP_GCD,         gcd,         TREND_NONE,   24) \
     X(OP_ABS,         absolute,    TREND_NONE,    1) \
     X(OP_ISQRT,       isqrt,       TREND_NONE,    6) \
     X(OP_POPCOUNT,    popcount,    TREND_NONE,    3) \

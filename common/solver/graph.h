@@ -40,10 +40,15 @@ uint32_t graph_node(struct graph *graph, const struct part *component);
 /* The node, with its options listed. */
 struct node graph_expand(struct graph *graph, uint32_t id);
 
+static inline size_t graph_option_start(const struct graph *graph, size_t option)
+{
+    return option ? graph->option_ends.items[option - 1] : 0;
+}
+
 /* The nodes that an option leaves, without NODE_NONE. Valid until the graph grows. */
 static inline struct cell_span graph_option(const struct graph *graph, size_t option)
 {
-    const size_t start = option ? graph->option_ends.items[option - 1] : 0;
+    const size_t start = graph_option_start(graph, option);
     const size_t count = graph->option_ends.items[option] - start;
     return (struct cell_span){count ? graph->pieces.items + start : NULL, count};
 }

@@ -57,14 +57,15 @@ static uint32_t nim_size(struct search *search, uint32_t node, size_t depth);
  */
 static uint32_t size_by_mex(struct search *search, uint32_t id, size_t depth)
 {
-    const struct node node = graph_expand(&search->graph, id);
+    struct graph *graph = &search->graph;
+    const struct node node = graph_expand(graph, id);
     uint64_t sizes = 0;
     for (size_t option = node.first_option; option < node.first_option + node.option_count;
          option++) {
         uint32_t sum = 0;
-        for (size_t i = 0; i < graph_option(&search->graph, option).count; i++) {
-            const uint32_t size =
-                nim_size(search, graph_option(&search->graph, option).items[i], depth);
+        for (size_t i = graph_option_start(graph, option); i < graph->option_ends.items[option];
+             i++) {
+            const uint32_t size = nim_size(search, graph->pieces.items[i], depth);
             if (size == NOT_NIM || (sum > 1 && size > 1))
                 return NOT_NIM;
             sum ^= size;
@@ -173,14 +174,15 @@ static bool find_option(struct search *search, struct search_frame *frame)
 static void list_child(struct search *search, const struct search_frame *frame)
 {
     const struct cell_span state = interner_cells(&search->states, frame->state);
-    const struct node *node = &search->graph.nodes[state.items[frame->nodes_left]];
+    const struct graph *graph = &search->graph;
+    const struct node *node = &graph->nodes[state.items[frame->nodes_left]];
     const size_t option = node->first_option + frame->options_left - 1;
     search->nodes.count = 0;
     for (size_t i = 0; i < state.count; i++)
         if (i != frame->nodes_left)
             cell_list_add(search->work, &search->nodes, state.items[i]);
-    for (size_t i = 0; i < graph_option(&search->graph, option).count; i++)
-        add_node(search, graph_option(&search->graph, option).items[i]);
+    for (size_t i = graph_option_start(graph, option); i < graph->option_ends.items[option]; i++)
+        add_node(search, graph->pieces.items[i]);
 }
 
 /* The least number that is not among the values, which it reorders. */

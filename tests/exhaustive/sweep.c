@@ -1,25 +1,25 @@
 #include "sweep.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static gmp_randstate_t generator;
 
-static unsigned long setting(const char *name)
+static double setting(const char *name)
 {
     const char *value = getenv(name);
-    return value ? strtoul(value, NULL, 10) : 1;
+    return value ? strtod(value, NULL) : 1;
 }
 
 __attribute__((constructor)) static void seed_generator(void)
 {
     gmp_randinit_mt(generator);
-    gmp_randseed_ui(generator, setting("GRUNDY_TEST_SEED"));
+    gmp_randseed_ui(generator, (unsigned long)setting("GRUNDY_TEST_SEED"));
 }
 
 int rounds(int usual)
 {
-    const int scale = (int)setting("GRUNDY_TEST_SCALE");
-    return scale > 1 ? usual * scale : usual;
+    return (int)ceil(usual * setting("GRUNDY_TEST_SCALE"));
 }
 
 int draw(int least, int most)

@@ -135,7 +135,7 @@ static int count_deferrals(struct rig rig, const char *request)
 TEST(a_quick_request_is_deferred_or_answered_alike)
 {
     int deferrals = 0;
-    for (int i = 0; i < rounds(LENGTH_OF(requests)); i++) {
+    for (int i = 0; i < rounds(1) * LENGTH_OF(requests); i++) {
         const char *request = requests[i % LENGTH_OF(requests)];
         const struct rig rig = rig_new();
         deferrals += count_deferrals(rig, request);
@@ -177,7 +177,7 @@ static int count_refusals(struct rig rig, const char *request)
 TEST(a_request_without_room_is_refused_cleanly)
 {
     int refusals = 0;
-    for (int i = 0; i < rounds(LENGTH_OF(requests)); i++) {
+    for (int i = 0; i < rounds(1) * LENGTH_OF(requests); i++) {
         const char *request = requests[i % LENGTH_OF(requests)];
         const struct rig rig = rig_new();
         refusals += count_refusals(rig, request);
@@ -189,7 +189,7 @@ TEST(a_request_without_room_is_refused_cleanly)
 TEST(tables_that_evict_one_another_change_no_reply)
 {
     const struct rig rig = rig_new();
-    for (int i = 0; i < rounds(LENGTH_OF(requests)); i++)
+    for (int i = 0; i < rounds(1) * LENGTH_OF(requests); i++)
         count_refusals(rig, ONE_OF(requests));
     rig_finish(rig, requests[0]);
 }
@@ -223,7 +223,7 @@ TEST(a_cancelled_request_is_dropped_or_answered_alike)
 {
     static const atomic_bool already = true;
     int cancellations = 0;
-    for (int i = 0; i < rounds(LENGTH_OF(requests)); i++) {
+    for (int i = 0; i < rounds(1) * LENGTH_OF(requests); i++) {
         const char *request = requests[i % LENGTH_OF(requests)];
         const struct rig rig = rig_new();
         const struct outcome outcome =

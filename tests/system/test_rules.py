@@ -1,6 +1,7 @@
 """rule(...) against the built-in games, and random rules against Python."""
 
 import itertools
+import math
 import os
 import sys
 from collections import Counter
@@ -12,7 +13,7 @@ import pytest
 from random_rules import Fault, LongWriter, PlainRule
 
 SEED = int(os.environ.get("GRUNDY_TEST_SEED", "1"))
-SCALE = int(os.environ.get("GRUNDY_TEST_SCALE", "1"))
+SCALE = math.ceil(float(os.environ.get("GRUNDY_TEST_SCALE", "1")))
 
 WYTHOFF = "(a-k, b) for k in 1..a; (a, b-k) for k in 1..b"
 

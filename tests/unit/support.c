@@ -1,6 +1,8 @@
 /* The core's door, a bare work, assertions on text and seeded random numbers. */
 #include "support.h"
 
+#include <stdlib.h>
+
 #include "tables/table.h"
 
 struct core_settings test_settings;
@@ -8,6 +10,12 @@ struct core_settings test_settings;
 __attribute__((constructor)) static void use_default_limits(void)
 {
     test_settings.limits = default_limits;
+}
+
+/* A slow sanitizer need not run the cases whose names match this pattern. */
+__attribute__((constructor)) static void skip_as_asked(void)
+{
+    cmocka_set_skip_filter(getenv("GRUNDY_TEST_SKIP"));
 }
 
 static struct core *core;

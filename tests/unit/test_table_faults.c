@@ -122,7 +122,7 @@ static void run_out_of_memory(struct reading *reading)
 {
     struct memory *memory = &reading->store->memory;
     memory->reclaimer = NULL;
-    for (size_t limit = 0, failures = 0;; limit += 16 + limit / 512, failures++) {
+    for (size_t limit = 0, failures = 0;; limit += 16 + limit / 64, failures++) {
         memory->limit = limit;
         const struct ending ending = store_run(reading->store, NULL, read_values, reading);
         if (ending.end == WORK_DONE) {

@@ -219,7 +219,7 @@ static struct outcome ask_and_cancel(struct rig rig, const char *request, long n
 }
 
 /* Where the cancellation lands varies from run to run; the result may not. */
-TEST(a_cancelled_request_is_dropped_or_answered_alike)
+TEST(a_request_that_a_thread_cancels_is_dropped_or_answered_alike)
 {
     static const atomic_bool already = true;
     int cancellations = 0;
@@ -236,7 +236,7 @@ TEST(a_cancelled_request_is_dropped_or_answered_alike)
     assert_true(cancellations >= LENGTH_OF(requests) / 8);
 }
 
-TEST(work_of_minutes_stops_when_cancelled)
+TEST(work_of_minutes_stops_when_a_thread_cancels_it)
 {
     static const char *const endless[] = {
         "period scan=3e7 officers",
@@ -257,8 +257,8 @@ int main(void)
         cmocka_unit_test(a_quick_request_is_deferred_or_answered_alike),
         cmocka_unit_test(a_request_without_room_is_refused_cleanly),
         cmocka_unit_test(tables_that_evict_one_another_change_no_reply),
-        cmocka_unit_test(a_cancelled_request_is_dropped_or_answered_alike),
-        cmocka_unit_test(work_of_minutes_stops_when_cancelled),
+        cmocka_unit_test(a_request_that_a_thread_cancels_is_dropped_or_answered_alike),
+        cmocka_unit_test(work_of_minutes_stops_when_a_thread_cancels_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

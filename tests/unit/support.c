@@ -12,9 +12,10 @@ __attribute__((constructor)) static void use_default_limits(void)
     test_settings.limits = default_limits;
 }
 
-/* A slow sanitizer need not run the cases whose names match this pattern. */
-__attribute__((constructor)) static void skip_as_asked(void)
+/* A slow sanitizer need not run every case. These are patterns for their names. */
+__attribute__((constructor)) static void choose_cases(void)
 {
+    cmocka_set_test_filter(getenv("GRUNDY_TEST_ONLY"));
     cmocka_set_skip_filter(getenv("GRUNDY_TEST_SKIP"));
 }
 

@@ -164,7 +164,7 @@ static void *run_long_job(void *argument)
     return NULL;
 }
 
-TEST(the_loop_reads_what_a_long_builder_has_found_and_a_cancelled_one_leaves)
+TEST(the_loop_reads_what_another_thread_has_found_and_a_cancelled_one_leaves)
 {
     const struct budget loop = {.quick_steps = 20000};
     struct rule_job job = {.cancelled = false};
@@ -225,7 +225,7 @@ int main(void)
         cmocka_unit_test(a_builder_that_runs_out_of_steps_is_resumed),
         cmocka_unit_test(a_builder_that_runs_out_of_memory_is_resumed),
         cmocka_unit_test(threads_share_one_table),
-        cmocka_unit_test(the_loop_reads_what_a_long_builder_has_found_and_a_cancelled_one_leaves),
+        cmocka_unit_test(the_loop_reads_what_another_thread_has_found_and_a_cancelled_one_leaves),
         cmocka_unit_test(search_raises_the_budget_and_a_request_pays_only_for_what_is_new),
         cmocka_unit_test(a_long_game_takes_little_memory),
     };

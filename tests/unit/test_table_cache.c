@@ -279,7 +279,7 @@ static void let_go(struct errand *builder)
     pthread_join(builder->thread, NULL);
 }
 
-TEST(a_builder_holds_up_no_reader_and_no_other_table)
+TEST(a_building_thread_holds_up_no_reader_and_no_other_table)
 {
     struct errand builder;
     hold_up(&builder, false);
@@ -292,7 +292,7 @@ TEST(a_builder_holds_up_no_reader_and_no_other_table)
     assert_true(builder.right);
 }
 
-TEST(a_waiter_keeps_to_its_own_budget)
+TEST(a_waiting_thread_keeps_to_its_own_budget)
 {
     static const atomic_bool cancelled = true;
     struct errand builder;
@@ -304,7 +304,7 @@ TEST(a_waiter_keeps_to_its_own_budget)
     let_go(&builder);
 }
 
-TEST(waiters_go_on_from_where_a_builder_failed)
+TEST(waiting_threads_go_on_from_where_a_builder_failed)
 {
     struct errand builder;
     struct errand waiters[THREADS];
@@ -364,9 +364,9 @@ int main(void)
         CACHE_TEST(what_can_never_fit_is_a_limit),
         CACHE_TEST(what_others_crowd_out_is_for_the_owner_to_judge),
         CACHE_TEST(a_quick_request_reads_but_does_not_build),
-        CACHE_TEST(a_builder_holds_up_no_reader_and_no_other_table),
-        CACHE_TEST(a_waiter_keeps_to_its_own_budget),
-        CACHE_TEST(waiters_go_on_from_where_a_builder_failed),
+        CACHE_TEST(a_building_thread_holds_up_no_reader_and_no_other_table),
+        CACHE_TEST(a_waiting_thread_keeps_to_its_own_budget),
+        CACHE_TEST(waiting_threads_go_on_from_where_a_builder_failed),
         CACHE_TEST(threads_build_and_evict_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -160,7 +160,7 @@ static void share(struct reading *reading)
     *reading = readings[0];
 }
 
-TEST(builders_that_take_turns)
+TEST(threads_that_build_in_turns)
 {
     for_each_game(share);
 }
@@ -186,7 +186,7 @@ static void *run_long_job(void *argument)
     return NULL;
 }
 
-TEST(a_builder_that_is_cancelled_leaves_its_values)
+TEST(a_thread_that_is_cancelled_leaves_its_values)
 {
     struct long_job job = {.cancelled = false};
     store_open(&job.store, ROOM);
@@ -210,8 +210,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(builders_that_run_out_of_steps),
         cmocka_unit_test(builders_that_run_out_of_memory),
-        cmocka_unit_test(builders_that_take_turns),
-        cmocka_unit_test(a_builder_that_is_cancelled_leaves_its_values),
+        cmocka_unit_test(threads_that_build_in_turns),
+        cmocka_unit_test(a_thread_that_is_cancelled_leaves_its_values),
     };
     return cmocka_run_group_tests(tests, read_undisturbed, NULL);
 }

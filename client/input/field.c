@@ -99,6 +99,12 @@ bool field_has_padded_group(struct span line)
 {
     bool may_lead = false;
     for (struct span cell; line.length > 0;) {
+        if (words_start_with(span_skip_blanks(line),
+                             '"')) { /* the commas in quotes separate nothing */
+            cells_next(&line, ',');
+            may_lead = false;
+            continue;
+        }
         span_cut(line, ',', &cell, &line);
         bool short_number = cell.length <= 3 && words_are_digits(cell);
         if (short_number && cell.length == 3 && cell.start[0] == '0' && may_lead)

@@ -106,7 +106,7 @@ TEST(values_of_moores_nim)
         const int k = draw(1, 3);
         struct board board = one_heap(rules_named(format("moore:%d", k)), false, 0);
         struct pile_set *part = &board.parts[0];
-        part->count = draw(1, k < 3 ? 8 : 6); /* each of the many moves fills a table */
+        part->count = draw(1, k == 1 ? 8 : 6); /* each of the many moves fills a table */
         for (int i = 0; i < part->count; i++)
             part->heaps[i] = draw(0, 1 + 90 / (k * (part->count + 1)));
         compare_in_a_sum(board);

@@ -12,7 +12,8 @@ FUZZER_config = 10000 300 common/% daemon/config/% daemon/util/%
 FUZZER_inbox = 2000 60 common/% daemon/%
 
 FUZZ_CC = clang
-FUZZ_OPTIONS = -seed=1 -runs=$(word 1,$(FUZZER_$*))
+# Operands of comparisons include addresses, which would make each short run another.
+FUZZ_OPTIONS = -seed=1 -use_cmp=0 -use_memmem=0 -reload=0 -runs=$(word 1,$(FUZZER_$*))
 FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 FUZZ_FILES = $(call sources,$(addprefix tests/fuzz/*.,c h seeds dict))

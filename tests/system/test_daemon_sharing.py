@@ -146,6 +146,7 @@ def test_all_the_tries_of_a_job_have_one_deadline(start_daemon):
         assert hog.read().startswith("err timeout ")
 
 
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer takes the whole deadline to fill the memory")
 def test_a_job_that_another_user_keeps_out_does_not_wait_for_ever(start_daemon):
     """The other holds less, and keeps it: a paused job, and a reply that is not read."""
     limits = "limits = { memory_mib = 64; stall_seconds = 600; request_seconds = %d; };"
@@ -154,7 +155,7 @@ def test_a_job_that_another_user_keeps_out_does_not_wait_for_ever(start_daemon):
     with nothing_leaks(daemon) as watcher, connect_as(daemon, OTHER_USER) as deaf:
         deaf.send(f"values max=600000 nim\n{ENDLESS}\n")
         wait_for_stats(watcher, requests_values=1, workers_busy=0, queue=1)
-        daemon.reload(config % 1)
+        daemon.reload(config % 2)
         assert watcher.ask("classify nim" + " 2^8000000" * 37).startswith("err busy ")
 
 

@@ -14,7 +14,7 @@ IDLE_CONNECTIONS = 900  # within the usual limit on descriptors
 
 
 def two_workers(rig: Rig) -> Iterator[Figure]:
-    cases = [long_cases.move(rig.random, 200_000) for _ in range(100)]
+    cases = [long_cases.wythoff_pair(rig.random, 100_000) for _ in range(100)]
     requests = [str(case) for case in cases]
     two, one = (Server(rig.daemon(f"workers = {count};").socket) for count in (2, 1))
     replies = two.load(requests).lines
@@ -27,15 +27,15 @@ def two_workers(rig: Rig) -> Iterator[Figure]:
         return run.seconds / len(requests)
 
     ours, theirs = rig.by_turns(7, partial(seconds_each, two), partial(seconds_each, one))
-    workload = "a pipeline of 200,000-digit moves, 2 workers"
+    workload = "a pipeline of 100,000-digit Wythoff pairs, 2 workers"
     yield Ratio(workload, "{:.0f}/s".format, 1 / ours, "1 worker", 1 / theirs, at_least=1.7)
 
 
 def ping_under_load(rig: Rig) -> Iterator[Figure]:
     """A ping counts only if every worker is busy just after it."""
     daemon = rig.daemon()
-    case = long_cases.move(rig.random, 10**7)
-    requests = [str(case)] * 5 * CORES
+    case = long_cases.wythoff_pair(rig.random, 10**7)
+    requests = [str(case)] * 3 * CORES
     delays = []
     with ThreadPoolExecutor(1) as pool, daemon.connect() as connection:
         load = pool.submit(Server(daemon.socket).load, requests, len(requests))

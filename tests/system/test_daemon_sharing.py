@@ -2,7 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from harness import wait_until
@@ -47,7 +47,8 @@ def newcomer(request):
 def send_each(stack, daemon, requests):
     clients = [stack.enter_context(daemon.connect()) for _ in requests]
     for client, request in zip(clients, requests):
-        client.send(request + "\n")
+        with suppress(BrokenPipeError):  # one that is turned away may be closed already
+            client.send(request + "\n")
     return clients
 
 

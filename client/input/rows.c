@@ -150,7 +150,7 @@ static bool has_tabbed_cells(struct span line, char own, const struct layout *la
     struct cut cut = cells_try_separator(line, '\t');
     if (own == ' ' && cut.cells > 1 && !cut.holed && !cut.crowded)
         dialect->columns = cut.cells;
-    return cut.cells == dialect->columns && (layout->picks || cut.holed);
+    return cut.cells > 0 && cut.cells == dialect->columns && (layout->picks || cut.holed);
 }
 
 /* Whether the mark makes a good row, with a number in each cell that is picked as a heap. */

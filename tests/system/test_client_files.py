@@ -308,7 +308,7 @@ WYTHOFF = ["classify", "wythoff", "{2}", "{3}"]
 @pytest.mark.parametrize(
     "label",
     ['"#2 Bo"', '"# 2"', "Case #2", "Team 7 #2", "C#", "round 1; final", "a|b", '12" tall']
-    + ['"won 1,5,000,162 times"']
+    + ['"won 1,5,000,162 times"', '"\t"']
     + ['"say “hi”, go"', '"a ""b"", c"', '"one\n3,5\n# two"', '""', "tab\there"],
 )
 @pytest.mark.parametrize("above", ["", "name,a,b\n", "Ann,3,5\n"])

@@ -62,6 +62,7 @@ static void begin(struct work *work)
     const uint64_t quick_steps = work->budget->quick_steps;
     work->steps_left = quick_steps ? (int64_t)quick_steps : STEPS_BETWEEN_CHECKS;
     work->steps_granted = (uint64_t)work->steps_left;
+    work->last_step = UINT64_MAX;
     work->built_bytes = 0;
     work->found_bytes = 0;
     work->is_crowded = false;
@@ -76,15 +77,22 @@ static void begin(struct work *work)
     work->free_length = SCRATCH_BYTES;
 }
 
+/* Runs and removes the cleanups of a stack, down to `kept`. */
+static void unwind(struct cleanup **stack, const struct cleanup *kept)
+{
+    while (*stack != kept) {
+        struct cleanup *cleanup = *stack;
+        *stack = cleanup->next;
+        cleanup->run(cleanup);
+    }
+}
+
 static enum work_end finish(struct work *work, enum work_end end)
 {
     if (end != WORK_DONE)
         work->reply->length = work->reply_start;
-    while (work->cleanups) {
-        struct cleanup *cleanup = work->cleanups;
-        work->cleanups = cleanup->next;
-        cleanup->run(cleanup);
-    }
+    unwind(&work->guards, NULL);
+    unwind(&work->cleanups, NULL);
     while (work->blocks) {
         struct work_block *block = work->blocks;
         work->blocks = block->next;
@@ -120,6 +128,65 @@ static noreturn void leave(struct work *work, enum work_end end)
     longjmp(work->escape, 1);
 }
 
+/* Brings the next look at the budget forward to `last_step`. Returns by how many steps. */
+static int64_t withhold_steps(struct work *work)
+{
+    if (work->steps_granted <= work->last_step)
+        return 0;
+    const int64_t excess = (int64_t)(work->steps_granted - work->last_step);
+    work->steps_granted = work->last_step;
+    work->steps_left -= excess;
+    return excess;
+}
+
+static bool ends_normally(struct work *work, void (*task)(struct work *, void *), void *argument)
+{
+    if (setjmp(work->escape))
+        return false;
+    task(work, argument);
+    return true;
+}
+
+static bool can_be_caught(const struct work *work)
+{
+    return work->end == WORK_FAILED && !work->is_crowded && work_steps(work) <= work->last_step &&
+           (work->error == ERROR_INVALID || work->error == ERROR_UNSUPPORTED ||
+            work->error == ERROR_LIMIT);
+}
+
+enum try_end work_try(struct work *work, uint64_t steps, void (*task)(struct work *, void *),
+                      void *argument)
+{
+    jmp_buf outer_escape;
+    memcpy(outer_escape, work->escape, sizeof outer_escape);
+    const struct cleanup *outer_guards = work->guards;
+    const uint64_t outer_last_step = work->last_step;
+    if (steps < outer_last_step - work_steps(work))
+        work->last_step = work_steps(work) + steps;
+    const int64_t withheld = withhold_steps(work);
+
+    const bool is_done = ends_normally(work, task, argument);
+
+    const bool is_spent = work_steps(work) > work->last_step;
+    memcpy(work->escape, outer_escape, sizeof outer_escape);
+    unwind(&work->guards, outer_guards);
+    work->last_step = outer_last_step;
+    if (work->budget->quick_steps) { /* any other budget is topped up at its next look */
+        work->steps_granted += (uint64_t)withheld;
+        work->steps_left += withheld;
+    }
+    if (is_done)
+        return TRY_DONE;
+    if (!can_be_caught(work))
+        leave(work, work->end);
+    return is_spent ? TRY_SPENT : TRY_FAILED;
+}
+
+void work_fail_again(struct work *work)
+{
+    leave(work, WORK_FAILED);
+}
+
 void work_fail(struct work *work, enum error_code code, const char *format, ...)
 {
     assert(code != ERROR_NONE);
@@ -128,14 +195,18 @@ void work_fail(struct work *work, enum error_code code, const char *format, ...)
     (void)vsnprintf(work->message, sizeof work->message, format, arguments);
     va_end(arguments);
     work->error = code;
+    work->limit = NULL;
     leave(work, WORK_FAILED);
 }
 
 static noreturn void fail_at(struct work *work, enum error_code code, const size_t *limit,
                              const char *cause)
 {
+    work->error = code;
     work->limit = limit_setting_of(work->limits, limit);
-    work_fail(work, code, "%s limits.%s = %zu", cause, work->limit->name, *limit);
+    (void)snprintf(work->message, sizeof work->message, "%.500s limits.%s = %zu", cause,
+                   work->limit->name, *limit);
+    leave(work, WORK_FAILED);
 }
 
 void work_fail_limit(struct work *work, const size_t *limit, const char *format, ...)
@@ -174,6 +245,11 @@ static uint64_t await_turn(struct work *work, uint64_t steps)
 
 OUT_OF_LINE void work_check(struct work *work)
 {
+    if (work_steps(work) > work->last_step) {
+        /* The steps that are refused are never taken, so they count as a single one. */
+        work->steps_left = (int64_t)(work->steps_granted - work->last_step) - 1;
+        work_fail(work, ERROR_LIMIT, "the attempt ran out of steps");
+    }
     if (work->budget->quick_steps) {
         if (work->steps_left < 0)
             leave(work, WORK_DEFERRED);
@@ -190,12 +266,24 @@ OUT_OF_LINE void work_check(struct work *work)
         fail_at(work, ERROR_TIMEOUT, &work->limits->request_seconds, "no answer within");
     work->steps_granted = work_steps(work) + STEPS_BETWEEN_CHECKS;
     work->steps_left = STEPS_BETWEEN_CHECKS;
+    withhold_steps(work);
 }
 
 void work_on_end(struct work *work, struct cleanup *cleanup, void (*run)(struct cleanup *))
 {
     *cleanup = (struct cleanup){run, work->cleanups};
     work->cleanups = cleanup;
+}
+
+void work_guard(struct work *work, struct cleanup *cleanup, void (*run)(struct cleanup *))
+{
+    *cleanup = (struct cleanup){run, work->guards};
+    work->guards = cleanup;
+}
+
+void work_unguard(struct work *work)
+{
+    work->guards = work->guards->next;
 }
 
 static bool is_within_budget(const struct work *work, size_t held, size_t bytes)

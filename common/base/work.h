@@ -124,6 +124,8 @@ struct work {
     size_t free_length;
     struct work_block *blocks;
     struct cleanup *cleanups;
+    struct cleanup *guards;
+    uint64_t last_step; /* that the innermost work_try() allows */
     jmp_buf escape;
 };
 
@@ -136,6 +138,22 @@ void work_destroy(struct work *work);
  * task that cached tables have crowded out is run once more without them.
  */
 enum work_end work_run(struct work *work, void (*task)(struct work *, void *), void *argument);
+
+enum try_end {
+    TRY_DONE,
+    TRY_SPENT,  /* it needed more steps than it was given */
+    TRY_FAILED, /* as invalid, unsupported or past a limit: see work->error and work->message */
+};
+
+/*
+ * Runs a task that the request can do without, such as the hunt for a law, for at most `steps`.
+ * Any other end, such as a timeout, still ends the request. What the task allocated stays.
+ */
+enum try_end work_try(struct work *work, uint64_t steps, void (*task)(struct work *, void *),
+                      void *argument);
+
+/* Ends the request with the failure that work_try() has just caught. */
+noreturn void work_fail_again(struct work *work);
 
 /* Ends the request with `err CODE message`. Users' words go through quote(). */
 noreturn void work_fail(struct work *work, enum error_code code, const char *format, ...)
@@ -211,3 +229,7 @@ noreturn void work_fail_system(struct work *work);
 
 /* Runs `run(cleanup)` when the request ends, however it ends; the latest first. */
 void work_on_end(struct work *work, struct cleanup *cleanup, void (*run)(struct cleanup *));
+
+/* Runs `run(cleanup)` if a failure jumps out before the matching work_unguard(). */
+void work_guard(struct work *work, struct cleanup *cleanup, void (*run)(struct cleanup *));
+void work_unguard(struct work *work);

@@ -53,6 +53,7 @@ struct table_entry {
 
 struct table {
     struct cleanup cleanup;
+    struct cleanup guard; /* while it builds */
     struct work *work;
     struct table_entry *entry;
     bool building;
@@ -324,8 +325,6 @@ static void release(struct cleanup *cleanup)
     struct table *table = (struct table *)cleanup;
     struct table_cache *cache = table->work->tables->cache;
     struct table_entry *entry = table->entry;
-    if (table->building)
-        unclaim(table);
     pthread_mutex_lock(&cache->lock);
     if (table->work->is_crowded)
         drop(cache, entry);
@@ -377,12 +376,21 @@ void table_publish(struct table *table, size_t length)
     atomic_store_explicit(&table->entry->length, length, memory_order_release);
 }
 
+static void abandon_build(struct cleanup *guard)
+{
+    struct table *table = (struct table *)((char *)guard - offsetof(struct table, guard));
+    if (table->building)
+        unclaim(table);
+}
+
 void table_build(struct work *work, struct table *table,
                  void (*build)(struct work *, struct table *, void *), void *argument)
 {
     work_expect_long(work);
     if (claim(table)) {
+        work_guard(work, &table->guard, abandon_build);
         build(work, table, argument);
+        work_unguard(work);
         unclaim(table);
     } else {
         work_charge(work, WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */

@@ -1,7 +1,7 @@
 /* A rule's table, cut short again and again or shared by threads, ends with the same values. */
 #include <pthread.h>
 
-#include "games/rule/values.h"
+#include "rule/values.h"
 #include "store.h"
 #include "support.h"
 

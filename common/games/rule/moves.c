@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "games/rule/values.h"
+#include "rule/values.h"
 #include "math/interner.h"
 
 enum {

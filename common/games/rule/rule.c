@@ -1,5 +1,5 @@
 /* rule(...): a game that the request itself defines. Each heap is one state of the rule. */
-#include "games/rule/values.h"
+#include "rule/values.h"
 
 /* Heaps are shown exactly: a state of zeros may have moves, so none is left out as empty. */
 static const char *mismatch(struct work *work, const struct part *part, const struct part *shown)

@@ -1,5 +1,5 @@
 /* Runs the clauses of moves and comprehensions: loops in blocks, filters, and their results. */
-#include "games/rule/program.h"
+#include "rule/program.h"
 
 #include <sys/param.h>
 

@@ -3,7 +3,7 @@
  * one descent of a tree of minima. Ticks only rise, so a heap enters by a single store, and a
  * minimum that has become too low is mended by the descent that it misleads.
  */
-#include "games/rule/memo.h"
+#include "rule/memo.h"
 
 #include <sys/param.h>
 

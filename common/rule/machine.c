@@ -1,5 +1,5 @@
 /* Evaluates expressions, for all the lanes of a block at once. */
-#include "games/rule/program.h"
+#include "rule/program.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Turns a rule's tree into a program: resolves its names, checks its shapes, makes its constants.
  */
-#include "games/rule/program.h"
+#include "rule/program.h"
 
 #include "base/quote.h"
 #include "base/suggest.h"
@@ -94,8 +94,8 @@ static struct rule_shape list_of(struct rule_shape item)
     return item;
 }
 
-static struct rule_shape item_of(const struct rule_compiler *compiler, const struct rule_tree *tree,
-                                 struct rule_shape shape)
+static struct rule_shape item_of(const struct rule_compiler *compiler,
+                                 const struct parse_tree *tree, struct rule_shape shape)
 {
     if (shape.lists > 0)
         shape.lists--;
@@ -107,7 +107,7 @@ static struct rule_shape item_of(const struct rule_compiler *compiler, const str
 }
 
 /* The shape that serves for both. */
-static struct rule_shape unite(const struct rule_compiler *compiler, const struct rule_tree *tree,
+static struct rule_shape unite(const struct rule_compiler *compiler, const struct parse_tree *tree,
                                struct rule_shape a, struct rule_shape b)
 {
     if (!fits(a, b) && !fits(b, a))
@@ -170,7 +170,7 @@ static int64_t new_variable(struct rule_compiler *compiler)
     return (int64_t)compiler->variables++;
 }
 
-static void declare_variable(struct rule_compiler *compiler, const struct rule_tree *name,
+static void declare_variable(struct rule_compiler *compiler, const struct parse_tree *name,
                              struct rule_shape shape)
 {
     declare(compiler, (struct rule_name){name->word, shape, NODE_VARIABLE, new_variable(compiler)});
@@ -185,7 +185,7 @@ static const struct rule_name *find_name(const struct rule_compiler *compiler, s
     return NULL;
 }
 
-static struct rule_term compile_name(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile_name(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     const struct rule_name *name = find_name(compiler, tree->word);
     if (name) {
@@ -205,9 +205,9 @@ static struct rule_term compile_name(struct rule_compiler *compiler, const struc
     FAIL(compiler, tree, "nothing has this name here: give it by for, let or where");
 }
 
-static struct rule_term compile(struct rule_compiler *compiler, const struct rule_tree *tree);
+static struct rule_term compile(struct rule_compiler *compiler, const struct parse_tree *tree);
 
-static uint32_t as_number(const struct rule_compiler *compiler, const struct rule_tree *tree,
+static uint32_t as_number(const struct rule_compiler *compiler, const struct parse_tree *tree,
                           struct rule_term term)
 {
     if (!fits(term.shape, a_number))
@@ -216,7 +216,7 @@ static uint32_t as_number(const struct rule_compiler *compiler, const struct rul
     return term.node;
 }
 
-static uint32_t compile_number(struct rule_compiler *compiler, const struct rule_tree *tree)
+static uint32_t compile_number(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     return as_number(compiler, tree, compile(compiler, tree));
 }
@@ -227,7 +227,7 @@ static struct rule_term number_term(uint32_t node)
 }
 
 static struct rule_term compile_operator(struct rule_compiler *compiler,
-                                         const struct rule_tree *tree)
+                                         const struct parse_tree *tree)
 {
     if (tree->op == OP_SUBTRACT && tree->first->kind == TREE_NUMBER &&
         tree->last->kind == TREE_NUMBER) /* a negative number, so that a list of them is constant */
@@ -251,7 +251,7 @@ static struct rule_term compile_operator(struct rule_compiler *compiler,
 
 /* a < b < c is a < b and b < c, where a variable keeps b. */
 static uint32_t compile_links(struct rule_compiler *compiler, uint32_t left,
-                              const struct rule_tree *link)
+                              const struct parse_tree *link)
 {
     if (!link->next)
         return add_pair(compiler, NODE_OPERATOR, link->op, left,
@@ -266,8 +266,8 @@ static uint32_t compile_links(struct rule_compiler *compiler, uint32_t left,
 }
 
 /* A result may be a state or a list of states, and so may each side of a choice of results. */
-static struct rule_term compile_choice(struct rule_compiler *compiler, const struct rule_tree *tree,
-                                       bool is_result)
+static struct rule_term compile_choice(struct rule_compiler *compiler,
+                                       const struct parse_tree *tree, bool is_result)
 {
     if (tree->kind != TREE_CHOICE)
         return compile(compiler, tree);
@@ -283,7 +283,7 @@ static struct rule_term compile_choice(struct rule_compiler *compiler, const str
 }
 
 static const struct rule_function *find_function(const struct rule_compiler *compiler,
-                                                 const struct rule_tree *call)
+                                                 const struct parse_tree *call)
 {
     const char *all = "";
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
@@ -298,13 +298,13 @@ static const struct rule_function *find_function(const struct rule_compiler *com
     FAIL(compiler, call, "no function has this name: they are%s", all);
 }
 
-static struct rule_term compile_call(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile_call(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     const struct rule_function *function = find_function(compiler, tree);
     const struct rule_term first = compile(compiler, tree->first);
     if (function->kind == NODE_FOLD && tree->count > 1) {
         uint32_t node = as_number(compiler, tree->first, first);
-        for (const struct rule_tree *later = tree->first->next; later; later = later->next)
+        for (const struct parse_tree *later = tree->first->next; later; later = later->next)
             node = add_pair(compiler, NODE_OPERATOR, function->op, node,
                             compile_number(compiler, later));
         return number_term(node);
@@ -322,14 +322,14 @@ static struct rule_term compile_call(struct rule_compiler *compiler, const struc
 }
 
 /* A list or a tuple. One whose items are all constant is made now. */
-static struct rule_term compile_items(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile_items(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     const size_t before = compiler->draft.program.node_count;
     struct rule_node list = {.kind = NODE_LIST, .number = (int64_t)tree->count};
     struct rule_shape shape = {.is_open = true};
     bool is_constant = tree->count > 0;
     uint32_t last = 0;
-    for (const struct rule_tree *item = tree->first; item; item = item->next) {
+    for (const struct parse_tree *item = tree->first; item; item = item->next) {
         const struct rule_term term = compile(compiler, item);
         if (tree->kind == TREE_TUPLE)
             as_number(compiler, item, term);
@@ -344,7 +344,7 @@ static struct rule_term compile_items(struct rule_compiler *compiler, const stru
         tree->kind == TREE_TUPLE ? (struct rule_shape){.tuple = tree->count} : list_of(shape)};
 }
 
-static struct rule_term compile_index(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile_index(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     const struct rule_term list = compile(compiler, tree->first);
     const struct rule_shape item = item_of(compiler, tree->first, list.shape);
@@ -352,7 +352,8 @@ static struct rule_term compile_index(struct rule_compiler *compiler, const stru
     return (struct rule_term){add_pair(compiler, NODE_INDEX, 0, list.node, index), item};
 }
 
-static struct rule_term compile_result(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile_result(struct rule_compiler *compiler,
+                                       const struct parse_tree *tree)
 {
     const size_t width = compiler->draft.program.width;
     const struct rule_term result = compile_choice(compiler, tree, true);
@@ -366,7 +367,7 @@ static struct rule_term compile_result(struct rule_compiler *compiler, const str
     return (struct rule_term){add_pair(compiler, NODE_LEAVE, 0, list.node, 0), list.shape};
 }
 
-static struct rule_term compile_yield(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile_yield(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     const struct rule_term item = compile(compiler, tree);
     const struct rule_node node = {
@@ -375,9 +376,9 @@ static struct rule_term compile_yield(struct rule_compiler *compiler, const stru
 }
 
 /* Compiles the source of a `for`, and declares its names. */
-static struct rule_node compile_for(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_node compile_for(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
-    const struct rule_tree *source = tree->last;
+    const struct parse_tree *source = tree->last;
     struct rule_node loop = {.kind = NODE_FOR, .b = (uint32_t)tree->count - 1};
     struct rule_shape item = a_number;
     if (source->kind == TREE_RANGE) {
@@ -395,17 +396,17 @@ static struct rule_node compile_for(struct rule_compiler *compiler, const struct
              shape_name(compiler, item),
              item.tuple ? "" : ": index a flat list, as in e[2*i] and e[2*i+1]");
     loop.number = (int64_t)compiler->variables;
-    for (const struct rule_tree *name = tree->first; name != source; name = name->next)
+    for (const struct parse_tree *name = tree->first; name != source; name = name->next)
         declare_variable(compiler, name, loop.b > 1 ? item_of(compiler, name, item) : item);
     return loop;
 }
 
-typedef struct rule_term head_compiler(struct rule_compiler *, const struct rule_tree *);
+typedef struct rule_term head_compiler(struct rule_compiler *, const struct parse_tree *);
 
 /* The clauses from this one on, and last the expression that stands before them all. */
 static struct rule_term compile_clauses(struct rule_compiler *compiler,
-                                        const struct rule_tree *clause,
-                                        const struct rule_tree *head, head_compiler *compile_head)
+                                        const struct parse_tree *clause,
+                                        const struct parse_tree *head, head_compiler *compile_head)
 {
     if (!clause)
         return compile_head(compiler, head);
@@ -430,7 +431,7 @@ static struct rule_term compile_clauses(struct rule_compiler *compiler,
     return (struct rule_term){add(compiler, node), rest.shape};
 }
 
-static struct rule_term compile(struct rule_compiler *compiler, const struct rule_tree *tree)
+static struct rule_term compile(struct rule_compiler *compiler, const struct parse_tree *tree)
 {
     switch (tree->kind) {
     case TREE_NUMBER:
@@ -458,9 +459,9 @@ static struct rule_term compile(struct rule_compiler *compiler, const struct rul
     }
 }
 
-static void compile_constants(struct rule_compiler *compiler, const struct rule_tree *group)
+static void compile_constants(struct rule_compiler *compiler, const struct parse_tree *group)
 {
-    for (const struct rule_tree *name = group->first; name; name = name->next) {
+    for (const struct parse_tree *name = group->first; name; name = name->next) {
         const size_t before = compiler->draft.program.node_count;
         const struct rule_term value = compile(compiler, name->first);
         declare(compiler, (struct rule_name){name->word, value.shape, NODE_CONSTANT,
@@ -469,10 +470,10 @@ static void compile_constants(struct rule_compiler *compiler, const struct rule_
     }
 }
 
-static void compile_state(struct rule_compiler *compiler, const struct rule_tree *group)
+static void compile_state(struct rule_compiler *compiler, const struct parse_tree *group)
 {
     struct rule_program *program = &compiler->draft.program;
-    for (const struct rule_tree *name = group->first; name; name = name->next) {
+    for (const struct parse_tree *name = group->first; name; name = name->next) {
         if (program->width == RULE_MOST_WIDTH)
             FAIL(compiler, name, "a state has at most %d numbers: pack some as the bits of one",
                  RULE_MOST_WIDTH);
@@ -500,7 +501,7 @@ struct rule_program rule_compile(const struct rule_source *source)
     compile_constants(&compiler, outline.constants);
     compile_state(&compiler, outline.state);
     uint32_t last = 0;
-    for (const struct rule_tree *moves = outline.moves->first; moves; moves = moves->next) {
+    for (const struct parse_tree *moves = outline.moves->first; moves; moves = moves->next) {
         const uint32_t node =
             compile_clauses(&compiler, moves->first->next, moves->first, compile_result).node;
         *(last ? &compiler.draft.nodes[last].next : &compiler.draft.program.moves) = node;

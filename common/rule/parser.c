@@ -1,5 +1,5 @@
 /* The grammar of rules, by recursive descent. Names and shapes are left to the compiler. */
-#include "games/rule/tree.h"
+#include "rule/tree.h"
 
 #include <sys/param.h>
 
@@ -118,24 +118,24 @@ static void expect(struct rule_parser *parser, const char *mark, const char *exp
     fail_expecting(parser, expected);
 }
 
-static struct rule_tree *tree_new(const struct rule_parser *parser, enum rule_tree_kind kind,
-                                  struct span word)
+static struct parse_tree *tree_new(const struct rule_parser *parser, enum parse_tree_kind kind,
+                                   struct span word)
 {
-    struct rule_tree *tree = work_allocate(parser->source->work, 1, sizeof *tree);
-    *tree = (struct rule_tree){.kind = kind, .word = word};
+    struct parse_tree *tree = work_allocate(parser->source->work, 1, sizeof *tree);
+    *tree = (struct parse_tree){.kind = kind, .word = word};
     return tree;
 }
 
-static struct rule_tree *number_new(const struct rule_parser *parser, struct span word, int64_t n)
+static struct parse_tree *number_new(const struct rule_parser *parser, struct span word, int64_t n)
 {
-    struct rule_tree *tree = tree_new(parser, TREE_NUMBER, word);
+    struct parse_tree *tree = tree_new(parser, TREE_NUMBER, word);
     tree->number = n;
     return tree;
 }
 
 /* Returns the parent. A clause, a link or an argument is compiled within those beside it. */
-static struct rule_tree *adopt(const struct rule_parser *parser, struct rule_tree *parent,
-                               struct rule_tree *child)
+static struct parse_tree *adopt(const struct rule_parser *parser, struct parse_tree *parent,
+                                struct parse_tree *child)
 {
     *(parent->last ? &parent->last->next : &parent->first) = child;
     parent->last = child;
@@ -152,53 +152,53 @@ static struct rule_tree *adopt(const struct rule_parser *parser, struct rule_tre
     return parent;
 }
 
-static struct rule_tree *parse_name(struct rule_parser *parser, enum rule_tree_kind kind,
-                                    const char *expected)
+static struct parse_tree *parse_name(struct rule_parser *parser, enum parse_tree_kind kind,
+                                     const char *expected)
 {
     if (parser->token.kind != TOKEN_NAME)
         fail_expecting(parser, expected);
     return tree_new(parser, kind, advance(parser));
 }
 
-static struct rule_tree *parse_expression(struct rule_parser *parser);
+static struct parse_tree *parse_expression(struct rule_parser *parser);
 
 /* Reads an expression as the next child, and returns the parent. */
-static struct rule_tree *parse_child(struct rule_parser *parser, struct rule_tree *parent)
+static struct parse_tree *parse_child(struct rule_parser *parser, struct parse_tree *parent)
 {
     return adopt(parser, parent, parse_expression(parser));
 }
 
-static struct rule_tree *parse_definition(struct rule_parser *parser)
+static struct parse_tree *parse_definition(struct rule_parser *parser)
 {
-    struct rule_tree *let = parse_name(parser, TREE_LET, "a name, as in half = n/2");
+    struct parse_tree *let = parse_name(parser, TREE_LET, "a name, as in half = n/2");
     if (!skip(parser, "="))
         fail_expecting(parser, "= and a value, as in half = n/2");
     return parse_child(parser, let);
 }
 
-static struct rule_tree *parse_for(struct rule_parser *parser)
+static struct parse_tree *parse_for(struct rule_parser *parser)
 {
-    struct rule_tree *loop = tree_new(parser, TREE_FOR, advance(parser));
+    struct parse_tree *loop = tree_new(parser, TREE_FOR, advance(parser));
     const bool bracketed = skip(parser, "(");
     do
         adopt(parser, loop, parse_name(parser, TREE_NAME, "a name, as in for k in 1..n"));
     while (skip(parser, ","));
     if ((bracketed && !skip(parser, ")")) || !skip(parser, "in"))
         fail_expecting(parser, "'in', as in for k in 1..n");
-    struct rule_tree *source = parse_expression(parser);
+    struct parse_tree *source = parse_expression(parser);
     if (!is_at(parser, ".."))
         return adopt(parser, loop, source);
-    struct rule_tree *range = adopt(parser, tree_new(parser, TREE_RANGE, advance(parser)), source);
+    struct parse_tree *range = adopt(parser, tree_new(parser, TREE_RANGE, advance(parser)), source);
     parse_child(parser, range);
     adopt(parser, range,
           skip(parser, "by") ? parse_expression(parser) : number_new(parser, range->word, 1));
     return adopt(parser, loop, range);
 }
 
-static struct rule_tree *parse_clauses(struct rule_parser *parser, struct span word,
-                                       struct rule_tree *head)
+static struct parse_tree *parse_clauses(struct rule_parser *parser, struct span word,
+                                        struct parse_tree *head)
 {
-    struct rule_tree *each = adopt(parser, tree_new(parser, TREE_EACH, word), head);
+    struct parse_tree *each = adopt(parser, tree_new(parser, TREE_EACH, word), head);
     for (;;) {
         if (is_at(parser, "for"))
             adopt(parser, each, parse_for(parser));
@@ -212,7 +212,7 @@ static struct rule_tree *parse_clauses(struct rule_parser *parser, struct span w
 }
 
 /* The items after the first, and the closing bracket. A comma may follow the last. */
-static struct rule_tree *parse_later_items(struct rule_parser *parser, struct rule_tree *tree)
+static struct parse_tree *parse_later_items(struct rule_parser *parser, struct parse_tree *tree)
 {
     const char *closer = tree->kind == TREE_LIST ? "]" : ")";
     while (skip(parser, ",") && !is_at(parser, closer))
@@ -221,20 +221,20 @@ static struct rule_tree *parse_later_items(struct rule_parser *parser, struct ru
     return tree;
 }
 
-static struct rule_tree *parse_list(struct rule_parser *parser)
+static struct parse_tree *parse_list(struct rule_parser *parser)
 {
-    struct rule_tree *list = tree_new(parser, TREE_LIST, advance(parser));
+    struct parse_tree *list = tree_new(parser, TREE_LIST, advance(parser));
     if (skip(parser, "]"))
         return list;
-    struct rule_tree *first = parse_expression(parser);
+    struct parse_tree *first = parse_expression(parser);
     if (!is_at(parser, "for"))
         return parse_later_items(parser, adopt(parser, list, first));
-    struct rule_tree *each = parse_clauses(parser, list->word, first);
+    struct parse_tree *each = parse_clauses(parser, list->word, first);
     expect(parser, "]", "for, if, let or ]");
     return each;
 }
 
-static struct rule_tree *parse_atom(struct rule_parser *parser)
+static struct parse_tree *parse_atom(struct rule_parser *parser)
 {
     if (parser->token.kind == TOKEN_NUMBER) {
         advance(parser);
@@ -243,32 +243,32 @@ static struct rule_tree *parse_atom(struct rule_parser *parser)
     if (is_at(parser, "["))
         return parse_list(parser);
     if (is_at(parser, "(")) {
-        struct rule_tree *tuple = tree_new(parser, TREE_TUPLE, advance(parser));
+        struct parse_tree *tuple = tree_new(parser, TREE_TUPLE, advance(parser));
         parse_later_items(parser, parse_child(parser, tuple));
         return tuple->count > 1 ? tuple : tuple->first;
     }
-    struct rule_tree *name = parse_name(parser, TREE_NAME, "a number, a name or a bracket");
+    struct parse_tree *name = parse_name(parser, TREE_NAME, "a number, a name or a bracket");
     if (!skip(parser, "("))
         return name;
     name->kind = TREE_CALL;
     return parse_later_items(parser, parse_child(parser, name));
 }
 
-static struct rule_tree *parse_binding(struct rule_parser *parser, enum binding loosest);
+static struct parse_tree *parse_binding(struct rule_parser *parser, enum binding loosest);
 
-static struct rule_tree *parse_operand(struct rule_parser *parser, enum binding loosest)
+static struct parse_tree *parse_operand(struct rule_parser *parser, enum binding loosest)
 {
     for (const struct prefix *p = prefixes; p < prefixes + sizeof prefixes / sizeof *p; p++) {
         if (!is_at(parser, p->mark))
             continue;
         if (p->binding == BINDS_NOT && loosest > BINDS_NOT)
             fail_expecting(parser, "a number: put 'not' and what it denies in brackets");
-        struct rule_tree *tree = tree_new(parser, TREE_OPERATOR, advance(parser));
+        struct parse_tree *tree = tree_new(parser, TREE_OPERATOR, advance(parser));
         tree->op = p->op;
         adopt(parser, tree, number_new(parser, tree->word, p->constant));
         return adopt(parser, tree, parse_binding(parser, p->binding));
     }
-    struct rule_tree *tree = parse_atom(parser);
+    struct parse_tree *tree = parse_atom(parser);
     while (is_at(parser, "[")) {
         tree = adopt(parser, tree_new(parser, TREE_INDEX, advance(parser)), tree);
         parse_child(parser, tree);
@@ -286,15 +286,15 @@ static const struct infix *next_infix(const struct rule_parser *parser, enum bin
     return NULL;
 }
 
-static struct rule_tree *parse_infix(struct rule_parser *parser, const struct infix *infix,
-                                     struct rule_tree *left)
+static struct parse_tree *parse_infix(struct rule_parser *parser, const struct infix *infix,
+                                      struct parse_tree *left)
 {
     if (is_at(parser, "^") && parser->previous.kind != TOKEN_NUMBER)
         rule_fail_at(parser->source, ERROR_SYNTAX, parser->token.word,
                      "^ is a power only after a number, as in 2^k: write a**b or xor(a, b)");
-    const enum rule_tree_kind kind =
+    const enum parse_tree_kind kind =
         infix->binding == BINDS_COMPARISON ? TREE_CHAIN : TREE_OPERATOR;
-    struct rule_tree *tree = adopt(parser, tree_new(parser, kind, parser->token.word), left);
+    struct parse_tree *tree = adopt(parser, tree_new(parser, kind, parser->token.word), left);
     tree->op = infix->op;
     if (kind != TREE_CHAIN) {
         advance(parser);
@@ -302,7 +302,7 @@ static struct rule_tree *parse_infix(struct rule_parser *parser, const struct in
         return adopt(parser, tree, parse_binding(parser, right));
     }
     while ((infix = next_infix(parser, BINDS_COMPARISON))) {
-        struct rule_tree *link = tree_new(parser, TREE_LINK, advance(parser));
+        struct parse_tree *link = tree_new(parser, TREE_LINK, advance(parser));
         link->op = infix->op;
         adopt(parser, tree, adopt(parser, link, parse_binding(parser, BINDS_BITS_OR)));
     }
@@ -316,19 +316,19 @@ static void nest(struct rule_parser *parser)
                      "more than %d levels are nested: name the inner ones with let", MOST_NESTING);
 }
 
-static struct rule_tree *parse_binding(struct rule_parser *parser, enum binding loosest)
+static struct parse_tree *parse_binding(struct rule_parser *parser, enum binding loosest)
 {
     nest(parser);
-    struct rule_tree *tree = parse_operand(parser, loosest);
+    struct parse_tree *tree = parse_operand(parser, loosest);
     for (const struct infix *infix = NULL; (infix = next_infix(parser, loosest));)
         tree = parse_infix(parser, infix, tree);
     parser->nesting--;
     return tree;
 }
 
-static struct rule_tree *parse_expression(struct rule_parser *parser)
+static struct parse_tree *parse_expression(struct rule_parser *parser)
 {
-    struct rule_tree *tree = parse_binding(parser, BINDS_OR);
+    struct parse_tree *tree = parse_binding(parser, BINDS_OR);
     if (!is_at(parser, "?"))
         return tree;
     nest(parser);
@@ -344,11 +344,11 @@ struct rule_outline rule_parse(const struct rule_source *source)
 {
     struct rule_parser parser = {.source = source};
     parser.token = rule_token_after(source, (struct span){source->text.start, strlen("rule(")});
-    struct rule_tree *state = tree_new(&parser, TREE_GROUP, source->text);
-    struct rule_tree *moves = tree_new(&parser, TREE_GROUP, source->text);
-    struct rule_tree *constants = tree_new(&parser, TREE_GROUP, source->text);
+    struct parse_tree *state = tree_new(&parser, TREE_GROUP, source->text);
+    struct parse_tree *moves = tree_new(&parser, TREE_GROUP, source->text);
+    struct parse_tree *constants = tree_new(&parser, TREE_GROUP, source->text);
     do {
-        struct rule_tree *name = parse_name(&parser, TREE_LET, "a name, as in rule(n -> n-1)");
+        struct parse_tree *name = parse_name(&parser, TREE_LET, "a name, as in rule(n -> n-1)");
         adopt(&parser, state, skip(&parser, "=") ? parse_child(&parser, name) : name);
     } while (skip(&parser, ","));
     expect(&parser, "->", "-> and the moves, as in rule(n -> n-1)");

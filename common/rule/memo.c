@@ -1,5 +1,5 @@
 /* Finds and stores cells, and moves them into the box once they are dense enough. */
-#include "games/rule/memo.h"
+#include "rule/memo.h"
 
 #include <sys/param.h>
 

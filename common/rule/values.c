@@ -9,7 +9,7 @@
  * once. That is never more than it would pay with an empty table. Its steps are bounded too, for
  * the rule whose moves are few but costly.
  */
-#include "games/rule/values.h"
+#include "rule/values.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

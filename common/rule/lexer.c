@@ -1,5 +1,5 @@
 /* Cuts a rule into tokens, and points at one in a message. */
-#include "games/rule/tree.h"
+#include "rule/tree.h"
 
 #include "base/quote.h"
 

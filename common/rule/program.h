@@ -8,11 +8,11 @@
  */
 #pragma once
 
-#include "games/rule/tree.h"
+#include "language/tree.h"
+#include "rule/tree.h"
 
 enum {
-    RULE_MOST_WIDTH = 8, /* the numbers in a state */
-    RULE_BLOCK = 512,    /* lanes */
+    RULE_BLOCK = 512, /* lanes */
 };
 
 /* The comments say what a node's fields hold. A clause goes on to the clause `c`. */

@@ -1,8 +1,10 @@
 /* Primes, prime factors and divisors of any 63-bit number. */
-#include "games/rule/operators.h"
+#include "language/factors.h"
 
 #include <gmp.h>
 #include <sys/param.h>
+
+#include "language/arithmetic.h"
 
 enum {
     SIEVED = 1 << 22,    /* numbers below this are looked up */
@@ -49,8 +51,7 @@ static int64_t walk_to_factor(struct work *work, uint64_t n, uint64_t c)
         product = next ? next : product;
         if (next == 0 || step % PRODUCTS_PER_GCD == 0) {
             unsigned faults = 0;
-            const int64_t common =
-                rule_operators[OP_GCD].one((int64_t)product, (int64_t)n, &faults);
+            const int64_t common = gcd((int64_t)product, (int64_t)n, &faults);
             if (common > 1 || next == 0)
                 return common > 1 ? common : (int64_t)n;
         }

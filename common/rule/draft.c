@@ -1,5 +1,5 @@
 /* Adds nodes to a program, each in the form that the machine runs fastest. */
-#include "games/rule/program.h"
+#include "rule/program.h"
 
 #include <sys/param.h>
 

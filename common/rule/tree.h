@@ -1,7 +1,7 @@
 /* A rule as it is written: its words, and the tree that the parser makes of them. */
 #pragma once
 
-#include "games/rule/operators.h"
+#include "rule/operators.h"
 
 /* The text of a rule, from "rule(" to its last bracket. */
 struct rule_source {
@@ -30,7 +30,7 @@ noreturn void rule_fail_at(const struct rule_source *source, enum error_code cod
                            const char *format, ...) PRINTF_LIKE(4);
 
 /* The comments give the children. */
-enum rule_tree_kind {
+enum parse_tree_kind {
     TREE_NUMBER,
     TREE_NAME,
     TREE_OPERATOR, /* two operands */
@@ -49,22 +49,22 @@ enum rule_tree_kind {
     TREE_GROUP,    /* any */
 };
 
-struct rule_tree {
-    enum rule_tree_kind kind;
+struct parse_tree {
+    enum parse_tree_kind kind;
     enum rule_op op;
     struct span word; /* what a message points at */
     int64_t number;
     size_t height;
     size_t count; /* of its children */
-    struct rule_tree *first;
-    struct rule_tree *last;
-    struct rule_tree *next; /* its sibling */
+    struct parse_tree *first;
+    struct parse_tree *last;
+    struct parse_tree *next; /* its sibling */
 };
 
 struct rule_outline {
-    const struct rule_tree *state;     /* a group of TREE_LET */
-    const struct rule_tree *moves;     /* a group of TREE_EACH */
-    const struct rule_tree *constants; /* a group of TREE_LET */
+    const struct parse_tree *state;     /* a group of TREE_LET */
+    const struct parse_tree *moves;     /* a group of TREE_EACH */
+    const struct parse_tree *constants; /* a group of TREE_LET */
 };
 
 /* The trees are low enough to be walked by recursion, through their clauses and links too. */

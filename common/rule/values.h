@@ -1,8 +1,8 @@
 /* A rule's shared table, which holds its program and its values, as one request sees it. */
 #pragma once
 
-#include "games/rule/memo.h"
 #include "model/shape.h"
+#include "rule/memo.h"
 
 enum {
     RULE_WINDOWS = 4,

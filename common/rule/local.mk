@@ -1,0 +1,13 @@
+libcore_a_SOURCES += \
+	common/rule/clauses.c \
+	common/rule/compiler.c \
+	common/rule/draft.c \
+	common/rule/lexer.c \
+	common/rule/machine.c \
+	common/rule/memo.c common/rule/memo.h \
+	common/rule/operators.c common/rule/operators.h \
+	common/rule/parser.c \
+	common/rule/program.h \
+	common/rule/tree.h \
+	common/rule/values.c common/rule/values.h \
+	common/rule/window.c

@@ -1,0 +1,15 @@
+libcore_a_SOURCES += \
+	common/solver/explain.c \
+	common/solver/graph.c common/solver/graph.h \
+	common/solver/infer_move.c \
+	common/solver/misere.c \
+	common/solver/moves.c \
+	common/solver/pattern.c \
+	common/solver/quotient.c common/solver/quotient.h \
+	common/solver/ranking.c common/solver/ranking.h \
+	common/solver/sample.c \
+	common/solver/search.c \
+	common/solver/solver.c common/solver/solver.h \
+	common/solver/starts.c common/solver/starts.h \
+	common/solver/sum_counts.c \
+	common/solver/totals.c common/solver/totals.h

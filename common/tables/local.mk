@@ -1,0 +1,7 @@
+libcore_a_SOURCES += \
+	common/tables/period.c common/tables/period.h \
+	common/tables/pile_values.c common/tables/pile_values.h \
+	common/tables/sequence.c common/tables/sequence.h \
+	common/tables/sieve.c common/tables/sieve.h \
+	common/tables/table.c common/tables/table.h \
+	common/tables/value_set.h

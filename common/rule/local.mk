@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	common/rule/compiler.c \
 	common/rule/draft.c \
 	common/rule/lexer.c \
+	common/rule/linear.h \
 	common/rule/machine.c \
 	common/rule/memo.c common/rule/memo.h \
 	common/rule/operators.c common/rule/operators.h \

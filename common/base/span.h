@@ -75,6 +75,11 @@ static inline bool span_is_rule(struct span span)
     return span.length > 4 && span.start[4] == '(' && span_is((struct span){span.start, 4}, "rule");
 }
 
+static inline bool span_equals(struct span a, struct span b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
+}
+
 /* Whether two spans are equal, letter case apart. */
 bool span_matches(struct span a, struct span b);
 

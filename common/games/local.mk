@@ -23,6 +23,7 @@ libcore_a_SOURCES += \
 	common/games/octal/split_values.c common/games/octal/split_values.h \
 	common/games/rule/moves.c \
 	common/games/rule/rule.c \
+	common/games/rule/states.c common/games/rule/states.h \
 	common/games/subtract/list.c \
 	common/games/subtract/outlier.c \
 	common/games/subtract/powers.c \

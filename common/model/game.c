@@ -41,9 +41,17 @@ struct span rules_normal_form(struct work *work, struct span definition)
     char *form = work_allocate(work, definition.length, 1);
     size_t length = 0;
     work_charge(work, definition.length);
+    bool in_string = false;
+    bool in_comment = false;
     for (size_t i = 0; i < definition.length; i++) {
         const char letter = definition.start[i];
-        const bool is_space = ascii_is_space(letter);
+        in_comment = letter != '\n' && (in_comment || (letter == '#' && !in_string));
+        in_string = letter != '\n' && !in_comment && in_string != (letter == '"');
+        if (in_string) {
+            form[length++] = letter;
+            continue;
+        }
+        const bool is_space = in_comment || ascii_is_space(letter);
         if (length > 0 && form[length - 1] == ' ' && (is_space || letter == ';'))
             length--;
         form[length++] = (char)(is_space ? ' ' : ascii_lower(letter));

@@ -133,7 +133,10 @@ const struct rules *rules_new(struct work *work, const struct game *game, struct
 
 bool rules_equal(struct work *work, const struct rules *a, const struct rules *b);
 
-/* A definition as replies repeat it: in lower case, with single spaces, and none before a `;`. */
+/*
+ * A definition as replies repeat it: in lower case outside its strings, without comments, with
+ * single spaces, and with no space before a `;`.
+ */
 struct span rules_normal_form(struct work *work, struct span definition);
 
 /* For `configure`: the parameter of a game that needs a number from 1. */

@@ -129,7 +129,7 @@ struct answer core_answer(struct context *context, const struct core_settings *s
 {
     struct request request;
     request.place = VERB_NONE;
-    request.line = trim(line);
+    request.line = syntax_before_comment(trim(line));
     request.site = settings->aliases;
     if (is_silent(request.line))
         return (struct answer){ANSWER_SILENT, ERROR_NONE, VERB_NONE, NULL};

@@ -49,4 +49,3 @@ const char *rule_value_reason(struct work *work, const struct part *component);
 bool rule_moves_to(struct work *work, const struct part *component, struct number value,
                    struct move_sink *sink);
 bool rule_guess(struct guess *guess);
-void rule_complete(struct work *work, const struct rules *rules, struct number *heap, size_t given);

@@ -78,7 +78,11 @@ void notation_write_part(struct work *work, const struct part *part, enum detail
 {
     const struct span name = part->rules->name;
     const bool is_cut = detail == DETAIL_ABBREVIATED && name.length > SHOWN_NAME;
-    reply_lower_case(work, is_cut ? (struct span){name.start, SHOWN_NAME} : name);
+    const struct span shown = {name.start, is_cut ? SHOWN_NAME : name.length};
+    if (span_is_rule(name))
+        reply_span(work, shown); /* it is in its normal form, and a string's case matters */
+    else
+        reply_lower_case(work, shown);
     reply_string(work, is_cut ? "... " : " ");
     notation_write_heaps(work, part, detail);
 }

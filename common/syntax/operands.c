@@ -53,7 +53,7 @@ static void check_game_word(const struct position_reader *reader)
         work_fail(work, ERROR_SYNTAX, "'+' needs a game and its heaps on each side");
     if (syntax_is_misere(word))
         work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
-    if (span_holds(word, '=') && !span_is_rule(word))
+    if ((span_holds(word, '=') || syntax_call_name(word).length > 0) && !span_is_rule(word))
         work_fail(work, ERROR_SYNTAX, "%s is out of place: options come straight after the verb",
                   quote(word).string);
 }
@@ -63,7 +63,7 @@ static const struct rules *read_rules(const struct position_reader *reader)
     const struct position *position = &reader->position;
     for (size_t back = 1; back <= position->count && back <= REMEMBERED_PARTS; back++) {
         const struct rules *rules = position->parts[position->count - back].rules;
-        if (span_matches(rules->name, reader->scanner.word))
+        if (span_equals(rules->name, reader->scanner.word))
             return rules;
     }
     check_game_word(reader);

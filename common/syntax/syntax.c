@@ -1,29 +1,6 @@
 /* Cuts requests, positions and moves into their words. */
 #include "syntax/syntax.h"
 
-size_t syntax_rule_depth(struct span text, size_t at, size_t depth)
-{
-    if (depth > 0)
-        return depth + (text.start[at] == '(') - (text.start[at] == ')');
-    const size_t name = strlen("rule");
-    if (text.start[at] != '(' || at < name || !span_is_rule(span_skip(text, at - name)))
-        return 0;
-    return at == name ||
-           !is_one_of(ascii_lower(text.start[at - name - 1]), "abcdefghijklmnopqrstuvwxyz");
-}
-
-struct span syntax_whole_rule(struct span word, struct span *rest)
-{
-    const struct span line = {word.start, word.length + rest->length};
-    size_t length = strlen("rule(");
-    for (size_t depth = 1; length < line.length && depth > 0; length++)
-        depth = syntax_rule_depth(line, length, depth);
-    while (length < line.length && !is_blank(line.start[length]))
-        length++;
-    *rest = span_skip(line, length);
-    return (struct span){line.start, length};
-}
-
 size_t syntax_rule_start(struct span rule)
 {
     size_t commas = 0;
@@ -44,7 +21,7 @@ bool syntax_next_member(struct span *list, struct span *member)
 {
     if (list->length == 0)
         return false;
-    span_cut(*list, ',', member, list);
+    syntax_cut(*list, ',', member, list);
     return true;
 }
 

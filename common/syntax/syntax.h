@@ -2,33 +2,10 @@
 #pragma once
 
 #include "base/text.h"
-
-/* Private: stretches a word that starts a rule to its closing bracket, or to the end. */
-struct span syntax_whole_rule(struct span word, struct span *rest);
-
-/* How many brackets of a rule(...) are open after the byte at `at`, if `depth` were before it. */
-size_t syntax_rule_depth(struct span text, size_t at, size_t depth);
+#include "syntax/words.h"
 
 /* How many numbers of the rule's state have no default. The rule has been found sound. */
 size_t syntax_rule_start(struct span rule);
-
-/* Takes the next word off a request or a position. Past the last it is empty. */
-static inline struct span syntax_next_word(struct span *rest)
-{
-    const struct span word = span_next_word(rest);
-    return span_is_rule(word) ? syntax_whole_rule(word, rest) : word;
-}
-
-/* Takes the next word off `rest` if it is key=value. */
-static inline bool syntax_next_option(struct span *rest, struct span *key, struct span *value)
-{
-    struct span after = *rest;
-    const struct span word = span_next_word(&after);
-    if (span_is_rule(word) || !span_cut(word, '=', key, value))
-        return false;
-    *rest = after;
-    return true;
-}
 
 /* The value of the word key=value among the words, or an empty span. `key` has no `=`. */
 struct span syntax_value(struct span words, const char *key);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "rule/values.h"
+#include "games/rule/states.h"
 #include "math/interner.h"
 
 enum {
@@ -42,31 +42,10 @@ static struct rule_lister *borrow_lister(struct rule_game *game)
     return lister;
 }
 
-static void read_state(const struct number *heap, size_t width, int64_t *state)
-{
-    for (size_t i = 0; i < width; i++)
-        state[i] = (int64_t)heap[i].word;
-}
-
-void rule_complete(struct work *work, const struct rules *rules, struct number *heap, size_t given)
-{
-    int64_t state[RULE_MOST_WIDTH] = {0};
-    for (size_t i = 0; i < given; i++)
-        if (heap[i].word > INT64_MAX)
-            work_fail(work, ERROR_LIMIT, "a rule's numbers go up to 2^63-1, and %s is past that",
-                      number_brief(work, heap[i]));
-    if (given == rules->shape->width)
-        return;
-    read_state(heap, given, state);
-    rule_fill_defaults(rules->detail, state, given);
-    for (size_t i = given; i < rules->shape->width; i++)
-        heap[i] = number_of((uint64_t)state[i]);
-}
-
 static uint32_t value_of(const struct rules *rules, const struct number *heap)
 {
     int64_t state[RULE_MOST_WIDTH];
-    read_state(heap, rules->shape->width, state);
+    rule_state_of_heap(rules, heap, state);
     return rule_value(rules->detail, state);
 }
 
@@ -122,7 +101,7 @@ static void list_moves(const struct part *component, uint64_t wanted, struct mov
 {
     struct rule_game *game = component->rules->detail;
     int64_t state[RULE_MOST_WIDTH];
-    read_state(component->heaps, component->width, state);
+    rule_state_of_heap(component->rules, component->heaps, state);
     rule_value(game, state);
     struct rule_lister *lister = borrow_lister(game);
     lister->sink.take = take;
@@ -166,7 +145,8 @@ static void sort_states(struct work *work, struct part heaps, int64_t *states)
 {
     work_charge(work, 200 * heaps.count);
     for (size_t i = 0; i < heaps.count; i++)
-        read_state(heaps.heaps + i * heaps.width, heaps.width, states + i * RULE_MOST_WIDTH);
+        rule_state_of_heap(heaps.rules, heaps.heaps + i * heaps.width,
+                           states + i * RULE_MOST_WIDTH);
     qsort(states, heaps.count, RULE_MOST_WIDTH * sizeof *states, compare_states);
 }
 
@@ -186,7 +166,8 @@ static bool match_move(struct move_sink *sink, const struct move *move)
         match->found = shown->heaps;
         match->is_found = true;
     } else if (!match->is_found && shown->count > 1) {
-        sort_states(sink->work, (struct part){NULL, match->found, shown->count, shown->width},
+        sort_states(sink->work,
+                    (struct part){shown->rules, match->found, shown->count, shown->width},
                     match->scratch);
         match->is_found = memcmp(match->scratch, match->sorted,
                                  shown->count * RULE_MOST_WIDTH * sizeof(int64_t)) == 0;
@@ -201,7 +182,7 @@ static uint64_t solved_value(const struct part *heaps)
     uint32_t sum = 0;
     for (size_t i = 0; i < heaps->count; i++) {
         int64_t state[RULE_MOST_WIDTH];
-        read_state(heaps->heaps + i * heaps->width, heaps->width, state);
+        rule_state_of_heap(heaps->rules, heaps->heaps + i * heaps->width, state);
         sum ^= rule_memo_peek(game->work, &game->shared->memo, state);
     }
     return sum & CELL_VALUE;

@@ -1,5 +1,5 @@
 /* rule(...): a game that the request itself defines. Each heap is one state of the rule. */
-#include "rule/values.h"
+#include "games/rule/states.h"
 
 /* Heaps are shown exactly: a state of zeros may have moves, so none is left out as empty. */
 static const char *mismatch(struct work *work, const struct part *part, const struct part *shown)
@@ -42,7 +42,7 @@ static void configure(struct work *work, struct rules *rules, struct span parame
 static bool same_rules(struct work *work, const struct rules *a, const struct rules *b)
 {
     work_charge(work, a->definition.length);
-    return span_matches(a->definition, b->definition);
+    return span_equals(a->definition, b->definition);
 }
 
 static const struct theory normal_theory = {

@@ -1,0 +1,13 @@
+/* A rule's states in their two forms: a heap of the solver's numbers, and the engine's words. */
+#pragma once
+
+#include "rule/values.h"
+
+/* Whether the engine can hold the heap: it works in 64 bits. */
+bool rule_heap_fits(const struct rules *rules, const struct number *heap);
+
+/* The engine's form of a heap. One that does not fit is `err limit`. */
+void rule_state_of_heap(const struct rules *rules, const struct number *heap, int64_t *state);
+
+/* The shape's `complete`. */
+void rule_complete(struct work *work, const struct rules *rules, struct number *heap, size_t given);

@@ -1,0 +1,146 @@
+/* Finds where words, strings, lists, calls and comments end. */
+#include "syntax/words.h"
+
+#include "base/octet.h"
+
+/* A depth counts its open brackets in twos, and is odd inside a string. */
+enum {
+    IN_STRING = 1,
+    BRACKET = 2,
+};
+
+static const char *const call_names[] = {"rule", "only", "loses", "value"};
+
+static size_t depth_after(char letter, size_t depth, const char brackets[2])
+{
+    if (letter == '"')
+        return depth ^ IN_STRING;
+    if (depth & IN_STRING)
+        return letter == '\n' ? depth ^ IN_STRING : depth;
+    if (letter == brackets[0])
+        return depth + BRACKET;
+    return letter == brackets[1] && depth > 0 ? depth - BRACKET : depth;
+}
+
+struct span syntax_call_name(struct span text)
+{
+    const size_t length = text.length > 4 && text.start[4] == '(' ? 4 : 5;
+    if (text.length > length && text.start[length] == '(')
+        for (size_t i = 0; i < sizeof call_names / sizeof *call_names; i++)
+            if (span_is((struct span){text.start, length}, call_names[i]))
+                return (struct span){text.start, length};
+    return (struct span){text.start, 0};
+}
+
+static bool is_letter(char letter)
+{
+    return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
+}
+
+size_t syntax_rule_depth(struct span text, size_t at, size_t depth)
+{
+    if (depth > 0)
+        return depth_after(text.start[at], depth, "()");
+    if (text.start[at] != '(')
+        return 0;
+    size_t name = at;
+    while (name > 0 && is_letter(text.start[name - 1]))
+        name--;
+    return syntax_call_name(span_skip(text, name)).length > 0 ? BRACKET : 0;
+}
+
+/* How many bytes the text starts with that neither end a word nor open anything. */
+static size_t skip_plain(struct span text)
+{
+    size_t length = 0;
+    for (; length + OCTET <= text.length; length += OCTET) {
+        const uint64_t octet = octet_load(text.start + length);
+        const uint64_t found =
+            octet_find_below(octet, '(' + 1) | octet_find_below(octet ^ octet_of('['), 1);
+        if (found)
+            return length + octet_first(found);
+    }
+    while (length < text.length && text.start[length] > '(' && text.start[length] != '[')
+        length++;
+    return length;
+}
+
+/* The end of the first word, of which `length` bytes are plain. An unclosed word has all. */
+static size_t end_of_word(struct span text, size_t length)
+{
+    const char *brackets = syntax_call_name(text).length > 0 ? "()" : "[]";
+    for (size_t depth = 0; length < text.length; length++) {
+        if (depth == 0 && is_blank(text.start[length]))
+            break;
+        depth = depth_after(text.start[length], depth, brackets);
+    }
+    return length;
+}
+
+struct span syntax_next_word(struct span *rest)
+{
+    const struct span text = span_skip_blanks(*rest);
+    size_t length = skip_plain(text);
+    if (length < text.length && text.start[length] != ' ')
+        length = end_of_word(text, length);
+    *rest = span_skip(text, length);
+    return (struct span){text.start, length};
+}
+
+bool syntax_next_option(struct span *rest, struct span *key, struct span *value)
+{
+    struct span after = span_skip_blanks(*rest);
+    if (span_is_rule(after))
+        return false;
+    *value = syntax_next_word(&after);
+    *key = syntax_call_name(*value);
+    if (key->length == 0 && !syntax_cut(*value, '=', key, value))
+        return false;
+    *rest = after;
+    return true;
+}
+
+bool syntax_cut(struct span word, char mark, struct span *before, struct span *after)
+{
+    size_t length = 0;
+    for (size_t depth = 0; length < word.length && (depth > 0 || word.start[length] != mark);)
+        depth = depth_after(word.start[length++], depth, "[]");
+    const bool is_found = length < word.length;
+    *before = (struct span){word.start, length};
+    *after = span_skip(word, length + is_found);
+    return is_found;
+}
+
+/* Where the next comment starts, from `at`, or the text's length. `depth` is kept up to there. */
+static size_t find_comment(struct span text, size_t at, size_t *depth)
+{
+    for (; at < text.length; at++) {
+        const bool may_start =
+            *depth > 0 ? !(*depth & IN_STRING) : at == 0 || ascii_is_space(text.start[at - 1]);
+        if (text.start[at] == '#' && may_start)
+            break;
+        *depth = syntax_rule_depth(text, at, *depth);
+    }
+    return at;
+}
+
+struct span syntax_before_comment(struct span text)
+{
+    size_t depth = 0;
+    return span_holds(text, '#') ? (struct span){text.start, find_comment(text, 0, &depth)} : text;
+}
+
+size_t syntax_drop_comments(char *bytes, size_t length)
+{
+    size_t kept = 0;
+    size_t depth = 0;
+    for (size_t at = 0; at < length;) {
+        const struct span rest = {bytes + at, length - at};
+        const size_t code = find_comment(rest, 0, &depth);
+        const char *line_end = memchr(rest.start + code, '\n', rest.length - code);
+        memmove(bytes + kept, rest.start, code);
+        kept += code;
+        at = line_end ? (size_t)(line_end - bytes) : length;
+    }
+    return kept;
+}

@@ -18,7 +18,6 @@ struct link {
     struct local *local; /* NULL when a daemon answers */
     struct remote remote;
     char *user_path;
-    struct text description; /* that the core gave in a daemon's place */
 };
 
 static atomic_bool interrupted;
@@ -73,7 +72,6 @@ void link_close(struct link *link)
     text_free(&link->remote.inbox.text);
     backlog_free(&link->backlog);
     free(link->user_path);
-    text_free(&link->description);
     free(link);
 }
 
@@ -178,32 +176,11 @@ enum link_status link_ask(struct link *link, struct span request, struct reply *
     return status;
 }
 
-/* Only the daemon knows its site's own names, so those cannot be described in its place. */
-static struct reply describe_in_place(struct link *link, struct span request)
-{
-    struct text *line = &link->description;
-    const struct reply reply = link_ask_core(&default_limits, request, line);
-    if (!span_is(reply.code, "unknown"))
-        return reply;
-    line->length--;
-    text_append_string(line, "; if it is the site's own name, restart or upgrade the daemon, which "
-                             "is older than this client");
-    return reply_read(text_span(line));
-}
-
 enum link_status link_describe(struct link *link, struct span words, struct reply *reply)
 {
     struct text request = {0};
     text_format(&request, "describe %.*s", SPAN(words));
     enum link_status status = link_ask(link, text_span(&request), reply);
-    if (span_is(reply->code, "unknown")) {
-        /* That is the verb or a game, and the verb alone shows which. */
-        status = link_ask(link, span_of("describe"), reply);
-        if (reply->ok)
-            status = link_ask(link, text_span(&request), reply);
-        else if (status == LINK_OK)
-            *reply = describe_in_place(link, text_span(&request));
-    }
     text_free(&request);
     return status;
 }

@@ -38,7 +38,7 @@ void link_close(struct link *link);
  */
 enum link_status link_ask(struct link *link, struct span request, struct reply *reply);
 
-/* Asks `describe WORDS`. For a daemon that is too old to know the verb, the core answers. */
+/* Asks `describe WORDS`. */
 enum link_status link_describe(struct link *link, struct span words, struct reply *reply);
 
 /* Appends the items of a bare `describe`. With no link, the site's own names are not among them. */

@@ -9,6 +9,7 @@ libcore_a_SOURCES += \
 	common/rule/operators.c common/rule/operators.h \
 	common/rule/parser.c \
 	common/rule/program.h \
+	common/rule/sequences.c common/rule/sequences.h \
 	common/rule/tree.h \
 	common/rule/values.c common/rule/values.h \
 	common/rule/window.c

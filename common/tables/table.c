@@ -397,6 +397,11 @@ void table_build(struct work *work, struct table *table,
     }
 }
 
+bool table_is_building(const struct table *table)
+{
+    return table->building;
+}
+
 void table_take_turns(struct work *work, struct table *table)
 {
     assert(table->building);

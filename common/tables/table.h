@@ -80,6 +80,9 @@ struct table_view table_reach(struct work *work, struct table *table, size_t len
 void table_build(struct work *work, struct table *table,
                  void (*build)(struct work *, struct table *, void *), void *argument);
 
+/* Whether this request is the table's builder just now. */
+bool table_is_building(const struct table *table);
+
 const struct table_kind *table_kind_of(const struct table *table);
 
 /* The key, aligned for any type. */

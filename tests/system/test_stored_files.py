@@ -59,7 +59,7 @@ def test_configuration_1_keeps_every_setting():
 def test_configuration_1_keeps_the_meaning_of_its_names(start_daemon):
     site = start_site(start_daemon)
     for name, game in GAMES_1.items():
-        by_name, by_game = site.ask_all(f"losing upto=30 {word}" for word in (name, game))
+        by_name, by_game = site.ask_all(f"losing from=0 upto=30 {word}" for word in (name, game))
         assert by_name == by_game and by_name.startswith("ok "), name
 
 

@@ -1,1 +1,4 @@
-libcore_a_SOURCES +=
+libcore_a_SOURCES += \
+	common/automata/arithmetic.h \
+	common/automata/automaton.h \
+	common/automata/numeration.h

@@ -1,1 +1,5 @@
-libcore_a_SOURCES +=
+libcore_a_SOURCES += \
+	common/law/claim.h \
+	common/law/hunt.h \
+	common/law/law.h \
+	common/law/translate.h

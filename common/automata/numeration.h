@@ -1,0 +1,51 @@
+/*
+ * Numerations: ways to write a natural number as digits, each of which has a weight.
+ *
+ * A base b has the weights 1, b, b^2, ... Zeckendorf's numeration has 1, 2, 3, 5, ..., and Pell's
+ * 1, 2, 5, 12, ... A number is written greedily, from its largest weight down. So in those two, the
+ * highest digit is never followed by any digit but 0, and in Pell's it is never the last.
+ */
+#pragma once
+
+#include "language/value.h"
+
+/* Each weight is `multiplier` times the one before, plus the one before that if `is_second_order`.
+ */
+struct numeration {
+    unsigned multiplier;
+    bool is_second_order;
+};
+
+#define NUMERATION_BASE(base) ((struct numeration){(base), false})
+#define NUMERATION_ZECKENDORF ((struct numeration){1, true})
+#define NUMERATION_PELL       ((struct numeration){2, true})
+
+/* The digits are 0 to this less one. */
+static inline unsigned numeration_radix(struct numeration numeration)
+{
+    return numeration.multiplier + numeration.is_second_order;
+}
+
+/* The weight that follows the first, which is always 1. */
+static inline unsigned numeration_second_weight(struct numeration numeration)
+{
+    return numeration.is_second_order ? 2 : numeration.multiplier;
+}
+
+static inline bool numeration_equals(struct numeration a, struct numeration b)
+{
+    return a.multiplier == b.multiplier && a.is_second_order == b.is_second_order;
+}
+
+/* The number of a base, "fibonacci" or "pell". */
+const char *numeration_name(struct work *work, struct numeration numeration);
+
+/* Digits or letters, from the most significant. */
+struct word {
+    const uint32_t *letters;
+    size_t length;
+};
+
+/* The digits of the size of an integer, with no leading zero. Both take quadratic time. */
+struct word numeration_write(struct arena *arena, struct numeration numeration, struct value n);
+struct value numeration_read(struct arena *arena, struct numeration numeration, struct word digits);

@@ -42,6 +42,8 @@ struct rule_solver {
     struct rule_sink sink;
     struct rule_game *game;
     struct rule_machine machine;
+    enum rule_goal question;
+    struct rule_memo *memo;
     const int64_t *goal;
     uint64_t most_states;
     uint64_t states; /* that the request has solved */
@@ -60,6 +62,7 @@ struct rule_solver {
     size_t missing;
     unsigned windows; /* a bit for each that holds one of its intervals */
     bool has_marks;
+    bool has_move;
 };
 
 static char *entry_at(const struct rule_solver *solver, size_t index)
@@ -78,7 +81,7 @@ static void push(struct rule_solver *solver, const struct rule_entry *entry)
 /* Pushes the state unless it is solved, and says whether the try should go on. */
 static bool push_if_missing(struct rule_solver *solver, const int64_t *state)
 {
-    const struct rule_memo *memo = &solver->game->shared->memo;
+    const struct rule_memo *memo = solver->memo;
     work_charge(solver->game->work, STEPS_PER_LOOKUP);
     if (rule_memo_cell(memo, state))
         return true;
@@ -95,7 +98,7 @@ static bool push_if_missing(struct rule_solver *solver, const int64_t *state)
 
 static bool push_lane(struct rule_solver *solver, const struct rule_batch *batch, size_t lane)
 {
-    const size_t width = solver->game->shared->memo.width;
+    const size_t width = solver->memo->width;
     for (size_t piece = 0; piece < batch->pieces; piece++) {
         int64_t state[RULE_MOST_WIDTH];
         for (size_t i = 0; i < width; i++)
@@ -110,8 +113,8 @@ static bool push_lane(struct rule_solver *solver, const struct rule_batch *batch
 static void begin_marks(struct rule_solver *solver)
 {
     struct rule_table *shared = solver->game->shared;
-    size_t size = MAX(shared->seen_size, 1);
-    while (size <= shared->memo.largest)
+    size_t size = MAX(shared->seen_size, 2);
+    while (size <= solver->memo->largest)
         size *= 2;
     if (size > shared->seen_size) {
         shared->seen = table_resize(solver->game->work, solver->game->table, shared->seen, size + 1,
@@ -155,10 +158,11 @@ static inline __attribute__((always_inline)) bool mark_lanes(const struct rule_t
 }
 
 /* The same for single heaps in any order. */
-static bool mark_heaps(const struct rule_table *shared, size_t lanes, const int64_t *heaps)
+static bool mark_heaps(const struct rule_table *shared, const struct rule_memo *memo, size_t lanes,
+                       const int64_t *heaps)
 {
-    const uint32_t *cells = shared->memo.box.cells;
-    const uint64_t extent = shared->memo.box.extents[0];
+    const uint32_t *cells = memo->box.cells;
+    const uint64_t extent = memo->box.extents[0];
     uint32_t *seen = shared->seen;
     const uint32_t stamp = shared->stamp;
     uint32_t known = CELL_KNOWN;
@@ -174,15 +178,15 @@ static bool mark_heaps(const struct rule_table *shared, size_t lanes, const int6
 }
 
 /* Marks the values of a batch of a usual form. It says false unless all were known, in the box. */
-static bool mark_quickly(const struct rule_table *shared, const struct rule_batch *batch)
+static bool mark_quickly(const struct rule_table *shared, const struct rule_memo *memo,
+                         const struct rule_batch *batch)
 {
-    const struct rule_memo *memo = &shared->memo;
     const struct rule_mask no_mask = {0};
     const int64_t *tests = batch->mask.items;
     if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
         return false;
     if (memo->width == 1 && batch->pieces == 1 && batch->columns->items && !tests)
-        return mark_heaps(shared, batch->lanes, batch->columns->items);
+        return mark_heaps(shared, memo, batch->lanes, batch->columns->items);
     const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
     if (!a.cells)
         return false;
@@ -206,11 +210,11 @@ static bool take_block(struct rule_solver *solver, const struct rule_batch *batc
     if (!solver->has_marks)
         begin_marks(solver);
     work_charge(solver->game->work, lanes);
-    if (mark_quickly(shared, batch))
+    if (solver->question < RULE_MISERE_VALUE && mark_quickly(shared, solver->memo, batch))
         return true;
     uint32_t cells[RULE_BLOCK];
     work_charge(solver->game->work, lanes * batch->pieces * STEPS_PER_LOOKUP);
-    rule_memo_read(&shared->memo, batch, cells);
+    rule_memo_read(solver->memo, batch, cells);
     uint32_t *seen = shared->seen;
     const uint32_t stamp = shared->stamp;
     for (size_t lane = 0; lane < lanes; lane++) {
@@ -219,7 +223,8 @@ static bool take_block(struct rule_solver *solver, const struct rule_batch *batc
             if (!push_lane(solver, batch, lane))
                 return false;
         } else if (cell != CELL_NO_MOVE) {
-            seen[cell & CELL_VALUE] = stamp;
+            solver->has_move = true;
+            seen[batch->pieces ? cell & CELL_VALUE : solver->question >= RULE_MISERE_VALUE] = stamp;
         }
     }
     return true;
@@ -229,7 +234,7 @@ static bool take_block(struct rule_solver *solver, const struct rule_batch *batc
 static size_t choose_window(struct rule_solver *solver, struct rule_interval interval)
 {
     struct rule_table *shared = solver->game->shared;
-    const struct rule_window *windows = shared->windows;
+    const struct rule_window *windows = shared->windows[solver->question];
     size_t best = RULE_WINDOWS;
     for (size_t i = 0; i < RULE_WINDOWS; i++)
         if (!(solver->windows >> i & 1) && rule_window_serves(&windows[i], interval) &&
@@ -248,9 +253,9 @@ static bool take_long_interval(struct rule_solver *solver, int64_t low, int64_t 
                                               ? (struct rule_interval){-high, -low, -1}
                                               : (struct rule_interval){low, high, 1};
     const size_t index = choose_window(solver, interval);
-    struct rule_window *window = &game->shared->windows[index];
+    struct rule_window *window = &game->shared->windows[solver->question][index];
     solver->windows |= 1U << index;
-    if (rule_window_slide(game->work, game->table, window, &game->shared->memo, interval))
+    if (rule_window_slide(game->work, game->table, window, solver->memo, interval))
         return true;
     for (int64_t next = window->next; next <= interval.last; next++)
         if (!push_if_missing(solver, &(int64_t){next * interval.direction}))
@@ -265,8 +270,7 @@ static bool take_interval(struct rule_solver *solver, const struct rule_batch *b
     const int64_t low = MIN(first, last);
     const int64_t high = MAX(first, last);
     const uint64_t length = batch->lanes;
-    if (length > solver->game->shared->memo.count &&
-        length - solver->game->shared->memo.count > solver->most_states)
+    if (length > solver->memo->count && length - solver->memo->count > solver->most_states)
         rule_fail_budget(solver->game->work, solver->most_states, "states");
     if (length >= SHORTEST_WINDOW && length < MOST_COUNT && high < INT64_MAX &&
         solver->windows != (1U << RULE_WINDOWS) - 1)
@@ -297,10 +301,13 @@ static uint32_t find_mex(const struct rule_solver *solver)
             value++;
         work_charge(solver->game->work, value - before + (solver->windows ? STEPS_PER_TRY : 0));
         for (unsigned left = solver->windows; left; left &= left - 1)
-            value = rule_window_absent(&shared->windows[__builtin_ctz(left)], value);
+            value =
+                rule_window_absent(&shared->windows[solver->question][__builtin_ctz(left)], value);
     }
     if (value >= MOST_COUNT)
         rule_fail(&solver->machine, ERROR_LIMIT, "has a value past %d", MOST_COUNT - 1);
+    if (solver->question >= RULE_MISERE_VALUE && !solver->has_move && !solver->windows)
+        return 1;
     return (uint32_t)value;
 }
 
@@ -308,7 +315,7 @@ static uint32_t find_mex(const struct rule_solver *solver)
 static void watch_for_loop(struct rule_solver *solver)
 {
     const struct rule_entry *top = &solver->top;
-    const size_t width = solver->game->shared->memo.width;
+    const size_t width = solver->memo->width;
     for (size_t i = 0; i < ANCHORS; i++) {
         struct rule_entry *anchor = &solver->anchors[i];
         const bool is_on_path = anchor->depth < top->depth;
@@ -361,7 +368,7 @@ static bool try_top(struct rule_solver *solver)
     if (solver->states + top->depth >= solver->most_states)
         rule_fail_budget(game->work, solver->most_states, "states");
     solver->missing = solver->windows = 0;
-    solver->has_marks = false;
+    solver->has_marks = solver->has_move = false;
     machine->moves = solver->moves;
     rule_spend(machine, top->owed);
     rule_run_moves(machine, top->state, &solver->sink);
@@ -371,9 +378,9 @@ static bool try_top(struct rule_solver *solver)
         thin_stack(solver);
         return false;
     }
-    struct rule_memo *memo = &game->shared->memo;
+    struct rule_memo *memo = solver->memo;
     rule_memo_store(game->work, game->table, memo, top->state, find_mex(solver), solver->goal);
-    table_publish(game->table, 1 + memo->count);
+    table_publish(game->table, table_peek(game->table).length + 1);
     solver->states++;
     solver->moves = machine->moves - top->owed;
     return true;
@@ -382,9 +389,12 @@ static bool try_top(struct rule_solver *solver)
 static void solve_goal(struct work *work, struct table *table, void *argument)
 {
     struct rule_solver *solver = argument;
-    const struct rule_memo *memo = &solver->game->shared->memo;
+    const struct rule_memo *memo = solver->memo;
     struct rule_entry goal = {.wanted = FIRST_WANTED};
     memcpy(goal.state, solver->goal, memo->width * sizeof *goal.state);
+    solver->count = solver->thinned = 0;
+    solver->machine.loops = solver->machine.pending.count = 0;
+    solver->machine.spoilt = solver->machine.is_whole = false;
     push(solver, &goal);
     solver->machine.first_step = work_steps(work) - solver->steps;
     while (solver->count > 0) {
@@ -422,15 +432,71 @@ void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given)
     solver->steps = work_steps(game->work) - solver->machine.first_step;
 }
 
-uint32_t rule_value(struct rule_game *game, const int64_t *state)
+bool rule_may_split(const struct rule_game *game)
 {
-    struct rule_memo *memo = &game->shared->memo;
+    const struct rule_program *program = &game->shared->program;
+    for (size_t i = 0; i < program->node_count; i++) {
+        const struct rule_node *node = &program->nodes[i];
+        if (node->kind == NODE_LEAVE ||
+            (node->kind == NODE_PIECES && (node->b || program->nodes[node->a].number > 1)))
+            return true;
+    }
+    return false;
+}
+
+static enum rule_goal value_goal(enum rule_goal goal)
+{
+    return goal < RULE_MISERE_VALUE ? RULE_VALUE : RULE_MISERE_VALUE;
+}
+
+bool rule_known(struct rule_game *game, enum rule_goal goal, const int64_t *state, uint32_t *result)
+{
+    const uint32_t cell = rule_memo_peek(game->work, &game->shared->memos[value_goal(goal)], state);
+    *result = goal == value_goal(goal) ? cell & CELL_VALUE : cell > CELL_KNOWN;
+    return cell != 0;
+}
+
+void rule_known_batch(struct rule_game *game, enum rule_goal goal, const struct rule_batch *batch,
+                      uint32_t *cells)
+{
+    struct rule_memo *memo = &game->shared->memos[value_goal(goal)];
+    rule_memo_lock(game->work, memo);
+    rule_memo_read(memo, batch, cells);
+    pthread_mutex_unlock(&memo->lock);
+    for (size_t lane = 0; goal != RULE_VALUE && lane < batch->lanes; lane++)
+        if (cells[lane] != CELL_NO_MOVE &&
+            (batch->pieces ? goal != value_goal(goal) && cells[lane] > CELL_KNOWN
+                           : goal >= RULE_MISERE_VALUE))
+            cells[lane] = CELL_KNOWN | 1;
+}
+
+uint32_t rule_solve(struct rule_game *game, enum rule_goal goal, const int64_t *state)
+{
+    uint32_t result = 0;
+    while (!rule_known(game, goal, state, &result)) {
+        struct rule_solver *solver = solver_of(game);
+        solver->question = value_goal(goal);
+        solver->memo = &game->shared->memos[solver->question];
+        solver->goal = state;
+        table_build(game->work, game->table, solve_goal, solver);
+    }
+    return result;
+}
+
+bool rule_next_zero(struct rule_game *game, enum rule_goal goal, int64_t from, int64_t upto,
+                    int64_t *state)
+{
+    const size_t start = game->shared->program.start;
     for (;;) {
-        const uint32_t cell = rule_memo_peek(game->work, memo, state);
-        if (cell)
-            return cell & CELL_VALUE;
-        solver_of(game)->goal = state;
-        table_build(game->work, game->table, solve_goal, game->solver);
+        rule_fill_defaults(game, state, start);
+        if (rule_solve(game, goal, state) == 0)
+            return true;
+        size_t i = start;
+        while (i > 0 && state[i - 1] == upto)
+            state[--i] = from;
+        if (i == 0)
+            return false;
+        state[i - 1]++;
     }
 }
 
@@ -450,7 +516,9 @@ static void install(struct work *work, struct table *table, void *source)
         program.constants = memcpy(bytes + node_bytes, program.constants, constant_bytes);
     program.names = memcpy(bytes + node_bytes + constant_bytes, program.names, name_bytes);
     shared->program = program;
-    rule_memo_init(&shared->memo, program.width);
+    rule_sequences_init(&shared->sequences);
+    for (size_t goal = 0; goal < RULE_GOAL_COUNT; goal++)
+        rule_memo_init(&shared->memos[goal], program.width);
     table_publish(table, 1);
 }
 
@@ -458,9 +526,11 @@ struct rule_game *rule_open(struct work *work, struct span text)
 {
     static const struct table_kind kind = {.state_size = sizeof(struct rule_table)};
     struct rule_game *game = work_allocate(work, 1, sizeof *game);
-    *game = (struct rule_game){.work = work, .text = rules_normal_form(work, text)};
-    game->table = table_open(work, &kind, game->text.start, game->text.length);
+    *game = (struct rule_game){.work = work, .source = text, .text = rules_normal_form(work, text)};
+    game->table = table_open(work, &kind, text.start, text.length);
     game->shared = table_state(game->table);
+    game->interner = (struct rule_interner){
+        .work = work, .table = game->table, .sequences = &game->shared->sequences};
     while (table_peek(game->table).length == 0)
         table_build(work, game->table, install, &(struct rule_source){work, text});
     return game;

@@ -3,21 +3,32 @@
 
 #include "model/shape.h"
 #include "rule/memo.h"
+#include "rule/sequences.h"
 
 enum {
     RULE_WINDOWS = 4,
 };
 
+/* What can be asked about a state. The *result* is a value, or for an outcome 0 (P) or 1 (N). */
+enum rule_goal {
+    RULE_VALUE,
+    RULE_OUTCOME,
+    RULE_MISERE_VALUE, /* this and the next need a rule that never splits */
+    RULE_MISERE_OUTCOME,
+    RULE_GOAL_COUNT,
+};
+
 /* The table's state. Once the table has a length, its program never changes. */
 struct rule_table {
     struct rule_program program;
-    struct rule_memo memo;
+    struct rule_memo memos[RULE_GOAL_COUNT];
+    struct rule_sequences sequences;
 
     /* The builder's. */
     uint32_t *seen; /* by value: the stamp of the latest try that had a move to it */
     size_t seen_size;
     uint32_t stamp;
-    struct rule_window windows[RULE_WINDOWS];
+    struct rule_window windows[RULE_GOAL_COUNT][RULE_WINDOWS];
     size_t next_window; /* the one to take if none serves */
 };
 
@@ -25,9 +36,11 @@ struct rule_table {
 struct rule_game {
     struct work *work;
     struct shape shape;
-    struct span text; /* in its normal form */
+    struct span source; /* as the request spelled it: the key of its table */
+    struct span text;   /* in its normal form */
     struct table *table;
     struct rule_table *shared;
+    struct rule_interner interner;
     struct rule_solver *solver; /* NULL until the rule has to be run */
     struct rule_lister *idle;   /* machines that moves.c has no use for just now */
 };
@@ -35,8 +48,36 @@ struct rule_game {
 /* Finds the rule's table, or compiles the rule into a new one. */
 struct rule_game *rule_open(struct work *work, struct span text);
 
-/* The state's value. All that it leads to is then solved too, so none of that loops or fails. */
-uint32_t rule_value(struct rule_game *game, const int64_t *state);
+/* Whether a move may leave more than one state. */
+bool rule_may_split(const struct rule_game *game);
+
+/*
+ * The state's result. A search that is cut short, as by work_try(), keeps what it has solved.
+ *
+ * Once a value is known, so is that of every state that it leads to. An outcome may be settled
+ * without a look at some moves, and then says nothing about the states behind them.
+ */
+uint32_t rule_solve(struct rule_game *game, enum rule_goal goal, const int64_t *state);
+
+/* Gives the result if the table has it. It never searches. */
+bool rule_known(struct rule_game *game, enum rule_goal goal, const int64_t *state,
+                uint32_t *result);
+
+/* The same for all the lanes of a batch, as cells. */
+void rule_known_batch(struct rule_game *game, enum rule_goal goal, const struct rule_batch *batch,
+                      uint32_t *cells);
+
+/*
+ * Advances `state` in dictionary order to the first start whose result is 0, among those whose
+ * numbers all lie from `from` to `upto`, as its own do. It fills in the defaults.
+ */
+bool rule_next_zero(struct rule_game *game, enum rule_goal goal, int64_t from, int64_t upto,
+                    int64_t *state);
+
+static inline uint32_t rule_value(struct rule_game *game, const int64_t *state)
+{
+    return rule_solve(game, RULE_VALUE, state);
+}
 
 /* Fills in the numbers of a state after the first `given`, on the budget that solving has. */
 void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given);

@@ -82,12 +82,9 @@ static bool offer_lane(struct rule_lister *lister, const struct rule_batch *batc
 static bool take(struct rule_sink *sink, const struct rule_batch *batch)
 {
     struct rule_lister *lister = (struct rule_lister *)sink;
-    struct rule_memo *memo = &lister->game->shared->memo;
     uint32_t cells[RULE_BLOCK];
     work_charge(lister->game->work, STEPS_PER_LOOKUP * batch->lanes * (1 + batch->pieces));
-    rule_memo_lock(lister->game->work, memo);
-    rule_memo_read(memo, batch, cells);
-    pthread_mutex_unlock(&memo->lock);
+    rule_known_batch(lister->game, RULE_VALUE, batch, cells);
     for (size_t lane = 0; lane < batch->lanes; lane++)
         if (cells[lane] != CELL_NO_MOVE &&
             (lister->wanted == ANY_VALUE || lister->wanted == (cells[lane] & CELL_VALUE)) &&
@@ -183,9 +180,11 @@ static uint64_t solved_value(const struct part *heaps)
     for (size_t i = 0; i < heaps->count; i++) {
         int64_t state[RULE_MOST_WIDTH];
         rule_state_of_heap(heaps->rules, heaps->heaps + i * heaps->width, state);
-        sum ^= rule_memo_peek(game->work, &game->shared->memo, state);
+        uint32_t value = 0;
+        rule_known(game, RULE_VALUE, state, &value);
+        sum ^= value;
     }
-    return sum & CELL_VALUE;
+    return sum;
 }
 
 bool rule_guess(struct guess *guess)

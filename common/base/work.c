@@ -19,6 +19,7 @@ struct work_block {
     struct work_block *next;
     struct work_block **link; /* the pointer that points here */
     size_t bytes;
+    unsigned depth; /* how many calls of work_apart() it was first allocated within */
     alignas(max_align_t) char content[];
 };
 
@@ -400,6 +401,7 @@ OUT_OF_LINE void *work_resize(struct work *work, void *array, size_t count, size
 {
     struct work_block *old = array ? (struct work_block *)array - 1 : NULL;
     const size_t old_bytes = old ? old->bytes : 0;
+    const unsigned depth = old ? old->depth : work->depth;
     const size_t bytes = sizeof *old + aligned_size(work, count, size);
     if (bytes > old_bytes)
         work_book(work, bytes - old_bytes);
@@ -415,6 +417,7 @@ OUT_OF_LINE void *work_resize(struct work *work, void *array, size_t count, size
         work_fail_system(work);
     }
     block->bytes = bytes;
+    block->depth = depth;
     link_block(work, block);
     return block->content;
 }
@@ -432,6 +435,54 @@ void *work_allocate(struct work *work, size_t count, size_t size)
     work->free_start += bytes;
     work->free_length -= bytes;
     return start;
+}
+
+/* What work_apart() puts back. */
+struct outer_state {
+    struct cleanup guard;
+    struct work *work;
+    const struct cleanup *cleanups;
+    struct number_store *numbers;
+    char *free_start;
+    size_t free_length;
+};
+
+static void drop_inner_memory(struct cleanup *guard)
+{
+    const struct outer_state *outer = (const struct outer_state *)guard;
+    struct work *work = outer->work;
+    unwind(&work->cleanups, outer->cleanups);
+    for (struct work_block *block = work->blocks, *next = NULL; block; block = next) {
+        next = block->next;
+        if (block->depth == work->depth) {
+            unlink_block(block);
+            work_unbook(work, block->bytes);
+            free(block);
+        }
+    }
+    work->depth--;
+    work->numbers = outer->numbers;
+    work->free_start = outer->free_start;
+    work->free_length = outer->free_length;
+}
+
+void work_apart(struct work *work, void (*task)(struct work *, void *), void *argument)
+{
+    struct outer_state *outer = work_allocate(work, 1, sizeof *outer);
+    *outer = (struct outer_state){
+        .work = work,
+        .cleanups = work->cleanups,
+        .numbers = work->numbers,
+        .free_start = work->free_start,
+        .free_length = work->free_length,
+    };
+    work_guard(work, &outer->guard, drop_inner_memory);
+    work->depth++;
+    work->numbers = NULL;
+    work->free_length = 0;
+    task(work, argument);
+    work_unguard(work);
+    drop_inner_memory(&outer->guard);
 }
 
 void *work_allocate_zeroed(struct work *work, size_t count, size_t size)

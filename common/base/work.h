@@ -123,6 +123,7 @@ struct work {
     char *free_start;
     size_t free_length;
     struct work_block *blocks;
+    unsigned depth; /* of work_apart() */
     struct cleanup *cleanups;
     struct cleanup *guards;
     uint64_t last_step; /* that the innermost work_try() allows */
@@ -151,6 +152,13 @@ enum try_end {
  */
 enum try_end work_try(struct work *work, uint64_t steps, void (*task)(struct work *, void *),
                       void *argument);
+
+/*
+ * Runs a task, and then frees all that it allocated, as the end of a request would. So the task may
+ * read older memory, but must not make an older arena, array or number grow. The steps that it is
+ * charged do not depend on what the request did before.
+ */
+void work_apart(struct work *work, void (*task)(struct work *, void *), void *argument);
 
 /* Ends the request with the failure that work_try() has just caught. */
 noreturn void work_fail_again(struct work *work);

@@ -11,7 +11,7 @@ libreference_a_SOURCES = \
 	tests/exhaustive/rules_named.c \
 	tests/exhaustive/scratch.c tests/exhaustive/scratch.h \
 	tests/exhaustive/search.c tests/exhaustive/search.h \
-	tests/exhaustive/sweep.c tests/exhaustive/sweep.h \
+	tests/exhaustive/sweep.h \
 	tests/exhaustive/theorems.c tests/exhaustive/theorems.h
 
 check_PROGRAMS += \

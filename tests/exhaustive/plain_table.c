@@ -2,28 +2,8 @@
 
 #include <assert.h>
 
+#include "../unit/plain_game.h"
 #include "scratch.h"
-
-enum {
-    VALUE_BOUND = 8192 /* a power of two past LARGEST_HEAP, so that no xor reaches it */
-};
-
-/* `reached_from[value]` is set to heap + 1 for each option, which spares clearing it. */
-static int next_value(const struct rulebook *rules, const int *values, int heap, int *reached_from)
-{
-    for (int take = 0; take <= heap && take <= rules->largest_take; take++) {
-        const int left = heap - take;
-        if (rules->digits[take] & (left ? LEAVES_ONE : LEAVES_NOTHING))
-            reached_from[values[left]] = heap + 1;
-        if (rules->digits[take] & LEAVES_TWO)
-            for (int piece = 1; 2 * piece + rules->splits_unequally <= left; piece++)
-                reached_from[values[piece] ^ values[left - piece]] = heap + 1;
-    }
-    int value = 0;
-    while (reached_from[value] == heap + 1)
-        value++;
-    return value;
-}
 
 static void find_period(struct plain_table *table)
 {
@@ -42,10 +22,12 @@ static void find_period(struct plain_table *table)
 struct plain_table plain_table(const struct rulebook *rules, int length)
 {
     assert(length <= LARGEST_HEAP);
-    struct plain_table table = {.length = length, .values = scratch_array(length, sizeof(int))};
-    int *reached_from = scratch_array(VALUE_BOUND, sizeof(int));
-    for (int heap = 0; heap < length; heap++)
-        table.values[heap] = next_value(rules, table.values, heap, reached_from);
+    const struct plain_game game = {rules->digits, (size_t)rules->largest_take,
+                                    rules->splits_unequally};
+    uint32_t *values = scratch_array(length, sizeof *values);
+    for (size_t heap = 0; heap < (size_t)length; heap++)
+        values[heap] = plain_mex(game, values, heap);
+    struct plain_table table = {.length = length, .values = (int *)values};
     find_period(&table);
     return table;
 }

@@ -1,22 +1,21 @@
-/*
- * The random choices of these tests. They are the same on every run, unless the environment asks
- * for others (GRUNDY_TEST_SEED=N) or for N times as many (GRUNDY_TEST_SCALE=N).
- */
+/* Random choices among small integers, which is what these tests count in. */
 #pragma once
 
-#include <gmp.h>
 #include <stdbool.h>
+
+#include "../unit/random.h"
 
 #define LENGTH_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define ONE_OF(array)    ((array)[draw(0, LENGTH_OF(array) - 1)])
 
-/* How many random cases to run, given how many the suite runs. */
-int rounds(int usual);
-
 /* From `least` to `most`, both included. */
-int draw(int least, int most);
+static inline int draw(int least, int most)
+{
+    const int choices = most - least + 1;
+    return least + (int)test_random_below((uint64_t)choices);
+}
 
-bool one_in(int chances);
-
-/* A number of up to `bits` bits: uniform, or made of long runs of zeros and ones. */
-void draw_bits(mpz_t number, int bits);
+static inline bool one_in(int chances)
+{
+    return draw(1, chances) == 1;
+}

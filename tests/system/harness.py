@@ -1,5 +1,6 @@
 """Runs the real programs, found in $GRUNDY_BINDIR, on sockets of their own."""
 
+import math
 import os
 import re
 import signal
@@ -15,6 +16,10 @@ SOURCE = Path(__file__).resolve().parents[2]
 BINDIR = Path(os.environ.get("GRUNDY_BINDIR", SOURCE / "build")).resolve()
 GRUNDYD = BINDIR / "grundyd"
 GRUNDY = BINDIR / "grundy"
+
+# Random cases are the same on every run, unless the environment asks for others or for more.
+SEED = int(os.environ.get("GRUNDY_TEST_SEED", "1"))
+SCALE = math.ceil(float(os.environ.get("GRUNDY_TEST_SCALE", "1")))
 
 # Seconds that anything may take. Only a failing test waits this long.
 PATIENCE = 60

@@ -12,6 +12,7 @@ from operator import xor
 from random import Random
 
 import pytest
+from harness import SEED
 
 KAYLES = "octal:0.77"
 
@@ -63,7 +64,7 @@ def listed_moves(reply):
 
 
 def test_sums_of_random_games_agree_with_the_rules(connection):
-    random = Random(1)
+    random = Random(f"{SEED} sums")
     answered = Counter()
     for _ in range(60):
         games = [random_code(random),
@@ -96,7 +97,7 @@ def as_rule(code):
 
 
 def test_random_rules_agree_with_the_rules(connection):
-    random = Random(3)
+    random = Random(f"{SEED} rules")
     answered = 0
     for _ in range(60):
         code = random_code(random)
@@ -181,7 +182,7 @@ def kayles_loses(heaps):
 
 
 def test_kayles_agrees_with_sibert_and_conway(daemon):
-    random = Random(2)
+    random = Random(f"{SEED} kayles")
     special = [1, 4, 5, 9, 12, 17, 20, 25]
     sums = [heaps for n in range(1, 7) for heaps in combinations_with_replacement(special, n)]
     sums += [random.choices(special, k=random.randint(0, 50))
@@ -210,7 +211,7 @@ def test_the_splits_of_a_long_heap_are_all_found(connection, heap):
     "octal:0.123 10^100 10^100+1 7 3",
     "octal:0.75 10^30 5 + kayles 10^20+1 + nim 3",
     "kayles 10^50 + wythoff 1 2 + fibonacci 3/2",
-    "dawson-kayles " + " ".join(str(Random(i).randint(0, 30)) for i in range(10000)),
+    "dawson-kayles " + " ".join(map(str, Random(SEED).choices(range(31), k=10000))),
 ], ids=["huge", "two periods", "other shapes", "many"])
 def test_a_winning_move_leaves_a_loss(connection, position):
     verdict, left = connection.ask(f"move misere {position}").split(" to ")

@@ -1,8 +1,6 @@
 """rule(...) against the built-in games, and random rules against Python."""
 
 import itertools
-import math
-import os
 import sys
 from collections import Counter
 from contextlib import suppress
@@ -10,10 +8,8 @@ from random import Random
 
 import pytest
 
+from harness import SCALE, SEED
 from random_rules import Fault, LongWriter, PlainRule
-
-SEED = int(os.environ.get("GRUNDY_TEST_SEED", "1"))
-SCALE = math.ceil(float(os.environ.get("GRUNDY_TEST_SCALE", "1")))
 
 WYTHOFF = "(a-k, b) for k in 1..a; (a, b-k) for k in 1..b"
 

@@ -1,6 +1,8 @@
 check_LIBRARIES += libsupport.a
 libsupport_a_SOURCES = \
-	tests/unit/plain_mex.c tests/unit/plain_mex.h \
+	tests/unit/plain_game.h tests/unit/plain_mex.c tests/unit/plain_mex.h \
+	tests/unit/disturb.c tests/unit/disturb.h \
+	tests/unit/random.c tests/unit/random.h \
 	tests/unit/store.c tests/unit/store.h \
 	tests/unit/support.c tests/unit/support.h
 UNIT_LIBS = libsupport.a $(CORE_LIBS) $(CMOCKA_LIBS)

@@ -4,54 +4,55 @@
 #include "support.h"
 
 enum {
-    MOST_VALUES = 1 << 13,
+    MOST_VALUES = 1 << 13, /* a power of two, so that no xor of values reaches it */
 };
 
-static uint32_t least_unseen(const bool seen[MOST_VALUES])
+uint32_t plain_mex(struct plain_game game, const uint32_t *values, size_t heap)
 {
+    bool seen[MOST_VALUES] = {false};
+    for (size_t take = 0; take <= game.longest_take && take <= heap; take++) {
+        const size_t rest = heap - take;
+        if (game.digits[take] & (rest == 0 ? 1 : 2))
+            seen[rest == 0 ? 0 : values[rest]] = true;
+        for (size_t a = 1; game.digits[take] & 4 && 2 * a + game.unequal <= rest; a++)
+            seen[values[a] ^ values[rest - a]] = true;
+    }
     uint32_t value = 0;
     while (seen[value])
         value++;
-    assert_true(value < MOST_VALUES / 2);
+    assert_true(value < MOST_VALUES - 1);
     return value;
 }
 
-uint32_t plain_split_mex(const struct split_rule *rule, const uint16_t *values, size_t heap)
+static uint32_t *plain_values(struct work *work, struct plain_game game, size_t length)
 {
-    bool seen[MOST_VALUES] = {false};
-    for (size_t take = 0; take <= rule->longest_take && take <= heap; take++) {
-        const size_t rest = heap - take;
-        if (rule->digits[take] & 1 && rest == 0)
-            seen[0] = true;
-        if (rule->digits[take] & 2 && rest > 0)
-            seen[values[rest]] = true;
-        const size_t least_difference = rule->unequal;
-        for (size_t a = 1; rule->digits[take] & 4 && 2 * a + least_difference <= rest; a++)
-            seen[values[a] ^ values[rest - a]] = true;
-    }
-    return least_unseen(seen);
+    uint32_t *values = work_allocate(work, length, sizeof *values);
+    for (size_t heap = 0; heap < length; heap++)
+        values[heap] = plain_mex(game, values, heap);
+    return values;
 }
 
 uint16_t *plain_split_values(struct work *work, const struct split_rule *rule, size_t length)
 {
+    const uint32_t *wide = plain_values(work, plain_game_of(rule), length);
     uint16_t *values = work_allocate(work, length, sizeof *values);
     for (size_t heap = 0; heap < length; heap++)
-        values[heap] = (uint16_t)plain_split_mex(rule, values, heap);
+        values[heap] = (uint16_t)wide[heap];
     return values;
 }
 
 uint32_t *plain_take_values(struct work *work, const struct take_range *ranges, size_t count,
                             size_t length)
 {
-    uint32_t *values = work_allocate(work, length, sizeof *values);
-    for (size_t heap = 0; heap < length; heap++) {
-        bool seen[MOST_VALUES] = {false};
-        for (size_t i = 0; i < count; i++)
-            for (size_t take = ranges[i].first; take <= ranges[i].last && take <= heap; take++)
-                seen[values[heap - take]] = true;
-        values[heap] = least_unseen(seen);
+    uint8_t *digits = work_allocate_zeroed(work, length + 1, 1);
+    size_t longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t take = ranges[i].first; take <= ranges[i].last && take < length; take++) {
+            digits[take] = 3;
+            longest = take;
+        }
     }
-    return values;
+    return plain_values(work, (struct plain_game){digits, longest, false}, length);
 }
 
 struct split_rule *split_rule_of(struct work *work, const char *code, bool unequal)

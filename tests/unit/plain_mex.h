@@ -3,9 +3,12 @@
 
 #include "games/octal/split_values.h"
 #include "games/subtract/take_values.h"
+#include "plain_game.h"
 
-/* The mex over every move of `heap`, given the values of the smaller heaps. */
-uint32_t plain_split_mex(const struct split_rule *rule, const uint16_t *values, size_t heap);
+static inline struct plain_game plain_game_of(const struct split_rule *rule)
+{
+    return (struct plain_game){rule->digits, rule->longest_take, rule->unequal};
+}
 
 /* These tables last until the request ends. */
 uint16_t *plain_split_values(struct work *work, const struct split_rule *rule, size_t length);

@@ -22,12 +22,12 @@ struct ending store_run(struct store *store, const struct budget *budget,
                         void (*task)(struct work *, void *), void *argument)
 {
     static const struct budget unbounded = {0};
-    struct text reply = {0};
+    struct text reply = {.memory = &store->memory};
     struct work work;
     struct table_access tables = table_access_of(store->cache);
     work_init(&work, &store->memory);
     work.tables = &tables;
-    work.limits = &default_limits;
+    work.limits = &test_settings.limits;
     work.budget = budget ? budget : &unbounded;
     work.reply = &reply;
     const enum work_end end = work_run(&work, task, argument);

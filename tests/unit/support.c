@@ -1,9 +1,9 @@
-/* The core's door, a bare work, assertions on text and seeded random numbers. */
+/* The core's door, a bare work, and assertions on text. */
 #include "support.h"
 
 #include <stdlib.h>
 
-#include "tables/table.h"
+#include "store.h"
 
 struct core_settings test_settings;
 
@@ -65,26 +65,13 @@ static void run_body(struct work *work, void *body)
 
 enum error_code run_work(void (*body)(struct work *work))
 {
-    struct memory memory = {.limit = test_settings.limits.memory_mib * MIB};
-    struct text reply = {.memory = &memory};
-    const struct budget budget = {0};
-    struct work work;
-    struct table_access tables = table_access_of(table_cache_new(&memory));
-    work_init(&work, &memory);
-    work.tables = &tables;
-    work.limits = &test_settings.limits;
-    work.budget = &budget;
-    work.reply = &reply;
-
-    work_run(&work, run_body, &(struct body){body});
-    if (work.error != ERROR_NONE)
-        print_message("err %s %s\n", error_name(work.error), work.message);
-
-    table_cache_free(tables.cache);
-    work_destroy(&work);
-    text_free(&reply);
-    assert_int_equal(memory.used, 0);
-    return work.error;
+    struct store store;
+    store_open(&store, test_settings.limits.memory_mib * MIB);
+    const struct ending ending = store_run(&store, NULL, run_body, &(struct body){body});
+    if (ending.error != ERROR_NONE)
+        print_message("err %s %s\n", error_name(ending.error), ending.message);
+    store_close(&store);
+    return ending.error;
 }
 
 void assert_starts_with(const char *text, const char *prefix)
@@ -97,23 +84,4 @@ void assert_contains(const char *text, const char *piece)
 {
     if (!strstr(text, piece))
         fail_msg("\"%.2000s\" does not contain \"%s\"", text, piece);
-}
-
-/* Knuth's MMIX generator, of which only the upper halves are good. */
-static uint64_t random_half(void)
-{
-    static uint64_t state = 1;
-    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return state >> 32;
-}
-
-uint64_t test_random(void)
-{
-    const uint64_t high = random_half();
-    return high << 32 | random_half();
-}
-
-uint64_t test_random_below(uint64_t bound)
-{
-    return test_random() % bound;
 }

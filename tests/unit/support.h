@@ -15,8 +15,9 @@
 #endif
 
 #include "protocol/core.h"
+#include "random.h"
 
-/* The settings that ask() and run_work() use. A test that changes them puts them back. */
+/* The settings that ask(), run_work() and store_run() use. A test that changes them puts them back. */
 extern struct core_settings test_settings;
 
 /* The reply to a request, without its LF. It lasts until the next call. */
@@ -40,7 +41,3 @@ enum error_code run_work(void (*body)(struct work *work));
 
 void assert_starts_with(const char *text, const char *prefix);
 void assert_contains(const char *text, const char *piece);
-
-/* The same sequence on every run. */
-uint64_t test_random(void);
-uint64_t test_random_below(uint64_t bound);

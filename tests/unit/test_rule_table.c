@@ -1,12 +1,11 @@
 /* A rule's table, cut short again and again or shared by threads, ends with the same values. */
 #include <pthread.h>
 
+#include "disturb.h"
 #include "rule/values.h"
-#include "store.h"
 #include "support.h"
 
 enum {
-    THREADS = 4,
     ROOM = 64 * MIB,
     READINGS = 60,
 };
@@ -23,19 +22,13 @@ static const struct {
     {"rule(n -> n+k for k in [1, 3, 4] if n < 5000)", 4000},
 };
 
-struct rule_reading {
-    struct store *store;
-    size_t rule;
-    uint64_t digest;
-};
-
 static uint64_t undisturbed[sizeof rules / sizeof *rules];
 
 static void read_values(struct work *work, void *argument)
 {
-    struct rule_reading *reading = argument;
-    struct rule_game *game = rule_open(work, span_of(rules[reading->rule].text));
-    const int64_t largest = rules[reading->rule].largest;
+    struct reading *reading = argument;
+    struct rule_game *game = rule_open(work, span_of(rules[reading->game].text));
+    const int64_t largest = rules[reading->game].largest;
     reading->digest = 0;
     for (int64_t i = 1; i <= READINGS; i++) {
         const int64_t state[] = {largest * i / READINGS, i * 37 % largest};
@@ -43,95 +36,40 @@ static void read_values(struct work *work, void *argument)
     }
 }
 
-static int read_undisturbed(void **state UNUSED)
+static int set_up(void **state UNUSED)
 {
     struct store store;
     store_open(&store, ROOM);
-    for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++) {
-        struct rule_reading reading = {&store, rule, 0};
-        assert_int_equal(store_run(&store, NULL, read_values, &reading).end, WORK_DONE);
-        undisturbed[rule] = reading.digest;
-    }
+    for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++)
+        undisturbed[rule] = read_undisturbed(&store, read_values, rule);
     store_close(&store);
     return 0;
 }
 
-static void for_each_rule(void (*disturb)(struct rule_reading *reading))
+static void for_each_rule(disturbance *disturb)
 {
     for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++) {
         struct store store;
         store_open(&store, ROOM);
-        struct rule_reading reading = {&store, rule, 0};
-        disturb(&reading);
-        assert_int_equal(reading.digest, undisturbed[rule]);
+        assert_int_equal(disturb(&store, read_values, rule), undisturbed[rule]);
+        assert_true(table_cache_count(store.cache) <= 2); /* the rule's, and a sieve */
         store_close(&store);
-    }
-}
-
-static void run_out_of_steps(struct rule_reading *reading)
-{
-    for (uint64_t failures = 0;; failures++) {
-        const struct budget budget = {.quick_steps = 1 + test_random_below(1000 + 300 * failures),
-                                      .may_wait = true};
-        const enum work_end end = store_run(reading->store, &budget, read_values, reading).end;
-        if (end == WORK_DONE) {
-            assert_true(failures > 10);
-            return;
-        }
-        assert_int_equal(end, WORK_DEFERRED);
     }
 }
 
 TEST(a_builder_that_runs_out_of_steps_is_resumed)
 {
-    for_each_rule(run_out_of_steps);
-}
-
-/* The limit creeps up, so that one allocation after another fails. */
-static void run_out_of_memory(struct rule_reading *reading)
-{
-    for (size_t limit = 0, failures = 0;; limit += 64 + limit / 64, failures++) {
-        reading->store->memory.limit = limit;
-        const struct ending ending = store_run(reading->store, NULL, read_values, reading);
-        if (ending.end == WORK_DONE) {
-            assert_true(failures > 10);
-            return;
-        }
-        assert_true(ending.error == ERROR_LIMIT || ending.error == ERROR_BUSY);
-    }
+    for_each_rule(read_short_of_steps);
 }
 
 TEST(a_builder_that_runs_out_of_memory_is_resumed)
 {
-    for_each_rule(run_out_of_memory);
-}
-
-static void *read_in_thread(void *argument)
-{
-    struct rule_reading *reading = argument;
-    store_run(reading->store, NULL, read_values, reading);
-    return NULL;
-}
-
-static void share(struct rule_reading *reading)
-{
-    pthread_t threads[THREADS];
-    struct rule_reading readings[THREADS];
-    for (size_t i = 0; i < THREADS; i++) {
-        readings[i] = *reading;
-        assert_int_equal(pthread_create(&threads[i], NULL, read_in_thread, &readings[i]), 0);
-    }
-    for (size_t i = 0; i < THREADS; i++) {
-        pthread_join(threads[i], NULL);
-        assert_int_equal(readings[i].digest, readings[0].digest);
-    }
-    assert_true(table_cache_count(reading->store->cache) <= 2); /* the rule's, and a sieve */
-    *reading = readings[0];
+    for_each_rule(read_short_of_memory);
 }
 
 TEST(threads_share_one_table)
 {
-    for_each_rule(share);
+    for_each_rule(read_in_threads);
 }
 
 struct rule_question {
@@ -229,5 +167,5 @@ int main(void)
         cmocka_unit_test(search_raises_the_budget_and_a_request_pays_only_for_what_is_new),
         cmocka_unit_test(a_long_game_takes_little_memory),
     };
-    return cmocka_run_group_tests(tests, read_undisturbed, NULL);
+    return cmocka_run_group_tests(tests, set_up, NULL);
 }

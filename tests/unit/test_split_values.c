@@ -185,10 +185,12 @@ static void compare_some(struct work *work, const char *code, bool unequal, size
 {
     const struct split_rule *rule = split_rule_of(work, code, unequal);
     const uint16_t *values = build_with_each_kernel(work, rule, length);
+    uint32_t *wide = work_allocate(work, length, sizeof *wide);
     uint16_t largest = 0;
     for (size_t heap = 0; heap < length; heap++) {
+        wide[heap] = values[heap];
         if (values[heap] >= largest || test_random_below(length) < 300)
-            assert_int_equal(values[heap], plain_split_mex(rule, values, heap));
+            assert_int_equal(values[heap], plain_mex(plain_game_of(rule), wide, heap));
         if (values[heap] > largest)
             largest = values[heap];
     }

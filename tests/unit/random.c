@@ -1,4 +1,5 @@
-#include "sweep.h"
+/* One Mersenne twister, seeded from the environment. */
+#include "random.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,18 +23,17 @@ int rounds(int usual)
     return (int)ceil(usual * setting("GRUNDY_TEST_SCALE"));
 }
 
-int draw(int least, int most)
+uint64_t test_random(void)
 {
-    const int choices = most - least + 1;
-    return least + (int)gmp_urandomm_ui(generator, (unsigned long)choices);
+    return gmp_urandomb_ui(generator, 64);
 }
 
-bool one_in(int chances)
+uint64_t test_random_below(uint64_t bound)
 {
-    return draw(1, chances) == 1;
+    return gmp_urandomm_ui(generator, bound);
 }
 
 void draw_bits(mpz_t number, int bits)
 {
-    (one_in(2) ? mpz_urandomb : mpz_rrandomb)(number, generator, (mp_bitcnt_t)bits);
+    (test_random_below(2) ? mpz_rrandomb : mpz_urandomb)(number, generator, (mp_bitcnt_t)bits);
 }

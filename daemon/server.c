@@ -35,7 +35,6 @@ struct server {
     uint64_t ticks;
     uint64_t requests_seen;
     size_t clients_seen;
-    size_t memory_seen;
 };
 
 static bool add_timeout(struct event *event, uint64_t nanoseconds)
@@ -146,17 +145,14 @@ static void on_tick(evutil_socket_t fd UNUSED, short what UNUSED, void *argument
 
     struct service *service = &server->service;
     connections_collect(service); /* a job that gave way may be due to try again */
-    uint64_t requests = stats_requests(&service->stats);
-    size_t memory = atomic_load(&service->buffers.memory->used);
-    if (requests == server->requests_seen && service->client_count == server->clients_seen &&
-        memory == server->memory_seen)
-        return;
+    if (service->buffers.memory->freed > 0)
+        workers_tidy(&service->workers);
+    const uint64_t requests = stats_requests(&service->stats);
+    if (service->phase == PHASE_SERVING &&
+        (requests != server->requests_seen || service->client_count != server->clients_seen))
+        notify_status(server, "");
     server->requests_seen = requests;
     server->clients_seen = service->client_count;
-    server->memory_seen = memory;
-    workers_tidy(&service->workers);
-    if (service->phase == PHASE_SERVING)
-        notify_status(server, "");
 }
 
 /* The loop itself feeds the watchdog, so a loop that hangs is noticed. */

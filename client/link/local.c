@@ -5,7 +5,8 @@
 #include "protocol/core.h"
 
 enum {
-    QUICK_STEPS = 100000
+    QUICK_STEPS = 100000,
+    KEPT_REPLY_BYTES = 64 * 1024, /* a larger buffer would take memory from later requests */
 };
 
 struct local {
@@ -22,6 +23,8 @@ struct local *local_new(const struct options *options)
     struct local *local = allocate(1, sizeof *local);
     local->settings.limits = options->limits;
     local->core = core_new(local->settings.limits.memory_mib);
+    local->reply.memory = core_memory(local->core);
+    local->reply.memory->limit = memory_prepare_process(options->limits.memory_mib, 1);
     local->context = context_new(local->core);
     local->stand_in = !options->local;
     return local;
@@ -46,6 +49,8 @@ static void advise(struct local *local, const struct limit_setting *limit)
 static struct answer answer_first(struct local *local, const struct backlog *backlog,
                                   const struct budget *budget)
 {
+    if (local->reply.capacity > KEPT_REPLY_BYTES)
+        text_free(&local->reply);
     local->reply.length = 0;
     struct answer answer = core_answer(local->context, &local->settings, backlog_first(backlog),
                                        budget, &local->reply);

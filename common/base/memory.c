@@ -2,12 +2,17 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <malloc.h>
 #include <stdint.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
 enum {
-    MAPPED_AT_START = 16 * MIB /* the program, its libraries and its stack */
+    MAPPED_AT_START = 16 * MIB, /* the program, its libraries and its stack */
+    PROGRAM_BYTES = 4 * MIB,    /* what is resident of those, and buffers that nobody books */
+    KEPT_BY_THREAD = 2 * MIB,   /* so that GMP reuses the scratch space for a million digits */
+    MOST_UNTRIMMED = 4 * MIB,
+    LEAST_MAPPING_BYTES = 128 * 1024,
 };
 
 size_t memory_address_space(void)
@@ -27,6 +32,24 @@ size_t memory_limit_for(size_t memory_mib)
     return MIN(memory_mib * MIB, usable);
 }
 
+/* A trim is slow, so it waits until this much has been freed. */
+static size_t untrimmed_bytes(size_t limit)
+{
+    return MIN(limit / 32, MOST_UNTRIMMED);
+}
+
+/* Left alone, glibc raises both thresholds as it sees large blocks freed, to 64 MiB a thread. */
+size_t memory_prepare_process(size_t memory_mib, size_t threads)
+{
+    const size_t bytes = memory_limit_for(memory_mib);
+    const size_t kept = MIN(KEPT_BY_THREAD, bytes / 8 / threads);
+    mallopt(M_MMAP_THRESHOLD, (int)MAX(kept / 2, LEAST_MAPPING_BYTES));
+    mallopt(M_TRIM_THRESHOLD, (int)kept);
+    /* Each further arena maps 64 MiB of address space. */
+    mallopt(M_ARENA_MAX, memory_address_space() == SIZE_MAX ? (int)threads + 1 : 1);
+    return bytes - threads * kept - untrimmed_bytes(bytes) - MIN(PROGRAM_BYTES, bytes / 2);
+}
+
 bool memory_take(struct memory *memory, size_t bytes)
 {
     const size_t limit = atomic_load(&memory->limit);
@@ -43,10 +66,32 @@ void memory_overdraw(struct memory *memory, size_t bytes)
     atomic_fetch_add(&memory->used, bytes);
 }
 
-void memory_give(struct memory *memory, size_t bytes)
+void memory_unbook(struct memory *memory, size_t bytes)
 {
     assert(bytes <= atomic_load(&memory->used));
     atomic_fetch_sub(&memory->used, bytes);
+}
+
+void memory_give(struct memory *memory, size_t bytes)
+{
+    atomic_fetch_add(&memory->freed, bytes);
+    memory_unbook(memory, bytes);
+}
+
+bool memory_needs_trim(const struct memory *memory, size_t bytes)
+{
+    const size_t freed = memory->freed;
+    return freed > untrimmed_bytes(memory->limit) && memory_shortfall(memory, freed + bytes) > 0;
+}
+
+/* The count falls only afterwards, so that no other thread goes on while the pages are resident. */
+void memory_trim(struct memory *memory)
+{
+    size_t freed = memory->freed;
+    const size_t trimmed = freed;
+    malloc_trim(0);
+    while (!atomic_compare_exchange_weak(&memory->freed, &freed, freed - MIN(trimmed, freed)))
+        continue;
 }
 
 static size_t excess(size_t limit, size_t bytes)

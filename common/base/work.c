@@ -23,11 +23,16 @@ struct work_block {
     alignas(max_align_t) char content[];
 };
 
-uint64_t clock_now(void)
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * CLOCK_SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t clock_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 const char *error_name(enum error_code code)
@@ -232,13 +237,16 @@ static size_t held_bytes(const struct work *work)
            work->reply->length - work->reply_start;
 }
 
-/* Returns how long the request has run. A small one never comes here, and so reads no clock. */
+/*
+ * Returns the processor time that the request has used. So no kind of waiting counts: not for a
+ * worker, a table, memory or a core. A small request never comes here, and reads no clock.
+ */
 static uint64_t await_turn(struct work *work, uint64_t steps)
 {
     struct sharing *sharing = work->budget->sharing;
     if (sharing)
-        return sharing->await_turn(sharing, held_bytes(work), steps);
-    const uint64_t now = clock_now();
+        sharing->await_turn(sharing, held_bytes(work), steps);
+    const uint64_t now = read_clock(CLOCK_THREAD_CPUTIME_ID);
     if (work->started == 0)
         work->started = now;
     return now - work->started;
@@ -338,6 +346,8 @@ void work_take(struct work *work, size_t bytes)
 {
     while (!work_can_hold(work, bytes) || !memory_take(work->memory, bytes))
         seek_room(work, bytes);
+    if (!work_is_on_loop(work) && memory_needs_trim(work->memory, 0))
+        memory_trim(work->memory);
 }
 
 void work_reserve_reply(struct work *work, size_t bytes)
@@ -345,6 +355,8 @@ void work_reserve_reply(struct work *work, size_t bytes)
     const size_t growth = text_growth(work->reply, bytes);
     while (!work_can_hold(work, growth) || memory_shortfall(work->memory, growth) > 0)
         seek_room(work, growth);
+    if (!work_is_on_loop(work) && memory_needs_trim(work->memory, growth))
+        memory_trim(work->memory);
     if (!text_reserve(work->reply, bytes))
         work_fail_system(work);
 }

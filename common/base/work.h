@@ -47,18 +47,15 @@ const char *error_name(enum error_code code);
 
 /* A request's link to an owner that shares cores and memory among several. */
 struct sharing {
-    /*
-     * Says that it holds so many bytes and is about to take so many steps, and sleeps until it may.
-     * Returns the nanoseconds that the request has run so far.
-     */
-    uint64_t (*await_turn)(struct sharing *self, size_t held, uint64_t steps);
+    /* Says that it holds so many bytes and is about to take so many steps; sleeps until it may. */
+    void (*await_turn)(struct sharing *self, size_t held, uint64_t steps);
     /* Waits a moment for others to give way. Returns ERROR_NONE to try again, or why not to. */
     enum error_code (*await_memory)(struct sharing *self, size_t held, size_t wanted);
     /* Called from another request, which cannot go on until this one does. */
     void (*hurry)(struct sharing *self);
 };
 
-/* A zeroed budget lets a request run for limits.request_seconds. */
+/* A zeroed budget lets a request use limits.request_seconds of processor time. */
 struct budget {
     /* If not 0, a request that needs more steps (about a nanosecond each) is deferred. */
     uint64_t quick_steps;
@@ -117,7 +114,7 @@ struct work {
     enum work_end end;
     int64_t steps_left; /* until the next look at the budget */
     uint64_t steps_granted;
-    uint64_t started;
+    uint64_t started; /* the thread's processor time at the first look */
     size_t booked;
     char *scratch;
     char *free_start;
@@ -171,7 +168,10 @@ noreturn void work_fail(struct work *work, enum error_code code, const char *for
 noreturn void work_fail_limit(struct work *work, const size_t *limit, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* Looks at the budget now, and ends the request if it is deferred, cancelled or out of time. */
+/*
+ * Looks at the budget now, and ends the request if it is deferred, cancelled or out of time. A loop
+ * that only waits calls this, and never work_charge(): what others do must not change a reply.
+ */
 void work_check(struct work *work);
 
 /* Pays for the steps (about a nanosecond each) that come next. Every long loop calls it. */

@@ -1,4 +1,11 @@
-/* Keeps the tables: finds them by name, extends them, books their memory, and evicts them. */
+/*
+ * The cache of tables: finds them by name, lets one thread at a time build each, books their
+ * memory, and evicts the least recently used.
+ *
+ * A table that no request holds is *idle*. Evicting small idle tables may free no page at all,
+ * since each page may still hold a piece of some other table. So an idle table is booked with one
+ * page of *padding* for each of its allocations, which covers the pages that it keeps resident.
+ */
 #include "tables/table.h"
 
 #include <pthread.h>
@@ -15,6 +22,8 @@ enum {
     TURN_NANOSECONDS = 5000000,
     /* What malloc and the index spend on a table, beyond the bytes asked for. */
     ENTRY_OVERHEAD = 96,
+    ENTRY_ALLOCATIONS = 2, /* the entry itself, and its node in the index */
+    PAGE_BYTES = 4096,
 };
 
 /* One allocation of a table's. */
@@ -46,6 +55,7 @@ struct table_entry {
 
     /* The builder's, or the cache's while there is no holder. */
     atomic_size_t booked; /* any holder may read it */
+    size_t allocations;
     struct table_blocks blocks;
     struct table_blocks outgrown; /* earlier copies of `items`, which holders may be reading */
     alignas(max_align_t) char state[];
@@ -67,6 +77,7 @@ struct table_cache {
 
     pthread_mutex_t lock; /* never held across a large free, or a call that takes a work */
     pthread_cond_t build_ended;
+    size_t padding;                 /* of all idle tables */
     void *index;                    /* a tsearch() tree of names */
     TAILQ_HEAD(, table_entry) idle; /* the tables that no one holds, least recently used first */
     TAILQ_HEAD(, table_entry) being_built;
@@ -114,6 +125,7 @@ static struct table_block *block_new(struct table *table, size_t size)
     struct table_block *block = allocate_booked(table->work, block_bytes(size), block_bytes(size));
     block->size = size;
     table->entry->booked += block_bytes(size);
+    table->entry->allocations++;
     LIST_INSERT_HEAD(&table->entry->blocks, block, link);
     return block;
 }
@@ -141,6 +153,7 @@ static struct table_entry *entry_new(struct work *work, const struct table_name 
     size_t size = sizeof(struct table_entry) + key_offset + name->key_size;
     struct table_entry *entry = allocate_booked(work, size, size + ENTRY_OVERHEAD);
     entry->booked = size + ENTRY_OVERHEAD;
+    entry->allocations = ENTRY_ALLOCATIONS;
     entry->name = (struct table_name){name->kind, entry->state + key_offset, name->key_size};
     if (name->key_size)
         memcpy(entry->state + key_offset, name->key, name->key_size);
@@ -154,6 +167,20 @@ static void entry_free(struct table_cache *cache, struct table_entry *entry)
     free_booked(cache, entry, entry->booked - bytes_of_blocks(blocks) - bytes_of_blocks(outgrown));
     free_blocks(cache, blocks);
     free_blocks(cache, outgrown);
+}
+
+static size_t padding_of(const struct table_entry *entry)
+{
+    return entry->allocations * PAGE_BYTES;
+}
+
+/* Takes it off the idle list, and returns the bytes that it had there. */
+static size_t end_idleness(struct table_cache *cache, struct table_entry *entry)
+{
+    TAILQ_REMOVE(&cache->idle, entry, link);
+    cache->padding -= padding_of(entry);
+    memory_unbook(cache->memory, padding_of(entry));
+    return entry->booked + padding_of(entry);
 }
 
 /* From now on, no request finds it. */
@@ -171,17 +198,16 @@ static size_t evict_one(struct table_cache *cache)
 {
     pthread_mutex_lock(&cache->lock);
     struct table_entry *entry = TAILQ_FIRST(&cache->idle);
-    if (entry) {
-        TAILQ_REMOVE(&cache->idle, entry, link);
-        drop(cache, entry);
-    }
-    pthread_mutex_unlock(&cache->lock);
-    if (!entry)
+    if (!entry) {
+        pthread_mutex_unlock(&cache->lock);
         return 0;
-    size_t booked = entry->booked;
+    }
+    const size_t bytes = end_idleness(cache, entry);
+    drop(cache, entry);
+    pthread_mutex_unlock(&cache->lock);
     entry_free(cache, entry);
-    cache->reclaimer.idle_bytes -= booked;
-    return booked;
+    cache->reclaimer.idle_bytes -= bytes;
+    return bytes;
 }
 
 static void reclaim(struct reclaimer *self, size_t wanted)
@@ -230,7 +256,10 @@ size_t table_cache_count(struct table_cache *cache)
 
 size_t table_cache_bytes(struct table_cache *cache)
 {
-    return cache->bytes;
+    pthread_mutex_lock(&cache->lock);
+    const size_t bytes = cache->bytes + cache->padding;
+    pthread_mutex_unlock(&cache->lock);
+    return bytes;
 }
 
 size_t table_cache_progress(struct table_cache *cache)
@@ -254,12 +283,10 @@ static struct table_entry *hold(struct table_cache *cache, const struct table_na
                                        : tfind(name, &cache->index, compare_names);
     struct table_entry *entry = found ? *found : NULL;
     if (entry) {
-        if (entry == fresh) {
+        if (entry == fresh)
             cache->count++;
-        } else if (entry->holders == 0) {
-            TAILQ_REMOVE(&cache->idle, entry, link);
-            cache->reclaimer.idle_bytes -= entry->booked;
-        }
+        else if (entry->holders == 0)
+            cache->reclaimer.idle_bytes -= end_idleness(cache, entry);
         entry->holders++;
     }
     pthread_mutex_unlock(&cache->lock);
@@ -308,11 +335,15 @@ static struct table_block *make_idle(const struct work *work, struct table_entry
 {
     struct table_cache *cache = work->tables->cache;
     struct table_block *outgrown = work_is_on_loop(work) ? NULL : LIST_FIRST(&entry->outgrown);
-    if (outgrown) {
-        entry->booked -= bytes_of_blocks(outgrown);
+    if (outgrown)
         LIST_INIT(&entry->outgrown);
+    for (const struct table_block *block = outgrown; block; block = LIST_NEXT(block, link)) {
+        entry->booked -= block_bytes(block->size);
+        entry->allocations--;
     }
-    cache->reclaimer.idle_bytes += entry->booked;
+    cache->reclaimer.idle_bytes += entry->booked + padding_of(entry);
+    cache->padding += padding_of(entry);
+    memory_overdraw(cache->memory, padding_of(entry));
     if (entry->is_dropped)
         TAILQ_INSERT_HEAD(&cache->idle, entry, link);
     else
@@ -331,6 +362,8 @@ static void release(struct cleanup *cleanup)
     struct table_block *outgrown = --entry->holders == 0 ? make_idle(table->work, entry) : NULL;
     pthread_mutex_unlock(&cache->lock);
     free_blocks(cache, outgrown);
+    if (!work_is_on_loop(table->work)) /* the padding may have passed the limit */
+        memory_reclaim(cache->memory, 0);
 }
 
 static struct table_entry *hold_new(struct work *work, const struct table_name *name)
@@ -393,7 +426,7 @@ void table_build(struct work *work, struct table *table,
         work_unguard(work);
         unclaim(table);
     } else {
-        work_charge(work, WAIT_NANOSECONDS); /* so a budget of steps bounds the wait */
+        work_check(work);
     }
 }
 
@@ -411,7 +444,7 @@ void table_take_turns(struct work *work, struct table *table)
     unclaim(table);
     nanosleep(&(struct timespec){.tv_nsec = TURN_NANOSECONDS}, NULL);
     while (!claim(table))
-        work_charge(work, WAIT_NANOSECONDS);
+        work_check(work);
 }
 
 static void extend_to(struct work *work, struct table *table, void *argument)
@@ -506,6 +539,7 @@ void *table_resize(struct work *work, struct table *table, void *array, size_t c
         const size_t bytes = block_bytes(old->size);
         LIST_REMOVE(old, link);
         table->entry->booked -= bytes;
+        table->entry->allocations--;
         work->built_bytes -= MIN(bytes, work->built_bytes);
         free_booked(work->tables->cache, old, bytes);
     }

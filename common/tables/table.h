@@ -75,7 +75,8 @@ struct table_view table_reach(struct work *work, struct table *table, size_t len
 
 /*
  * For a table that is no prefix, and so has no `extend`: runs `build` as its one builder, or waits
- * a moment for the present one, or defers. The caller looks again for what it needs.
+ * a moment for the present one, or defers. The caller looks again for what it needs. Waiting costs
+ * no steps and no time, so two builders must never wait for each other's tables.
  */
 void table_build(struct work *work, struct table *table,
                  void (*build)(struct work *, struct table *, void *), void *argument);

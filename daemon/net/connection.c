@@ -137,6 +137,8 @@ static void on_turn(evutil_socket_t fd UNUSED, short what, void *argument)
         connection_close(connection);
     if (memory_shortfall(service->buffers.memory, 0) > 0)
         balance_memory(service);
+    if (memory_needs_trim(service->buffers.memory, 0))
+        workers_tidy(&service->workers);
 }
 
 /* Time spent waiting for a worker is not the client's fault. */

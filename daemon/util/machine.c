@@ -1,17 +1,12 @@
 /* What the machine, and the control group, let this process have. */
 #include "daemon/util/machine.h"
 
-#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/text.h"
-
-enum {
-    LEAST_MAPPING_BYTES = 128 * 1024
-};
 
 /* A file holds `max`, `AMOUNT`, or `AMOUNT PERIOD`, which is a rate and is rounded up. */
 static size_t read_limit(const char *group, const char *name)
@@ -63,25 +58,4 @@ size_t machine_cores(void)
 size_t machine_memory(void)
 {
     return group_limit("memory.max");
-}
-
-/* Left alone, glibc raises both thresholds as it sees large blocks freed, to 64 MiB a thread. */
-void machine_limit_malloc(size_t threads, size_t bytes)
-{
-#ifdef __GLIBC__
-    const int each = (int)(bytes / threads);
-    mallopt(M_MMAP_THRESHOLD, MAX(each / 2, LEAST_MAPPING_BYTES));
-    mallopt(M_TRIM_THRESHOLD, each);
-    /* Each further arena maps 64 MiB of address space. */
-    mallopt(M_ARENA_MAX, memory_address_space() == SIZE_MAX ? (int)threads + 1 : 1);
-#else
-    (void)threads, (void)bytes;
-#endif
-}
-
-void machine_trim(void)
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
 }

@@ -8,9 +8,3 @@ size_t machine_cores(void);
 
 /* The bytes at which the kernel would kill it, as set by systemd's MemoryMax=, or SIZE_MAX. */
 size_t machine_memory(void);
-
-/* Lets malloc keep only so many freed bytes for so many threads together. */
-void machine_limit_malloc(size_t threads, size_t bytes);
-
-/* Returns the free pages between blocks that are still in use. It may take long. */
-void machine_trim(void);

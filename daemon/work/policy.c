@@ -8,7 +8,6 @@
 #include "daemon/util/allocated.h"
 
 enum {
-    PROGRAM_BYTES = 4 * MIB, /* code, libraries and the loop's buffers, which nobody books */
     SMALL_PORTION_BYTES = 2048,
     CLIENT_BYTES = 8192, /* what one client can overdraw in small portions */
     SHORTEST_SLICE = 2 * 1000 * 1000,
@@ -44,7 +43,7 @@ void policy_configure(struct policy *policy, size_t workers, size_t clients, siz
     const size_t for_clients = MIN(clients * CLIENT_BYTES, bytes / 8);
     policy->workers = workers;
     policy->overdraft = MAX(for_clients, MIB);
-    policy->memory_limit = bytes - for_clients - MIN(PROGRAM_BYTES, bytes / 2);
+    policy->memory_limit = bytes - for_clients;
     policy->first_since_reload = policy->next_number;
     policy->older_jobs = policy->job_count;
     follow_limit(policy);

@@ -83,7 +83,7 @@ struct policy {
 
 void policy_init(struct policy *policy, struct memory *memory);
 
-/* `bytes` is all that the daemon may hold, less what malloc may keep. */
+/* `bytes` is all that the daemon may book. */
 void policy_configure(struct policy *policy, size_t workers, size_t clients, size_t bytes);
 
 /* Connections. */

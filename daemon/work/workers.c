@@ -13,8 +13,7 @@
 #include "daemon/util/machine.h"
 
 enum {
-    THREAD_BYTES = 128 * 1024,    /* the stack that a job touches, and its scratch space */
-    THREAD_SLACK_BYTES = 2 * MIB, /* of freed memory: lets GMP reuse a million digits' scratch */
+    THREAD_BYTES = 128 * 1024, /* the stack that a job touches, and its scratch space */
     LARGE_TEXT_BYTES = MIB,
     HURRY_NANOSECONDS = 10 * 1000 * 1000,
     MEMORY_WAIT_MICROSECONDS = 1000,
@@ -83,12 +82,10 @@ static void plan_and_unlock(struct workers *workers)
 void workers_configure(struct workers *workers, const struct settings *settings)
 {
     const size_t count = settings->workers > 0 ? settings->workers : machine_cores();
-    const size_t bytes = memory_limit_for(settings->core.limits.memory_mib);
-    const size_t slack = MIN(2 * count * THREAD_SLACK_BYTES, bytes / 8);
-    machine_limit_malloc(2 * count, slack);
+    const size_t bytes = memory_prepare_process(settings->core.limits.memory_mib, 2 * count);
     threads_keep(workers->threads, 2 * count);
     pthread_mutex_lock(&workers->lock);
-    policy_configure(&workers->policy, count, settings->clients, bytes - slack);
+    policy_configure(&workers->policy, count, settings->clients, bytes);
     plan_and_unlock(workers);
 }
 
@@ -130,7 +127,7 @@ static void sleep_until_woken(struct job *job)
     job->resumed += clock_now() - before;
 }
 
-static uint64_t await_turn(struct sharing *sharing, size_t held, uint64_t steps)
+static void await_turn(struct sharing *sharing, size_t held, uint64_t steps)
 {
     struct job *job = JOB_OF(sharing, sharing);
     struct workers *workers = job->workers;
@@ -142,9 +139,7 @@ static uint64_t await_turn(struct sharing *sharing, size_t held, uint64_t steps)
     job->resumed = now;
     while (!job->share.is_running && !job->must_stop && job->resumed >= job->hurried_until)
         sleep_until_woken(job);
-    const uint64_t spent = job->share.spent;
     pthread_mutex_unlock(&workers->lock);
-    return spent;
 }
 
 /* The loop decides who gives way, since it alone knows the connections' buffers. */
@@ -162,8 +157,7 @@ static enum error_code await_memory(struct sharing *sharing, size_t held, size_t
     usleep(MEMORY_WAIT_MICROSECONDS);
 
     pthread_mutex_lock(&workers->lock);
-    const uint64_t patience = job->settings->core.limits.request_seconds * CLOCK_SECOND;
-    const enum error_code refusal = job->share.kept_out > patience ? ERROR_BUSY : job->refusal;
+    const enum error_code refusal = job->refusal;
     job->refusal = ERROR_NONE;
     job->share.wanted = 0;
     pthread_mutex_unlock(&workers->lock);
@@ -207,6 +201,13 @@ static void await_delivery(struct job *job)
     pthread_mutex_unlock(&workers->lock);
 }
 
+/* A job that other users keep out, or stop again and again, is not kept waiting for ever. */
+static bool has_waited_too_long(const struct job *job)
+{
+    const uint64_t lost = job->share.kept_out + job->share.spent;
+    return lost > job->settings->core.limits.request_seconds * CLOCK_SECOND;
+}
+
 static void answer(struct job *job, struct context *context)
 {
     memory_overdraw(job->line.memory, THREAD_BYTES);
@@ -217,6 +218,11 @@ static void answer(struct job *job, struct context *context)
         await_delivery(job);
     if (job->answer.error != ERROR_NONE || job->answer.status != ANSWER_REPLIED)
         shrink(&job->reply);
+    if (job->answer.status == ANSWER_CANCELLED && has_waited_too_long(job)) {
+        job->answer = (struct answer){ANSWER_REPLIED, ERROR_BUSY, job->answer.verb, NULL};
+        text_append_string(&job->reply,
+                           "err busy other requests hold too much of limits.memory_mib\n");
+    }
     if (job->answer.status != ANSWER_CANCELLED)
         text_free(&job->line);
     memory_give(job->line.memory, THREAD_BYTES);
@@ -328,7 +334,7 @@ static struct task *run_chore(struct task *task, struct context *context UNUSED)
     text_free(&chore->text);
     if (chore->bytes == 0) {
         memory->reclaimer->reclaim(memory->reclaimer, memory_shortfall(memory, 0));
-        machine_trim();
+        memory_trim(memory);
     }
     threads_hand_back(chore->workers->threads, task);
     return NULL;

@@ -1,5 +1,6 @@
 """The policy for sharing, as clients see it: by the order of events, never by the clock."""
 
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -15,6 +16,7 @@ from probes import (
     connect_as,
     has_reply,
     nothing_leaks,
+    processor_seconds,
     wait_for_stats,
 )
 
@@ -117,6 +119,27 @@ def test_a_modest_state_of_a_rule_does_not_wait_for_a_huge_one(start_daemon):
         assert not has_reply(huge)
 
 
+def test_clients_that_wait_for_one_table_get_what_one_alone_gets(start_daemon):
+    """Alone, each needs a small part of this budget. They spend most of their time waiting."""
+    daemon = start_daemon("workers = 8;")
+    rule = "rule(n, id -> (n-k, id) for k in 1..n if gcd(n, k) == 1)"
+    with ExitStack() as stack:
+        clients = send_each(stack, daemon, [f"value search=1e5 {rule} 2001 {i}" for i in range(8)])
+        assert [client.read() for client in clients] == ["ok 2"] * 8
+
+
+def test_time_without_a_core_does_not_count_towards_the_deadline(start_daemon):
+    daemon = start_daemon("limits = { request_seconds = 1; };")
+    with daemon.connect() as watcher, daemon.connect() as client:
+        client.send(f"{ENDLESS}\n")
+        wait_until(lambda: watcher.stats()["table_reached"] > 2000, "the job to be under way")
+        daemon.signal(signal.SIGSTOP)
+        time.sleep(1.1)
+        daemon.signal(signal.SIGCONT)
+        assert client.read().startswith("err timeout ")
+        assert processor_seconds(daemon) >= 0.9
+
+
 def wait_for_hog(watcher):
     wait_until(lambda: watcher.stats()["tables_bytes"] > 970 * MIB, "the table to be booked")
 
@@ -133,7 +156,7 @@ def test_a_job_that_holds_the_last_memory_gives_way_and_starts_again(start_daemo
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer is slow to hand out a gigabyte")
-def test_all_the_tries_of_a_job_have_one_deadline(start_daemon):
+def test_a_job_that_must_give_way_again_and_again_is_told_so(start_daemon):
     daemon = start_daemon("limits = { request_seconds = 2; }; workers = 2;")
     with daemon.connect() as hog, daemon.connect() as other:
         hog.send(f"{HOG}\n")
@@ -143,8 +166,8 @@ def test_all_the_tries_of_a_job_have_one_deadline(start_daemon):
             other.ask(HUNGRY)
             return has_reply(hog)
 
-        wait_until(has_ended, "the deadline")
-        assert hog.read().startswith("err timeout ")
+        wait_until(has_ended, "the refusal")
+        assert hog.read().startswith("err busy ")
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer takes the whole deadline to fill the memory")

@@ -22,7 +22,7 @@ static void start(size_t workers)
     memory = (struct memory){0};
     connection_count = job_count = 0;
     policy_init(&policy, &memory);
-    policy_configure(&policy, workers, 0, 1004 * MIB);
+    policy_configure(&policy, workers, 0, 1000 * MIB);
     assert_int_equal(memory.limit, 1000 * MIB);
 }
 
@@ -256,7 +256,7 @@ TEST(a_lower_limit_waits_for_the_jobs_that_exist)
 {
     start(2);
     struct job_share *older = add(join(ANN), 1);
-    policy_configure(&policy, 2, 0, 104 * MIB);
+    policy_configure(&policy, 2, 0, 100 * MIB);
     end(add(join(ANN), 1));
     assert_true(memory.limit == 1000 * MIB && policy.memory_limit == 100 * MIB);
     memory_overdraw(&memory, 300 * MIB); /* its reply */

@@ -149,7 +149,7 @@ TEST(a_view_outlasts_growth_and_its_copy_is_then_freed)
     bool right = false;
     store_run(&store, NULL, grow_under_a_view, &right);
     assert_true(right);
-    assert_in_range(table_cache_bytes(store.cache), 8 * LARGE, 8 * LARGE + 999);
+    assert_in_range(table_cache_bytes(store.cache), 8 * LARGE + 3 * 4096, 8 * LARGE + 4 * 4096);
 }
 
 TEST(the_least_recently_used_table_goes_first)
@@ -241,9 +241,8 @@ static enum error_code stay_busy(struct sharing *self UNUSED, size_t held, size_
     return held + wanted < MEMORY ? ERROR_BUSY : ERROR_INTERNAL;
 }
 
-static uint64_t never_pause(struct sharing *self UNUSED, size_t held UNUSED, uint64_t steps UNUSED)
+static void never_pause(struct sharing *self UNUSED, size_t held UNUSED, uint64_t steps UNUSED)
 {
-    return 0;
 }
 
 TEST(what_others_crowd_out_is_for_the_owner_to_judge)
@@ -292,16 +291,39 @@ TEST(a_building_thread_holds_up_no_reader_and_no_other_table)
     assert_true(builder.right);
 }
 
-TEST(a_waiting_thread_keeps_to_its_own_budget)
+TEST(a_waiting_thread_can_be_cancelled)
 {
     static const atomic_bool cancelled = true;
     struct errand builder;
     hold_up(&builder, false);
     struct errand waiter = {.factor = 9, .length = 501, .budget = {.cancelled = &cancelled}};
     assert_int_equal(run(waiter).ending.end, WORK_CANCELLED);
-    waiter.budget = (struct budget){.quick_steps = 10000000, .may_wait = true};
-    assert_int_equal(run(waiter).ending.end, WORK_DEFERRED);
     let_go(&builder);
+}
+
+/* The gate opens only after the waiter has looked at its budget this often. */
+static void open_gate_late(struct sharing *self UNUSED, size_t held UNUSED, uint64_t steps UNUSED)
+{
+    static int looks;
+    if (++looks == 20)
+        sem_post(&gate.opened);
+}
+
+static void fetch_within_few_steps(struct work *work, void *errand)
+{
+    if (work_try(work, 5000, fetch, errand) != TRY_DONE)
+        work_fail_again(work);
+}
+
+TEST(a_thread_pays_no_steps_for_waiting)
+{
+    struct sharing sharing = {.await_turn = open_gate_late};
+    struct errand builder;
+    struct errand waiter = {.factor = 9, .length = 1000, .budget = {.sharing = &sharing}};
+    hold_up(&builder, false);
+    store_run(&store, &waiter.budget, fetch_within_few_steps, &waiter);
+    let_go(&builder);
+    assert_true(waiter.right && waiter.length_before == 500);
 }
 
 TEST(waiting_threads_go_on_from_where_a_builder_failed)
@@ -365,7 +387,8 @@ int main(void)
         CACHE_TEST(what_others_crowd_out_is_for_the_owner_to_judge),
         CACHE_TEST(a_quick_request_reads_but_does_not_build),
         CACHE_TEST(a_building_thread_holds_up_no_reader_and_no_other_table),
-        CACHE_TEST(a_waiting_thread_keeps_to_its_own_budget),
+        CACHE_TEST(a_waiting_thread_can_be_cancelled),
+        CACHE_TEST(a_thread_pays_no_steps_for_waiting),
         CACHE_TEST(waiting_threads_go_on_from_where_a_builder_failed),
         CACHE_TEST(threads_build_and_evict_at_once),
     };

@@ -1,0 +1,58 @@
+"""Resident memory stays within limits.memory_mib, in the daemon and under --local."""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from random import Random
+
+import pytest
+from harness import GRUNDY, SEED, environment
+from probes import SANITIZED, peak_mib
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer has its own malloc")
+
+LIMIT = 32
+
+
+@pytest.fixture(params=["daemon", "local"])
+def program(request, start_daemon):
+    """Gives a function that asks a list of requests, and the process that answers them."""
+    if request.param == "daemon":
+        daemon = start_daemon(f"limits = {{ memory_mib = {LIMIT}; }}; workers = 2;")
+        yield daemon.ask_all, daemon.pid
+    else:
+        with local_client() as local:
+            yield local
+
+
+@contextmanager
+def local_client():
+    command = [GRUNDY, "--local", "--limit", f"memory_mib={LIMIT}"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=environment(), text=True, **pipes) as client:
+
+        def ask_all(requests):
+            with ThreadPoolExecutor(1) as pool:
+                replies = pool.submit(lambda: [client.stdout.readline() for _ in requests])
+                print(*requests, sep="\n", file=client.stdin, flush=True)
+                return replies.result()
+
+        yield ask_all, client.pid
+
+
+def small_table(number):
+    return f"classify rule(n -> n-k for k in [1, {number}] if k*n != 7) 3"
+
+
+def large_table(number):
+    """It takes a good third of the limit."""
+    return f"value wythoff:{number} 1900 1700"
+
+
+def test_after_small_tables_are_evicted_in_random_order(program):
+    ask_all, pid = program
+    numbers = list(range(2, 15000))
+    shuffled = Random(SEED).sample(numbers, len(numbers))
+    requests = [*map(small_table, numbers + shuffled), *map(large_table, (2, 3))]
+    assert all(reply.startswith("ok ") for reply in ask_all(requests))
+    assert LIMIT / 3 < peak_mib(pid) <= LIMIT

@@ -535,3 +535,18 @@ struct rule_game *rule_open(struct work *work, struct span text)
         table_build(work, game->table, install, &(struct rule_source){work, text});
     return game;
 }
+
+struct rule_game *rule_open_private(const struct rule_game *game)
+{
+    static const struct table_kind kind = {.state_size = sizeof(struct rule_table)};
+    struct work *work = game->work;
+    struct rule_game *copy = work_allocate(work, 1, sizeof *copy);
+    const uint64_t key[] = {(uintptr_t)copy, clock_now()};
+    *copy = (struct rule_game){.work = work, .source = game->source, .interner = game->interner};
+    copy->table = table_open(work, &kind, key, sizeof key);
+    copy->shared = table_state(copy->table);
+    copy->shared->program = game->shared->program;
+    for (size_t goal = 0; goal < RULE_GOAL_COUNT; goal++)
+        rule_memo_init(&copy->shared->memos[goal], copy->shared->program.width);
+    return copy;
+}

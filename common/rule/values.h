@@ -48,6 +48,9 @@ struct rule_game {
 /* Finds the rule's table, or compiles the rule into a new one. */
 struct rule_game *rule_open(struct work *work, struct span text);
 
+/* The same rule with an empty table of its own, so that earlier requests do not sway its costs. */
+struct rule_game *rule_open_private(const struct rule_game *game);
+
 /* Whether a move may leave more than one state. */
 bool rule_may_split(const struct rule_game *game);
 

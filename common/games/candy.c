@@ -129,6 +129,7 @@ static const struct shape candy_shape = {
     .heaps = 2,
     .width = 1,
     .start = 2,
+    .names = "a,b",
     .rising = true,
     .splits = true,
     .mismatch = shape_pair_mismatch,

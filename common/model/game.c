@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "model/position.h"
 #include "number/numeral.h"
 #include "tables/table.h"
 
@@ -108,6 +109,6 @@ void search_budget_spend_on(struct work *work, uint64_t steps, const struct part
     const size_t digits_per_step = 32;
     size_t digits = 0;
     for (size_t i = 0; i < part->count; i++)
-        digits += number_digits_at_least(part->heaps[i * part->width]);
+        digits += part_least_digits(part, part->heaps[i * part->width]);
     search_budget_spend(work, steps + digits / digits_per_step);
 }

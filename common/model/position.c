@@ -144,18 +144,3 @@ struct position *part_after(struct work *work, const struct part *part, const st
     const struct position position = position_of(&alone);
     return position_after(work, &position, &within, room);
 }
-
-bool part_taken(struct work *work, const struct part *component, const struct move *move,
-                struct number *taken)
-{
-    *taken = move->take_count ? number_of(0) : component->heaps[0];
-    for (size_t i = 0; i < move->take_count; i++)
-        *taken = number_add(work, *taken, move->takes[i].amount);
-    for (size_t i = 0; move->take_count == 0 && i < move->piece_count; i++) {
-        const struct number piece = move->pieces[i * component->rules->shape->width];
-        if (number_less(work, *taken, piece))
-            return false;
-        *taken = number_subtract(work, *taken, piece);
-    }
-    return true;
-}

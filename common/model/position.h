@@ -1,7 +1,7 @@
 /* A position: a sum of parts under one convention. Moves are judged and made here. */
 #pragma once
 
-#include "model/shape.h"
+#include "model/sizes.h"
 
 struct position {
     enum play play;
@@ -29,6 +29,12 @@ static inline struct position position_of(struct part *part)
 static inline struct part part_slice(const struct part *part, size_t first, size_t count)
 {
     return (struct part){part->rules, part->heaps + first * part->width, count, part->width};
+}
+
+/* A lower bound on the length of one of the part's numbers, as a reply writes it. */
+static inline size_t part_least_digits(const struct part *part, struct number n)
+{
+    return part->rules->shape->intern ? 1 : number_digits_at_least(n);
 }
 
 /* A component, and where it lies: in which part, and from which of that part's heaps. */
@@ -62,14 +68,6 @@ void position_link(struct position *position);
  * with its component's place in `first`.
  */
 const char *part_refuse(struct work *work, const struct part *part, struct move *move);
-
-/*
- * The tokens that a legal move takes from a component. For one that only says what it leaves, that
- * is the first number less the first numbers of the pieces, and false is returned if it is
- * negative.
- */
-bool part_taken(struct work *work, const struct part *component, const struct move *move,
-                struct number *taken);
 
 /* What a legal move leaves, built in `room`, which is returned. */
 struct position *position_after(struct work *work, const struct position *position,

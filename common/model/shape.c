@@ -3,6 +3,34 @@
 
 #include "model/position.h"
 
+int64_t shape_item(struct work *work, struct number n)
+{
+    if (n.word > INT64_MAX)
+        work_fail(work, ERROR_LIMIT, "a list's items go up to 2^63-1, and %s is past that",
+                  number_brief(work, n));
+    return (int64_t)n.word;
+}
+
+struct span shape_field_name(const struct shape *shape, size_t field)
+{
+    struct span names = span_of(shape->names);
+    struct span name;
+    for (size_t i = 0; span_cut(names, ',', &name, &names) && i < field; i++)
+        continue;
+    return name;
+}
+
+const char *field_kind_name(enum field_kind kind)
+{
+    static const char *const names[] = {
+        [FIELD_NUMBER] = "number",
+        [FIELD_LIST] = "list",
+        [FIELD_MULTISET] = "multiset",
+        [FIELD_STRING] = "string",
+    };
+    return names[kind];
+}
+
 bool guess_reject(struct guess *guess, const char *reason)
 {
     if (!guess->reason)
@@ -86,6 +114,7 @@ const struct shape heaps_shape = {
     .noun = "heap",
     .width = 1,
     .start = 1,
+    .names = "n",
     .independent = true,
     .shrinks = true,
     .mismatch = shape_heaps_mismatch,
@@ -96,6 +125,7 @@ const struct shape splitting_shape = {
     .noun = "heap",
     .width = 1,
     .start = 1,
+    .names = "n",
     .independent = true,
     .shrinks = true,
     .splits = true,
@@ -141,6 +171,7 @@ const struct shape pair_shape = {
     .heaps = 2,
     .width = 1,
     .start = 2,
+    .names = "a,b",
     .rising = true,
     .mismatch = shape_pair_mismatch,
     .guess = shape_pair_guess,

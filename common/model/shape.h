@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "language/tree.h"
 #include "math/beatty.h"
 #include "model/game.h"
 
@@ -28,7 +29,9 @@ struct shape {
     bool leaves;    /* a move takes nothing, but names what it leaves; `guess` judges it */
     bool has_limit; /* for those who draw it: a heap's second number is the most to take */
 
-    const char *names; /* of a heap's numbers, as "n,m"; or NULL */
+    /* The fields of a state, as in model/fields.h. Those after the first `start` have defaults. */
+    const char *names; /* such as "n,m" */
+    enum field_kind kinds[RULE_MOST_WIDTH];
 
     /* Why `shown` is no way to write the part, with the liberties of `check`; or NULL. */
     const char *(*mismatch)(struct work *work, const struct part *part, const struct part *shown);
@@ -43,6 +46,13 @@ struct shape {
      */
     void (*complete)(struct work *work, const struct rules *rules, struct number *heap,
                      size_t given);
+    /*
+     * With these two, a list or a string is one of a heap's numbers. That number is no size: it can
+     * only be compared for equality, and it means nothing outside the request. `intern` may reorder
+     * its items, and those from `items` last until the next call of either.
+     */
+    struct number (*intern)(const struct rules *rules, size_t field, int64_t *items, size_t count);
+    const int64_t *(*items)(const struct rules *rules, struct number sequence, size_t *count);
     /* Why these numbers are no position of the game, or NULL. */
     const char *(*fault)(struct work *work, const struct part *part);
     /* Finishes a move whose takes are already out of `after`, which has room for `width`. */
@@ -50,6 +60,26 @@ struct shape {
     /* Gives components that play alike the same numbers, so that a search meets fewer. */
     void (*simplify)(struct work *work, struct part *component);
 };
+
+/* Whether that number of a heap stands for a list or a string. */
+static inline bool shape_interns(const struct shape *shape, size_t field)
+{
+    return shape->intern && shape->kinds[field] != FIELD_NUMBER;
+}
+
+/* Whether plain numbers in a position, as in 3 1 2, are the items of one list. */
+static inline bool shape_starts_as_list(const struct shape *shape)
+{
+    return shape_interns(shape, 0) && shape->start == 1 && shape->kinds[0] != FIELD_STRING;
+}
+
+/* A number as an item of a list. One that is too large is `err limit`. */
+int64_t shape_item(struct work *work, struct number n);
+
+struct span shape_field_name(const struct shape *shape, size_t field);
+
+/* "number", "list", "multiset" or "string". */
+const char *field_kind_name(enum field_kind kind);
 
 /* Any number of independent heaps: those that only shrink, and those that may split. */
 extern const struct shape heaps_shape, splitting_shape;

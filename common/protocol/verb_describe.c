@@ -45,8 +45,10 @@ static void write_shape(struct work *work, const struct shape *shape)
                  yes_or_no(shape->independent), yes_or_no(shape->rising),
                  yes_or_no(shape->has_limit));
     reply_string(work, shape->leaves ? " move=leave" : " move=take");
-    if (shape->names)
-        reply_format(work, " names=%s", shape->names);
+    const bool has_kinds = shape->intern || shape->kinds[0] != FIELD_NUMBER;
+    for (size_t i = 0; has_kinds && i < shape->width; i++)
+        reply_format(work, "%s%s", i ? "," : " kinds=", field_kind_name(shape->kinds[i]));
+    reply_format(work, " names=%s", shape->names);
 }
 
 static void describe_part(struct work *work, struct alias_list site, const struct rules *rules)

@@ -65,6 +65,7 @@ struct rule_program {
     size_t width;
     size_t start;      /* the numbers of a state that have no default */
     const char *names; /* of those numbers, as "n,m" */
+    enum field_kind kinds[RULE_MOST_WIDTH];
     uint32_t defaults[RULE_MOST_WIDTH];
     uint32_t moves; /* the first clause of each, linked by `next` */
     size_t variable_count;

@@ -150,10 +150,10 @@ static bool measure(struct ranking *ranking, const struct move *move)
         ranking->wanted - 1 <= work->limits->reply_mib * MIB / ranking->item_bytes)
         return true;
     work_charge(work, STEPS_PER_COMPARISON);
-    const size_t width = ranking->position->parts[move->part].width;
+    const struct part *part = &ranking->position->parts[move->part];
     ranking->least_bytes += ranking->item_bytes;
     for (size_t i = 0; i < move->piece_count; i++)
-        ranking->least_bytes += number_digits_at_least(move->pieces[i * width]) - 1;
+        ranking->least_bytes += part_least_digits(part, move->pieces[i * part->width]) - 1;
     reply_expect(work, ranking->least_bytes);
     ranking->is_partial = ranking->count == MOST_UNMEASURED;
     return !ranking->is_partial;

@@ -2,10 +2,12 @@
 #include "syntax/notation.h"
 
 #include "number/reply.h"
+#include "syntax/sequences.h"
 
 enum {
     SHOWN_ITEMS = 12,
     SHOWN_NAME = 40,
+    SHOWN_LETTERS = 40,
 };
 
 static void write_number(struct work *work, struct number n, enum detail detail)
@@ -45,14 +47,40 @@ static void write_place(struct work *work, const struct position *position, cons
     }
 }
 
-static void write_heaps(struct work *work, const struct number *numbers, size_t count, size_t width,
-                        const char *separator, enum detail detail)
+static void write_field(struct work *work, const struct rules *rules, size_t field,
+                        struct number number, enum detail detail)
 {
-    if (count == 0)
+    if (!shape_interns(rules->shape, field)) {
+        write_number(work, number, detail);
+        return;
+    }
+    const size_t shown = rules->shape->kinds[field] == FIELD_STRING ? SHOWN_LETTERS : SHOWN_ITEMS;
+    sequence_write(work, rules, field, number, detail == DETAIL_WHOLE ? SIZE_MAX : shown);
+}
+
+/* In a part that is narrower than its shape, each heap is one field of a start. */
+static void write_heaps(struct work *work, const struct part *part, const char *separator,
+                        enum detail detail)
+{
+    const struct shape *shape = part->rules->shape;
+    const size_t fields = part->width == shape->width ? shape->width : shape->start;
+    const struct number *next = part->heaps;
+    size_t field = 0;
+    if (part->count == 0)
         reply_string(work, "none");
-    for (size_t heap = 0; heap < count && begin_item(work, heap, separator, detail); heap++)
-        for (size_t i = 0; i < width && begin_item(work, i, "/", detail); i++)
-            write_number(work, *numbers++, detail);
+    for (size_t heap = 0; heap < part->count && begin_item(work, heap, separator, detail); heap++)
+        for (size_t i = 0; i < part->width && begin_item(work, i, "/", detail); i++) {
+            write_field(work, part->rules, field, *next++, detail);
+            field = field + 1 < fields ? field + 1 : 0;
+        }
+}
+
+void notation_write_pieces(struct work *work, const struct part *part, const struct move *move,
+                           enum detail detail)
+{
+    const struct part pieces = {part->rules, (struct number *)move->pieces, move->piece_count,
+                                part->width};
+    write_heaps(work, &pieces, ",", detail);
 }
 
 void notation_write_move(struct work *work, const struct position *position,
@@ -65,13 +93,60 @@ void notation_write_move(struct work *work, const struct position *position,
     if (move->take_count > 0 && move->piece_count > 0)
         reply_string(work, " split=");
     if (move_replaces(move))
-        write_heaps(work, move->pieces, move->piece_count, position->parts[move->part].width, ",",
-                    detail);
+        notation_write_pieces(work, &position->parts[move->part], move, detail);
+}
+
+static void write_sizes_of_leave(struct work *work, const struct part *heap,
+                                 const struct move *move, enum sizes sizes)
+{
+    const size_t field = move_lowered_field(work, heap, move);
+    struct number take;
+    reply_string(work, move_drop(work, heap, move, field, &take) ? " take=" : " take=-");
+    reply_number(work, take);
+    if (sizes == SIZES_TAKE)
+        return;
+    reply_string(work, " before=");
+    reply_number(work, heap_size(work, heap->rules, heap->heaps, field));
+    reply_string(work, move->piece_count > 0 ? "" : " after=0");
+    for (size_t i = 0; i < move->piece_count; i++) {
+        reply_string(work, i > 0 ? "," : " after=");
+        reply_number(work, heap_size(work, heap->rules, move->pieces + i * heap->width, field));
+    }
+}
+
+/* A heap that is left as two gives both. One that is emptied is 0, whatever else was split. */
+static void write_sizes_of_takes(struct work *work, const struct part *heaps,
+                                 const struct move *move)
+{
+    for (size_t i = 0; i < move->take_count; i++) {
+        reply_string(work, i > 0 ? "," : " before=");
+        reply_number(work, heaps->heaps[move->takes[i].heap * heaps->width]);
+    }
+    for (size_t i = 0; i < move->take_count; i++) {
+        const struct number before = heaps->heaps[move->takes[i].heap * heaps->width];
+        const struct number after = number_subtract(work, before, move->takes[i].amount);
+        reply_string(work, i > 0 ? "," : " after=");
+        if (move->piece_count > 0 && !number_is(after, 0))
+            notation_write_pieces(work, heaps, move, DETAIL_WHOLE);
+        else
+            reply_number(work, after);
+    }
+}
+
+void notation_write_sizes(struct work *work, const struct position *position,
+                          const struct move *move, enum sizes sizes)
+{
+    const struct part *part = &position->parts[move->part];
+    const struct part heaps = part_slice(part, move->first, part->count - move->first);
+    if (move->take_count == 0)
+        write_sizes_of_leave(work, &heaps, move, sizes);
+    else if (sizes == SIZES_ALL)
+        write_sizes_of_takes(work, &heaps, move);
 }
 
 void notation_write_heaps(struct work *work, const struct part *part, enum detail detail)
 {
-    write_heaps(work, part->heaps, part->count, part->width, " ", detail);
+    write_heaps(work, part, " ", detail);
 }
 
 void notation_write_part(struct work *work, const struct part *part, enum detail detail)

@@ -8,8 +8,24 @@ enum detail {
     DETAIL_ABBREVIATED, /* for an explanation: long numbers, names and lists are cut */
 };
 
+/* What the option sizes= adds to a move, in the order of its words. */
+enum sizes {
+    SIZES_NONE,
+    SIZES_ALL,  /* take=, before= and after= */
+    SIZES_TAKE, /* take= alone */
+};
+
 void notation_write_move(struct work *work, const struct position *position,
                          const struct move *move, enum detail detail);
+
+/* What follows leave= or split=, for a move in this part. */
+void notation_write_pieces(struct work *work, const struct part *part, const struct move *move,
+                           enum detail detail);
+
+/* The words that the move lacks of those asked for, each after a space. Not for SIZES_NONE. */
+OUT_OF_LINE void notation_write_sizes(struct work *work, const struct position *position,
+                                      const struct move *move, enum sizes sizes);
+
 void notation_write_position(struct work *work, const struct position *position,
                              enum detail detail);
 

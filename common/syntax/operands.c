@@ -3,6 +3,7 @@
 
 #include "base/quote.h"
 #include "number/numeral.h"
+#include "syntax/sequences.h"
 #include "syntax/syntax.h"
 
 enum {
@@ -17,7 +18,8 @@ struct position_reader {
     struct scanner scanner; /* at the next word, not yet used */
     struct position position;
     size_t heaps;
-    size_t grouped;   /* plain numbers that are read, of a heap that needs more */
+    struct item_buffer items;
+    size_t grouped;   /* fields that were read as words of their own, of a heap that needs more */
     bool needs_heaps; /* each part has some, or says `none` */
 };
 
@@ -86,6 +88,11 @@ static struct part *begin_part(struct position_reader *reader)
     return part;
 }
 
+static noreturn void fail_slash(struct work *work, struct span word)
+{
+    work_fail(work, ERROR_SYNTAX, "%s needs a number on each side of its /", quote(word).string);
+}
+
 /* Reads numbers joined by slashes, at most `most`, and says how many there were. */
 static size_t read_numbers(struct work *work, struct span word, size_t most, struct number *numbers)
 {
@@ -94,8 +101,7 @@ static size_t read_numbers(struct work *work, struct span word, size_t most, str
     for (struct span first, later; count + 1 < most && span_cut(rest, '/', &first, &later);
          rest = later) {
         if (first.length == 0 || later.length == 0)
-            work_fail(work, ERROR_SYNTAX, "%s needs a number on each side of its /",
-                      quote(word).string);
+            fail_slash(work, word);
         numbers[count++] = numeral_read(work, first);
     }
     numbers[count] = numeral_read(work, rest);
@@ -121,22 +127,28 @@ static void check_heap_word(const struct position_reader *reader, const struct p
 
 static noreturn void fail_state(struct work *work, const struct shape *shape, const char *problem)
 {
-    work_fail(work, ERROR_SYNTAX, "%s: a state has the numbers %s, and the first %zu must be given",
-              problem, shape->names, shape->start);
+    work_fail(work, ERROR_SYNTAX, "%s: a state has the %s %s, and the first %zu must be given",
+              problem, shape->intern ? "fields" : "numbers", shape->names, shape->start);
 }
 
 /* Reads a word of a heap that its shape completes, and says whether the heap is now whole. */
-static bool read_state(struct position_reader *reader, const struct rules *rules, struct span word,
-                       struct number *heap)
+OUT_OF_LINE static bool read_state(struct position_reader *reader, const struct rules *rules,
+                                   struct span word, struct number *heap)
 {
     struct work *work = reader->work;
     const struct shape *shape = rules->shape;
-    size_t given = 1;
-    for (size_t i = 0; i < word.length; i++)
-        given += word.start[i] == '/';
+    struct span fields[RULE_MOST_WIDTH + 1];
+    size_t given = 0;
+    bool more = true;
+    for (struct span rest = word; more && given <= shape->width; given++)
+        more = syntax_cut(rest, '/', &fields[given], &rest);
     if (given > 1 && (reader->grouped > 0 || given < shape->start || given > shape->width))
         fail_state(work, shape, work_format(work, "%s does not fit here", quote(word).string));
-    reader->grouped += read_numbers(work, word, given, heap + reader->grouped);
+    for (size_t i = 0; i < given; i++, reader->grouped++) {
+        if (fields[i].length == 0)
+            fail_slash(work, word);
+        heap[reader->grouped] = field_read(&reader->items, rules, reader->grouped, fields[i]);
+    }
     if (reader->grouped < shape->start)
         return false;
     shape->complete(work, rules, heap, reader->grouped);
@@ -144,35 +156,67 @@ static bool read_state(struct position_reader *reader, const struct rules *rules
     return true;
 }
 
+/* Where the part's next heap goes. */
+static struct number *next_heap(struct position_reader *reader, const struct part *part)
+{
+    struct position *position = &reader->position;
+    const size_t needed = position->number_count + part->rules->shape->width;
+    work_charge(reader->work, STEPS_PER_HEAP);
+    if (!position->numbers || needed > position->number_capacity)
+        position->numbers = work_grow(reader->work, position->numbers, &position->number_capacity,
+                                      needed, sizeof *position->numbers);
+    return position->numbers + position->number_count;
+}
+
+static void keep_heap(struct position_reader *reader, struct part *part)
+{
+    expect_heap(reader->work, reader->heaps++);
+    part->count++;
+    reader->position.number_count += part->width;
+}
+
+/* Where a start is one list, a part is either that list's plain numbers, or lists in brackets. */
+static bool read_as_item(struct position_reader *reader, const struct part *part, struct span word)
+{
+    const bool is_item = word.start[0] != '[' && !span_holds(word, '/');
+    if (is_item ? part->count > 0 : reader->items.count > 0)
+        work_fail(reader->work, ERROR_SYNTAX,
+                  "%s is out of place: write one list as 3 1 2, or each of several as [3,1,2]",
+                  quote(word).string);
+    if (is_item)
+        item_buffer_add(&reader->items, word);
+    return is_item;
+}
+
 static void read_heap(struct position_reader *reader, struct part *part, struct span word)
 {
-    struct work *work = reader->work;
-    struct position *position = &reader->position;
-    const size_t most = part->rules->shape->width;
-    work_charge(work, STEPS_PER_HEAP);
-    if (!position->numbers || position->number_count + most > position->number_capacity)
-        position->numbers = work_grow(work, position->numbers, &position->number_capacity,
-                                      position->number_count + most, sizeof *position->numbers);
-    struct number *heap = position->numbers + position->number_count;
-    if (!part->rules->shape->complete) {
+    const struct shape *shape = part->rules->shape;
+    struct number *heap = next_heap(reader, part);
+    if (!shape->complete) {
         /* The first heap sets the width. Only a part that has too many heaps can mix widths. */
-        const size_t width = read_numbers(work, word, most, heap);
+        const size_t width = read_numbers(reader->work, word, shape->width, heap);
         if (part->count == 0)
             part->width = width;
         for (size_t i = width; i < part->width; i++)
             heap[i] = number_of(0);
-    } else if (!read_state(reader, part->rules, word, heap)) {
+    } else if ((shape_starts_as_list(shape) && read_as_item(reader, part, word)) ||
+               !read_state(reader, part->rules, word, heap)) {
         return;
     }
-    expect_heap(work, reader->heaps++);
-    part->count++;
-    position->number_count += part->width;
+    keep_heap(reader, part);
 }
 
-static void end_heaps(const struct position_reader *reader, const struct part *part)
+static void end_heaps(struct position_reader *reader, struct part *part)
 {
+    const struct rules *rules = part->rules;
     if (reader->grouped > 0)
-        fail_state(reader->work, part->rules->shape, "the last heap is cut short");
+        fail_state(reader->work, rules->shape, "the last heap is cut short");
+    if (reader->items.count > 0) {
+        struct number *heap = next_heap(reader, part);
+        heap[0] = item_buffer_intern(&reader->items, rules, 0);
+        rules->shape->complete(reader->work, rules, heap, 1);
+        keep_heap(reader, part);
+    }
 }
 
 /* Steps over a `none` that is all the heaps of its part. */
@@ -206,11 +250,11 @@ static void read_part(struct position_reader *reader)
 
 struct part operands_pieces(struct work *work, const struct rules *rules, struct span list)
 {
-    struct position_reader reader = {.work = work};
+    struct position_reader reader = {.work = work, .items.work = work};
     struct part part = {.rules = rules, .width = rules->shape->width};
     for (bool more = !span_is(list, "none"); more;) {
         struct span member;
-        more = span_cut(list, ',', &member, &list);
+        more = syntax_cut(list, ',', &member, &list);
         if (member.length == 0)
             work_fail(work, ERROR_SYNTAX, "leave= names heaps, as in leave=2,3, or is leave=none");
         read_heap(&reader, &part, member);
@@ -223,7 +267,8 @@ struct part operands_pieces(struct work *work, const struct rules *rules, struct
 static struct position read_sum(struct work *work, struct alias_list site, struct span *rest,
                                 bool needs_heaps)
 {
-    struct position_reader reader = {.work = work, .site = site, .needs_heaps = needs_heaps};
+    struct position_reader reader = {
+        .work = work, .site = site, .items.work = work, .needs_heaps = needs_heaps};
     if (!begin(&reader, *rest))
         return reader.position;
     reader.position.numbers =

@@ -105,6 +105,7 @@ static const struct shape limited_shape = {
     .heaps = 1,
     .width = 2,
     .start = 1,
+    .names = "n,m",
     .has_limit = true,
     .mismatch = mismatch,
     .guess = guess_take,

@@ -1,37 +1,12 @@
 /* rule(...): a game that the request itself defines. Each heap is one state of the rule. */
 #include "games/rule/states.h"
 
-/* Heaps are shown exactly: a state of zeros may have moves, so none is left out as empty. */
-static const char *mismatch(struct work *work, const struct part *part, const struct part *shown)
-{
-    bool is_same = part->count == shown->count;
-    for (size_t i = 0; is_same && i < part->count * part->width; i++)
-        is_same = number_equal(work, part->heaps[i], shown->heaps[i]);
-    return is_same ? NULL : NO_SUCH_HEAPS;
-}
-
-static const struct shape state_shape = {
-    .noun = "heap",
-    .width = 1,
-    .start = 1,
-    .independent = true,
-    .leaves = true,
-    .mismatch = mismatch,
-    .guess = rule_guess,
-    .complete = rule_complete,
-};
-
 static void configure(struct work *work, struct rules *rules, struct span parameter)
 {
     if (!span_is_rule(parameter))
         work_fail(work, ERROR_SYNTAX,
                   "a rule's bracket follows the word at once, as in rule(n -> n-k for k in 1..3)");
-    struct rule_game *game = rule_open(work, parameter);
-    const struct rule_program *program = &game->shared->program;
-    game->shape = state_shape;
-    game->shape.width = program->width;
-    game->shape.start = program->start;
-    game->shape.names = program->names;
+    struct rule_game *game = rule_open_shaped(work, parameter);
     rules->shape = &game->shape;
     rules->detail = game;
     rules->definition = game->text;
@@ -57,7 +32,7 @@ const struct game rule_game = {
     .summary = "any game, from its moves, as in rule(n -> n-k for k in 1..n/2); the manual's "
                "rules.md teaches how",
     .move_help = "heap=2 leave=1,4 puts the heaps 1 and 4 in the place of the second heap",
-    .shape = &state_shape,
+    .shape = &rule_shape,
     .theory = {[PLAY_NORMAL] = &normal_theory},
     .configure = configure,
     .same_rules = same_rules,

@@ -9,5 +9,8 @@ bool rule_heap_fits(const struct rules *rules, const struct number *heap);
 /* The engine's form of a heap. One that does not fit is `err limit`. */
 void rule_state_of_heap(const struct rules *rules, const struct number *heap, int64_t *state);
 
-/* The shape's `complete`. */
-void rule_complete(struct work *work, const struct rules *rules, struct number *heap, size_t given);
+/* What the shapes of all rules share. */
+extern const struct shape rule_shape;
+
+/* Like rule_open(), and fills in the game's own shape. */
+struct rule_game *rule_open_shaped(struct work *work, struct span text);

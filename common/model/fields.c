@@ -1,0 +1,79 @@
+/* Converts states between the solver's numbers and the language's values. */
+#include "model/fields.h"
+
+size_t shape_fields(const struct shape *shape, struct field fields[RULE_MOST_WIDTH])
+{
+    size_t count = 0;
+    for (struct span names = span_of(shape->names), name; names.length > 0; count++) {
+        span_cut(names, ',', &name, &names);
+        fields[count] = (struct field){.name = name, .kind = shape->kinds[count]};
+    }
+    return count;
+}
+
+struct value field_value(struct arena *arena, const struct rules *rules, size_t field,
+                         struct number number)
+{
+    if (!shape_interns(rules->shape, field))
+        return value_of_number(arena, number);
+    size_t count = 0;
+    const int64_t *words = rules->shape->items(rules, number, &count);
+    struct value *items = arena_allocate(arena, count, sizeof *items);
+    work_charge(arena->work, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = value_of_word(words[i]);
+    return value_of_items(items, count);
+}
+
+struct number field_number(struct arena *arena, const struct rules *rules, size_t field,
+                           struct value value)
+{
+    struct work *work = arena->work;
+    if (!shape_interns(rules->shape, field))
+        return value_number(work, value);
+    const size_t count = value_length(value);
+    int64_t *words = arena_allocate(arena, count, sizeof *words);
+    for (size_t i = 0; i < count; i++)
+        words[i] = shape_item(work, value_number(work, value.items[i]));
+    return rules->shape->intern(rules, field, words, count);
+}
+
+static bool heaps_are_one_list(const struct shape *shape)
+{
+    return shape->kinds[0] == FIELD_LIST && !shape->intern;
+}
+
+void fields_of_state(struct arena *arena, const struct part *state, struct value *fields)
+{
+    const struct shape *shape = state->rules->shape;
+    const size_t count = state->count * state->width;
+    struct value *values = fields;
+    if (heaps_are_one_list(shape)) {
+        values = arena_allocate(arena, count, sizeof *values);
+        fields[0] = value_of_items(values, count);
+    }
+    for (size_t i = 0; i < count; i++)
+        values[i] = field_value(arena, state->rules, i, state->heaps[i]);
+    if (shape->has_limit && state->width == 1) { /* an opening may take all but one token */
+        const struct number heap = state->heaps[0];
+        fields[1] =
+            value_of_number(arena, number_is(heap, 0) ? heap : number_previous(arena->work, heap));
+    }
+}
+
+struct part state_of_fields(struct arena *arena, const struct rules *rules,
+                            const struct value *fields, size_t given)
+{
+    const struct shape *shape = rules->shape;
+    const bool is_list = heaps_are_one_list(shape);
+    const struct value *values = is_list ? fields->items : fields;
+    const size_t count = is_list ? value_length(*fields) : given;
+    struct number *numbers = arena_allocate(arena, count + shape->width, sizeof *numbers);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = field_number(arena, rules, i, values[i]);
+    if (shape->width == 1 && !shape->complete)
+        return (struct part){rules, numbers, count, 1};
+    if (shape->complete)
+        shape->complete(arena->work, rules, numbers, given);
+    return (struct part){rules, numbers, 1, shape->complete ? shape->width : given};
+}

@@ -25,7 +25,6 @@ libclient_a_SOURCES = \
 	client/link/remote.c client/link/sides.h \
 	client/output/answer_texts.c client/output/answer_texts.h \
 	client/output/display.c client/output/display.h \
-	client/output/heap_sizes.c client/output/heap_sizes.h \
 	client/output/json.c \
 	client/output/printer.c client/output/printer.h \
 	client/output/result.h \

@@ -8,13 +8,9 @@
 #include "client/util/words.h"
 
 /* If the moves cannot be counted, that error is the answer. */
-static enum link_status fetch(struct link *link, struct answer_texts *texts, struct result *result)
+static enum link_status fetch(struct link *link, const struct answer_texts *texts,
+                              struct result *result)
 {
-    if (answer_texts_need_games(texts)) {
-        enum link_status status = link_list_games(link, &texts->games);
-        if (status != LINK_OK)
-            return status;
-    }
     if (answer_texts_need(texts, SLOT_COUNT)) {
         struct query query = query_read(result->request);
         struct text request = {0};

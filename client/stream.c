@@ -35,6 +35,7 @@ struct stream {
     struct link *link;
     struct record_format format;
     struct answer_texts texts;
+    struct text games; /* the body of the reply to `describe`, if the records need it */
     struct text words; /* the arguments' request, changed to ask for what the answer texts need */
     struct request_template template;
     struct record_reader reader;
@@ -65,6 +66,8 @@ static enum wait send_record(struct stream *stream, const struct record *record)
     if (stream->template.words.count > 0) {
         request_template_fill(&stream->template, record, stream->issued + 1, &stream->request);
         request = text_span(&stream->request);
+    } else {
+        request = answer_texts_adapt_line(&stream->texts, request, &stream->request);
     }
     bool counts = answer_texts_need(&stream->texts, SLOT_COUNT);
     if (counts) {
@@ -200,15 +203,15 @@ static void report_loss(const struct stream *stream)
                  stream->last_line);
 }
 
-/* Asks what the records and the answer texts need to know: the games' names, and their heaps. */
+/* Asks what the records need to know: the games' names, and their heaps. */
 static enum link_status learn_games(struct stream *stream)
 {
     struct request_template *template = &stream->template;
     struct query query = query_read(text_span(&stream->words));
     enum link_status status = LINK_OK;
-    if (template->layout.has_game || answer_texts_need_games(&stream->texts)) {
-        status = link_list_games(stream->link, &stream->texts.games);
-        template->layout.games = text_span(&stream->texts.games);
+    if (template->layout.has_game) {
+        status = link_list_games(stream->link, &stream->games);
+        template->layout.games = text_span(&stream->games);
     }
     bool needs_heaps = template->has_list || (template->appends && query.verb != &check_verb);
     if (!needs_heaps || !template->takes_position)
@@ -344,6 +347,7 @@ enum status stream_run(struct link *link, const struct options *options)
     reader_close(&stream->reader);
     record_format_free(&stream->format);
     answer_texts_free(&stream->texts);
+    text_free(&stream->games);
     template_free(&stream->template.words);
     text_free(&stream->words);
     text_free(&stream->request);

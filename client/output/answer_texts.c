@@ -3,14 +3,14 @@
 
 #include <sys/param.h>
 
-#include "client/output/heap_sizes.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
 enum {
     POSITION_SLOTS = 1 << SLOT_TO | 1 << SLOT_LEFT,
-    MOVE_SLOTS = 1 << SLOT_PART | 1 << SLOT_HEAP | 1 << SLOT_TAKE | 1 << SLOT_SPLIT |
-                 1 << SLOT_LEAVE | 1 << SLOT_BEFORE | 1 << SLOT_AFTER,
+    HEAP_SIZE_SLOTS = 1 << SLOT_BEFORE | 1 << SLOT_AFTER,
+    SIZE_SLOTS = 1 << SLOT_TAKE | HEAP_SIZE_SLOTS,
+    MOVE_SLOTS = 1 << SLOT_PART | 1 << SLOT_HEAP | 1 << SLOT_SPLIT | 1 << SLOT_LEAVE | SIZE_SLOTS,
 };
 
 /* Asks for every move. A reply has run into limits.reply_mib long before. */
@@ -40,7 +40,6 @@ void answer_texts_free(struct answer_texts *texts)
     template_free(&texts->win.template);
     template_free(&texts->lose.template);
     template_free(&texts->each.template);
-    text_free(&texts->games);
 }
 
 size_t answer_texts_field_count(const struct answer_texts *texts)
@@ -73,15 +72,20 @@ static bool suit_verb(const struct answer_texts *texts, const struct verb *verb)
     return true;
 }
 
-static void append_options(struct span options, bool keep_brief, struct text *request)
+/* Appends the request from its options on. The sizes that the texts show overrule the user's. */
+static void append_rest(const struct answer_texts *texts, const struct query *query,
+                        bool keep_brief, struct text *request)
 {
-    while (options.length > 0) {
-        struct span option = syntax_next_word(&options);
-        if (keep_brief || syntax_value(option, "brief").length == 0) {
-            text_append_char(request, ' ');
-            text_append(request, option);
-        }
-    }
+    const bool shows_sizes = texts->slots & SIZE_SLOTS;
+    if (shows_sizes)
+        text_append_string(request, texts->slots & HEAP_SIZE_SLOTS ? " sizes=yes" : " sizes=take");
+    for (struct span rest = query->options, option; (option = syntax_next_word(&rest)).length > 0;)
+        if ((keep_brief || syntax_value(option, "brief").length == 0) &&
+            (!shows_sizes || syntax_value(option, "sizes").length == 0))
+            text_format(request, " %.*s", SPAN(option));
+    if (query->operands.length > 0)
+        text_append_char(request, ' ');
+    text_append(request, query->operands);
 }
 
 bool answer_texts_adapt(struct answer_texts *texts, const struct query *query, struct text *request)
@@ -100,11 +104,40 @@ bool answer_texts_adapt(struct answer_texts *texts, const struct query *query, s
         text_append_string(request, " brief=yes");
     if (query->verb == &moves_verb && hides_reply && !syntax_value(query->options, "max").length)
         text_append_string(request, texts->each.given ? EVERY_MOVE : " max=1");
-    append_options(query->options, !brief && !shows_position, request);
-    if (query->operands.length > 0)
-        text_append_char(request, ' ');
-    text_append(request, query->operands);
+    append_rest(texts, query, !brief && !shows_position, request);
     return true;
+}
+
+struct span answer_texts_adapt_line(const struct answer_texts *texts, struct span line,
+                                    struct text *room)
+{
+    if (!(texts->slots & SIZE_SLOTS))
+        return line;
+    const struct query query = query_read(line);
+    if (query.verb != &move_verb && query.verb != &moves_verb)
+        return line;
+    room->length = 0;
+    text_append(room, query.name);
+    append_rest(texts, &query, true, room);
+    return text_span(room);
+}
+
+void answer_texts_hide_sizes(const struct answer_texts *texts, struct reply *reply,
+                             struct text *room)
+{
+    if (!(texts->slots & SIZE_SLOTS))
+        return;
+    room->length = 0;
+    struct span previous = span_of("");
+    for (struct span word; (word = syntax_next_word(&reply->body)).length > 0; previous = word) {
+        struct span value = word;
+        if (span_strip(&value, "before=") || span_strip(&value, "after=") ||
+            (span_strip(&value, "take=") && span_strip(&previous, "leave=")))
+            continue;
+        text_append_string(room, room->length > 0 ? " " : "");
+        text_append(room, word);
+    }
+    reply->body = text_span(room);
 }
 
 /* The heaps of a position, without its games' names. */
@@ -122,7 +155,7 @@ static void append_heaps(struct span position, struct text *out)
 }
 
 static void append_slot(const struct segment *segment, const struct result *result,
-                        struct heap_sizes *sizes, const struct move_words *move, struct text *out)
+                        const struct move_words *move, struct text *out)
 {
     switch (segment->slot) {
     case SLOT_COUNT:
@@ -135,10 +168,7 @@ static void append_slot(const struct segment *segment, const struct result *resu
                         move_words_place(segment->slot == SLOT_PART ? move->part : move->heap));
         break;
     case SLOT_TAKE:
-        if (move->leave.length > 0)
-            heap_sizes_append_take(sizes, move, out);
-        else
-            text_append(out, move->take);
+        text_append(out, move->take);
         break;
     case SLOT_LEAVE:
         text_append(out, move->leave);
@@ -153,16 +183,18 @@ static void append_slot(const struct segment *segment, const struct result *resu
         append_heaps(move->to, out);
         break;
     case SLOT_BEFORE:
+        text_append(out, move->before);
+        break;
     case SLOT_AFTER:
-        heap_sizes_append(sizes, move, segment->slot == SLOT_AFTER, out);
+        text_append(out, move->after);
         break;
     default:
         template_append_segment(segment, result->fields, result->case_number, out);
     }
 }
 
-static void fill(const struct template *template, const struct result *result,
-                 struct heap_sizes *sizes, struct span item, struct style style, struct text *out)
+static void fill(const struct template *template, const struct result *result, struct span item,
+                 struct style style, struct text *out)
 {
     struct move_words move = {0};
     if (template->slots & (MOVE_SLOTS | POSITION_SLOTS))
@@ -170,11 +202,11 @@ static void fill(const struct template *template, const struct result *result,
     for (size_t i = 0; i < template->count; i++) {
         const struct segment *segment = &template->segments[i];
         if (!style.terminal || segment->slot == SLOT_TEXT) {
-            append_slot(segment, result, sizes, &move, out);
+            append_slot(segment, result, &move, out);
             continue;
         }
         struct text value = {0};
-        append_slot(segment, result, sizes, &move, &value);
+        append_slot(segment, result, &move, &value);
         display_words(out, style, text_span(&value));
         text_free(&value);
     }
@@ -191,7 +223,6 @@ bool answer_texts_append(const struct answer_texts *texts, const struct result *
     if (verdict == VERDICT_NONE || !(text->given || texts->each.given || texts->was_classify))
         return false;
 
-    struct heap_sizes sizes = {.request = result->request, .games = text_span(&texts->games)};
     struct reply head = result->reply;
     struct span listed = head.body;
     reply_next_item(&listed, &head.body);
@@ -200,13 +231,12 @@ bool answer_texts_append(const struct answer_texts *texts, const struct result *
         struct span rest = listed;
         if (texts->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
             reply_next_item(&rest, &first);
-        fill(&text->template, result, &sizes, first, style, out);
+        fill(&text->template, result, first, style, out);
     } else {
         head.body.length = texts->was_classify ? 1 : head.body.length;
         display_body(out, style, &head, "");
     }
     for (struct span item; texts->each.given && reply_next_item(&listed, &item);)
-        fill(&texts->each.template, result, &sizes, item, style, out);
-    heap_sizes_free(&sizes);
+        fill(&texts->each.template, result, item, style, out);
     return true;
 }

@@ -18,7 +18,6 @@ struct answer_texts {
     struct answer_text each;
     unsigned slots;    /* of all three */
     bool was_classify; /* `move` is asked in its place, but only its verdict is wanted */
-    struct text games; /* the body of the reply to `describe`, if they need it */
 };
 
 /* Complains and returns false on bad usage. Call answer_texts_free() either way. */
@@ -31,17 +30,19 @@ static inline bool answer_texts_need(const struct answer_texts *texts, enum slot
     return texts->slots >> slot & 1;
 }
 
-/* The sizes of a move depend on the rule that a site's name stands for. */
-static inline bool answer_texts_need_games(const struct answer_texts *texts)
-{
-    return texts->slots & (1U << SLOT_TAKE | 1U << SLOT_BEFORE | 1U << SLOT_AFTER);
-}
-
 size_t answer_texts_field_count(const struct answer_texts *texts);
 
 /* Appends the request that gets what the texts show. Complains and fails if the verb cannot. */
 bool answer_texts_adapt(struct answer_texts *texts, const struct query *query,
                         struct text *request);
+
+/* The same for a whole request line. If it lacks sizes=, it is written anew in `room`. */
+struct span answer_texts_adapt_line(const struct answer_texts *texts, struct span line,
+                                    struct text *room);
+
+/* Takes the words that only the texts asked for out of a reply, which then lies in `room`. */
+void answer_texts_hide_sizes(const struct answer_texts *texts, struct reply *reply,
+                             struct text *room);
 
 /* Appends the lines for an `ok`. Returns false if the texts leave it to be printed as usual. */
 bool answer_texts_append(const struct answer_texts *texts, const struct result *result,

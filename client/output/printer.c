@@ -66,26 +66,26 @@ static void print_error(struct printer *printer, const struct result *result)
     report_error(printer, result);
 }
 
-static void print_row(struct printer *printer, const struct reply *reply)
+static void print_plainly(struct printer *printer, struct reply reply)
 {
-    if (printer->style.terminal) {
-        display_body(&printer->out, printer->style, reply, " ; ");
-        return;
+    answer_texts_hide_sizes(printer->texts, &reply, &printer->scratch);
+    if (printer->form == FORM_ITEMS) {
+        display_reply(&reply);
+    } else if (printer->style.terminal) {
+        display_body(&printer->out, printer->style, &reply, " ; ");
+    } else {
+        text_append(&printer->out, reply.body);
+        text_append_char(&printer->out, '\n');
     }
-    text_append(&printer->out, reply->body);
-    text_append_char(&printer->out, '\n');
 }
 
 static void print_answer(struct printer *printer, const struct result *result)
 {
     switch (printer->form) {
     case FORM_ITEMS:
-        if (!answer_texts_append(printer->texts, result, printer->style, &printer->out))
-            display_reply(&result->reply);
-        break;
     case FORM_ROWS:
         if (!answer_texts_append(printer->texts, result, printer->style, &printer->out))
-            print_row(printer, &result->reply);
+            print_plainly(printer, result->reply);
         break;
     case FORM_REPLIES:
         reply_append(&printer->out, &result->reply);
@@ -124,5 +124,6 @@ enum status printer_finish(struct printer *printer)
     }
     printer_flush(printer);
     text_free(&printer->out);
+    text_free(&printer->scratch);
     return printer->status;
 }

@@ -19,6 +19,7 @@ struct printer {
     const struct answer_texts *texts;
     const char *file; /* the input's name; NULL for a request from the arguments */
     struct text out;
+    struct text scratch;
     size_t count;
     enum status status;
     bool closed; /* nothing more is wanted: after `quit`, or when the output cannot be written */

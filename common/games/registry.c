@@ -4,6 +4,10 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 
+enum {
+    LONGEST_ADVISED = 200, /* bytes of a word whose numbers a hint repeats */
+};
+
 /* In the order of `games`. X(nim) stands for `nim_game`. */
 /* clang-format off */
 #define GAME_LIST(X) \
@@ -101,34 +105,61 @@ void suggest_games(struct suggestion *suggestion, struct alias_list site)
     suggest_aliases(suggestion, site);
 }
 
-/* What to write for a word that starts as a game does in books or on judges' sites; or NULL. */
-static const char *advice_on(struct span word)
+static bool starts_with_any(struct span word, const char *starts)
 {
-    static const struct {
-        const char *starts; /* separated by spaces */
-        const char *advice;
-    } spellings[] = {
-        {". 0. 4. \u00b7 0\u00b7 4\u00b7", "an octal code is written as in octal:0.77"},
-        {"{ s( s{ subtract( subtract{", "a subtraction set is written as in subtract:1,2"},
-        {"*", "nimbers are heaps of nim, so *3+*5 is 'nim 3 5'"},
-        {"treblecross", "an empty strip of N squares is the heap N+2 of octal:0.007"},
-        {"silver-dollar silverdollar",
-         "coins that slide to the left are 'staircase', whose steps are the gaps to the left of "
-         "the coins, from the rightmost coin"},
-    };
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
-        struct span starts = span_of(spellings[i].starts);
-        for (struct span start; (start = span_next_word(&starts)).length > 0;)
-            if (start.length <= word.length &&
-                span_matches(start, (struct span){word.start, start.length}))
-                return spellings[i].advice;
+    for (struct span rest = span_of(starts), start; (start = span_next_word(&rest)).length > 0;)
+        if (start.length <= word.length &&
+            span_matches(start, (struct span){word.start, start.length}))
+            return true;
+    return false;
+}
+
+/* The word's runs of digits, with `joint` between them; or the example, if those may mislead. */
+static const char *numbers_in(struct work *work, struct span word, const char *joint,
+                              const char *example)
+{
+    const char *numbers = "";
+    for (size_t digits = 0; word.length > 0 && word.length <= LONGEST_ADVISED;
+         word = span_skip(word, digits > 0 ? digits : 1)) {
+        digits = span_count_digits(word);
+        if (digits > 0)
+            numbers = work_format(work, "%s%s%.*s", numbers, *numbers ? joint : "", (int)digits,
+                                  word.start);
+        else if (*numbers && !is_one_of(word.start[0], ",.)} +*\u00b7"))
+            return example;
     }
+    return *numbers ? numbers : example;
+}
+
+/* What to write for a word that starts as a game does in books or on judges' sites; or NULL. */
+static const char *advice_on(struct work *work, struct span word)
+{
+    if (starts_with_any(word, ". \u00b7"))
+        return work_format(work, "an octal code is written as in octal:0.%s",
+                           numbers_in(work, word, "", "77"));
+    if (starts_with_any(word, "0. 4. 0\u00b7 4\u00b7"))
+        return work_format(work, "an octal code is written as in octal:%s",
+                           numbers_in(work, word, ".", "0.77"));
+    if (starts_with_any(word, "{ s( s{ subtract( subtract{")) {
+        const bool is_whole_list =
+            is_one_of(word.start[word.length - 1], ")}") && !span_holds(word, '.');
+        return work_format(work, "a subtraction set is written as in subtract:%s",
+                           is_whole_list ? numbers_in(work, word, ",", "A,B,C") : "A,B,C");
+    }
+    if (starts_with_any(word, "*"))
+        return work_format(work, "nimbers are heaps of nim, as in 'nim %s'",
+                           numbers_in(work, word, " ", "1"));
+    if (starts_with_any(word, "treblecross"))
+        return "an empty strip of N squares is the heap N+2 of octal:0.007";
+    if (starts_with_any(word, "silver-dollar silverdollar"))
+        return "coins that slide to the left are 'staircase', whose steps are the gaps to the left "
+               "of the coins, from the rightmost coin";
     return NULL;
 }
 
 static noreturn void fail_unknown(struct work *work, struct alias_list site, struct span name)
 {
-    const char *advice = advice_on(name);
+    const char *advice = advice_on(work, name);
     if (name.length > 0 && ascii_is_digit(name.start[0]))
         work_fail(work, ERROR_SYNTAX, "the name of a game is missing before %s%s%s",
                   quote(name).string, advice ? ": " : "", advice ? advice : "");

@@ -59,16 +59,15 @@ static void write_field(struct work *work, const struct rules *rules, size_t fie
 }
 
 /* In a part that is narrower than its shape, each heap is one field of a start. */
-static void write_heaps(struct work *work, const struct part *part, const char *separator,
-                        enum detail detail)
+static void write_heaps(struct work *work, const struct part *part, const struct number *next,
+                        size_t count, const char *separator, enum detail detail)
 {
     const struct shape *shape = part->rules->shape;
     const size_t fields = part->width == shape->width ? shape->width : shape->start;
-    const struct number *next = part->heaps;
     size_t field = 0;
-    if (part->count == 0)
+    if (count == 0)
         reply_string(work, "none");
-    for (size_t heap = 0; heap < part->count && begin_item(work, heap, separator, detail); heap++)
+    for (size_t heap = 0; heap < count && begin_item(work, heap, separator, detail); heap++)
         for (size_t i = 0; i < part->width && begin_item(work, i, "/", detail); i++) {
             write_field(work, part->rules, field, *next++, detail);
             field = field + 1 < fields ? field + 1 : 0;
@@ -78,9 +77,7 @@ static void write_heaps(struct work *work, const struct part *part, const char *
 void notation_write_pieces(struct work *work, const struct part *part, const struct move *move,
                            enum detail detail)
 {
-    const struct part pieces = {part->rules, (struct number *)move->pieces, move->piece_count,
-                                part->width};
-    write_heaps(work, &pieces, ",", detail);
+    write_heaps(work, part, move->pieces, move->piece_count, ",", detail);
 }
 
 void notation_write_move(struct work *work, const struct position *position,
@@ -146,7 +143,7 @@ void notation_write_sizes(struct work *work, const struct position *position,
 
 void notation_write_heaps(struct work *work, const struct part *part, enum detail detail)
 {
-    write_heaps(work, part, " ", detail);
+    write_heaps(work, part, part->heaps, part->count, " ", detail);
 }
 
 void notation_write_part(struct work *work, const struct part *part, enum detail detail)

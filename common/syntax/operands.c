@@ -60,6 +60,19 @@ static void check_game_word(const struct position_reader *reader)
                   quote(word).string);
 }
 
+/* A book's S(2, 4, 7) is no game, but the hint that it gets should have all its numbers. */
+static struct span game_word(const struct scanner *scanner)
+{
+    struct span word = scanner->word;
+    if (word.start[word.length - 1] != ',' || span_holds(word, ':') ||
+        !(span_holds(word, '(') || span_holds(word, '{')))
+        return word;
+    const size_t most = scanner_unread(scanner).length;
+    while (word.length < most && !is_one_of(word.start[word.length - 1], ")}"))
+        word.length++;
+    return word;
+}
+
 static const struct rules *read_rules(const struct position_reader *reader)
 {
     const struct position *position = &reader->position;
@@ -69,7 +82,7 @@ static const struct rules *read_rules(const struct position_reader *reader)
             return rules;
     }
     check_game_word(reader);
-    return game_read(reader->work, reader->site, reader->scanner.word, position->play);
+    return game_read(reader->work, reader->site, game_word(&reader->scanner), position->play);
 }
 
 static struct part *begin_part(struct position_reader *reader)

@@ -1,14 +1,6 @@
 /* Cuts requests, positions and moves into their words. */
 #include "syntax/syntax.h"
 
-size_t syntax_rule_start(struct span rule)
-{
-    size_t commas = 0;
-    for (; rule.length > 0 && !is_one_of(rule.start[0], "=-"); rule = span_skip(rule, 1))
-        commas += rule.start[0] == ',';
-    return commas > 0 && span_strip(&rule, "=") ? commas : commas + 1;
-}
-
 struct span syntax_value(struct span words, const char *key)
 {
     for (struct span name, value; words.length > 0;)
@@ -72,7 +64,7 @@ struct scanner scanner_first_game(struct span position)
 struct move_words move_words_read(struct span item)
 {
     const struct span none = span_of("");
-    struct move_words move = {none, none, none, none, none, none};
+    struct move_words move = {none, none, none, none, none, none, none, none};
     while (item.length > 0) {
         struct span word = syntax_next_word(&item);
         if (span_is(word, "to")) {
@@ -89,6 +81,10 @@ struct move_words move_words_read(struct span item)
             move.split = word;
         else if (span_strip(&word, "leave="))
             move.leave = word;
+        else if (span_strip(&word, "before="))
+            move.before = word;
+        else if (span_strip(&word, "after="))
+            move.after = word;
     }
     return move;
 }

@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "syntax/words.h"
 
-/* How many numbers of the rule's state have no default. The rule has been found sound. */
-size_t syntax_rule_start(struct span rule);
-
 /* The value of the word key=value among the words, or an empty span. `key` has no `=`. */
 struct span syntax_value(struct span words, const char *key);
 
@@ -65,6 +62,8 @@ struct move_words {
     struct span take;
     struct span split;
     struct span leave;
+    struct span before; /* these two are lists, from sizes=yes */
+    struct span after;
     struct span to; /* the whole position */
 };
 

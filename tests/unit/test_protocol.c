@@ -146,7 +146,12 @@ TEST(other_spellings_are_told_the_right_one)
         {"classify octal:7\u00b7\u00b77 9", "syntax", "not an octal code"},
         {"classify S(1,2) 5", "unknown", "subtract:1,2"},
         {"classify .77 5", "unknown", "octal:0.77"},
-        {"classify 0.137 5", "syntax", "octal:0.77"},
+        {"period 0.137", "syntax", "octal:0.137"},
+        {"period \u00b707", "unknown", "octal:0.07"},
+        {"period S(2,4,7)", "unknown", "subtract:2,4,7"},
+        {"period {2, 4, 70}", "unknown", "subtract:2,4,70"},
+        {"period S(2..7)", "unknown", "subtract:A,B,C"},
+        {"value *12+*7", "unknown", "'nim 12 7'"},
         {"classify *3+*5", "unknown", "'nim 3 5'"},
         {"classify Treblecross 6", "unknown", "N+2 of octal:0.007"},
         {"classify silver-dollar 2 5", "unknown", "'staircase'"},
@@ -222,7 +227,7 @@ TEST(describe_gives_the_names_and_shapes_of_games)
     assert_contains(ask("describe"), " ; name=kayles parameter=none site=no summary=take one");
     assert_starts_with(ask("describe misere Kayles"),
                        "ok game=octal noun=heap heaps=0 width=1 start=1 independent=yes rising=no "
-                       "limit=no move=take ; rule=kayles: take one token");
+                       "limit=no move=take names=n ; rule=kayles: take one token");
     assert_starts_with(
         ask("describe wythoff:2"),
         "ok game=wythoff noun=pile heaps=2 width=1 start=2 independent=no rising=yes");

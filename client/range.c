@@ -44,18 +44,11 @@ static struct reply ask(struct range *range, struct span request)
     return reply;
 }
 
-/* Of an option, which may be a shorthand such as 1e9. It is SIZE_MAX if huge, and 0 if bad. */
-static size_t number_in(struct range *range, struct span numeral)
+/* An option's value. It is SIZE_MAX if huge, and 0 if it is missing or bad. */
+static size_t number_in(struct span numeral)
 {
-    size_t number = SIZE_MAX;
-    if (words_to_count(numeral, &number))
-        return number;
-    struct text request = {0};
-    text_format(&request, "value nim %.*s", SPAN(numeral));
-    struct reply reply = ask(range, text_span(&request));
-    text_free(&request);
-    words_to_count(reply.body, &number);
-    return reply.ok ? number : 0;
+    uint64_t number = 0;
+    return words_to_number(numeral, &number, NULL) ? number : 0;
 }
 
 /* 0 for a request that sets no end, and so gets only a few rows. */
@@ -64,7 +57,7 @@ static size_t rows_wanted(struct range *range)
     struct span options = range->query.options;
     for (struct span key, value; syntax_next_option(&options, &key, &value);)
         if (span_is(key, "max"))
-            return value.length > 0 ? number_in(range, value) : 0;
+            return number_in(value);
     return syntax_value(range->query.options, "upto").length > 0 ? SIZE_MAX : 0;
 }
 
@@ -188,7 +181,7 @@ static bool prepare(struct range *range)
     if (!learn_order(range, reply_last_row(body)))
         return false;
     struct span upto = syntax_value(range->query.options, "upto");
-    range->upto = upto.length > 0 ? number_in(range, upto) : 0;
+    range->upto = number_in(upto);
     words_to_count(heap_of(range, body), &range->first_heap);
     return true;
 }

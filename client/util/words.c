@@ -2,6 +2,7 @@
 #include "client/util/words.h"
 
 #include "number/decimal.h"
+#include "number/numeral.h"
 
 struct span words_trim(struct span span)
 {
@@ -33,4 +34,34 @@ bool words_look_numeric(struct span word)
         word = span_skip(word, 1);
     span_strip(&word, "f");
     return word.length > 0 && ascii_is_digit(word.start[0]);
+}
+
+struct numeral_reading {
+    struct span word;
+    uint64_t value;
+};
+
+static void read_numeral(struct work *work, void *argument)
+{
+    struct numeral_reading *reading = argument;
+    reading->value = numeral_read(work, reading->word).word;
+}
+
+/* The core's reader of numbers fails by ending its request, so it gets one of its own. */
+bool words_to_number(struct span word, uint64_t *value, struct text *cause)
+{
+    struct memory memory = {.limit = default_limits.memory_mib * MIB};
+    struct numeral_reading reading = {word, UINT64_MAX};
+    struct work work;
+    work_init(&work, &memory);
+    work.limits = &default_limits;
+    work.budget = &(struct budget){0};
+    work.reply = &(struct text){0};
+    work_run(&work, read_numeral, &reading);
+    work_destroy(&work);
+    *value = reading.value;
+    const bool is_number = work.error == ERROR_NONE || work.error == ERROR_LIMIT;
+    if (!is_number && cause)
+        text_append_string(cause, work.message);
+    return is_number;
 }

@@ -1,7 +1,7 @@
 /* Small things to do with spans, beyond those of base/span.h. */
 #pragma once
 
-#include "base/span.h"
+#include "base/text.h"
 
 /* The two arguments of a "%.*s". */
 #define SPAN(span) (int)(span).length, (span).start
@@ -44,6 +44,12 @@ struct span words_unpad(struct span span);
 
 /* Reads plain decimal. False for anything else, or for more than 18 digits. */
 bool words_to_count(struct span span, size_t *count);
+
+/*
+ * Reads a number as a request would, with shorthands such as 1e9, 2^40-1 and F80. Past UINT64_MAX
+ * it gives that. For any other word it returns false, and appends why to `cause` if that is given.
+ */
+bool words_to_number(struct span word, uint64_t *value, struct text *cause);
 
 /* Whether the word starts as a number does, well written or not: 12, 1O, -3, .5 or F30. */
 bool words_look_numeric(struct span word);

@@ -116,7 +116,7 @@ def test_json_is_one_object():
         ("heaps", 2, 3, "value nim 1 2 3"),
         ("line_mib", 1, 2, "classify nim " + "7" * 1_500_000),
         ("reply_mib", 1, 2, "values upto=100000 nim"),
-        ("memory_mib", 16, 64, "classify nim" + " 2^30000000" * 6),
+        ("memory_mib", 16, 80, "classify nim" + " 2^30000000" * 6),
     ],
     ids=lambda value: str(value)[:12],
 )

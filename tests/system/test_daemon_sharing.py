@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import pytest
-from harness import wait_until
+from harness import SCALE, wait_until
 from probes import (
     ENDLESS,
     LISTING,
@@ -120,11 +120,11 @@ def test_a_modest_state_of_a_rule_does_not_wait_for_a_huge_one(start_daemon):
 
 
 def test_clients_that_wait_for_one_table_get_what_one_alone_gets(start_daemon):
-    """Alone, each needs a small part of this budget. They spend most of their time waiting."""
+    heap = 14001 if SCALE > 1 else 2001
     daemon = start_daemon("workers = 8;")
     rule = "rule(n, id -> (n-k, id) for k in 1..n if gcd(n, k) == 1)"
     with ExitStack() as stack:
-        clients = send_each(stack, daemon, [f"value search=1e5 {rule} 2001 {i}" for i in range(8)])
+        clients = send_each(stack, daemon, [f"value {rule} {heap} {i}" for i in range(8)])
         assert [client.read() for client in clients] == ["ok 2"] * 8
 
 

@@ -12,6 +12,7 @@
 #include <search.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/queue.h>
 #include <time.h>
@@ -24,6 +25,7 @@ enum {
     ENTRY_OVERHEAD = 96,
     ENTRY_ALLOCATIONS = 2, /* the entry itself, and its node in the index */
     PAGE_BYTES = 4096,
+    LEAST_HUGE_BYTES = 8 * MIB,
 };
 
 /* One allocation of a table's. */
@@ -119,11 +121,20 @@ static size_t block_bytes(size_t size)
     return sizeof(struct table_block) + size;
 }
 
+/* With small pages, filling a large array spends as long in page faults as in computing. */
+static void ask_for_huge_pages(struct table_block *block)
+{
+    const size_t before_page = -(uintptr_t)block->bytes % PAGE_BYTES;
+    if (block->size >= LEAST_HUGE_BYTES)
+        madvise(block->bytes + before_page, block->size - before_page, MADV_HUGEPAGE);
+}
+
 /* A zeroed block among the table's. */
 static struct table_block *block_new(struct table *table, size_t size)
 {
     struct table_block *block = allocate_booked(table->work, block_bytes(size), block_bytes(size));
     block->size = size;
+    ask_for_huge_pages(block);
     table->entry->booked += block_bytes(size);
     table->entry->allocations++;
     LIST_INSERT_HEAD(&table->entry->blocks, block, link);
@@ -392,6 +403,22 @@ struct table *table_open(struct work *work, const struct table_kind *kind, const
     }
     *table = (struct table){.work = work, .entry = entry ? entry : hold_new(work, &name)};
     work_on_end(work, &table->cleanup, release);
+    return table;
+}
+
+static void release_private(struct cleanup *cleanup)
+{
+    struct table *table = (struct table *)cleanup;
+    table->work->built_bytes -= MIN(table->entry->booked, table->work->built_bytes);
+    entry_free(table->work->tables->cache, table->entry);
+}
+
+struct table *table_open_private(struct work *work, const struct table_kind *kind)
+{
+    struct table *table = work_allocate(work, 1, sizeof *table);
+    *table =
+        (struct table){.work = work, .entry = entry_new(work, &(struct table_name){.kind = kind})};
+    work_on_end(work, &table->cleanup, release_private);
     return table;
 }
 

@@ -67,6 +67,9 @@ size_t table_cache_progress(struct table_cache *cache);
 struct table *table_open(struct work *work, const struct table_kind *kind, const void *key,
                          size_t key_size);
 
+/* Makes an empty table that no other request can find. It is freed when the request ends. */
+struct table *table_open_private(struct work *work, const struct table_kind *kind);
+
 /* What is there now, without waiting. */
 struct table_view table_peek(const struct table *table);
 

@@ -136,6 +136,31 @@ TEST(a_table_is_kept_and_built_on)
     assert_int_equal(table_cache_count(store.cache), 2);
 }
 
+static void extend_zeros(struct work *work, struct table *table, size_t wanted)
+{
+    table_reserve(work, table, wanted, 1);
+    table_publish(table, wanted);
+}
+
+static void fill_private_table(struct work *work, void *length_before)
+{
+    static const struct table_kind kind = {.extend = extend_zeros};
+    struct table *table = table_open_private(work, &kind);
+    *(size_t *)length_before = table_peek(table).length;
+    table_reach(work, table, LARGE);
+}
+
+TEST(a_private_table_is_not_kept)
+{
+    for (int i = 0; i < 2; i++) {
+        size_t length_before = 1;
+        assert_int_equal(store_run(&store, NULL, fill_private_table, &length_before).end,
+                         WORK_DONE);
+        assert_int_equal(length_before, 0);
+        assert_int_equal(store.memory.used, 0);
+    }
+}
+
 static void grow_under_a_view(struct work *work, void *right)
 {
     struct table *table = open_multiples(work, 7);
@@ -377,6 +402,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CACHE_TEST(a_table_is_kept_and_built_on),
+        CACHE_TEST(a_private_table_is_not_kept),
         CACHE_TEST(a_view_outlasts_growth_and_its_copy_is_then_freed),
         CACHE_TEST(the_least_recently_used_table_goes_first),
         CACHE_TEST(tables_are_evicted_only_if_that_makes_room),

@@ -76,6 +76,7 @@ static void begin(struct work *work)
     work->search = NULL;
     work->error = ERROR_NONE;
     work->limit = NULL;
+    work->is_slip = false;
     work->reply_start = work->reply->length;
     work->reply_clear = 0;
     work->finish_reply = NULL;

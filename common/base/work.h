@@ -99,6 +99,7 @@ struct work {
     enum error_code error;
     const struct limit_setting *limit; /* that it ran into, or NULL */
     char message[640];
+    bool is_slip; /* the rule is legal, and was refused since it is almost surely not meant */
 
     /* For the tables: the bytes that the request built, and the largest table that it found. */
     size_t built_bytes;

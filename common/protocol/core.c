@@ -167,5 +167,5 @@ enum error_code core_check_alias(struct context *context, const struct limits *l
     work->input_bytes = 0;
     if (work_run(work, check_alias, &checked) != WORK_DONE)
         text_append_string(problem, work->message);
-    return work->error;
+    return work->is_slip ? ERROR_NONE : work->error;
 }

@@ -57,6 +57,9 @@ void core_refuse_long_line(const struct limits *limits, struct text *reply);
 /* Whether the line gets no reply. */
 bool core_is_silent(struct span line);
 
-/* ERROR_NONE if the alias may go in the `games` setting; or else it appends the cause. */
+/*
+ * Appends what is wrong with the alias, and returns ERROR_NONE if it may go in the `games` setting.
+ * A rule with a slip may, since it is legal and a stored file must open. Only its use then fails.
+ */
 enum error_code core_check_alias(struct context *context, const struct limits *limits,
                                  const struct game_alias *alias, struct text *problem);

@@ -18,7 +18,7 @@ const struct automaton *automaton_zero(struct automata *automata, const struct t
 const struct automaton *automaton_at_most_zero(struct automata *automata,
                                                const struct track_sum *sum);
 
-/* That x is the number n, which is not negative. */
+/* That x is n, without its sign. */
 const struct automaton *automaton_number(struct automata *automata, size_t x, struct value n);
 
 /* That x <= y, and that x < y. */

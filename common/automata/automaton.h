@@ -17,7 +17,6 @@
 #pragma once
 
 #include "automata/numeration.h"
-#include "math/interner.h"
 
 enum {
     MOST_TRACKS = 16,
@@ -55,6 +54,9 @@ struct automata *automata_new(struct work *work, struct numeration numeration);
 struct tracks tracks_below(size_t count);
 struct tracks tracks_with(struct work *work, struct tracks tracks, size_t variable);
 struct tracks tracks_without(struct tracks tracks, size_t variable);
+
+/* How many letters an automaton on these tracks has. */
+uint32_t tracks_letters(const struct automata *automata, const struct tracks *tracks);
 
 /* The variable's place among the tracks, or their count if it has none. */
 size_t tracks_find(const struct tracks *tracks, size_t variable);
@@ -98,6 +100,10 @@ const struct automaton *automaton_combine(struct automata *automata, const struc
 
 /* The output 1, where a does not accept. */
 const struct automaton *automaton_not(struct automata *automata, const struct automaton *a);
+
+/* Any function of the output, where a accepts. */
+const struct automaton *automaton_map(struct automata *automata, const struct automaton *a,
+                                      uint64_t (*function)(uint64_t output));
 
 /* The output 1, where the output of a has one of the bits. */
 const struct automaton *automaton_select(struct automata *automata, const struct automaton *a,

@@ -1,4 +1,6 @@
 libcore_a_SOURCES += \
-	common/automata/arithmetic.h \
-	common/automata/automaton.h \
-	common/automata/numeration.h
+	common/automata/arithmetic.c common/automata/arithmetic.h \
+	common/automata/automaton.c common/automata/automaton.h \
+	common/automata/draft.c common/automata/draft.h \
+	common/automata/numeration.c common/automata/numeration.h \
+	common/automata/subsets.c

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "language/value.h"
+#include "math/interner.h"
 
 /* Each weight is `multiplier` times the one before, plus the one before that if `is_second_order`.
  */
@@ -32,6 +33,12 @@ static inline unsigned numeration_second_weight(struct numeration numeration)
     return numeration.is_second_order ? 2 : numeration.multiplier;
 }
 
+/* Whether the last digit may be the one that only a 0 may follow. */
+static inline bool numeration_may_end_high(struct numeration numeration)
+{
+    return numeration.multiplier < numeration_second_weight(numeration);
+}
+
 static inline bool numeration_equals(struct numeration a, struct numeration b)
 {
     return a.multiplier == b.multiplier && a.is_second_order == b.is_second_order;
@@ -49,3 +56,13 @@ struct word {
 /* The digits of the size of an integer, with no leading zero. Both take quadratic time. */
 struct word numeration_write(struct arena *arena, struct numeration numeration, struct value n);
 struct value numeration_read(struct arena *arena, struct numeration numeration, struct word digits);
+
+/* Words, each of which is an earlier one and a letter. It starts zeroed. */
+struct word_tree {
+    struct cell_list parents;
+    struct cell_list letters;
+};
+
+/* The first word to be added is the empty one, whatever its parent and letter. */
+void word_tree_add(struct work *work, struct word_tree *tree, uint32_t parent, uint32_t letter);
+struct word word_tree_word(struct arena *arena, const struct word_tree *tree, uint32_t index);

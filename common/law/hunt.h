@@ -22,7 +22,7 @@ struct hunt_result {
 /*
  * Hunts on for at most `allowance` steps, from where earlier calls and requests stopped. With 0 it
  * only looks at what is known, and never waits. The law that is found does not depend on the
- * allowances. `text` is the rule's normal form, which names its table.
+ * allowances. `text` is the rule's source, which names its table.
  */
 struct hunt_result law_hunt(struct work *work, const struct rule_tree *rule, struct span text,
                             enum law_question question, uint64_t allowance);

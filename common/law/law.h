@@ -31,6 +31,10 @@ static inline bool law_has_value_track(const struct law *law)
     return law->kind == LAW_VALUE_TRACK || law->kind == LAW_WEIGHT_TRACK;
 }
 
+/* The law's automaton, with these variables for the fields, and `value` for a value track. */
+const struct automaton *law_at(struct automata *automata, const struct law *law,
+                               const uint32_t *fields, size_t value);
+
 /* Accepts the states that are P, under a law of any kind. */
 const struct automaton *law_losers(struct automata *automata, const struct law *law);
 

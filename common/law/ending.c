@@ -1,0 +1,167 @@
+/*
+ * Proves that every play ends, with a list of ranks. Proofs trust it.
+ *
+ * A *rank* is a function of the state that no move raises. A play can lower it only finitely often
+ * before it passes a fixed bound, so an endless play must at last use only the other moves. The
+ * moves that lower it are therefore set aside, and the next rank is sought for those that remain.
+ * If none remain, no play is endless. A move that leaves several states counts as a move to each.
+ */
+#include "automata/arithmetic.h"
+#include "law/check.h"
+
+enum {
+    MOST_RANKS_TRIED = 1024, /* for each choice of factors */
+    LOWEST_RANK = -(1 << 20),
+};
+
+/* A sum of the fields, each times its factor; or else the largest field. */
+struct rank {
+    bool is_largest;
+    int64_t factors[RULE_MOST_WIDTH];
+};
+
+struct step {
+    const struct automaton *relation;
+    const uint32_t *result;
+};
+
+struct ending {
+    struct automata *automata;
+    const struct field *fields;
+    size_t width;
+    struct step *steps; /* those that remain; some may be empty */
+    size_t count;
+    const char *words; /* the ranks so far, or NULL */
+};
+
+/* That the rank of the result, plus the gap, is at most that of the state. */
+static const struct automaton *falls_by(const struct ending *ending, const struct rank *rank,
+                                        const uint32_t *result, int64_t gap)
+{
+    struct automata *automata = ending->automata;
+    if (!rank->is_largest) {
+        struct track_sum sum = {.constant = value_of_word(gap)};
+        for (size_t i = 0; i < ending->width; i++) {
+            track_sum_add(automata->work, &sum, result[i], rank->factors[i]);
+            track_sum_add(automata->work, &sum, i, -rank->factors[i]);
+        }
+        return automaton_at_most_zero(automata, &sum);
+    }
+    const struct automaton *some = automaton_constant(automata, tracks_below(0), 0);
+    for (size_t field = 0; field < ending->width; field++) {
+        const struct automaton *all = automaton_constant(automata, tracks_below(0), 1);
+        for (size_t i = 0; i < ending->width; i++)
+            all = automaton_and(automata, all,
+                                gap ? automaton_less(automata, result[i], field)
+                                    : automaton_at_most(automata, result[i], field));
+        some = automaton_or(automata, some, all);
+    }
+    return some;
+}
+
+/* The states whose rank is at least LOWEST_RANK, or NULL if no rank is negative. */
+static const struct automaton *above_bound(const struct ending *ending, const struct rank *rank)
+{
+    struct track_sum sum = {.constant = value_of_word(LOWEST_RANK)};
+    bool may_be_negative = false;
+    for (size_t i = 0; i < ending->width; i++) {
+        track_sum_add(ending->automata->work, &sum, i, -rank->factors[i]);
+        may_be_negative |= rank->factors[i] < 0;
+    }
+    return may_be_negative ? automaton_at_most_zero(ending->automata, &sum) : NULL;
+}
+
+static const char *rank_words(const struct ending *ending, const struct rank *rank)
+{
+    struct work *work = ending->automata->work;
+    if (rank->is_largest)
+        return "the largest number";
+    const char *words = "";
+    for (size_t i = 0; i < ending->width; i++) {
+        const int64_t factor = rank->factors[i];
+        const char *sign = factor < 0 ? "-" : "";
+        if (*words)
+            sign = factor < 0 ? " - " : " + ";
+        const struct span name = ending->fields[i].name;
+        if (factor != 0)
+            words = work_format(work, "%s%s%s%.*s", words, sign, factor == 2 ? "2*" : "",
+                                (int)name.length, name.start);
+    }
+    return words;
+}
+
+/* Sets aside the moves that lower the rank, if there are some and no move raises it. */
+static bool apply_rank(struct ending *ending, const struct rank *rank)
+{
+    struct automata *automata = ending->automata;
+    const struct arena_mark mark = arena_mark(&automata->arena);
+    struct step *rest = arena_allocate(&automata->arena, ending->count, sizeof *rest);
+    size_t count = 0;
+    bool is_raised = false;
+    bool is_lowered = false;
+    for (size_t i = 0; i < ending->count && !is_raised; i++) {
+        const struct step step = ending->steps[i];
+        const struct automaton *lowers = falls_by(ending, rank, step.result, 1);
+        const struct automaton *others = automaton_minus(automata, step.relation, lowers);
+        is_raised = !automaton_is_empty(others) &&
+                    !automaton_is_empty(
+                        automaton_minus(automata, others, falls_by(ending, rank, step.result, 0)));
+        const struct automaton *bound = is_raised ? NULL : above_bound(ending, rank);
+        if (bound)
+            others =
+                automaton_minus(automata, step.relation, automaton_and(automata, bound, lowers));
+        is_lowered = is_lowered || automaton_is_empty(others) ||
+                     !automaton_is_empty(automaton_minus(automata, step.relation, others));
+        if (!automaton_is_empty(others))
+            rest[count++] = (struct step){others, step.result};
+    }
+    if (is_raised || !is_lowered) {
+        arena_release(&automata->arena, mark);
+        return false;
+    }
+    ending->steps = rest;
+    ending->count = count;
+    const char *words = rank_words(ending, rank);
+    ending->words = ending->words ? work_format(automata->work, "%s, or keeps that and lowers %s",
+                                                ending->words, words)
+                                  : work_format(automata->work, "each move lowers %s", words);
+    return true;
+}
+
+/* Tries the sums whose factors are among the first `choices` of these. The plain sum comes first.
+ */
+static bool apply_some_sum(struct ending *ending, size_t choices)
+{
+    static const int64_t factors[] = {1, 0, 2, -1};
+    for (size_t tried = 0; tried < MOST_RANKS_TRIED; tried++) {
+        struct rank rank = {0};
+        size_t rest = tried;
+        for (size_t i = ending->width; i-- > 0; rest /= choices)
+            rank.factors[i] = factors[rest % choices];
+        if (rest > 0)
+            break;
+        if (apply_rank(ending, &rank))
+            return true;
+    }
+    return false;
+}
+
+const char *check_ending(struct automata *automata, const struct move_relations *moves,
+                         const struct field *fields)
+{
+    struct ending ending = {.automata = automata, .fields = fields, .width = moves->width};
+    size_t capacity = 0;
+    for (const struct move_relation *move = moves->items; move < moves->items + moves->count;
+         move++)
+        for (size_t part = 0; part < move->part_count; part++) {
+            ending.steps = work_grow(automata->work, ending.steps, &capacity, ending.count + 1,
+                                     sizeof *ending.steps);
+            ending.steps[ending.count++] =
+                (struct step){move->automaton, move->results + part * moves->width};
+        }
+    while (ending.count > 0)
+        if (!apply_some_sum(&ending, 2) &&
+            !apply_rank(&ending, &(struct rank){.is_largest = true}) && !apply_some_sum(&ending, 4))
+            return NULL;
+    return ending.words ? ending.words : "no move leaves a state";
+}

@@ -1,0 +1,56 @@
+/* Answers the learner's questions about words, by searching the rule. Proofs do not trust it. */
+#pragma once
+
+#include "law/check.h"
+#include "rule/values.h"
+
+enum {
+    TEACHER_MOST_TRACKS = RULE_MOST_WIDTH + 1,
+    TEACHER_MOST_PLACES = 48,
+};
+
+/* A word, and the output that the law must give it. */
+struct sample {
+    struct word word;
+    uint64_t output;
+};
+
+struct teacher {
+    struct automata *automata;
+    const struct rule_tree *rule;
+    struct rule_game *game;
+    struct law form; /* of the law that is wanted; its automaton has only tracks and letters */
+
+    struct sample *samples;
+    size_t sample_count;
+
+    /* Private. */
+    size_t sample_capacity;
+    uint64_t states_sampled;
+    struct arena arena;
+    struct letter_digits *letters;
+    int64_t weights[TEACHER_MOST_PLACES];
+    size_t places;
+};
+
+/* The teacher searches `game`, which must be the same rule. */
+struct teacher teacher_new(struct automata *automata, const struct rule_tree *rule,
+                           struct rule_game *game, enum law_kind kind, bool is_misere);
+
+/* The true output of one word followed by another. It fails the work if the kind cannot hold it. */
+uint64_t teacher_output(struct teacher *teacher, struct word prefix, struct word suffix);
+
+/* Adds samples for so many more states. They are the smallest that have none. */
+void teacher_add_small_states(struct teacher *teacher, size_t count);
+
+/* Adds samples that the guess gets wrong, from around its flaw. False if there are none. */
+bool teacher_explain(struct teacher *teacher, const struct automaton *guess,
+                     const struct flaw *flaw);
+
+static inline uint32_t automaton_run(const struct automaton *a, struct word word)
+{
+    uint32_t state = 0;
+    for (size_t i = 0; i < word.length; i++)
+        state = automaton_step(a, state, word.letters[i]);
+    return state;
+}

@@ -1,0 +1,161 @@
+/*
+ * A guard is a formula of first-order logic, and each of its connectives is one operation on
+ * automata: `and` and `or` are products, `not` is a complement, and `exists` is a projection.
+ */
+#include "law/translate.h"
+
+#include "automata/arithmetic.h"
+
+bool translate_suits(const struct linear_context *context, struct numeration numeration)
+{
+    if (context->base == LINEAR_ANY_BASE)
+        return true;
+    return numeration_equals(numeration, context->base == LINEAR_ZECKENDORF
+                                             ? NUMERATION_ZECKENDORF
+                                             : NUMERATION_BASE(context->base));
+}
+
+static struct track_sum track_sum_of(struct work *work, const struct linear_sum *sum)
+{
+    struct track_sum tracks = {.constant = sum->constant};
+    for (size_t i = 0; i < sum->count; i++)
+        track_sum_add(work, &tracks, sum->terms[i].variable, sum->terms[i].coefficient);
+    return tracks;
+}
+
+static const struct automaton *translate_comparison(struct automata *automata,
+                                                    const struct guard *guard)
+{
+    const struct track_sum sum = track_sum_of(automata->work, &guard->sum);
+    return guard->kind == GUARD_EQUAL ? automaton_zero(automata, &sum)
+                                      : automaton_at_most_zero(automata, &sum);
+}
+
+static const struct automaton *translate_connective(struct automata *automata,
+                                                    const struct guard *guard)
+{
+    const struct automaton *left = translate_guard(automata, guard->left);
+    if (guard->kind == GUARD_NOT)
+        return automaton_not(automata, left);
+    if (guard->kind == GUARD_EXISTS)
+        return automaton_project(automata, left, tracks_without(left->tracks, guard->x));
+    if (guard->kind == GUARD_OR)
+        return automaton_or(automata, left, translate_guard(automata, guard->right));
+    if (automaton_is_empty(left))
+        return left;
+    return automaton_and(automata, left, translate_guard(automata, guard->right));
+}
+
+const struct automaton *translate_guard(struct automata *automata, const struct guard *guard)
+{
+    switch (guard->kind) {
+    case GUARD_FALSE:
+    case GUARD_TRUE:
+        return automaton_constant(automata, tracks_below(0), guard->kind == GUARD_TRUE);
+    case GUARD_AT_MOST:
+    case GUARD_EQUAL:
+        return translate_comparison(automata, guard);
+    case GUARD_AND:
+    case GUARD_OR:
+    case GUARD_NOT:
+    case GUARD_EXISTS:
+        return translate_connective(automata, guard);
+    case GUARD_BITS:
+        return automaton_bitwise(automata, guard->number, guard->x, guard->y, guard->z);
+    case GUARD_POWER:
+        return automaton_weight(automata, guard->x, guard->number);
+    case GUARD_FEW_ONES:
+        return automaton_few_ones(automata, guard->x, guard->number);
+    case GUARD_ONES_MODULO:
+        return automaton_ones_modulo(automata, guard->x, guard->number, guard->modulus);
+    case GUARD_LOWEST_TERM:
+        return automaton_lowest_term(automata, guard->x, guard->y);
+    case GUARD_HIGHEST_TERM:
+        return automaton_highest_term(automata, guard->x, guard->y);
+    }
+    __builtin_unreachable();
+}
+
+static bool is_used_in(size_t variable, const struct linear_sum *sums, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < sums[i].count; j++)
+            if (sums[i].terms[j].variable == variable)
+                return true;
+    return false;
+}
+
+static bool is_field(const struct linear_sum *sum, size_t width)
+{
+    return sum->count == 1 && sum->terms[0].variable < width && sum->terms[0].coefficient == 1 &&
+           sum->constant.word == 0;
+}
+
+/* Each track multiplies the letters, so a piece's own variables are dropped as soon as may be. */
+struct move_relation translate_piece(struct automata *automata, const struct linear_rule *rule,
+                                     const struct linear_piece *piece, bool keeps_keys)
+{
+    const size_t first_result = rule->context.variable_count;
+    const size_t count = piece->part_count * rule->width;
+    uint32_t *results = arena_allocate(&automata->arena, count, sizeof *results);
+    const struct automaton *a = translate_guard(automata, piece->guard);
+    for (size_t i = 0;; i++) {
+        struct tracks kept = a->tracks;
+        for (size_t track = 0; track < a->tracks.count; track++) {
+            const size_t variable = a->tracks.variables[track];
+            if (variable >= rule->width && variable < first_result &&
+                !is_used_in(variable, piece->results + i, count - i) &&
+                !(keeps_keys && is_used_in(variable, piece->keys, piece->key_count)))
+                kept = tracks_without(kept, variable);
+        }
+        a = automaton_project(automata, a, kept);
+        if (i == count)
+            return (struct move_relation){a, results, piece->part_count};
+
+        const struct linear_sum *result = &piece->results[i];
+        const bool is_copy = is_field(result, rule->width);
+        results[i] = (uint32_t)(is_copy ? result->terms[0].variable : first_result + i);
+        if (!is_copy && !automaton_is_empty(a)) {
+            struct track_sum difference = track_sum_of(automata->work, result);
+            track_sum_add(automata->work, &difference, results[i], -1);
+            a = automaton_and(automata, a, automaton_zero(automata, &difference));
+        }
+    }
+}
+
+/* The first relation that leaves the same variables, or `count`. */
+static size_t find_alike(const struct move_relation *items, size_t count,
+                         const struct move_relation *relation, size_t width)
+{
+    const size_t bytes = relation->part_count * width * sizeof *relation->results;
+    size_t i = 0;
+    while (i < count && (items[i].part_count != relation->part_count ||
+                         memcmp(items[i].results, relation->results, bytes) != 0))
+        i++;
+    return i;
+}
+
+struct move_relations translate_rule(struct automata *automata, const struct linear_rule *rule)
+{
+    if (!automaton_is_empty(translate_guard(automata, rule->context.hazard)))
+        work_fail(automata->work, ERROR_UNSUPPORTED,
+                  "the rule may fault, or have endless moves, at some state");
+    struct move_relation *items =
+        arena_allocate(&automata->arena, rule->piece_count, sizeof *items);
+    size_t count = 0;
+    size_t most_parts = 0;
+    for (size_t i = 0; i < rule->piece_count; i++) {
+        const struct move_relation added = translate_piece(automata, rule, &rule->pieces[i], false);
+        if (automaton_is_empty(added.automaton))
+            continue;
+        const size_t place = find_alike(items, count, &added, rule->width);
+        if (place == count)
+            items[count++] = added;
+        else
+            items[place].automaton =
+                automaton_or(automata, items[place].automaton, added.automaton);
+        most_parts = added.part_count > most_parts ? added.part_count : most_parts;
+    }
+    return (struct move_relations){items, count, rule->width,
+                                   rule->context.variable_count + most_parts * rule->width};
+}

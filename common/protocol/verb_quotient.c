@@ -88,7 +88,7 @@ static void answer_quotient(struct work *work, struct request *request)
     const size_t heaps = include_starts(quotient, starts_listed(&solver, &game, range));
     if (!quotient_reach(quotient, heaps, budget, false))
         work_fail(work, ERROR_LIMIT, "%s: upto= asks for fewer heaps, and search= sets the work",
-                  quotient_shortfall(quotient, budget));
+                  quotient_shortfall(quotient));
     quotient_reach(quotient, heaps, UINT64_MAX, true); /* it may have gone past upto= */
     write_summary(work, quotient, &range);
     if (!is_brief) {

@@ -1,6 +1,10 @@
 /*
- * Each step places a heap or checks a candidate, and only then changes the table. So a request that
- * is cut short loses one step, and the steps and their costs are the same whoever takes them.
+ * Builds a quotient one heap at a time, and keeps every stage of it: the quotient of the first n
+ * heaps stays readable after later heaps have made the monoid larger.
+ *
+ * A step either finds the next heap's element in the present monoid, or checks a larger candidate.
+ * It changes the table only at its end. So a request that is cut short loses one step, and the
+ * steps and their costs are the same whichever requests take them.
  */
 #include "quotient/table.h"
 
@@ -31,7 +35,8 @@ struct quotient_state {
 void quotient_table_open(struct quotient_table *hold, const void *key, size_t key_size)
 {
     static const struct table_kind kind = {.state_size = sizeof(struct quotient_state)};
-    hold->table = table_open(hold->guesser.verifier.work, &kind, key, key_size);
+    struct work *work = hold->guesser.verifier.work;
+    hold->table = key ? table_open(work, &kind, key, key_size) : table_open_private(work, &kind);
     hold->passed = 0;
 }
 
@@ -238,8 +243,8 @@ struct quotient_view quotient_table_prefix(const struct quotient_table *hold, si
     return view_of(view, low);
 }
 
-bool quotient_table_ends(const struct quotient_table *hold, size_t heaps, uint64_t budget)
+bool quotient_table_is_stuck(const struct quotient_table *hold)
 {
     const struct quotient_state *state = table_state(hold->table);
-    return state->is_stuck && state->due <= budget && heaps == table_peek(hold->table).length;
+    return state->is_stuck;
 }

@@ -36,7 +36,10 @@ struct quotient_view {
     size_t heaps;
 };
 
-/* The key stands for the heaps and their options. The fields above `table` are set. */
+/*
+ * The key stands for the heaps and their options; without one, the table is the request's own. The
+ * fields above `table` must be set.
+ */
 void quotient_table_open(struct quotient_table *hold, const void *key, size_t key_size);
 
 /*
@@ -50,5 +53,5 @@ struct quotient_view quotient_table_reach(struct quotient_table *hold, size_t he
 struct quotient_view quotient_table_prefix(const struct quotient_table *hold, size_t heaps,
                                            uint64_t budget);
 
-/* Whether no budget would prove more than this many heaps, since a candidate grew too large. */
-bool quotient_table_ends(const struct quotient_table *hold, size_t heaps, uint64_t budget);
+/* Whether no budget would prove more heaps, since a candidate grew too large. */
+bool quotient_table_is_stuck(const struct quotient_table *hold);

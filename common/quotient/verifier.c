@@ -1,8 +1,13 @@
 /*
- * By induction on moves, the monoid is right if no move leads from a loss to a loss, and no sum
- * that has a move is stuck in the empty context. A + h is stuck in the context z exactly when A is
- * stuck in z h, and h in z A. That speaks of A's element alone, so there are only order^2 pairs of
- * an element and a context to find, however many sums there are.
+ * The proof is an induction on moves. The monoid is right if (1) no move leads from a sum that it
+ * calls a loss to another, and (2) each sum that it calls a win has a move to a loss, or has no
+ * move.
+ *
+ * To test (2) for endlessly many sums, call a sum *stuck* beside an
+ * element z if their product wins, and no move in the sum makes the product lose. A sum A and one
+ * more heap h are stuck beside z exactly when A is stuck beside zh, and h beside zA. Only A's
+ * element matters there. So however many sums there are, the verifier has at most order^2 pairs to
+ * visit.
  */
 #include "quotient/verifier.h"
 

@@ -18,7 +18,7 @@ static uint32_t rules_index(struct graph *graph, const struct rules *rules)
     size_t index = 0;
     while (index < graph->rules_count && !rules_equal(work, graph->rules[index], rules))
         index++;
-    search_budget_spend(graph->work, index / HEAPS_PER_STEP);
+    graph_spend(graph, index / HEAPS_PER_STEP);
     if (index == graph->rules_count) {
         graph->rules = work_grow(work, graph->rules, &graph->rules_capacity, index + 1,
                                  sizeof(const struct rules *));
@@ -111,10 +111,10 @@ static uint32_t node_under(struct graph *graph, uint32_t rules, const struct par
     struct work *work = graph->work;
     const size_t known = graph->keys.count;
     const uint32_t id = interner_add(work, &graph->keys, key_of(graph, rules, *part));
-    search_budget_spend(graph->work, 1 + part->count / HEAPS_PER_STEP);
+    graph_spend(graph, 1 + part->count / HEAPS_PER_STEP);
     if (id == known) {
         struct move_probe probe = {.sink = {.offer = note_offer, .work = work}};
-        search_budget_spend(graph->work, STEPS_PER_NODE + part->count);
+        graph_spend(graph, STEPS_PER_NODE + part->count);
         part->rules->game->moves(work, part, &probe.sink);
         append_node(graph, (struct node){.can_move = probe.offered});
     }

@@ -16,9 +16,10 @@ struct node {
     size_t option_count; /* 0 until it is expanded */
 };
 
-/* Starts with `work` set and the rest zero. */
+/* Starts with the first two members set and the rest zero. */
 struct graph {
     struct work *work;
+    struct search_budget *budget; /* that it and its search spend; NULL for no bound */
     struct interner keys;
     struct node *nodes;
     size_t node_capacity;
@@ -35,20 +36,23 @@ struct graph {
     struct position after;
 };
 
+static inline void graph_spend(struct graph *graph, uint64_t steps)
+{
+    struct search_budget *budget = graph->budget;
+    work_charge(graph->work, 20 * steps);
+    if (budget && (budget->spent += steps) > budget->steps)
+        search_budget_fail(graph->work);
+}
+
 uint32_t graph_node(struct graph *graph, const struct part *component);
 
 /* The node, with its options listed. */
 struct node graph_expand(struct graph *graph, uint32_t id);
 
-static inline size_t graph_option_start(const struct graph *graph, size_t option)
-{
-    return option ? graph->option_ends.items[option - 1] : 0;
-}
-
 /* The nodes that an option leaves, without NODE_NONE. Valid until the graph grows. */
 static inline struct cell_span graph_option(const struct graph *graph, size_t option)
 {
-    const size_t start = graph_option_start(graph, option);
+    const size_t start = option ? graph->option_ends.items[option - 1] : 0;
     const size_t count = graph->option_ends.items[option] - start;
     return (struct cell_span){count ? graph->pieces.items + start : NULL, count};
 }

@@ -8,7 +8,7 @@ libcore_a_SOURCES += \
 	common/solver/quotient.c common/solver/quotient.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \
-	common/solver/search.c \
+	common/solver/search.c common/solver/search.h \
 	common/solver/solver.c common/solver/solver.h \
 	common/solver/starts.c common/solver/starts.h \
 	common/solver/sum_counts.c \

@@ -14,7 +14,6 @@ enum {
     HEAD_START = 10000000,
     KEPT_SHARE = 64,      /* the search keeps this part of its budget for the end */
     STEPS_PER_TOKEN = 16, /* what the search spends on a heap that splits, before it can pause */
-    WORTH_NOTING = 100000,
     LARGEST_VALUE = 255,
 };
 
@@ -61,7 +60,7 @@ static bool reach(struct contest contest, struct quotient **held, const struct p
     if (quotient_reach(*held, heaps, budget, contest.solver->shows_method))
         return true;
     if (contest.is_ending && !work->search->remark)
-        work->search->remark = quotient_shortfall(*held, budget);
+        work->search->remark = quotient_shortfall(*held);
     return false;
 }
 
@@ -126,40 +125,9 @@ static uint64_t least_steps(const struct position *position)
     return least;
 }
 
-/* Notes, for the next time that this request is made, whether its search ran out. */
-struct search_note {
-    struct cleanup cleanup;
-    const struct search_budget *budget;
-    atomic_bool *ran_out;
-};
-
-static void close_note(struct cleanup *cleanup)
+static noreturn void refuse_huge_heap(struct work *work)
 {
-    const struct search_note *note = (struct search_note *)cleanup;
-    if (note->budget->spent > note->budget->steps)
-        *note->ran_out = true;
-}
-
-/* A site's name for a game may change its meaning, so the key has the meanings too. */
-static void open_note(struct solver *solver, const struct position *position)
-{
-    static const struct table_kind kind = {.state_size = sizeof(atomic_bool)};
-    struct work *work = solver->work;
-    const struct span request = work->search->request;
-    struct cell_list key = {0};
-    cell_list_add_bytes(work, &key, request.start, request.length);
-    for (size_t i = 0; i < position->count; i++)
-        quotient_add_rules(work, &key, position->parts[i].rules);
-    struct search_note *note = work_allocate(work, 1, sizeof *note);
-    note->budget = work->search;
-    note->ran_out = table_state(table_open(work, &kind, key.items, key.count * sizeof *key.items));
-    work_on_end(work, &note->cleanup, close_note);
-    solver->ran_out = note->ran_out;
-}
-
-static noreturn void refuse(struct work *work, bool is_for_size)
-{
-    if (is_for_size && work->search->remark)
+    if (work->search->remark)
         work_fail(work, ERROR_LIMIT,
                   "no theorem covers this, a heap is past the %u that a search holds, and %s",
                   UINT32_MAX - 1, work->search->remark);
@@ -176,18 +144,17 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
     const uint64_t kept = FIRST_STEPS + budget->steps / KEPT_SHARE;
     const uint64_t last = budget->steps > kept ? budget->steps - kept : 0;
     for (;;) {
-        if (!solver->ran_out && budget->spent >= WORTH_NOTING)
-            open_note(solver, position);
-        const bool is_hopeless = least == UINT64_MAX || (solver->ran_out && *solver->ran_out);
+        const bool is_hopeless = least == UINT64_MAX;
         const uint64_t total = is_hopeless ? budget->steps : budget->spent + least;
         const struct contest contest = {solver, total - start, total >= last};
         solver->searched = total > solver->searched ? total : solver->searched;
         if (by_quotient(contest, goal, position, result)) {
-            solver_abandon_search(solver, goal);
+            if (solver->searches[goal])
+                search_abandon(solver->searches[goal]);
             return METHOD_QUOTIENT;
         }
         if (is_hopeless)
-            refuse(work, least == UINT64_MAX);
+            refuse_huge_heap(work);
         const uint64_t pause = word_min(total + contest.searched + FIRST_STEPS, last) - least;
         if (solver_search(solver, goal, position, contest.is_ending ? UINT64_MAX : pause, result))
             return METHOD_SEARCH;

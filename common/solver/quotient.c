@@ -8,11 +8,7 @@ enum {
     LARGEST_OTHER = 256,
     STEPS_PER_WALK_STEP = 100,
     LEAST_WALK = 100000,
-    UNSEEN = INT32_MAX,
-    OPEN = UNSEEN - 1, /* its options are being numbered */
 };
-
-static const uint64_t stand_in_base = (uint64_t)1 << 62;
 
 static size_t game_of(const struct quotient *quotient, const struct rules *rules)
 {
@@ -52,14 +48,28 @@ static bool list_option(struct move_sink *sink, const struct move *move)
     return true;
 }
 
+static void list_options_of_other(const struct quotient *quotient, size_t heap,
+                                  struct cell_list *options)
+{
+    const struct cell_span numbered = search_numbered(quotient->walk);
+    if (heap == numbered.count) /* the heap with no move that stands in for an empty list */
+        return;
+    const struct node node = quotient->graph.nodes[numbered.items[heap]];
+    for (size_t option = 0; option < node.option_count; option++) {
+        const struct cell_span pieces = graph_option(&quotient->graph, node.first_option + option);
+        for (size_t i = 0; i < pieces.count; i++)
+            cell_list_add(quotient->work, options,
+                          search_number_of(quotient->walk, pieces.items[i]));
+        cell_list_add(quotient->work, options, NO_HEAP);
+    }
+}
+
 static void list_options(struct heap_source *source, size_t heap, struct cell_list *options)
 {
     const struct quotient *quotient = (struct quotient *)source;
     const struct quotient_table *table = &quotient->table;
     if (heap < table->others) {
-        for (size_t i = heap ? quotient->ends.items[heap - 1] : 0; i < quotient->ends.items[heap];
-             i++)
-            cell_list_add(quotient->work, options, quotient->options.items[i]);
+        list_options_of_other(quotient, heap, options);
         return;
     }
     struct option_lister lister = {{.offer = list_option, .work = quotient->work},
@@ -72,29 +82,11 @@ static void list_options(struct heap_source *source, size_t heap, struct cell_li
     rules->game->moves(quotient->work, &(struct part){rules, &size, 1, 1}, &lister.sink);
 }
 
-/* The graph spends a budget of its own, so that the search keeps all of the request's. */
-static struct search_budget *swap_budget(struct quotient *quotient, struct search_budget *budget)
-{
-    struct search_budget *before = quotient->work->search;
-    quotient->work->search = budget;
-    return before;
-}
-
+/* Only the walk is bounded: a quotient that is proved may serve any number of positions. */
 static uint32_t node_of(struct quotient *quotient, const struct part *component)
 {
-    struct search_budget *budget =
-        swap_budget(quotient, &(struct search_budget){.asked = quotient->walk_budget.asked,
-                                                      .steps = UINT64_MAX});
-    const uint32_t node = graph_node(&quotient->graph, component);
-    swap_budget(quotient, budget);
-    return node;
-}
-
-static uint32_t *number_slot(struct quotient *quotient, uint32_t node)
-{
-    while (node >= quotient->numbers.count)
-        cell_list_add(quotient->work, &quotient->numbers, UNSEEN);
-    return &quotient->numbers.items[node];
+    quotient->graph.budget = NULL;
+    return graph_node(&quotient->graph, component);
 }
 
 void quotient_include(struct quotient *quotient, const struct part *component)
@@ -103,7 +95,7 @@ void quotient_include(struct quotient *quotient, const struct part *component)
         return;
     const uint32_t node = node_of(quotient, component);
     if (node != NODE_NONE)
-        cell_list_add(quotient->work, &quotient->stack, node);
+        cell_list_add(quotient->work, &quotient->roots, node);
 }
 
 static void include_all(struct quotient *quotient, const struct position *position)
@@ -138,9 +130,9 @@ struct quotient *quotient_new(struct work *work, const struct position *position
         .work = work,
         .table.guesser = {.source = &quotient->source, .verifier.work = work},
         .graph.work = work,
-        .walk_budget.asked = work->search->asked,
         .walk_budget.steps = work->search->steps > LEAST_WALK ? work->search->steps : LEAST_WALK,
     };
+    quotient->walk = search_new(&quotient->graph, SEARCH_POSTORDER);
     const struct rules *largest = position->parts->rules;
     uint64_t most = 0;
     bool all_shrink = true;
@@ -159,15 +151,14 @@ struct quotient *quotient_new(struct work *work, const struct position *position
     return quotient;
 }
 
-/* Other requests would go on from the shared table in other ways, so this one starts its own. */
+/* A shared table is keyed by its whole list of heaps, so a list that grows needs a private one. */
 bool quotient_widen(struct quotient *quotient, const struct position *position)
 {
     struct quotient_table *table = &quotient->table;
-    if (table->games > 0 || quotient->stack.count > 0 || quotient->view.heaps < table->others)
+    if (table->games > 0 || quotient->roots.count > 0 || quotient->view.heaps < table->others)
         return false;
     if (!quotient->is_private) {
-        const uint64_t key[] = {UINT64_MAX, (uintptr_t)quotient, clock_now()};
-        quotient_table_open(table, key, sizeof key);
+        quotient_table_open(table, NULL, 0);
         quotient->is_private = true;
     }
     quotient->walk_credit = 2 * quotient->walk_budget.spent;
@@ -175,62 +166,19 @@ bool quotient_widen(struct quotient *quotient, const struct position *position)
     return true;
 }
 
-/* Stacks the pieces of the node's options, so that the first comes off first. */
-static void open_node(struct quotient *quotient, uint32_t id)
-{
-    const struct node node = graph_expand(&quotient->graph, id);
-    *number_slot(quotient, id) = OPEN;
-    for (size_t option = node.first_option + node.option_count; option-- > node.first_option;) {
-        const struct cell_span pieces = graph_option(&quotient->graph, option);
-        for (size_t i = 0; i < pieces.count; i++) {
-            const uint32_t number = *number_slot(quotient, pieces.items[i]);
-            assert(number != OPEN); /* no game offers the moves of a loop */
-            if (number == UNSEEN)
-                cell_list_add(quotient->work, &quotient->stack, pieces.items[i]);
-        }
-    }
-}
-
-static void close_node(struct quotient *quotient, uint32_t id)
-{
-    struct work *work = quotient->work;
-    const struct node node = quotient->graph.nodes[id];
-    for (size_t option = node.first_option; option < node.first_option + node.option_count;
-         option++) {
-        const struct cell_span pieces = graph_option(&quotient->graph, option);
-        for (size_t i = 0; i < pieces.count; i++)
-            cell_list_add(work, &quotient->options, quotient->numbers.items[pieces.items[i]]);
-        cell_list_add(work, &quotient->options, NO_HEAP);
-    }
-    quotient->numbers.items[id] = (uint32_t)quotient->table.others++;
-    cell_list_add(work, &quotient->ends, (uint32_t)quotient->options.count);
-}
-
 /* Numbers the others, with a quarter of the budget at most. */
-static bool walk(struct quotient *quotient, uint64_t budget)
+static bool number_others(struct quotient *quotient, uint64_t budget)
 {
-    struct cell_list *stack = &quotient->stack;
-    struct search_budget *before = swap_budget(quotient, &quotient->walk_budget);
-    while (stack->count > 0 && quotient->walk_budget.spent <=
-                                   quotient->walk_credit + budget / STEPS_PER_WALK_STEP / 4) {
-        const uint32_t node = stack->items[stack->count - 1];
-        if (*number_slot(quotient, node) == UNSEEN) {
-            open_node(quotient, node);
-            continue;
-        }
-        if (*number_slot(quotient, node) == OPEN)
-            close_node(quotient, node);
-        stack->count--;
+    struct cell_list *roots = &quotient->roots;
+    const uint64_t pause = quotient->walk_credit + budget / STEPS_PER_WALK_STEP / 4;
+    quotient->graph.budget = &quotient->walk_budget;
+    for (; roots->count > 0; roots->count--) {
+        const struct cell_span last = {roots->items + roots->count - 1, 1};
+        if (search_run(quotient->walk, last, pause) == SEARCH_UNSOLVED)
+            return false;
+        quotient->table.others = search_numbered(quotient->walk).count;
     }
-    swap_budget(quotient, before);
-    return stack->count == 0;
-}
-
-void quotient_add_rules(struct work *work, struct cell_list *key, const struct rules *rules)
-{
-    cell_list_add_bytes(work, key, rules->game->name, strlen(rules->game->name));
-    cell_list_add_bytes(work, key, rules->spelling.start, rules->spelling.length);
-    cell_list_add_bytes(work, key, rules->definition.start, rules->definition.length);
+    return true;
 }
 
 /* The others are known by their options alone, whatever games they come from. */
@@ -238,11 +186,17 @@ static void open_table(struct quotient *quotient)
 {
     struct work *work = quotient->work;
     struct cell_list key = {0};
-    cell_list_add_bytes(work, &key, quotient->ends.items, quotient->ends.count * sizeof *key.items);
-    cell_list_add_bytes(work, &key, quotient->options.items,
-                        quotient->options.count * sizeof *key.items);
-    for (size_t game = 0; game < quotient->table.games; game++)
-        quotient_add_rules(work, &key, quotient->games[game]);
+    cell_list_add(work, &key, (uint32_t)quotient->table.others);
+    for (size_t heap = 0; heap < quotient->table.others; heap++) {
+        list_options_of_other(quotient, heap, &key);
+        cell_list_add(work, &key, NO_HEAP - 1);
+    }
+    for (size_t game = 0; game < quotient->table.games; game++) {
+        const struct rules *rules = quotient->games[game];
+        cell_list_add_bytes(work, &key, rules->game->name, strlen(rules->game->name));
+        cell_list_add_bytes(work, &key, rules->spelling.start, rules->spelling.length);
+        cell_list_add_bytes(work, &key, rules->definition.start, rules->definition.length);
+    }
     quotient_table_open(&quotient->table, key.items, key.count * sizeof *key.items);
 }
 
@@ -254,7 +208,7 @@ bool quotient_holds(struct quotient *quotient, const struct position *position)
         if (!quotient->table.table)
             return false;
         const uint32_t node = node_of(quotient, &component.heaps);
-        if (node != NODE_NONE && *number_slot(quotient, node) >= OPEN)
+        if (node != NODE_NONE && search_number_of(quotient->walk, node) == SEARCH_UNSOLVED)
             return false;
     }
     return true;
@@ -274,11 +228,11 @@ size_t quotient_heaps_for(struct quotient *quotient, const struct position *posi
 bool quotient_reach(struct quotient *quotient, size_t heaps, uint64_t budget, bool alone)
 {
     struct quotient_table *table = &quotient->table;
-    if (!walk(quotient, budget))
+    if (!number_others(quotient, budget))
         return false;
     if (!table->table) {
         if (table->others + table->games == 0) /* nothing can move: a heap that cannot stands in */
-            cell_list_add(quotient->work, &quotient->ends, (uint32_t)table->others++);
+            table->others++;
         open_table(quotient);
     }
     heaps += table->others;
@@ -289,17 +243,16 @@ bool quotient_reach(struct quotient *quotient, size_t heaps, uint64_t budget, bo
            (quotient->view.stage && quotient->view.stage->is_whole);
 }
 
-const char *quotient_shortfall(struct quotient *quotient, uint64_t budget)
+const char *quotient_shortfall(const struct quotient *quotient)
 {
     struct work *work = quotient->work;
     const struct quotient_table *table = &quotient->table;
-    if (quotient->stack.count > 0)
+    if (quotient->roots.count > 0)
         return "the positions are too many for a misere quotient";
-    const struct quotient_view view = quotient_table_prefix(table, SIZE_MAX, budget);
+    const struct quotient_view view = quotient->view;
     const size_t order = view.stage->proved.monoid.order;
-    const char *end = quotient_table_ends(table, view.heaps, budget)
-                          ? ", and past that it grows too large to hold"
-                          : ", and it needs more steps to go on";
+    const char *end = quotient_table_is_stuck(table) ? ", and past that it grows too large to hold"
+                                                     : ", and it needs more steps to go on";
     if (!quotient_is_plain(quotient))
         return work_format(work,
                            "the misere quotient is known only for %zu of the components that can "
@@ -328,14 +281,11 @@ struct quotient_heap quotient_heap(struct quotient *quotient, const struct part 
     if (heap.game == QUOTIENT_MOST_GAMES) {
         const uint32_t node = node_of(quotient, component);
         heap.element =
-            node == NODE_NONE ? 0 : stage->proved.elements[quotient->numbers.items[node]];
+            node == NODE_NONE ? 0 : stage->proved.elements[search_number_of(quotient->walk, node)];
         return heap;
     }
     heap.period = stage->periods[heap.game];
-    heap.size = component->heaps->word;
-    if (!number_is_word(*component->heaps))
-        heap.size = stand_in_base - stand_in_base % heap.period.length +
-                    number_residue(quotient->work, *component->heaps, heap.period.length);
+    heap.size = sequence_stand_in(quotient->work, *component->heaps, heap.period);
     heap.element = element_at(quotient, heap.game, heap.size);
     return heap;
 }

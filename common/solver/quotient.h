@@ -5,12 +5,14 @@
 #pragma once
 
 #include "quotient/table.h"
-#include "solver/graph.h"
+#include "solver/search.h"
 #include "tables/sequence.h"
 
 /*
- * The heaps of a few games, by size, and before them any other components with all that those can
- * become. The first kind is shared by all positions of those games, and can have a period.
+ * A quotient is worked out for a list of *heaps*, each of whose options come before it. The list
+ * has two parts. The second is the heaps of a few games *by size*: 0, 1, 2 and so on. All positions
+ * of those games share it, and it can have a period. Before it come the *others*: any other
+ * component of the position, and all that such a component can become.
  */
 struct quotient {
     struct heap_source source;
@@ -19,15 +21,13 @@ struct quotient {
     struct quotient_view view; /* what the functions below read */
     const struct rules *games[QUOTIENT_MOST_GAMES];
 
-    /* The others are numbered as a walk of the graph leaves them, so options come first. */
+    /* The others are the nodes of a graph, which a search numbers in postorder. */
     struct graph graph;
-    struct search_budget walk_budget;
-    uint64_t walk_credit;     /* steps that it has earned by serving earlier positions */
-    struct cell_list stack;   /* of nodes */
-    struct cell_list numbers; /* by node */
-    struct cell_list options; /* of the numbered ones */
-    struct cell_list ends;    /* in `options` */
-    bool is_private;          /* its table is this request's alone */
+    struct search *walk;
+    struct search_budget walk_budget; /* so that the solver's search keeps all of the request's */
+    uint64_t walk_credit;   /* steps that the walk has earned by serving earlier positions */
+    struct cell_list roots; /* the nodes that it has yet to number */
+    bool is_private;        /* its table is this request's alone */
 
     struct sequence losers;
 };
@@ -47,11 +47,8 @@ bool quotient_widen(struct quotient *quotient, const struct position *position);
 /* Whether it is of one game's heaps by size, and nothing else. */
 static inline bool quotient_is_plain(const struct quotient *quotient)
 {
-    return quotient->table.games == 1 && quotient->table.others + quotient->stack.count == 0;
+    return quotient->table.games == 1 && quotient->table.others + quotient->roots.count == 0;
 }
-
-/* Appends what the rules mean to the key of a table. */
-void quotient_add_rules(struct work *work, struct cell_list *key, const struct rules *rules);
 
 bool quotient_holds(struct quotient *quotient, const struct position *position);
 
@@ -66,7 +63,7 @@ size_t quotient_heaps_for(struct quotient *quotient, const struct position *posi
 bool quotient_reach(struct quotient *quotient, size_t heaps, uint64_t budget, bool alone);
 
 /* After quotient_reach() said no: a clause that says how far it is known. */
-const char *quotient_shortfall(struct quotient *quotient, uint64_t budget);
+const char *quotient_shortfall(const struct quotient *quotient);
 
 /* The rest is for what has been reached. */
 

@@ -10,11 +10,13 @@ enum {
     SPARE_DIGITS = 24, /* more than a word has */
 };
 
-/* A value from a table or a search is a word, and one from a formula is asserted to be this short.
+/*
+ * In a built-in game, heaps never grow, and a value is hardly longer than the longest heap. A rule
+ * may have any number of moves from a small state, so nothing bounds its values.
  */
 bool solver_is_past_values(struct number n, const struct part *component)
 {
-    if (number_is_word(n))
+    if (number_is_word(n) || component->rules->shape->leaves)
         return false;
     size_t longest = 0;
     for (size_t i = 0; i < component->count * component->width; i++) {
@@ -22,6 +24,23 @@ bool solver_is_past_values(struct number n, const struct part *component)
         longest = digits > longest ? digits : longest;
     }
     return number_digits_at_least(n) > longest + SPARE_DIGITS;
+}
+
+OUT_OF_LINE bool solver_search(struct solver *solver, enum search_goal goal,
+                               const struct position *position, uint64_t pause, uint32_t *result)
+{
+    struct work *work = solver->work;
+    if (!solver->graph) {
+        solver->graph = work_allocate(work, 1, sizeof *solver->graph);
+        *solver->graph = (struct graph){.work = work, .budget = work->search};
+    }
+    if (!solver->searches[goal])
+        solver->searches[goal] = search_new(solver->graph, goal);
+    solver->roots.count = 0;
+    for (struct component component = {0}; component_next(position, &component);)
+        cell_list_add(work, &solver->roots, graph_node(solver->graph, &component.heaps));
+    *result = search_run(solver->searches[goal], cell_list_span(&solver->roots), pause);
+    return *result != SEARCH_UNSOLVED;
 }
 
 struct number solver_component_value(struct solver *solver, const struct part *component)

@@ -3,29 +3,24 @@
 
 #include "math/nim_sum.h"
 #include "solver/ranking.h"
-
-enum search_goal {
-    SEARCH_VALUE,
-    SEARCH_MISERE_VALUE,
-    SEARCH_MISERE_OUTCOME, /* 0 for P and 1 for N; it stops at the first winning move */
-    SEARCH_GOAL_COUNT,
-};
+#include "solver/search.h"
 
 /* One request's solver. Its searches are kept, so later positions profit from earlier ones. */
 struct solver {
     struct work *work;
+    struct graph *graph;
     struct search *searches[SEARCH_GOAL_COUNT];
-    struct number *values; /* lent to each analysis in turn */
+    struct cell_list roots; /* the nodes of the position that is being searched */
+    struct number *values;  /* lent to each analysis in turn */
     size_t value_capacity;
 
     /* For misere.c. */
-    bool shows_method; /* in its reply, so earlier requests must not sway the choice */
+    bool shows_method; /* its reply tells the method, so what is cached must not sway it */
     uint64_t searched; /* steps, on all positions so far */
     struct quotient *quotient;
     struct quotient *quotient_with_nim;
     struct position beside_nim;
     const struct rules *nim;
-    atomic_bool *ran_out;
 };
 
 static inline struct solver solver_for(struct work *work)
@@ -75,14 +70,11 @@ struct number solver_component_value(struct solver *solver, const struct part *c
 bool solver_is_past_values(struct number n, const struct part *component);
 
 /*
- * In search.c: from the bare rules. It returns false once the budget's `spent` has come to `pause`,
+ * Searches from the bare rules. It returns false once the budget's `spent` has come to `pause`,
  * and can then go on with the same position.
  */
 bool solver_search(struct solver *solver, enum search_goal goal, const struct position *position,
                    uint64_t pause, uint32_t *result);
-
-/* Frees a paused search for another position. What it has solved stays solved. */
-void solver_abandon_search(struct solver *solver, enum search_goal goal);
 
 /* In misere.c: finds the result by a quotient or by search, and says which. */
 enum method solver_settle_misere(struct solver *solver, enum search_goal goal,

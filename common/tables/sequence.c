@@ -9,8 +9,6 @@ enum {
     FIRST_CHECKPOINT = 256,
 };
 
-static const uint64_t stand_in_base = (uint64_t)1 << 62;
-
 size_t sequence_next_checkpoint(size_t length)
 {
     if (length < FIRST_CHECKPOINT)
@@ -177,6 +175,14 @@ static bool has_missing_take(const struct sequence *sequence)
     return !number_is(sequence->missing_take, 0);
 }
 
+uint64_t sequence_stand_in(struct work *work, struct number heap, struct table_period period)
+{
+    const uint64_t base = (uint64_t)1 << 62;
+    if (heap.word < base)
+        return heap.word;
+    return base - base % period.length + number_residue(work, heap, period.length);
+}
+
 uint64_t sequence_cover(struct work *work, struct sequence *sequence, struct number heap)
 {
     if (has_missing_take(sequence) && !number_less(work, heap, sequence->missing_take))
@@ -185,10 +191,7 @@ uint64_t sequence_cover(struct work *work, struct sequence *sequence, struct num
         number_is(sequence->stretch, 1) ? heap : number_divide(work, heap, sequence->stretch);
     if (entry.word >= sequence->values.length && !sequence->period.length)
         learn(work, sequence, entry.word);
-    if (entry.word < stand_in_base)
-        return entry.word;
-    const uint64_t length = sequence->period.length;
-    return stand_in_base - stand_in_base % length + number_residue(work, entry, length);
+    return sequence_stand_in(work, entry, sequence->period);
 }
 
 struct table_period sequence_period(struct work *work, struct sequence *sequence)

@@ -86,9 +86,12 @@ struct sequence sequence_of(const struct sequence_kind *kind, const void *key, s
 size_t sequence_longest_table(const struct work *work);
 
 /*
- * Makes the values of all heaps up to this one known, and returns its entry. A huge heap gets a
- * stand-in: an entry near 2^62 in the same place of the period, as are the entries just below it.
+ * The heap itself, or for a huge one a *stand-in*: a heap near 2^62 in the same place of the
+ * period. The heaps just below the two then match as well.
  */
+uint64_t sequence_stand_in(struct work *work, struct number heap, struct table_period period);
+
+/* Makes the values of all heaps up to this one known, and returns its entry or a stand-in. */
 uint64_t sequence_cover(struct work *work, struct sequence *sequence, struct number heap);
 
 /* The value of an entry that is covered. */

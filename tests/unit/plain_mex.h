@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/octal/split_values.h"
-#include "games/subtract/take_values.h"
+#include "games/subtract/subtract.h"
 #include "plain_game.h"
 
 static inline struct plain_game plain_game_of(const struct split_rule *rule)

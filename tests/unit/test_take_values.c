@@ -2,7 +2,8 @@
 #include "plain_mex.h"
 #include "support.h"
 
-#include "games/subtract/take_values.h"
+#include "games/subtract/subtract.h"
+#include "tables/tally.h"
 
 enum {
     MOST_RANGES = 60,
@@ -107,11 +108,15 @@ WORK_TEST(the_sieve_across_its_segments)
         assert_int_equal(sieve_is_prime(sieve, n), is_prime(n));
 }
 
-static void check_tally(struct work *work, struct table *table, size_t wanted)
+WORK_TEST(the_tally_finds_each_gap)
 {
-    struct tally *tally = table_state(table);
-    tally_reserve(work, table, tally, TALLIED - 1);
+    struct tally *tally = work_allocate_zeroed(work, 1, sizeof *tally);
     for (uint32_t value = 0; value < TALLIED; value++) {
+        if (value == tally->capacity) {
+            const size_t capacity = 3 * value + 1;
+            tally_move(tally, work_allocate_zeroed(work, tally_bytes(capacity, true), 1), capacity,
+                       true);
+        }
         assert_int_equal(tally_next_absent(tally, 0), value);
         tally_add(tally, value);
     }
@@ -125,13 +130,6 @@ static void check_tally(struct work *work, struct table *table, size_t wanted)
         assert_int_equal(tally_next_absent(tally, gap + 1), TALLIED);
         tally_add(tally, gap);
     }
-    table_publish(table, wanted);
-}
-
-WORK_TEST(the_tally_finds_each_gap)
-{
-    static const struct table_kind kind = {check_tally, sizeof(struct tally)};
-    table_reach(work, table_open(work, &kind, NULL, 0), 1);
 }
 
 int main(void)

@@ -5,7 +5,7 @@
  * heaps that have it and are an odd distance away. If there are many, a prime distance turns up
  * soon; and the value that is missing is in practice one with few such heaps.
  */
-#include "games/subtract/take_values.h"
+#include "games/subtract/subtract.h"
 
 enum {
     STEPS_PER_TRIAL = 24,

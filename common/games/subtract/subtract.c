@@ -2,7 +2,6 @@
 #include "games/subtract/subtract.h"
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "games/subtract/take_values.h"
 #include "math/fibonacci_numbers.h"
 #include "number/numeral.h"
 

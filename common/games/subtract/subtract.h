@@ -3,6 +3,7 @@
 
 #include "games/subtract/take_values.h"
 #include "model/theory.h"
+#include "tables/sieve.h"
 
 struct member_range {
     struct number first;
@@ -51,3 +52,6 @@ struct sequence subtract_list_sequence(struct work *work, const struct subtract_
 
 /* Offers the takes of the range that fit the heap, and says if more are wanted. */
 bool subtract_offer_range(struct move_sink *sink, struct member_range range, struct number heap);
+
+/* In primes.c. */
+struct sequence sequence_of_prime_takes(void);

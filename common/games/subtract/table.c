@@ -1,6 +1,5 @@
 /* The values of sets that have no closed form, from a table. */
 #include "games/subtract/subtract.h"
-#include "games/subtract/take_values.h"
 
 enum {
     /* Enough for any two words, and for huge members whose quotients would fit a table. */

@@ -5,6 +5,8 @@
  */
 #include "games/subtract/take_values.h"
 
+#include "tables/tally.h"
+
 enum {
     SHORTEST_SLIDING_RANGE = 32,
     /* Of a heap's row of marks: no power of two, so that rows fall in different cache sets. */
@@ -28,61 +30,6 @@ struct take_builder {
     uint32_t *seen_at;  /* for each value, 1 + the last heap that left it by a lone take */
     struct tally tally; /* the values that the ranges leave */
 };
-
-static uint64_t bit_of(size_t index)
-{
-    return (uint64_t)1 << index % 64;
-}
-
-void tally_reserve(struct work *work, struct table *table, struct tally *tally, size_t largest)
-{
-    size_t count = largest + 2;
-    tally->counts = table_grow(work, table, tally->counts, count, sizeof *tally->counts);
-    for (size_t level = 0; level < TALLY_LEVELS; level++) {
-        count = count / 64 + 2;
-        tally->full[level] = table_grow(work, table, tally->full[level], count, sizeof(uint64_t));
-    }
-}
-
-void tally_add(struct tally *tally, uint32_t value)
-{
-    if (tally->counts[value]++ > 0)
-        return;
-    for (size_t level = 0, index = value;; level++, index /= 64) {
-        uint64_t *word = &tally->full[level][index / 64];
-        *word |= bit_of(index);
-        if (*word != UINT64_MAX)
-            return;
-    }
-}
-
-void tally_remove(struct tally *tally, uint32_t value)
-{
-    if (--tally->counts[value] > 0)
-        return;
-    for (size_t level = 0, index = value;; level++, index /= 64) {
-        uint64_t *word = &tally->full[level][index / 64];
-        const bool was_full = *word == UINT64_MAX;
-        *word &= ~bit_of(index);
-        if (!was_full)
-            return;
-    }
-}
-
-uint32_t tally_next_absent(const struct tally *tally, uint32_t value)
-{
-    size_t level = 0;
-    size_t index = value;
-    uint64_t gaps = 0;
-    while (!(gaps = ~tally->full[level][index / 64] & -bit_of(index))) {
-        index = index / 64 + 1;
-        level++;
-    }
-    index = index / 64 * 64 + (size_t)__builtin_ctzll(gaps);
-    while (level-- > 0)
-        index = index * 64 + (size_t)__builtin_ctzll(~tally->full[level][index]);
-    return (uint32_t)index;
-}
 
 static void add_take(struct work *work, struct table *table, size_t take)
 {
@@ -168,8 +115,12 @@ static uint64_t build_by_heaps(struct work *work, struct table *table, uint32_t 
 {
     struct take_builder *builder = table_state(table);
     builder->seen_at = table_grow(work, table, builder->seen_at, bound + 1, sizeof(uint32_t));
-    if (builder->range_count)
-        tally_reserve(work, table, &builder->tally, bound);
+    if (builder->range_count && builder->tally.capacity <= bound) {
+        void *old = builder->tally.full[0];
+        void *block = table_resize(work, table, NULL, tally_bytes(2 * bound, true), 1);
+        tally_move(&builder->tally, block, 2 * bound, true);
+        table_resize(work, table, old, 0, 1);
+    }
 
     uint64_t steps = 0;
     for (size_t heap = from; heap < from + SEQUENCE_BLOCK; heap++) {

@@ -18,7 +18,10 @@ struct evaluator {
 
     /* Private. */
     struct sieve sieve;
-    mpz_ptr scratch;
+    struct value *pending; /* a stack of the items of the comprehensions that are being made */
+    size_t pending_count;
+    size_t pending_capacity;
+    uint64_t kept; /* how many of those ever pointed into the arena */
 };
 
 struct evaluator evaluator_new(struct work *work, const char *subject, const struct field *fields,
@@ -39,3 +42,18 @@ void evaluate_defaults(struct evaluator *evaluator, size_t given);
  */
 void evaluate_moves(struct evaluator *evaluator, const struct rule_tree *rule,
                     bool (*visit)(void *context, struct value result), void *context);
+
+/* The rest is private to the evaluator's files. */
+
+/* Fails with a message such as "at the state 5, the rule divides by zero". */
+noreturn void evaluator_fail(const struct evaluator *evaluator, enum error_code code,
+                             const char *format, ...) PRINTF_LIKE(3);
+
+struct value evaluator_operate(struct evaluator *evaluator, enum rule_op op, struct value a,
+                               struct value b);
+
+/* In functions.c: room for a sequence, and the result of a function whose operands are known. */
+struct value *evaluator_new_items(struct evaluator *evaluator, size_t length);
+struct value evaluator_sorted(struct evaluator *evaluator, struct value sequence);
+struct value evaluator_call(struct evaluator *evaluator, const struct expression *call,
+                            const struct value *operands);

@@ -136,6 +136,7 @@ struct field {
 
 enum {
     RULE_MOST_WIDTH = 8, /* the fields of a state */
+    MOST_LIST_ITEMS = 1 << 26,
 };
 
 /* One of the kinds of move that `;` separates. It makes a move each time that its clauses pass. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "language/operators.h"
 #include "number/number.h"
 
 /*
@@ -41,3 +42,14 @@ struct number value_number(struct work *work, struct value integer);
 
 /* Negative, zero or positive. Sequences are in dictionary order, as in Python. */
 int value_compare(struct work *work, struct value a, struct value b);
+
+/* For a message, so a long one is cut short. The sequence is a string, or a list of integers. */
+const char *value_brief(struct work *work, struct value integer);
+const char *value_brief_sequence(struct work *work, struct value sequence, bool is_string);
+
+/*
+ * In integers.c: applies an operator to two integers. Returns 0, or a `rule_fault`. Here
+ * FAULT_OVERFLOW means that the result is far longer than limits.digits.
+ */
+unsigned value_operate(struct arena *arena, enum rule_op op, struct value a, struct value b,
+                       struct value *result);

@@ -1,0 +1,75 @@
+/* What to tell someone who writes as in Python, in C or on paper. */
+#include "language/parser.h"
+
+struct habit {
+    const char *word;
+    const char *advice;
+};
+
+static const struct habit words[] = {
+    {"=", "a comparison is written ==, and a name is given by let or where"},
+    {"=>", "the arrow after the state is written ->, and a comparison >="},
+    {"=<", "this comparison is written <="},
+    {"<>", "this comparison is written !="},
+    {"else", "a choice is written a if c else b"},
+    {"if", "a choice is written a if c else b, and a condition on a move stands after it"},
+    {"elif", "several choices are written a if c else b if d else e"},
+    {"when", "a condition is written with if"},
+    {"unless", "a condition is written with if not"},
+    {"while", "'while' ends a range, as in for k in 1.. while k*k <= n"},
+    {"..", "a range follows 'in', as in [k for k in 1..n]"},
+    {"to", "a range is written 1..n"},
+    {"step", "a range's step is written 1..n by 2"},
+    {"for", "a list that is made by 'for' has square brackets, and moves have no brackets"},
+    {"mod", "a remainder is written n % 2"},
+    {"div", "a quotient is written n // 2"},
+    {"xor", "this is a function, as in xor(a, b)"},
+    {"is", "a comparison is written =="},
+    {"true", "a truth is 1, and a falsehood 0"},
+    {"false", "a truth is 1, and a falsehood 0"},
+    {"none", "a move that leaves nothing is written []"},
+    {NULL, NULL},
+};
+
+static const struct habit functions[] = {
+    {"range", "a range is written 1..n or 1..n by 2, and holds both its ends"},
+    {"ceil", "n/2 rounded up is written (n+1)/2, and a/b rounded up (a+b-1)/b"},
+    {"floor", "a division rounds down already: write n/2, or n//2"},
+    {"round", "a division rounds down: n/2 rounded up is written (n+1)/2"},
+    {"int", "every number is whole, and a division rounds down: leave int() out"},
+    {"sqrt", "the square root, rounded down, is isqrt(n)"},
+    {"log2", "the logarithm of n, rounded down, is bit_length(n)-1"},
+    {"pow", "a power is written a**b"},
+    {"mod", "a remainder is written n % 2"},
+    {"lcm", "it is a*b/gcd(a, b)"},
+    {"lowbit", "the lowest bit of n is n & -n"},
+    {"bin", "the number of 1 bits is popcount(n), and bit i is n>>i & 1"},
+    {"str", "the decimal digits of n are the list digits(n)"},
+    {"list", "a list is written [x for ...], and sorted() and reversed() give lists already"},
+    {"tuple", "a state of several numbers is written (a, b), and a list needs no tuple()"},
+    {"set", "equal moves count once anyway, and count(h, x) says how often x occurs"},
+    {"enumerate", "write for i in 0..len(h)-1 let x = h[i]"},
+    {"zip", "write for i in 0..len(a)-1, with a[i] and b[i]"},
+    {"map", "write [x+1 for x in h]"},
+    {"filter", "write [x for x in h if x > 0]"},
+    {"sort", "it is sorted(h)"},
+    {"reverse", "it is reversed(h)"},
+    {NULL, NULL},
+};
+
+static const char *look_up(const struct habit *habit, struct span word)
+{
+    while (habit->word && !span_is(word, habit->word))
+        habit++;
+    return habit->advice;
+}
+
+const char *advice_for_word(struct span word)
+{
+    return look_up(words, word);
+}
+
+const char *advice_for_function(struct span name)
+{
+    return look_up(functions, name);
+}

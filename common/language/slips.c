@@ -1,0 +1,263 @@
+/*
+ * Spellings that have a meaning, but almost surely not the one that their writer had in mind. To
+ * answer one would be to answer another question, so each is refused, and the message shows how to
+ * write either meaning. A number in round brackets of its own is always taken as meant.
+ */
+#include "base/quote.h"
+#include "language/parser.h"
+
+enum {
+    SHOWN_BYTES = 40,
+    MOST_UNKNOWNS = 3, /* of a quotient that is tested for being exact */
+    LARGEST_DIVISOR = 24,
+};
+
+#define FAIL(script, phrase, ...) script_fail(script, ERROR_SYNTAX, (phrase)->word, __VA_ARGS__)
+
+/* Text of the rule for a message, or an ellipsis if it is long or would not be safe to show. */
+static const char *shown_text(const struct script *script, struct span text)
+{
+    bool is_plain = text.length <= SHOWN_BYTES;
+    for (size_t i = 0; is_plain && i < text.length; i++)
+        is_plain = text.start[i] >= ' ' && text.start[i] <= '~' && text.start[i] != ';';
+    return is_plain ? work_format(script->arena->work, "%.*s", (int)text.length, text.start)
+                    : "...";
+}
+
+static const char *shown(const struct script *script, const struct phrase *phrase)
+{
+    return shown_text(script, phrase->extent);
+}
+
+static bool is_operator(const struct phrase *phrase, enum rule_op op)
+{
+    return phrase->kind == PHRASE_OPERATOR && phrase->op == op;
+}
+
+static bool is_sum(const struct phrase *phrase)
+{
+    return is_operator(phrase, OP_ADD) || is_operator(phrase, OP_SUBTRACT);
+}
+
+void refuse_split_slip(const struct script *script, const struct phrase *result, bool has_loop)
+{
+    if (is_operator(result, OP_ADD)) {
+        refuse_split_slip(script, result->first, has_loop);
+        refuse_split_slip(script, result->last, has_loop);
+    }
+    if (result->kind != PHRASE_EACH || has_loop)
+        return;
+    const char *start = result->word.start + 1;
+    const struct span last = result->last->extent;
+    const char *inside =
+        shown_text(script, (struct span){start, (size_t)(last.start + last.length - start)});
+    FAIL(script, result,
+         "square brackets make one move that leaves all those heaps. For one move each, drop "
+         "them: %s. For the one move, write split(%s)",
+         inside, inside);
+}
+
+/* The names of a polynomial, and a residue for each. */
+struct residues {
+    struct span names[MOST_UNKNOWNS];
+    int64_t values[MOST_UNKNOWNS];
+    int64_t modulus;
+};
+
+/* The residue of a polynomial in a few names, or -1 for any other phrase. */
+static int64_t residue_of(struct work *work, const struct phrase *phrase, struct residues *at)
+{
+    work_charge(work, 10);
+    if (phrase->kind == PHRASE_NUMBER)
+        return phrase->value.big || phrase->is_bracketed ? -1 : phrase->value.word % at->modulus;
+    for (size_t i = 0; phrase->kind == PHRASE_NAME && i < MOST_UNKNOWNS; i++) {
+        if (!at->names[i].start)
+            at->names[i] = phrase->word;
+        if (span_matches(at->names[i], phrase->word))
+            return at->values[i];
+    }
+    if (!is_sum(phrase) && !is_operator(phrase, OP_MULTIPLY))
+        return -1;
+    const int64_t a = residue_of(work, phrase->first, at);
+    const int64_t b = residue_of(work, phrase->last, at);
+    if (a < 0 || b < 0)
+        return -1;
+    if (phrase->op == OP_MULTIPLY)
+        return a * b % at->modulus;
+    return (a + (phrase->op == OP_ADD ? b : at->modulus - b)) % at->modulus;
+}
+
+/* Whether a division never has a remainder, as in k*(k+1)/2. */
+static bool is_exact(struct work *work, const struct phrase *division)
+{
+    const struct phrase *divisor = division->last;
+    const int64_t modulus = divisor->value.word;
+    if (divisor->kind != PHRASE_NUMBER || divisor->is_bracketed || divisor->value.big ||
+        modulus < 1 || modulus > LARGEST_DIVISOR)
+        return false;
+    struct residues at = {.modulus = modulus};
+    for (int64_t i = 0; i < modulus * modulus * modulus; i++) {
+        at.values[0] = i % modulus;
+        at.values[1] = i / modulus % modulus;
+        at.values[2] = i / modulus / modulus;
+        if (residue_of(work, division->first, &at) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* A `/` that may round, as the whole of a side or a term that is added to it; or NULL. */
+static const struct phrase *rounding_term(struct work *work, const struct phrase *side)
+{
+    if (is_operator(side, OP_DIVIDE))
+        return side->word.length == 1 && !is_exact(work, side) ? side : NULL;
+    if (!is_sum(side))
+        return NULL;
+    const struct phrase *left = rounding_term(work, side->first);
+    return left || side->op == OP_SUBTRACT ? left : rounding_term(work, side->last);
+}
+
+/* k <= n/2 and k > n/2 mean the same whether the half is rounded down or not. The others do not. */
+static void refuse_rounded_bound(const struct script *script, const struct phrase *left,
+                                 const struct phrase *link)
+{
+    struct work *work = script->arena->work;
+    const enum rule_op op = link->op;
+    const struct phrase *division =
+        op == OP_AT_MOST || op == OP_GREATER ? NULL : rounding_term(work, link->first);
+    if (!division && op != OP_AT_LEAST && op != OP_LESS)
+        division = rounding_term(work, left);
+    if (!division)
+        return;
+    const char *dividend = shown(script, division->first);
+    const char *divisor = shown(script, division->last);
+    const char *sign = shown_text(script, link->word);
+    const char *exact = "multiply both sides by the divisor";
+    if (division == link->first || division == left) {
+        const struct phrase *other = division == left ? link->first : left;
+        const bool is_loose = other->kind == PHRASE_OPERATOR && !other->is_bracketed;
+        const char *product =
+            work_format(work, is_loose ? "%s*(%s)" : "%s*%s", divisor, shown(script, other));
+        exact = work_format(work, "write %s %s %s", division == left ? dividend : product, sign,
+                            division == left ? product : dividend);
+    }
+    FAIL(script, division,
+         "/ rounds down, which changes what %s means here. To compare with the exact fraction, "
+         "%s. To round down, write %s//%s",
+         sign, exact, dividend, divisor);
+}
+
+static void refuse_rounded_bounds(const struct script *script, const struct phrase *chain)
+{
+    const struct phrase *left = chain->first;
+    for (const struct phrase *link = left->next; link; left = link->first, link = link->next)
+        if (link->kind == PHRASE_LINK)
+            refuse_rounded_bound(script, left, link);
+}
+
+static bool is_plain_one(const struct phrase *phrase)
+{
+    return phrase->kind == PHRASE_NUMBER && !phrase->is_bracketed && !phrase->value.big &&
+           phrase->value.word == 1;
+}
+
+static void refuse_power_for_xor(const struct script *script, const struct phrase *power)
+{
+    if (power->word.length == 1 && (is_plain_one(power->first) || is_plain_one(power->last)))
+        FAIL(script, power,
+             "^ is a power, and a power with a plain 1 is seldom meant. For xor, write xor(a, b), "
+             "as in xor(k&1, 1). For the power, write %s**%s",
+             shown(script, power->first), shown(script, power->last));
+}
+
+static void refuse_constant_operand(const struct script *script, const struct phrase *logic)
+{
+    for (const struct phrase *operand = logic->first; operand; operand = operand->next) {
+        const bool is_literal = operand->kind == PHRASE_STRING || operand->kind == PHRASE_LIST;
+        if (!phrase_is_plain_number(operand) && !is_literal)
+            continue;
+        const char *text = shown(script, operand);
+        FAIL(script, operand,
+             "as an operand of '%s', %s is a truth value that never changes. To compare with it, "
+             "write k == %s, or test several at once, as in k in [1, 3, 4]. If the constant is "
+             "meant, put a number in round brackets, as in (1)",
+             shown_text(script, logic->word), text, text);
+    }
+}
+
+static bool is_bare_truth(const struct phrase *phrase)
+{
+    return !phrase->is_bracketed && (phrase->kind == PHRASE_CHAIN || is_operator(phrase, OP_BOTH) ||
+                                     is_operator(phrase, OP_EITHER) ||
+                                     (phrase->kind == PHRASE_PREFIX && phrase->op == OP_EQUAL));
+}
+
+static int64_t plain_value(const struct phrase *number)
+{
+    const struct value size = number->kind == PHRASE_PREFIX ? number->last->value : number->value;
+    return (size.big ? INT64_MAX : size.word) * (number->kind == PHRASE_PREFIX ? -1 : 1);
+}
+
+/* An end of a range, as some text plus a plain number. Either may be missing. */
+struct range_end {
+    struct span base;
+    int64_t offset;
+};
+
+static struct range_end range_end_of(const struct phrase *end)
+{
+    if (phrase_is_plain_number(end))
+        return (struct range_end){{end->word.start, 0}, plain_value(end)};
+    if (!is_sum(end) || !phrase_is_plain_number(end->last))
+        return (struct range_end){end->extent, 0};
+    return (struct range_end){end->first->extent,
+                              plain_value(end->last) * (end->op == OP_ADD ? 1 : -1)};
+}
+
+static void refuse_backward_range(const struct script *script, const struct phrase *range)
+{
+    const struct phrase *from = range->first;
+    const struct phrase *to = from->next;
+    const struct phrase *step = to->next;
+    const struct range_end first = range_end_of(from);
+    const struct range_end last = range_end_of(to);
+    if (to->kind == PHRASE_ABSENT || !span_matches(first.base, last.base) ||
+        (step->kind != PHRASE_ABSENT && !phrase_is_plain_number(step)))
+        return;
+    const bool falls = step->kind != PHRASE_ABSENT && plain_value(step) < 0;
+    if (falls ? first.offset >= last.offset : first.offset <= last.offset)
+        return;
+    const char *low = shown(script, falls ? from : to);
+    const char *high = shown(script, falls ? to : from);
+    FAIL(script, range,
+         "this range is empty, since its ends are in the wrong order. Write %s..%s, or %s..%s by "
+         "-1 to count down. If it is meant to be empty, put the numbers in round brackets, as in "
+         "3..(1)",
+         low, high, high, low);
+}
+
+static void refuse_range_slips(const struct script *script, const struct phrase *range)
+{
+    for (const struct phrase *end = range->first; end != range->last; end = end->next)
+        if (is_bare_truth(end))
+            FAIL(script, end,
+                 "the range takes all of %s as one of its numbers, and that is 0 or 1. Put a "
+                 "condition after 'if', as in for k in 1..3 if n > 1. If the 0 or 1 is meant, put "
+                 "it in round brackets, as in 0..(n > 1)",
+                 shown(script, end));
+    refuse_backward_range(script, range);
+}
+
+void refuse_slips(const struct script *script, const struct phrase *phrase)
+{
+    if (phrase->kind == PHRASE_RANGE)
+        refuse_range_slips(script, phrase);
+    else if (phrase->kind == PHRASE_CHAIN)
+        refuse_rounded_bounds(script, phrase);
+    else if (is_operator(phrase, OP_POWER))
+        refuse_power_for_xor(script, phrase);
+    else if (is_operator(phrase, OP_BOTH) || is_operator(phrase, OP_EITHER))
+        refuse_constant_operand(script, phrase);
+    for (const struct phrase *child = phrase->first; child; child = child->next)
+        refuse_slips(script, child);
+}

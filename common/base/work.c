@@ -117,6 +117,8 @@ static enum work_end run_once(struct work *work, void (*task)(struct work *, voi
     if (setjmp(work->escape))
         return finish(work, work->end);
     task(work, argument);
+    work->error = ERROR_NONE; /* work_try() may have caught one */
+    work->limit = NULL;
     if (work->finish_reply)
         work->finish_reply(work);
     return finish(work, WORK_DONE);

@@ -88,7 +88,12 @@ const struct phrase *parse_formula(const struct script *script);
 /* Whether it is a number as people write one, such as 3 or -3, and in no brackets. */
 bool phrase_is_plain_number(const struct phrase *phrase);
 
-/* In slips.c: refuses what is legal but almost surely not meant, anywhere under the phrase. */
+/* In slips.c. */
+
+noreturn void slip_fail(const struct script *script, struct span word, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* Refuses what is legal but almost surely not meant, anywhere under the phrase. */
 void refuse_slips(const struct script *script, const struct phrase *phrase);
 
 /* The same for a result that is a list of states, given whether its move has a `for` or `let`. */

@@ -33,10 +33,10 @@ void declare_name(struct checker *checker, struct span word, const struct expres
                     "the state or a constant has this name already, as letter case is ignored: "
                     "choose another");
     if (hidden && memcmp(hidden->word.start, word.start, word.length) != 0)
-        script_fail(&checker->script, ERROR_SYNTAX, word,
-                    "letter case is ignored, so this would hide %s. For two numbers, rename one, "
-                    "as in k and k2. To hide the first, spell both alike",
-                    quote(hidden->word).string);
+        slip_fail(&checker->script, word,
+                  "letter case is ignored, so this would hide %s. For two numbers, rename one, "
+                  "as in k and k2. To hide the first, spell both alike",
+                  quote(hidden->word).string);
     if (checker->name_count == MOST_NAMES)
         script_fail(&checker->script, ERROR_LIMIT, word,
                     "more than %d names are in use: put the values in a list", MOST_NAMES);

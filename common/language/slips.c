@@ -12,7 +12,16 @@ enum {
     LARGEST_DIVISOR = 24,
 };
 
-#define FAIL(script, phrase, ...) script_fail(script, ERROR_SYNTAX, (phrase)->word, __VA_ARGS__)
+void slip_fail(const struct script *script, struct span word, const char *format, ...)
+{
+    struct work *work = script->arena->work;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *problem = work_vformat(work, format, arguments);
+    va_end(arguments);
+    work->is_slip = true;
+    script_fail(script, ERROR_SYNTAX, word, "%s", problem);
+}
 
 /* Text of the rule for a message, or an ellipsis if it is long or would not be safe to show. */
 static const char *shown_text(const struct script *script, struct span text)
@@ -51,10 +60,10 @@ void refuse_split_slip(const struct script *script, const struct phrase *result,
     const struct span last = result->last->extent;
     const char *inside =
         shown_text(script, (struct span){start, (size_t)(last.start + last.length - start)});
-    FAIL(script, result,
-         "square brackets make one move that leaves all those heaps. For one move each, drop "
-         "them: %s. For the one move, write split(%s)",
-         inside, inside);
+    slip_fail(script, result->word,
+              "square brackets make one move that leaves all those heaps. For one move each, drop "
+              "them: %s. For the one move, write split(%s)",
+              inside, inside);
 }
 
 /* The names of a polynomial, and a residue for each. */
@@ -141,10 +150,11 @@ static void refuse_rounded_bound(const struct script *script, const struct phras
         exact = work_format(work, "write %s %s %s", division == left ? dividend : product, sign,
                             division == left ? product : dividend);
     }
-    FAIL(script, division,
-         "/ rounds down, which changes what %s means here. To compare with the exact fraction, "
-         "%s. To round down, write %s//%s",
-         sign, exact, dividend, divisor);
+    slip_fail(
+        script, division->word,
+        "/ rounds down, which changes what %s means here. To compare with the exact fraction, "
+        "%s. To round down, write %s//%s",
+        sign, exact, dividend, divisor);
 }
 
 static void refuse_rounded_bounds(const struct script *script, const struct phrase *chain)
@@ -164,10 +174,11 @@ static bool is_plain_one(const struct phrase *phrase)
 static void refuse_power_for_xor(const struct script *script, const struct phrase *power)
 {
     if (power->word.length == 1 && (is_plain_one(power->first) || is_plain_one(power->last)))
-        FAIL(script, power,
-             "^ is a power, and a power with a plain 1 is seldom meant. For xor, write xor(a, b), "
-             "as in xor(k&1, 1). For the power, write %s**%s",
-             shown(script, power->first), shown(script, power->last));
+        slip_fail(
+            script, power->word,
+            "^ is a power, and a power with a plain 1 is seldom meant. For xor, write xor(a, b), "
+            "as in xor(k&1, 1). For the power, write %s**%s",
+            shown(script, power->first), shown(script, power->last));
 }
 
 static void refuse_constant_operand(const struct script *script, const struct phrase *logic)
@@ -177,11 +188,12 @@ static void refuse_constant_operand(const struct script *script, const struct ph
         if (!phrase_is_plain_number(operand) && !is_literal)
             continue;
         const char *text = shown(script, operand);
-        FAIL(script, operand,
-             "as an operand of '%s', %s is a truth value that never changes. To compare with it, "
-             "write k == %s, or test several at once, as in k in [1, 3, 4]. If the constant is "
-             "meant, put a number in round brackets, as in (1)",
-             shown_text(script, logic->word), text, text);
+        slip_fail(
+            script, operand->word,
+            "as an operand of '%s', %s is a truth value that never changes. To compare with it, "
+            "write k == %s, or test several at once, as in k in [1, 3, 4]. If the constant is "
+            "meant, put a number in round brackets, as in (1)",
+            shown_text(script, logic->word), text, text);
     }
 }
 
@@ -229,22 +241,24 @@ static void refuse_backward_range(const struct script *script, const struct phra
         return;
     const char *low = shown(script, falls ? from : to);
     const char *high = shown(script, falls ? to : from);
-    FAIL(script, range,
-         "this range is empty, since its ends are in the wrong order. Write %s..%s, or %s..%s by "
-         "-1 to count down. If it is meant to be empty, put the numbers in round brackets, as in "
-         "3..(1)",
-         low, high, high, low);
+    slip_fail(
+        script, range->word,
+        "this range is empty, since its ends are in the wrong order. Write %s..%s, or %s..%s by "
+        "-1 to count down. If it is meant to be empty, put the numbers in round brackets, as in "
+        "3..(1)",
+        low, high, high, low);
 }
 
 static void refuse_range_slips(const struct script *script, const struct phrase *range)
 {
     for (const struct phrase *end = range->first; end != range->last; end = end->next)
         if (is_bare_truth(end))
-            FAIL(script, end,
-                 "the range takes all of %s as one of its numbers, and that is 0 or 1. Put a "
-                 "condition after 'if', as in for k in 1..3 if n > 1. If the 0 or 1 is meant, put "
-                 "it in round brackets, as in 0..(n > 1)",
-                 shown(script, end));
+            slip_fail(
+                script, end->word,
+                "the range takes all of %s as one of its numbers, and that is 0 or 1. Put a "
+                "condition after 'if', as in for k in 1..3 if n > 1. If the 0 or 1 is meant, put "
+                "it in round brackets, as in 0..(n > 1)",
+                shown(script, end));
     refuse_backward_range(script, range);
 }
 

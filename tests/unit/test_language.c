@@ -131,16 +131,22 @@ WORK_TEST(a_fault_names_its_state)
     }
 }
 
-static void assert_all_refused(const struct example *examples, size_t count)
+static void read_subject_as_rule(struct work *work, void *argument UNUSED)
+{
+    language_read_rule(work, span_of(work_format(work, "rule(%s)", subject)));
+}
+
+static void assert_all_refused(struct work *work, const struct example *examples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *reply = ask("moves all=yes rule(%s) none", examples[i].text);
-        if (strncmp(reply, "err syntax ", 11) != 0 || !strstr(reply, examples[i].expected))
-            fail_msg("%s gives %s", examples[i].text, reply);
+        subject = examples[i].text;
+        note_outcome(work, read_subject_as_rule);
+        if (strncmp(outcome, "syntax: ", 8) != 0 || !strstr(outcome, examples[i].expected))
+            fail_msg("%s gives %s", subject, outcome);
     }
 }
 
-TEST(a_slip_is_refused_with_both_meanings)
+WORK_TEST(a_slip_is_refused_with_both_meanings)
 {
     static const struct example slips[] = {
         {"n -> [n-k for k in 1..3]",
@@ -175,10 +181,10 @@ TEST(a_slip_is_refused_with_both_meanings)
         {"n -> n-k for k in 1..3 by -1", "wrong order"},
         {"n -> n-1 if n in 9..2", "wrong order"},
     };
-    assert_all_refused(slips, COUNT(slips));
+    assert_all_refused(work, slips, COUNT(slips));
 }
 
-TEST(what_only_looks_like_a_slip_is_answered)
+WORK_TEST(what_only_looks_like_a_slip_is_read)
 {
     static const char *const moves[] = {
         "split(n-k for k in 1..3)",
@@ -196,13 +202,13 @@ TEST(what_only_looks_like_a_slip_is_answered)
         "n-k for k in 3..(0); k for k in n-1..n-(3); n-k for k in 3..1 by -1; n-k for k in 2..2",
     };
     for (size_t i = 0; i < COUNT(moves); i++) {
-        const char *reply = ask("classify rule(n -> %s) 5", moves[i]);
-        if (strncmp(reply, "ok ", 3) != 0)
-            fail_msg("%s gives %s", moves[i], reply);
+        subject = work_format(work, "n -> %s", moves[i]);
+        note_outcome(work, read_subject_as_rule);
+        assert_string_equal(outcome, "");
     }
 }
 
-TEST(a_habit_from_elsewhere_gets_a_hint)
+WORK_TEST(a_habit_from_elsewhere_gets_a_hint)
 {
     static const struct example habits[] = {
         {"n -> n-k for k in 1..3 where k != 2", "a condition is written with if"},
@@ -222,7 +228,7 @@ TEST(a_habit_from_elsewhere_gets_a_hint)
         {"string s -> s[1:] if s[0] == 1", "a number does not go with a string"},
         {"array h -> h[1:]", "only list, multiset or string"},
     };
-    assert_all_refused(habits, COUNT(habits));
+    assert_all_refused(work, habits, COUNT(habits));
 }
 
 static bool note_move(void *context, struct value result)
@@ -259,7 +265,7 @@ int main(void)
         cmocka_unit_test(our_own_functions_and_loops),
         cmocka_unit_test(a_fault_names_its_state),
         cmocka_unit_test(a_slip_is_refused_with_both_meanings),
-        cmocka_unit_test(what_only_looks_like_a_slip_is_answered),
+        cmocka_unit_test(what_only_looks_like_a_slip_is_read),
         cmocka_unit_test(a_habit_from_elsewhere_gets_a_hint),
         cmocka_unit_test(moves_come_in_order_sorted_and_without_negative_numbers),
     };

@@ -1,345 +1,215 @@
-/* Runs the clauses of moves and comprehensions: loops in blocks, filters, and their results. */
+/*
+ * Runs the clauses of moves and comprehensions with the scalar evaluator. A long loop is first
+ * narrowed (ranges.c), and its turns then go to the vector evaluator in blocks (blocks.c).
+ */
 #include "rule/program.h"
 
 #include <sys/param.h>
 
 enum {
-    MOVES_PER_INTERVAL = 4,
-    STEPS_PER_CLAUSE = 8,
-    STEPS_PER_MOVE = 40, /* that are allowed on average: a usual move takes from 1 to 30 */
+    FEWEST_LANES = 12, /* the scalar evaluator is quicker for a shorter loop */
+    FIRST_LANES = 32,  /* in a loop that may well end early; each later block is twice as long */
+    STEPS_PER_LOOP = 6,
 };
 
-/* A `for` that is being run. */
-struct rule_loop {
-    const struct rule_node *node;
-    size_t slot;
-    struct rule_column range; /* with a step of 0, its first is a list */
-};
+#define INLINE static inline __attribute__((always_inline))
 
-/* A move may be a long computation, and an interval one that no window can slide to. */
-static void watch_steps(const struct rule_machine *machine)
+static bool leave_pieces(struct rule_machine *machine, const struct rule_node *node)
 {
-    if ((work_steps(machine->work) - machine->first_step) / STEPS_PER_MOVE > machine->most_moves)
-        rule_fail_budget(machine->work, machine->most_moves, "moves' worth of arithmetic");
+    int64_t words[RULE_MOST_COLUMNS];
+    size_t count = 0;
+    for (const struct rule_node *word = node->a; word; word = word->next)
+        words[count++] = rule_evaluate(machine, word);
+    const int64_t copies = node->b ? rule_evaluate(machine, node->b) : 1;
+    return rule_add_move(machine, words, (size_t)node->number, copies);
 }
 
-/* for a, b in pairs */
-static void unpack(struct rule_machine *machine, const struct rule_node *loop, const int64_t *items)
+/* The word of a field that is a sequence. */
+static int64_t word_of(struct rule_machine *machine, enum field_kind kind, int64_t list)
 {
-    for (size_t lane = 0; lane < machine->lanes; lane++)
-        if (rule_list_length(items[lane]) != loop->b)
-            rule_fail(machine, ERROR_INVALID, "gives %u names to a list of %zu", loop->b,
-                      rule_list_length(items[lane]));
-    for (size_t i = 0; i < loop->b; i++) {
-        int64_t *out = rule_buffer(machine, (size_t)loop->number + i);
-        for (size_t lane = 0; lane < machine->lanes; lane++)
-            out[lane] = rule_list_items(machine, items[lane])[i];
-        rule_assign(machine, (size_t)loop->number + i, (struct rule_column){.items = out});
+    const size_t length = rule_list_length(list);
+    int64_t *items = rule_extend(machine, &machine->pending, length);
+    if (!items)
+        return 0;
+    memcpy(items, rule_list_items(machine, list), length * sizeof *items);
+    machine->pending.count -= length;
+    if (kind == FIELD_MULTISET)
+        rule_sort_numbers(machine->work, items, length);
+    return rule_intern(&machine->interner, items, length);
+}
+
+static bool leave_list(struct rule_machine *machine, const struct rule_node *node)
+{
+    const struct rule_program *program = machine->program;
+    const int64_t states = rule_evaluate(machine, node->a);
+    const int64_t copies = node->b ? rule_evaluate(machine, node->b) : 1;
+    const size_t pieces = rule_list_length(states);
+    int64_t *words = rule_extend(machine, &machine->lists, pieces * program->width);
+    if (machine->is_halted)
+        return false;
+    work_charge(machine->work, 2 * pieces * program->width);
+    for (size_t piece = 0; piece < pieces; piece++) {
+        const int64_t *fields = rule_list_items(machine, states) + piece;
+        if (program->width > 1)
+            fields = rule_list_items(machine, *fields);
+        for (size_t i = 0; i < program->width; i++)
+            words[piece * program->width + i] =
+                program->kinds[i] == FIELD_NUMBER ? fields[i]
+                                                  : word_of(machine, program->kinds[i], fields[i]);
     }
+    return rule_add_move(machine, words, pieces, copies);
 }
 
-static void set_variables(struct rule_machine *machine, const struct rule_loop *loop,
-                          uint64_t first)
+INLINE bool yield(struct rule_machine *machine, const struct rule_node *node)
 {
-    const size_t variable = (size_t)loop->node->number;
-    struct rule_column column = loop->range;
-    if (column.step == 0)
-        column.items = rule_list_items(machine, column.first);
-    column = rule_column_from(column, first);
-    if (loop->node->b > 1 && column.items)
-        unpack(machine, loop->node, column.items);
-    else
-        rule_assign(machine, variable, column);
+    const int64_t item = rule_evaluate(machine, node->a);
+    int64_t *place = rule_extend(machine, &machine->pending, 1);
+    if (place)
+        *place = item;
+    rule_keep_lists(machine, (size_t)node->number, node->variable);
+    return true;
 }
 
-/* Runs some turns of a loop. If that spoils the block, it has had no effect. */
-static bool try_block(struct rule_machine *machine, const struct rule_loop *loop, uint64_t first,
-                      uint64_t lanes)
-{
-    machine->lanes = lanes;
-    machine->first_variable = (size_t)loop->node->number;
-    set_variables(machine, loop, first);
-    rule_run_clauses(machine, loop->node->c, loop->slot);
-    const bool is_sound = !machine->spoilt;
-    machine->lanes = 1;
-    machine->spoilt = machine->is_whole = false;
-    return is_sound;
-}
+static bool run_loop(struct rule_machine *machine, const struct rule_node *node);
 
-/* Halves a spoilt block until its lanes agree on what to skip, or one lane has a true fault. */
-static void run_block(struct rule_machine *machine, const struct rule_loop *loop, uint64_t first,
-                      uint64_t lanes)
+INLINE bool run_clauses(struct rule_machine *machine, const struct rule_node *clause)
 {
-    if (machine->stopped || try_block(machine, loop, first, lanes))
-        return;
-    run_block(machine, loop, first, lanes / 2);
-    run_block(machine, loop, first + lanes / 2, lanes - lanes / 2);
-}
-
-/* Sets the loop's range, and says how many turns it has. */
-static uint64_t open_loop(struct rule_machine *machine, struct rule_loop *loop)
-{
-    const struct rule_node *source = &machine->program->nodes[loop->node->a];
-    if (source->kind != NODE_RANGE) {
-        loop->range.first = rule_evaluate_one(machine, loop->node->a, loop->slot);
-        return rule_list_length(loop->range.first);
+    for (;; clause = clause->next) {
+        work_charge(machine->work, clause->steps);
+        if (clause->kind == NODE_IF) {
+            if ((rule_evaluate(machine, clause->a) == 0) != (clause->op == OP_EQUAL))
+                return true;
+        } else if (clause->kind == NODE_LET) {
+            machine->variables[clause->variable] = rule_evaluate(machine, clause->a);
+        } else {
+            break;
+        }
     }
-    const int64_t from = loop->range.first = rule_evaluate_one(machine, source->a, loop->slot);
-    const int64_t to = rule_evaluate_one(machine, source->b, loop->slot);
-    const int64_t step = loop->range.step = rule_evaluate_one(machine, source->c, loop->slot);
+    if (clause->kind == NODE_YIELD)
+        return yield(machine, clause);
+    if (clause->kind == NODE_PIECES)
+        return leave_pieces(machine, clause);
+    if (clause->kind == NODE_LEAVE)
+        return leave_list(machine, clause);
+    return clause->kind != NODE_FOUND && run_loop(machine, clause);
+}
+
+bool rule_run_clauses(struct rule_machine *machine, const struct rule_node *clause)
+{
+    return run_clauses(machine, clause) && !machine->is_halted;
+}
+
+bool rule_can_unpack(struct rule_machine *machine, const struct rule_node *loop, int64_t item)
+{
+    return rule_list_length(item) == (size_t)loop->number ||
+           rule_fault(machine, ERROR_INVALID, "gives %zu names to a list of %zu",
+                      (size_t)loop->number, rule_list_length(item));
+}
+
+static enum rule_flow run_turns(struct rule_machine *machine, const struct rule_loop *loop,
+                                uint64_t first, uint64_t count)
+{
+    const struct rule_node *node = loop->node;
+    int64_t *variables = machine->variables + node->variable;
+    const struct rule_frame *frame = &machine->frames[node->variable];
+    for (uint64_t turn = first; turn < first + count; turn++) {
+        const int64_t item = node->kind == NODE_EACH ? rule_list_items(machine, loop->list)[turn]
+                                                     : rule_column_at(loop->range, turn);
+        *variables = item;
+        if (node->number > 1) {
+            if (!rule_can_unpack(machine, node, item))
+                return FLOW_STOP;
+            memcpy(variables, rule_list_items(machine, item), (size_t)node->number * sizeof item);
+        }
+        if (loop->condition) {
+            work_charge(machine->work, loop->condition->steps);
+            if (!rule_evaluate(machine, loop->condition))
+                return FLOW_BREAK;
+        }
+        if (!run_clauses(machine, node->next) || machine->is_halted)
+            return FLOW_STOP;
+        machine->lists.count = frame->kept;
+    }
+    return FLOW_ON;
+}
+
+uint64_t rule_count_turns(struct rule_machine *machine, int64_t from, int64_t to, int64_t step)
+{
     if (step == 0)
-        rule_fail(machine, ERROR_INVALID, "has a range with the step 0");
+        return (uint64_t)rule_fault(machine, ERROR_INVALID, "has a range with the step 0");
     if (step > 0 ? to < from : from < to)
         return 0;
-    const uint64_t distance = (uint64_t)to - (uint64_t)from;
-    const uint64_t steps = step > 0 ? distance / (uint64_t)step : -distance / -(uint64_t)step;
+    uint64_t steps = (uint64_t)to - (uint64_t)from;
+    if (step != 1)
+        steps = step > 0 ? steps / (uint64_t)step : -steps / -(uint64_t)step;
     if (steps == UINT64_MAX)
-        rule_fail(machine, ERROR_LIMIT, "has a range of 2^64 numbers");
+        return (uint64_t)rule_fault(machine, ERROR_LIMIT, "has a range of 2^64 numbers");
     return steps + 1;
 }
 
-/*
- * A range is first tried whole. If its results are progressions, they are found at no cost for
- * each lane, and they pay for their own moves.
- */
-static void run_loop(struct rule_machine *machine, const struct rule_node *node, size_t slot)
+static struct rule_loop open_loop(struct rule_machine *machine, const struct rule_node *node)
 {
-    struct rule_loop loop = {.node = node, .slot = slot};
-    const uint64_t turns = open_loop(machine, &loop);
-    const uint64_t most = machine->program->nodes[node->c].one_lane ? 1 : RULE_BLOCK;
-    machine->loops++;
-    machine->is_whole = most > 1 && turns > 1 && loop.range.step != 0;
-    if (!machine->is_whole || !try_block(machine, &loop, 0, turns)) {
-        rule_spend(machine, turns);
-        for (uint64_t first = 0; first < turns && !machine->stopped; first += most) {
-            const size_t lists = machine->lists.count;
-            run_block(machine, &loop, first, MIN(most, turns - first));
-            if (!node->yields_lists)
-                machine->lists.count = lists;
-        }
+    struct rule_loop loop = {.node = node, .condition = node->d};
+    if (node->kind == NODE_EACH) {
+        loop.list = rule_evaluate(machine, node->a);
+        loop.turns = rule_list_length(loop.list);
+        return loop;
     }
-    machine->loops--;
+    loop.range.first = rule_evaluate(machine, node->a);
+    int64_t to = node->b ? rule_evaluate(machine, node->b) : 0;
+    loop.range.step = rule_evaluate(machine, node->c);
+    loop.is_endless = !node->b;
+    if (loop.is_endless)
+        to = loop.range.step > 0 ? INT64_MAX : INT64_MIN;
+    loop.turns = rule_count_turns(machine, loop.range.first, to, loop.range.step);
+    return loop;
 }
 
-/* Drops the lanes that do not pass, and says whether any is left. */
-static bool compact(struct rule_machine *machine, struct rule_mask mask, size_t variables,
-                    size_t slot)
+/* Whether the vector evaluator can do at least the first thing in each turn. */
+static bool suits_blocks(const struct rule_loop *loop)
 {
-    const size_t lanes = machine->lanes;
-    int64_t *chosen = rule_buffer(machine, slot);
-    size_t kept = 0;
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < lanes; lane++) {
-        chosen[kept] = (int64_t)lane;
-        kept += rule_mask_passes(mask, lane);
-    }
-    for (size_t i = machine->first_variable; i < variables && kept < lanes; i++) {
-        const struct rule_column old = machine->variables[i];
-        if (rule_column_is_uniform(old))
-            continue;
-        int64_t *out = rule_buffer(machine, i);
-        for (size_t lane = 0; old.items && lane < kept; lane++)
-            out[lane] = old.items[chosen[lane]];
-        for (size_t lane = 0; !old.items && lane < kept; lane++)
-            out[lane] = rule_column_at(old, (uint64_t)chosen[lane]);
-        machine->variables[i] = (struct rule_column){.items = out};
-    }
-    machine->lanes = kept;
-    return kept > 0;
-}
-
-static void yield(struct rule_machine *machine, const struct rule_node *node, size_t slot)
-{
-    const struct rule_column item = rule_evaluate(machine, node->a, slot);
-    if (machine->spoilt)
-        return;
-    rule_spend(machine, machine->is_whole ? machine->lanes : 0);
-    rule_add_pending(machine, item, machine->lanes);
-}
-
-static void reserve_columns(struct rule_machine *machine, size_t count)
-{
-    if (count > machine->column_capacity)
-        machine->columns = work_grow(machine->work, machine->columns, &machine->column_capacity,
-                                     count, sizeof *machine->columns);
-}
-
-/* Fills machine->columns from the states of a NODE_LIST, and says how many there are. */
-static size_t evaluate_pieces(struct rule_machine *machine, const struct rule_node *list,
-                              size_t slot)
-{
-    const struct rule_node *nodes = machine->program->nodes;
-    const size_t width = machine->program->width;
-    reserve_columns(machine, (size_t)list->number * width);
-    size_t count = 0;
-    for (uint32_t piece = list->a; piece; piece = nodes[piece].next) {
-        uint32_t number = width > 1 ? nodes[piece].a : piece;
-        for (size_t i = 0; i < width; i++, count++, number = nodes[number].next)
-            machine->columns[count] = rule_evaluate(machine, number, slot + count);
-    }
-    return (size_t)list->number;
-}
-
-/* The same from a list that has been made. */
-static size_t spread_pieces(struct rule_machine *machine, int64_t list)
-{
-    const size_t width = machine->program->width;
-    const size_t pieces = rule_list_length(list);
-    rule_spend(machine, pieces);
-    work_charge(machine->work, 2 * pieces * width);
-    reserve_columns(machine, pieces * width);
-    for (size_t piece = 0; piece < pieces; piece++) {
-        const int64_t *state = rule_list_items(machine, list) + piece;
-        if (width > 1)
-            state = rule_list_items(machine, *state);
-        for (size_t i = 0; i < width; i++)
-            machine->columns[piece * width + i] = (struct rule_column){.first = state[i]};
-    }
-    return pieces;
-}
-
-/* Cuts an interval down to the heaps that exist, and says how many they are. */
-static uint64_t drop_negatives(struct rule_column *heaps, uint64_t lanes)
-{
-    const int64_t last = rule_column_at(*heaps, lanes - 1);
-    const int64_t low = MAX(MIN(heaps->first, last), 0);
-    const int64_t high = MAX(heaps->first, last);
-    heaps->first = heaps->step > 0 ? low : high;
-    return high < 0 ? 0 : (uint64_t)(high - low) + 1;
-}
-
-/* Hands over the lanes in hand, in batches of a size that the sink can bear. */
-static void hand_over(struct rule_machine *machine, struct rule_batch *batch)
-{
-    const size_t columns = batch->pieces * machine->program->width;
-    uint64_t left = machine->lanes;
-    if (machine->is_whole) {
-        const bool is_interval = machine->loops == 1 && columns == 1 && batch->copies == 1 &&
-                                 (batch->columns->step == 1 || batch->columns->step == -1);
-        if (is_interval)
-            left = drop_negatives(machine->columns, left);
-        rule_spend(machine, is_interval ? MOVES_PER_INTERVAL : left);
-        batch->is_interval = is_interval && machine->sink->takes_intervals;
-    }
-    while (left > 0 && !machine->stopped) {
-        batch->lanes = batch->is_interval ? left : MIN(left, RULE_BLOCK);
-        machine->stopped = !machine->sink->take(machine->sink, batch);
-        watch_steps(machine);
-        left -= batch->lanes;
-        for (size_t i = 0; left > 0 && i < columns; i++)
-            machine->columns[i] = rule_column_from(machine->columns[i], batch->lanes);
-    }
-}
-
-static void leave(struct rule_machine *machine, const struct rule_node *node, struct rule_mask mask,
-                  size_t slot)
-{
-    const size_t pieces = node->kind == NODE_PIECES
-                              ? evaluate_pieces(machine, &machine->program->nodes[node->a], slot)
-                              : spread_pieces(machine, rule_evaluate_one(machine, node->a, slot));
-    const int64_t copies =
-        node->b ? rule_evaluate_one(machine, node->b, slot + pieces * machine->program->width) : 1;
-    if (!machine->spoilt)
-        hand_over(machine, &(struct rule_batch){.columns = machine->columns,
-                                                .pieces = copies > 0 ? pieces : 0,
-                                                .copies = (uint64_t)MAX(copies, 1),
-                                                .mask = mask});
-}
-
-/*
- * Says whether any lane goes on to the next clause. A linear result is rather found here for all
- * the lanes, and handed over with the mask, since progressions then stay progressions.
- */
-static bool filter(struct rule_machine *machine, const struct rule_node *node, size_t slot)
-{
-    const bool wants_zero = node->op == OP_EQUAL;
-    if (machine->lanes == 1)
-        return (rule_evaluate_one(machine, node->a, slot) == 0) == wants_zero;
-    struct rule_column test = rule_evaluate(machine, node->a, slot);
-    if (rule_column_is_uniform(test))
-        return (test.first == 0) == wants_zero;
-    int64_t *items = rule_buffer(machine, slot);
-    if (!items)
+    const struct rule_node *body = loop->node->next;
+    if (loop->turns < FEWEST_LANES || (loop->condition && loop->condition->is_scalar))
         return false;
-    for (size_t lane = 0; !test.items && lane < machine->lanes; lane++)
-        items[lane] = rule_column_at(test, lane);
-    const struct rule_mask mask = {test.items ? test.items : items, wants_zero};
-    const struct rule_node *next = &machine->program->nodes[node->c];
-    if (next->kind != NODE_PIECES || next->cost != COST_LINEAR)
-        return compact(machine, mask, (size_t)node->number, slot + 1);
-    leave(machine, next, mask, slot + 1);
-    return false;
+    return !body->is_scalar && body->kind >= NODE_IF && body->kind <= NODE_PIECES;
 }
 
-void rule_run_clauses(struct rule_machine *machine, uint32_t node, size_t slot)
+static enum rule_flow run_blocks(struct rule_machine *machine, const struct rule_loop *loop)
 {
-    const struct rule_node *nodes = machine->program->nodes;
-    watch_steps(machine);
-    for (const struct rule_node *clause = &nodes[node]; !machine->spoilt;
-         clause = &nodes[clause->c]) {
-        work_charge(machine->work, STEPS_PER_CLAUSE);
-        switch (clause->kind) {
-        case NODE_LET:
-            rule_assign(machine, (size_t)clause->number, rule_evaluate(machine, clause->a, slot));
-            break;
-        case NODE_IF:
-            if (!filter(machine, clause, slot))
-                return;
-            break;
-        case NODE_FOR:
-            run_loop(machine, clause, slot);
-            return;
-        case NODE_YIELD:
-            yield(machine, clause, slot);
-            return;
-        default:
-            leave(machine, clause, (struct rule_mask){0}, slot);
-            return;
-        }
+    const struct rule_node *last = loop->node;
+    while (last->next)
+        last = last->next;
+    const bool may_end_early = loop->condition || last->kind == NODE_FOUND ||
+                               (last->kind != NODE_YIELD && machine->sink->stops_early);
+    uint64_t most = may_end_early ? FIRST_LANES : RULE_BLOCK;
+    enum rule_flow flow = FLOW_ON;
+    for (uint64_t done = 0; done < loop->turns && flow == FLOW_ON;) {
+        const uint64_t lanes = MIN(most, loop->turns - done);
+        flow = rule_run_block(machine, loop, done, lanes);
+        if (flow == FLOW_AGAIN)
+            flow = run_turns(machine, loop, done, lanes);
+        done += lanes;
+        most = MIN(2 * most, RULE_BLOCK);
     }
+    return flow;
 }
 
-/* Returns the first buffer that is no variable's. */
-static size_t begin(struct rule_machine *machine, const int64_t *state)
+static bool run_loop(struct rule_machine *machine, const struct rule_node *node)
 {
-    const size_t count = machine->program->variable_count;
-    if (count > machine->variable_capacity)
-        machine->variables =
-            work_grow(machine->work, machine->variables, &machine->variable_capacity, count,
-                      sizeof *machine->variables);
-    for (size_t i = 0; state && i < machine->program->width; i++)
-        machine->variables[i] = (struct rule_column){.first = state[i]};
-    machine->state = state;
-    machine->lanes = 1;
-    machine->stopped = false;
-    return count;
-}
-
-void rule_run_moves(struct rule_machine *machine, const int64_t *state, struct rule_sink *sink)
-{
-    const struct rule_program *program = machine->program;
-    const size_t slot = begin(machine, state);
-    machine->sink = sink;
-    for (uint32_t node = program->moves; node && !machine->stopped;
-         node = program->nodes[node].next) {
-        machine->lists.count = 0;
-        rule_spend(machine, 1);
-        rule_run_clauses(machine, node, slot);
-    }
-}
-
-void rule_run_defaults(struct rule_machine *machine, int64_t *state, size_t given)
-{
-    for (size_t i = given; i < machine->program->width; i++) {
-        state[i] = -1; /* where a message stops */
-        machine->lists.count = 0;
-        const int64_t number =
-            rule_evaluate_one(machine, machine->program->defaults[i], begin(machine, state));
-        state[i] = MAX(number, 0);
-    }
-}
-
-int64_t rule_run_constant(struct rule_machine *machine, uint32_t node)
-{
-    return rule_evaluate_one(machine, node, begin(machine, NULL));
+    work_charge(machine->work, STEPS_PER_LOOP);
+    struct rule_loop loop = open_loop(machine, node);
+    if (loop.turns > RULE_BLOCK && !machine->is_speculating)
+        rule_flush(machine); /* the sink may want no more */
+    if (machine->is_halted)
+        return false;
+    rule_enter_loop(machine, node->variable);
+    const bool is_long = loop.turns >= FEWEST_LANES && machine->columns;
+    if (is_long && node->kind == NODE_RANGE)
+        rule_narrow(machine, &loop);
+    const enum rule_flow flow = is_long && suits_blocks(&loop)
+                                    ? run_blocks(machine, &loop)
+                                    : run_turns(machine, &loop, 0, loop.turns);
+    if (flow == FLOW_ON && loop.is_endless)
+        rule_operator_fault(machine, OP_ADD, FAULT_OVERFLOW);
+    return flow != FLOW_STOP && !machine->is_halted;
 }

@@ -1,513 +1,565 @@
-/* Turns a rule's tree into a program: resolves its names, checks its shapes, makes its constants.
+/*
+ * Turns a checked tree into the nodes of a program. This is a code generator: it refuses nothing.
+ *
+ * It writes each node in the form that the machine runs fastest. `if a and b` becomes two filters.
+ * A result whose states are written out becomes one expression for each word, so that no list is
+ * made. An expression that does not change in a loop is hoisted: it is cached when it is first
+ * needed, and not before the loop, where it might fault although the rule never reaches it.
  */
 #include "rule/program.h"
 
-#include "base/quote.h"
-#include "base/suggest.h"
+#include <sys/param.h>
+
+#include "math/interner.h"
 #include "model/game.h"
 
 enum {
-    MOST_NAMES = 10000,
+    STEPS_TO_COMPILE = 60, /* a node */
+    STEPS_PER_NODE = 1,
+    STEPS_PER_LIST = 8,
+    STEPS_PER_SEARCH = 6,
+    LEAST_HOISTED_STEPS = 4, /* a single cheap operator is as quick as its cache */
+    MOST_CONSTANTS = 1 << 30,
 };
 
-/* So many lists around a number or a tuple. */
-struct rule_shape {
-    size_t lists;
-    size_t tuple; /* its length, or 0 for a number */
-    bool is_open; /* the innermost list is empty, so its items may have any shape */
+#define NOT_WRITTEN  SIZE_MAX
+#define PAST_64_BITS (-1) /* in place of a constant list */
+
+struct compiler {
+    struct work *work;
+    const struct rule_tree *tree;
+    struct rule_node **nodes; /* by serial number */
+    size_t node_count;
+    size_t node_capacity;
+    struct rule_numbers constants;
+    struct interner known_lists; /* the constant lists by address, since they are shared */
+    struct rule_numbers placed;  /* for each of those, the list in `constants` */
+    size_t hoisted_count;
+    bool may_split;
+    uint64_t loops; /* a bit for the first variable of each loop around the node in hand */
+    size_t scope;   /* the first variable that is free there */
 };
 
-static const struct rule_shape a_number = {0};
-
-/* A compiled expression. */
-struct rule_term {
-    uint32_t node;
-    struct rule_shape shape;
-};
-
-struct rule_name {
-    struct span word;
-    struct rule_shape shape;
-    enum rule_node_kind kind; /* NODE_CONSTANT or NODE_VARIABLE */
-    int64_t number;
-};
-
-struct rule_compiler {
-    const struct rule_source *source;
-    struct rule_draft draft;
-    struct rule_machine machine; /* its lists become the program's constants */
-    struct rule_name *names;     /* those in scope, the innermost last */
-    size_t name_count;
-    size_t name_capacity;
-    size_t outer_names; /* the constants and the state, which no other name may hide */
-    size_t variables;   /* in scope */
-};
-
-static const struct rule_function {
-    const char *name;
-    enum rule_node_kind kind; /* NODE_FOLD: of several numbers, or of one list */
-    enum rule_op op;
-} functions[] = {
-    {"min", NODE_FOLD, OP_MIN},
-    {"max", NODE_FOLD, OP_MAX},
-    {"gcd", NODE_FOLD, OP_GCD},
-    {"xor", NODE_FOLD, OP_XOR},
-    {"sum", NODE_FOLD, OP_ADD},
-    {"abs", NODE_OPERATOR, OP_ABS},
-    {"isqrt", NODE_OPERATOR, OP_ISQRT},
-    {"popcount", NODE_OPERATOR, OP_POPCOUNT},
-    {"bit_length", NODE_OPERATOR, OP_BIT_LENGTH},
-    {"is_prime", NODE_IS_PRIME, 0},
-    {"len", NODE_LENGTH, 0},
-    {"divisors", NODE_DIVISORS, 0},
-    {"prime_factors", NODE_PRIME_FACTORS, 0},
-    {"digits", NODE_DIGITS, 0},
-};
-
-#define FAIL(compiler, tree, ...)                                                                  \
-    rule_fail_at((compiler)->source, ERROR_SYNTAX, (tree)->word, __VA_ARGS__)
-
-static const char *shape_name(const struct rule_compiler *compiler, struct rule_shape shape)
+static bool is_tracked(const struct compiler *compiler)
 {
-    struct work *work = compiler->source->work;
-    if (shape.lists > 1)
-        return "a list of lists";
-    if (shape.lists == 0)
-        return shape.tuple ? work_format(work, "a tuple of %zu", shape.tuple) : "a number";
-    if (shape.is_open)
-        return "a list";
-    return shape.tuple ? work_format(work, "a list of tuples of %zu", shape.tuple)
-                       : "a list of numbers";
+    return compiler->tree->variable_count <= RULE_MOST_TRACKED;
 }
 
-/* Whether a value of the first shape may stand where the second is wanted. */
-static bool fits(struct rule_shape shape, struct rule_shape wanted)
+static bool is_constant_from(const struct rule_node *node, int64_t least)
 {
-    if (shape.is_open)
-        return shape.lists <= wanted.lists;
-    return !wanted.is_open && shape.lists == wanted.lists && shape.tuple == wanted.tuple;
+    return node->kind == NODE_CONSTANT && node->number >= least;
 }
 
-static struct rule_shape list_of(struct rule_shape item)
+/* Of the node itself, and not of its operands. */
+static bool may_fail(const struct rule_node *node)
 {
-    item.lists++;
-    return item;
+    if (node->kind != NODE_OPERATOR)
+        return node->kind == NODE_INDEX || (node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST);
+    if (node->op == OP_DIVIDE || node->op == OP_MODULO)
+        return !is_constant_from(node->b, 1);
+    if (node->op == OP_POWER || node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT)
+        return !is_constant_from(node->b, 0);
+    return node->op == OP_ISQRT;
 }
 
-static struct rule_shape item_of(const struct rule_compiler *compiler,
-                                 const struct parse_tree *tree, struct rule_shape shape)
+static uint64_t own_steps(const struct rule_node *node)
 {
-    if (shape.lists > 0)
-        shape.lists--;
-    else if (shape.tuple > 0)
-        shape = a_number;
-    else if (!shape.is_open)
-        FAIL(compiler, tree, "this is a number, where a list is needed, or a range such as 1..n");
-    return shape;
+    if (node->kind == NODE_OPERATOR)
+        return STEPS_PER_NODE + rule_operators[node->op].steps;
+    if (node->kind == NODE_MEMBER || node->kind == NODE_IS_PRIME)
+        return STEPS_PER_SEARCH;
+    if (node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST)
+        return STEPS_PER_LIST;
+    return node->kind <= NODE_VARIABLE ? 0 : 2 * STEPS_PER_NODE;
 }
 
-/* The shape that serves for both. */
-static struct rule_shape unite(const struct rule_compiler *compiler, const struct parse_tree *tree,
-                               struct rule_shape a, struct rule_shape b)
+static bool is_clause(const struct rule_node *node)
 {
-    if (!fits(a, b) && !fits(b, a))
-        FAIL(compiler, tree, "%s does not go with %s: give them one shape", shape_name(compiler, b),
-             shape_name(compiler, a));
-    return fits(a, b) ? b : a;
+    return node->kind >= NODE_RANGE;
 }
 
-static uint32_t add(struct rule_compiler *compiler, struct rule_node node)
+/* Sums up what is known of a node's operands. Clauses charge for themselves as they run. */
+static void analyse(const struct compiler *compiler, struct rule_node *node)
 {
-    return rule_draft_add(&compiler->draft, node);
+    node->evaluate = rule_function_of(node);
+    node->steps = own_steps(node);
+    node->may_fail = may_fail(node);
+    node->is_scalar = node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST;
+    node->uses = node->kind == NODE_VARIABLE && is_tracked(compiler) ? 1ULL << node->variable : 0;
+    const struct rule_node *const operands[] = {node->a, node->b, node->c, node->d};
+    for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {
+        for (const struct rule_node *operand = operands[i]; operand; operand = operand->next) {
+            node->steps += is_clause(operand) ? 0 : operand->steps;
+            node->has_loop |= operand->has_loop || is_clause(operand);
+            node->may_fail |= operand->may_fail;
+            node->is_scalar |= operand->is_scalar;
+            node->uses |= operand->uses;
+        }
+    }
+    if (is_tracked(compiler) && node->a && is_clause(node->a))
+        node->uses &= (1ULL << node->a->variable) - 1;
+    if (node->kind == NODE_HOISTED) {
+        node->steps = own_steps(node);
+        node->is_scalar = false;
+    }
 }
 
-static uint32_t add_constant(struct rule_compiler *compiler, int64_t number)
+static struct rule_node *add(struct compiler *compiler, struct rule_node model)
+{
+    work_charge(compiler->work, STEPS_TO_COMPILE);
+    struct rule_node *node = work_allocate(compiler->work, 1, sizeof *node);
+    *node = model;
+    analyse(compiler, node);
+    node->serial = compiler->node_count++;
+    compiler->nodes = work_grow(compiler->work, compiler->nodes, &compiler->node_capacity,
+                                compiler->node_count, sizeof *compiler->nodes);
+    return compiler->nodes[node->serial] = node;
+}
+
+static struct rule_node *add_operator(struct compiler *compiler, enum rule_op op,
+                                      struct rule_node *a, struct rule_node *b)
+{
+    return add(compiler, (struct rule_node){.kind = NODE_OPERATOR, .op = op, .a = a, .b = b});
+}
+
+static struct rule_node *add_number(struct compiler *compiler, int64_t number)
 {
     return add(compiler, (struct rule_node){.kind = NODE_CONSTANT, .number = number});
 }
 
-static uint32_t add_pair(struct rule_compiler *compiler, enum rule_node_kind kind, enum rule_op op,
-                         uint32_t a, uint32_t b)
+/* Wraps each part of an expression that one of the loops does not change in a NODE_HOISTED. */
+static void hoist(struct compiler *compiler, struct rule_node *node, uint64_t loops)
 {
-    return add(compiler,
-               (struct rule_node){.kind = (uint8_t)kind, .op = (uint8_t)op, .a = a, .b = b});
-}
-
-static struct rule_term add_list_of_one(struct rule_compiler *compiler, struct rule_term item)
-{
-    const struct rule_node list = {.kind = NODE_LIST, .a = item.node, .number = 1};
-    return (struct rule_term){add(compiler, list), list_of(item.shape)};
-}
-
-/* Runs a node now, and drops it with all that were made after the first `kept`. */
-static int64_t run_now(struct rule_compiler *compiler, uint32_t node, size_t kept)
-{
-    const int64_t value = rule_run_constant(&compiler->machine, node);
-    compiler->draft.program.node_count = kept;
-    return value;
-}
-
-static void declare(struct rule_compiler *compiler, struct rule_name name)
-{
-    work_charge(compiler->source->work, compiler->outer_names * (2 + name.word.length));
-    for (size_t i = 0; i < compiler->outer_names; i++)
-        if (span_matches(compiler->names[i].word, name.word))
-            FAIL(compiler, &name,
-                 "the state or a constant has this name already, as letter case is ignored: choose "
-                 "another");
-    if (compiler->name_count == MOST_NAMES)
-        rule_fail_at(compiler->source, ERROR_LIMIT, name.word,
-                     "more than %d names are in use: put the values in a list", MOST_NAMES);
-    compiler->names = work_grow(compiler->source->work, compiler->names, &compiler->name_capacity,
-                                compiler->name_count + 1, sizeof name);
-    compiler->names[compiler->name_count++] = name;
-}
-
-static int64_t new_variable(struct rule_compiler *compiler)
-{
-    if (compiler->variables == compiler->draft.program.variable_count)
-        compiler->draft.program.variable_count++;
-    return (int64_t)compiler->variables++;
-}
-
-static void declare_variable(struct rule_compiler *compiler, const struct parse_tree *name,
-                             struct rule_shape shape)
-{
-    declare(compiler, (struct rule_name){name->word, shape, NODE_VARIABLE, new_variable(compiler)});
-}
-
-static const struct rule_name *find_name(const struct rule_compiler *compiler, struct span word)
-{
-    work_charge(compiler->source->work, compiler->name_count * (2 + word.length));
-    for (size_t i = compiler->name_count; i-- > 0;)
-        if (span_matches(compiler->names[i].word, word))
-            return &compiler->names[i];
-    return NULL;
-}
-
-static struct rule_term compile_name(struct rule_compiler *compiler, const struct parse_tree *tree)
-{
-    const struct rule_name *name = find_name(compiler, tree->word);
-    if (name) {
-        const struct rule_node node = {.kind = (uint8_t)name->kind, .number = name->number};
-        return (struct rule_term){add(compiler, node), name->shape};
+    if (node->kind == NODE_HOISTED || is_clause(node) || node->steps < LEAST_HOISTED_STEPS)
+        return;
+    const int used = node->uses ? 64 - __builtin_clzll(node->uses) : 0;
+    const uint64_t idle = loops >> used << used;
+    struct rule_node *const operands[] = {node->a, node->b, node->c, node->d};
+    for (size_t i = 0; i < sizeof operands / sizeof *operands; i++)
+        for (struct rule_node *operand = operands[i]; operand; operand = operand->next)
+            hoist(compiler, operand, loops & ~idle);
+    if (idle && node->kind != NODE_WORD) {
+        struct rule_node *inner = add(compiler, *node);
+        *node = (struct rule_node){.kind = NODE_HOISTED,
+                                   .a = inner,
+                                   .b = add_number(compiler, (int64_t)compiler->scope),
+                                   .number = (int64_t)compiler->hoisted_count++,
+                                   .variable = (size_t)__builtin_ctzll(idle),
+                                   .next = node->next,
+                                   .is_from_end = node->is_from_end,
+                                   .serial = node->serial};
+        inner->next = NULL;
     }
-    if (compiler->draft.program.width == 0)
-        FAIL(compiler, tree, "a constant can use only the constants before it, and not the state");
-    struct suggestion suggestion = {.word = tree->word};
-    for (const struct rule_name *known = compiler->names;
-         known < compiler->names + compiler->name_count; known++)
-        suggestion_consider(&suggestion, work_format(compiler->source->work, "%.*s",
-                                                     (int)known->word.length, known->word.start));
-    if (tree->word.length > 1 && suggestion.name && suggestion_is_close(&suggestion))
-        FAIL(compiler, tree, "nothing has this name: did you mean %s?",
-             quote(span_of(suggestion.name)).string);
-    FAIL(compiler, tree, "nothing has this name here: give it by for, let or where");
+    analyse(compiler, node);
 }
 
-static struct rule_term compile(struct rule_compiler *compiler, const struct parse_tree *tree);
-
-static uint32_t as_number(const struct rule_compiler *compiler, const struct parse_tree *tree,
-                          struct rule_term term)
+/* Adds room for some numbers, and says where it starts. */
+static size_t extend(const struct compiler *compiler, struct rule_numbers *numbers, size_t more)
 {
-    if (!fits(term.shape, a_number))
-        FAIL(compiler, tree, "this is %s, where a number is needed: use an index, or len()",
-             shape_name(compiler, term.shape));
-    return term.node;
+    if (numbers->count + more > MOST_CONSTANTS)
+        work_fail_memory(compiler->work, SIZE_MAX);
+    work_charge(compiler->work, STEPS_PER_SEARCH * more);
+    numbers->items = work_grow(compiler->work, numbers->items, &numbers->capacity,
+                               numbers->count + more + 1, sizeof *numbers->items);
+    numbers->count += more;
+    return numbers->count - more;
 }
 
-static uint32_t compile_number(struct rule_compiler *compiler, const struct parse_tree *tree)
-{
-    return as_number(compiler, tree, compile(compiler, tree));
-}
+static int64_t place_list(struct compiler *compiler, struct value list);
 
-static struct rule_term number_term(uint32_t node)
+static int64_t copy_list(struct compiler *compiler, struct value list)
 {
-    return (struct rule_term){node, a_number};
-}
-
-static struct rule_term compile_operator(struct rule_compiler *compiler,
-                                         const struct parse_tree *tree)
-{
-    if (tree->op == OP_SUBTRACT && tree->first->kind == TREE_NUMBER &&
-        tree->last->kind == TREE_NUMBER) /* a negative number, so that a list of them is constant */
-        return number_term(add_constant(compiler, tree->first->number - tree->last->number));
-    const struct rule_term a = compile(compiler, tree->first);
-    const struct rule_term b = compile(compiler, tree->last);
-    if (tree->op == OP_ADD && a.shape.lists && b.shape.lists)
-        return (struct rule_term){add_pair(compiler, NODE_JOIN, 0, a.node, b.node),
-                                  unite(compiler, tree, a.shape, b.shape)};
-    if (tree->op == OP_MULTIPLY && (a.shape.lists || b.shape.lists)) {
-        const struct rule_term list = a.shape.lists ? a : b;
-        const uint32_t copies = a.shape.lists ? as_number(compiler, tree->last, b)
-                                              : as_number(compiler, tree->first, a);
-        return (struct rule_term){add_pair(compiler, NODE_REPEAT, 0, list.node, copies),
-                                  list.shape};
+    const size_t place = extend(compiler, &compiler->constants, value_length(list));
+    for (size_t i = 0; i < value_length(list); i++) {
+        const struct value item = list.items[i];
+        const int64_t word = item.items ? place_list(compiler, item) : item.word;
+        if (item.big || (item.items && word == PAST_64_BITS))
+            return PAST_64_BITS;
+        compiler->constants.items[place + i] = word;
     }
-    as_number(compiler, tree->first, a);
-    as_number(compiler, tree->last, b);
-    return number_term(add_pair(compiler, NODE_OPERATOR, tree->op, a.node, b.node));
+    return rule_list_at(place, value_length(list));
 }
 
-/* a < b < c is a < b and b < c, where a variable keeps b. */
-static uint32_t compile_links(struct rule_compiler *compiler, uint32_t left,
-                              const struct parse_tree *link)
+/* Puts a list among the program's constants, unless it is there already. */
+static int64_t place_list(struct compiler *compiler, struct value list)
 {
-    if (!link->next)
-        return add_pair(compiler, NODE_OPERATOR, link->op, left,
-                        compile_number(compiler, link->first));
-    struct rule_node kept = {.kind = NODE_KEEP, .number = new_variable(compiler)};
-    kept.a = compile_number(compiler, link->first);
-    const uint32_t test = add_pair(compiler, NODE_OPERATOR, link->op, left, add(compiler, kept));
-    const struct rule_node again = {.kind = NODE_VARIABLE, .number = kept.number};
-    const uint32_t rest = compile_links(compiler, add(compiler, again), link->next);
-    compiler->variables--;
-    return add_pair(compiler, NODE_OPERATOR, OP_BOTH, test, rest);
-}
-
-/* A result may be a state or a list of states, and so may each side of a choice of results. */
-static struct rule_term compile_choice(struct rule_compiler *compiler,
-                                       const struct parse_tree *tree, bool is_result)
-{
-    if (tree->kind != TREE_CHOICE)
-        return compile(compiler, tree);
-    const uint32_t test = compile_number(compiler, tree->first);
-    struct rule_term yes = compile_choice(compiler, tree->first->next, is_result);
-    struct rule_term no = compile_choice(compiler, tree->last, is_result);
-    if (is_result && !yes.shape.lists != !no.shape.lists) {
-        struct rule_term *state = yes.shape.lists ? &no : &yes;
-        *state = add_list_of_one(compiler, *state);
+    const uint64_t address = (uintptr_t)list.items;
+    const uint32_t key[] = {(uint32_t)address, (uint32_t)(address >> 32), (uint32_t)list.word};
+    const size_t id = interner_add(compiler->work, &compiler->known_lists,
+                                   (struct cell_span){key, sizeof key / sizeof *key});
+    if (id == compiler->placed.count) {
+        extend(compiler, &compiler->placed, 1);
+        const int64_t copy = copy_list(compiler, list);
+        compiler->placed.items[id] = copy;
     }
-    const struct rule_node choice = {.kind = NODE_CHOICE, .a = test, .b = yes.node, .c = no.node};
-    return (struct rule_term){add(compiler, choice), unite(compiler, tree, yes.shape, no.shape)};
+    return compiler->placed.items[id];
 }
 
-static const struct rule_function *find_function(const struct rule_compiler *compiler,
-                                                 const struct parse_tree *call)
+static struct rule_node *compile_constant(struct compiler *compiler, struct value value)
 {
-    const char *all = "";
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
-        if (span_is(call->word, functions[i].name))
-            return &functions[i];
-    if (span_is(call->word, "range"))
-        FAIL(compiler, call, "a range is written 1..n or 1..n by 2, and holds both its ends");
-    if (find_name(compiler, call->word))
-        FAIL(compiler, call, "this is no function: a product is written n*(k), and an item a[k]");
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
-        all = work_format(compiler->source->work, "%s %s", all, functions[i].name);
-    FAIL(compiler, call, "no function has this name: they are%s", all);
+    const int64_t word = value.items ? place_list(compiler, value) : value.word;
+    if (value.big || (value.items && word == PAST_64_BITS))
+        return add(compiler, (struct rule_node){.kind = NODE_OVERFLOW});
+    return add_number(compiler, word);
 }
 
-static struct rule_term compile_call(struct rule_compiler *compiler, const struct parse_tree *tree)
+static struct rule_node *compile_type(struct compiler *compiler, const struct type *type)
 {
-    const struct rule_function *function = find_function(compiler, tree);
-    const struct rule_term first = compile(compiler, tree->first);
-    if (function->kind == NODE_FOLD && tree->count > 1) {
-        uint32_t node = as_number(compiler, tree->first, first);
-        for (const struct parse_tree *later = tree->first->next; later; later = later->next)
-            node = add_pair(compiler, NODE_OPERATOR, function->op, node,
-                            compile_number(compiler, later));
-        return number_term(node);
+    struct rule_node node = {.kind = NODE_TYPE};
+    struct rule_node **link = &node.a;
+    if (type->kind == TYPE_STRING)
+        node.a = compile_type(compiler, &number_type);
+    for (size_t i = 0; type->kind != TYPE_STRING && i < type->count; i++, link = &(*link)->next)
+        *link = compile_type(compiler, type->items[i]);
+    return add(compiler, node);
+}
+
+/* The length of a sequence whose items can each be evaluated alone, or else NOT_WRITTEN. */
+static size_t written_length(const struct expression *sequence)
+{
+    if (sequence->kind == EXPRESSION_CONSTANT)
+        return value_length(sequence->value);
+    if (sequence->kind != EXPRESSION_CHOICE)
+        return sequence->kind == EXPRESSION_ITEMS ? sequence->count : NOT_WRITTEN;
+    const size_t length = written_length(sequence->operands[1]);
+    return length > 0 && length == written_length(sequence->operands[2]) ? length : NOT_WRITTEN;
+}
+
+/* An item of such a sequence. That of `c ? (a, b) : (x, y)` is `c ? a : x`. */
+static const struct expression *written_item(const struct compiler *compiler,
+                                             const struct expression *sequence, size_t index)
+{
+    if (sequence->kind == EXPRESSION_ITEMS)
+        return sequence->operands[index];
+    struct expression *item = work_allocate(compiler->work, 1, sizeof *item);
+    *item = (struct expression){.kind = sequence->kind};
+    if (sequence->kind == EXPRESSION_CONSTANT) {
+        item->value = sequence->value.items[index];
+        return item;
     }
-    if (tree->count > 1)
-        FAIL(compiler, tree, "this function takes one argument, not %zu", tree->count);
-    if (function->kind == NODE_LENGTH)
-        item_of(compiler, tree->first, first.shape);
-    else if (function->kind != NODE_FOLD)
-        as_number(compiler, tree->first, first);
-    else if (!fits(first.shape, list_of(a_number)) && (first.shape.lists || !first.shape.tuple))
-        FAIL(compiler, tree, "this function takes several numbers, or one list of numbers");
-    return (struct rule_term){add_pair(compiler, function->kind, function->op, first.node, 0),
-                              {.lists = function->kind >= NODE_DIVISORS}};
+    const struct expression **operands = work_allocate(compiler->work, 3, sizeof *operands);
+    operands[0] = sequence->operands[0];
+    operands[1] = written_item(compiler, sequence->operands[1], index);
+    operands[2] = written_item(compiler, sequence->operands[2], index);
+    item->operands = operands;
+    item->count = 3;
+    return item;
 }
 
-/* A list or a tuple. One whose items are all constant is made now. */
-static struct rule_term compile_items(struct rule_compiler *compiler, const struct parse_tree *tree)
+static bool is_letter(const struct expression *string)
 {
-    const size_t before = compiler->draft.program.node_count;
-    struct rule_node list = {.kind = NODE_LIST, .number = (int64_t)tree->count};
-    struct rule_shape shape = {.is_open = true};
-    bool is_constant = tree->count > 0;
-    uint32_t last = 0;
-    for (const struct parse_tree *item = tree->first; item; item = item->next) {
-        const struct rule_term term = compile(compiler, item);
-        if (tree->kind == TREE_TUPLE)
-            as_number(compiler, item, term);
-        shape = unite(compiler, item, shape, term.shape);
-        is_constant &= compiler->draft.nodes[term.node].kind == NODE_CONSTANT;
-        *(last ? &compiler->draft.nodes[last].next : &list.a) = term.node;
-        last = term.node;
-    }
-    const uint32_t node = add(compiler, list);
-    return (struct rule_term){
-        is_constant ? add_constant(compiler, run_now(compiler, node, before)) : node,
-        tree->kind == TREE_TUPLE ? (struct rule_shape){.tuple = tree->count} : list_of(shape)};
+    return string->type->kind == TYPE_STRING && written_length(string) == 1;
 }
 
-static struct rule_term compile_index(struct rule_compiler *compiler, const struct parse_tree *tree)
+static struct rule_node *compile(struct compiler *compiler, const struct expression *expression);
+
+static struct rule_node *compile_letter(struct compiler *compiler, const struct expression *string)
 {
-    const struct rule_term list = compile(compiler, tree->first);
-    const struct rule_shape item = item_of(compiler, tree->first, list.shape);
-    const uint32_t index = compile_number(compiler, tree->last);
-    return (struct rule_term){add_pair(compiler, NODE_INDEX, 0, list.node, index), item};
+    return compile(compiler, written_item(compiler, string, 0));
 }
 
-static struct rule_term compile_result(struct rule_compiler *compiler,
-                                       const struct parse_tree *tree)
+/* Appends a clause, whose expressions belong to the loops so far. Returns its link to the next. */
+static struct rule_node **append(struct compiler *compiler, struct rule_node **link,
+                                 struct rule_node clause)
 {
-    const size_t width = compiler->draft.program.width;
-    const struct rule_term result = compile_choice(compiler, tree, true);
-    const struct rule_term list = result.shape.lists ? result : add_list_of_one(compiler, result);
-    const struct rule_shape state = {.tuple = width > 1 ? width : 0};
-    if (!fits(list.shape, list_of(state)))
-        FAIL(compiler, tree, "this result is %s, but a state is %s: write one state, as %s",
-             shape_name(compiler, result.shape), shape_name(compiler, state),
-             width > 1 ? "(a, b), or a sum of states, as [(a, b), (c, d)]"
-                       : "n-1, or a sum of states, as [a, b]");
-    return (struct rule_term){add_pair(compiler, NODE_LEAVE, 0, list.node, 0), list.shape};
+    struct rule_node *const operands[] = {clause.a, clause.b, clause.c};
+    for (size_t i = 0; i < sizeof operands / sizeof *operands; i++)
+        for (struct rule_node *operand = operands[i]; operand; operand = operand->next)
+            hoist(compiler, operand, compiler->loops);
+    clause.variable = compiler->scope;
+    *link = add(compiler, clause);
+    return &(*link)->next;
 }
 
-static struct rule_term compile_yield(struct rule_compiler *compiler, const struct parse_tree *tree)
+static bool is_zero(const struct rule_node *node)
 {
-    const struct rule_term item = compile(compiler, tree);
-    const struct rule_node node = {
-        .kind = NODE_YIELD, .a = item.node, .yields_lists = !fits(item.shape, a_number)};
-    return (struct rule_term){add(compiler, node), list_of(item.shape)};
+    return node->kind == NODE_CONSTANT && node->number == 0;
 }
 
-/* Compiles the source of a `for`, and declares its names. */
-static struct rule_node compile_for(struct rule_compiler *compiler, const struct parse_tree *tree)
+/* Appends the filters that pass where a test has the given truth. */
+static struct rule_node **append_filters(struct compiler *compiler, struct rule_node **link,
+                                         struct rule_node *test, bool truth)
 {
-    const struct parse_tree *source = tree->last;
-    struct rule_node loop = {.kind = NODE_FOR, .b = (uint32_t)tree->count - 1};
-    struct rule_shape item = a_number;
-    if (source->kind == TREE_RANGE) {
-        struct rule_node range = {.kind = NODE_RANGE, .a = compile_number(compiler, source->first)};
-        range.b = compile_number(compiler, source->first->next);
-        range.c = compile_number(compiler, source->last);
-        loop.a = add(compiler, range);
+    if (test->kind == NODE_OPERATOR && test->op == (truth ? OP_BOTH : OP_EITHER))
+        return append_filters(compiler, append_filters(compiler, link, test->a, truth), test->b,
+                              truth);
+    if (test->kind == NODE_OPERATOR && (test->op == OP_EQUAL || test->op == OP_UNEQUAL) &&
+        (is_zero(test->a) || is_zero(test->b)))
+        return append_filters(compiler, link, is_zero(test->a) ? test->b : test->a,
+                              truth == (test->op == OP_UNEQUAL));
+    return append(
+        compiler, link,
+        (struct rule_node){.kind = NODE_IF, .op = truth ? OP_UNEQUAL : OP_EQUAL, .a = test});
+}
+
+static struct rule_node **append_clause(struct compiler *compiler, struct rule_node **link,
+                                        const struct clause *clause)
+{
+    compiler->scope = clause->variable;
+    if (clause->kind == CLAUSE_IF)
+        return append_filters(compiler, link, compile(compiler, clause->condition), true);
+    struct rule_node node = {.kind = NODE_RANGE, .number = (int64_t)clause->count};
+    if (clause->kind == CLAUSE_RANGE) {
+        node.a = compile(compiler, clause->from);
+        node.b = clause->to ? compile(compiler, clause->to) : NULL;
+        node.c = compile(compiler, clause->step);
     } else {
-        const struct rule_term list = compile(compiler, source);
-        loop.a = list.node;
-        item = item_of(compiler, source, list.shape);
+        node.kind = clause->kind == CLAUSE_EACH ? NODE_EACH : NODE_LET;
+        node.a = compile(compiler, clause->value);
     }
-    if (loop.b > 1 && !item.lists && !item.is_open && item.tuple != loop.b)
-        FAIL(compiler, tree, "there are %u names, but each item is %s%s", loop.b,
-             shape_name(compiler, item),
-             item.tuple ? "" : ": index a flat list, as in e[2*i] and e[2*i+1]");
-    loop.number = (int64_t)compiler->variables;
-    for (const struct parse_tree *name = tree->first; name != source; name = name->next)
-        declare_variable(compiler, name, loop.b > 1 ? item_of(compiler, name, item) : item);
-    return loop;
+    struct rule_node **next = append(compiler, link, node);
+    compiler->scope += clause->count;
+    if (clause->kind != CLAUSE_LET && is_tracked(compiler))
+        compiler->loops |= 1ULL << clause->variable;
+    if (clause->kind == CLAUSE_RANGE && clause->condition) {
+        struct rule_node *loop = *link;
+        loop->d = compile(compiler, clause->condition);
+        hoist(compiler, loop->d, compiler->loops);
+        loop->uses |= loop->d->uses;
+    }
+    return next;
 }
 
-typedef struct rule_term head_compiler(struct rule_compiler *, const struct parse_tree *);
-
-/* The clauses from this one on, and last the expression that stands before them all. */
-static struct rule_term compile_clauses(struct rule_compiler *compiler,
-                                        const struct parse_tree *clause,
-                                        const struct parse_tree *head, head_compiler *compile_head)
+static struct rule_node **append_clauses(struct compiler *compiler, struct rule_node **link,
+                                         const struct clause *clause)
 {
-    if (!clause)
-        return compile_head(compiler, head);
-    const size_t names = compiler->name_count;
-    const size_t variables = compiler->variables;
-    struct rule_node node = {.kind = NODE_IF, .op = OP_UNEQUAL, .number = (int64_t)variables};
-    if (clause->kind == TREE_FOR) {
-        node = compile_for(compiler, clause);
-    } else if (clause->kind == TREE_IF) {
-        node.a = compile_number(compiler, clause->first);
-    } else {
-        const struct rule_term value = compile(compiler, clause->first);
-        node.kind = NODE_LET;
-        node.a = value.node;
-        declare_variable(compiler, clause, value.shape);
-    }
-    const struct rule_term rest = compile_clauses(compiler, clause->next, head, compile_head);
-    compiler->name_count = names;
-    compiler->variables = variables;
-    node.c = rest.node;
-    node.yields_lists = compiler->draft.nodes[rest.node].yields_lists;
-    return (struct rule_term){add(compiler, node), rest.shape};
+    for (; clause; clause = clause->next)
+        link = append_clause(compiler, link, clause);
+    return link;
 }
 
-static struct rule_term compile(struct rule_compiler *compiler, const struct parse_tree *tree)
+/* The clauses of a comprehension: to make its list, or to look for an item of the given truth. */
+static struct rule_node *compile_comprehension(struct compiler *compiler,
+                                               const struct expression *list, const bool *truth)
 {
-    switch (tree->kind) {
-    case TREE_NUMBER:
-        return number_term(add_constant(compiler, tree->number));
-    case TREE_NAME:
-        return compile_name(compiler, tree);
-    case TREE_OPERATOR:
-        return compile_operator(compiler, tree);
-    case TREE_CHAIN:
-        return number_term(
-            compile_links(compiler, compile_number(compiler, tree->first), tree->first->next));
-    case TREE_CHOICE:
-        return compile_choice(compiler, tree, false);
-    case TREE_CALL:
-        return compile_call(compiler, tree);
-    case TREE_INDEX:
-        return compile_index(compiler, tree);
-    case TREE_EACH: {
-        const struct rule_term items =
-            compile_clauses(compiler, tree->first->next, tree->first, compile_yield);
-        return (struct rule_term){add_pair(compiler, NODE_COLLECT, 0, items.node, 0), items.shape};
+    const uint64_t loops = compiler->loops;
+    const size_t scope = compiler->scope;
+    struct rule_node *first = NULL;
+    struct rule_node **link = append_clauses(compiler, &first, list->clauses);
+    struct rule_node *item = compile(compiler, list->operands[0]);
+    const bool is_number = list->operands[0]->type->kind == TYPE_NUMBER;
+    if (truth)
+        append(compiler, append_filters(compiler, link, item, *truth),
+               (struct rule_node){.kind = NODE_FOUND});
+    else
+        append(compiler, link,
+               (struct rule_node){.kind = NODE_YIELD,
+                                  .a = item,
+                                  .number = (int64_t)(is_number ? compiler->scope : scope)});
+    compiler->loops = loops;
+    compiler->scope = scope;
+    return first;
+}
+
+/* all(x for ...) is that no x is false. */
+static struct rule_node *compile_exists(struct compiler *compiler, const struct expression *call)
+{
+    const bool is_any = call->kind == EXPRESSION_ANY;
+    struct rule_node *clauses = compile_comprehension(compiler, call->operands[0], &is_any);
+    struct rule_node *exists = add(compiler, (struct rule_node){.kind = NODE_EXISTS, .a = clauses});
+    return is_any ? exists : add_operator(compiler, OP_EQUAL, exists, add_number(compiler, 0));
+}
+
+/* `d` is the type of what it looks for, and `number` says that this is a substring. */
+static struct rule_node *compile_search(struct compiler *compiler, const struct expression *call)
+{
+    const struct expression *item = call->operands[1];
+    const bool is_text = call->operands[0]->type->kind == TYPE_STRING;
+    struct rule_node node = {.kind = NODE_LIST, .function = call->kind};
+    node.number = is_text && item->type->kind == TYPE_STRING && !is_letter(item);
+    node.a = compile(compiler, call->operands[0]);
+    node.b = is_text && is_letter(item) ? compile_letter(compiler, item) : compile(compiler, item);
+    node.d = compile_type(compiler, is_text && !node.number ? &number_type : item->type);
+    if (call->kind != EXPRESSION_CONTAINS || node.d->a || node.a->kind != NODE_CONSTANT ||
+        rule_list_length(node.a->number) == 0)
+        return add(compiler, node);
+    const struct value set = call->operands[0]->value;
+    node.a->number = copy_list(compiler, set);
+    rule_sort_numbers(compiler->work,
+                      compiler->constants.items + compiler->constants.count - value_length(set),
+                      value_length(set));
+    return add(compiler, (struct rule_node){.kind = NODE_MEMBER, .a = node.a, .b = node.b});
+}
+
+/* A node with the expression's operands. Those of EXPRESSION_ITEMS are linked from `a`. */
+static struct rule_node *compile_call(struct compiler *compiler, const struct expression *call,
+                                      enum rule_node_kind kind)
+{
+    struct rule_node node = {.kind = kind, .op = call->op, .function = call->kind};
+    struct rule_node **const operands[] = {&node.a, &node.b, &node.c, &node.d};
+    struct rule_node **link = &node.a;
+    for (size_t i = 0; i < call->count; i++, link = &(*link)->next) {
+        if (call->kind != EXPRESSION_ITEMS)
+            link = operands[i];
+        *link = compile(compiler, call->operands[i]);
+        (*link)->is_from_end = call->operands[i]->is_from_end;
     }
+    if (call->kind == EXPRESSION_COMPARE || call->kind == EXPRESSION_SORTED)
+        node.d = compile_type(compiler, call->operands[0]->type);
+    return add(compiler, node);
+}
+
+static struct rule_node *compile(struct compiler *compiler, const struct expression *expression)
+{
+    const struct expression *const *operands = expression->operands;
+    switch (expression->kind) {
+    case EXPRESSION_CONSTANT:
+        return compile_constant(compiler, expression->value);
+    case EXPRESSION_VARIABLE:
+        return add(compiler,
+                   (struct rule_node){.kind = NODE_VARIABLE, .variable = expression->variable});
+    case EXPRESSION_OPERATOR:
+        return compile_call(compiler, expression, NODE_OPERATOR);
+    case EXPRESSION_CHOICE:
+        return compile_call(compiler, expression, NODE_CHOICE);
+    case EXPRESSION_IS_PRIME:
+        return compile_call(compiler, expression, NODE_IS_PRIME);
+    case EXPRESSION_LENGTH:
+        return compile_call(compiler, expression, NODE_LENGTH);
+    case EXPRESSION_INDEX:
+        return compile_call(compiler, expression, NODE_INDEX);
+    case EXPRESSION_COMPREHENSION:
+        return add(compiler,
+                   (struct rule_node){.kind = NODE_LIST,
+                                      .function = EXPRESSION_COMPREHENSION,
+                                      .a = compile_comprehension(compiler, expression, NULL)});
+    case EXPRESSION_CONTAINS:
+    case EXPRESSION_COUNT:
+    case EXPRESSION_FIND:
+        return compile_search(compiler, expression);
+    case EXPRESSION_ANY:
+    case EXPRESSION_ALL:
+        if (operands[0]->kind == EXPRESSION_COMPREHENSION)
+            return compile_exists(compiler, expression);
+        break;
+    case EXPRESSION_COMPARE:
+        if (is_letter(operands[0]) && is_letter(operands[1]))
+            return add_operator(compiler, expression->op, compile_letter(compiler, operands[0]),
+                                compile_letter(compiler, operands[1]));
+        break;
     default:
-        return compile_items(compiler, tree);
+        break;
     }
+    return compile_call(compiler, expression, NODE_LIST);
 }
 
-static void compile_constants(struct rule_compiler *compiler, const struct parse_tree *group)
+/* Whether each word of each state in a list can be evaluated alone. */
+static bool is_written_out(const struct compiler *compiler, const struct expression *states)
 {
-    for (const struct parse_tree *name = group->first; name; name = name->next) {
-        const size_t before = compiler->draft.program.node_count;
-        const struct rule_term value = compile(compiler, name->first);
-        declare(compiler, (struct rule_name){name->word, value.shape, NODE_CONSTANT,
-                                             run_now(compiler, value.node, before)});
-        compiler->outer_names++;
-    }
+    const size_t width = compiler->tree->width;
+    const size_t count = written_length(states);
+    if (count > RULE_MOST_COLUMNS / width)
+        return false;
+    for (size_t i = 0; width > 1 && i < count; i++)
+        if (written_length(written_item(compiler, states, i)) != width)
+            return false;
+    return true;
 }
 
-static void compile_state(struct rule_compiler *compiler, const struct parse_tree *group)
+static struct rule_node compile_result(struct compiler *compiler, const struct expression *states)
 {
-    struct rule_program *program = &compiler->draft.program;
-    for (const struct parse_tree *name = group->first; name; name = name->next) {
-        if (program->width == RULE_MOST_WIDTH)
-            FAIL(compiler, name, "a state has at most %d numbers: pack some as the bits of one",
-                 RULE_MOST_WIDTH);
-        if (name->first ? program->start == 0 : program->start < program->width)
-            FAIL(compiler, name,
-                 "the numbers without a default come first, and there is at least one");
-        if (name->first)
-            program->defaults[program->width] = compile_number(compiler, name->first);
-        const struct span word = rules_normal_form(compiler->source->work, name->word);
-        program->names = work_format(compiler->source->work, "%s%s%.*s", program->names,
-                                     program->width++ ? "," : "", (int)word.length, word.start);
-        program->start += !name->first;
-        declare_variable(compiler, name, a_number);
-        compiler->outer_names++;
+    const size_t width = compiler->tree->width;
+    struct rule_node node = {.kind = NODE_LEAVE};
+    if (states->kind == EXPRESSION_REPEAT) { /* the copies need not be made */
+        node.b = compile(compiler, states->operands[1]);
+        states = states->operands[0];
     }
+    if (!is_written_out(compiler, states)) {
+        node.a = compile(compiler, states);
+        return node;
+    }
+    node.kind = NODE_PIECES;
+    node.number = (int64_t)written_length(states);
+    struct rule_node **link = &node.a;
+    for (size_t i = 0; i < (size_t)node.number * width; i++, link = &(*link)->next) {
+        const struct expression *state = written_item(compiler, states, i / width);
+        const enum field_kind kind = compiler->tree->fields[i % width].kind;
+        *link = compile(compiler, width > 1 ? written_item(compiler, state, i % width) : state);
+        if (kind != FIELD_NUMBER)
+            *link =
+                add(compiler, (struct rule_node){
+                                  .kind = NODE_WORD, .a = *link, .number = kind == FIELD_MULTISET});
+    }
+    return node;
 }
 
-struct rule_program rule_compile(const struct rule_source *source)
+static bool may_be_several(const struct expression *states)
 {
-    const struct rule_outline outline = rule_parse(source);
-    struct rule_compiler compiler = {.source = source,
-                                     .draft = {.work = source->work, .program.names = ""}};
-    compiler.machine = rule_machine_new(source->work, &compiler.draft.program);
-    add_constant(&compiler, 0);
-    compile_constants(&compiler, outline.constants);
-    compile_state(&compiler, outline.state);
-    uint32_t last = 0;
-    for (const struct parse_tree *moves = outline.moves->first; moves; moves = moves->next) {
-        const uint32_t node =
-            compile_clauses(&compiler, moves->first->next, moves->first, compile_result).node;
-        *(last ? &compiler.draft.nodes[last].next : &compiler.draft.program.moves) = node;
-        last = node;
+    if (states->kind == EXPRESSION_CHOICE)
+        return may_be_several(states->operands[1]) || may_be_several(states->operands[2]);
+    return written_length(states) > 1;
+}
+
+static struct rule_node *compile_move(struct compiler *compiler, const struct move_tree *move)
+{
+    struct rule_node *first = NULL;
+    compiler->loops = 0;
+    compiler->scope = compiler->tree->width;
+    struct rule_node **link = append_clauses(compiler, &first, move->clauses);
+    append(compiler, link, compile_result(compiler, move->result));
+    compiler->may_split |= may_be_several(move->result);
+    return add(compiler, (struct rule_node){.kind = NODE_EXISTS, .a = first});
+}
+
+static struct rule_node *moved(const struct rule_node *node, struct rule_node *copies)
+{
+    return node ? &copies[node->serial] : NULL;
+}
+
+/* Copies the program into one array of the table's, so that a failure leaves nothing behind. */
+static void install(const struct compiler *compiler, struct table *table,
+                    struct rule_program *program)
+{
+    const size_t node_bytes = compiler->node_count * sizeof(struct rule_node);
+    const size_t constant_bytes = compiler->constants.count * sizeof *program->constants;
+    const size_t name_bytes = strlen(program->names) + 1;
+    struct rule_node *nodes =
+        table_resize(compiler->work, table, NULL, node_bytes + constant_bytes + name_bytes, 1);
+    for (size_t i = 0; i < compiler->node_count; i++) {
+        struct rule_node *node = memcpy(&nodes[i], compiler->nodes[i], sizeof *node);
+        struct rule_node **const links[] = {&node->a, &node->b, &node->c, &node->d, &node->next};
+        for (size_t j = 0; j < sizeof links / sizeof *links; j++)
+            *links[j] = moved(*links[j], nodes);
     }
-    compiler.draft.program.constants = compiler.machine.lists.items;
-    compiler.draft.program.constant_count = compiler.machine.lists.count;
-    return compiler.draft.program;
+    char *rest = (char *)nodes + node_bytes;
+    program->defaults = moved(program->defaults, nodes);
+    program->moves = moved(program->moves, nodes);
+    program->constants = memcpy(rest, compiler->constants.items, constant_bytes);
+    program->constant_count = compiler->constants.count;
+    program->names = memcpy(rest + constant_bytes, program->names, name_bytes);
+    program->hoisted_count = compiler->hoisted_count;
+}
+
+struct rule_program rule_compile(struct work *work, struct table *table,
+                                 const struct rule_tree *tree)
+{
+    struct compiler compiler = {.work = work, .tree = tree};
+    struct rule_program program = {.width = tree->width,
+                                   .start = tree->start,
+                                   .names = "",
+                                   .variable_count = MAX(tree->variable_count, tree->width)};
+    struct rule_node *defaults = NULL;
+    struct rule_node *moves = NULL;
+    struct rule_node **link = &defaults;
+    extend(&compiler, &compiler.constants, 0);
+    for (size_t i = 0; i < tree->width; i++) {
+        const struct field *field = &tree->fields[i];
+        const struct span name = rules_normal_form(work, field->name);
+        program.names = work_format(work, "%s%s%.*s", program.names, i ? "," : "", (int)name.length,
+                                    name.start);
+        program.kinds[i] = field->kind;
+        compiler.scope = i;
+        if (field->fallback) {
+            *link = compile(&compiler, field->fallback);
+            link = &(*link)->next;
+        }
+    }
+    link = &moves;
+    for (size_t i = 0; i < tree->move_count; i++, link = &(*link)->next)
+        *link = compile_move(&compiler, &tree->moves[i]);
+    program.defaults = defaults;
+    program.moves = moves;
+    program.may_split = compiler.may_split;
+    install(&compiler, table, &program);
+    return program;
 }

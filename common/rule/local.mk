@@ -1,15 +1,19 @@
 libcore_a_SOURCES += \
+	common/rule/blocks.c \
 	common/rule/clauses.c \
+	common/rule/columns.c \
 	common/rule/compiler.c \
-	common/rule/draft.c \
-	common/rule/lexer.c \
 	common/rule/linear.h \
-	common/rule/machine.c \
+	common/rule/lists.c \
+	common/rule/machine.c common/rule/machine.h \
 	common/rule/memo.c common/rule/memo.h \
 	common/rule/operators.c common/rule/operators.h \
-	common/rule/parser.c \
 	common/rule/program.h \
+	common/rule/ranges.c \
+	common/rule/rows.c \
+	common/rule/scalar.c \
 	common/rule/sequences.c common/rule/sequences.h \
-	common/rule/tree.h \
 	common/rule/values.c common/rule/values.h \
 	common/rule/window.c
+
+check_PROGRAMS += tests/unit/test_machine

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "rule/program.h"
+#include "rule/machine.h"
 #include "tables/table.h"
 
 /* A *cell* is 0 for a state that is not yet solved, and else its value with this bit. */

@@ -5,9 +5,10 @@
 
 #include "language/arithmetic.h"
 
-static inline __attribute__((always_inline)) unsigned run_lanes(operator_function *one,
-                                                                int64_t *out, struct rule_column a,
-                                                                struct rule_column b, size_t lanes)
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE unsigned run_lanes(operator_function *one, int64_t *out, struct rule_column a,
+                          struct rule_column b, size_t lanes)
 {
     unsigned faults = 0;
 #pragma GCC unroll 4
@@ -16,10 +17,20 @@ static inline __attribute__((always_inline)) unsigned run_lanes(operator_functio
     return faults;
 }
 
+INLINE unsigned run_selection(operator_function *one, int64_t *out, struct rule_column a,
+                              struct rule_column b, struct rule_lanes lanes)
+{
+    unsigned faults = 0;
+    for (size_t i = 0; i < lanes.count; i++) {
+        const size_t lane = (size_t)lanes.selection[i];
+        out[lane] = one(rule_column_at(a, lane), rule_column_at(b, lane), &faults);
+    }
+    return faults;
+}
+
 /* The calls are alike, but each becomes a loop that knows the form of its operands. */
-static inline __attribute__((always_inline)) unsigned run_block(operator_function *one,
-                                                                int64_t *out, struct rule_column a,
-                                                                struct rule_column b, size_t lanes)
+INLINE unsigned run_block(operator_function *one, int64_t *out, struct rule_column a,
+                          struct rule_column b, size_t lanes)
 {
     const struct rule_column uniform_b = {.first = b.first};
     const struct rule_column even_a = {.first = a.first, .step = a.step};
@@ -33,15 +44,24 @@ static inline __attribute__((always_inline)) unsigned run_block(operator_functio
     return b.items ? run_lanes(one, out, a, b, lanes) : run_lanes(one, out, a, even_b, lanes);
 }
 
-#define DEFINE_BLOCK(constant, function, trend, steps)                                             \
-    static unsigned function##_block(int64_t *out, struct rule_column a, struct rule_column b,     \
-                                     size_t lanes)                                                 \
+#define DEFINE_LOOPS(constant, function, trend, steps)                                             \
+    static unsigned function##_block(int64_t *out, const struct rule_column *a,                    \
+                                     const struct rule_column *b, struct rule_lanes lanes)         \
     {                                                                                              \
-        return run_block(function, out, a, b, lanes);                                              \
+        return lanes.selection ? run_selection(function, out, *a, *b, lanes)                       \
+                               : run_block(function, out, *a, *b, lanes.count);                    \
+    }                                                                                              \
+    static int64_t function##_fold(int64_t result, const int64_t *items, size_t count,             \
+                                   unsigned *faults)                                               \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++)                                                         \
+            result = function(result, items[i], faults);                                           \
+        return result;                                                                             \
     }
-RULE_OPERATORS(DEFINE_BLOCK)
+RULE_OPERATORS(DEFINE_LOOPS)
 
-#define TABLE_ROW(constant, function, trend, steps) {function, function##_block, trend, steps},
+#define TABLE_ROW(constant, function, trend, steps)                                                \
+    {function, function##_block, function##_fold, trend, steps},
 const struct rule_operator rule_operators[OP_COUNT] = {RULE_OPERATORS(TABLE_ROW)};
 
 unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struct rule_column b,
@@ -51,7 +71,7 @@ unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struc
         (op == OP_DIVIDE || op == OP_MODULO) && rule_column_is_uniform(b) ? b.first : 0;
     if (op == OP_MODULO && divisor > 0 && !a.items && (size_t)divisor < lanes) {
         /* The residues of a progression repeat. */
-        modulo_block(out, a, b, (size_t)divisor);
+        modulo_block(out, &a, &b, (struct rule_lanes){.count = (size_t)divisor});
         for (size_t done = (size_t)divisor; done < lanes; done *= 2)
             memcpy(out + done, out, MIN(done, lanes - done) * sizeof *out);
         return 0;
@@ -60,5 +80,28 @@ unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struc
         b.first = op == OP_MODULO ? divisor - 1 : __builtin_ctzll((uint64_t)divisor);
         op = op == OP_MODULO ? OP_AND : OP_SHIFT_RIGHT;
     }
-    return rule_operators[op].block(out, a, b, lanes);
+    return rule_operators[op].block(out, &a, &b, (struct rule_lanes){.count = lanes});
+}
+
+bool rule_operate_on_progressions(enum rule_op op, struct rule_column *a, struct rule_column b)
+{
+    if (a->items || b.items)
+        return false;
+    unsigned faults = 0;
+    struct rule_column result = {0};
+    if (op == OP_ADD) {
+        result.first = add(a->first, b.first, &faults);
+        result.step = add(a->step, b.step, &faults);
+    } else if (op == OP_SUBTRACT) {
+        result.first = subtract(a->first, b.first, &faults);
+        result.step = subtract(a->step, b.step, &faults);
+    } else if (op == OP_MULTIPLY && (a->step == 0 || b.step == 0)) {
+        result.first = multiply(a->first, b.first, &faults);
+        result.step = multiply(a->step, b.first, &faults) + multiply(a->first, b.step, &faults);
+    } else {
+        return false;
+    }
+    if (!faults)
+        *a = result;
+    return !faults;
 }

@@ -32,16 +32,34 @@ static inline bool rule_column_is_uniform(struct rule_column column)
     return !column.items && column.step == 0;
 }
 
+/* Whether so many terms of a progression, at least one, fit in 64 bits. */
+static inline bool rule_progression_fits(struct rule_column column, uint64_t lanes)
+{
+    const __int128_t last = column.first + (__int128_t)column.step * (lanes - 1);
+    return last >= INT64_MIN && last <= INT64_MAX;
+}
+
+/* Some lanes: the first `count`, or those that `selection` lists. */
+struct rule_lanes {
+    const int64_t *selection;
+    size_t count;
+};
+
 struct rule_operator {
     int64_t (*one)(int64_t a, int64_t b, unsigned *faults);
-    /* Returns the faults. `out` may be the items of an operand. */
-    unsigned (*block)(int64_t *out, struct rule_column a, struct rule_column b, size_t lanes);
+    /* Returns the faults. */
+    unsigned (*block)(int64_t *out, const struct rule_column *a, const struct rule_column *b,
+                      struct rule_lanes lanes);
+    int64_t (*fold)(int64_t result, const int64_t *items, size_t count, unsigned *faults);
     enum rule_trend trend;
     unsigned steps;
 };
 
 extern const struct rule_operator rule_operators[OP_COUNT];
 
-/* The operator's `block`, or a quicker way to the same result. */
+/* The operator's `block` for all the lanes, or a quicker way to the same result. */
 unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struct rule_column b,
                       size_t lanes);
+
+/* Sets `a` to a sum, difference or product of progressions, if its first term and step fit. */
+bool rule_operate_on_progressions(enum rule_op op, struct rule_column *a, struct rule_column b);

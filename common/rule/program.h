@@ -1,121 +1,88 @@
 /*
- * A compiled rule, and the machine that runs it.
+ * The inside of the machine: the nodes of a compiled rule, and the state of a run.
  *
- * Every value is an int64_t, and the compiler has checked which of them stand for a list or a
- * tuple. The machine runs the innermost `for` of some clauses a block at a time: each expression
- * then gives a column, with one *lane* for each turn of the loop. Everywhere else there is a single
- * lane.
+ * Every value is an int64_t, and the checker has made sure which of them stand for a sequence. The
+ * machine has two evaluators for the same nodes. The *scalar* one (scalar.c, lists.c, clauses.c)
+ * finds one value at a time. The *vector* one (columns.c, blocks.c) finds a column of values, with
+ * a lane for each turn of a loop, and so pays for the interpretation only once in a block of turns.
+ *
+ * The vector evaluator *speculates*: it may compute a lane that the rule would never reach. So a
+ * fault there is not reported. It only halts the block, which the scalar evaluator then runs again.
  */
 #pragma once
 
-#include "language/tree.h"
-#include "rule/tree.h"
+#include "rule/machine.h"
 
 enum {
-    RULE_BLOCK = 512, /* lanes */
+    RULE_MOST_COLUMNS = 16, /* of the results that are written out, and so need no list */
+    RULE_MOST_TRACKED = 63, /* a rule with more variables than this is not optimised */
+    RULE_GATHERED = 64,     /* single moves that go to the sink as one batch */
 };
 
-/* The comments say what a node's fields hold. A clause goes on to the clause `c`. */
+/* The comments say what a node's operands are. */
 enum rule_node_kind {
-    NODE_CONSTANT,      /* number */
-    NODE_VARIABLE,      /* the variable `number` */
-    NODE_KEEP,          /* a, which the variable `number` is set to */
-    NODE_OPERATOR,      /* a op b */
-    NODE_CHOICE,        /* a ? b : c */
-    NODE_IS_PRIME,      /* of a */
-    NODE_LENGTH,        /* of a */
-    NODE_INDEX,         /* a[b] */
-    NODE_FOLD,          /* op over the list a; from here on, a node needs a single lane */
-    NODE_LIST,          /* `number` items from a on, linked by `next`; a tuple too */
-    NODE_REPEAT,        /* the list a, b times */
-    NODE_JOIN,          /* the lists a and b */
-    NODE_DIVISORS,      /* of a */
-    NODE_PRIME_FACTORS, /* of a */
-    NODE_DIGITS,        /* of a */
-    NODE_COLLECT,       /* the list of what the clauses from a yield */
-    NODE_RANGE,         /* a..b by c */
-    NODE_FOR,           /* b variables from `number` on, over the range or list a */
-    NODE_IF,            /* a op 0, with `number` variables in scope; op is == or != */
-    NODE_LET,           /* sets the variable `number` to a */
-    NODE_YIELD,         /* a, to its NODE_COLLECT */
-    NODE_PIECES,        /* a move to the states of the NODE_LIST a, b times over */
-    NODE_LEAVE,         /* the same for any list a */
+    NODE_CONSTANT, /* number */
+    NODE_VARIABLE, /* variable */
+    NODE_OPERATOR, /* a op b */
+    NODE_CHOICE,   /* a ? b : c */
+    NODE_HOISTED, /* a, cached at `number` while the loop of `variable` runs; b variables are set */
+    NODE_IS_PRIME, /* a */
+    NODE_LENGTH,   /* of a */
+    NODE_INDEX,    /* a[b] */
+    NODE_MEMBER,   /* whether b is in a, a constant list that is sorted */
+
+    /* The vector evaluator runs these lane by lane. */
+    NODE_OVERFLOW, /* a constant past 64 bits */
+    NODE_EXISTS,   /* whether the clauses from a reach their NODE_FOUND */
+    NODE_WORD,     /* the sequence a as a word of a state; it is sorted first if `number` is 1 */
+    NODE_LIST,     /* any other `function` of the tree: see lists.c */
+
+    /* Clauses. Each goes on to `next`, and `variable` is the first that is free before it. */
+    NODE_RANGE, /* for variable in a..b by c while d; b and d may be NULL */
+    NODE_EACH,  /* for `number` variables in the list a */
+    NODE_IF,    /* if a op 0, where op is == or != */
+    NODE_LET,   /* let variable = a */
+
+    /* A chain of clauses ends with one of these. */
+    NODE_FOUND,
+    NODE_YIELD,  /* the item a; if that is a list, the loops from the variable `number` keep it */
+    NODE_PIECES, /* a move to `number` states, whose words are linked from a; b times, if b is set
+                  */
+    NODE_LEAVE,  /* the same, for any list a of states */
+
+    /* Its items' types are linked from a, and the last of them repeats. A number has none. */
+    NODE_TYPE,
 };
 
-/* It only steers the choice between ways that give the same result. */
-enum rule_cost {
-    COST_LINEAR, /* sums and products */
-    COST_LOW,
-    COST_HIGH,
-};
+struct rule_node;
 
-/* Nodes refer to one another by index. Node 0 is the constant 0, and stands for none. */
+typedef int64_t rule_function(struct rule_machine *machine, const struct rule_node *node);
+
 struct rule_node {
-    uint8_t kind;
-    uint8_t op;
-    bool one_lane;     /* it or a node under it needs a single lane */
-    uint8_t cost;      /* of an expression, or of the numbers of a NODE_PIECES */
-    bool yields_lists; /* of a clause: the lists that it makes may outlast it */
-    uint32_t a, b, c;
-    uint32_t next;
+    enum rule_node_kind kind;
+    enum rule_op op;
     int64_t number;
+    rule_function *evaluate; /* of an expression, for the scalar evaluator */
+    struct rule_node *a, *b, *c, *d;
+    struct rule_node *next; /* the next clause, or the next item */
+    size_t variable;
+    enum expression_kind function;
+    bool is_from_end; /* of a slice's bound */
+
+    /* What the compiler found out about it and its operands. */
+    bool is_scalar; /* the vector evaluator would run some of it lane by lane */
+    bool has_loop;  /* so it may take any time */
+    bool may_fail;  /* by more than an overflow */
+    uint64_t uses;  /* a bit for each variable that it reads and does not set */
+    uint64_t steps; /* that the scalar evaluator charges for it */
+    size_t serial;  /* its place in the program */
 };
 
-struct rule_program {
-    size_t width;
-    size_t start;      /* the numbers of a state that have no default */
-    const char *names; /* of those numbers, as "n,m" */
-    enum field_kind kinds[RULE_MOST_WIDTH];
-    uint32_t defaults[RULE_MOST_WIDTH];
-    uint32_t moves; /* the first clause of each, linked by `next` */
-    size_t variable_count;
-    const struct rule_node *nodes;
-    size_t node_count;
-    const int64_t *constants; /* the items of the constant lists */
-    size_t constant_count;
-};
-
-/* A program that is being made. */
-struct rule_draft {
-    struct work *work;
-    struct rule_program program;
-    struct rule_node *nodes; /* the program's */
-    size_t capacity;
-};
-
-/* Adds a node whose operands are there already, or others that do the same. Returns its index. */
-uint32_t rule_draft_add(struct rule_draft *draft, struct rule_node node);
-
-/* Reads a rule and checks it. The program is in the request's memory. */
-struct rule_program rule_compile(const struct rule_source *source);
-
-/* The lanes that pass a filter: those whose item is 0, or those whose item is not. */
-struct rule_mask {
-    const int64_t *items; /* NULL: all pass */
-    bool wants_zero;
-};
-
-static inline bool rule_mask_passes(struct rule_mask mask, size_t lane)
+/* Whether it reads no variable from this one on. */
+static inline bool rule_is_invariant(const struct rule_node *node, size_t variable)
 {
-    return (mask.items[lane] == 0) == mask.wants_zero;
+    return node->uses >> variable == 0;
 }
-
-/* Moves: each lane that passes leaves `copies` times its pieces, unless they hold a negative
- * number. */
-struct rule_batch {
-    const struct rule_column *columns; /* `width` for each piece */
-    size_t pieces;
-    uint64_t copies;  /* at least 1 */
-    uint64_t lanes;   /* at most RULE_BLOCK, unless it is an interval */
-    bool is_interval; /* its one column has the step 1 or -1, and no negative number */
-    struct rule_mask mask;
-};
-
-/* Embed it first in a struct of your own. */
-struct rule_sink {
-    bool (*take)(struct rule_sink *self, const struct rule_batch *batch); /* false: no more */
-    bool takes_intervals; /* if not, they come in blocks as all else does */
-};
 
 struct rule_numbers {
     int64_t *items;
@@ -123,65 +90,86 @@ struct rule_numbers {
     size_t capacity;
 };
 
+/* A loop that is running. */
+struct rule_frame {
+    uint64_t stamp; /* it is new for each run of the loop */
+    size_t kept;    /* the items of `lists` that outlast a turn */
+};
+
+/* The value of a NODE_HOISTED. It holds while its loop has the same stamp. */
+struct rule_cache {
+    uint64_t stamp;
+    int64_t value;
+};
+
 struct rule_machine {
     struct work *work;
     const struct rule_program *program;
-    uint64_t most_moves;
-    uint64_t moves;      /* so far: turns of loops and items of lists count too */
-    uint64_t first_step; /* the work's count from which the steps of those moves are reckoned */
-
-    const int64_t *state; /* for messages; NULL while constants are made */
-    struct rule_sink *sink;
-    bool stopped;
-    struct rule_column *variables;
-    size_t variable_capacity;
-    struct rule_column *columns; /* of a batch */
-    size_t column_capacity;
-    int64_t **buffers; /* of RULE_BLOCK numbers: one for each variable, and then a stack */
-    size_t buffer_count;
-    struct rule_numbers lists;   /* the items of the lists that are not constant */
-    struct rule_numbers pending; /* the items of those that are being made */
+    struct rule_interner interner;
     struct sieve sieve;
 
-    /* The block in hand. */
-    uint64_t lanes;
-    size_t first_variable; /* those from here on differ between lanes */
-    size_t loops;          /* that are open */
-    bool is_whole;         /* it is a whole range, of any length, so only progressions will do */
-    bool spoilt;           /* it met a fault, perhaps in a lane that would have skipped it */
+    const int64_t *state;
+    size_t known_fields; /* of the state, for a message */
+    struct rule_sink *sink;
+    bool is_speculating;
+    bool is_halted; /* by a fault while it speculates, or by the sink; all values are then junk */
+
+    /* The scalar evaluator's. */
+    int64_t *variables;
+    struct rule_frame *frames; /* by the loop's first variable */
+    struct rule_cache *caches;
+    uint64_t stamp;
+    struct rule_numbers lists;   /* a stack of the items of the lists that are not constant */
+    struct rule_numbers pending; /* a stack of the items of the lists that are being made */
+
+    /* The vector evaluator's. */
+    struct rule_column *columns; /* by variable */
+    int64_t **buffers;           /* a stack; each has room for RULE_BLOCK numbers */
+    size_t buffers_used;
+    size_t buffer_capacity;
+    struct rule_row_store *rows;
+
+    /* Single moves that the sink has not yet had. */
+    struct rule_batch gathered;
+    size_t most_gathered;
+    int64_t (*gathered_words)[RULE_GATHERED]; /* by column */
+    size_t gathered_capacity;
+    struct rule_column *result; /* the columns of one move */
+    size_t result_capacity;
 };
-
-/* In clauses.c. */
-
-/* Hands the moves of a state to a sink, in the rule's order. */
-void rule_run_moves(struct rule_machine *machine, const int64_t *state, struct rule_sink *sink);
-
-/* Fills in the numbers of a state after the first `given`. */
-void rule_run_defaults(struct rule_machine *machine, int64_t *state, size_t given);
-
-/* The value of an expression that uses no variable from outside. */
-int64_t rule_run_constant(struct rule_machine *machine, uint32_t node);
-
-/* `slot` is the first buffer that they may use. */
-void rule_run_clauses(struct rule_machine *machine, uint32_t node, size_t slot);
 
 /* In machine.c. */
 
-struct rule_machine rule_machine_new(struct work *work, const struct rule_program *program);
+/* Fails the work, or halts the machine and returns 0, which as a list is empty. */
+int64_t rule_fault(struct rule_machine *machine, enum error_code code, const char *format, ...)
+    PRINTF_LIKE(3);
+int64_t rule_operator_fault(struct rule_machine *machine, enum rule_op op, unsigned faults);
 
-/* An expression's column. Its items are in the buffer `slot`, or are a variable's. */
-struct rule_column rule_evaluate(struct rule_machine *machine, uint32_t node, size_t slot);
+/* Each hands moves to the sink, and says whether to go on. */
+bool rule_add_move(struct rule_machine *machine, const int64_t *words, size_t pieces,
+                   int64_t copies);
+bool rule_add_batch(struct rule_machine *machine, const struct rule_batch *batch);
 
-/* The same where there is one lane. */
-int64_t rule_evaluate_one(struct rule_machine *machine, uint32_t node, size_t slot);
+/* The same for the single moves that have been gathered. */
+bool rule_flush(struct rule_machine *machine);
 
-/* A buffer for the lanes in hand. NULL if the block is spoilt, as a whole range then is. */
-int64_t *rule_buffer(struct rule_machine *machine, size_t slot);
+/* In scalar.c. */
 
-void rule_assign(struct rule_machine *machine, size_t variable, struct rule_column column);
+rule_function *rule_function_of(const struct rule_node *node);
 
-/* A list is the place of its items, and in its low half their count. Lists may move as more come.
- */
+static inline int64_t rule_evaluate(struct rule_machine *machine, const struct rule_node *node)
+{
+    if (node->kind == NODE_VARIABLE)
+        return machine->variables[node->variable];
+    return node->kind == NODE_CONSTANT ? node->number : node->evaluate(machine, node);
+}
+
+/* A list is the place of its items, and in its low half their count. Items move as more come. */
+static inline int64_t rule_list_at(size_t place, size_t length)
+{
+    return (int64_t)(place << 32 | length);
+}
+
 static inline size_t rule_list_length(int64_t list)
 {
     return (size_t)list & UINT32_MAX;
@@ -195,16 +183,145 @@ static inline const int64_t *rule_list_items(const struct rule_machine *machine,
                              : machine->lists.items + (place - constants);
 }
 
-/* Adds the lanes of a column to the list that is being made. */
-void rule_add_pending(struct rule_machine *machine, struct rule_column column, size_t lanes);
+int64_t rule_index_fault(struct rule_machine *machine, int64_t index, size_t length);
 
-/* Counts moves, and fails past `most_moves`. */
-void rule_spend(struct rule_machine *machine, uint64_t moves);
+/* The kinds from NODE_IS_PRIME to NODE_MEMBER, which both evaluators inline. */
+static inline int64_t rule_look_up(struct rule_machine *machine, enum rule_node_kind kind,
+                                   int64_t a, int64_t b)
+{
+    if (kind == NODE_IS_PRIME)
+        return (uint64_t)a < machine->sieve.length
+                   ? sieve_is_prime(machine->sieve, (size_t)a)
+                   : rule_is_prime(machine->work, &machine->sieve, a);
+    size_t length = rule_list_length(a);
+    if (kind == NODE_LENGTH)
+        return (int64_t)length;
+    const int64_t *items = rule_list_items(machine, a);
+    if (kind == NODE_INDEX)
+        return (uint64_t)b < length ? items[b] : rule_index_fault(machine, b, length);
+    for (; length > 1; length -= length / 2)
+        items += items[length / 2] <= b ? length / 2 : 0;
+    return *items == b;
+}
 
-/* Fails with a message that names the state in hand. */
-noreturn void rule_fail(const struct rule_machine *machine, enum error_code code,
-                        const char *format, ...) PRINTF_LIKE(3);
+/* In lists.c. */
 
-/* What a request may reach, which its search= raises. */
-uint64_t rule_most_states(const struct work *work);
-noreturn void rule_fail_budget(struct work *work, uint64_t most, const char *what);
+rule_function *rule_list_function(enum expression_kind function);
+rule_function rule_evaluate_word;
+
+bool rule_grow(struct rule_machine *machine, struct rule_numbers *numbers, uint64_t more);
+
+/* Room for more numbers on a stack, or NULL after a fault. */
+static inline int64_t *rule_extend(struct rule_machine *machine, struct rule_numbers *numbers,
+                                   uint64_t more)
+{
+    if (more > numbers->capacity - numbers->count && !rule_grow(machine, numbers, more))
+        return NULL;
+    numbers->count += more;
+    return numbers->items + numbers->count - more;
+}
+
+/* A new list with these items, which must not lie in `lists`. */
+int64_t rule_list_of(struct rule_machine *machine, const int64_t *items, size_t length);
+
+void rule_sort_numbers(struct work *work, int64_t *items, size_t count);
+
+/* In clauses.c. */
+
+/* Runs a chain of clauses. It returns false if they found what they look for, or were halted. */
+bool rule_run_clauses(struct rule_machine *machine, const struct rule_node *clause);
+
+/* Starts a new run of the loop of a variable. */
+static inline void rule_enter_loop(struct rule_machine *machine, size_t variable)
+{
+    machine->frames[variable] = (struct rule_frame){++machine->stamp, machine->lists.count};
+}
+
+/* Keeps the lists made so far from being dropped by the loops of the variables first to end-1. */
+static inline void rule_keep_lists(struct rule_machine *machine, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        machine->frames[i].kept = machine->lists.count;
+}
+
+/* How many numbers a range has. */
+uint64_t rule_count_turns(struct rule_machine *machine, int64_t from, int64_t to, int64_t step);
+
+/* Whether an item of a list is as long as the loop has variables. If not, that is a fault. */
+bool rule_can_unpack(struct rule_machine *machine, const struct rule_node *loop, int64_t item);
+
+/* The turns of a `for`. */
+struct rule_loop {
+    const struct rule_node *node;
+    struct rule_column range; /* of a NODE_RANGE */
+    int64_t list;             /* of a NODE_EACH */
+    uint64_t turns;
+    const struct rule_node *condition; /* its `while`, unless that is known to hold */
+    bool is_endless;                   /* it would go on past its turns, and so overflow */
+    uint64_t implied;                  /* a bit for each clause of its body that always passes */
+};
+
+/* How some turns of a loop have ended. */
+enum rule_flow {
+    FLOW_ON,
+    FLOW_BREAK, /* the loop's `while` failed */
+    FLOW_STOP,  /* as when rule_run_clauses() returns false */
+    FLOW_AGAIN, /* a speculation failed, and had no effect */
+};
+
+/* In ranges.c. */
+
+/*
+ * Drops the turns of a range that cannot pass its clauses. If the rest are an interval of moves
+ * that the sink takes, it hands them over, and leaves no turns.
+ */
+void rule_narrow(struct rule_machine *machine, struct rule_loop *loop);
+
+/* In columns.c. */
+
+/* Lanes in which the variables from `first` to `end`-1 differ. They are in machine->columns. */
+struct rule_block {
+    size_t first;
+    size_t end;
+    uint64_t lanes;
+    const int64_t *selection; /* the lanes that count, rising; NULL for all. The others hold junk */
+    size_t selected;          /* how many count */
+};
+
+static inline size_t rule_selected_lane(const struct rule_block *block, size_t i)
+{
+    return block->selection ? (size_t)block->selection[i] : i;
+}
+
+/* Pushes a buffer. To pop buffers, set machine->buffers_used back. */
+int64_t *rule_buffer(struct rule_machine *machine);
+
+/* An expression's column. It may push one buffer. */
+struct rule_column rule_evaluate_column(struct rule_machine *machine,
+                                        const struct rule_block *block,
+                                        const struct rule_node *node);
+
+/* The same, if it is a progression whose first term and step fit in 64 bits. */
+bool rule_progression(struct rule_machine *machine, size_t first_variable,
+                      const struct rule_node *node, struct rule_column *column);
+
+/* The block's lanes in which a test is 0, or those in which it is not. It may push one buffer. */
+struct rule_block rule_select(struct rule_machine *machine, const struct rule_block *block,
+                              struct rule_column test, bool wants_zero);
+
+/* Sets the scalar evaluator's variables to those of a lane. */
+void rule_load_lane(struct rule_machine *machine, const struct rule_block *block, size_t lane);
+
+/* In blocks.c. */
+
+/* Runs some turns of a loop with the vector evaluator. */
+enum rule_flow rule_run_block(struct rule_machine *machine, const struct rule_loop *loop,
+                              uint64_t first, uint64_t lanes);
+
+/* Sets the variables of a NODE_EACH, given the column of its items. */
+void rule_assign_items(struct rule_machine *machine, struct rule_block *block,
+                       const struct rule_node *loop, struct rule_column items);
+
+/* Runs an `if` or a `let` in a block. */
+void rule_apply_clause(struct rule_machine *machine, struct rule_block *block,
+                       const struct rule_node *clause);

@@ -11,8 +11,11 @@
  */
 #include "rule/values.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
+
+#include "model/game.h"
 
 enum {
     FIRST_WANTED = 64, /* missing states that a try looks for; 8 times as many on each later try */
@@ -41,7 +44,7 @@ struct rule_entry {
 struct rule_solver {
     struct rule_sink sink;
     struct rule_game *game;
-    struct rule_machine machine;
+    struct rule_machine *machine;
     enum rule_goal question;
     struct rule_memo *memo;
     const int64_t *goal;
@@ -64,6 +67,17 @@ struct rule_solver {
     bool has_marks;
     bool has_move;
 };
+
+static uint64_t rule_most_states(const struct work *work)
+{
+    return MAX(1 << 22, work->search ? work->search->asked : 0);
+}
+
+static noreturn void rule_fail_budget(struct work *work, uint64_t most, const char *what)
+{
+    work_fail(work, ERROR_LIMIT,
+              "the rule needs more than %" PRIu64 " %s: search=N allows N states", most, what);
+}
 
 static char *entry_at(const struct rule_solver *solver, size_t index)
 {
@@ -270,6 +284,18 @@ static bool take_interval(struct rule_solver *solver, const struct rule_batch *b
     const int64_t low = MIN(first, last);
     const int64_t high = MAX(first, last);
     const uint64_t length = batch->lanes;
+    if (solver->memo->width > 1 || llabs(batch->columns->step) != 1) {
+        struct rule_column columns[RULE_MOST_WIDTH];
+        struct rule_batch block = {.columns = columns, .pieces = 1, .copies = 1};
+        for (uint64_t done = 0; done < length; done += RULE_BLOCK) {
+            for (size_t i = 0; i < solver->memo->width; i++)
+                columns[i] = rule_column_from(batch->columns[i], done);
+            block.lanes = MIN(length - done, RULE_BLOCK);
+            if (!take_block(solver, &block))
+                return false;
+        }
+        return true;
+    }
     if (length > solver->memo->count && length - solver->memo->count > solver->most_states)
         rule_fail_budget(solver->game->work, solver->most_states, "states");
     if (length >= SHORTEST_WINDOW && length < MOST_COUNT && high < INT64_MAX &&
@@ -305,7 +331,8 @@ static uint32_t find_mex(const struct rule_solver *solver)
                 rule_window_absent(&shared->windows[solver->question][__builtin_ctz(left)], value);
     }
     if (value >= MOST_COUNT)
-        rule_fail(&solver->machine, ERROR_LIMIT, "has a value past %d", MOST_COUNT - 1);
+        rule_fail_at_state(solver->machine, solver->top.state, ERROR_LIMIT, "has a value past %d",
+                           MOST_COUNT - 1);
     if (solver->question >= RULE_MISERE_VALUE && !solver->has_move && !solver->windows)
         return 1;
     return (uint32_t)value;
@@ -321,8 +348,8 @@ static void watch_for_loop(struct rule_solver *solver)
         const bool is_on_path = anchor->depth < top->depth;
         if (is_on_path && anchor->state[0] == top->state[0] &&
             memcmp(anchor->state, top->state, width * sizeof *top->state) == 0)
-            rule_fail(&solver->machine, ERROR_INVALID,
-                      "can come back to that same state, but a game must end");
+            rule_fail_at_state(solver->machine, solver->top.state, ERROR_INVALID,
+                               "can come back to that same state, but a game must end");
         if (!is_on_path || top->depth % (UINT64_C(1) << ANCHOR_BITS * i) == 0)
             *anchor = *top;
     }
@@ -362,19 +389,16 @@ static void thin_stack(struct rule_solver *solver)
 static bool try_top(struct rule_solver *solver)
 {
     struct rule_game *game = solver->game;
-    struct rule_machine *machine = &solver->machine;
     const struct rule_entry *top = &solver->top;
     work_charge(game->work, STEPS_PER_TRY);
     if (solver->states + top->depth >= solver->most_states)
         rule_fail_budget(game->work, solver->most_states, "states");
     solver->missing = solver->windows = 0;
     solver->has_marks = solver->has_move = false;
-    machine->moves = solver->moves;
-    rule_spend(machine, top->owed);
-    rule_run_moves(machine, top->state, &solver->sink);
+    rule_run_moves(solver->machine, top->state, &solver->sink);
     if (solver->missing > 0) {
         watch_for_loop(solver);
-        order_missing(solver, machine->moves - solver->moves);
+        order_missing(solver, 0);
         thin_stack(solver);
         return false;
     }
@@ -382,7 +406,6 @@ static bool try_top(struct rule_solver *solver)
     rule_memo_store(game->work, game->table, memo, top->state, find_mex(solver), solver->goal);
     table_publish(game->table, table_peek(game->table).length + 1);
     solver->states++;
-    solver->moves = machine->moves - top->owed;
     return true;
 }
 
@@ -393,10 +416,7 @@ static void solve_goal(struct work *work, struct table *table, void *argument)
     struct rule_entry goal = {.wanted = FIRST_WANTED};
     memcpy(goal.state, solver->goal, memo->width * sizeof *goal.state);
     solver->count = solver->thinned = 0;
-    solver->machine.loops = solver->machine.pending.count = 0;
-    solver->machine.spoilt = solver->machine.is_whole = false;
     push(solver, &goal);
-    solver->machine.first_step = work_steps(work) - solver->steps;
     while (solver->count > 0) {
         table_take_turns(work, table);
         memcpy(&solver->top, entry_at(solver, solver->count - 1), solver->entry_size);
@@ -404,7 +424,6 @@ static void solve_goal(struct work *work, struct table *table, void *argument)
             solver->count--;
         solver->thinned = MIN(solver->thinned, solver->count);
     }
-    solver->steps = work_steps(work) - solver->machine.first_step;
 }
 
 static struct rule_solver *solver_of(struct rule_game *game)
@@ -416,7 +435,7 @@ static struct rule_solver *solver_of(struct rule_game *game)
     *game->solver = (struct rule_solver){
         .sink = {take, .takes_intervals = true},
         .game = game,
-        .machine = rule_machine_new(game->work, program),
+        .machine = rule_machine_new(program, game->interner),
         .most_states = rule_most_states(game->work),
         .entry_size = offsetof(struct rule_entry, state) + program->width * sizeof(int64_t),
     };
@@ -426,22 +445,12 @@ static struct rule_solver *solver_of(struct rule_game *game)
 void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given)
 {
     struct rule_solver *solver = solver_of(game);
-    solver->machine.first_step = work_steps(game->work) - solver->steps;
-    solver->machine.moves = 0;
-    rule_run_defaults(&solver->machine, state, given);
-    solver->steps = work_steps(game->work) - solver->machine.first_step;
+    rule_run_defaults(solver->machine, state, given);
 }
 
 bool rule_may_split(const struct rule_game *game)
 {
-    const struct rule_program *program = &game->shared->program;
-    for (size_t i = 0; i < program->node_count; i++) {
-        const struct rule_node *node = &program->nodes[i];
-        if (node->kind == NODE_LEAVE ||
-            (node->kind == NODE_PIECES && (node->b || program->nodes[node->a].number > 1)))
-            return true;
-    }
-    return false;
+    return game->shared->program.may_split;
 }
 
 static enum rule_goal value_goal(enum rule_goal goal)
@@ -500,21 +509,13 @@ bool rule_next_zero(struct rule_game *game, enum rule_goal goal, int64_t from, i
     }
 }
 
-/* Copies the program into one array of the table's, so that a failure leaves nothing behind. */
 static void install(struct work *work, struct table *table, void *source)
 {
     if (table_peek(table).length > 0)
         return;
     struct rule_table *shared = table_state(table);
-    struct rule_program program = rule_compile(source);
-    const size_t node_bytes = program.node_count * sizeof *program.nodes;
-    const size_t constant_bytes = program.constant_count * sizeof *program.constants;
-    const size_t name_bytes = strlen(program.names) + 1;
-    char *bytes = table_resize(work, table, NULL, node_bytes + constant_bytes + name_bytes, 1);
-    program.nodes = memcpy(bytes, program.nodes, node_bytes);
-    if (program.constants)
-        program.constants = memcpy(bytes + node_bytes, program.constants, constant_bytes);
-    program.names = memcpy(bytes + node_bytes + constant_bytes, program.names, name_bytes);
+    const struct rule_program program =
+        rule_compile(work, table, language_read_rule(work, *(struct span *)source));
     shared->program = program;
     rule_sequences_init(&shared->sequences);
     for (size_t goal = 0; goal < RULE_GOAL_COUNT; goal++)
@@ -532,7 +533,7 @@ struct rule_game *rule_open(struct work *work, struct span text)
     game->interner = (struct rule_interner){
         .work = work, .table = game->table, .sequences = &game->shared->sequences};
     while (table_peek(game->table).length == 0)
-        table_build(work, game->table, install, &(struct rule_source){work, text});
+        table_build(work, game->table, install, &text);
     return game;
 }
 

@@ -30,7 +30,7 @@ def join(mark, parts):
 
 def fitting(number):
     if not -(2**63) <= number < 2**63:
-        raise Fault
+        raise OverflowError  # the search refuses it, but a law may not
     return number
 
 
@@ -133,7 +133,7 @@ class Checker(ast.NodeTransformer):
         return self.call("item", node.value, node.slice)
 
 
-MARKS = "+ + - - * * / // % % & | << >> ** < <= > >= == != and or".split()
+MARKS = "+ + - - * * // // % % & | << >> ** < <= > >= == != and or".split()
 ENDS = ["{0}", "{0}", "{0}/2", "{0}-1", "3", "min({0}, 6)", "isqrt({0})"]
 
 
@@ -154,7 +154,7 @@ class Writer:
 
     def atom(self, names, depth):
         if depth == 0 or self.random.random() < 0.6:
-            return write("{}", self.random.choice([*names, *names, self.small()]))
+            return write("{}", self.random.choice([*names, *names, f"({self.small()})"]))
 
         def inner():
             return self.expression(names, depth - 1)
@@ -182,7 +182,7 @@ class Writer:
         for _ in range(self.random.choice([0, 1, 1, 2, 3])):
             mark = self.random.choice(MARKS)
             right = self.atom(names, depth)
-            if mark in ("/", "//", "%", "<<", ">>", "**") and self.random.random() < 0.9:
+            if mark in ("//", "%", "<<", ">>", "**") and self.random.random() < 0.9:
                 right = self.random.choice([1, 2, 2, 3, 5])
             ours = self.random.choice([mark, {"and": "&&", "or": "||"}.get(mark, mark)])
             text = write(f"{{}} {ours} {{}}", text, right, python=f"{{}} {mark} {{}}")
@@ -240,7 +240,9 @@ class Writer:
             lambda: write("[{}, {}]", self.heap(names), self.heap(names)),
             lambda: write("[{}]*({} % 4)", self.heap(names), self.random.choice(names)),
             lambda: write(
-                "[{} for z in 1..2]", self.heap([*names, "z"]), python="[{} for z in (1, 2)]"
+                "split({} for z in 1..2)",
+                self.heap([*names, "z"]),
+                python="[{} for z in (1, 2)]",
             ),
             lambda: write("[]"),
         )

@@ -19,7 +19,7 @@ struct rule_lister {
     struct rule_sink sink;
     struct rule_lister *next_idle;
     struct rule_game *game;
-    struct rule_machine machine;
+    struct rule_machine *machine;
     struct move_sink *offers;
     uint64_t wanted; /* the value of the results that are offered */
     struct interner offered;
@@ -36,8 +36,7 @@ static struct rule_lister *borrow_lister(struct rule_game *game)
     } else {
         lister = work_allocate(game->work, 1, sizeof *lister);
         *lister = (struct rule_lister){
-            .game = game, .machine = rule_machine_new(game->work, &game->shared->program)};
-        lister->machine.most_moves = UINT64_MAX; /* they were paid for when the state was solved */
+            .game = game, .machine = rule_machine_new(&game->shared->program, game->interner)};
     }
     return lister;
 }
@@ -105,7 +104,7 @@ static void list_moves(const struct part *component, uint64_t wanted, struct mov
     lister->offers = sink;
     lister->wanted = wanted;
     interner_clear(&lister->offered);
-    rule_run_moves(&lister->machine, state, &lister->sink);
+    rule_run_moves(lister->machine, state, &lister->sink);
     lister->next_idle = game->idle;
     game->idle = lister;
 }

@@ -159,8 +159,7 @@ static bool ends_normally(struct work *work, void (*task)(struct work *, void *)
 static bool can_be_caught(const struct work *work)
 {
     return work->end == WORK_FAILED && !work->is_crowded && work_steps(work) <= work->last_step &&
-           (work->error == ERROR_INVALID || work->error == ERROR_UNSUPPORTED ||
-            work->error == ERROR_LIMIT);
+           work->error <= ERROR_LIMIT;
 }
 
 enum try_end work_try(struct work *work, uint64_t steps, void (*task)(struct work *, void *),

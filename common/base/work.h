@@ -141,7 +141,7 @@ enum work_end work_run(struct work *work, void (*task)(struct work *, void *), v
 enum try_end {
     TRY_DONE,
     TRY_SPENT,  /* it needed more steps than it was given */
-    TRY_FAILED, /* as invalid, unsupported or past a limit: see work->error and work->message */
+    TRY_FAILED, /* with a code up to ERROR_LIMIT: see work->error and work->message */
 };
 
 /*

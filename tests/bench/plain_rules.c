@@ -29,6 +29,22 @@ static uint32_t split(uint32_t last, uint32_t *values)
     return values[last];
 }
 
+static uint32_t uneven_split(uint32_t last, uint32_t *values)
+{
+    for (uint32_t n = 1; n <= last; n++) {
+        for (uint32_t i = 1; 2 * i < n; i++)
+            if ((n + i) % 5 != 0)
+                seen_at[values[i] ^ values[n - i]] = n;
+        values[n] = mex(n);
+    }
+    return values[last];
+}
+
+static uint32_t gcd(uint32_t a, uint32_t b)
+{
+    return b ? gcd(b, a % b) : a;
+}
+
 /* Defines the table of the takes k from a heap n that pass a test. */
 #define FILTERED(name, test)                                                                       \
     static uint32_t name(uint32_t last, uint32_t *values)                                          \
@@ -44,6 +60,10 @@ static uint32_t split(uint32_t last, uint32_t *values)
 
 FILTERED(residue, k % 3 != 0)
 FILTERED(bits, (n & k) == 0)
+FILTERED(divides, n % k == 0 && k < n)
+FILTERED(coprime, gcd(n, k) == 1)
+FILTERED(mixed, (n * k + 1) % 7 < 3 || k % 10 == 0)
+FILTERED(odious, __builtin_popcount(k) % 2 == 1)
 
 static uint32_t queen(uint32_t last, uint32_t *values)
 {
@@ -68,10 +88,10 @@ int main(int argc, char **argv)
         const char *name;
         uint32_t (*build)(uint32_t last, uint32_t *values);
         bool is_square;
-    } tables[] = {{"split", split, false},
-                  {"residue", residue, false},
-                  {"bits", bits, false},
-                  {"queen", queen, true}};
+    } tables[] = {
+        {"split", split, false},     {"residue", residue, false},     {"bits", bits, false},
+        {"divides", divides, false}, {"coprime", coprime, false},     {"mixed", mixed, false},
+        {"odious", odious, false},   {"uneven", uneven_split, false}, {"queen", queen, true}};
     for (size_t i = 0; argc == 3 && i < sizeof tables / sizeof *tables; i++) {
         if (strcmp(argv[1], tables[i].name) != 0)
             continue;
@@ -83,5 +103,5 @@ int main(int argc, char **argv)
         printf("%u\n", value);
         exit(EXIT_SUCCESS);
     }
-    errx(EXIT_FAILURE, "usage: split|residue|bits|queen LAST");
+    errx(EXIT_FAILURE, "usage: TABLE LAST");
 }

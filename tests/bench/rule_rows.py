@@ -8,8 +8,15 @@ from rig import Rig, Row, Server, expect, run_tool, status
 from table_rows import PLAIN_HEAPS
 
 SPLIT = "rule(n -> [i, n-3-i] for i in 0..(n-3)/2) 30000"
-RESIDUE = "rule(n -> n-k for k in 1..n if k % 3 != 0) 20000"
-BITS = "rule(n -> n-k for k in 1..n if n & k == 0) 20000"
+UNEVEN = "rule(n -> [i, n-i] for i in 1..n if 2*i < n and (n+i) % 5 != 0) 30000"
+FILTERS = {
+    "residue": ("k % 3 != 0", 20000),
+    "bits": ("n & k == 0", 20000),
+    "divides": ("n % k == 0 and k < n", 20000),
+    "coprime": ("gcd(n, k) == 1", 5000),
+    "mixed": ("(n*k + 1) % 7 < 3 or k % 10 == 0", 20000),
+    "odious": ("popcount(k) % 2 == 1", 20000),
+}
 QUEEN = ("rule(a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b;"
          " (a-k, b-k) for k in 1..min(a, b)) 550 550")
 
@@ -28,13 +35,19 @@ def solve(rig: Rig, request: str, answer: str) -> tuple[float, int]:
     return run.seconds, (status(daemon, "VmHWM") - idle) * 1024
 
 
-def beside_hand(title: str, table: str, position: str, rig: Rig) -> Iterator[Figure]:
+def beside_hand(title: str, table: str, position: str, most: int, rig: Rig) -> Iterator[Figure]:
     by_hand = partial(run_tool, "plain_rules", table, position.split()[-1])
     value = by_hand().lines[0]
     ours, theirs = rig.by_turns(
         3, lambda: solve(rig, f"value {position}", value)[0], lambda: by_hand().seconds
     )
-    yield Ratio(title, seconds, ours, "the table by hand in C", theirs, at_most=5)
+    yield Ratio(title, seconds, ours, "the table by hand in C", theirs, at_most=most)
+
+
+def beside_filter(name: str, rig: Rig) -> Iterator[Figure]:
+    test, last = FILTERS[name]
+    position = f"rule(n -> n-k for k in 1..n if {test}) {last}"
+    return beside_hand(f"take k if `{test}`, to {last:,}", name, position, 3, rig)
 
 
 def beside_plain_loop(rig: Rig) -> Iterator[Figure]:
@@ -63,9 +76,9 @@ def beside_plain_loop(rig: Rig) -> Iterator[Figure]:
 
 
 ROWS: dict[str, Row] = {
-    "rule-split": partial(beside_hand, "take 3 and split, to 30,000", "split", SPLIT),
-    "rule-residue": partial(beside_hand, "take k if `k % 3 != 0`, to 20,000", "residue", RESIDUE),
-    "rule-bits": partial(beside_hand, "take k if `n & k == 0`, to 20,000", "bits", BITS),
-    "rule-queen": partial(beside_hand, "Wythoff's moves, piles of 550", "queen", QUEEN),
+    "rule-split": partial(beside_hand, "take 3 and split, to 30,000", "split", SPLIT, 2),
+    "rule-uneven": partial(beside_hand, "a split with a filter, to 30,000", "uneven", UNEVEN, 2),
+    **{f"rule-{name}": partial(beside_filter, name) for name in FILTERS},
+    "rule-queen": partial(beside_hand, "Wythoff's moves, piles of 550", "queen", QUEEN, 5),
     "rule-states": beside_plain_loop,
 }

@@ -7,3 +7,14 @@ libcore_a_SOURCES += \
 	common/law/learner.c common/law/learner.h \
 	common/law/teacher.c common/law/teacher.h \
 	common/law/translate.c common/law/translate.h
+
+# What turns a law into answers.
+libcore_a_SOURCES += \
+	common/law/digits.c common/law/digits.h \
+	common/law/maximum_nim.c \
+	common/law/options.c \
+	common/law/reader.c common/law/reader.h \
+	common/law/solutions.c common/law/solutions.h \
+	common/law/theorems.c common/law/theorems.h
+
+check_PROGRAMS += tests/unit/test_linear

@@ -3,7 +3,10 @@ libcore_a_SOURCES += \
 	common/rule/clauses.c \
 	common/rule/columns.c \
 	common/rule/compiler.c \
-	common/rule/linear.h \
+	common/rule/linear.c common/rule/linear.h common/rule/linear_parts.h \
+	common/rule/linear_expressions.c \
+	common/rule/linear_guards.c \
+	common/rule/linear_operators.c \
 	common/rule/lists.c \
 	common/rule/machine.c common/rule/machine.h \
 	common/rule/memo.c common/rule/memo.h \

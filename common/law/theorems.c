@@ -1,0 +1,312 @@
+/*
+ * Recognises a subtraction game, an octal game or maximum nim, however the rule spells it.
+ *
+ * The moves are sorted by how many heaps they leave that are not empty. For each such number, the
+ * takes that ever occur are collected, and the moves are compared with all that those takes allow.
+ * These are equalities of automata, so they hold at every size.
+ */
+#include "law/theorems.h"
+
+#include "automata/arithmetic.h"
+#include "law/translate.h"
+
+enum {
+    MOST_RUNS = 5000,   /* of consecutive takes */
+    MOST_PLACES = 1000, /* of an octal code */
+    MOST_STEPS = 300000000,
+};
+
+/* The variables: a heap, and the two heaps that a move leaves, which may be empty. */
+enum {
+    HEAP = REACH_HEAP,
+    LEFT = REACH_LEAST,
+    TAKE = REACH_TAKE,
+    RIGHT,
+    SPARE
+};
+
+struct recognition {
+    struct derivation derivation;
+    struct theorem theorem;
+    struct law_reader *reader;
+    struct automata *automata;
+};
+
+/* That constant + heap * HEAP + left * LEFT + take * TAKE + right * RIGHT is 0, or at most 0. */
+static const struct automaton *relation(struct automata *automata, bool is_equation,
+                                        const int64_t coefficients[SPARE], int64_t constant)
+{
+    struct track_sum sum = {.constant = value_of_word(constant)};
+    for (size_t i = 0; i < SPARE; i++)
+        if (coefficients[i] != 0)
+            track_sum_add(automata->work, &sum, i, coefficients[i]);
+    return is_equation ? automaton_zero(automata, &sum) : automaton_at_most_zero(automata, &sum);
+}
+
+static const struct automaton *is_zero(struct automata *automata, size_t variable)
+{
+    return automaton_number(automata, variable, value_of_word(0));
+}
+
+static bool is_within(struct automata *automata, const struct automaton *a,
+                      const struct automaton *b)
+{
+    return automaton_is_empty(automaton_minus(automata, a, b));
+}
+
+static const struct automaton *without(struct automata *automata, const struct automaton *a,
+                                       size_t variable)
+{
+    return automaton_project(automata, a, tracks_without(a->tracks, variable));
+}
+
+static const struct automaton *renamed(struct automata *automata, const struct automaton *a,
+                                       size_t first, uint32_t new_first, size_t second,
+                                       uint32_t new_second)
+{
+    struct tracks tracks = a->tracks;
+    for (size_t i = 0; i < tracks.count; i++) {
+        const uint32_t old = tracks.variables[i];
+        tracks.variables[i] = old == first ? new_first : old;
+        tracks.variables[i] = old == second ? new_second : tracks.variables[i];
+    }
+    return automaton_rename(automata, a, tracks.variables);
+}
+
+/* Accepts what `a` does once the variable has `change` added to it. */
+static const struct automaton *shifted(struct automata *automata, const struct automaton *a,
+                                       size_t variable, int64_t change)
+{
+    const struct track_sum sum = {2, {(uint32_t)variable, SPARE}, {1, -1}, value_of_word(change)};
+    a = renamed(automata, a, variable, SPARE, SIZE_MAX, 0);
+    return without(automata, automaton_and(automata, a, automaton_zero(automata, &sum)), SPARE);
+}
+
+/* All the moves, with their two heaps in both orders. NULL if one leaves more, or leaves its own.
+ */
+static const struct automaton *all_moves(struct automata *automata, const struct linear_rule *rule)
+{
+    const struct move_relations relations = translate_rule(automata, rule);
+    const struct automaton *all = automaton_constant(automata, tracks_below(0), 0);
+    for (size_t i = 0; i < relations.count; i++) {
+        const struct move_relation *one = &relations.items[i];
+        const size_t left = one->part_count > 0 ? one->results[0] : SIZE_MAX;
+        const size_t right = one->part_count > 1 ? one->results[1] : SIZE_MAX;
+        if (one->part_count > 2 || left == HEAP || right == HEAP)
+            return NULL;
+        const struct automaton *moves = renamed(automata, one->automaton, left, LEFT, right, RIGHT);
+        for (size_t part = one->part_count; part < 2; part++)
+            moves = automaton_and(automata, moves, is_zero(automata, part ? RIGHT : LEFT));
+        all = automaton_or(automata, all, moves);
+    }
+    return automaton_or(automata, all, renamed(automata, all, LEFT, RIGHT, RIGHT, LEFT));
+}
+
+/* The takes of those moves that leave so many heaps. NULL unless each serves wherever it fits. */
+static const struct automaton *takes_leaving(struct automata *automata,
+                                             const struct automaton *moves, unsigned heaps)
+{
+    const struct automaton *shape = automaton_constant(automata, tracks_below(0), 1);
+    for (unsigned part = 0; part < 2; part++) {
+        const struct automaton *is_empty = is_zero(automata, part ? RIGHT : LEFT);
+        shape = part < heaps ? automaton_minus(automata, shape, is_empty)
+                             : automaton_and(automata, shape, is_empty);
+    }
+    moves = automaton_and(automata, moves, shape);
+    shape = automaton_and(automata, shape, relation(automata, true, (int64_t[]){-1, 1, 1, 1}, 0));
+    const struct automaton *takes = automaton_project(
+        automata, automaton_and(automata, moves, shape), (struct tracks){1, {TAKE}});
+    const struct automaton *allowed =
+        without(automata, automaton_and(automata, takes, shape), TAKE);
+    return is_within(automata, moves, allowed) && is_within(automata, allowed, moves) ? takes
+                                                                                      : NULL;
+}
+
+/* The least member of a set of takes, from the bound on. */
+static bool next_take(const struct recognition *recognition, const struct automaton *takes,
+                      struct digits *bound)
+{
+    const struct equation equation = {takes, recognition->automata->numeration, UINT64_MAX, {0}};
+    return equation_least(reader_finder(recognition->reader), &equation, TAKE, bound, false, bound);
+}
+
+/* By pumping, a set with a member that is longer than its automaton has no end. */
+static bool is_finite(const struct recognition *recognition, const struct automaton *takes)
+{
+    struct digits bound = {0};
+    digits_clear(recognition->reader->work, &bound, takes->states + 1);
+    bound.at[takes->states] = 1;
+    return !next_take(recognition, takes, &bound);
+}
+
+/* Such as "subtract:1-3,7"; or NULL if the runs are too many. */
+static const char *subtraction_game(const struct recognition *recognition,
+                                    const struct automaton *takes)
+{
+    struct work *work = recognition->reader->work;
+    const struct numeration numeration = recognition->automata->numeration;
+    const struct automaton *others = automaton_not(recognition->automata, takes);
+    char *text = NULL;
+    size_t length = 0;
+    size_t capacity = 0;
+    struct digits take = {0};
+    for (size_t runs = 0; next_take(recognition, takes, &take); runs++) {
+        if (runs == MOST_RUNS)
+            return NULL;
+        const struct span first = number_decimal(work, digits_read(work, numeration, &take));
+        next_take(recognition, others, &take);
+        const struct span last =
+            number_decimal(work, number_previous(work, digits_read(work, numeration, &take)));
+        const bool is_single = span_equals(first, last);
+        const char *run = work_format(
+            work, "%s%.*s%s%.*s", runs ? "," : "subtract:", (int)first.length, first.start,
+            is_single ? "" : "-", is_single ? 0 : (int)last.length, last.start);
+        text = work_grow(work, text, &capacity, length + strlen(run) + 1, 1);
+        length = (size_t)(stpcpy(text + length, run) - text);
+    }
+    return text;
+}
+
+/* Such as "octal:0.77"; or NULL if the code would be too long, or a take of 0 does not split. */
+static const char *octal_game(const struct recognition *recognition,
+                              const struct automaton *const takes[3])
+{
+    struct work *work = recognition->reader->work;
+    const struct numeration numeration = recognition->automata->numeration;
+    char code[MOST_PLACES + 1];
+    memset(code, '0', sizeof code);
+    size_t places = 1;
+    for (unsigned heaps = 0; heaps < 3; heaps++) {
+        for (struct digits digits = {0}; next_take(recognition, takes[heaps], &digits);) {
+            const uint64_t take = digits_read(work, numeration, &digits).word;
+            if (take > MOST_PLACES || (take == 0 && heaps < 2))
+                return NULL;
+            code[take] = (char)(code[take] + (1 << heaps));
+            places = take > places ? take : places;
+            digits_write(work, numeration, number_of(take + 1), &digits);
+        }
+    }
+    return work_format(work, "octal:%c.%.*s", code[0], (int)places, code + 1);
+}
+
+/* Whether the rule is plainly one loop, or list of constants, whose takes rise. */
+static bool takes_rise(struct work *work, const struct linear_rule *rule)
+{
+    for (size_t i = 0; i < rule->piece_count; i++) {
+        const struct linear_piece *piece = &rule->pieces[i];
+        if (piece->part_count != 1)
+            return false;
+        const struct linear_sum *left = piece->results;
+        size_t counters = 0;
+        for (size_t j = 0; j < piece->key_count; j++)
+            counters += piece->keys[j].count;
+        if (left->count != 1 + counters || left->terms->variable != HEAP ||
+            left->terms->coefficient != 1)
+            return false;
+        if (counters > 0)
+            return rule->piece_count == 1 && counters == 1 && left->terms[1].coefficient < 0 &&
+                   piece->keys[piece->key_count - 1].count == 1 &&
+                   piece->keys[piece->key_count - 1].terms->variable == left->terms[1].variable;
+        if (i > 0 && value_compare(work, left->constant, piece[-1].results->constant) >= 0)
+            return false;
+    }
+    return true;
+}
+
+static bool find_twin(struct recognition *recognition, const struct linear_rule *rule,
+                      const struct automaton *moves)
+{
+    struct automata *automata = recognition->automata;
+    struct theorem *theorem = &recognition->theorem;
+    const struct automaton *takes[3];
+    for (unsigned heaps = 0; heaps < 3; heaps++) {
+        takes[heaps] = takes_leaving(automata, moves, heaps);
+        if (!takes[heaps] || !is_finite(recognition, takes[heaps]))
+            return false;
+    }
+    const bool is_subtraction =
+        automaton_is_empty(takes[2]) && is_within(automata, takes[0], takes[1]) &&
+        is_within(automata, takes[1], takes[0]) &&
+        automaton_is_empty(automaton_and(automata, takes[0], is_zero(automata, TAKE)));
+    theorem->game =
+        is_subtraction ? subtraction_game(recognition, takes[0]) : octal_game(recognition, takes);
+    theorem->is_by_take = is_subtraction && takes_rise(automata->work, rule);
+    if (theorem->game)
+        theorem->kind = is_subtraction ? THEOREM_SUBTRACT : THEOREM_OCTAL;
+    return theorem->game != NULL;
+}
+
+/* `moves` is on HEAP and LEFT. A heap counts as being within its own reach. */
+static void find_maximum_nim(struct recognition *recognition, const struct automaton *moves)
+{
+    struct automata *automata = recognition->automata;
+    const struct automaton *is_less = automaton_less(automata, LEFT, HEAP);
+    const struct automaton *is_same = relation(automata, true, (int64_t[]){1, -1, 0, 0}, 0);
+    const struct automaton *reach = automaton_or(automata, moves, is_same);
+    const struct automaton *above = shifted(automata, reach, LEFT, 1);
+    const struct automaton *next = shifted(automata, moves, HEAP, 1);
+    /* The heaps within reach have no gap, and neither their least nor their number ever falls. */
+    if (!is_within(automata, moves, is_less) || !is_within(automata, moves, above) ||
+        !is_within(automata, next, reach) ||
+        !is_within(automata, moves, shifted(automata, next, LEFT, 1)))
+        return;
+    reach = automaton_minus(automata, reach, shifted(automata, reach, LEFT, -1));
+    reach = automaton_and(automata, reach, relation(automata, true, (int64_t[]){-1, 1, 1, 0}, 0));
+    /* With a bounded take, the recursion would be as long as the heap is large. */
+    if (is_finite(recognition, automaton_project(automata, reach, (struct tracks){1, {TAKE}})))
+        return;
+    recognition->theorem = (struct theorem){
+        .kind = THEOREM_MAXIMUM_NIM, .reach = *reach, .numeration = automata->numeration};
+}
+
+static void recognise(struct work *work, void *argument)
+{
+    struct recognition *recognition = argument;
+    const struct rule_tree *tree = reader_tree(recognition->reader);
+    if (tree->width != 1)
+        return;
+    const struct linear_rule rule = linear_rule_of(work, tree);
+    struct automata *automata = reader_automata(recognition->reader, NULL, &rule.context);
+    recognition->automata = automata;
+    const struct automaton *moves = all_moves(automata, &rule);
+    if (!moves || automaton_is_empty(moves) || find_twin(recognition, &rule, moves))
+        return;
+    for (size_t i = 0; i < rule.piece_count; i++)
+        if (rule.pieces[i].part_count != 1)
+            return;
+    moves = automaton_and(automata, moves, is_zero(automata, RIGHT));
+    find_maximum_nim(recognition, without(automata, moves, RIGHT));
+}
+
+/* A rule that is beyond the prover, or too much for it, has no theorem. That is remembered too. */
+static void work_out_theorem(struct law_reader *reader, struct derivation *derivation)
+{
+    struct recognition *recognition = (struct recognition *)derivation;
+    struct work *work = reader->work;
+    const uint64_t start = work_steps(work);
+    const enum try_end end = work_try(work, MOST_STEPS, recognise, recognition);
+    if (end == TRY_SPENT ? work_steps(work) - start <= MOST_STEPS
+                         : end == TRY_FAILED && work->error != ERROR_UNSUPPORTED)
+        work_fail_again(work);
+    if (end != TRY_DONE)
+        recognition->theorem = (struct theorem){THEOREM_NONE};
+}
+
+static void store_theorem(struct block *block, struct derivation *derivation)
+{
+    struct theorem theorem = ((struct recognition *)derivation)->theorem;
+    struct theorem *stored = block_add(block, &theorem, sizeof theorem);
+    if (theorem.game)
+        theorem.game = block_add(block, theorem.game, strlen(theorem.game) + 1);
+    theorem.reach = block_add_automaton(block, &theorem.reach);
+    if (stored)
+        *stored = theorem;
+}
+
+const struct theorem *theorem_of(struct law_reader *reader, bool may_prove)
+{
+    static const struct table_kind kind = {0};
+    struct recognition recognition = {{&kind, 0, work_out_theorem, store_theorem},
+                                      .reader = reader};
+    return reader_derive(reader, &recognition.derivation, may_prove);
+}

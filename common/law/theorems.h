@@ -1,0 +1,45 @@
+/* Rules that a theorem covers, with no need for an automaton of their values. */
+#pragma once
+
+#include "law/reader.h"
+
+enum theorem_kind {
+    THEOREM_NONE,
+    THEOREM_SUBTRACT,
+    THEOREM_OCTAL,
+    THEOREM_MAXIMUM_NIM,
+};
+
+struct theorem {
+    enum theorem_kind kind;
+    const char *game; /* the built-in game with the same moves, such as "subtract:1-3,7"; or NULL */
+    bool is_by_take;  /* of a subtraction game: the rule's order is that of rising takes */
+
+    /* Of maximum nim: it accepts a heap, the least that a move leaves, and the most that one takes.
+     */
+    struct automaton reach;
+    struct numeration numeration;
+};
+
+/* The variables of that automaton. A heap with no move has itself, and 0. */
+enum {
+    REACH_HEAP,
+    REACH_LEAST,
+    REACH_TAKE
+};
+
+/* It is proved from the rule's moves. If no request has done that, and not `may_prove`, NULL. */
+const struct theorem *theorem_of(struct law_reader *reader, bool may_prove);
+
+/* In maximum_nim.c. */
+
+struct number maximum_nim_value(struct law_reader *reader, const struct theorem *theorem,
+                                struct number heap);
+
+/* The one heap with this value that a move leaves, if there is one. */
+bool maximum_nim_move(struct law_reader *reader, const struct theorem *theorem, struct number heap,
+                      struct number value, struct number *left);
+
+/* Advances a heap to the first from `least` on that has the same value. False if none has. */
+bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem,
+                        struct number *heap, struct number least);

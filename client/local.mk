@@ -38,7 +38,6 @@ libclient_a_SOURCES = \
 	client/play/match.c client/play/match.h \
 	client/play/move_input.c client/play/move_input.h \
 	client/play/play.c client/play/play.h \
-	client/play/spell_move.c \
 	client/plot/chart.c client/plot/chart.h \
 	client/plot/draw_svg.c \
 	client/plot/draw_text.c \

@@ -26,6 +26,10 @@ static void say_rule(const struct board_part *part)
         screen_say("The game is %.*s.", SPAN(part->rule));
         screen_say("To move: say what you leave in a heap's place. A number alone is what is left, "
                    "so to take 1, type \"take 1\".");
+        if (part->width > 1)
+            screen_say("A heap has the fields %.*s. Name those that change, as in NAME=3, or type "
+                       "\"take 1 from NAME\".",
+                       SPAN(part->names));
     } else {
         screen_say("The rule of %.*s.", SPAN(part->rule));
         screen_say("To move: %.*s.", SPAN(part->move_help));
@@ -55,7 +59,7 @@ static void say_example(struct match *match)
 static bool is_first_of_its_game(const struct board *board, size_t index)
 {
     for (size_t i = 0; i < index; i++)
-        if (span_matches(board->parts[i].game, board->parts[index].game))
+        if (span_equals(board->parts[i].game, board->parts[index].game))
             return false;
     return true;
 }

@@ -18,6 +18,7 @@ struct board_drawing {
     size_t size_width;
     size_t rows_left;
     size_t rows_hidden;
+    struct text heap;
     struct text out;
 };
 
@@ -29,27 +30,39 @@ static size_t size_of(struct span digits)
     return size;
 }
 
-/* A limit is left to the part's heading. */
-static struct span shown(const struct board_part *part, size_t index)
+/* A field of one of the part's heaps, counted from 0; or an empty span. */
+static struct span field_of(const struct board_part *part, size_t heap, size_t index)
 {
-    return part->limited ? board_size(part->heaps[index]) : part->heaps[index];
+    struct span state = part->heaps[heap];
+    struct span field;
+    while (syntax_next_field(&state, &field))
+        if (index-- == 0)
+            return field;
+    return span_of("");
 }
 
 static struct span limit_of(const struct board_part *part)
 {
-    struct span size;
-    struct span limit = span_of("");
-    if (part->limited)
-        span_cut(part->heaps[0], '/', &size, &limit);
-    return limit;
+    return part->limited ? field_of(part, 0, 1) : span_of("");
+}
+
+/* The heap as its row shows it, until the next call. A limit is left to the part's heading. */
+static struct span shown(struct board_drawing *drawing, const struct board_part *part, size_t index)
+{
+    drawing->heap.length = 0;
+    board_append_state(&drawing->heap, part,
+                       part->limited ? field_of(part, index, 0) : part->heaps[index]);
+    return text_span(&drawing->heap);
 }
 
 static void measure(struct board_drawing *drawing, const struct board_part *part)
 {
     drawing->index_width = MAX(drawing->index_width, decimal_length(part->count));
-    for (size_t i = 0; i < part->count; i++)
-        if (shown(part, i).length <= WIDEST_ALIGNED)
-            drawing->size_width = MAX(drawing->size_width, shown(part, i).length);
+    for (size_t i = 0; i < part->count; i++) {
+        const size_t length = shown(drawing, part, i).length;
+        if (length <= WIDEST_ALIGNED)
+            drawing->size_width = MAX(drawing->size_width, length);
+    }
 }
 
 /* The tokens that the limit puts out of reach are drawn hollow. */
@@ -69,7 +82,7 @@ static void draw_tokens(struct board_drawing *drawing, size_t size, size_t reach
 static void draw_heap(struct board_drawing *drawing, const struct board_part *part, size_t index)
 {
     struct text *out = &drawing->out;
-    const struct span size = shown(part, index);
+    const struct span size = shown(drawing, part, index);
     const size_t start = out->length;
     text_format(out, "    %.*s %-*zu  ", SPAN(part->noun), (int)drawing->index_width, index + 1);
     if (size.length < drawing->size_width)
@@ -78,7 +91,9 @@ static void draw_heap(struct board_drawing *drawing, const struct board_part *pa
 
     const size_t used = out->length - start + strlen("  >> ");
     /* Where a heap starts as several numbers, none of them is its size. */
-    const size_t tokens = part->width == 1 || part->start == 1 ? size_of(board_size(size)) : 0;
+    const struct span first = field_of(part, index, 0);
+    const size_t tokens =
+        (part->width == 1 || part->start == 1) && words_are_digits(first) ? size_of(first) : 0;
     if (tokens > 0 && used < drawing->screen.columns) {
         text_append_char(out, ' ');
         draw_tokens(drawing, tokens, size_of(limit_of(part)), drawing->screen.columns - used);
@@ -94,7 +109,7 @@ static void draw_heading(struct board_drawing *drawing, const struct board *boar
         text_format(&heading, "part %zu: ", index + 1);
     text_append_string(&heading, board->misere ? "misere " : "");
     screen_shorten(&heading, part->game, drawing->screen.columns - strlen("  ") - heading.length);
-    if (limit_of(part).length > 0 && !span_is(shown(part, 0), "0"))
+    if (limit_of(part).length > 0 && !span_is(field_of(part, 0, 0), "0"))
         text_format(&heading, ", limit %.*s", SPAN(limit_of(part)));
     text_append_string(&drawing->out, "  ");
     display_coloured(&drawing->out, drawing->screen.style, COLOUR_STRONG, text_span(&heading));
@@ -125,4 +140,5 @@ void draw_board(const struct board *board, size_t most_rows)
         text_format(&drawing.out, "  and %zu more: type show to see all\n", drawing.rows_hidden);
     text_append_char(&drawing.out, '\n');
     screen_flush(&drawing.out);
+    text_free(&drawing.heap);
 }

@@ -4,8 +4,10 @@
 #include <assert.h>
 
 #include "client/util/words.h"
+#include "protocol/verbs.h"
 
-bool move_input_sum(struct span list, size_t *sum)
+/* Adds a list's members up. False if one of them is too large to count. */
+static bool add_up(struct span list, size_t *sum)
 {
     *sum = 0;
     for (struct span member; syntax_next_member(&list, &member);) {
@@ -23,6 +25,7 @@ enum role {
     ROLE_TAKE,
     ROLE_SPLIT,
     ROLE_LEAVE,
+    ROLE_FIELD,
     ROLE_SOURCE, /* a part in a sum, and otherwise a heap */
     ROLE_BARE,   /* no word says: their order decides */
     ROLE_INTO,
@@ -37,6 +40,7 @@ static const char *const role_words[] = {
     [ROLE_TAKE] = "take remove eat move",
     [ROLE_SPLIT] = "split",
     [ROLE_LEAVE] = "leave leaving to",
+    [ROLE_FIELD] = "",
     [ROLE_SOURCE] = "from",
     [ROLE_BARE] = "",
     [ROLE_INTO] = "into",
@@ -48,10 +52,8 @@ enum {
     MOST_BARE = 10 /* a part, a heap, and the numbers of the widest heap */
 };
 
-/* People put brackets around a heap of several numbers, and they say nothing. */
-#define SPACES " \t()[]"
-
 struct move_reader {
+    const struct board *board;
     struct span rest;
     enum role role;
     struct text lists[ROLE_BARE];
@@ -60,30 +62,77 @@ struct move_reader {
     bool eats; /* "eat" takes all, unless it says how much */
 };
 
-/* A mark, a run of letters, or else all up to the next mark, which the daemon reads as a number. */
-static struct span next_token(struct span *rest)
+/* Whether a rule on the board has a field of this name. */
+static bool is_name(const struct board *board, struct span word)
 {
-    while (rest->length > 0 && is_one_of(rest->start[0], SPACES))
-        *rest = span_skip(*rest, 1);
-    const bool word =
-        rest->length > 0 && is_ascii_letter(rest->start[0]) && !words_look_numeric(*rest);
-    size_t length = 0;
-    while (length < rest->length && (word ? is_ascii_letter(rest->start[length])
-                                          : !is_one_of(rest->start[length], SPACES "=,+:")))
+    for (size_t i = 0; i < board->count; i++)
+        for (struct span names = board->parts[i].names, name; syntax_next_member(&names, &name);)
+            if (board->parts[i].leaves && span_matches(name, word))
+                return true;
+    return false;
+}
+
+/* The length of the name, or else of the word of letters, that the text starts with; or 0. */
+static size_t word_length(const struct board *board, struct span text)
+{
+    size_t letters = 0;
+    while (letters < text.length && is_ascii_letter(text.start[letters]))
+        letters++;
+    size_t length = letters;
+    while (length < text.length &&
+           (is_ascii_letter(text.start[length]) || is_one_of(text.start[length], "_0123456789")))
         length++;
-    const struct span token = {rest->start, length == 0 && rest->length > 0 ? 1 : length};
+    if (is_name(board, (struct span){text.start, length}))
+        return length;
+    return words_look_numeric(text) ? 0 : letters;
+}
+
+/*
+ * A word, a mark, or else all up to the next mark, which the daemon reads as a number or a state.
+ * People put brackets around a heap of several numbers, and those say nothing.
+ */
+static struct span next_token(const struct board *board, struct span *rest)
+{
+    const char *spaces = board->has_sequences ? " \t()" : " \t()[]";
+    while (rest->length > 0 && is_one_of(rest->start[0], spaces))
+        *rest = span_skip(*rest, 1);
+    struct span after = *rest;
+    struct span token = board->has_sequences ? syntax_next_word(&after) : span_next_word(&after);
+    const size_t letters = word_length(board, token);
+    const bool may_be_string = board->has_strings && !span_holds(token, '"') && !span_holds(token, '=') && !span_holds(token, ',');
+    if (letters > 0 && !may_be_string) {
+        token.length = letters;
+    } else if (!may_be_string) {
+        for (const char *mark = "=,+:()[]"; *mark && !(*mark == '[' && board->has_sequences);
+             mark++)
+            syntax_cut(token, *mark, &token, &after);
+        token.length += token.length == 0 && rest->length > 0;
+    }
     *rest = span_skip(*rest, token.length);
     return span_is(token, "nothing") ? span_of("none") : token;
 }
 
-static struct span peek(struct span rest)
+static struct span peek(const struct move_reader *reader)
 {
-    return next_token(&rest);
+    struct span rest = reader->rest;
+    return next_token(reader->board, &rest);
+}
+
+static struct span advance(struct move_reader *reader)
+{
+    return next_token(reader->board, &reader->rest);
+}
+
+/* Whether it can only be what a move leaves. */
+static bool is_state(struct span token)
+{
+    return span_holds(token, '/') || span_is(token, "none") || words_start_with(token, '[') ||
+           words_start_with(token, '"');
 }
 
 static bool is_amount(struct span token)
 {
-    return words_look_numeric(token) || span_is(token, "all") || span_is(token, "none");
+    return words_look_numeric(token) || span_is(token, "all") || is_state(token);
 }
 
 static enum role role_of(struct span token)
@@ -97,18 +146,18 @@ static enum role role_of(struct span token)
 }
 
 /* Whether the list goes on. In "3 from 1 and 4 from 2", the 4 starts a new one. */
-static bool continues(struct span rest)
+static bool continues(struct move_reader ahead)
 {
-    const struct span joint = next_token(&rest);
+    const struct span joint = advance(&ahead);
     return (span_is(joint, ",") || span_is(joint, "and") || span_is(joint, "+")) &&
-           is_amount(next_token(&rest)) && role_of(peek(rest)) != ROLE_SOURCE;
+           is_amount(advance(&ahead)) && role_of(peek(&ahead)) != ROLE_SOURCE;
 }
 
 /* The list that the number belongs to, or NULL if there is no room. */
 static struct text *list_for(struct move_reader *reader, struct span number)
 {
-    const struct span next = peek(reader->rest);
-    if (reader->role == ROLE_LEAVE || span_holds(number, '/') || span_is(number, "none"))
+    const struct span next = peek(reader);
+    if (reader->role == ROLE_LEAVE || is_state(number))
         return &reader->lists[ROLE_LEAVE];
     if (span_is(next, "+"))
         return &reader->lists[ROLE_SPLIT];
@@ -125,9 +174,9 @@ static bool read_list(struct move_reader *reader, struct span first)
     if (!list)
         return false;
     syntax_add_member(list, first);
-    while (continues(reader->rest)) {
-        next_token(&reader->rest);
-        syntax_add_member(list, next_token(&reader->rest));
+    while (continues(*reader)) {
+        advance(reader);
+        syntax_add_member(list, advance(reader));
     }
     if (reader->role != ROLE_SPLIT && reader->role != ROLE_LEAVE)
         reader->role = ROLE_BARE;
@@ -141,11 +190,11 @@ static void read_into(struct move_reader *reader)
     struct text whole = *pieces;
     *pieces = (struct text){0};
     reader->role = ROLE_SPLIT;
-    while (is_amount(peek(reader->rest)))
-        read_list(reader, next_token(&reader->rest));
+    while (is_amount(peek(reader)))
+        read_list(reader, advance(reader));
     size_t named;
     size_t total;
-    if (move_input_sum(text_span(&whole), &named) && move_input_sum(text_span(pieces), &total) &&
+    if (add_up(text_span(&whole), &named) && add_up(text_span(pieces), &total) &&
         whole.length > 0 && named != total)
         syntax_add_member(&reader->lists[ROLE_SOURCE], text_span(&whole));
     text_free(&whole);
@@ -161,15 +210,46 @@ static bool read_word(struct move_reader *reader, struct span word)
         syntax_add_member(&reader->lists[ROLE_HEAP], span_of("1,2"));
     } else if (role < ROLE_BARE) {
         reader->role = role;
+    } else if (role == ROLE_UNKNOWN && reader->board->has_strings) {
+        syntax_add_member(&reader->lists[ROLE_LEAVE], word); /* it is a string without quotes */
     }
-    return role != ROLE_UNKNOWN;
+    return role != ROLE_UNKNOWN || reader->board->has_strings;
+}
+
+/*
+ * Reads "a=3" and "a 3", or the a of "take 3 from a". False if the word is no name here: a state's
+ * name may be a word such as heap or row, which keeps its usual meaning where it can have it.
+ */
+static bool read_name(struct move_reader *reader, struct span word)
+{
+    struct move_reader ahead = *reader;
+    struct span value = advance(&ahead);
+    const bool assigns = span_is(value, "=");
+    if (assigns)
+        value = advance(&ahead);
+    const bool is_free =
+        role_of(word) >= ROLE_FILLER ||
+        (assigns ? reader->role == ROLE_LEAVE || !verb_find_option(&infer_verb, word)
+                 : reader->role == ROLE_SOURCE && !is_amount(value));
+    if (!is_name(reader->board, word) || !is_free)
+        return false;
+    if (!is_amount(value)) {
+        syntax_add_member(&reader->lists[ROLE_FIELD], word);
+        return true;
+    }
+    syntax_add_member(&reader->lists[ROLE_LEAVE], word);
+    text_format(&reader->lists[ROLE_LEAVE], "=%.*s", SPAN(value));
+    reader->rest = ahead.rest;
+    return true;
 }
 
 static enum move_input_status read_tokens(struct move_reader *reader, struct span *token)
 {
-    while ((*token = next_token(&reader->rest)).length > 0) {
+    while ((*token = advance(reader)).length > 0) {
+        if (read_name(reader, *token))
+            continue;
         /* A move that is pasted from a reply ends with the position that it leads to. */
-        if (span_is(*token, "to") && !is_amount(peek(reader->rest)))
+        if (span_is(*token, "to") && !is_amount(peek(reader)))
             break;
         if (is_amount(*token) && !read_list(reader, *token))
             return MOVE_INPUT_TOO_MANY_NUMBERS;
@@ -238,6 +318,7 @@ static void reread_as_takes(struct move_input *input, const struct board *board)
     syntax_add_member(&input->heap, text_span(&input->take));
     text_free(&input->take);
     input->comma_added = fill(&input->take, &input->heap);
+    text_append_string(&input->heap, "1,2");
 }
 
 /* Numbers without a word stand in the protocol's order. A split makes the take optional. */
@@ -265,14 +346,15 @@ static bool place_numbers(struct move_input *input, const struct board *board,
 enum move_input_status move_input_read(struct move_input *input, const struct board *board,
                                        struct span line, struct span *culprit)
 {
-    line.length -= words_end_with(line, '.');
-    struct move_reader reader = {.rest = line, .role = ROLE_BARE};
+    line.length -= words_end_with(line, '.') && !board->has_strings;
+    struct move_reader reader = {.board = board, .rest = line, .role = ROLE_BARE};
     enum move_input_status status = read_tokens(&reader, culprit);
     *input = (struct move_input){.part = reader.lists[ROLE_PART],
                                  .heap = reader.lists[ROLE_HEAP],
                                  .take = reader.lists[ROLE_TAKE],
                                  .split = reader.lists[ROLE_SPLIT],
-                                 .leave = reader.lists[ROLE_LEAVE]};
+                                 .leave = reader.lists[ROLE_LEAVE],
+                                 .field = reader.lists[ROLE_FIELD]};
     if (status == MOVE_INPUT_READ && !place_numbers(input, board, &reader))
         status = MOVE_INPUT_TOO_MANY_NUMBERS;
     if (reader.eats && input->take.length == 0)
@@ -290,6 +372,7 @@ void move_input_free(struct move_input *input)
     text_free(&input->take);
     text_free(&input->split);
     text_free(&input->leave);
+    text_free(&input->field);
 }
 
 static void append_joined(struct text *out, struct span list, const char *joint)
@@ -301,21 +384,25 @@ static void append_joined(struct text *out, struct span list, const char *joint)
 static void append_takes(struct text *out, struct span noun, struct move_words words)
 {
     text_append_string(out, "take ");
-    for (struct span take, heap; syntax_next_member(&words.take, &take);) {
+    for (struct span take = span_of(""), heap;
+         syntax_next_member(&words.take, &take) || words.heap.length > 0;) {
         text_append(out, take);
         if (syntax_next_member(&words.heap, &heap))
             text_format(out, " from %.*s %.*s", SPAN(noun), SPAN(heap));
-        if (words.take.length > 0)
+        if (words.take.length + words.heap.length > 0)
             text_append_string(out, " and ");
     }
 }
 
-static void append_leave(struct text *out, struct span noun, struct move_words words)
+static void append_leave(struct text *out, const struct board_part *part, struct move_words words)
 {
     text_append_string(out, "leave ");
-    append_joined(out, span_is(words.leave, "none") ? span_of("nothing") : words.leave, " and ");
+    for (struct span piece; syntax_next_member(&words.leave, &piece);) {
+        board_append_state(out, part, span_is(piece, "none") ? span_of("nothing") : piece);
+        text_append_string(out, words.leave.length > 0 ? " and " : "");
+    }
     if (words.heap.length > 0)
-        text_format(out, " in %.*s %.*s", SPAN(noun), SPAN(words.heap));
+        text_format(out, " in %.*s %.*s", SPAN(part->noun), SPAN(words.heap));
 }
 
 void move_input_english(struct text *out, const struct board *board, struct span move)
@@ -324,11 +411,12 @@ void move_input_english(struct text *out, const struct board *board, struct span
     const struct board_part *part = board_part(board, words.part);
     assert(part);
     const struct span noun = part->noun;
-    const bool only_splits = words.split.length > 0 && span_is(words.take, "0");
+    const bool only_splits =
+        words.split.length > 0 && (words.take.length == 0 || span_is(words.take, "0"));
     const bool names_heap = words.heap.length > 0;
     const char *place = words.leave.length > 0 ? "in" : "from";
     if (words.leave.length > 0)
-        append_leave(out, noun, words);
+        append_leave(out, part, words);
     else if (!only_splits)
         append_takes(out, noun, words);
     else if (names_heap)

@@ -8,24 +8,25 @@
 #include "base/quote.h"
 #include "client/util/words.h"
 
-static bool read_bound(struct dialogue *dialogue, struct span key, struct span numeral,
-                       uint64_t *bound)
+#define PAST_BOUNDS UINT64_C(1000000000000000000)
+
+static bool read_bound(struct span key, struct span numeral, uint64_t *bound)
 {
     if (numeral.length == 0)
         return complain("%.*s= needs a number", SPAN(key));
-    /* The value of a nim heap is its size, so this spells out a shorthand such as F80. */
-    if (!dialogue_ask(dialogue, "value nim %.*s", SPAN(numeral)))
-        return false;
-    return words_to_count(dialogue->reply.body, bound) ||
-           complain("%.*s= must be below 10^18 in a plot", SPAN(key));
+    struct text cause = {0};
+    const bool is_number =
+        words_to_number(numeral, bound, &cause) || complain("%.*s", SPAN(text_span(&cause)));
+    text_free(&cause);
+    return is_number &&
+           (*bound < PAST_BOUNDS || complain("%.*s= must be below 10^18 in a plot", SPAN(key)));
 }
 
 static bool read_option(struct plot *plot, struct span key, struct span value)
 {
     plot->bounded |= span_is(key, "upto");
     if (span_is(key, "from") || span_is(key, "upto"))
-        return read_bound(&plot->dialogue, key, value,
-                          span_is(key, "from") ? &plot->from : &plot->upto);
+        return read_bound(key, value, span_is(key, "from") ? &plot->from : &plot->upto);
     const struct span word = words_between(key.start, words_end(value));
     return dialogue_take_budget(&plot->dialogue, word) ||
            complain("plot takes from=, upto=, scan= and search=, not %s", quote(word).string);

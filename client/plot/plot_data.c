@@ -308,7 +308,7 @@ bool plot_data_fetch(struct plot *plot)
     if (!fetch_chart(plot, plot->board.parts))
         return false;
     /* A rule has names of its own for its numbers. */
-    struct span names = plot->board.parts->names;
+    struct span names = plot->board.parts->leaves ? plot->board.parts->names : span_of("");
     syntax_next_member(&names, &plot->chart.x.label);
     if (plot->chart.kind != CHART_POINTS)
         syntax_next_member(&names, &plot->chart.y.label);

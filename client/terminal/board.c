@@ -25,17 +25,21 @@ static struct span next_item(struct span *items)
 }
 
 /* Takes a part's three items off the reply. */
-static void read_game(struct board_part *part, struct span *items)
+static void read_game(struct board *board, struct span *items)
 {
+    struct board_part *part = &board->parts[board->count++];
     const struct span shape = next_item(items);
     part->noun = syntax_value(shape, "noun");
     part->names = syntax_value(shape, "names");
     part->width = count_of(shape, "width");
     part->start = count_of(shape, "start");
     part->pair = says_yes(shape, "rising");
-    part->independent = says_yes(shape, "independent");
     part->limited = says_yes(shape, "limit");
     part->leaves = span_is(syntax_value(shape, "move"), "leave");
+    for (struct span kinds = syntax_value(shape, "kinds"), kind; syntax_next_member(&kinds, &kind);) {
+        board->has_sequences |= part->leaves;
+        board->has_strings |= span_is(kind, "string");
+    }
     part->rule = reply_item_value(next_item(items), "rule");
     part->move_help = reply_item_value(next_item(items), "move_help");
 }
@@ -58,7 +62,7 @@ static void read_parts(struct board *board, struct span items)
         board->misere |= at.kind == WORD_MISERE;
         if (at.kind == WORD_GAME) {
             board->parts[board->count] = (struct board_part){.game = at.word, .heaps = heap};
-            read_game(&board->parts[board->count++], &items);
+            read_game(board, &items);
         } else if (scanner_at_heap(&at)) {
             *heap++ = at.word;
             board->parts[board->count - 1].count++;
@@ -92,9 +96,15 @@ const struct board_part *board_part(const struct board *board, struct span numbe
     return index >= 1 && index <= board->count ? &board->parts[index - 1] : NULL;
 }
 
-struct span board_heap(const struct board_part *part, struct span number)
+void board_append_state(struct text *out, const struct board_part *part, struct span state)
 {
-    size_t index = 0;
-    words_to_count(number, &index);
-    return index >= 1 && index <= part->count ? part->heaps[index - 1] : span_of("");
+    struct span field;
+    struct span name;
+    if (!part->leaves || !syntax_cut(state, '/', &field, &name)) {
+        text_append(out, state);
+        return;
+    }
+    for (struct span names = part->names;
+         syntax_next_member(&names, &name) && syntax_next_field(&state, &field);)
+        text_format(out, "%.*s=%.*s%s", SPAN(name), SPAN(field), state.length > 0 ? " " : "");
 }

@@ -9,21 +9,22 @@ struct board_part {
     size_t count;
 
     struct span noun;  /* what the game calls a heap */
-    struct span names; /* what a rule calls a heap's numbers, as a list; else empty */
+    struct span names; /* of a state's fields, as a list */
     struct span rule;  /* these two are for people to read */
     struct span move_help;
-    size_t width;     /* the most numbers in a heap */
-    size_t start;     /* the numbers in a start */
-    bool pair;        /* a part is two piles, in either order */
-    bool independent; /* each heap is a game of its own */
-    bool limited;     /* a heap's second number is the most that may be taken */
-    bool leaves;      /* a move says what it leaves, and not what it takes */
+    size_t width; /* the most numbers in a heap */
+    size_t start; /* the numbers in a start */
+    bool pair;    /* a part is two piles, in either order */
+    bool limited; /* a heap's second number is the most that may be taken */
+    bool leaves;  /* a move says what it leaves, and not what it takes */
 };
 
 struct board {
     struct text reply; /* which all the spans point into */
     struct span position;
     bool misere;
+    bool has_sequences; /* some rule has a list or a string in its states */
+    bool has_strings;
     struct board_part *parts;
     size_t count;
     struct span *heaps; /* of all the parts */
@@ -39,13 +40,5 @@ void board_free(struct board *board);
 /* Part `number`, counted from 1, or NULL. An empty span is the first. */
 const struct board_part *board_part(const struct board *board, struct span number);
 
-/* Heap `number`, counted from 1, or an empty span. */
-struct span board_heap(const struct board_part *part, struct span number);
-
-/* The first number of a heap, which is its only one in most games. */
-static inline struct span board_size(struct span heap)
-{
-    struct span others;
-    span_cut(heap, '/', &heap, &others);
-    return heap;
-}
+/* Appends a heap. Under a rule, a whole state of several fields is written as in "a=3 b=5". */
+void board_append_state(struct text *out, const struct board_part *part, struct span state);

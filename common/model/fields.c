@@ -1,6 +1,13 @@
 /* Converts states between the solver's numbers and the language's values. */
 #include "model/fields.h"
 
+#include <inttypes.h>
+
+enum {
+    SHOWN_ITEMS = 12,
+    SHOWN_LETTERS = 40,
+};
+
 size_t shape_fields(const struct shape *shape, struct field fields[RULE_MOST_WIDTH])
 {
     size_t count = 0;
@@ -76,4 +83,30 @@ struct part state_of_fields(struct arena *arena, const struct rules *rules,
     if (shape->complete)
         shape->complete(arena->work, rules, numbers, given);
     return (struct part){rules, numbers, 1, shape->complete ? shape->width : given};
+}
+
+static const char *sequence_brief(struct work *work, const struct rules *rules, size_t field,
+                                  struct number sequence)
+{
+    const bool is_string = rules->shape->kinds[field] == FIELD_STRING;
+    const size_t most = is_string ? SHOWN_LETTERS : SHOWN_ITEMS;
+    size_t count = 0;
+    const int64_t *items = rules->shape->items(rules, sequence, &count);
+    const char *text = "";
+    for (size_t i = 0; i < count && i < most; i++)
+        text = is_string ? work_format(work, "%s%c", text, (char)items[i])
+                         : work_format(work, "%s%s%" PRId64, text, i > 0 ? "," : "", items[i]);
+    return is_string ? work_format(work, "\"%s\"%s", text, count > most ? "..." : "")
+                     : work_format(work, "[%s%s]", text, count > most ? ",..." : "");
+}
+
+const char *heap_brief(struct work *work, const struct rules *rules, const struct number *heap,
+                       size_t width)
+{
+    const char *text = "";
+    for (size_t i = 0; i < width; i++)
+        text = work_format(work, "%s%s%s", text, i > 0 ? "/" : "",
+                           shape_interns(rules->shape, i) ? sequence_brief(work, rules, i, heap[i])
+                                                          : number_brief(work, heap[i]));
+    return text;
 }

@@ -21,6 +21,10 @@ void fields_of_state(struct arena *arena, const struct part *state, struct value
 struct part state_of_fields(struct arena *arena, const struct rules *rules,
                             const struct value *fields, size_t given);
 
+/* For an explanation: a heap as a reply writes it, but with long numbers, lists and strings cut. */
+const char *heap_brief(struct work *work, const struct rules *rules, const struct number *heap,
+                       size_t width);
+
 /* One field of a rule's heap, in each direction. A multiset is sorted on its way in. */
 struct value field_value(struct arena *arena, const struct rules *rules, size_t field,
                          struct number number);

@@ -1,5 +1,6 @@
 libcore_a_SOURCES += \
 	common/protocol/core.c common/protocol/core.h \
+	common/protocol/move_options.c common/protocol/move_options.h \
 	common/protocol/request.c common/protocol/request.h \
 	common/protocol/verb_arrange.c \
 	common/protocol/verb_check.c \
@@ -7,6 +8,7 @@ libcore_a_SOURCES += \
 	common/protocol/verb_count.c \
 	common/protocol/verb_describe.c \
 	common/protocol/verb_help.c \
+	common/protocol/verb_infer.c \
 	common/protocol/verb_losing.c \
 	common/protocol/verb_move.c \
 	common/protocol/verb_pattern.c \

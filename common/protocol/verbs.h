@@ -81,6 +81,7 @@ struct verb {
     X(move) \
     X(moves) \
     X(check) \
+    X(infer) \
     X(explain) \
     X(value) \
     X(zeckendorf) \

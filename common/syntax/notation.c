@@ -1,13 +1,13 @@
 /* The notation of positions and moves. */
 #include "syntax/notation.h"
 
+#include "model/fields.h"
 #include "number/reply.h"
 #include "syntax/sequences.h"
 
 enum {
     SHOWN_ITEMS = 12,
     SHOWN_NAME = 40,
-    SHOWN_LETTERS = 40,
 };
 
 static void write_number(struct work *work, struct number n, enum detail detail)
@@ -47,35 +47,39 @@ static void write_place(struct work *work, const struct position *position, cons
     }
 }
 
-static void write_field(struct work *work, const struct rules *rules, size_t field,
-                        struct number number, enum detail detail)
+/* Writes the fields from `first` on. */
+static void write_heap(struct work *work, const struct part *part, const struct number *heap,
+                       size_t first)
 {
-    if (!shape_interns(rules->shape, field)) {
-        write_number(work, number, detail);
-        return;
+    for (size_t i = 0; i < part->width; i++) {
+        if (i > 0)
+            reply_string(work, "/");
+        if (shape_interns(part->rules->shape, first + i))
+            sequence_write(work, part->rules, first + i, heap[i]);
+        else
+            reply_number(work, heap[i]);
     }
-    const size_t shown = rules->shape->kinds[field] == FIELD_STRING ? SHOWN_LETTERS : SHOWN_ITEMS;
-    sequence_write(work, rules, field, number, detail == DETAIL_WHOLE ? SIZE_MAX : shown);
 }
 
-/* In a part that is narrower than its shape, each heap is one field of a start. */
-static void write_heaps(struct work *work, const struct part *part, const struct number *next,
+/* In a part that is narrower than its rule's states, each heap is one field of a start. */
+static void write_heaps(struct work *work, const struct part *part, const struct number *heaps,
                         size_t count, const char *separator, enum detail detail)
 {
     const struct shape *shape = part->rules->shape;
-    const size_t fields = part->width == shape->width ? shape->width : shape->start;
-    size_t field = 0;
+    const bool are_fields = shape->intern && part->width < shape->width;
     if (count == 0)
         reply_string(work, "none");
-    for (size_t heap = 0; heap < count && begin_item(work, heap, separator, detail); heap++)
-        for (size_t i = 0; i < part->width && begin_item(work, i, "/", detail); i++) {
-            write_field(work, part->rules, field, *next++, detail);
-            field = field + 1 < fields ? field + 1 : 0;
-        }
+    for (size_t i = 0; i < count && begin_item(work, i, separator, detail); i++) {
+        const struct number *heap = heaps + i * part->width;
+        if (detail == DETAIL_WHOLE)
+            write_heap(work, part, heap, are_fields ? i % shape->start : 0);
+        else
+            reply_string(work, heap_brief(work, part->rules, heap, part->width));
+    }
 }
 
-void notation_write_pieces(struct work *work, const struct part *part, const struct move *move,
-                           enum detail detail)
+static void write_pieces(struct work *work, const struct part *part, const struct move *move,
+                         enum detail detail)
 {
     write_heaps(work, part, move->pieces, move->piece_count, ",", detail);
 }
@@ -90,7 +94,7 @@ void notation_write_move(struct work *work, const struct position *position,
     if (move->take_count > 0 && move->piece_count > 0)
         reply_string(work, " split=");
     if (move_replaces(move))
-        notation_write_pieces(work, &position->parts[move->part], move, detail);
+        write_pieces(work, &position->parts[move->part], move, detail);
 }
 
 static void write_sizes_of_leave(struct work *work, const struct part *heap,
@@ -124,7 +128,7 @@ static void write_sizes_of_takes(struct work *work, const struct part *heaps,
         const struct number after = number_subtract(work, before, move->takes[i].amount);
         reply_string(work, i > 0 ? "," : " after=");
         if (move->piece_count > 0 && !number_is(after, 0))
-            notation_write_pieces(work, heaps, move, DETAIL_WHOLE);
+            write_pieces(work, heaps, move, DETAIL_WHOLE);
         else
             reply_number(work, after);
     }

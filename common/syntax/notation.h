@@ -18,10 +18,6 @@ enum sizes {
 void notation_write_move(struct work *work, const struct position *position,
                          const struct move *move, enum detail detail);
 
-/* What follows leave= or split=, for a move in this part. */
-void notation_write_pieces(struct work *work, const struct part *part, const struct move *move,
-                           enum detail detail);
-
 /* The words that the move lacks of those asked for, each after a space. Not for SIZES_NONE. */
 OUT_OF_LINE void notation_write_sizes(struct work *work, const struct position *position,
                                       const struct move *move, enum sizes sizes);

@@ -93,13 +93,13 @@ struct number field_read(struct item_buffer *buffer, const struct rules *rules, 
 }
 
 void sequence_write(struct work *work, const struct rules *rules, size_t field,
-                    struct number sequence, size_t most)
+                    struct number sequence)
 {
     const bool is_string = rules->shape->kinds[field] == FIELD_STRING;
     size_t count = 0;
     const int64_t *items = rules->shape->items(rules, sequence, &count);
     reply_string(work, is_string ? "\"" : "[");
-    for (size_t i = 0; i < count && i < most; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (is_string) {
             *reply_extend(work, 1) = (char)items[i];
         } else {
@@ -107,8 +107,5 @@ void sequence_write(struct work *work, const struct rules *rules, size_t field,
             reply_number(work, number_of((uint64_t)items[i]));
         }
     }
-    if (count > most)
-        reply_string(work, is_string ? "\"..." : ",...]");
-    else
-        reply_string(work, is_string ? "\"" : "]");
+    reply_string(work, is_string ? "\"" : "]");
 }

@@ -22,6 +22,6 @@ struct number item_buffer_intern(struct item_buffer *buffer, const struct rules 
 struct number field_read(struct item_buffer *buffer, const struct rules *rules, size_t field,
                          struct span word);
 
-/* Writes a list or a string into the reply. What follows its first `most` items becomes "...". */
+/* Writes a list or a string into the reply. */
 void sequence_write(struct work *work, const struct rules *rules, size_t field,
-                    struct number sequence, size_t most);
+                    struct number sequence);

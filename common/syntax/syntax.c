@@ -17,6 +17,14 @@ bool syntax_next_member(struct span *list, struct span *member)
     return true;
 }
 
+bool syntax_next_field(struct span *state, struct span *field)
+{
+    if (state->length == 0)
+        return false;
+    syntax_cut(*state, '/', field, state);
+    return true;
+}
+
 size_t syntax_count_members(struct span list)
 {
     size_t count = 0;
@@ -87,25 +95,4 @@ struct move_words move_words_read(struct span item)
             move.after = word;
     }
     return move;
-}
-
-static void append_word(struct text *out, size_t start, const char *key, struct span value)
-{
-    if (value.length == 0)
-        return;
-    if (out->length > start)
-        text_append_char(out, ' ');
-    text_append_string(out, key);
-    text_append(out, value);
-}
-
-void move_words_append(struct text *out, const struct move_words *move)
-{
-    const size_t start = out->length;
-    append_word(out, start, "part=", move->part);
-    append_word(out, start, "heap=", move->heap);
-    append_word(out, start, "take=", move->take);
-    append_word(out, start, "split=", move->split);
-    append_word(out, start, "leave=", move->leave);
-    append_word(out, start, "to ", move->to);
 }

@@ -9,6 +9,10 @@ struct span syntax_value(struct span words, const char *key);
 
 /* Takes the next member off a list such as "1,2". False when there are no more. */
 bool syntax_next_member(struct span *list, struct span *member);
+
+/* The same for the fields of a state, such as 3/[1,2]/"a/b". */
+bool syntax_next_field(struct span *state, struct span *field);
+
 size_t syntax_count_members(struct span list);
 void syntax_add_member(struct text *list, struct span member);
 
@@ -69,9 +73,6 @@ struct move_words {
 
 /* The move in an item, such as "N heap=1 take=2 to nim 1 4 5" or "winning to fibonacci 76/18". */
 struct move_words move_words_read(struct span item);
-
-/* Appends the words that are not empty, with a space between each two. */
-void move_words_append(struct text *out, const struct move_words *move);
 
 /* A move's part or heap, which it leaves out where there is only one. */
 static inline struct span move_words_place(struct span place)

@@ -99,7 +99,8 @@ static struct span next_token(const struct board *board, struct span *rest)
     struct span after = *rest;
     struct span token = board->has_sequences ? syntax_next_word(&after) : span_next_word(&after);
     const size_t letters = word_length(board, token);
-    const bool may_be_string = board->has_strings && !span_holds(token, '"') && !span_holds(token, '=') && !span_holds(token, ',');
+    const bool may_be_string = board->has_strings && !span_holds(token, '"') &&
+                               !span_holds(token, '=') && !span_holds(token, ',');
     if (letters > 0 && !may_be_string) {
         token.length = letters;
     } else if (!may_be_string) {

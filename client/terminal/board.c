@@ -36,7 +36,8 @@ static void read_game(struct board *board, struct span *items)
     part->pair = says_yes(shape, "rising");
     part->limited = says_yes(shape, "limit");
     part->leaves = span_is(syntax_value(shape, "move"), "leave");
-    for (struct span kinds = syntax_value(shape, "kinds"), kind; syntax_next_member(&kinds, &kind);) {
+    for (struct span kinds = syntax_value(shape, "kinds"), kind;
+         syntax_next_member(&kinds, &kind);) {
         board->has_sequences |= part->leaves;
         board->has_strings |= span_is(kind, "string");
     }

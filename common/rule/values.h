@@ -42,6 +42,7 @@ struct rule_game {
     struct rule_table *shared;
     struct rule_interner interner;
     struct rule_solver *solver; /* NULL until the rule has to be run */
+    struct evaluator *exact;    /* NULL until a default passes 64 bits */
     struct rule_lister *idle;   /* machines that moves.c has no use for just now */
 };
 

@@ -20,6 +20,8 @@ static const char *const positions[] = {
     "rule(n -> [i, n-k-i] for k in 1..2 for i in 0..(n-k)/2) 7 2",
     "rule(n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m)) 12",
     "nim 3 + rule(a, b -> (i, a-i) for i in 1..a/2; [] if b == 1) 4 9 6 1",
+    "rule(multiset h -> h[:-1] + [k] for k in 0..h[-1]-1) [3,1] [2]",
+    "rule(string s, row=0 -> [(s[:i], i), (s[i+1:], row)] for i in 0..len(s)-1) \"a+[,A\" + nim 2",
 };
 
 #define BOARD_COUNT (sizeof positions / sizeof *positions)
@@ -53,7 +55,7 @@ static void check_narration(const struct board *board, struct span move)
     struct text again = {0};
     move_input_english(&english, board, move);
     require(understand(board, text_span(&english), &again) &&
-                span_matches(move_words_read(move).to, move_words_read(text_span(&again)).to),
+                span_equals(move_words_read(move).to, move_words_read(text_span(&again)).to),
             "a move is read back as it is told", text_span(&english));
     text_free(&english);
     text_free(&again);

@@ -26,10 +26,20 @@ NO_REPEAT = "rule(n, last=0 -> (n-k, k) for k in 1..3 if k != last)"
 CANDY = "rule(a, b -> (i, p-i) for p in [a, b] for i in 1..p/2; [] if min(a, b) == 1)"
 KNIGHT = "rule(x, y -> (x-2, y+1); (x-2, y-1); (x-1, y-2) if x+y > 3)"
 GRAPH = "rule(v -> w for w in next[v] where next = [[1,2], [2,3], [3], []])"
+PILES = "rule(a, b -> (k, b) for k in 0..a-1; (a, k) for k in 0..b-1)"
+BOARD = "rule(row, heap -> (row-1, heap); (row, heap-1); (row-1, heap-1))"
+CHOMP = (
+    "rule(list h -> h[:i] + [min(x, j) for x in h[i:]]"
+    " for i in 0..len(h)-1 for j in 0..h[i]-1 if i or j)"
+)
+FLIP = 'rule(string s -> [s[:i], s[i+2:]] for i in 0..len(s)-2 if s[i:i+2] == "++")'
+ENDS = 'rule(string s, t=0 -> (s[1:], 1-t) if len(s); (s[:-1], 1-t) if s[-1:] == "A")'
 
 POSITIONS = [
     f"{HALF} 20 9", f"{KAYLES} 7", f"{EQUAL} 12", f"{FIBONACCI} 12 7", f"{CANDY} 4 9 6 6",
     f"{KNIGHT} 7 6", f"{GRAPH} 0 1", f"misere {KAYLES} 5", f"nim 2 3 + {CANDY} 3 4 + {HALF} 5",
+    f"{CHOMP} 3 2 2", f'{FLIP} "++-+++" "++"', f'misere {ENDS} "a/,[A" + {CHOMP} [2] [1,1]',
+    f"{BOARD} 3 4",
 ]  # fmt: skip
 
 
@@ -59,7 +69,7 @@ def test_each_listed_move_can_be_typed_in_all_three_ways(position):
         (f"{HALF} 1000", "511", "You leave 511."),
         (f"{HALF} 1000", "take 489", "You leave 511."),
         (f"{HALF} 300000", "take 140000", "You leave 160000."),
-        (f"{HALF} 300000", "take 200000", "say in full what you leave"),
+        (f"{HALF} 300000", "take 200000", "You cannot take 200000"),
         (f"{HALF} 10 30", "2 20", "You leave 20 in heap 2."),
         (f"{HALF} 10 30", "take 12", "You leave 18 in heap 2."),
         (f"{HALF} 10 30", "take 2", 'Say which, such as "1 8" or "2 28".'),
@@ -68,7 +78,7 @@ def test_each_listed_move_can_be_typed_in_all_three_ways(position):
         (f"{HALF} 10", "take 70", "You cannot take 70"),
         (f"{HALF} 10", "heap 2 leave 7", "no heap 2"),
         (f"{HALF} 10", "heap 1", "Say how many to leave."),
-        (f"{KAYLES} 7", "4+2", "You leave 4 and 2."),
+        (f"{KAYLES} 7", "4+2", "You leave 2 and 4."),
         (f"{KAYLES} 7", "2 4", "You leave 2 and 4."),
         (f"{KAYLES} 7", "6", "You leave 0 and 6."),
         (f"{KAYLES} 7", "take 2, split 1 4", "You leave 1 and 4."),
@@ -76,19 +86,39 @@ def test_each_listed_move_can_be_typed_in_all_three_ways(position):
         (f"{KAYLES} 7", "take 1", "more than one move"),
         (f"{KAYLES} 2", "take all", "You leave 0 and 0."),
         (f"{EQUAL} 6", "split 6 into 2, 2 and 2", "You leave 2 and 2 and 2."),
-        (f"{FIBONACCI} 12", "take 3", "You leave 9/6."),
-        (f"{FIBONACCI} 12", "9", "You leave 9/6."),
-        (f"{FIBONACCI} 12", "9/4", "You cannot leave 9/4"),
-        (f"{FIBONACCI} 3/4", "all", "You leave 0/6."),
-        (f"{CANDY} 4 9", "2 7", "You leave 2/7."),
-        (f"{CANDY} 4 9", "(2, 7)", "You leave 2/7."),
-        (f"{CANDY} 4 9 6 6", "2 1 5", "You leave 1/5 in heap 2."),
-        (f"{CANDY} 4 9 6 6", "1 5", "You leave 1/5 in heap 2."),
+        (f"{FIBONACCI} 12", "take 3", "You leave n=9 m=6."),
+        (f"{FIBONACCI} 12", "9", "You leave n=9 m=6."),
+        (f"{FIBONACCI} 12", "9/4", "You cannot leave n=9 m=4"),
+        (f"{FIBONACCI} 3/4", "all", "You leave n=0 m=6."),
+        (f"{CANDY} 4 9", "2 7", "You leave a=2 b=7."),
+        (f"{CANDY} 4 9", "(2, 7)", "You leave a=2 b=7."),
+        (f"{CANDY} 4 9 6 6", "2 1 5", "You leave a=1 b=5 in heap 2."),
+        (f"{CANDY} 4 9 6 6", "1 5", "You leave a=1 b=5 in heap 2."),
         (f"{CANDY} 1 9", "leave nothing", "You leave nothing."),
+        (f"{PILES} 6 12", "b=6", "You leave a=6 b=6."),
+        (f"{PILES} 6 12", "A = 2, b = 12", "You leave a=2 b=12."),
+        (f"{PILES} 6 12", "leave 5 in b", "You leave a=6 b=5."),
+        (f"{PILES} 6 12", "take 2 from b", "You leave a=6 b=10."),
+        (f"{PILES} 6 12", "take all from a", "You leave a=0 b=12."),
+        (f"{PILES} 6 12", "take 9", "You leave a=6 b=3."),
+        (f"{PILES} 6 12", "take 2", 'Say which, such as "4/12" or "6/10".'),
+        (f"{PILES} 6 12", "a=1 b=1", "You cannot leave a=1 and b=1"),
+        (f"{PILES} 6 12 3 3", "take 1 from a in heap 2", "You leave a=2 b=3 in heap 2."),
+        (f"{FIBONACCI} 12", "m=4", "You leave n=10 m=4."),
+        (f"{BOARD} 3 4", "row=2", "You leave row=2 heap=4."),
+        (f"{BOARD} 3 4", "take 1 from heap", "You leave row=3 heap=3."),
+        (f"{CHOMP} 3 3", "3 1", "You leave [3,1]."),
+        (f"{CHOMP} 3 3", "[3, 2]", "You leave [3,2]."),
+        (f"{CHOMP} 3 3", "take 3", "You leave [3,0]."),
+        (f"{CHOMP} 3 3", "[2, 3]", "You cannot leave [2, 3]"),
+        (f'{FLIP} "-+++"', '"-" and "+"', 'You leave "-" and "+".'),
+        (f'{FLIP} "-+++"', "-+", 'You leave "-+" and "".'),
+        (f'{ENDS} "aA"', "leave A", 'You leave s="A" t=1.'),
+        (f'{ENDS} "aA"', 's="a"', 'You leave s="a" t=1.'),
         (f"{GRAPH} 0", "go to 2", "You leave 2."),
         (f"nim 3 + {CANDY} 4 9", "3", "You take 3 from part 1."),
-        (f"nim 3 + {CANDY} 4 9", "2/7", "You leave 2/7 in part 2."),
-        (f"nim 3 + {CANDY} 4 9", "2 2 7", "You leave 2/7 in part 2."),
+        (f"nim 3 + {CANDY} 4 9", "2/7", "You leave a=2 b=7 in part 2."),
+        (f"nim 3 + {CANDY} 4 9", "2 2 7", "You leave a=2 b=7 in part 2."),
         (f"wythoff 3 4 + {HALF} 9", "both 2", "You take 2 from pile 1 and 2 from pile 2 of"),
     ],
     ids=lambda value: value[-20:],
@@ -101,7 +131,7 @@ def test_the_board_shows_whole_heaps_and_undo_brings_them_back():
     position = f"{FIBONACCI} 4 + {CANDY} 1 2 + nim 5 6"
     shown = transcript(position, "2 none", "undo", LC_ALL="C")
     before, after, undone, _ = shown.split("your move>")
-    assert re.search(r"heap 1  4/3  oooo\n  part 2: rule\(a, b .*\.\.\.\n    heap 1  1/2\n", before)
+    assert re.search(r"1  n=4 m=3  oooo\n  part 2: rule\(a, b .*\.\.\.\n.*1  a=1 b=2\n", before)
     assert "\n    nothing is left\n  part 3: nim\n" in after
     assert before.endswith(undone.partition("last move.")[2])
 

@@ -3,21 +3,31 @@
 
 #include <stdlib.h>
 
+#include "language/evaluator.h"
+#include "model/fields.h"
+
 enum {
     STEPS_PER_SORTED_ITEM = 50,
+    STEPS_PER_SEARCH_STEP = 25,
 };
 
-bool rule_heap_fits(const struct rules *rules, const struct number *heap)
+static bool words_fit(const struct number *heap, size_t count)
 {
-    for (size_t i = 0; i < rules->shape->width; i++)
+    for (size_t i = 0; i < count; i++)
         if (heap[i].word > INT64_MAX)
             return false;
     return true;
 }
 
-static void read_words(struct work *work, const struct number *heap, size_t count, int64_t *state)
+bool rule_heap_fits(const struct rules *rules, const struct number *heap)
 {
-    for (size_t i = 0; i < count; i++) {
+    return words_fit(heap, rules->shape->width);
+}
+
+void rule_state_of_heap(const struct rules *rules, const struct number *heap, int64_t *state)
+{
+    struct work *work = ((const struct rule_game *)rules->detail)->work;
+    for (size_t i = 0; i < rules->shape->width; i++) {
         if (heap[i].word > INT64_MAX)
             work_fail(work, ERROR_LIMIT, "a rule's numbers go up to 2^63-1, and %s is past that",
                       number_brief(work, heap[i]));
@@ -25,22 +35,64 @@ static void read_words(struct work *work, const struct number *heap, size_t coun
     }
 }
 
-void rule_state_of_heap(const struct rules *rules, const struct number *heap, int64_t *state)
+/* A heap that lacks the fields after the first `given`. */
+struct completion {
+    const struct rules *rules;
+    struct number *heap;
+    size_t given;
+};
+
+static void complete_in_words(struct work *work UNUSED, void *argument)
 {
-    const struct rule_game *game = rules->detail;
-    read_words(game->work, heap, rules->shape->width, state);
+    const struct completion *task = argument;
+    int64_t state[RULE_MOST_WIDTH] = {0};
+    for (size_t i = 0; i < task->given; i++)
+        state[i] = (int64_t)task->heap[i].word;
+    rule_fill_defaults(task->rules->detail, state, task->given);
+    for (size_t i = task->given; i < task->rules->shape->width; i++)
+        task->heap[i] = number_of((uint64_t)state[i]);
 }
 
+static void complete_exactly(struct work *work, void *argument)
+{
+    const struct completion *task = argument;
+    struct rule_game *game = task->rules->detail;
+    if (!game->exact) {
+        const struct rule_tree *tree = language_read_rule(work, game->source);
+        game->exact = work_allocate(work, 1, sizeof *game->exact);
+        *game->exact =
+            evaluator_new(work, "the rule", tree->fields, tree->width, tree->variable_count);
+    }
+    struct evaluator *exact = game->exact;
+    const struct arena_mark mark = arena_mark(&exact->arena);
+    for (size_t i = 0; i < task->given; i++)
+        exact->variables[i] = field_value(&exact->arena, task->rules, i, task->heap[i]);
+    evaluate_defaults(exact, task->given);
+    for (size_t i = task->given; i < exact->width; i++)
+        task->heap[i] = value_number(work, exact->variables[i]);
+    arena_release(&exact->arena, mark);
+}
+
+/* The machine is much faster, but it fails with a limit where a number passes 64 bits. */
 static void complete(struct work *work, const struct rules *rules, struct number *heap,
                      size_t given)
 {
+    struct completion task = {rules, heap, given};
     if (given == rules->shape->width)
         return;
-    int64_t state[RULE_MOST_WIDTH] = {0};
-    read_words(work, heap, given, state);
-    rule_fill_defaults(rules->detail, state, given);
-    for (size_t i = given; i < rules->shape->width; i++)
-        heap[i] = number_of((uint64_t)state[i]);
+    if (words_fit(heap, given)) {
+        if (work_try(work, UINT64_MAX, complete_in_words, &task) == TRY_DONE)
+            return;
+        if (work->error != ERROR_LIMIT)
+            work_fail_again(work);
+    }
+    const uint64_t steps =
+        word_min(work->search->steps, UINT64_MAX / STEPS_PER_SEARCH_STEP) * STEPS_PER_SEARCH_STEP;
+    const enum try_end end = work_try(work, steps, complete_exactly, &task);
+    if (end == TRY_SPENT)
+        work_fail(work, ERROR_LIMIT, "the rule's defaults take too long: search= allows more");
+    if (end == TRY_FAILED)
+        work_fail_again(work);
 }
 
 /* Heaps are shown exactly: a state of zeros may have moves, so none is left out as empty. */

@@ -1,0 +1,120 @@
+/*
+ * The parts of which formulas are built. Features and unary operations are text in the rule
+ * language, and the plain evaluator computes them, so they mean just what a claim will mean.
+ */
+#pragma once
+
+#include "formula/examples.h"
+#include "language/arithmetic.h"
+#include "language/evaluator.h"
+
+enum {
+    MOST_ROWS = 768,        /* the examples that a formula is fitted to */
+    UNBOUNDED = -(1 << 30), /* as the lower bound of a term */
+    NO_RESULT = INT32_MIN,  /* in place of a number that is too large */
+};
+
+/* How tightly a text holds together, from the loosest. */
+enum binding {
+    BINDS_CHOICE,
+    BINDS_OR,
+    BINDS_AND,
+    BINDS_TEST,
+    BINDS_BITS,
+    BINDS_SUM,
+    BINDS_PRODUCT,
+    BINDS_ATOM,
+};
+
+/* A cost is about the number of characters, with more for what is hard to read. */
+struct phrase {
+    const char *text; /* NULL for none */
+    enum binding binding;
+    int cost;
+};
+
+enum trait {
+    TRAIT_TRUTH = 1,       /* it gives 0 or 1, and is kept out of arithmetic */
+    TRAIT_MONOTONE = 2,    /* a larger operand never gives less */
+    TRAIT_INJECTIVE = 4,   /* a test of it is just a test of its operand */
+    TRAIT_SYMMETRIC = 8,   /* its operands may change places */
+    TRAIT_VARIADIC = 16,   /* f(f(a, b), c) is written f(a, b, c) */
+    TRAIT_DIFFERENCE = 32, /* a test of it is written as a comparison of its operands */
+    TRAIT_KEEPS_SIGN = 64, /* positive operands give a positive result */
+    TRAIT_SCALE = 128,     /* a multiple, which is not multiplied again or reduced by a modulus */
+};
+
+/* In its text, `@` stands for the first operand and `$` for the second. */
+struct operation {
+    struct phrase phrase;
+    enum binding operands[2]; /* how tightly each must bind, to go without brackets */
+    unsigned vocabulary;
+    unsigned traits;
+    int32_t needs;               /* the least last operand; unless UNBOUNDED, none is negative */
+    operator_function *function; /* of two operands; NULL if it has one */
+    int32_t modulus;             /* m, if it is `@%m` */
+
+    /* Private. */
+    const struct expression *expression;
+    struct cached_result *cache;
+};
+
+/* A number or a truth that is read straight from a start, such as `n` or `xor(h[::2])`. */
+struct feature {
+    struct phrase phrase;
+    int32_t least;        /* it is never below this */
+    const char *negation; /* of a truth; NULL for a number */
+    bool is_mined;        /* it is known to be of use, so it comes first whatever it costs */
+
+    /* Private. */
+    const struct expression *expression;
+    int32_t *results;
+};
+
+struct grammar {
+    struct work *work;
+    const struct formula_problem *problem;
+    struct example rows[MOST_ROWS]; /* the sample, which only grows */
+    size_t row_count;
+    struct operation *operations;
+    size_t operation_count;
+    struct feature *features;
+    size_t feature_count;
+
+    /* Private. */
+    size_t operation_capacity;
+    size_t feature_capacity;
+    struct evaluator evaluator;
+    const char *item_name; /* two names for loops, which no field has */
+    const char *index_name;
+};
+
+struct grammar *grammar_new(struct work *work, const struct formula_problem *problem);
+
+/* Adds `%` and `/` by this number, unless it has them. */
+void grammar_add_modulus(struct grammar *grammar, int32_t modulus);
+
+/* Adds the features of the fields, with the operations that it has by now. */
+void grammar_add_fields(struct grammar *grammar);
+
+void grammar_add_feature(struct grammar *grammar, struct feature feature);
+
+const struct expression *grammar_read(struct grammar *grammar, const char *text);
+
+static inline int32_t narrowed(int64_t result)
+{
+    return magnitude(result) > EXAMPLE_MOST_NUMBER ? NO_RESULT : (int32_t)result;
+}
+
+/* These three give NO_RESULT past EXAMPLE_MOST_NUMBER. */
+int32_t grammar_evaluate(struct grammar *grammar, const struct expression *expression,
+                         const struct value *start);
+int32_t feature_result(struct grammar *grammar, struct feature *feature, size_t row);
+void operation_apply(struct grammar *grammar, struct operation *unary, const int32_t *operands,
+                     int32_t *results, size_t count);
+
+/* The pattern, with the text in place of each `symbol`. */
+const char *substitute(struct work *work, const char *pattern, char symbol, const char *text);
+
+/* The phrase's text, in brackets unless it binds at least so tightly. */
+const char *phrase_within(struct work *work, struct phrase phrase, enum binding binding);

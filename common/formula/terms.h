@@ -1,0 +1,55 @@
+/* The cheapest terms of a grammar, each with its results on some rows of the sample. */
+#pragma once
+
+#include "formula/grammar.h"
+
+struct term {
+    const struct feature *feature;     /* or NULL, and then it is */
+    const struct operation *operation; /* of */
+    const struct term *operands[2];
+    const int32_t *results;
+    int32_t least; /* on any start at all */
+    int cost;
+    bool is_truth;
+};
+
+/* Rows of the sample, by their numbers. */
+struct rows {
+    uint16_t items[MOST_ROWS];
+    size_t count;
+};
+
+struct terms {
+    struct term *items; /* the mined, then from the cheapest; no two with the same results */
+    size_t count;
+    size_t row_count;
+};
+
+/* At most `most` terms that cost less than `bound`. They last until the grammar gets a new part. */
+struct terms terms_enumerate(struct grammar *grammar, struct arena *arena, const struct rows *rows,
+                             size_t most, int bound);
+
+static inline bool term_has(const struct term *term, enum trait trait)
+{
+    return term->operation && (term->operation->traits & trait);
+}
+
+static inline int32_t term_modulus(const struct term *term)
+{
+    return term->operation ? term->operation->modulus : 0;
+}
+
+/* A hash table of terms, by some of their results. */
+struct term_index {
+    struct term_slot *slots;
+    size_t mask;
+};
+
+struct term_index term_index_new(struct arena *arena, size_t most);
+
+/* The place for the term with this hash, which holds NULL if there is none yet. */
+const struct term **term_index_at(struct term_index *index, uint64_t hash);
+const struct term *term_index_find(const struct term_index *index, uint64_t hash);
+
+/* The hash of the results less `base`. With the first as the base, t and t+1 have the same. */
+uint64_t hash_results(const int32_t *results, size_t count, int32_t base);

@@ -2,9 +2,9 @@
  * Runs the event loop.
  *
  * For a client that asks one thing at a time, putting the loop to sleep and waking it costs many
- * times more than the answer. So after a read the loop polls for a moment before it sleeps. Each
- * time that is in vain it passes up twice as many chances, so slow clients, and those that need
- * this very core, cost next to nothing.
+ * times more than the answer. So after a read the loop polls for a moment before it sleeps. When
+ * polling finds nothing, it backs off exponentially. So a slow client, or one that needs this same
+ * core to send its next request, wastes almost no time.
  */
 #include "daemon/server.h"
 
@@ -19,7 +19,7 @@ struct loop {
     struct service *service;
     bool has_ended;
     bool has_failed;
-    unsigned rest; /* the chances to pass up after polling in vain */
+    unsigned rest; /* how many polls to skip after one that finds nothing */
     unsigned rest_left;
 };
 
@@ -33,7 +33,7 @@ static bool step(struct loop *loop, int flags)
     return service->reads != reads;
 }
 
-/* What is there at once says nothing for or against polling. */
+/* A request that is already waiting does not show that polling pays, so `rest` is kept then. */
 static bool poll_briefly(struct loop *loop)
 {
     uint64_t until = clock_now() + loop->service->settings->poll_microseconds * MICROSECOND;
@@ -51,7 +51,7 @@ static bool poll_briefly(struct loop *loop)
     return false;
 }
 
-/* The workers have a better use for the cores. */
+/* While there are jobs, polling would take a core from them. */
 static bool should_poll(struct loop *loop)
 {
     if (loop->service->settings->poll_microseconds == 0 || loop->service->workers.jobs > 0)

@@ -80,16 +80,6 @@ static enum status print(struct span text)
     return STATUS_CANNOT_RUN;
 }
 
-static bool check_socket_path(const char *path)
-{
-    struct sockaddr_un address;
-    if (!path || socket_address(path, &address))
-        return true;
-    log_write(LEVEL_ERROR, "the socket's path %s has %zu bytes; it must have 1 to %zu",
-              quote(span_of(path)).string, strlen(path), SOCKET_PATH_LIMIT);
-    return false;
-}
-
 static enum status serve(const struct config_source *source, struct settings *settings)
 {
     int inherited = -1;
@@ -104,8 +94,12 @@ static enum status serve(const struct config_source *source, struct settings *se
 
 static enum status use_settings(const struct command_line *command, struct settings *settings)
 {
-    if (!check_socket_path(settings->socket_path))
+    const char *path = settings->socket_path;
+    if (path && !socket_address(path, &(struct sockaddr_un){0})) {
+        log_write(LEVEL_ERROR, "the socket's path %s has %zu bytes; it must have 1 to %zu",
+                  quote(span_of(path)).string, strlen(path), SOCKET_PATH_LIMIT);
         return STATUS_MISTAKE;
+    }
     if (command->action == ACTION_SERVE)
         return serve(&command->source, settings);
     if (command->action == ACTION_CHECK) {

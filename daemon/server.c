@@ -7,7 +7,6 @@
 #include <signal.h>
 
 #include "daemon/net/listener.h"
-#include "daemon/net/service.h"
 #include "daemon/systemd.h"
 #include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
@@ -22,16 +21,15 @@ static const uint64_t drain_time = 3 * CLOCK_SECOND; /* for the jobs to finish *
 static const uint64_t flush_time = CLOCK_SECOND;     /* then for the clients to read */
 
 struct server {
-    struct task reload; /* first, so that it leads to the server */
+    struct task reload; /* first, so that it can be cast to the server */
     struct settings *reloaded;
     unsigned reloads_wanted;
     struct service service;
     struct listener listener;
     const struct config_source *source;
-    const struct settings *at_start; /* those that need a restart are still these */
-    struct event *events[MOST_EVENTS];
+    const struct settings *at_start;   /* the socket's settings stay these until a restart */
+    struct event *events[MOST_EVENTS]; /* the first is for SIGTERM, and also times the stop */
     size_t event_count;
-    struct event *stop_timer;
     uint64_t ticks;
     uint64_t requests_seen;
     size_t clients_seen;
@@ -49,13 +47,6 @@ static void notify_status(const struct server *server, const char *state)
     const struct service *service = &server->service;
     systemd_notify("%sSTATUS=Serving: %zu clients, %" PRIu64 " requests answered", state,
                    service->client_count, stats_requests(&service->stats));
-}
-
-static void warn_of_restart(const struct server *server, const struct settings *settings)
-{
-    for (const struct setting *row = setting_table; row < setting_table + setting_count; row++)
-        if (row->needs_restart && !settings_agree(server->at_start, settings, row))
-            log_write(LEVEL_WARNING, "%s has changed, which needs a restart", row->name);
 }
 
 /* It runs on a thread, since checking a site's game can take seconds. */
@@ -83,7 +74,7 @@ static void apply_reload(struct server *server, struct settings *settings)
         return;
     }
     service_configure(&server->service, settings);
-    warn_of_restart(server, settings);
+    settings_warn_of_restart(server->at_start, settings);
     server->service.stats.reloads++;
     log_write(LEVEL_INFO, "reloaded %s", config_path(server->source));
 }
@@ -92,8 +83,10 @@ static void finish_reload(struct task *task)
 {
     struct server *server = (struct server *)task;
     const bool is_serving = server->service.phase == PHASE_SERVING;
-    if (is_serving)
+    if (is_serving) {
+        listener_restore(&server->listener, server->at_start);
         apply_reload(server, server->reloaded);
+    }
     if (server->reloaded)
         settings_release(server->reloaded);
     if (is_serving && --server->reloads_wanted > 0)
@@ -119,11 +112,11 @@ static void on_stop(evutil_socket_t number UNUSED, short what UNUSED, void *argu
         listener_close(&server->listener);
         log_write(LEVEL_INFO, "stopping");
         connections_wind_down(&server->service, PHASE_DRAINING);
-        add_timeout(server->stop_timer, drain_time);
+        add_timeout(server->events[0], drain_time);
         break;
     case PHASE_DRAINING:
         connections_wind_down(&server->service, PHASE_EXPIRED);
-        add_timeout(server->stop_timer, flush_time);
+        add_timeout(server->events[0], flush_time);
         break;
     case PHASE_EXPIRED:
         event_base_loopbreak(server->service.events);
@@ -144,7 +137,7 @@ static void on_tick(evutil_socket_t fd UNUSED, short what UNUSED, void *argument
         log_end_burst();
 
     struct service *service = &server->service;
-    connections_collect(service); /* a job that gave way may be due to try again */
+    connections_collect(service); /* a preempted job may be due for a retry */
     if (service->buffers.memory->freed > 0)
         workers_tidy(&service->workers);
     const uint64_t requests = stats_requests(&service->stats);
@@ -161,35 +154,27 @@ static void on_watchdog(evutil_socket_t fd UNUSED, short what UNUSED, void *argu
     systemd_notify("WATCHDOG=1");
 }
 
-static struct event *new_event(struct server *server, int fd, short what, event_callback_fn run)
+/* Calls `run` at each signal or input of `source`, or else after each `interval`. */
+static bool watch(struct server *server, int source, short what, uint64_t interval,
+                  event_callback_fn run)
 {
     assert(server->event_count < MOST_EVENTS);
-    struct event *event = allocated(event_new(server->service.events, fd, what, run, server));
+    struct event *event = allocated(
+        event_new(server->service.events, source, (short)(what | EV_PERSIST), run, server));
     server->events[server->event_count++] = event;
-    return event;
-}
-
-static bool on_every(struct server *server, int source, short what, event_callback_fn run)
-{
-    return event_add(new_event(server, source, (short)(what | EV_PERSIST), run), NULL) == 0;
-}
-
-static bool repeat(struct server *server, uint64_t interval, event_callback_fn run)
-{
-    return add_timeout(new_event(server, -1, EV_PERSIST, run), interval);
+    return interval > 0 ? add_timeout(event, interval) : event_add(event, NULL) == 0;
 }
 
 static bool add_events(struct server *server)
 {
-    uint64_t watchdog = systemd_watchdog_interval() * MICROSECOND;
-    server->stop_timer = new_event(server, -1, 0, on_stop);
-    if (on_every(server, SIGTERM, EV_SIGNAL, on_stop) &&
-        on_every(server, SIGINT, EV_SIGNAL, on_stop) &&
-        on_every(server, SIGHUP, EV_SIGNAL, on_reload) &&
-        on_every(server, threads_descriptor(server->service.workers.threads), EV_READ,
-                 on_finished) &&
-        repeat(server, tick_time, on_tick) &&
-        (watchdog == 0 || repeat(server, watchdog / 2, on_watchdog)))
+    const uint64_t watchdog = systemd_watchdog_interval() * MICROSECOND;
+    const int finished = threads_descriptor(server->service.workers.threads);
+    if (watch(server, SIGTERM, EV_SIGNAL, 0, on_stop) &&
+        watch(server, SIGINT, EV_SIGNAL, 0, on_stop) &&
+        watch(server, SIGHUP, EV_SIGNAL, 0, on_reload) &&
+        watch(server, finished, EV_READ, 0, on_finished) &&
+        watch(server, -1, 0, tick_time, on_tick) &&
+        (watchdog == 0 || watch(server, -1, 0, watchdog / 2, on_watchdog)))
         return true;
     log_write(LEVEL_ERROR, "cannot watch for signals and timers");
     return false;
@@ -197,9 +182,10 @@ static bool add_events(struct server *server)
 
 static bool serve(struct server *server)
 {
-    const char *path = server->listener.file.path;
     log_write(LEVEL_INFO, "grundyd %s is listening on %s, with %zu workers", PACKAGE_VERSION,
-              path ? path : "the socket that it was given", server->service.workers.policy.workers);
+              server->listener.file.is_own ? server->listener.file.address.sun_path
+                                           : "the socket that it was given",
+              server->service.workers.policy.workers);
     notify_status(server, "READY=1\n");
     bool good = loop_run(&server->service);
     log_end_burst();
@@ -212,10 +198,7 @@ static bool serve(struct server *server)
 static void block_signals(void)
 {
     sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGHUP);
+    sigfillset(&signals);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 

@@ -1,14 +1,21 @@
 /* Talks to systemd. */
 #include "daemon/systemd.h"
 
-#ifdef HAVE_SYSTEMD
-
 #include <event2/util.h>
 #include <stdio.h>
 #include <sys/socket.h>
-#include <systemd/sd-daemon.h>
 
 #include "daemon/util/log.h"
+
+#ifdef HAVE_SYSTEMD
+#include <systemd/sd-daemon.h>
+#else /* what libsystemd gives to a process that systemd did not start */
+#define SD_LISTEN_FDS_START      3
+#define sd_listen_fds(...)       0
+#define sd_is_socket(...)        0
+#define sd_notify(...)           ((void)0)
+#define sd_watchdog_enabled(...) 0
+#endif
 
 bool systemd_inherit_socket(int *fd)
 {
@@ -38,23 +45,3 @@ uint64_t systemd_watchdog_interval(void)
     uint64_t microseconds = 0;
     return sd_watchdog_enabled(false, &microseconds) > 0 ? microseconds : 0;
 }
-
-#else
-
-bool systemd_inherit_socket(int *fd)
-{
-    *fd = -1;
-    return true;
-}
-
-void systemd_notify(const char *format, ...)
-{
-    (void)format;
-}
-
-uint64_t systemd_watchdog_interval(void)
-{
-    return 0;
-}
-
-#endif

@@ -1,4 +1,4 @@
-/* Talks to systemd. Without it, or built without libsystemd, there is nobody to hear. */
+/* Talks to systemd. Without systemd, or in a build without libsystemd, these do nothing. */
 #pragma once
 
 #include "base/text.h"

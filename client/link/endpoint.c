@@ -107,7 +107,7 @@ bool endpoint_is_tcp(const char *address)
 struct attempt endpoint_connect(const char *address, int seconds)
 {
     return endpoint_is_tcp(address) ? connect_tcp(address + strlen(tcp_prefix), seconds)
-                                    : connect_unix(address, seconds);
+                                    : connect_unix(socket_path_of(address), seconds);
 }
 
 struct attempt endpoint_ask(const char *address, const char *line)

@@ -16,6 +16,12 @@ char *socket_user_path(void)
     return path;
 }
 
+const char *socket_path_of(const char *address)
+{
+    static const char prefix[] = "unix:";
+    return strncmp(address, prefix, strlen(prefix)) == 0 ? address + strlen(prefix) : address;
+}
+
 bool socket_address(const char *path, struct sockaddr_un *address)
 {
     size_t length = strlen(path);

@@ -13,6 +13,9 @@
 /* The user's own socket, for the caller to free. NULL unless $XDG_RUNTIME_DIR is absolute. */
 char *socket_user_path(void);
 
+/* The path in an address, which is PATH or unix:PATH. */
+const char *socket_path_of(const char *address);
+
 /* Fails with ENAMETOOLONG past SOCKET_PATH_LIMIT, and with ENOENT for an empty path. */
 bool socket_address(const char *path, struct sockaddr_un *address);
 

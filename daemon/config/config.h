@@ -14,7 +14,7 @@ struct config_source {
 const char *config_path(const struct config_source *source);
 
 enum config_use {
-    /* A site's game that is past its limits is only a warning, since the daemon can do without. */
+    /* A site's game that is past the limits is only a warning, since the rest can run. */
     CONFIG_START,
     CONFIG_CHECK,
     /* A pipe is refused too, since it would block or read as empty a second time. */
@@ -33,11 +33,11 @@ struct config_problem {
 bool config_refuse(struct config_problem *problem, size_t line, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* Appends the same lines with LF ends, no comments and 64-bit integers, and then a NUL. */
-bool config_scan(struct span file, struct text *clean, struct config_problem *problem);
+/* Appends the file as a C string whose lines all end in LF, with no byte-order mark. */
+void config_normalize(struct span file, struct text *lines);
 
-/* A line of the file, counted from 1, without its indentation. */
-struct span config_line(struct span file, size_t number);
+/* Appends those lines as a C string that is safe to give to libconfig. Line numbers are kept. */
+bool config_scan(const char *lines, struct text *clean, struct config_problem *problem);
 
 /* Reads text into settings. It stops at the first problem, which leaves them partly changed. */
 bool config_parse(struct span file, enum config_use use, struct settings *settings,

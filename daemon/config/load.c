@@ -2,27 +2,15 @@
 #include "daemon/config/config.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
-#include "daemon/util/allocated.h"
+#include "base/socket_path.h"
 #include "daemon/util/log.h"
 
 const char *config_path(const struct config_source *source)
 {
     return source->file ? source->file : DEFAULT_CONFIG_PATH;
-}
-
-static bool read_stream(FILE *stream, struct text *file, struct config_problem *problem)
-{
-    char chunk[4096];
-    while (!feof(stream)) {
-        text_append(file, (struct span){chunk, fread(chunk, 1, sizeof chunk, stream)});
-        if (ferror(stream))
-            return config_refuse(problem, 0, "%s", strerror(errno));
-        if (file->length > MIB)
-            return config_refuse(problem, 0, "a configuration may have at most 1 MiB");
-    }
-    return true;
 }
 
 /* Only the default file may be missing. */
@@ -33,17 +21,12 @@ static bool read_file(const struct config_source *source, struct text *file,
     if (!stream)
         return (errno == ENOENT && !source->file) ||
                config_refuse(problem, 0, "%s", strerror(errno));
-    bool good = read_stream(stream, file, problem);
+    text_force_room(file, MIB + 1);
+    file->length = fread(file->bytes, 1, MIB + 1, stream);
+    const bool good = !ferror(stream) || config_refuse(problem, 0, "%s", strerror(errno));
     fclose(stream);
-    return good;
-}
-
-static void log_problem(const char *path, const struct config_problem *problem)
-{
-    if (problem->line > 0)
-        log_write(LEVEL_ERROR, "%s:%zu: %s", path, problem->line, problem->cause);
-    else
-        log_write(LEVEL_ERROR, "%s: %s", path, problem->cause);
+    return good && (file->length <= MIB ||
+                    config_refuse(problem, 0, "a configuration may have at most 1 MiB"));
 }
 
 struct settings *config_load(const struct config_source *source, enum config_use use)
@@ -61,13 +44,13 @@ struct settings *config_load(const struct config_source *source, enum config_use
                 config_parse(text_span(&file), use, settings, &problem);
     text_free(&file);
     if (!good) {
-        log_problem(config_path(source), &problem);
+        /* With no digits asked for, a line number of 0 prints as nothing. */
+        log_write(LEVEL_ERROR, "%s%s%.0zu: %s", config_path(source), problem.line ? ":" : "",
+                  problem.line, problem.cause);
         settings_release(settings);
         return NULL;
     }
-    if (source->socket_path) {
-        free(settings->socket_path);
-        settings->socket_path = allocated(strdup(source->socket_path));
-    }
+    if (source->socket_path)
+        settings_set_string(&settings->socket_path, socket_path_of(source->socket_path));
     return settings;
 }

@@ -28,7 +28,7 @@ static bool read_number(struct config_parser *parser, const config_setting_t *no
     if (value < (long long)setting->least || value > (long long)setting->most)
         return REFUSE(parser, node, "%s must be from %zu to %zu", setting->name, setting->least,
                       setting->most);
-    settings_set_number(parser->settings, setting, (size_t)value);
+    *settings_number(parser->settings, setting) = (size_t)value;
     return true;
 }
 
@@ -42,7 +42,7 @@ static bool read_mode(struct config_parser *parser, const config_setting_t *node
         return REFUSE(parser, node,
                       "%s must be octal digits in quotes, such as \"%04zo\", up to \"%04zo\"",
                       setting->name, setting->standard, setting->most);
-    settings_set_number(parser->settings, setting, mode);
+    *settings_number(parser->settings, setting) = mode;
     return true;
 }
 
@@ -52,7 +52,7 @@ static bool read_level(struct config_parser *parser, const config_setting_t *nod
     const char *name = config_setting_get_string(node);
     for (size_t level = 0; name && level < LEVEL_COUNT; level++) {
         if (span_is(span_of(name), log_level_names[level])) {
-            settings_set_number(parser->settings, setting, level);
+            *settings_number(parser->settings, setting) = level;
             return true;
         }
     }
@@ -67,7 +67,7 @@ static bool read_string(struct config_parser *parser, const config_setting_t *no
     if (!string || strlen(string) < setting->least || strlen(string) > setting->most)
         return REFUSE(parser, node, "%s must be a string in quotes, of %zu to %zu bytes",
                       setting->name, setting->least, setting->most);
-    settings_set_string(parser->settings, setting, string);
+    settings_set_string(settings_string(parser->settings, setting), string);
     return true;
 }
 
@@ -88,14 +88,15 @@ static bool read_alias(struct config_parser *parser, const config_setting_t *nod
     const struct game_alias *alias = settings_add_alias(parser->settings, name, meaning);
     const enum error_code error =
         core_check_alias(context, &parser->settings->core.limits, alias, &cause);
-    bool good = error == ERROR_NONE || REFUSE(parser, node, "games.%s: %.*s", name,
-                                              (int)cause.length, text_span(&cause).start);
-    if (parser->use == CONFIG_START && (error == ERROR_LIMIT || error == ERROR_TIMEOUT)) {
-        log_write(LEVEL_WARNING, "%s", parser->problem->cause);
-        good = true;
-    }
+    const bool is_fatal = error != ERROR_NONE && (parser->use != CONFIG_START ||
+                                                  (error != ERROR_LIMIT && error != ERROR_TIMEOUT));
+    if (cause.length > 0)
+        REFUSE(parser, node, "games.%s: %.*s", name, (int)cause.length, cause.bytes);
+    if (cause.length > 0 && !is_fatal)
+        log_write(LEVEL_WARNING, "%s; until line %zu is mended, each use of this name is refused",
+                  parser->problem->cause, parser->problem->line);
     text_free(&cause);
-    return good;
+    return !is_fatal;
 }
 
 static bool expect_group(struct config_parser *parser, const config_setting_t *node)
@@ -146,8 +147,8 @@ static bool read_value(struct config_parser *parser, const config_setting_t *nod
 static const char *likely_name(const config_setting_t *node, const char *name)
 {
     struct suggestion suggestion = {.word = span_of(name)};
-    for (const char *const *group = setting_groups; *group; group++)
-        suggestion_consider(&suggestion, *group);
+    suggestion_consider(&suggestion, "socket");
+    suggestion_consider(&suggestion, "limits");
     for (const struct setting *row = setting_table; row < setting_table + setting_count; row++) {
         const char *dot = strchr(row->name, '.');
         if (span_is(span_of(config_setting_name(node)), dot ? dot + 1 : row->name))
@@ -172,18 +173,10 @@ static bool read_setting(struct config_parser *parser, const config_setting_t *n
     return REFUSE(parser, node, "unknown setting %s; grundyd --print-config lists them", name);
 }
 
-static bool is_group_name(const char *name)
-{
-    for (const char *const *group = setting_groups; *group; group++)
-        if (strcmp(*group, name) == 0)
-            return true;
-    return false;
-}
-
 static bool read_outer(struct config_parser *parser, const config_setting_t *node)
 {
     const char *name = config_setting_name(node);
-    if (!is_group_name(name))
+    if (strcmp(name, "socket") != 0 && strcmp(name, "limits") != 0)
         return read_setting(parser, node, "");
     bool good = expect_group(parser, node);
     for (unsigned i = 0; good && i < member_count(node); i++)
@@ -192,38 +185,41 @@ static bool read_outer(struct config_parser *parser, const config_setting_t *nod
 }
 
 /* Messages and the manual name settings as limits.digits, which libconfig does not read. */
-static bool has_dotted_name(struct span line)
+static bool refuse_syntax(const config_t *tree, struct span lines, struct config_problem *problem)
 {
-    struct span name;
-    struct span value;
-    return span_cut(line, '=', &name, &value) && span_holds(name, '.');
-}
-
-static bool refuse_syntax(const config_t *tree, struct span file, struct config_problem *problem)
-{
-    size_t number = (size_t)config_error_line(tree);
-    struct span line = config_line(file, number);
-    if (line.length == 0)
-        return config_refuse(problem, number, "the file ends in the middle of a setting");
-    const char *hint = has_dotted_name(line) ? ": write a.b = 1; as a = { b = 1; };" : "";
-    return config_refuse(problem, number, "%s in %s%s", config_error_text(tree), quote(line).string,
-                         hint);
+    const size_t number = (size_t)config_error_line(tree);
+    struct span line = lines;
+    for (size_t i = 0; i < number; i++)
+        if (!span_cut(lines, '\n', &line, &lines))
+            return config_refuse(problem, 0, "it ends too soon: a '}' or a value is missing");
+    const char *hint = "; a value is digits, or text in \"straight double quotes\"";
+    if (line.start[strcspn(line.start, ".=\n")] == '.')
+        hint = ": write a.b = 1; as a = { b = 1; };";
+    return config_refuse(problem, number, "%s in %s%s", config_error_text(tree),
+                         quote(span_skip_blanks(line)).string,
+                         strcmp(config_error_text(tree), "syntax error") == 0 ? hint : "");
 }
 
 bool config_parse(struct span file, enum config_use use, struct settings *settings,
                   struct config_problem *problem)
 {
+    if (span_holds(file, '\0'))
+        return config_refuse(problem, 0, "it is UTF-16 or not text at all; save it as UTF-8");
     struct config_parser parser = {settings, problem, use, NULL};
+    struct text lines = {0};
     struct text clean = {0};
     config_t tree;
     config_init(&tree);
-    bool good = config_scan(file, &clean, problem) &&
-                (config_read_string(&tree, clean.bytes) || refuse_syntax(&tree, file, problem));
+    config_normalize(file, &lines);
+    bool good = config_scan(lines.bytes, &clean, problem) &&
+                (config_read_string(&tree, clean.bytes) ||
+                 refuse_syntax(&tree, text_span(&lines), problem));
     const config_setting_t *root = config_root_setting(&tree);
     for (unsigned i = 0; good && i < member_count(root); i++)
         good = read_outer(&parser, config_setting_get_elem(root, i));
     good = good && (!parser.games || read_games(&parser, parser.games));
     config_destroy(&tree);
     text_free(&clean);
+    text_free(&lines);
     return good;
 }

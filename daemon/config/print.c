@@ -29,23 +29,23 @@ static void print_games(struct alias_list aliases, struct text *file)
 static void print_setting(const struct settings *settings, const struct setting *setting,
                           const char *name, struct text *file)
 {
-    if (setting->kind == SETTING_STRING && !settings_string(settings, setting)) {
+    if (setting->kind == SETTING_STRING && !*settings_string(settings, setting)) {
         text_format(file, "# %s is not set\n", name);
         return;
     }
     text_format(file, "%s = ", name);
     switch (setting->kind) {
     case SETTING_NUMBER:
-        text_append_word(file, settings_number(settings, setting));
+        text_append_word(file, *settings_number(settings, setting));
         break;
     case SETTING_MODE:
-        text_format(file, "\"%04zo\"", settings_number(settings, setting));
+        text_format(file, "\"%04zo\"", *settings_number(settings, setting));
         break;
     case SETTING_LEVEL:
-        print_string(log_level_names[settings_number(settings, setting)], file);
+        print_string(log_level_names[*settings_number(settings, setting)], file);
         break;
     case SETTING_STRING:
-        print_string(settings_string(settings, setting), file);
+        print_string(*settings_string(settings, setting), file);
         break;
     case SETTING_GAMES:
         print_games(settings->core.aliases, file);
@@ -54,29 +54,18 @@ static void print_setting(const struct settings *settings, const struct setting 
     text_append_string(file, ";\n");
 }
 
-/* Whether this row exists and starts with the group's name and its dot. */
-static bool is_in_group(size_t row, struct span group)
-{
-    return row < setting_count &&
-           strncmp(setting_table[row].name, group.start, group.length + 1) == 0;
-}
-
 void config_print(const struct settings *settings, struct text *file)
 {
-    for (size_t row = 0; row < setting_count;) {
-        struct span group;
-        struct span member;
-        if (!span_cut(span_of(setting_table[row].name), '.', &group, &member)) {
-            print_setting(settings, &setting_table[row++], group.start, file);
-            continue;
-        }
-        text_append(file, group);
-        text_append_string(file, " = {\n");
-        for (; is_in_group(row, group); row++) {
-            const struct setting *setting = &setting_table[row];
-            text_append_string(file, "  ");
-            print_setting(settings, setting, setting->name + group.length + 1, file);
-        }
-        text_append_string(file, "};\n");
+    struct span open_group = span_of("");
+    for (const struct setting *row = setting_table; row < setting_table + setting_count; row++) {
+        const char *dot = strchr(row->name, '.');
+        const struct span group = {row->name, dot ? (size_t)(dot - row->name) : 0};
+        if (!span_equals(group, open_group) && open_group.length > 0)
+            text_append_string(file, "};\n");
+        if (!span_equals(group, open_group) && dot)
+            text_format(file, "%.*s = {\n", (int)group.length, group.start);
+        open_group = group;
+        text_append_string(file, dot ? "  " : "");
+        print_setting(settings, row, dot ? dot + 1 : row->name, file);
     }
 }

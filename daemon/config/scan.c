@@ -1,33 +1,26 @@
 /*
- * Prepares a configuration's text for libconfig. Version 1.5 otherwise wraps integers at 32 bits,
- * drops the rest of a file after an unclosed comment or string, refuses a BOM, leaks memory at a
- * misplaced string, and exits on a bad @include. Version 1.8 reads 010 as 8.
+ * Rewrites a configuration's text so that every version of libconfig reads it as it is meant.
+ *
+ * Left alone, version 1.5 wraps an integer at 32 bits, and silently drops the rest of the file
+ * after a comment or string that is never closed. It exits on a bad @include, and leaks memory at
+ * a misplaced string. Version 1.8 reads 010 as 8. All other mistakes are left to libconfig.
  */
 #include "daemon/config/config.h"
 
 #include <stdio.h>
 #include <sys/param.h>
 
-#include "base/quote.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define DIGITS          "0123456789"
-#define LETTERS         "abcdefghijklmnopqrstuvwxyz"
+#define DIGITS  "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 enum {
-    MOST_DIGITS = 15
+    MOST_DIGITS = 15 /* past the range of every setting, and within 64 bits */
 };
 
 struct config_scanner {
-    struct span rest;
     struct text *clean;
-    struct config_problem *problem;
-    size_t line;
-    size_t open_lists;
-    size_t open_groups;
-    size_t group_line; /* where the outermost open group starts */
-    size_t previous_line;
-    char previous; /* the last byte of the last token */
+    char previous; /* the first byte of the last token */
+    bool in_rule;  /* the last value began as a rule does */
 };
 
 bool config_refuse(struct config_problem *problem, size_t line, const char *format, ...)
@@ -40,178 +33,96 @@ bool config_refuse(struct config_problem *problem, size_t line, const char *form
     return false;
 }
 
-static size_t count_of(struct span span, const char *set)
+void config_normalize(struct span file, struct text *lines)
 {
-    size_t count = 0;
-    while (count < span.length && is_one_of(ascii_lower(span.start[count]), set))
-        count++;
-    return count;
-}
-
-static struct span first_line(struct span span)
-{
-    size_t length = 0;
-    while (length < span.length && !is_one_of(span.start[length], "\r\n"))
-        length++;
-    return (struct span){span.start, length};
-}
-
-static bool strip_line_end(struct span *span)
-{
-    return span_strip(span, "\r\n") || span_strip(span, "\n") || span_strip(span, "\r");
-}
-
-struct span config_line(struct span file, size_t number)
-{
-    span_strip(&file, BYTE_ORDER_MARK);
-    for (; number > 1; number--) {
-        file = span_skip(file, first_line(file).length);
-        strip_line_end(&file);
-    }
-    return first_line(span_skip(file, count_of(file, " \t")));
-}
-
-static bool scan_line_end(struct config_scanner *scanner)
-{
-    if (!strip_line_end(&scanner->rest))
-        return false;
-    text_append_char(scanner->clean, '\n');
-    scanner->line++;
-    return true;
-}
-
-/* Spaces include the no-break and full-width ones that come with text pasted from a web page. */
-static bool scan_space(struct config_scanner *scanner)
-{
-    static const char *const spaces[] = {" ", "\t", "\f", "\xc2\xa0", "\xe3\x80\x80"};
-    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++) {
-        if (span_strip(&scanner->rest, spaces[i])) {
-            text_append_char(scanner->clean, ' ');
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool scan_block_comment(struct config_scanner *scanner)
-{
-    size_t opened = scanner->line;
-    while (!span_strip(&scanner->rest, "*/")) {
-        if (scanner->rest.length == 0)
-            return config_refuse(scanner->problem, opened, "this comment is never closed");
-        if (!scan_line_end(scanner))
-            scanner->rest = span_skip(scanner->rest, 1);
-    }
-    text_append_char(scanner->clean, ' ');
-    return true;
-}
-
-static struct span take_token(struct config_scanner *scanner, size_t length)
-{
-    struct span token = {scanner->rest.start, length};
-    scanner->previous_line = scanner->line;
-    scanner->previous = token.start[length - 1];
-    scanner->rest = span_skip(scanner->rest, length);
-    return token;
-}
-
-static bool refuse_here(struct config_scanner *scanner, const char *cause)
-{
-    return config_refuse(scanner->problem, scanner->line, "%s: %s", cause,
-                         quote(first_line(scanner->rest)).string);
-}
-
-static bool scan_string(struct config_scanner *scanner)
-{
-    if (!is_one_of(scanner->previous, scanner->open_lists > 0 ? "=:\",([" : "=:\""))
-        return refuse_here(scanner, "a quote must follow a name and '='");
-    struct span line = first_line(scanner->rest);
-    size_t end = 1;
-    while (end < line.length && line.start[end] != '"')
-        end += line.start[end] == '\\' ? 2 : 1;
-    if (end >= line.length)
-        return refuse_here(scanner, "this string has no closing quote on its line");
-    text_append(scanner->clean, take_token(scanner, end + 1));
-    return true;
-}
-
-/* Writes an integer so that every version of libconfig reads it alike. False for any other word. */
-static bool write_integer(struct span word, struct text *clean)
-{
-    const char *sign = span_strip(&word, "-") ? "-" : "";
-    const bool is_hex = !*sign && !span_strip(&word, "+") && span_strip(&word, "0x");
-    struct span digits = {word.start, count_of(word, is_hex ? DIGITS "abcdef" : DIGITS)};
-    const struct span suffix = span_skip(word, digits.length);
-    if (digits.length == 0 ||
-        (suffix.length > 0 && !span_is(suffix, "l") && !span_is(suffix, "ll")))
-        return false;
-    while (digits.length > 1 && digits.start[0] == '0')
-        digits = span_skip(digits, 1);
-    /* So many digits are past every range already, and more would be past 64 bits. */
-    text_format(clean, "%s%.*sL", is_hex ? "0x" : sign, (int)MIN(digits.length, MOST_DIGITS),
-                digits.start);
-    return true;
-}
-
-static void count_bracket(struct config_scanner *scanner, char letter)
-{
-    if (is_one_of(letter, "(["))
-        scanner->open_lists++;
-    else if (is_one_of(letter, ")]") && scanner->open_lists > 0)
-        scanner->open_lists--;
-    else if (letter == '{' && scanner->open_groups++ == 0)
-        scanner->group_line = scanner->line;
-    else if (letter == '}' && scanner->open_groups > 0)
-        scanner->open_groups--;
-}
-
-static bool scan_token(struct config_scanner *scanner)
-{
-    char first = scanner->rest.start[0];
-    if (first == '"')
-        return scan_string(scanner);
-    if (first == '@')
-        return refuse_here(scanner, "@include is not supported");
-    if ((unsigned char)first >= 0x7f || first == '\'')
-        return refuse_here(scanner, "use plain ASCII, and \"straight double quotes\" for strings");
-    if (scanner->previous == '=' && (is_one_of(ascii_lower(first), LETTERS) || first == '/'))
-        return config_refuse(scanner->problem, scanner->previous_line,
-                             "after '=' a value is missing, or lacks its \"quotes\"");
-
-    count_bracket(scanner, first);
-    const size_t length = count_of(scanner->rest, LETTERS DIGITS "_*.+-");
-    const struct span token = take_token(scanner, MAX(length, 1));
-    if (!write_integer(token, scanner->clean))
-        text_append(scanner->clean, token);
-    return true;
-}
-
-static bool scan_next(struct config_scanner *scanner)
-{
-    if (scan_line_end(scanner) || scan_space(scanner))
-        return true;
-    if (span_strip(&scanner->rest, "/*"))
-        return scan_block_comment(scanner);
-    if (!span_strip(&scanner->rest, "#") && !span_strip(&scanner->rest, "//"))
-        return scan_token(scanner);
-    scanner->rest = span_skip(scanner->rest, first_line(scanner->rest).length);
-    return true;
-}
-
-bool config_scan(struct span file, struct text *clean, struct config_problem *problem)
-{
-    if (memchr(file.start, '\0', file.length))
-        return config_refuse(problem, 0, "it is UTF-16 or not text at all; save it as UTF-8");
-    span_strip(&file, BYTE_ORDER_MARK);
+    span_strip(&file, "\xef\xbb\xbf");
     if (file.length > 0 && file.start[file.length - 1] == '\x1a')
         file.length--; /* the Ctrl-Z of some Windows tools */
+    for (size_t i = 0; i < file.length; i++)
+        if (file.start[i] != '\n' || i == 0 || file.start[i - 1] != '\r')
+            text_append_char(lines, (char)(file.start[i] == '\r' ? '\n' : file.start[i]));
+    text_append(lines, (struct span){"\n", sizeof "\n"});
+}
 
-    struct config_scanner scanner = {.rest = file, .clean = clean, .problem = problem, .line = 1};
-    while (scanner.rest.length > 0)
-        if (!scan_next(&scanner))
-            return false;
-    if (scanner.open_groups > 0)
-        return config_refuse(problem, scanner.group_line, "this '{' is never closed");
+/* Writes an integer with no leading zeros and with the suffix for 64 bits, and any other word as
+ * is. */
+static void write_word(struct span word, struct text *clean)
+{
+    struct span rest = word;
+    const char *sign = span_strip(&rest, "-") ? "-" : "";
+    const bool is_hex = !*sign && !span_strip(&rest, "+") && span_strip(&rest, "0x");
+    const size_t digits = strspn(rest.start, is_hex ? DIGITS "abcdefABCDEF" : DIGITS);
+    const struct span suffix = span_skip(rest, digits);
+    if (digits == 0 || (suffix.length > 0 && !span_is(suffix, "l") && !span_is(suffix, "ll"))) {
+        text_append(clean, word);
+        return;
+    }
+    const size_t zeros = MIN(strspn(rest.start, "0"), digits - 1);
+    text_format(clean, "%s%.*sL", is_hex ? "0x" : sign, (int)MIN(digits - zeros, MOST_DIGITS),
+                rest.start + zeros);
+}
+
+/* Only a rule may span lines. Strings in a row are joined, so each ends a comment in the rule. */
+static const char *copy_string(struct config_scanner *scanner, const char **at)
+{
+    const char *start = *at;
+    if (!is_one_of(scanner->previous, "=:\""))
+        return "a quote must follow a name and '=', or another string";
+    if (scanner->previous != '"')
+        scanner->in_rule = strncasecmp(start + 1 + strspn(start + 1, " \t\n"), "rule(", 5) == 0;
+    size_t length = 1;
+    for (; start[length] != '"';
+         length += start[length] == '\\' && start[length + 1] != '\n' ? 2 : 1)
+        if (start[length] == '\0' || (start[length] == '\n' && !scanner->in_rule))
+            return "this string has no closing quote";
+    text_append(scanner->clean, (struct span){start, length});
+    text_append_string(scanner->clean,
+                       scanner->in_rule && memchr(start, '#', length) ? "\\n\"" : "\"");
+    scanner->previous = '"';
+    *at += length + 1;
+    return NULL;
+}
+
+/* Copies a comment, a space or a token, and moves past it. Returns what is wrong, or NULL. */
+static const char *copy_next(struct config_scanner *scanner, const char **at)
+{
+    const char *start = *at;
+    size_t length = 1;
+    if (*start == '"')
+        return copy_string(scanner, at);
+    if (*start == '@')
+        return "@include is not supported";
+    if (strncmp(start, "/*", 2) == 0) {
+        const char *end = strstr(start + 2, "*/");
+        if (!end)
+            return "this comment is never closed";
+        length = (size_t)(end + 2 - start);
+        text_append(scanner->clean, (struct span){start, length});
+    } else if (*start == '#' || strncmp(start, "//", 2) == 0) {
+        length = strcspn(start, "\n");
+    } else if (strncmp(start, "\u00a0", 2) == 0 || strncmp(start, "\u3000", 3) == 0) {
+        length = *start == *"\u00a0" ? 2 : 3; /* the spaces of text that is pasted from a page */
+        text_append_char(scanner->clean, ' ');
+    } else {
+        length = MAX(strspn(start, LETTERS DIGITS "_*.+-"), 1);
+        write_word((struct span){start, length}, scanner->clean);
+        if (!is_one_of(*start, " \t\f\n"))
+            scanner->previous = *start;
+    }
+    *at += length;
+    return NULL;
+}
+
+bool config_scan(const char *lines, struct text *clean, struct config_problem *problem)
+{
+    struct config_scanner scanner = {.clean = clean};
+    const char *cause = NULL;
+    const char *at = lines;
+    while (*at && !cause)
+        cause = copy_next(&scanner, &at);
     text_append_char(clean, '\0');
-    return true;
+    size_t line = 1;
+    for (; lines < at; lines++)
+        line += *lines == '\n';
+    return !cause || config_refuse(problem, line, "%s", cause);
 }

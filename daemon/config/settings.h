@@ -14,10 +14,7 @@ struct settings {
     size_t workers;
     size_t poll_microseconds;
     size_t log_level;
-
-    /* What core.aliases points into. */
-    struct game_alias *aliases;
-    char **alias_strings;
+    struct game_alias *aliases; /* of core.aliases; a name is allocated together with its meaning */
 
     size_t holders; /* counted by the loop's thread alone */
 };
@@ -37,31 +34,27 @@ struct setting {
     size_t least;
     size_t most;
     enum setting_kind kind;
-    bool needs_restart;
 };
 
-/* The settings of one group are neighbours. */
+/* The settings of one group are neighbours, and the last setting is in no group. */
 extern const struct setting setting_table[];
 extern const size_t setting_count;
-
-/* What stands before a dot in the table's names. NULL ends the list. */
-extern const char *const setting_groups[];
 
 /* The defaults, with one holder. */
 struct settings *settings_new(void);
 struct settings *settings_hold(struct settings *settings);
 void settings_release(struct settings *settings);
 
-size_t settings_number(const struct settings *settings, const struct setting *setting);
-const char *settings_string(const struct settings *settings, const struct setting *setting);
-void settings_set_number(struct settings *settings, const struct setting *setting, size_t value);
-void settings_set_string(struct settings *settings, const struct setting *setting,
-                         const char *value);
+/* Where a setting of that kind is kept. Like strchr(), they serve for reading and for writing. */
+size_t *settings_number(const struct settings *settings, const struct setting *setting);
+char **settings_string(const struct settings *settings, const struct setting *setting);
 
-/* Adds a name of the site's own, copied in lower case. */
+/* Frees the string at `place`, and puts a copy of `value` there. */
+void settings_set_string(char **place, const char *value);
+
+/* Adds a name of the site's own. A rule loses its comments, and all else its upper case. */
 const struct game_alias *settings_add_alias(struct settings *settings, const char *name,
                                             const char *meaning);
 
-/* Whether a setting that needs a restart has the same value in both. */
-bool settings_agree(const struct settings *a, const struct settings *b,
-                    const struct setting *setting);
+/* Logs each setting that differs between the two, and that only a restart would apply. */
+void settings_warn_of_restart(const struct settings *before, const struct settings *after);

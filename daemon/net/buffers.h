@@ -15,7 +15,7 @@ enum {
 
 struct buffers {
     struct memory *memory;   /* where what a connection keeps is booked */
-    struct workers *workers; /* who frees what is large */
+    struct workers *workers; /* they free large buffers */
     char input[LONG_LINE_BYTES + PORTION_BYTES];
     struct text replies;
 };

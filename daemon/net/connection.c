@@ -3,7 +3,6 @@
 
 #include <event2/event.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "daemon/net/pipeline.h"
@@ -15,7 +14,7 @@ static const struct timeval after_the_others = {0};
 static const uint64_t linger_time = 500 * MILLISECOND;
 
 struct connection {
-    struct pipeline pipeline; /* first, so that a pipeline leads to its connection */
+    struct pipeline pipeline; /* first, so that it can be cast to the connection */
     LIST_ENTRY(connection) link;
     int fd;
     pid_t pid;
@@ -161,7 +160,7 @@ static bool has_stalled(struct connection *connection, uint64_t now)
     return true;
 }
 
-/* It takes a turn too: a slow reader makes room long before the socket is called writable. */
+/* This also tries to write, since a slow reader makes room long before poll() reports it. */
 static void on_check(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
 {
     struct connection *connection = argument;
@@ -200,7 +199,7 @@ bool connections_make_room(struct service *service, uid_t user, const char *repl
         return false;
     if (outbox_is_empty(&connection->pipeline.outbox))
         send(connection->fd, reply, strlen(reply), MSG_NOSIGNAL);
-    log_client(connection, LEVEL_WARNING, "gave its place to a user with fewer connections");
+    log_client(connection, LEVEL_WARNING, "was closed to admit a user with fewer connections");
     connection_close(connection);
     return true;
 }

@@ -32,7 +32,7 @@ void inbox_clear(struct inbox *inbox)
     inbox->is_drained = true;
 }
 
-/* One blank means as much as many, and so a blank line never grows long enough to be refused. */
+/* Keeps one of the leading blanks, so that a blank line never grows long enough to be refused. */
 static void shorten_indent(struct span *line)
 {
     size_t blanks = line->length - span_skip_blanks(*line).length;
@@ -66,7 +66,7 @@ bool inbox_refuse_long_line(struct inbox *inbox)
     return true;
 }
 
-/* Makes room to read more of the long line, or gives it up. The core holds the exact limit. */
+/* Makes room to read more of the long line, or skips it. The core checks the exact limit. */
 static void make_room(struct inbox *inbox, size_t line_limit, const struct buffer_limits *limits)
 {
     size_t length = inbox->long_line.length;

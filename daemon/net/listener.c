@@ -5,10 +5,8 @@
 #include <event2/event.h>
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/net/service.h"
 #include "daemon/util/allocated.h"
 #include "daemon/util/log.h"
 
@@ -22,36 +20,24 @@ enum {
 };
 
 static const struct timeval retry_pause = {.tv_usec = 100000};
-
 static const struct timeval linger_time = {.tv_sec = 1};
 
-static void close_oldest(struct refusals *refusals)
+/* Closes the sockets of refused clients, but for the newest `kept`. */
+static void close_refused(struct listener *listener, size_t kept)
 {
-    close(refusals->fds[0]);
-    refusals->count--;
-    memmove(refusals->fds, refusals->fds + 1, refusals->count * sizeof *refusals->fds);
+    while (listener->refused_count > kept) {
+        close(listener->refused[0]);
+        memmove(listener->refused, listener->refused + 1, --listener->refused_count * sizeof(int));
+    }
 }
 
-static void refusals_clear(struct refusals *refusals)
-{
-    while (refusals->count > 0)
-        close_oldest(refusals);
-}
-
-static void on_lingered(evutil_socket_t fd UNUSED, short what UNUSED, void *refusals)
-{
-    refusals_clear(refusals);
-}
-
-static void refusals_add(struct refusals *refusals, int fd, const char *reply)
+static void refuse_client(struct listener *listener, int fd, const char *reply)
 {
     send(fd, reply, strlen(reply), MSG_NOSIGNAL);
     shutdown(fd, SHUT_WR);
-    if (refusals->count == MOST_REFUSALS)
-        close_oldest(refusals);
-    refusals->fds[refusals->count++] = fd;
-    if (event_add(refusals->timer, &linger_time) != 0)
-        refusals_clear(refusals);
+    close_refused(listener, MOST_REFUSALS - 1);
+    listener->refused[listener->refused_count++] = fd;
+    event_add(listener->timer, &linger_time);
 }
 
 static size_t descriptor_limit(void)
@@ -73,7 +59,8 @@ static void raise_descriptor_limit(const struct settings *settings)
                   settings->clients, descriptor_limit());
 }
 
-/* It takes the lowest descriptor, which the connection that gave way has just freed. */
+/* Moves a socket to the descriptor that a displaced connection has freed, to keep the spare ones.
+ */
 static int move_down(int fd)
 {
     const int lower = fcntl(fd, F_DUPFD_CLOEXEC, 0);
@@ -95,7 +82,7 @@ static void admit_when_full(struct listener *listener, int fd, struct ucred peer
     if (connections_make_room(service, peer.uid, reply)) {
         connection_open(service, move_down(fd), peer);
     } else {
-        refusals_add(&listener->refusals, fd, reply);
+        refuse_client(listener, fd, reply);
         log_limited(LEVEL_WARNING, "refused a client: %s = %zu", limit, value);
     }
 }
@@ -108,7 +95,7 @@ static void admit(struct listener *listener, int fd, size_t descriptors)
     getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
     bool is_spare = (size_t)fd + SPARE_DESCRIPTORS >= descriptors;
     if (is_spare)
-        refusals_clear(&listener->refusals); /* so that they hold just one of the spare ones */
+        close_refused(listener, 0); /* so that refusals hold at most one spare descriptor */
     if (service->client_count >= service->settings->clients)
         admit_when_full(listener, fd, peer, "limits.clients", service->settings->clients);
     else if (is_spare)
@@ -122,7 +109,7 @@ static void pause_accepting(struct listener *listener)
 {
     log_limited(LEVEL_WARNING, "cannot accept a client: %s", strerror(errno));
     event_del(listener->acceptable);
-    event_add(listener->retry, &retry_pause);
+    event_add(listener->timer, &retry_pause);
 }
 
 static void on_acceptable(evutil_socket_t socket, short what UNUSED, void *argument)
@@ -140,27 +127,48 @@ static void on_acceptable(evutil_socket_t socket, short what UNUSED, void *argum
     }
 }
 
-static void on_retry(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
+static void on_timer(evutil_socket_t fd UNUSED, short what UNUSED, void *argument)
 {
     struct listener *listener = argument;
+    close_refused(listener, 0);
     if (event_add(listener->acceptable, NULL) != 0)
         pause_accepting(listener);
 }
 
-bool listener_open(struct listener *listener, struct service *service, int inherited)
+static void listen_on(struct listener *listener, struct service *service, int fd,
+                      struct socket_file file)
 {
-    *listener = (struct listener){.service = service};
-    raise_descriptor_limit(service->settings);
-    int fd = inherited >= 0 ? inherited : socket_file_create(&listener->file, service->settings);
-    if (fd < 0)
-        return false;
-    listener->refusals.timer =
-        allocated(evtimer_new(service->events, on_lingered, &listener->refusals));
+    *listener = (struct listener){.service = service, .file = file};
     listener->acceptable =
         allocated(event_new(service->events, fd, EV_READ | EV_PERSIST, on_acceptable, listener));
-    listener->retry = allocated(evtimer_new(service->events, on_retry, listener));
-    event_active(listener->retry, EV_TIMEOUT, 0);
-    return true;
+    listener->timer = allocated(evtimer_new(service->events, on_timer, listener));
+    event_active(listener->timer, EV_TIMEOUT, 0);
+}
+
+bool listener_open(struct listener *listener, struct service *service, int inherited)
+{
+    raise_descriptor_limit(service->settings);
+    struct socket_file file = socket_file_of(inherited);
+    const int fd = inherited >= 0 ? inherited : socket_file_create(&file, service->settings);
+    if (fd >= 0)
+        listen_on(listener, service, fd, file);
+    return fd >= 0;
+}
+
+void listener_restore(struct listener *listener, const struct settings *settings)
+{
+    if (!socket_file_is_lost(&listener->file))
+        return;
+    log_write(LEVEL_WARNING, "the socket %s was deleted or replaced: %s",
+              listener->file.address.sun_path,
+              listener->file.is_own ? "making it again" : "restart grundyd.socket, which made it");
+    struct service *service = listener->service;
+    struct socket_file file = {0};
+    const int fd = listener->file.is_own ? socket_file_create(&file, settings) : -1;
+    if (fd >= 0) {
+        listener_close(listener);
+        listen_on(listener, service, fd, file);
+    }
 }
 
 void listener_close(struct listener *listener)
@@ -169,9 +177,8 @@ void listener_close(struct listener *listener)
         return;
     int fd = event_get_fd(listener->acceptable);
     event_free(listener->acceptable);
-    event_free(listener->retry);
-    event_free(listener->refusals.timer);
-    refusals_clear(&listener->refusals);
+    event_free(listener->timer);
+    close_refused(listener, 0);
     socket_file_remove(&listener->file);
     close(fd);
     *listener = (struct listener){0};

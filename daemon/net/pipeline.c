@@ -11,7 +11,7 @@ enum {
     QUICK_LINE_BYTES = 32 * 1024, /* a longer line is not even tried there */
     TURN_NANOSECONDS = 500 * 1000,
     LINES_PER_CLOCK = 32,
-    READ_AHEAD_BYTES = 256 * 1024, /* of jobs, once there are enough for every worker */
+    READ_AHEAD_BYTES = 256 * 1024, /* of waiting jobs, beyond two for each worker */
 };
 
 static const char stopping_reply[] = "err busy the daemon is stopping\n";
@@ -89,7 +89,7 @@ bool pipeline_has_room(const struct pipeline *pipeline)
            (pipeline->outbox.held < pipeline->limits.unread && has_room_for_job(pipeline));
 }
 
-/* Tells the policy what it holds, and takes what the policy makes of that. */
+/* Reports the size of the connection's buffers to the policy, and gets its new limits. */
 static void report(struct pipeline *pipeline)
 {
     struct workers *workers = &pipeline->service->workers;
@@ -102,7 +102,7 @@ static void report(struct pipeline *pipeline)
         policy_most_running(&workers->policy, outbox->held, outbox_is_blocked(outbox)));
 }
 
-/* Does the daemon's part of an answer that the core has given. */
+/* Counts an answer, and carries out `stats` and `quit`, which the core leaves to the daemon. */
 static void conclude(struct pipeline *pipeline, struct answer answer, struct text *reply)
 {
     if (answer.status == ANSWER_SILENT)
@@ -122,15 +122,15 @@ static void refuse_line(struct service *service, enum arrival cause)
         core_refuse_long_line(limits, reply);
     else
         text_format(reply, "err %s limits.memory_mib = %zu\n",
-                    cause == ARRIVAL_NO_ROOM ? "busy so long a line does not fit just now in"
-                                             : "limit so long a line does not fit in",
+                    cause == ARRIVAL_NO_ROOM ? "busy other requests leave no room for this line in"
+                                             : "limit the line is too long for",
                     limits->memory_mib);
     stats_count(&service->stats, VERB_NONE, cause == ARRIVAL_NO_ROOM ? ERROR_BUSY : ERROR_LIMIT);
     if (cause == ARRIVAL_NO_ROOM)
         log_limited(LEVEL_WARNING, "refused a long line: limits.memory_mib is used up");
 }
 
-/* False if the turn is over for want of room. */
+/* Makes the line a job. Returns false if the connection may start no more. */
 static bool defer(struct pipeline *pipeline, struct span line)
 {
     struct service *service = pipeline->service;
@@ -272,7 +272,7 @@ bool pipeline_shed(struct pipeline *pipeline)
         if (!slot)
             return false;
         answer_busy(pipeline, slot, crowded_reply);
-        log_limited(LEVEL_WARNING, "gave up a long line or reply: limits.memory_mib is used up");
+        log_limited(LEVEL_WARNING, "dropped a long line or reply: limits.memory_mib is used up");
     }
     report(pipeline);
     event_active(pipeline->resume, EV_TIMEOUT, 0);

@@ -4,9 +4,9 @@
 #include "daemon/net/service.h"
 
 struct pipeline {
-    struct connection_share share; /* first, so that it leads to its pipeline */
+    struct connection_share share; /* first, so that it can be cast to the pipeline */
     struct service *service;
-    struct event *resume; /* gives it a turn */
+    struct event *resume; /* activate it to give the connection a turn */
     struct inbox inbox;
     struct outbox outbox;
     size_t jobs;

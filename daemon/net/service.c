@@ -6,11 +6,6 @@
 #include "daemon/util/log.h"
 #include "daemon/util/machine.h"
 
-static void log_libevent(int severity, const char *message)
-{
-    log_limited(severity == EVENT_LOG_ERR ? LEVEL_ERROR : LEVEL_WARNING, "libevent: %s", message);
-}
-
 bool service_init(struct service *service, struct settings *settings)
 {
     *service = (struct service){.settings = settings_hold(settings), .stats.started = clock_now()};
@@ -22,14 +17,13 @@ bool service_init(struct service *service, struct settings *settings)
     if (!workers_init(&service->workers, service->core))
         return false;
 
-    event_set_log_callback(log_libevent);
     service->events = event_base_new();
     if (!service->events) {
         log_write(LEVEL_ERROR, "cannot start the event loop");
         return false;
     }
     service_configure(service, settings);
-    return threads_start(service->workers.threads);
+    return true;
 }
 
 void service_destroy(struct service *service)

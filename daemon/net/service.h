@@ -44,10 +44,10 @@ void service_configure(struct service *service, struct settings *settings);
 /* Takes over a non-blocking socket. */
 void connection_open(struct service *service, int fd, struct ucred peer);
 
-/* Closes a connection of a user who has more than this one, with the reply. False if none has. */
+/* Closes, with this reply, a connection of a user who has more than `user`. False if none has. */
 bool connections_make_room(struct service *service, uid_t user, const char *reply);
 
-/* Finishes what the threads have handed back, and lets the policy see to the memory. */
+/* Delivers finished jobs, and then frees memory if it is short. */
 void connections_collect(struct service *service);
 
 /* Enters a phase of stopping. The loop ends when the last connection has closed. */

@@ -46,7 +46,7 @@ static int open_folder(const char *path)
 
 /*
  * Two daemons that start together could each take the other's half-made socket for a stale one, so
- * they take turns. Anyone can lock a public folder for ever, so the wait is bounded.
+ * they lock its folder. Anyone can lock a public folder for ever, so the wait is bounded.
  */
 static void lock_folder(int folder)
 {
@@ -78,17 +78,34 @@ static bool clear_path(const char *path)
     return true;
 }
 
+struct socket_file socket_file_of(int fd)
+{
+    struct sockaddr_un address = {0};
+    struct stat status;
+    getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address - 1});
+    if (address.sun_family != AF_UNIX || lstat(address.sun_path, &status) != 0)
+        return (struct socket_file){0};
+    return (struct socket_file){address, status.st_dev, status.st_ino, false};
+}
+
+bool socket_file_is_lost(const struct socket_file *file)
+{
+    struct stat status;
+    return file->inode != 0 && (lstat(file->address.sun_path, &status) != 0 ||
+                                status.st_dev != file->device || status.st_ino != file->inode);
+}
+
 static bool bind_path(struct socket_file *file, int fd, const char *path, mode_t mode)
 {
     struct sockaddr_un address;
-    struct stat status;
-    mode_t mask = umask(~mode & 0777);
-    bool bound = socket_address(path, &address) &&
-                 bind(fd, (const struct sockaddr *)&address, sizeof address) == 0;
+    const mode_t mask = umask(~mode & 0777);
+    const bool is_bound = socket_address(path, &address) &&
+                          bind(fd, (const struct sockaddr *)&address, sizeof address) == 0;
     umask(mask);
-    if (!bound || lstat(path, &status) != 0)
+    if (!is_bound)
         return refuse(path, strerror(errno));
-    *file = (struct socket_file){allocated(strdup(path)), status.st_dev, status.st_ino};
+    *file = socket_file_of(fd);
+    file->is_own = true;
     return true;
 }
 
@@ -111,17 +128,15 @@ static bool listen_at(struct socket_file *file, int fd, const struct settings *s
            (listen(fd, SOMAXCONN) == 0 || refuse(path, strerror(errno)));
 }
 
+/* A folder that cannot be opened is not locked, and listen_at() reports what is wrong with it. */
 int socket_file_create(struct socket_file *file, const struct settings *settings)
 {
+    const int folder = open_folder(settings->socket_path);
+    lock_folder(folder);
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (fd < 0) {
         refuse(settings->socket_path, strerror(errno));
-        return -1;
-    }
-    int folder = open_folder(settings->socket_path);
-    if (folder >= 0)
-        lock_folder(folder);
-    if (!listen_at(file, fd, settings)) {
+    } else if (!listen_at(file, fd, settings)) {
         socket_file_remove(file);
         close(fd);
         fd = -1;
@@ -146,12 +161,8 @@ void socket_file_warn(const struct settings *settings)
         close(folder);
 }
 
-void socket_file_remove(struct socket_file *file)
+void socket_file_remove(const struct socket_file *file)
 {
-    struct stat status;
-    if (file->path && lstat(file->path, &status) == 0 && status.st_dev == file->device &&
-        status.st_ino == file->inode)
-        unlink(file->path);
-    free(file->path);
-    file->path = NULL;
+    if (file->is_own && !socket_file_is_lost(file))
+        unlink(file->address.sun_path);
 }

@@ -2,6 +2,7 @@
 #include "daemon/net/stats.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "daemon/net/service.h"
 
@@ -59,57 +60,39 @@ static void add_requests(const struct stats *stats, struct text *reply)
         add(reply, "errors_", error_name(code), stats->by_error[code]);
 }
 
-static void add_clients(struct service *service, struct text *reply)
+static uint64_t microseconds_at(const struct stats *stats, unsigned thousandths)
 {
-    add(reply, "clients", "", service->client_count);
-    add(reply, "clients_", "accepted", service->stats.clients_accepted);
-    add(reply, "clients_", "refused", service->stats.clients_refused);
-    add(reply, "clients_", "stalled", service->stats.clients_stalled);
-}
-
-static void add_work(struct service *service, struct text *reply)
-{
-    size_t running = 0;
-    size_t waiting = 0;
-    workers_count(&service->workers, &running, &waiting);
-    add(reply, "workers", "", service->workers.policy.workers);
-    add(reply, "workers_", "busy", running);
-    add(reply, "queue", "", waiting);
-    add(reply, "deferred", "", service->stats.deferred);
-    add(reply, "cancelled", "", service->stats.cancelled);
-}
-
-static void add_memory(struct service *service, struct text *reply)
-{
-    struct table_usage usage = core_table_usage(service->core);
-    add(reply, "memory_", "bytes", atomic_load(&service->buffers.memory->used));
-    add(reply, "memory_", "limit_bytes", service->settings->core.limits.memory_mib * MIB);
-    add(reply, "tables", "", usage.tables);
-    add(reply, "tables_", "bytes", usage.bytes);
-    add(reply, "table_", "reached", usage.progress);
-}
-
-static void add_latency(const struct latency *latency, struct text *reply)
-{
-    static const struct {
-        const char *name;
-        unsigned thousandths;
-    } quantiles[] = {{"p50_us", 500}, {"p90_us", 900}, {"p99_us", 990}, {"max_us", 1000}};
-    for (size_t i = 0; i < sizeof quantiles / sizeof *quantiles; i++)
-        add(reply, "latency_", quantiles[i].name,
-            (latency_quantile(latency, quantiles[i].thousandths) + 999) / 1000);
+    return howmany(latency_quantile(&stats->latency, thousandths), MICROSECOND);
 }
 
 void stats_reply(struct service *service, struct text *reply)
 {
-    text_format(reply, "ok uptime_seconds=%" PRIu64,
-                (clock_now() - service->stats.started) / CLOCK_SECOND);
-    add_requests(&service->stats, reply);
-    add_clients(service, reply);
-    add_work(service, reply);
-    add_memory(service, reply);
-    add_latency(&service->stats.latency, reply);
-    add(reply, "reloads", "", service->stats.reloads);
-    add(reply, "reloads_", "failed", service->stats.reloads_failed);
+    const struct stats *stats = &service->stats;
+    const struct table_usage usage = core_table_usage(service->core);
+    size_t running = 0;
+    size_t waiting = 0;
+    workers_count(&service->workers, &running, &waiting);
+    text_format(reply, "ok uptime_seconds=%" PRIu64, (clock_now() - stats->started) / CLOCK_SECOND);
+    add_requests(stats, reply);
+    add(reply, "clients", "", service->client_count);
+    add(reply, "clients_", "accepted", stats->clients_accepted);
+    add(reply, "clients_", "refused", stats->clients_refused);
+    add(reply, "clients_", "stalled", stats->clients_stalled);
+    add(reply, "workers", "", service->workers.policy.workers);
+    add(reply, "workers_", "busy", running);
+    add(reply, "queue", "", waiting);
+    add(reply, "deferred", "", stats->deferred);
+    add(reply, "cancelled", "", stats->cancelled);
+    add(reply, "memory_", "bytes", service->buffers.memory->used);
+    add(reply, "memory_", "limit_bytes", service->settings->core.limits.memory_mib * MIB);
+    add(reply, "tables", "", usage.tables);
+    add(reply, "tables_", "bytes", usage.bytes);
+    add(reply, "table_", "reached", usage.progress);
+    add(reply, "latency_", "p50_us", microseconds_at(stats, 500));
+    add(reply, "latency_", "p90_us", microseconds_at(stats, 900));
+    add(reply, "latency_", "p99_us", microseconds_at(stats, 990));
+    add(reply, "latency_", "max_us", microseconds_at(stats, 1000));
+    add(reply, "reloads", "", stats->reloads);
+    add(reply, "reloads_", "failed", stats->reloads_failed);
     text_append_char(reply, '\n');
 }

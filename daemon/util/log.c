@@ -24,20 +24,12 @@ static bool to_journal;
 /* Each level has its own burst, so that chatter cannot crowd out an error. */
 static atomic_size_t burst_lines[LEVEL_COUNT];
 
-/* If standard error were closed, the next descriptor opened would get the log. */
-static void fill_standard_descriptors(void)
-{
-    int fd = 0;
-    do
-        fd = open("/dev/null", O_RDONLY);
-    while (fd >= 0 && fd <= STDERR_FILENO);
-    if (fd >= 0)
-        close(fd);
-}
-
 void log_open(void)
 {
-    fill_standard_descriptors();
+    /* If standard error were closed, the next descriptor opened would get the log. */
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
     const char *stream = getenv("JOURNAL_STREAM");
     struct stat status;
     if (!stream || fstat(STDERR_FILENO, &status) != 0)
@@ -65,10 +57,15 @@ static void mask_unprintable(char *message)
     }
 }
 
-VPRINTF_LIKE(2) static void write_line(enum log_level level, const char *format, va_list arguments)
+void log_write(enum log_level level, const char *format, ...)
 {
+    if (level > threshold)
+        return;
     char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
     mask_unprintable(message);
     if (to_journal)
         fprintf(stderr, "<%d>%s\n", priorities[level], message);
@@ -76,24 +73,9 @@ VPRINTF_LIKE(2) static void write_line(enum log_level level, const char *format,
         fprintf(stderr, "grundyd: %s: %s\n", log_level_names[level], message);
 }
 
-void log_write(enum log_level level, const char *format, ...)
+bool log_admits(enum log_level level)
 {
-    if (level > threshold)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    write_line(level, format, arguments);
-    va_end(arguments);
-}
-
-void log_limited(enum log_level level, const char *format, ...)
-{
-    if (level > threshold || ++burst_lines[level] > BURST_LINES)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    write_line(level, format, arguments);
-    va_end(arguments);
+    return level <= threshold && ++burst_lines[level] <= BURST_LINES;
 }
 
 void log_end_burst(void)

@@ -20,8 +20,10 @@ void log_set_level(enum log_level level);
 /* One line, shortened if need be, whatever bytes the arguments hold. */
 void log_write(enum log_level level, const char *format, ...) PRINTF_LIKE(2);
 
-/* The same for what clients can cause at will: past a burst, such lines are only counted. */
-void log_limited(enum log_level level, const char *format, ...) PRINTF_LIKE(2);
+/* Counts a line that clients can cause at will. False once its level has had a burst of them. */
+bool log_admits(enum log_level level);
+
+#define log_limited(level, ...) (log_admits(level) ? log_write(level, __VA_ARGS__) : (void)0)
 
 /* Reports the lines that were only counted, and allows a new burst. Call it every few seconds. */
 void log_end_burst(void);

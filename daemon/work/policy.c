@@ -1,4 +1,20 @@
-/* The one policy for sharing workers, memory and connections. */
+/*
+ * Fair-share scheduling of workers, memory and connections: first among Unix users, and then among
+ * each user's connections. This file only decides; workers.c carries the decisions out.
+ *
+ * Workers. A job is a request that is too heavy for the event loop. After every change,
+ * policy_plan() chooses afresh which jobs run, and the others pause. Each user always gets two:
+ * one first come, first served, so that no job starves, and one by least attained service, so that
+ * a short job never waits behind long ones. Spare workers go to whoever runs the fewest jobs.
+ *
+ * Memory. Nobody knows a job's need before it runs, so jobs start freely. When memory runs out, a
+ * victim is taken from the user who holds the most: either a job, which is preempted and later
+ * restarted, or a connection, which loses a long line or an unread reply. A preempted job remembers
+ * how much it needed, and is readmitted when that fits. If it were refused instead, its client
+ * would send it again at once, and two large jobs could stop each other for ever.
+ *
+ * Connections. When they are full, a newcomer displaces the idlest one of the user with the most.
+ */
 #include "daemon/work/policy.h"
 
 #include <assert.h>
@@ -9,7 +25,7 @@
 
 enum {
     SMALL_PORTION_BYTES = 2048,
-    CLIENT_BYTES = 8192, /* what one client can overdraw in small portions */
+    CLIENT_BYTES = 8192, /* what one client can hold when memory is short */
     SHORTEST_SLICE = 2 * 1000 * 1000,
     LONGEST_SLICE = 50 * 1000 * 1000,
 };
@@ -22,13 +38,16 @@ void policy_init(struct policy *policy, struct memory *memory)
     TAILQ_INIT(&policy->begun);
 }
 
-/* So much in a connection's replies, or in all buffers, is in nobody's way. */
+/* Buffers below this size are too small to pause a connection for, or to blame for a refusal. */
 static size_t little_memory(const struct policy *policy)
 {
     return policy->memory_limit / 32;
 }
 
-/* A lower limit waits for the jobs that began under a higher one, and then for their replies. */
+/*
+ * After a reload lowers the limit, the account keeps the old one until the jobs from before the
+ * reload have ended. It then falls to the new one as their replies are read.
+ */
 static void follow_limit(struct policy *policy)
 {
     struct memory *memory = policy->memory;
@@ -87,7 +106,7 @@ void policy_leave(struct policy *policy, struct connection_share *connection)
     }
 }
 
-/* One that holds nothing loses nothing. */
+/* A connection with empty buffers counts as idler, since closing it loses no request or reply. */
 static bool is_more_idle(const struct connection_share *a, const struct connection_share *b)
 {
     if ((a->buffer_bytes == 0) != (b->buffer_bytes == 0))
@@ -111,7 +130,7 @@ struct connection_share *policy_displace(const struct policy *policy, uid_t id)
     return idlest;
 }
 
-/* After its equals, so that they take turns and a newcomer does not push aside another. */
+/* A connection goes behind others of the same rank, so equals are served round robin. */
 static void insert_by_rank(struct connection_share *connection)
 {
     struct connection_share *later = TAILQ_FIRST(&connection->user->time_order);
@@ -158,7 +177,7 @@ static struct job_share *longest_waiting(const struct policy *policy, const stru
     return job;
 }
 
-/* Of the connections that run the fewest, that which has had the least time. */
+/* Prefers the connection that runs the fewest jobs, and then the one that has had least time. */
 static struct job_share *next_of_user(const struct policy *policy, const struct user_share *user)
 {
     struct job_share *best = NULL;
@@ -205,10 +224,6 @@ static void stop_running(struct policy *policy, struct job_share *job)
     policy->running_count--;
 }
 
-/*
- * Nobody can tell a modest job from a huge one before it runs. So each user has one worker that
- * goes by age, which starves nobody, and one that goes by time had, which keeps nobody waiting.
- */
 void policy_plan(struct policy *policy, bool has_threads)
 {
     policy->has_threads = has_threads;
@@ -226,7 +241,8 @@ void policy_plan(struct policy *policy, bool has_threads)
         start_running(policy, job);
 }
 
-/* The steps count in advance, since one call of GMP can take seconds and cannot be paused. */
+/* The coming steps are counted in advance, since one call of GMP can take seconds and cannot be
+ * paused. */
 bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps)
 {
     job->spent += nanoseconds;
@@ -285,12 +301,13 @@ static size_t size_of(const struct job_share *job)
 }
 
 /*
- * Sizes count only to within a factor of two, and from an eighth of the memory. Otherwise, of many
- * like jobs, the one that is nearly done would always be the one to give way.
+ * Jobs are compared by the logarithm of their size, and all below an eighth of the memory are
+ * equal. With exact sizes, the victim among similar jobs would always be the one that is nearly
+ * done.
  */
 static unsigned size_class(const struct policy *policy, const struct job_share *job)
 {
-    if (job->connection->most_running == 0) /* its client is not even reading */
+    if (job->connection->most_running == 0) /* a client that does not read loses its job first */
         return UINT_MAX;
     unsigned class = 0;
     for (size_t size = size_of(job); size > policy->memory_limit / 8; size /= 2)
@@ -298,6 +315,7 @@ static unsigned size_class(const struct policy *policy, const struct job_share *
     return class;
 }
 
+/* Whether `a` is the better victim: it is larger, or of the same class and younger. */
 static bool goes_before(const struct policy *policy, const struct job_share *a,
                         const struct job_share *b)
 {
@@ -306,13 +324,14 @@ static bool goes_before(const struct policy *policy, const struct job_share *a,
     return first != second ? first > second : a->number > b->number;
 }
 
+/* The memory that one user holds. */
 struct holding {
     const struct user_share *user;
     size_t in_jobs;
     size_t in_buffers;
     size_t job_count;
     struct job_share *first_to_go;
-    struct job_share *can_wait; /* one that lacks memory, and has not waited for it in vain */
+    struct job_share *can_wait; /* a job that lacks memory, and is not on a forced retry */
 };
 
 static struct holding holding_of(const struct policy *policy, const struct user_share *user)
@@ -342,7 +361,7 @@ static struct connection_share *fullest_connection(const struct user_share *user
     return fullest;
 }
 
-/* In a connection the last job gives way first, since its reply must wait for the others. */
+/* A connection's last job is preempted first, since its reply must wait for the others anyway. */
 static struct job_share *last_started_after(struct job_share *job)
 {
     for (struct job_share *later = job; later && later->has_begun;
@@ -365,13 +384,15 @@ static struct victim choose_victim(const struct policy *policy, size_t freeing)
         if (holding.in_jobs + holding.in_buffers > top.in_jobs + top.in_buffers)
             top = holding;
     }
-    /* Replies may soon be read, and only a job can start again. So a user's job waits for them. */
+    /* A dropped reply is lost, but a job can restart. So a job first waits for replies to be read.
+     */
     if (top.in_buffers > top.in_jobs)
         return top.can_wait ? (struct victim){.job = last_started_after(top.can_wait)}
                             : (struct victim){.connection = fullest_connection(top.user)};
     struct job_share *job = top.first_to_go;
     if (!job || jobs > 1 || job->wanted == 0 || job->connection->most_running == 0)
         return (struct victim){.job = last_started_after(job)};
+    /* The only job is the one that lacks memory, so there is no other to preempt. */
     if (freeing > 0)
         return (struct victim){0};
     const bool is_busy = buffers > little_memory(policy);
@@ -411,8 +432,9 @@ static size_t yet_to_take(const struct job_share *job)
 }
 
 /*
- * Without room it still tries again, but beside other jobs so rarely that little is wasted, and
- * never beside an earlier one of its connection, to which it would only give way again.
+ * A preempted job that still does not fit gets a forced retry now and then, so that it cannot
+ * starve. While other jobs run, retries are spaced to waste at most a fifth of the time. A job
+ * behind another of its connection gets none, since it would only be preempted again.
  */
 static bool is_overdue(const struct policy *policy, const struct job_share *job, uint64_t now)
 {
@@ -454,7 +476,7 @@ struct buffer_limits policy_buffer_limits(const struct policy *policy,
         .portion = is_short ? SMALL_PORTION_BYTES : PORTION_BYTES,
         .unread = is_short ? SMALL_PORTION_BYTES : MIB,
         .longest_line = limit / 2,
-        /* The loop cannot wait for others to give way, so it overdraws meanwhile. */
+        /* The loop cannot wait for memory to be freed, so a line may overdraw by an eighth. */
         .may_grow_line = !is_overdrawn || memory_deficit(policy->memory, 0) <= limit / 8,
         .may_read_ahead = !is_short,
     };

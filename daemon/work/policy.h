@@ -1,8 +1,9 @@
 /*
- * The one policy for sharing workers, memory and connections: by user, and then by connection.
- * docs/operations.md states its rules. It only decides, and knows no thread, socket or clock.
+ * The policy for sharing workers, memory and connections; policy.c tells its idea. It knows no
+ * thread, socket or clock.
  *
- * The caller holds a lock, except for what is marked as the loop's.
+ * The caller holds the workers' lock. What is marked "loop only" needs none, since only the event
+ * loop's thread uses it.
  */
 #pragma once
 
@@ -20,7 +21,7 @@ enum job_state {
     JOB_NEW,     /* it waits to start, or to start again */
     JOB_STARTED, /* it has a thread, and holds memory even while it is paused */
     JOB_LEAVING, /* it has been told to stop */
-    JOB_OUT,     /* it gave way, and waits until there is room */
+    JOB_OUT,     /* it was preempted for its memory, and waits until there is room */
 };
 
 struct job_share {
@@ -29,28 +30,28 @@ struct job_share {
     enum job_state state;
     bool is_running; /* in the latest plan */
     bool has_begun;
-    bool is_forced;  /* it tries again although there was no room */
+    bool is_forced;  /* it was readmitted although there was no room */
     uint64_t number; /* a younger job has a higher one */
-    uint64_t spent;  /* nanoseconds, in all its tries */
+    uint64_t spent;  /* nanoseconds that it has run, restarts included */
     uint64_t out_since;
     uint64_t kept_out; /* nanoseconds that it has waited for room, as its user's next in line */
     size_t line_bytes;
-    size_t held;   /* besides its line */
-    size_t wanted; /* what it is waiting for now */
-    size_t need;   /* the most that it is known to need */
+    size_t held;   /* bytes, besides its line */
+    size_t wanted; /* the bytes that it is waiting for now */
+    size_t need;   /* the most bytes that it is known to need */
 };
 
 struct connection_share {
     struct user_share *user;
     TAILQ_ENTRY(connection_share) in_user, in_wait_order, in_time_order;
     TAILQ_HEAD(, job_share) jobs;
-    struct job_share *last_running; /* those that run are its first ones */
+    struct job_share *last_running; /* the running jobs are a prefix of `jobs`, ending here */
     size_t running;
     size_t most_running;
-    uint64_t spent; /* nanoseconds, since it last had no job */
-    uint64_t rank;  /* the same, as of its last slice and with the step that was to come */
+    uint64_t spent; /* nanoseconds that its jobs have run, since it last had none */
+    uint64_t rank;  /* `spent` at the end of its last time slice; the lowest runs first */
 
-    /* The loop's. */
+    /* Loop only. */
     size_t buffer_bytes; /* lines and replies */
     uint64_t last_turn;
 };
@@ -59,11 +60,11 @@ struct user_share {
     uid_t id;
     TAILQ_ENTRY(user_share) link;
     TAILQ_HEAD(, connection_share) connections;
-    /* Those that have jobs: the longest without a reply first, and the lowest rank first. */
+    /* The connections that have jobs, sorted by how long they have awaited a reply, and by rank. */
     TAILQ_HEAD(, connection_share) wait_order, time_order;
     size_t connection_count;
     size_t running;
-    size_t buffer_bytes; /* the loop's */
+    size_t buffer_bytes; /* loop only */
 };
 
 struct policy {
@@ -78,7 +79,7 @@ struct policy {
     uint64_t next_number;
     uint64_t first_since_reload;
     size_t older_jobs;
-    uint64_t turns; /* the loop's */
+    uint64_t turns; /* loop only */
 };
 
 void policy_init(struct policy *policy, struct memory *memory);
@@ -91,7 +92,7 @@ void policy_configure(struct policy *policy, size_t workers, size_t clients, siz
 void policy_join(struct policy *policy, struct connection_share *connection, uid_t id);
 void policy_leave(struct policy *policy, struct connection_share *connection);
 
-/* In a full daemon, the connection that gives its place to this user, or NULL. The loop's. */
+/* In a full daemon, the connection that gives its place to this user, or NULL. Loop only. */
 struct connection_share *policy_displace(const struct policy *policy, uid_t id);
 
 /* Workers. After any of these changes, make a plan. */
@@ -99,8 +100,8 @@ struct connection_share *policy_displace(const struct policy *policy, uid_t id);
 void policy_add(struct policy *policy, struct connection_share *connection, struct job_share *job);
 
 /*
- * Sets which jobs run: without `has_threads`, only of those that have started. The caller starts or
- * wakes them, and the others pause when they next look.
+ * Chooses the jobs that run. The caller starts or wakes them, and the others pause at their next
+ * work_check(). Without `has_threads`, a job that has no thread yet is not chosen.
  */
 void policy_plan(struct policy *policy, bool has_threads);
 
@@ -109,11 +110,11 @@ bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps);
 
 /*
  * Whether a reply of this size must stay with its job until the connection's earlier jobs have
- * ended. They may need its memory, and only a job can give way and make its reply again.
+ * ended. They may need its memory, and a job can be restarted while a delivered reply cannot.
  */
 bool policy_holds_back(const struct policy *policy, const struct job_share *job, size_t bytes);
 
-/* Parts a job from its connection. It must still be ended. */
+/* Detaches a job from its connection. policy_end() must still be called when it has stopped. */
 void policy_withdraw(struct policy *policy, struct job_share *job);
 void policy_end(struct policy *policy, struct job_share *job);
 
@@ -123,25 +124,25 @@ void policy_end(struct policy *policy, struct job_share *job);
 struct victim {
     struct job_share *job;               /* it is to stop, and to start again later */
     struct connection_share *connection; /* it is to give up its buffers */
-    struct job_share *refused;           /* it lacks memory, and nobody has to give way to it */
-    bool is_busy;                        /* with that: it would fit an idle daemon */
+    struct job_share *refused;           /* it lacks memory, and nothing can be freed for it */
+    bool is_busy;                        /* the refused job might fit an idle daemon */
 };
 
-/* Who gives way next, if memory is short although `freeing` bytes are on their way. The loop's. */
+/* The next victim, if memory is short even after `freeing` bytes have been freed. Loop only. */
 struct victim policy_find_victim(const struct policy *policy, size_t freeing);
 
-/* A victim has stopped. */
+/* Notes that a preempted job has stopped. */
 void policy_put_out(struct job_share *job, uint64_t now);
 
-/* Lets in again the jobs that gave way, as far as there is room. */
+/* Readmits preempted jobs, as far as there is room. */
 void policy_readmit(struct policy *policy, uint64_t now);
 
-/* Buffers. These are the loop's. */
+/* Buffers. Loop only. */
 
 /* What a connection may have now. */
 struct buffer_limits {
-    size_t portion;      /* the bytes that a turn reads, and gathers of replies */
-    size_t unread;       /* the replies that may wait before its requests do */
+    size_t portion;      /* the most bytes that one turn reads, or writes as new replies */
+    size_t unread;       /* with more bytes of replies unread, its requests wait */
     size_t longest_line; /* the rest of the memory is left for answering it */
     bool may_grow_line;
     bool may_read_ahead; /* past a line that has become a job */
@@ -150,8 +151,8 @@ struct buffer_limits {
 struct buffer_limits policy_buffer_limits(const struct policy *policy,
                                           const struct connection_share *connection);
 
-/* Its `most_running`, with so many bytes of replies waiting: for the client, or for a job. */
+/* How many jobs a connection may run while `unread` bytes of its replies wait to be sent. */
 size_t policy_most_running(const struct policy *policy, size_t unread, bool waits_for_client);
 
-/* Notes what it holds at the end of a turn. */
+/* Notes the bytes in a connection's buffers at the end of its turn. */
 void policy_note_turn(struct policy *policy, struct connection_share *connection, size_t bytes);

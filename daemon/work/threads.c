@@ -12,7 +12,7 @@
 
 enum {
     STACK_BYTES = 8 * MIB,
-    CRAMPED_STACK_BYTES = MIB, /* under a limit on address space, an eighth of which they share */
+    CRAMPED_STACK_BYTES = MIB, /* under `ulimit -v`, of which all stacks may use an eighth */
 };
 
 TAILQ_HEAD(task_list, task);
@@ -27,7 +27,7 @@ struct threads {
     struct task_list ready;
     struct task_list finished;
     size_t count;
-    size_t idle; /* less those that the ready tasks will take */
+    size_t idle; /* threads that wait, less one for each ready task */
     size_t kept;
 };
 
@@ -71,17 +71,15 @@ static int create_thread(struct threads *threads)
     if (threads->count >= space / 8 / stack)
         return ENOMEM;
     sigset_t all;
-    sigset_t before;
     pthread_attr_t attributes;
     pthread_t thread;
     sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
     pthread_attr_init(&attributes);
+    pthread_attr_setsigmask_np(&attributes, &all);
     pthread_attr_setstacksize(&attributes, stack);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     const int cause = pthread_create(&thread, &attributes, serve_tasks, threads);
     pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return cause;
 }
 
@@ -113,7 +111,13 @@ struct threads *threads_new(struct core *core)
     pthread_cond_init(&threads->has_ended, NULL);
     TAILQ_INIT(&threads->ready);
     TAILQ_INIT(&threads->finished);
-    return threads;
+    threads->kept = 1;
+    pthread_mutex_lock(&threads->lock);
+    const bool has_thread = add_thread(threads);
+    pthread_mutex_unlock(&threads->lock);
+    if (!has_thread)
+        threads_free(threads);
+    return has_thread ? threads : NULL;
 }
 
 void threads_free(struct threads *threads)
@@ -141,14 +145,6 @@ void threads_keep(struct threads *threads, size_t count)
     threads->kept = count;
     pthread_cond_broadcast(&threads->has_task);
     pthread_mutex_unlock(&threads->lock);
-}
-
-bool threads_start(struct threads *threads)
-{
-    pthread_mutex_lock(&threads->lock);
-    const bool has_thread = add_thread(threads);
-    pthread_mutex_unlock(&threads->lock);
-    return has_thread;
 }
 
 bool threads_run(struct threads *threads, struct task *task)

@@ -16,7 +16,7 @@ struct task {
     TAILQ_ENTRY(task) link;
 };
 
-/* NULL, and logged, if they cannot start. */
+/* Starts one thread, so that a job always has one to wait for. NULL, and logged, if it cannot. */
 struct threads *threads_new(struct core *core);
 
 /* Waits for the tasks that are running, and finishes them. */
@@ -24,10 +24,6 @@ void threads_free(struct threads *threads);
 
 /* How many idle threads are kept. */
 void threads_keep(struct threads *threads, size_t count);
-
-/* Starts the first, so that a task that finds none has one to wait for. False, and logged, if not.
- */
-bool threads_start(struct threads *threads);
 
 /* From any thread. False, and logged, if there is no thread to be had. */
 bool threads_run(struct threads *threads, struct task *task);

@@ -44,7 +44,8 @@ static void hand_back(struct job *job)
     threads_hand_back(job->workers->threads, &job->task);
 }
 
-/* Wakes or starts a job. A thread that is free passes `own`, to take one itself. */
+/* Wakes or starts a job. A thread that has just finished one passes `own`, to run the next itself.
+ */
 static bool set_going(struct job *job, struct task **own)
 {
     if (job->share.state == JOB_STARTED)
@@ -96,7 +97,7 @@ void workers_join(struct workers *workers, struct connection_share *connection, 
     pthread_mutex_unlock(&workers->lock);
 }
 
-/* Its jobs were cancelled one by one, and their workers are given out only now. */
+/* Cancelling a job makes no new plan, so the workers of this connection are reassigned here. */
 void workers_leave(struct workers *workers, struct connection_share *connection)
 {
     pthread_mutex_lock(&workers->lock);
@@ -119,7 +120,7 @@ static void note_held(struct job *job, size_t held)
     job->share.held = THREAD_BYTES + held - job->line.length;
 }
 
-/* The time asleep is not the job's own. */
+/* The time asleep does not count as time that the job has run. */
 static void sleep_until_woken(struct job *job)
 {
     const uint64_t before = clock_now();
@@ -142,7 +143,7 @@ static void await_turn(struct sharing *sharing, size_t held, uint64_t steps)
     pthread_mutex_unlock(&workers->lock);
 }
 
-/* The loop decides who gives way, since it alone knows the connections' buffers. */
+/* Wakes the loop to choose a victim, since only the loop knows the connections' buffers. */
 static enum error_code await_memory(struct sharing *sharing, size_t held, size_t wanted)
 {
     struct job *job = JOB_OF(sharing, sharing);
@@ -164,7 +165,7 @@ static enum error_code await_memory(struct sharing *sharing, size_t held, size_t
     return refusal;
 }
 
-/* A paused job may be building a table. Whoever waits for that lends it their worker. */
+/* A paused job may be building a table that another awaits. It then runs in the waiter's place. */
 static void hurry(struct sharing *sharing)
 {
     struct job *job = JOB_OF(sharing, sharing);
@@ -174,7 +175,7 @@ static void hurry(struct sharing *sharing)
     pthread_mutex_unlock(&job->workers->lock);
 }
 
-/* A request that failed or gave way may have made room for a long reply first. */
+/* A request that failed or was preempted may have made room for a long reply first. */
 static void shrink(struct text *reply)
 {
     struct text copy = {.memory = reply->memory};
@@ -183,7 +184,7 @@ static void shrink(struct text *reply)
     *reply = copy;
 }
 
-/* The reply is dropped if the job must give way before it may be delivered. */
+/* Keeps a long reply until earlier ones are ready. If the job is preempted meanwhile, drops it. */
 static void await_delivery(struct job *job)
 {
     struct workers *workers = job->workers;
@@ -319,7 +320,7 @@ void workers_count(struct workers *workers, size_t *running, size_t *waiting)
     pthread_mutex_unlock(&workers->lock);
 }
 
-/* With no text to free, it tidies. */
+/* Frees a text on a thread. A chore without a text does the work of workers_tidy(). */
 struct chore {
     struct task task;
     struct workers *workers;
@@ -383,7 +384,8 @@ struct connection_share *workers_balance(struct workers *workers)
     struct victim victim;
     while ((victim = policy_find_victim(policy, workers->freeing)).job)
         stop(JOB_OF(victim.job, share));
-    /* A job that is on its way back holds a reply that the policy has not seen yet. */
+    /* While a finished job awaits delivery, the policy has not counted its reply, and may be wrong.
+     */
     if (victim.refused && workers->jobs == policy->job_count)
         JOB_OF(victim.refused, share)->refusal = victim.is_busy ? ERROR_BUSY : ERROR_LIMIT;
     policy_readmit(policy, clock_now());

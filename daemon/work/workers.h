@@ -1,4 +1,4 @@
-/* Runs jobs as the policy says, and frees for the loop. The loop's thread calls all of these. */
+/* Runs jobs as the policy says, and frees large buffers. Only the loop's thread calls these. */
 #pragma once
 
 #include <pthread.h>
@@ -16,7 +16,7 @@ struct job {
     struct task task;
     struct workers *workers;
 
-    /* Its thread's, until it is handed back. */
+    /* Only the job's thread uses these, until the job is handed back. */
     struct settings *settings;
     struct budget budget;
     struct sharing sharing;
@@ -33,7 +33,7 @@ struct job {
     uint64_t hurried_until;
     enum error_code refusal;
 
-    /* The loop's. */
+    /* Only the loop uses these. */
     struct pipeline *owner; /* NULL once nobody wants the reply */
     struct reply_slot *slot;
     uint64_t created;
@@ -43,7 +43,7 @@ struct workers {
     struct threads *threads;
     pthread_mutex_t lock; /* guards the policy */
     struct policy policy;
-    size_t jobs;    /* made and not yet freed */
+    size_t jobs;    /* how many have been made and not yet freed */
     size_t freeing; /* bytes that were passed to a thread to free */
     bool is_tidying;
 };
@@ -80,7 +80,7 @@ void workers_discard(struct workers *workers, struct text *text);
 void workers_tidy(struct workers *workers);
 
 /*
- * Makes jobs give way if memory is short, and lets them back if it is not. Returns a connection
+ * Preempts jobs if memory is short, and readmits them if it is not. Returns a connection
  * that must give up its buffers before this is called again, or NULL.
  */
 struct connection_share *workers_balance(struct workers *workers);

@@ -20,13 +20,16 @@ static size_t count_line_ends(struct span text)
 /* libconfig's line numbers are reported as the file's. */
 static void check_scan(struct span file)
 {
+    struct text lines = {0};
     struct text clean = {0};
     struct config_problem problem = {0};
-    if (config_scan(file, &clean, &problem)) {
+    config_normalize(file, &lines);
+    if (!span_holds(file, '\0') && config_scan(lines.bytes, &clean, &problem)) {
         assert(strlen(clean.bytes) == clean.length - 1);
-        assert(count_line_ends(text_span(&clean)) == count_line_ends(file));
+        assert(count_line_ends(text_span(&clean)) == count_line_ends(file) + 1);
     }
     text_free(&clean);
+    text_free(&lines);
 }
 
 /* Empty if the file is refused. */

@@ -120,7 +120,7 @@ def test_however_it_is_saved_it_reads_the_same(load, saved):
         ("colour = 1;", "unknown setting colour"),
         ("limits = 5;", "limits must be a group"),
         ('workers = "2";', "workers must be a whole number"),
-        ('workers = ["a", "b"];', "workers must be a whole number"),
+        ("workers = [1, 2];", "workers must be a whole number"),
         ("limits = { digits = 1e7; };", "limits.digits must be a whole number"),
         ("workers = -1;", "workers must be from 0 to 1024"),
         ("workers = 4294967297;", "workers must be from 0 to 1024"),
@@ -145,11 +145,11 @@ def test_however_it_is_saved_it_reads_the_same(load, saved):
         ('log_level "info";', "a quote must follow a name"),
         ('log_level = "info;\nworkers = 1;', "no closing quote"),
         ("log_level = “info”;", "straight double quotes"),
-        ("log_level = info;", 'lacks its "quotes"'),
-        ("socket = { path = /run/a.sock; };", 'lacks its "quotes"'),
-        ("workers =\n\nlimits = { };", "a value is missing"),
+        ("log_level = info;", "straight double quotes"),
+        ("socket = { path = /run/a.sock; };", "straight double quotes"),
         ("workers = 1,000;", "syntax error in 'workers = 1,000;'"),
-        ("limits = { digits = 5;\nsocket = { };\n", "this '{' is never closed"),
+        ('games = { mine = "rule(n ->\n n-1); };', "no closing quote"),
+        ('games = { mine = "rule(n -> n-1 fro)"; };', "games.mine: "),
         ('@include "/"', "@include is not supported"),
     ],
 )
@@ -157,6 +157,37 @@ def test_a_mistake_is_refused_with_its_file_line_and_cause(load, line, cause):
     done = load("/* one\r\ntwo */\r\n" + line, "--check-config")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("grundyd: error: site.conf:3: ") and cause in done.stderr
+
+
+@pytest.mark.parametrize("content", ["limits = { digits = 5;\nsocket = { };\n", "workers ="])
+def test_a_file_that_is_cut_short_is_refused(load, content):
+    done = load(content)
+    assert done.returncode == 2 and "site.conf: it ends too soon" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '"rule(n -> n-1;  # one token\n n-k for k in [3, 4])  # or three or four"',
+        '"\r\n  rule(n ->\r\n  # one (or more\r\n  n-1;\r\n  n-3; n-4)\r\n"',
+        '"rule(n -> n-1; # one"\n "n-3; # three"  # outside\n " n-4)"',
+        '"rule(n -> n-1; # one\\n n-3; n" "-4)"',
+        '"Rule(n\u00a0->\u00a0n\u22121; n\u22123; n\u00a0\u2212\u00a04)"',
+    ],
+    ids=["lines", "crlf", "joined", "escape", "pasted"],
+)
+def test_a_named_rule_may_be_written_as_in_a_file(start_daemon, load, written):
+    daemon = start_daemon(f"games = {{ mine = {written}; }};\nworkers = 3;")
+    assert daemon.ask("values upto=20 mine") == daemon.ask("values upto=20 subtract:1,3,4")
+    assert daemon.stats()["workers"] == 3 and "#" not in daemon.ask("help mine")
+    printed = load(daemon.config.read_bytes()).stdout
+    assert load(printed).stdout == printed != ""
+
+
+def test_the_strings_of_a_named_rule_keep_their_case_and_marks(load):
+    rule = r'rule(string s -> s[1:] if s[0] == \"A\" or s[0] == \"#\")'
+    printed = load(f'games = {{ mine = "{rule}"; }};').stdout
+    assert rule.replace(r'\"', r"\x22") in printed
 
 
 def test_utf_16_is_named(load):

@@ -10,7 +10,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import GRUNDYD, PATIENCE, Connection, Daemon, environment, run, wait_until
+from harness import GRUNDY, GRUNDYD, PATIENCE, Connection, Daemon, environment, run, wait_until
 from probes import (
     ENDLESS,
     MODEST,
@@ -161,6 +161,38 @@ def test_a_reload_applies_to_connections_that_are_open(daemon, connection):
     assert "limits.digits = 30" in connection.ask("classify nim 10^30")
     assert connection.stats()["workers"] == 5
     assert "restart" not in daemon.log()
+
+
+@pytest.mark.parametrize("config", ["", "not valid"])
+def test_a_reload_makes_a_deleted_socket_again(start_daemon, config):
+    daemon = start_daemon('socket = { mode = "0600"; };')
+    with daemon.connect() as earlier:
+        daemon.socket.unlink()
+        daemon.reload(config)
+        assert daemon.ask("ping") == earlier.ask("ping") == "ok pong"
+    assert stat.S_IMODE(daemon.socket.stat().st_mode) == 0o600
+    assert "was deleted or replaced: making it again" in daemon.log()
+    daemon.stop()
+    assert not daemon.socket.exists()
+
+
+def test_a_reload_says_what_stands_in_the_place_of_its_socket(daemon):
+    daemon.socket.unlink()
+    daemon.socket.write_text("mine")
+    daemon.reload("")
+    assert "is not a socket" in daemon.log() and daemon.socket.read_text() == "mine"
+    daemon.socket.unlink()
+    daemon.reload("")
+    assert daemon.ask("ping") == "ok pong"
+
+
+def test_both_programs_take_an_address_that_starts_with_unix(folder):
+    daemon = Daemon(folder)
+    daemon.command[-1] = f"unix:{daemon.socket}"
+    daemon.start()
+    done = run(GRUNDY, "-s", f"unix:{daemon.socket}", "ping")
+    daemon.stop()
+    assert (done.returncode, done.stdout) == (0, "pong\n")
 
 
 def test_a_bad_file_changes_nothing(start_daemon):

@@ -63,6 +63,22 @@ def test_configuration_1_keeps_the_meaning_of_its_names(start_daemon):
         assert by_name == by_game and by_name.startswith("ok "), name
 
 
+def test_a_rule_that_is_now_refused_spoils_only_its_own_name(start_daemon):
+    stored = STORED / "configuration-1-slips.conf"
+    slips = ["three-heaps", "below-half", "power", "two-cases", "truth", "always", "backwards"]
+    checked = run(GRUNDYD, "--config", stored, "--check-config")
+    site = start_daemon(stored.read_text())
+    site.reload(stored.read_text())
+    assert (checked.returncode, site.stats()["reloads"], site.stats()["workers"]) == (0, 1, 3)
+    assert site.ask("values upto=20 sound") == site.ask("values upto=20 subtract:1,3,4")
+    assert site.ask("games").startswith("ok ") and site.ask("describe").startswith("ok ")
+    for name in slips:
+        assert f"warning: games.{name}: " in checked.stderr
+        assert site.log().count(f"warning: games.{name}: ") == 2
+        assert site.ask(f"value {name} 9").startswith(f"err syntax games.{name} in the daemon's ")
+    assert "split(" in site.ask("value three-heaps 9")
+
+
 def test_history_1_recalls_every_line(start_daemon, folder):
     site = start_site(start_daemon)
     history = shutil.copyfile(HISTORY_1, folder / "history")

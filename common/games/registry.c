@@ -182,6 +182,36 @@ static struct spelling expand(struct work *work, struct alias_list list, struct 
     return spelling_of(span_of(alias->meaning));
 }
 
+struct site_blame {
+    struct cleanup guard;
+    struct work *work;
+    struct span name;
+};
+
+/* The user wrote only a name, so the refusal must say where the rule with the slip is. */
+static void blame_site(struct cleanup *guard)
+{
+    const struct site_blame *blame = (const struct site_blame *)guard;
+    struct work *work = blame->work;
+    char slip[sizeof work->message];
+    memcpy(slip, work->message, sizeof slip);
+    if (work->is_slip)
+        snprintf(work->message, sizeof work->message,
+                 "games.%.*s in the daemon's configuration must be mended: %.500s",
+                 (int)blame->name.length, blame->name.start, slip);
+}
+
+static const struct rules *read_site_rule(struct work *work, const struct game *game,
+                                          struct span name, struct span rule, enum play play)
+{
+    struct site_blame *blame = work_allocate(work, 1, sizeof *blame);
+    *blame = (struct site_blame){.work = work, .name = name};
+    work_guard(work, &blame->guard, blame_site);
+    const struct rules *rules = rules_new(work, game, name, rule, play);
+    work_unguard(work);
+    return rules;
+}
+
 const struct rules *game_read(struct work *work, struct alias_list site, struct span word,
                               enum play play)
 {
@@ -194,6 +224,8 @@ const struct rules *game_read(struct work *work, struct alias_list site, struct 
     }
     if (!game)
         fail_unknown(work, site, spelling.name);
+    if (site.count > 0 && span_is_rule(spelling.parameter) && alias_find(site, word))
+        return read_site_rule(work, game, word, spelling.parameter, play);
     return rules_new(work, game, word, spelling.parameter, play);
 }
 

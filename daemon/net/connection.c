@@ -50,7 +50,7 @@ static void connection_close(struct connection *connection)
 /* Names the other end for the log. */
 static void log_client(const struct connection *connection, enum log_level level, const char *what)
 {
-    log_limited(level, "the client with pid %d %s", (int)connection->pid, what);
+    LOG_LIMITED(level, "the client with pid %d %s", (int)connection->pid, what);
 }
 
 /* The end of input may be a half-close, from a client that still wants its replies. */

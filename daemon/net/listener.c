@@ -83,7 +83,7 @@ static void admit_when_full(struct listener *listener, int fd, struct ucred peer
         connection_open(service, move_down(fd), peer);
     } else {
         refuse_client(listener, fd, reply);
-        log_limited(LEVEL_WARNING, "refused a client: %s = %zu", limit, value);
+        LOG_LIMITED(LEVEL_WARNING, "refused a client: %s = %zu", limit, value);
     }
 }
 
@@ -107,7 +107,7 @@ static void admit(struct listener *listener, int fd, size_t descriptors)
 /* The socket stays readable after such an error, so trying again at once would spin. */
 static void pause_accepting(struct listener *listener)
 {
-    log_limited(LEVEL_WARNING, "cannot accept a client: %s", strerror(errno));
+    LOG_LIMITED(LEVEL_WARNING, "cannot accept a client: %s", strerror(errno));
     event_del(listener->acceptable);
     event_add(listener->timer, &retry_pause);
 }

@@ -127,7 +127,7 @@ static void refuse_line(struct service *service, enum arrival cause)
                     limits->memory_mib);
     stats_count(&service->stats, VERB_NONE, cause == ARRIVAL_NO_ROOM ? ERROR_BUSY : ERROR_LIMIT);
     if (cause == ARRIVAL_NO_ROOM)
-        log_limited(LEVEL_WARNING, "refused a long line: limits.memory_mib is used up");
+        LOG_LIMITED(LEVEL_WARNING, "refused a long line: limits.memory_mib is used up");
 }
 
 /* Makes the line a job. Returns false if the connection may start no more. */
@@ -166,7 +166,7 @@ static bool answer_next(struct pipeline *pipeline, uint64_t *answered)
     conclude(pipeline, answer, reply);
     *answered += answer.status != ANSWER_SILENT;
     if (answer.error == ERROR_INTERNAL)
-        log_limited(LEVEL_ERROR, "err internal for %s", quote(line).string);
+        LOG_LIMITED(LEVEL_ERROR, "err internal for %s", quote(line).string);
     return !pipeline->has_quit;
 }
 
@@ -213,7 +213,7 @@ static void log_job(const struct job *job, uint64_t duration)
         level = LEVEL_ERROR;
     else if (error == ERROR_TIMEOUT || error == ERROR_BUSY)
         level = LEVEL_WARNING;
-    log_limited(level, "%s%s after %" PRIu64 " ms for %s", error == ERROR_NONE ? "ok" : "err ",
+    LOG_LIMITED(level, "%s%s after %" PRIu64 " ms for %s", error == ERROR_NONE ? "ok" : "err ",
                 error == ERROR_NONE ? "" : error_name(error), duration / MILLISECOND,
                 job->excerpt.string);
 }
@@ -272,7 +272,7 @@ bool pipeline_shed(struct pipeline *pipeline)
         if (!slot)
             return false;
         answer_busy(pipeline, slot, crowded_reply);
-        log_limited(LEVEL_WARNING, "dropped a long line or reply: limits.memory_mib is used up");
+        LOG_LIMITED(LEVEL_WARNING, "dropped a long line or reply: limits.memory_mib is used up");
     }
     report(pipeline);
     event_active(pipeline->resume, EV_TIMEOUT, 0);

@@ -23,7 +23,7 @@ void log_write(enum log_level level, const char *format, ...) PRINTF_LIKE(2);
 /* Counts a line that clients can cause at will. False once its level has had a burst of them. */
 bool log_admits(enum log_level level);
 
-#define log_limited(level, ...) (log_admits(level) ? log_write(level, __VA_ARGS__) : (void)0)
+#define LOG_LIMITED(level, ...) (log_admits(level) ? log_write(level, __VA_ARGS__) : (void)0)
 
 /* Reports the lines that were only counted, and allows a new burst. Call it every few seconds. */
 void log_end_burst(void);

@@ -87,7 +87,7 @@ static bool add_thread(struct threads *threads)
 {
     const int cause = create_thread(threads);
     if (cause != 0) {
-        log_limited(threads->count > 0 ? LEVEL_WARNING : LEVEL_ERROR, "cannot start a worker: %s",
+        LOG_LIMITED(threads->count > 0 ? LEVEL_WARNING : LEVEL_ERROR, "cannot start a worker: %s",
                     strerror(cause));
         return false;
     }

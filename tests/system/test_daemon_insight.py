@@ -50,7 +50,7 @@ def test_lowering_the_memory_drops_tables(daemon):
 
     wait_until(is_filled, "the tables to fill")
     daemon.reload("limits = { memory_mib = 16; };")
-    assert daemon.stats()["memory_bytes"] < 12 * MIB
+    wait_until(lambda: daemon.stats()["memory_bytes"] < 12 * MIB, "the tables to be evicted")
 
 
 def test_the_guide_names_every_item(daemon):

@@ -70,6 +70,13 @@ def test_a_reload_ends_ready_even_if_it_fails(activated, manager, config):
     assert manager.recv(4096).startswith(b"READY=1\n")
 
 
+def test_a_reload_says_that_the_passed_socket_is_gone(activated):
+    activated.socket.unlink()
+    activated.reload("")
+    assert "was deleted or replaced: restart grundyd.socket" in activated.log()
+    assert not activated.socket.exists()
+
+
 def test_a_passed_descriptor_that_does_not_listen_is_refused(folder):
     script = 'LISTEN_PID=$$ LISTEN_FDS=1 exec "$0" -c /dev/null -s "$1" 3</dev/null'
     done = run("sh", "-c", script, GRUNDYD, folder / "socket")

@@ -46,6 +46,7 @@ struct start_range {
     struct number from;
     struct number upto; /* if `bounded` */
     bool bounded;
+    const struct formula *only; /* a test that each start must pass, or NULL */
 };
 
 struct period {
@@ -60,6 +61,12 @@ enum measure {
     MEASURE_LEAST_TAKE,    /* of the winning takes of each that wins */
     MEASURE_GREATEST_TAKE, /* likewise */
     MEASURE_COUNT,
+};
+
+enum seek_end {
+    SEEK_DECLINED, /* there is no shortcut */
+    SEEK_FOUND,
+    SEEK_PAST_END,
 };
 
 /* What is known of a game under one convention. Any function may be NULL. */
@@ -102,6 +109,26 @@ struct theory {
     /* Each measure's total over the starts that have every number less than `bound`. */
     struct number (*total_below[MEASURE_COUNT])(struct work *work, const struct rules *rules,
                                                 struct number bound);
+
+    /* The rest is for a game that finds out only when asked what is known of it, as a rule does. */
+
+    /*
+     * A theory for the position that is just this component, or NULL. It has `loses`. In misere
+     * play, its `value` is the misere value. With `is_shown`, the reply will tell the method.
+     */
+    const struct theory *(*alone)(struct work *work, const struct part *component, bool is_shown);
+    /* A built-in game whose heaps have the same moves, or NULL. */
+    const struct rules *(*twin)(struct work *work, const struct rules *rules);
+
+    /* These take the range's `only` into account. They may decline, and the range is then walked.
+     */
+    enum seek_end (*seek)(struct work *work, const struct rules *rules,
+                          const struct start_range *range, bool must_lose, struct number *start);
+    bool (*range_total)(struct work *work, const struct rules *rules,
+                        const struct start_range *range, enum measure measure,
+                        struct number *total);
+    bool (*range_histogram)(struct work *work, const struct rules *rules,
+                            const struct start_range *range, struct histogram *histogram);
 };
 
 struct game {
@@ -132,6 +159,13 @@ const struct rules *rules_new(struct work *work, const struct game *game, struct
                               struct span parameter, enum play play);
 
 bool rules_equal(struct work *work, const struct rules *a, const struct rules *b);
+
+/* The built-in game that has the same moves, if there is one; and else the rules themselves. */
+static inline const struct rules *rules_twin(struct work *work, const struct rules *rules)
+{
+    const struct rules *twin = rules->theory->twin ? rules->theory->twin(work, rules) : NULL;
+    return twin ? twin : rules;
+}
 
 /*
  * A definition as replies repeat it: in lower case outside its strings, without comments, with

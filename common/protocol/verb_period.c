@@ -8,11 +8,12 @@ static void answer_period(struct work *work, struct request *request)
     const struct position game = request_game(work, request);
     if (game.play == PLAY_MISERE)
         work_fail(work, ERROR_UNSUPPORTED, "'period' is for normal play, so it takes no 'misere'");
-    if (!game.parts->rules->theory->period)
+    const struct rules *rules = rules_twin(work, game.parts->rules);
+    if (!rules->theory->period)
         work_fail(work, ERROR_UNSUPPORTED,
                   "no period can be proved for %s: 'pattern' says what its first values obey",
-                  quote(game.parts->rules->name).string);
-    const struct period period = game.parts->rules->theory->period(work, game.parts->rules);
+                  quote(rules->name).string);
+    const struct period period = rules->theory->period(work, rules);
     reply_string(work, " preperiod=");
     reply_number(work, period.preperiod);
     reply_string(work, " period=");

@@ -30,7 +30,7 @@ static struct start_range range_of_digits(struct work *work, const struct reques
         work_fail_limit(work, &work->limits->digits, "digits= is past");
     const struct number least = numeral_read(work, span_of(work_format(work, "1e%zu", digits - 1)));
     const struct number most = number_previous(work, number_multiply(work, least, number_of(10)));
-    return (struct start_range){least, most, true};
+    return (struct start_range){least, most, true, NULL};
 }
 
 static struct start_range read_sample_range(struct work *work, const struct request *request)

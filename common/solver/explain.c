@@ -213,9 +213,21 @@ static void explain_quotient(const struct analysis *analysis)
                                        : ", which is no losing element, so some move leads to one");
 }
 
+static void explain_twins(const struct analysis *analysis)
+{
+    struct work *work = analysis->solver->work;
+    reply_step(work,
+               "a rule here is proved to have just the moves of a built-in game, so this is ");
+    notation_write_position(work, &analysis->solver->twins, DETAIL_ABBREVIATED);
+    reply_format(work, ", which %s: explain that position to see why",
+                 analysis->loses ? "loses" : "wins");
+}
+
 void solver_explain(const struct analysis *analysis)
 {
     struct work *work = analysis->solver->work;
+    if (analysis->method == METHOD_TWINS) /* before the search for a move replaces them */
+        explain_twins(analysis);
     const struct move *best = solver_best_move(analysis, ORDER_BY_TAKE);
     if (!best) {
         reply_step(work, "the player to move has no move, and so %s",

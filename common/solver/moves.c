@@ -242,6 +242,7 @@ void solver_winning_moves(const struct analysis *analysis, struct move_sink *sin
         winning_by_quotient(&relay);
         break;
     case METHOD_SEARCH:
+    case METHOD_TWINS:
         relay.wins = leaves_a_loss;
         pass_all_moves(&relay);
         break;

@@ -7,6 +7,7 @@
 
 enum {
     STEPS_PER_COMPONENT = 10,
+    FEW_TOKENS = 32,   /* a search of so many is over before a rule's twin is recognised */
     SPARE_DIGITS = 24, /* more than a word has */
 };
 
@@ -102,6 +103,79 @@ FLAT static void sum_values(struct analysis *analysis)
         nim_sum_of(work, analysis->values, analysis->value_count, 1, position->play == PLAY_MISERE);
 }
 
+/* Sets the solver's `twins` to the position with built-in games for rules, if any has one. */
+static bool find_twins(struct solver *solver, const struct position *position)
+{
+    struct work *work = solver->work;
+    bool may_have_twin = false;
+    uint64_t tokens = 0;
+    for (size_t i = 0; i < position->count; i++) {
+        const struct part *part = &position->parts[i];
+        may_have_twin |= part->rules->theory->twin != NULL;
+        for (size_t j = 0; j < part->count * part->width; j++)
+            tokens += word_min(part->heaps[j].word, FEW_TOKENS + 1);
+    }
+    if (!may_have_twin || tokens <= FEW_TOKENS)
+        return false;
+    struct position *twins = &solver->twins;
+    size_t capacity = twins->part_capacity;
+    struct part *parts = work_grow(work, twins->parts, &capacity, position->count, sizeof *parts);
+    *twins = *position;
+    twins->parts = parts;
+    twins->part_capacity = capacity;
+    bool has_twin = false;
+    for (size_t i = 0; i < position->count; i++) {
+        parts[i] = position->parts[i];
+        parts[i].rules = rules_twin(work, parts[i].rules);
+        has_twin |= parts[i].rules != position->parts[i].rules;
+    }
+    return has_twin;
+}
+
+struct twin_question {
+    struct solver *solver;
+    bool wants_value;
+    struct number result;
+};
+
+static void solve_twins(struct work *work UNUSED, void *argument)
+{
+    struct twin_question *question = argument;
+    struct solver *solver = question->solver;
+    question->result = question->wants_value ? solver_value(solver, &solver->twins)
+                                             : number_of(!solver_loses(solver, &solver->twins));
+}
+
+/* Gives the value, or 0 for P and 1 for N. A twin's table may be out of reach where a search is
+ * not. */
+OUT_OF_LINE static bool ask_twins(struct solver *solver, const struct position *position,
+                                  bool wants_value, struct number *result)
+{
+    struct work *work = solver->work;
+    struct twin_question question = {solver, wants_value, number_of(0)};
+    if (position == &solver->twins || !find_twins(solver, position))
+        return false;
+    const enum try_end end = work_try(work, UINT64_MAX, solve_twins, &question);
+    if (end == TRY_SPENT || (end == TRY_FAILED && work->search->spent > 0))
+        work_fail_again(work);
+    *result = question.result;
+    return end == TRY_DONE;
+}
+
+/* A lone component needs only its outcome, which may be much easier to find than its value. */
+static void look_for_lone_theory(struct analysis *analysis)
+{
+    struct solver *solver = analysis->solver;
+    const struct theory *lone =
+        analysis->theory->alone && analysis->whole.count == 1 && analysis->position->count == 1
+            ? analysis->theory->alone(solver->work, &analysis->whole, solver->shows_method)
+            : NULL;
+    if (lone) {
+        analysis->theory = lone;
+        analysis->method = METHOD_THEORY;
+    }
+}
+
 static void choose_method(struct solver *solver, const struct position *position,
                           struct analysis *analysis)
 {
@@ -124,7 +198,9 @@ void solver_analyse(struct solver *solver, const struct position *position,
                     struct analysis *analysis)
 {
     uint32_t wins = 0;
+    struct number result;
     choose_method(solver, position, analysis);
+    look_for_lone_theory(analysis);
     switch (analysis->method) {
     case METHOD_THEORY:
         analysis->loses = analysis->theory->loses(solver->work, &analysis->whole);
@@ -135,6 +211,12 @@ void solver_analyse(struct solver *solver, const struct position *position,
         break;
     case METHOD_QUOTIENT:
     case METHOD_SEARCH:
+    case METHOD_TWINS:
+        if (ask_twins(solver, position, false, &result)) {
+            analysis->method = METHOD_TWINS;
+            analysis->loses = number_is(result, 0);
+            break;
+        }
         analysis->method = solver_settle_misere(solver, SEARCH_MISERE_OUTCOME, position, &wins);
         analysis->loses = !wins;
         break;
@@ -156,8 +238,14 @@ struct number solver_value(struct solver *solver, const struct position *positio
         sum_values(&analysis);
         return nim_sum_value(&analysis.sum);
     }
+    struct number found;
+    if (ask_twins(solver, position, true, &found))
+        return found;
+    look_for_lone_theory(&analysis);
     if (analysis.method == METHOD_THEORY && analysis.theory->loses(solver->work, &analysis.whole))
         return number_of(0);
+    if (analysis.theory->value && analysis.theory->value(solver->work, &analysis.whole, &found))
+        return found;
     uint32_t value = 0;
     solver_settle_misere(solver, SEARCH_MISERE_VALUE, position, &value);
     return number_of(value);

@@ -13,6 +13,7 @@ struct solver {
     struct cell_list roots; /* the nodes of the position that is being searched */
     struct number *values;  /* lent to each analysis in turn */
     size_t value_capacity;
+    struct position twins; /* the latest position that was turned into built-in games */
 
     /* For misere.c. */
     bool shows_method; /* its reply tells the method, so what is cached must not sway it */
@@ -33,6 +34,7 @@ enum method {
     METHOD_VALUES,
     METHOD_QUOTIENT, /* the solver's, until the next analysis */
     METHOD_SEARCH,
+    METHOD_TWINS, /* misere play, by the built-in games that have the same moves */
 };
 
 struct analysis {

@@ -179,7 +179,8 @@ static struct number add_up_losers(struct starts *starts, enum measure measure)
 static struct number measure_between(const struct starts *starts, enum measure measure,
                                      struct number from, struct number end)
 {
-    const struct start_range range = {from, number_previous(starts->solver->work, end), true};
+    const struct start_range range = {from, number_previous(starts->solver->work, end), true,
+                                      starts->range.only};
     struct starts stretch = starts_listed(starts->solver, &starts->position, range);
     return totals_measure(&stretch, measure);
 }

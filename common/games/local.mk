@@ -21,8 +21,13 @@ libcore_a_SOURCES += \
 	common/games/octal/split_kernel.c common/games/octal/split_kernel.h \
 	common/games/octal/split_plan.c common/games/octal/split_plan.h \
 	common/games/octal/split_values.c common/games/octal/split_values.h \
-	common/games/rule/moves.c \
+	common/games/rule/answers.h common/games/rule/laws.h \
+	common/games/rule/explain.c \
+	common/games/rule/guess.c \
+	common/games/rule/listing.c \
+	common/games/rule/ranges.c \
 	common/games/rule/rule.c \
+	common/games/rule/sources.c \
 	common/games/rule/states.c common/games/rule/states.h \
 	common/games/subtract/list.c \
 	common/games/subtract/outlier.c \

@@ -13,6 +13,7 @@ libcore_a_SOURCES += \
 	common/law/digits.c common/law/digits.h \
 	common/law/maximum_nim.c \
 	common/law/options.c \
+	common/law/ranges.c \
 	common/law/reader.c common/law/reader.h \
 	common/law/solutions.c common/law/solutions.h \
 	common/law/theorems.c common/law/theorems.h

@@ -142,22 +142,27 @@ struct automaton block_add_automaton(struct block *block, const struct automaton
 }
 
 struct building {
-    struct law_reader *reader;
+    struct span text;
     struct derivation *derivation;
+    struct table *table;
 };
 
-static void build_block(struct work *work, struct table *table, void *argument)
+static void fill_block(struct work *work, void *argument)
 {
     const struct building *building = argument;
     struct derivation *derivation = building->derivation;
-    if (table_peek(table).length > 0)
-        return;
-    derivation->work_out(building->reader, derivation);
+    derivation->work_out(&(struct law_reader){.work = work, .text = building->text}, derivation);
     struct block block = {0};
     derivation->store(&block, derivation);
-    block = (struct block){table_reserve(work, table, block.size, 1), 0};
+    block = (struct block){table_reserve(work, building->table, block.size, 1), 0};
     derivation->store(&block, derivation);
-    table_publish(table, block.size);
+    table_publish(building->table, block.size);
+}
+
+static void build_block(struct work *work, struct table *table, void *building)
+{
+    if (table_peek(table).length == 0)
+        work_apart(work, fill_block, building);
 }
 
 const void *reader_derive(struct law_reader *reader, struct derivation *derivation, bool may_build)
@@ -169,7 +174,7 @@ const void *reader_derive(struct law_reader *reader, struct derivation *derivati
     struct table *table =
         table_open(work, derivation->kind, key.items, key.count * sizeof *key.items);
     while (may_build && table_peek(table).length == 0)
-        table_build(work, table, build_block, &(struct building){reader, derivation});
+        table_build(work, table, build_block, &(struct building){reader->text, derivation, table});
     const struct table_view view = table_peek(table);
     return view.length > 0 ? view.items : NULL;
 }

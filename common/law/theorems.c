@@ -284,6 +284,7 @@ static void work_out_theorem(struct law_reader *reader, struct derivation *deriv
     struct recognition *recognition = (struct recognition *)derivation;
     struct work *work = reader->work;
     const uint64_t start = work_steps(work);
+    recognition->reader = reader;
     const enum try_end end = work_try(work, MOST_STEPS, recognise, recognition);
     if (end == TRY_SPENT ? work_steps(work) - start <= MOST_STEPS
                          : end == TRY_FAILED && work->error != ERROR_UNSUPPORTED)
@@ -306,7 +307,6 @@ static void store_theorem(struct block *block, struct derivation *derivation)
 const struct theorem *theorem_of(struct law_reader *reader, bool may_prove)
 {
     static const struct table_kind kind = {0};
-    struct recognition recognition = {{&kind, 0, work_out_theorem, store_theorem},
-                                      .reader = reader};
+    struct recognition recognition = {.derivation = {&kind, 0, work_out_theorem, store_theorem}};
     return reader_derive(reader, &recognition.derivation, may_prove);
 }

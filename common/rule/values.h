@@ -41,9 +41,9 @@ struct rule_game {
     struct table *table;
     struct rule_table *shared;
     struct rule_interner interner;
-    struct rule_solver *solver; /* NULL until the rule has to be run */
-    struct evaluator *exact;    /* NULL until a default passes 64 bits */
-    struct rule_lister *idle;   /* machines that moves.c has no use for just now */
+    struct rule_solver *solver;   /* NULL until the rule has to be run */
+    struct evaluator *exact;      /* NULL until a default passes 64 bits */
+    struct rule_answers *answers; /* of games/rule/; NULL until it needs them */
 };
 
 /* Finds the rule's table, or compiles the rule into a new one. */
@@ -85,12 +85,3 @@ static inline uint32_t rule_value(struct rule_game *game, const int64_t *state)
 
 /* Fills in the numbers of a state after the first `given`, on the budget that solving has. */
 void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given);
-
-/* In moves.c: the hooks of the game, its theory and its shape. */
-
-void rule_moves(struct work *work, const struct part *component, struct move_sink *sink);
-bool rule_component_value(struct work *work, const struct part *component, struct number *value);
-const char *rule_value_reason(struct work *work, const struct part *component);
-bool rule_moves_to(struct work *work, const struct part *component, struct number value,
-                   struct move_sink *sink);
-bool rule_guess(struct guess *guess);

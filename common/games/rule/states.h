@@ -14,3 +14,6 @@ extern const struct shape rule_shape;
 
 /* Like rule_open(), and fills in the game's own shape. */
 struct rule_game *rule_open_shaped(struct work *work, struct span text);
+
+/* In guess.c: the shape's `guess`. */
+bool rule_guess(struct guess *guess);

@@ -1,0 +1,351 @@
+/*
+ * Lists a state's moves in the rule's order, with equal results once.
+ *
+ * The search may be cut short in favour of a law, so it only collects results, some at a time, and
+ * they are offered in between. Every source gives the same order. So one can take over from
+ * another by starting again, and the results that were offered before are dropped as repeats.
+ */
+#include <stdlib.h>
+
+#include "games/rule/answers.h"
+#include "model/theory.h"
+
+enum {
+    STEPS_PER_LOOKUP = 4,
+    FIRST_LEGAL_MOVES = 64,
+    GROWTH = 16,
+    MOST_TWIN_TAKE = 1000, /* of an octal game */
+    PATIENT_TRIES = 20000, /* after which it pays to hunt for an automaton */
+    BUDGET_PER_TRY = 50,
+};
+
+/* A sink may start another listing, so these are pooled. */
+struct rule_lister {
+    struct inquiry inquiry;
+    struct rule_lister *next_idle;
+    struct rule_machine *machine;
+    struct move_sink *offers;
+    struct number wanted;
+    struct interner results;
+    size_t offered; /* of those */
+    size_t most;    /* that the search collects in this round */
+    struct cell_list key;
+    struct number *pieces;
+    size_t piece_capacity;
+};
+
+/* Adds a result, unless it is there already. */
+static bool is_new(struct rule_lister *lister, const struct number *numbers, size_t count)
+{
+    struct work *work = lister->inquiry.answers->work;
+    lister->key.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        cell_list_add_word(work, &lister->key, numbers[i].word);
+        if (numbers[i].word == UINT64_MAX) {
+            struct number_view view;
+            const mpz_srcptr integer = number_integer(work, numbers[i], &view);
+            cell_list_add_bytes(work, &lister->key, mpz_limbs_read(integer),
+                                mpz_size(integer) * sizeof(mp_limb_t));
+        }
+    }
+    const size_t known = lister->results.count;
+    return interner_add(work, &lister->results, cell_list_span(&lister->key)) == known;
+}
+
+static bool is_more_wanted(const struct rule_lister *lister)
+{
+    return move_is_wanted(lister->offers, &(struct move){.rank = RANK_AS_OFFERED});
+}
+
+static bool offer(struct rule_lister *lister, const struct number *pieces, size_t count)
+{
+    lister->offered++;
+    return offer_move(
+        lister->offers,
+        &(struct move){.pieces = pieces, .piece_count = count, .rank = RANK_AS_OFFERED});
+}
+
+/* For a law's result. It says whether more are wanted. */
+static bool offer_if_new(struct rule_lister *lister, const struct number *pieces, size_t count)
+{
+    return !is_new(lister, pieces, count * lister->inquiry.count) ||
+           (offer(lister, pieces, count) && is_more_wanted(lister));
+}
+
+struct collector {
+    struct rule_sink sink;
+    struct rule_lister *lister;
+    enum rule_goal goal;
+};
+
+static void collect_lane(struct rule_lister *lister, const struct rule_batch *batch, size_t lane)
+{
+    struct work *work = lister->inquiry.answers->work;
+    if (batch->pieces > work->limits->heaps / batch->copies)
+        work_fail_limit(work, &work->limits->heaps, "a move of the rule leaves more heaps than");
+    const size_t period = batch->pieces * lister->inquiry.count;
+    const size_t numbers = period * batch->copies;
+    lister->pieces = work_grow(work, lister->pieces, &lister->piece_capacity, numbers + 1,
+                               sizeof *lister->pieces);
+    for (size_t i = 0; i < numbers; i++)
+        lister->pieces[i] = number_of((uint64_t)rule_column_at(batch->columns[i % period], lane));
+    is_new(lister, lister->pieces, numbers);
+}
+
+/* A search for an outcome stops at the first winning move, so later ones may be unsolved. */
+static uint32_t result_of_lane(const struct collector *collector, const struct rule_batch *batch,
+                               size_t lane, uint32_t cell)
+{
+    if (batch->pieces == 0)
+        return collector->goal == RULE_MISERE_OUTCOME;
+    if (cell & CELL_KNOWN)
+        return cell & CELL_VALUE;
+    const struct inquiry *inquiry = &collector->lister->inquiry;
+    int64_t state[RULE_MOST_WIDTH];
+    for (size_t i = 0; i < inquiry->count; i++)
+        state[i] = rule_column_at(batch->columns[i], lane);
+    return rule_solve(inquiry->answers->game, collector->goal, state);
+}
+
+bool rule_lane_is_move(const struct rule_batch *batch, size_t lane, size_t width)
+{
+    for (size_t i = 0; i < batch->pieces * width; i++)
+        if (rule_column_at(batch->columns[i], lane) < 0)
+            return false;
+    return !batch->mask.items || rule_mask_passes(batch->mask, lane);
+}
+
+static bool collect_batch(struct rule_sink *sink, const struct rule_batch *batch)
+{
+    const struct collector *collector = (struct collector *)sink;
+    struct rule_lister *lister = collector->lister;
+    const struct inquiry *inquiry = &lister->inquiry;
+    uint32_t cells[RULE_BLOCK];
+    work_charge(inquiry->answers->work, STEPS_PER_LOOKUP * batch->lanes * (1 + batch->pieces));
+    if (inquiry->needs_no_law || collector->goal != RULE_VALUE) /* else the search has paid */
+        search_budget_spend(inquiry->answers->work, batch->lanes / RULE_LANES_PER_TRY);
+    if (!inquiry->needs_no_law)
+        rule_known_batch(inquiry->answers->game, collector->goal, batch, cells);
+    for (size_t lane = 0; lane < batch->lanes && lister->results.count < lister->most; lane++)
+        if (inquiry->needs_no_law
+                ? rule_lane_is_move(batch, lane, inquiry->count)
+                : cells[lane] != CELL_NO_MOVE &&
+                      number_is(lister->wanted,
+                                result_of_lane(collector, batch, lane, cells[lane])))
+            collect_lane(lister, batch, lane);
+    return lister->results.count < lister->most;
+}
+
+static void run_machine(struct rule_lister *lister, const int64_t *state, struct rule_sink *sink)
+{
+    struct rule_game *game = lister->inquiry.answers->game;
+    if (!lister->machine)
+        lister->machine = rule_machine_new(&game->shared->program, game->interner);
+    rule_run_moves(lister->machine, state, sink);
+}
+
+static void search_moves(struct work *work UNUSED, void *argument)
+{
+    struct rule_lister *lister = argument;
+    struct rule_answers *answers = lister->inquiry.answers;
+    const bool splits = rule_may_split(answers->game);
+    struct collector collector = {{.take = collect_batch},
+                                  lister,
+                                  splits ? RULE_VALUE : rule_goal_for(lister->inquiry.question)};
+    int64_t state[RULE_MOST_WIDTH];
+    rule_state_of_heap(answers->rules, lister->inquiry.heap, state);
+    /* The search of a misere sum cannot tell a loop through splits from a sum that only grows. */
+    if (lister->inquiry.needs_no_law ? splits && answers->rules->play == PLAY_MISERE
+                                     : collector.goal == RULE_VALUE)
+        rule_solve(answers->game, RULE_VALUE, state);
+    run_machine(lister, state, &collector.sink);
+}
+
+/* Says whether more are wanted. */
+static bool offer_collected(struct rule_lister *lister)
+{
+    while (lister->offered < lister->results.count) {
+        struct cell_span cells = interner_cells(&lister->results, (uint32_t)lister->offered);
+        size_t count = 0;
+        while (cells.count > 0)
+            lister->pieces[count++] = number_of(cell_span_next_word(&cells));
+        if (!offer(lister, lister->pieces, count / lister->inquiry.count))
+            return false;
+    }
+    return true;
+}
+
+static bool has_value(const struct rule_lister *lister, const struct number *pieces, size_t count)
+{
+    const struct rule_answers *answers = lister->inquiry.answers;
+    struct number rest = lister->wanted;
+    for (size_t i = 0; i < count; i++)
+        rest = number_xor(
+            answers->work, rest,
+            rule_result(answers->rules, QUESTION_VALUES, pieces + i * lister->inquiry.count));
+    return number_is(rest, 0);
+}
+
+struct option_relay {
+    struct option_sink sink;
+    struct rule_lister *lister;
+};
+
+static enum option_wish relay_option(struct option_sink *sink, const struct number *pieces,
+                                     size_t count, bool is_sure)
+{
+    struct rule_lister *lister = ((struct option_relay *)sink)->lister;
+    if (!is_sure && !has_value(lister, pieces, count)) {
+        search_budget_spend(lister->offers->work, BUDGET_PER_TRY);
+        return WISH_MORE;
+    }
+    return offer_if_new(lister, pieces, count) ? WISH_MORE : WISH_NO_MORE;
+}
+
+static void list_by_automaton(struct rule_lister *lister, const struct law *law)
+{
+    struct option_relay relay = {{relay_option}, lister};
+    law_list_options(&lister->inquiry.answers->reader, law, lister->inquiry.heap, lister->wanted,
+                     &relay.sink);
+}
+
+/* The twin knows which moves win, but in its own order and spelling. */
+struct twin_moves {
+    struct move_sink sink;
+    struct option_sink options;
+    struct rule_lister *lister;
+    struct number value; /* that the twin's heaps must have */
+    size_t count;        /* of the twin's offers */
+    bool take_wins[MOST_TWIN_TAKE + 1];
+    uint64_t tries_left;
+    bool is_done; /* as far as the lister's sink is concerned */
+};
+
+static bool relay_take(struct move_sink *sink, const struct move *move)
+{
+    struct rule_lister *lister = ((struct twin_moves *)sink)->lister;
+    const struct number left =
+        number_subtract(sink->work, *lister->inquiry.heap, move->takes->amount);
+    return offer_if_new(lister, &left, 1);
+}
+
+static bool note_take(struct move_sink *sink, const struct move *move)
+{
+    struct twin_moves *twin = (struct twin_moves *)sink;
+    twin->count++;
+    if (twin->lister->inquiry.answers->theorem->kind == THEOREM_SUBTRACT)
+        return false;
+    twin->take_wins[move->takes->amount.word] = true;
+    return !move_replaces(move);
+}
+
+static enum option_wish try_option(struct option_sink *sink, const struct number *pieces,
+                                   size_t count, bool is_sure UNUSED)
+{
+    struct twin_moves *twin =
+        (struct twin_moves *)((char *)sink - offsetof(struct twin_moves, options));
+    struct rule_answers *answers = twin->lister->inquiry.answers;
+    struct work *work = answers->work;
+    struct number rest = twin->value;
+    search_budget_spend(work, BUDGET_PER_TRY);
+    for (size_t i = 0; i < count; i++)
+        rest = number_xor(work, rest, rule_twin_value(answers, pieces[i]));
+    if (number_is(rest, 0)) {
+        twin->is_done = !offer_if_new(twin->lister, pieces, count);
+        return twin->is_done ? WISH_NO_MORE : WISH_MORE;
+    }
+    if (--twin->tries_left == 0)
+        return WISH_NO_MORE;
+    const struct number take =
+        number_subtract(work, *twin->lister->inquiry.heap, number_sum(work, pieces, count));
+    return answers->theorem->kind == THEOREM_OCTAL && !twin->take_wins[take.word] ? WISH_OTHER_TAKES
+                                                                                  : WISH_MORE;
+}
+
+static void list_by_twin(struct rule_lister *lister)
+{
+    const struct inquiry *inquiry = &lister->inquiry;
+    struct rule_answers *answers = inquiry->answers;
+    const bool is_by_take = answers->theorem->is_by_take;
+    struct number heap = *inquiry->heap;
+    struct twin_moves twin = {
+        .sink = {is_by_take ? relay_take : note_take, answers->work, NULL},
+        .options = {try_option},
+        .lister = lister,
+        .value = inquiry->question == QUESTION_VALUES
+                     ? lister->wanted
+                     : number_of(theory_losing_value(answers->rules)),
+        .tries_left = PATIENT_TRIES,
+    };
+    if (number_equal(answers->work, twin.value, rule_twin_value(answers, heap)))
+        return;
+    if (!answers->twin->theory->moves_to(answers->work, &(struct part){answers->twin, &heap, 1, 1},
+                                         twin.value, &twin.sink))
+        memset(twin.take_wins, true, sizeof twin.take_wins);
+    else if (twin.count == 0)
+        return;
+    law_list_options(&answers->reader, NULL, &heap, twin.value, &twin.options);
+    if (twin.tries_left > 0)
+        return;
+    const struct law *law = rule_automaton(answers, inquiry->question, HUNT_TO_THE_END);
+    twin.tries_left = UINT64_MAX;
+    if (law)
+        list_by_automaton(lister, law);
+    else
+        law_list_options(&answers->reader, NULL, &heap, twin.value, &twin.options);
+}
+
+static void list_by_law(struct rule_lister *lister, struct source source)
+{
+    struct rule_answers *answers = lister->inquiry.answers;
+    struct number left;
+    if (source.kind == SOURCE_AUTOMATON)
+        list_by_automaton(lister, source.law);
+    else if (source.kind == SOURCE_TWIN)
+        list_by_twin(lister);
+    else if (maximum_nim_move(&answers->reader, answers->theorem, *lister->inquiry.heap,
+                              lister->wanted, &left))
+        offer_if_new(lister, &left, 1);
+}
+
+static void list_moves(struct inquiry inquiry, struct number wanted, struct move_sink *sink)
+{
+    struct rule_answers *answers = inquiry.answers;
+    struct rule_lister *lister = answers->idle_listers;
+    if (lister)
+        answers->idle_listers = lister->next_idle;
+    else
+        lister = work_allocate_zeroed(answers->work, 1, sizeof *lister);
+    lister->inquiry = inquiry;
+    lister->offers = sink;
+    lister->wanted = wanted;
+    lister->offered = 0;
+    interner_clear(&lister->results);
+    lister->most = inquiry.needs_no_law ? FIRST_LEGAL_MOVES : 1;
+    for (bool goes_on = true; goes_on && is_more_wanted(lister); lister->most *= GROWTH) {
+        const struct source source = rule_settle(&lister->inquiry);
+        goes_on = offer_collected(lister);
+        if (goes_on && source.kind != SOURCE_SEARCH)
+            list_by_law(lister, source);
+        goes_on &= source.kind == SOURCE_SEARCH && lister->results.count == lister->most;
+    }
+    lister->next_idle = answers->idle_listers;
+    answers->idle_listers = lister;
+}
+
+void rule_list_moves(const struct part *component, enum law_question question, struct number wanted,
+                     struct move_sink *sink)
+{
+    list_moves((struct inquiry){rule_answers_of(component->rules), question, false,
+                                component->heaps, component->width, search_moves},
+               wanted, sink);
+}
+
+void rule_legal_moves(struct work *work UNUSED, const struct part *component,
+                      struct move_sink *sink)
+{
+    const struct rules *rules = component->rules;
+    list_moves((struct inquiry){rule_answers_of(rules), rule_outcome_question(rules), true,
+                                component->heaps, component->width, search_moves},
+               number_of(0), sink);
+}

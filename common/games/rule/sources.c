@@ -1,0 +1,280 @@
+/*
+ * Chooses between the search and a law.
+ *
+ * Neither can tell beforehand what it will cost, so they take turns of growing length. The hunt
+ * for a law gets a tenth of the search's steps. At a state so large that a search can hardly ever
+ * finish, it is the other way round. Both give the same answer, so the choice never shows.
+ */
+#include "games/registry.h"
+#include "games/rule/answers.h"
+#include "model/theory.h"
+
+enum {
+    FIRST_SEARCH = 200000, /* steps */
+    GROWTH = 3,
+    SHARE = 10,
+    STEPS_PER_LAW_ANSWER = 3000,
+    LONG_RECURSION_BITS = 4096,
+};
+
+struct rule_answers *rule_answers_of(const struct rules *rules)
+{
+    struct rule_game *game = rules->detail;
+    if (!game->answers) {
+        game->answers = work_allocate(game->work, 1, sizeof *game->answers);
+        *game->answers = (struct rule_answers){.work = game->work,
+                                               .rules = rules,
+                                               .game = game,
+                                               .reader = {.work = game->work, .text = game->text}};
+    }
+    return game->answers;
+}
+
+static void prove_theorem(struct work *work UNUSED, void *argument)
+{
+    struct rule_answers *answers = argument;
+    answers->theorem = theorem_of(&answers->reader, true);
+}
+
+const struct theorem *rule_theorem(struct rule_answers *answers, uint64_t allowance)
+{
+    static const struct theorem none = {THEOREM_NONE};
+    const struct shape *shape = answers->rules->shape;
+    if (!answers->theorem)
+        answers->theorem =
+            shape->width > 1 || shape->intern ? &none : theorem_of(&answers->reader, false);
+    if (!answers->theorem && allowance > 0)
+        work_try(answers->work, allowance, prove_theorem, answers);
+    if (answers->theorem && answers->theorem->game && !answers->twin) {
+        answers->twin = game_read(answers->work, (struct alias_list){0},
+                                  span_of(answers->theorem->game), answers->rules->play);
+    }
+    return answers->theorem;
+}
+
+const struct law *rule_automaton(struct rule_answers *answers, enum law_question question,
+                                 uint64_t allowance)
+{
+    struct hunt_result *hunt = &answers->hunts[question];
+    const struct span text = answers->reader.text;
+    if (!hunt->law && !hunt->obstacle)
+        *hunt = law_hunt(answers->work, NULL, text, question, 0);
+    if (!hunt->law && !hunt->obstacle && allowance > 0)
+        *hunt = law_hunt(answers->work, reader_tree(&answers->reader), text, question, allowance);
+    return hunt->law;
+}
+
+struct number rule_twin_value(struct rule_answers *answers, struct number heap)
+{
+    struct number value = number_of(0);
+    const bool has_value UNUSED = answers->twin->theory->value(
+        answers->work, &(struct part){answers->twin, &heap, 1, 1}, &value);
+    assert(has_value);
+    return value;
+}
+
+/* A twin's table may be out of reach where a search is not, so it has to show that it can answer.
+ */
+static void reach_twin(struct work *work UNUSED, void *argument)
+{
+    const struct inquiry *inquiry = argument;
+    rule_twin_value(inquiry->answers, inquiry->heap[0]);
+}
+
+static void make_legal_moves(struct work *work UNUSED, void *reader)
+{
+    law_option_sets(reader, NULL);
+}
+
+static uint64_t times(uint64_t steps, uint64_t factor)
+{
+    return steps > UINT64_MAX / factor ? UINT64_MAX : steps * factor;
+}
+
+static enum source_kind theorem_source(const struct inquiry *inquiry, uint64_t allowance)
+{
+    struct rule_answers *answers = inquiry->answers;
+    const struct theorem *theorem = rule_theorem(answers, allowance);
+    if (!theorem || theorem->kind == THEOREM_NONE ||
+        (inquiry->question == QUESTION_MISERE_OUTCOMES && theorem->kind != THEOREM_SUBTRACT))
+        return SOURCE_NONE;
+    if (theorem->kind != THEOREM_MAXIMUM_NIM) {
+        const uint64_t steps = times(allowance > FIRST_SEARCH ? allowance : FIRST_SEARCH, SHARE);
+        struct inquiry copy = *inquiry;
+        return work_try(answers->work, steps, reach_twin, &copy) == TRY_DONE ? SOURCE_TWIN
+                                                                             : SOURCE_NONE;
+    }
+    /* The recursion takes quadratic time at the heaps that lose, and an automaton does not. */
+    const bool is_too_slow = inquiry->question == QUESTION_OUTCOMES &&
+                             !answers->hunts[QUESTION_OUTCOMES].obstacle &&
+                             number_bits(answers->work, inquiry->heap[0]) > LONG_RECURSION_BITS;
+    return is_too_slow ? SOURCE_NONE : SOURCE_MAXIMUM_NIM;
+}
+
+struct source rule_consult(const struct inquiry *inquiry, uint64_t allowance)
+{
+    struct rule_answers *answers = inquiry->answers;
+    if (inquiry->needs_no_law) {
+        const uint64_t steps = allowance > 0 ? allowance : STEPS_PER_LAW_ANSWER;
+        const bool is_linear =
+            work_try(answers->work, steps, make_legal_moves, &answers->reader) == TRY_DONE;
+        return (struct source){is_linear ? SOURCE_AUTOMATON : SOURCE_NONE, NULL};
+    }
+    const struct law *law = answers->hunts[inquiry->question].law;
+    if (law)
+        return (struct source){SOURCE_AUTOMATON, law};
+    const enum source_kind kind = theorem_source(inquiry, allowance);
+    if (kind != SOURCE_NONE)
+        return (struct source){kind, NULL};
+    law = rule_automaton(answers, inquiry->question, allowance);
+    return law ? (struct source){SOURCE_AUTOMATON, law}
+               : (struct source){answers->twin ? SOURCE_NONE : theorem_source(inquiry, 0), NULL};
+}
+
+static bool is_hopeless(const struct inquiry *inquiry)
+{
+    const struct rule_answers *answers = inquiry->answers;
+    return answers->hunts[inquiry->question].obstacle && answers->theorem && !answers->twin;
+}
+
+/* The last resort, where the search has failed with the work's message. */
+static struct source hunt_or_refuse(const struct inquiry *inquiry)
+{
+    struct work *work = inquiry->answers->work;
+    const char *failure = work_format(work, "%s", work->message);
+    const struct limit_setting *limit = work->limit;
+    const struct source source = rule_consult(inquiry, HUNT_TO_THE_END);
+    if (source.kind != SOURCE_NONE)
+        return source;
+    rule_automaton(inquiry->answers, inquiry->question, HUNT_TO_THE_END);
+    const char *obstacle = inquiry->answers->hunts[inquiry->question].obstacle;
+    snprintf(work->message, sizeof work->message, "%s. No law of its %s was proved: %s", failure,
+             inquiry->question == QUESTION_VALUES ? "values" : "outcomes",
+             obstacle ? obstacle : "its moves are too much for the prover");
+    work->error = ERROR_LIMIT;
+    work->limit = limit;
+    work_fail_again(work);
+}
+
+static struct source race(struct inquiry *inquiry, uint64_t steps, bool is_vast)
+{
+    struct rule_answers *answers = inquiry->answers;
+    struct work *work = answers->work;
+    const uint64_t spent = work->search->spent;
+    for (;; steps = is_hopeless(inquiry) ? UINT64_MAX : times(steps, GROWTH)) {
+        const enum try_end end = work_try(work, steps, inquiry->search, inquiry);
+        if (end == TRY_DONE)
+            return (struct source){SOURCE_SEARCH, NULL};
+        if (end == TRY_FAILED ? work->error != ERROR_LIMIT : steps == UINT64_MAX)
+            work_fail_again(work);
+        answers->search_is_out |= end == TRY_FAILED;
+        const struct source source =
+            end == TRY_FAILED
+                ? hunt_or_refuse(inquiry)
+                : rule_consult(inquiry, is_vast ? times(steps, SHARE) : steps / SHARE);
+        if (source.kind != SOURCE_NONE) {
+            work->search->spent = spent;
+            return source;
+        }
+    }
+}
+
+struct source rule_settle(struct inquiry *inquiry)
+{
+    struct rule_answers *answers = inquiry->answers;
+    const struct number *largest = inquiry->heap;
+    for (size_t i = 1; i < inquiry->count; i++)
+        largest = inquiry->heap[i].word > largest->word ? &inquiry->heap[i] : largest;
+    const bool is_vast = largest->word >= RULE_VAST && !answers->rules->shape->intern;
+    /* The search may be much the faster over many states in a row, so it is retried now and then.
+     */
+    const uint64_t streak = answers->law_streak;
+    struct source source = {SOURCE_NONE, NULL};
+    if (largest->word > INT64_MAX) {
+        snprintf(
+            answers->work->message, sizeof answers->work->message,
+            "a search reaches a few million states, of numbers below 2^63, and %s is past that",
+            number_brief(answers->work, *largest));
+        answers->work->limit = NULL;
+        source = hunt_or_refuse(inquiry);
+    } else if (!inquiry->needs_no_law &&
+               (is_vast || answers->search_is_out || (streak & (streak - 1)) != 0)) {
+        source = rule_consult(inquiry, 0);
+    }
+    if (source.kind == SOURCE_NONE)
+        source = race(inquiry, FIRST_SEARCH + streak * STEPS_PER_LAW_ANSWER, is_vast);
+    answers->law_streak = source.kind == SOURCE_SEARCH ? 0 : streak + 1;
+    return source;
+}
+
+struct result_inquiry {
+    struct inquiry inquiry;
+    int64_t state[RULE_MOST_WIDTH];
+    uint32_t result;
+};
+
+static void search_result(struct work *work UNUSED, void *argument)
+{
+    struct result_inquiry *asked = argument;
+    asked->result = rule_solve(asked->inquiry.answers->game, rule_goal_for(asked->inquiry.question),
+                               asked->state);
+}
+
+OUT_OF_LINE static struct number settle_result(struct result_inquiry *asked)
+{
+    struct rule_answers *answers = asked->inquiry.answers;
+    const struct number *heap = asked->inquiry.heap;
+    const enum law_question question = asked->inquiry.question;
+    const struct source source = rule_settle(&asked->inquiry);
+    switch (source.kind) {
+    case SOURCE_AUTOMATON:
+        return question == QUESTION_VALUES
+                   ? law_value(&answers->reader, source.law, heap)
+                   : number_of(!law_loses(&answers->reader, source.law, heap));
+    case SOURCE_TWIN:
+        return question == QUESTION_MISERE_OUTCOMES
+                   ? number_of(!number_is(rule_twin_value(answers, *heap), 1))
+                   : rule_twin_value(answers, *heap);
+    case SOURCE_MAXIMUM_NIM:
+        return maximum_nim_value(&answers->reader, answers->theorem, *heap);
+    default:
+        return number_of(asked->result);
+    }
+}
+
+struct number rule_result(const struct rules *rules, enum law_question question,
+                          const struct number *heap)
+{
+    struct result_inquiry asked;
+    if (rule_heap_fits(rules, heap)) {
+        rule_state_of_heap(rules, heap, asked.state);
+        if (rule_known(rules->detail, rule_goal_for(question), asked.state, &asked.result))
+            return number_of(asked.result);
+    }
+    asked.inquiry = (struct inquiry){rule_answers_of(rules), question,     false, heap,
+                                     rules->shape->width,    search_result};
+    return settle_result(&asked);
+}
+
+const struct rule_tree *rule_tree_of(struct work *work UNUSED, const struct rules *rules)
+{
+    return rules->game->moves == rule_legal_moves ? reader_tree(&rule_answers_of(rules)->reader)
+                                                  : NULL;
+}
+
+struct hunt_result rule_hunt(struct work *work UNUSED, const struct rules *rules,
+                             enum law_question question)
+{
+    struct rule_answers *answers = rule_answers_of(rules);
+    rule_automaton(answers, question, HUNT_TO_THE_END);
+    return answers->hunts[question];
+}
+
+const char *rule_theorem_name(struct work *work UNUSED, const struct rules *rules)
+{
+    static const char *const names[] = {[THEOREM_SUBTRACT] = "subtract",
+                                        [THEOREM_OCTAL] = "octal",
+                                        [THEOREM_MAXIMUM_NIM] = "maximum-nim"};
+    const struct theorem *theorem = rule_theorem(rule_answers_of(rules), HUNT_TO_THE_END);
+    return theorem ? names[theorem->kind] : NULL;
+}

@@ -105,8 +105,8 @@ static void speculate(struct rule_machine *machine, const struct rule_loop *loop
     struct rule_block *block = &outcome->block;
     const struct rule_node *clause = loop->node->next;
     for (uint64_t implied = loop->implied;
-         (clause->kind == NODE_IF || clause->kind == NODE_LET) && !clause->is_scalar &&
-         block->selected > 0 && !machine->is_halted;
+         (clause->kind == NODE_IF || clause->kind == NODE_LET) &&
+         (implied % 2 || !clause->is_scalar) && block->selected > 0 && !machine->is_halted;
          implied /= 2, clause = clause->next)
         if (implied % 2 == 0 && !try_mask(machine, clause, outcome))
             rule_apply_clause(machine, block, clause);

@@ -171,7 +171,8 @@ static bool suits_blocks(const struct rule_loop *loop)
     const struct rule_node *body = loop->node->next;
     if (loop->turns < FEWEST_LANES || (loop->condition && loop->condition->is_scalar))
         return false;
-    return !body->is_scalar && body->kind >= NODE_IF && body->kind <= NODE_PIECES;
+    return loop->implied % 2 ||
+           (!body->is_scalar && body->kind >= NODE_IF && body->kind <= NODE_PIECES);
 }
 
 static enum rule_flow run_blocks(struct rule_machine *machine, const struct rule_loop *loop)
@@ -194,6 +195,22 @@ static enum rule_flow run_blocks(struct rule_machine *machine, const struct rule
     return flow;
 }
 
+/* The commonest comprehension: a short one with no filter, whose items are plain arithmetic. */
+static bool run_map(struct rule_machine *machine, struct rule_loop loop)
+{
+    const struct rule_node *item = loop.node->next->a;
+    const size_t variable = loop.node->variable;
+    int64_t *out = rule_extend(machine, &machine->pending, loop.turns);
+    work_charge(machine->work, loop.turns * (1 + item->steps));
+    if (loop.node->kind == NODE_EACH)
+        loop.range.items = rule_list_items(machine, loop.list);
+    for (size_t turn = 0; out && turn < loop.turns; turn++) {
+        machine->variables[variable] = rule_column_at(loop.range, turn);
+        out[turn] = rule_evaluate(machine, item);
+    }
+    return !machine->is_halted;
+}
+
 static bool run_loop(struct rule_machine *machine, const struct rule_node *node)
 {
     work_charge(machine->work, STEPS_PER_LOOP);
@@ -203,6 +220,8 @@ static bool run_loop(struct rule_machine *machine, const struct rule_node *node)
     if (machine->is_halted)
         return false;
     rule_enter_loop(machine, node->variable);
+    if (loop.turns < FEWEST_LANES && node->is_map)
+        return run_map(machine, loop);
     const bool is_long = loop.turns >= FEWEST_LANES && machine->columns;
     if (is_long && node->kind == NODE_RANGE)
         rule_narrow(machine, &loop);

@@ -8,6 +8,8 @@
  */
 #include "rule/program.h"
 
+#include <sys/param.h>
+
 enum {
     STEPS_PER_NODE = 8,
     LANES_PER_STEP = 2, /* of a cheap operator */
@@ -52,6 +54,26 @@ static struct rule_column keep_only(struct rule_machine *machine, size_t base,
     return column;
 }
 
+/* Collects the truths of 64 lanes in a word before it stores any, so that no load waits for that.
+ */
+static inline __attribute__((always_inline)) size_t
+select_lanes(int64_t *out, struct rule_block block, struct rule_column test, bool wants_zero)
+{
+    size_t kept = 0;
+    for (size_t first = 0; first < block.selected; first += 64) {
+        uint64_t passing = 0;
+#pragma GCC unroll 8
+        for (size_t i = MIN(first + 64, block.selected); i-- > first;)
+            passing = 2 * passing + (rule_column_at(test, rule_selected_lane(&block, i)) == 0);
+        if (!wants_zero)
+            passing ^= UINT64_MAX >> (first + 64 - MIN(first + 64, block.selected));
+        for (; passing; passing &= passing - 1)
+            out[kept++] =
+                (int64_t)rule_selected_lane(&block, first + (size_t)__builtin_ctzll(passing));
+    }
+    return kept;
+}
+
 struct rule_block rule_select(struct rule_machine *machine, const struct rule_block *block,
                               struct rule_column test, bool wants_zero)
 {
@@ -60,25 +82,12 @@ struct rule_block rule_select(struct rule_machine *machine, const struct rule_bl
         part.selected = (test.first == 0) == wants_zero ? block->selected : 0;
         return part;
     }
-    int64_t *selection = rule_buffer(machine);
-    const size_t count = block->selected;
-    size_t kept = 0;
-    work_charge(machine->work, STEPS_PER_NODE + count / LANES_PER_STEP);
-    if (test.items && !block->selection) {
-#pragma GCC unroll 4
-        for (size_t lane = 0; lane < count; lane++) {
-            selection[kept] = (int64_t)lane;
-            kept += (test.items[lane] == 0) == wants_zero;
-        }
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            const size_t lane = rule_selected_lane(block, i);
-            selection[kept] = (int64_t)lane;
-            kept += (rule_column_at(test, lane) == 0) == wants_zero;
-        }
-    }
-    part.selection = kept == block->lanes ? NULL : selection;
-    part.selected = kept;
+    int64_t *out = rule_buffer(machine);
+    const struct rule_block whole = {.selected = block->selected};
+    part.selected = test.items && !block->selection ? select_lanes(out, whole, test, wants_zero)
+                                                    : select_lanes(out, *block, test, wants_zero);
+    part.selection = part.selected == block->lanes ? NULL : out;
+    work_charge(machine->work, STEPS_PER_NODE + block->selected / LANES_PER_STEP + part.selected);
     return part;
 }
 

@@ -34,7 +34,7 @@ struct compiler {
     struct rule_numbers constants;
     struct interner known_lists; /* the constant lists by address, since they are shared */
     struct rule_numbers placed;  /* for each of those, the list in `constants` */
-    size_t hoisted_count;
+    size_t cache_count;
     bool may_split;
     uint64_t loops; /* a bit for the first variable of each loop around the node in hand */
     size_t scope;   /* the first variable that is free there */
@@ -85,12 +85,14 @@ static void analyse(const struct compiler *compiler, struct rule_node *node)
     node->steps = own_steps(node);
     node->may_fail = may_fail(node);
     node->is_scalar = node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST;
+    node->makes_lists = node->is_scalar;
     node->uses = node->kind == NODE_VARIABLE && is_tracked(compiler) ? 1ULL << node->variable : 0;
     const struct rule_node *const operands[] = {node->a, node->b, node->c, node->d};
     for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {
         for (const struct rule_node *operand = operands[i]; operand; operand = operand->next) {
             node->steps += is_clause(operand) ? 0 : operand->steps;
             node->has_loop |= operand->has_loop || is_clause(operand);
+            node->makes_lists |= operand->makes_lists;
             node->may_fail |= operand->may_fail;
             node->is_scalar |= operand->is_scalar;
             node->uses |= operand->uses;
@@ -143,7 +145,7 @@ static void hoist(struct compiler *compiler, struct rule_node *node, uint64_t lo
         *node = (struct rule_node){.kind = NODE_HOISTED,
                                    .a = inner,
                                    .b = add_number(compiler, (int64_t)compiler->scope),
-                                   .number = (int64_t)compiler->hoisted_count++,
+                                   .number = (int64_t)compiler->cache_count++,
                                    .variable = (size_t)__builtin_ctzll(idle),
                                    .next = node->next,
                                    .is_from_end = node->is_from_end,
@@ -177,7 +179,7 @@ static int64_t copy_list(struct compiler *compiler, struct value list)
             return PAST_64_BITS;
         compiler->constants.items[place + i] = word;
     }
-    return rule_list_at(place, value_length(list));
+    return rule_list_at(place, value_length(list)) | RULE_CONSTANT_LIST;
 }
 
 /* Puts a list among the program's constants, unless it is there already. */
@@ -267,6 +269,8 @@ static struct rule_node **append(struct compiler *compiler, struct rule_node **l
         for (struct rule_node *operand = operands[i]; operand; operand = operand->next)
             hoist(compiler, operand, compiler->loops);
     clause.variable = compiler->scope;
+    if (clause.kind == NODE_IF)
+        clause.number = (int64_t)compiler->cache_count++;
     *link = add(compiler, clause);
     return &(*link)->next;
 }
@@ -346,6 +350,8 @@ static struct rule_node *compile_comprehension(struct compiler *compiler,
                (struct rule_node){.kind = NODE_YIELD,
                                   .a = item,
                                   .number = (int64_t)(is_number ? compiler->scope : scope)});
+    first->is_map = first->kind <= NODE_EACH && first->number == 1 && !first->d &&
+                    first->next->kind == NODE_YIELD && !first->next->makes_lists;
     compiler->loops = loops;
     compiler->scope = scope;
     return first;
@@ -525,9 +531,8 @@ static void install(const struct compiler *compiler, struct table *table,
     program->defaults = moved(program->defaults, nodes);
     program->moves = moved(program->moves, nodes);
     program->constants = memcpy(rest, compiler->constants.items, constant_bytes);
-    program->constant_count = compiler->constants.count;
     program->names = memcpy(rest + constant_bytes, program->names, name_bytes);
-    program->hoisted_count = compiler->hoisted_count;
+    program->cache_count = compiler->cache_count;
 }
 
 struct rule_program rule_compile(struct work *work, struct table *table,

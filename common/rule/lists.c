@@ -48,12 +48,12 @@ static inline int64_t list_from(const struct rule_machine *machine, const int64_
     if (!items)
         return 0;
     const size_t place = (size_t)(items - machine->lists.items);
-    return rule_list_at(machine->program->constant_count + place, machine->lists.count - place);
+    return rule_list_at(place, machine->lists.count - place);
 }
 
 static int64_t part_of(int64_t list, size_t start, size_t length)
 {
-    return rule_list_at(((size_t)list >> 32) + start, length);
+    return rule_list_at(((size_t)list >> 32) + start, length) | (list & RULE_CONSTANT_LIST);
 }
 
 /* Most lists are too short to be worth a call of memcpy(). */

@@ -17,14 +17,15 @@ struct rule_machine *rule_machine_new(const struct rule_program *program,
 {
     struct work *work = interner.work;
     const size_t variables = program->variable_count;
-    struct rule_machine *machine = work_allocate(work, 1, sizeof *machine);
+    struct rule_machine *machine =
+        work_allocate(work, 1, sizeof *machine + variables * sizeof *machine->variables);
     *machine = (struct rule_machine){
         .work = work,
         .program = program,
         .interner = {work, interner.table, interner.sequences},
-        .variables = work_allocate_zeroed(work, variables, sizeof *machine->variables),
+        .constants = program->constants,
         .frames = work_allocate_zeroed(work, variables, sizeof *machine->frames),
-        .caches = work_allocate_zeroed(work, program->hoisted_count, sizeof *machine->caches),
+        .caches = work_allocate_zeroed(work, program->cache_count, sizeof *machine->caches),
         .gathered.copies = 1,
     };
     if (variables <= RULE_MOST_TRACKED)

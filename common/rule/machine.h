@@ -27,9 +27,8 @@ struct rule_program {
     const struct rule_node *defaults; /* linked by `next` */
     const struct rule_node *moves;    /* the same; the `a` of each is its first clause */
     const int64_t *constants;         /* the items of the constant lists */
-    size_t constant_count;
     size_t variable_count;
-    size_t hoisted_count;
+    size_t cache_count;
 };
 
 /* Compiles a rule into the memory of a table, whose builder the request must be. */

@@ -40,7 +40,7 @@ enum rule_node_kind {
     /* Clauses. Each goes on to `next`, and `variable` is the first that is free before it. */
     NODE_RANGE, /* for variable in a..b by c while d; b and d may be NULL */
     NODE_EACH,  /* for `number` variables in the list a */
-    NODE_IF,    /* if a op 0, where op is == or != */
+    NODE_IF,    /* if a op 0, where op is == or !=; its cache is `number` */
     NODE_LET,   /* let variable = a */
 
     /* A chain of clauses ends with one of these. */
@@ -70,7 +70,10 @@ struct rule_node {
     bool is_from_end; /* of a slice's bound */
 
     /* What the compiler found out about it and its operands. */
-    bool is_scalar; /* the vector evaluator would run some of it lane by lane */
+    bool is_scalar;   /* the vector evaluator would run some of it lane by lane */
+    bool makes_lists; /* also in what is hoisted from it */
+    bool
+        is_map; /* a loop of one variable, with no `while`, that yields an item and makes no list */
     bool has_loop;  /* so it may take any time */
     bool may_fail;  /* by more than an overflow */
     uint64_t uses;  /* a bit for each variable that it reads and does not set */
@@ -96,16 +99,21 @@ struct rule_frame {
     size_t kept;    /* the items of `lists` that outlast a turn */
 };
 
-/* The value of a NODE_HOISTED. It holds while its loop has the same stamp. */
 struct rule_cache {
+    /* The value of a NODE_HOISTED. It holds while its loop has the same stamp. */
     uint64_t stamp;
     int64_t value;
+
+    /* For a NODE_IF that reads only the variable of a range: which of the first numbers pass it. */
+    uint64_t tested;
+    struct rule_numbers passing;
 };
 
 struct rule_machine {
     struct work *work;
     const struct rule_program *program;
     struct rule_interner interner;
+    const int64_t *constants; /* the program's */
     struct sieve sieve;
 
     const int64_t *state;
@@ -115,7 +123,6 @@ struct rule_machine {
     bool is_halted; /* by a fault while it speculates, or by the sink; all values are then junk */
 
     /* The scalar evaluator's. */
-    int64_t *variables;
     struct rule_frame *frames; /* by the loop's first variable */
     struct rule_cache *caches;
     uint64_t stamp;
@@ -136,6 +143,8 @@ struct rule_machine {
     size_t gathered_capacity;
     struct rule_column *result; /* the columns of one move */
     size_t result_capacity;
+
+    int64_t variables[]; /* the scalar evaluator's */
 };
 
 /* In machine.c. */
@@ -164,7 +173,13 @@ static inline int64_t rule_evaluate(struct rule_machine *machine, const struct r
     return node->kind == NODE_CONSTANT ? node->number : node->evaluate(machine, node);
 }
 
-/* A list is the place of its items, and in its low half their count. Items move as more come. */
+/*
+ * A list is the place of its items, and in its low half their count. The place is in the program's
+ * constants if the list has the bit RULE_CONSTANT_LIST, and else in `lists`, which moves as it
+ * grows.
+ */
+#define RULE_CONSTANT_LIST (INT64_C(1) << 31)
+
 static inline int64_t rule_list_at(size_t place, size_t length)
 {
     return (int64_t)(place << 32 | length);
@@ -172,18 +187,24 @@ static inline int64_t rule_list_at(size_t place, size_t length)
 
 static inline size_t rule_list_length(int64_t list)
 {
-    return (size_t)list & UINT32_MAX;
+    return (size_t)(list & (RULE_CONSTANT_LIST - 1));
 }
 
 static inline const int64_t *rule_list_items(const struct rule_machine *machine, int64_t list)
 {
-    const size_t place = (size_t)list >> 32;
-    const size_t constants = machine->program->constant_count;
-    return place < constants ? machine->program->constants + place
-                             : machine->lists.items + (place - constants);
+    return (list & RULE_CONSTANT_LIST ? machine->constants : machine->lists.items) + (list >> 32);
 }
 
 int64_t rule_index_fault(struct rule_machine *machine, int64_t index, size_t length);
+
+/* How many of some sorted numbers are less than x. */
+static inline size_t rule_count_below(const int64_t *items, size_t count, int64_t x)
+{
+    size_t below = 0;
+    for (; count > 1; count -= count / 2)
+        below += items[below + count / 2] < x ? count / 2 : 0;
+    return below + (count > 0 && items[below] < x);
+}
 
 /* The kinds from NODE_IS_PRIME to NODE_MEMBER, which both evaluators inline. */
 static inline int64_t rule_look_up(struct rule_machine *machine, enum rule_node_kind kind,
@@ -193,15 +214,14 @@ static inline int64_t rule_look_up(struct rule_machine *machine, enum rule_node_
         return (uint64_t)a < machine->sieve.length
                    ? sieve_is_prime(machine->sieve, (size_t)a)
                    : rule_is_prime(machine->work, &machine->sieve, a);
-    size_t length = rule_list_length(a);
+    const size_t length = rule_list_length(a);
     if (kind == NODE_LENGTH)
         return (int64_t)length;
     const int64_t *items = rule_list_items(machine, a);
     if (kind == NODE_INDEX)
         return (uint64_t)b < length ? items[b] : rule_index_fault(machine, b, length);
-    for (; length > 1; length -= length / 2)
-        items += items[length / 2] <= b ? length / 2 : 0;
-    return *items == b;
+    const size_t below = rule_count_below(items, length, b);
+    return below < length && items[below] == b;
 }
 
 /* In lists.c. */

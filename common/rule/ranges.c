@@ -4,8 +4,10 @@
  *
  * This is done each time that the loop starts, when all the outer variables are known numbers. A
  * linear expression is then an arithmetic progression in the turn, and a comparison or a congruence
- * of such expressions is solved for the turn. A test that then holds in all the remaining turns is
- * *implied*, and is not run. A turn is dropped only if nothing that it would run can fault.
+ * of such expressions is solved for the turn. Where one side is not linear but only rises, as in
+ * `k*k <= n`, the turn at which it crosses the other is found by binary search. A test that then
+ * holds in all the remaining turns is *implied*, and is not run. A turn is dropped only if nothing
+ * that it would run can fault.
  */
 #include "rule/program.h"
 
@@ -15,7 +17,9 @@
 
 enum {
     MOST_CLAUSES = 64, /* that are looked at */
+    MOST_CACHED_TURNS = 1 << 22,
     STEPS_PER_TEST = 6,
+    STEPS_PER_CACHE = 50,
 };
 
 /* The turns `first`, `first` + `stride`, and so on. No other turn passes the test that gave them.
@@ -41,6 +45,12 @@ static struct turns all_or_none(uint64_t count, bool passes)
 static struct turns unknown(uint64_t count)
 {
     return (struct turns){0, count, 1, false};
+}
+
+/* The turns from `middle` on, or those before it. */
+static struct turns part_at(uint64_t middle, uint64_t count, bool is_later)
+{
+    return is_later ? (struct turns){middle, count - middle, 1, true} : all_or_none(middle, true);
 }
 
 /* The least run of consecutive turns that holds both. */
@@ -77,32 +87,104 @@ static struct turns solve_sign(struct rule_column x, uint64_t count, bool is_neg
     /* The last turn in which it has the sign that it starts with. */
     const uint64_t distance = (uint64_t)(x.first < 0 ? ~x.first : x.first);
     const uint64_t last = magnitude(x.step) == 1 ? distance : distance / magnitude(x.step);
-    const uint64_t before = MIN(last + 1, count);
-    return starts_right ? (struct turns){0, before, 1, true}
-                        : (struct turns){before, count - before, 1, true};
-}
-
-/* The turns in which `a op b` has the given truth, for a comparison of two progressions. */
-static struct turns solve_order(enum rule_op op, struct rule_column a, struct rule_column b,
-                                uint64_t count, bool truth)
-{
-    if (op == OP_EQUAL || op == OP_UNEQUAL) {
-        const bool is_equal = truth == (op == OP_EQUAL);
-        const struct turns one = solve_order(OP_AT_LEAST, a, b, count, is_equal);
-        const struct turns other = solve_order(OP_AT_MOST, a, b, count, is_equal);
-        return is_equal ? intersect(one, other) : hull(one, other);
-    }
-    const bool is_mirrored = op == OP_GREATER || op == OP_AT_MOST;
-    struct rule_column difference = is_mirrored ? b : a;
-    if (!rule_operate_on_progressions(OP_SUBTRACT, &difference, is_mirrored ? a : b))
-        return unknown(count);
-    return solve_sign(difference, count, truth == (op == OP_LESS || op == OP_GREATER));
+    return part_at(MIN(last + 1, count), count, !starts_right);
 }
 
 static bool progression(const struct narrower *narrower, const struct rule_node *node,
                         struct rule_column *column)
 {
     return rule_progression(narrower->machine, narrower->loop->node->variable, node, column);
+}
+
+/* Whether an expression, such as k*k or 2**k, is at least `least` and never falls from turn to
+ * turn. */
+static bool rises(const struct narrower *narrower, const struct rule_node *node, int64_t least)
+{
+    struct rule_column x;
+    if (progression(narrower, node, &x))
+        return x.first >= least && x.step >= 0;
+    if (node->kind != NODE_OPERATOR || least > 0)
+        return false;
+    const bool is_by_constant = node->b->kind == NODE_CONSTANT && node->b->number > 0;
+    if (node->op == OP_DIVIDE || (node->op == OP_POWER && is_by_constant))
+        return is_by_constant && rises(narrower, node->a, 0);
+    return (node->op == OP_ADD || node->op == OP_MULTIPLY || node->op == OP_SHIFT_LEFT ||
+            node->op == OP_POWER) &&
+           rises(narrower, node->a, node->op == OP_POWER) && rises(narrower, node->b, 0);
+}
+
+/* One side of a comparison: a progression, or else an expression that rises. */
+struct side {
+    struct rule_column line;
+    const struct rule_node *curve;
+};
+
+/* Whether the curve is past the line in a turn. Where it overflows, that is only likely. */
+static bool is_past(const struct narrower *narrower, struct side sides, bool may_touch,
+                    uint64_t turn)
+{
+    struct rule_machine *machine = narrower->machine;
+    for (size_t i = narrower->loop->node->variable; i < narrower->end; i++)
+        if (!machine->columns[i].items)
+            machine->variables[i] = rule_column_at(machine->columns[i], turn);
+    work_charge(machine->work, STEPS_PER_TEST + sides.curve->steps);
+    machine->is_halted = false;
+    const int64_t height = rule_evaluate(machine, sides.curve);
+    const int64_t line = rule_column_at(sides.line, turn);
+    return machine->is_halted || height > line || (may_touch && height == line);
+}
+
+/* The turns from the one in which a curve gets past a line, or those before it. It gallops. */
+static struct turns solve_crossing(const struct narrower *narrower, struct side sides,
+                                   bool may_touch, bool wants_past)
+{
+    const uint64_t count = narrower->loop->turns;
+    if (narrower->machine->is_halted || sides.line.step > 0 ||
+        !rule_progression_fits(sides.line, count))
+        return unknown(count);
+    if (!is_past(narrower, sides, may_touch, count - 1))
+        return all_or_none(count, !wants_past);
+    uint64_t low = 0;
+    uint64_t high = count - 1;
+    while (low < high) {
+        const uint64_t middle = low + MIN(low, (high - low) / 2);
+        if (is_past(narrower, sides, may_touch, middle))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    is_past(narrower, sides, may_touch, low);
+    const bool is_sure = !narrower->machine->is_halted;
+    narrower->machine->is_halted = false;
+    return is_sure ? part_at(low, count, wants_past) : unknown(count);
+}
+
+/* The turns in which `a op b` has the given truth. At most one side is a curve. */
+static struct turns solve_order(const struct narrower *narrower, enum rule_op op, struct side a,
+                                struct side b, bool truth)
+{
+    if (op == OP_EQUAL || op == OP_UNEQUAL) {
+        const bool is_equal = truth == (op == OP_EQUAL);
+        const struct turns one = solve_order(narrower, OP_AT_LEAST, a, b, is_equal);
+        const struct turns other = solve_order(narrower, OP_AT_MOST, a, b, is_equal);
+        return is_equal ? intersect(one, other) : hull(one, other);
+    }
+    if (op != OP_LESS)
+        return op == OP_AT_LEAST
+                   ? solve_order(narrower, OP_LESS, a, b, !truth)
+                   : solve_order(narrower, OP_LESS, b, a, truth == (op == OP_GREATER));
+    if (a.curve)
+        return solve_crossing(narrower, (struct side){b.line, a.curve}, true, !truth);
+    if (b.curve)
+        return solve_crossing(narrower, (struct side){a.line, b.curve}, false, truth);
+    if (!rule_operate_on_progressions(OP_SUBTRACT, &a.line, b.line))
+        return unknown(narrower->loop->turns);
+    return solve_sign(a.line, narrower->loop->turns, truth);
+}
+
+static struct side level(int64_t number)
+{
+    return (struct side){.line.first = number};
 }
 
 /* The m > 0 for which a node is `x % m` or `x & m-1`, or else 0. */
@@ -142,51 +224,50 @@ static struct turns solve_residue(const struct narrower *narrower, const struct 
 static struct turns solve(const struct narrower *narrower, const struct rule_node *test,
                           bool truth);
 
-static struct turns solve_comparison(const struct narrower *narrower, const struct rule_node *test,
-                                     bool truth)
+static struct turns solve_comparison(const struct narrower *narrower, enum rule_op op,
+                                     const struct rule_node *sides, bool truth)
 {
-    const uint64_t count = narrower->loop->turns;
-    struct rule_column a;
-    struct rule_column b;
-    const bool has_a = progression(narrower, test->a, &a);
-    const bool has_b = progression(narrower, test->b, &b);
-    if (has_a && has_b)
-        return solve_order(test->op, a, b, count, truth);
-    const struct rule_column known = has_a ? a : b;
-    const struct rule_node *other = has_a ? test->b : test->a;
-    if (test->op < OP_EQUAL || !(has_a || has_b) || known.step != 0)
-        return unknown(count);
-    const bool is_equal = truth == (test->op == OP_EQUAL);
-    return known.first == 0 ? solve(narrower, other, !is_equal)
-                            : solve_residue(narrower, other, known.first, is_equal);
+    struct side a = {0};
+    struct side b = {0};
+    a.curve = progression(narrower, sides->a, &a.line) ? NULL : sides->a;
+    b.curve = progression(narrower, sides->b, &b.line) ? NULL : sides->b;
+    const struct rule_node *curve = a.curve ? a.curve : b.curve;
+    const struct rule_column line = a.curve ? b.line : a.line;
+    if (a.curve && b.curve)
+        return unknown(narrower->loop->turns);
+    if (!curve || rises(narrower, curve, 0))
+        return solve_order(narrower, op, a, b, truth);
+    if (op < OP_EQUAL || line.step != 0)
+        return unknown(narrower->loop->turns);
+    const bool is_equal = truth == (op == OP_EQUAL);
+    return line.first == 0 ? solve(narrower, curve, !is_equal)
+                           : solve_residue(narrower, curve, line.first, is_equal);
 }
 
 /* A member of a sorted list lies between its ends. */
-static struct turns solve_member(const struct narrower *narrower, const struct rule_node *test,
-                                 struct rule_column x)
+static struct turns solve_member(const struct narrower *narrower, int64_t list, struct side x)
 {
-    const uint64_t count = narrower->loop->turns;
-    const int64_t *set = rule_list_items(narrower->machine, test->a->number);
-    const struct rule_column least = {.first = set[0]};
-    const struct rule_column greatest = {.first = set[rule_list_length(test->a->number) - 1]};
-    return intersect(unknown(count), intersect(solve_order(OP_AT_LEAST, x, least, count, true),
-                                               solve_order(OP_AT_MOST, x, greatest, count, true)));
+    const int64_t *set = rule_list_items(narrower->machine, list);
+    const struct side greatest = level(set[rule_list_length(list) - 1]);
+    return intersect(unknown(narrower->loop->turns),
+                     intersect(solve_order(narrower, OP_AT_LEAST, x, level(set[0]), true),
+                               solve_order(narrower, OP_AT_MOST, x, greatest, true)));
 }
 
 /* The turns in which a test may have the given truth. In the others it cannot fault. */
 static struct turns solve(const struct narrower *narrower, const struct rule_node *test, bool truth)
 {
     const uint64_t count = narrower->loop->turns;
-    struct rule_column x;
+    struct side x = {0};
     work_charge(narrower->machine->work, STEPS_PER_TEST);
-    if (progression(narrower, test, &x))
-        return solve_order(OP_UNEQUAL, x, (struct rule_column){0}, count, truth);
-    if (test->kind == NODE_MEMBER && truth && progression(narrower, test->b, &x))
-        return solve_member(narrower, test, x);
+    if (progression(narrower, test, &x.line))
+        return solve_order(narrower, OP_UNEQUAL, x, level(0), truth);
+    if (test->kind == NODE_MEMBER && truth && progression(narrower, test->b, &x.line))
+        return solve_member(narrower, test->a->number, x);
     if (test->kind != NODE_OPERATOR)
         return unknown(count);
     if (test->op <= OP_UNEQUAL)
-        return solve_comparison(narrower, test, truth);
+        return solve_comparison(narrower, test->op, test, truth);
     if (test->op != OP_BOTH && test->op != OP_EITHER)
         return solve_residue(narrower, test, 0, !truth);
     const struct turns a = solve(narrower, test->a, truth);
@@ -260,12 +341,17 @@ static bool narrow_result(const struct narrower *narrower, const struct rule_nod
     bool moves = false;
     size_t count = 0;
     for (const struct rule_node *word = result->a; word; word = word->next) {
-        if (progression(narrower, word, &columns[count]))
+        if (progression(narrower, word, &columns[count])) {
             turns = intersect(turns, solve_sign(columns[count++], narrower->loop->turns, false));
-        else if (word->may_fail)
+            continue;
+        }
+        const struct turns natural = word->kind == NODE_OPERATOR && word->op == OP_SUBTRACT
+                                         ? solve_comparison(narrower, OP_AT_LEAST, word, true)
+                                         : unknown(narrower->loop->turns);
+        if (word->may_fail && !natural.is_exact)
             return false;
-        else
-            is_linear = false;
+        turns = intersect(turns, natural);
+        is_linear = false;
     }
     if (!restrict_to(narrower, turns) || turns.count == 0)
         return false;
@@ -299,6 +385,59 @@ static bool narrow(struct narrower *narrower, struct rule_column *columns)
            narrow_result(narrower, clause, columns) && is_all_implied;
 }
 
+/* Tests the range's numbers that the cache has not seen, up to so many turns from its start. */
+static void extend_cache(struct rule_machine *machine, const struct rule_node *loop,
+                         const struct rule_node *filter, uint64_t turns)
+{
+    struct rule_cache *cache = &machine->caches[filter->number];
+    const struct rule_column range = {.first = loop->a->number, .step = loop->c->number};
+    const size_t buffers = machine->buffers_used;
+    for (; cache->tested < turns && !machine->is_halted; machine->buffers_used = buffers) {
+        const size_t lanes = MIN(turns - cache->tested, RULE_BLOCK);
+        const struct rule_column numbers = rule_column_from(range, cache->tested);
+        struct rule_block block = {loop->variable, loop->variable + 1, lanes, NULL, lanes};
+        machine->columns[loop->variable] = numbers;
+        rule_apply_clause(machine, &block, filter);
+        machine->lists.count = machine->frames[loop->variable].kept;
+        int64_t *out =
+            machine->is_halted ? NULL : rule_extend(machine, &cache->passing, block.selected + 1);
+        for (size_t i = 0; out && i < block.selected; i++)
+            out[i] = rule_column_at(numbers, rule_selected_lane(&block, i));
+        cache->passing.count -= out != NULL;
+        cache->tested += out ? lanes : 0;
+    }
+}
+
+/* A filter that reads only the loop's variable, as `if is_prime(k)` does, is run once for each k.
+ */
+static void use_cached_filter(struct rule_machine *machine, struct rule_loop *loop)
+{
+    const struct rule_node *node = loop->node;
+    const struct rule_node *filter = node->next;
+    uint64_t bit = 1;
+    for (; loop->implied & bit; bit *= 2)
+        filter = filter->next;
+    if (filter->kind != NODE_IF || filter->uses != 1ULL << node->variable || loop->condition ||
+        node->a->kind != NODE_CONSTANT || node->c->kind != NODE_CONSTANT || loop->turns == 0 ||
+        loop->range.step != node->c->number || loop->range.step < 0)
+        return;
+    const int64_t last = rule_column_at(loop->range, loop->turns - 1);
+    const uint64_t turns = rule_count_turns(machine, node->a->number, last, loop->range.step);
+    if (turns > MOST_CACHED_TURNS)
+        return;
+    extend_cache(machine, node, filter, turns);
+    if (machine->is_halted)
+        return;
+    const struct rule_numbers *passing = &machine->caches[filter->number].passing;
+    const size_t start = rule_count_below(passing->items, passing->count, loop->range.first);
+    size_t end = rule_count_below(passing->items, passing->count, last);
+    end += end < passing->count && passing->items[end] == last;
+    work_charge(machine->work, STEPS_PER_CACHE);
+    loop->range.items = passing->items + start;
+    loop->turns = end - start;
+    loop->implied |= bit;
+}
+
 void rule_narrow(struct rule_machine *machine, struct rule_loop *loop)
 {
     const bool was_speculating = machine->is_speculating;
@@ -307,6 +446,8 @@ void rule_narrow(struct rule_machine *machine, struct rule_loop *loop)
     machine->columns[loop->node->variable] = loop->range;
     machine->is_speculating = true;
     const bool is_interval = narrow(&narrower, columns);
+    machine->is_halted = false;
+    use_cached_filter(machine, loop);
     machine->is_speculating = was_speculating;
     machine->is_halted = false;
     if (!is_interval || !machine->sink->takes_intervals)

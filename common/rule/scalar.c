@@ -6,25 +6,52 @@
 
 #include "language/arithmetic.h"
 
-static inline __attribute__((always_inline)) int64_t operate(struct rule_machine *machine,
-                                                             const struct rule_node *node,
-                                                             enum rule_op op,
-                                                             operator_function *function)
+#define INLINE static inline __attribute__((always_inline))
+
+/* What the operands of a node are. Each operator has a function for each form. */
+enum form {
+    FORM_ANY,
+    FORM_VARIABLES,
+    FORM_VARIABLE_CONSTANT,
+    FORM_COUNT,
+};
+
+INLINE int64_t first_operand(struct rule_machine *machine, const struct rule_node *node,
+                             enum form form)
 {
-    const int64_t a = rule_evaluate(machine, node->a);
+    return form == FORM_ANY ? rule_evaluate(machine, node->a)
+                            : machine->variables[node->a->variable];
+}
+
+INLINE int64_t second_operand(struct rule_machine *machine, const struct rule_node *node,
+                              enum form form)
+{
+    if (form == FORM_ANY)
+        return rule_evaluate(machine, node->b);
+    return form == FORM_VARIABLES ? machine->variables[node->b->variable] : node->b->number;
+}
+
+INLINE int64_t operate(struct rule_machine *machine, const struct rule_node *node, enum form form,
+                       enum rule_op op, operator_function *function)
+{
+    const int64_t a = first_operand(machine, node, form);
     if (op == (a ? OP_EITHER : OP_BOTH))
         return a != 0;
     unsigned faults = 0;
-    const int64_t result = function(a, rule_evaluate(machine, node->b), &faults);
+    const int64_t result = function(a, second_operand(machine, node, form), &faults);
     return faults ? rule_operator_fault(machine, op, faults) : result;
 }
 
-#define DEFINE_EVALUATE(constant, function, trend, steps)                                          \
-    static int64_t evaluate_##function(struct rule_machine *machine, const struct rule_node *node) \
+#define DEFINE_FORM(name, form, op, function)                                                      \
+    static int64_t name(struct rule_machine *machine, const struct rule_node *node)                \
     {                                                                                              \
-        return operate(machine, node, constant, function);                                         \
+        return operate(machine, node, form, op, function);                                         \
     }
-RULE_OPERATORS(DEFINE_EVALUATE)
+#define DEFINE_FORMS(op, function, trend, steps)                                                   \
+    DEFINE_FORM(function##_of_any, FORM_ANY, op, function)                                         \
+    DEFINE_FORM(function##_of_variables, FORM_VARIABLES, op, function)                             \
+    DEFINE_FORM(function##_with_constant, FORM_VARIABLE_CONSTANT, op, function)
+RULE_OPERATORS(DEFINE_FORMS)
 
 static int64_t evaluate_choice(struct rule_machine *machine, const struct rule_node *node)
 {
@@ -78,11 +105,19 @@ static int64_t evaluate_exists(struct rule_machine *machine, const struct rule_n
     return !rule_run_clauses(machine, node->a);
 }
 
-#define EVALUATE_ROW(constant, function, trend, steps) evaluate_##function,
+static enum form form_of(const struct rule_node *node)
+{
+    if (node->a->kind != NODE_VARIABLE || node->b->kind > NODE_VARIABLE)
+        return FORM_ANY;
+    return node->b->kind == NODE_VARIABLE ? FORM_VARIABLES : FORM_VARIABLE_CONSTANT;
+}
+
+#define FORMS_ROW(op, function, trend, steps)                                                      \
+    {function##_of_any, function##_of_variables, function##_with_constant},
 
 rule_function *rule_function_of(const struct rule_node *node)
 {
-    static rule_function *const by_operator[OP_COUNT] = {RULE_OPERATORS(EVALUATE_ROW)};
+    static rule_function *const by_operator[OP_COUNT][FORM_COUNT] = {RULE_OPERATORS(FORMS_ROW)};
     static rule_function *const by_kind[NODE_TYPE + 1] = {
         [NODE_CHOICE] = evaluate_choice,     [NODE_HOISTED] = evaluate_hoisted,
         [NODE_IS_PRIME] = evaluate_is_prime, [NODE_LENGTH] = evaluate_length,
@@ -92,5 +127,5 @@ rule_function *rule_function_of(const struct rule_node *node)
     };
     if (node->kind == NODE_LIST)
         return rule_list_function(node->function);
-    return node->kind == NODE_OPERATOR ? by_operator[node->op] : by_kind[node->kind];
+    return node->kind == NODE_OPERATOR ? by_operator[node->op][form_of(node)] : by_kind[node->kind];
 }

@@ -43,6 +43,7 @@ static const char *const conditions[] = {
     "(A in A..A)", "is_prime(N)", "any(EC)", "all(EC)", "any(L)", "all(L)", "(L < L)", "(L == L)",
     "(S <= S)", "(S != S)", "(S in S)", "(S[N] == S[N])", "(S[N] in \"ac\")", "((N, N) in P)",
     "((N, N) < (N, N))", "(P >= P)", "(V * V <= A)", "(2 ** V < A)", "(V * (V + 1) // 2 > A)",
+    "(A == V ** 2)", "(A >= D << V)", "(A * A != A)", "(A ** V <= A)",
 };
 static const char *const lists[] = {
     "W", "[V, D]", "W", "[N]", "[N, N, N]", "[D, D, D]", "[EN]", "[EN]", "(L + L)", "(L * D)",
@@ -64,7 +65,8 @@ static const char *const bigs[] = {
 /* In a clause, X and Y are new names of a number and a list. */
 static const char *const clauses[] = {
     " for X in 1..V", " if C", " for X in A..A", " for X in 0..A", " for X in D..V", " for X in N..N",
-    " for X in A..A by D", " for X in A..D by -D", " for X in A..A by N", " for X in 0..40",
+    " for X in A..A by D", " for X in A..D by -D", " for X in A..A by N", " for X in 0..40", " for X in 1..A if is_prime(Z)", " for X in 0..V by D if 60 % (Z - 20)",
+    " for X in 2..V if Z > 5 if sum(digits(Z)) % 3",
     " for X in L", " for X in t + t", " for X, X in P", " for X, X in L", " for Y in [EL]",
     " for X in D.. while C", " for X in 1.. while Z <= A", " for X in 0.. while Z * Z < A",
     " if C", " if C", " if C", " if C and C", " if N", " let X = N", " let X = A", " let Y = L",
@@ -78,7 +80,7 @@ static const struct form {
     const char *results[8];
 } forms[] = {
     {"n", "n", "", false, {"A", "A", "(n - V)", "N", "[A, A]", "[N] * N", "split(EN)", "(C ? N : [N, N])"}},
-    {"n", "n", "", false, {"(n - V)", "(n - V)", "(n - V * V)", "[V, n - V]", "(n - N)", "[]", "N", "A"}},
+    {"n", "n", "", false, {"(n - V)", "(n - V)", "(n - V * V)", "[V, n - V]", "(n - N)", "[]", "(n - 2 ** V)", "A"}},
     {"a, b", "ab", "", false, {"(A, A)", "(A, b)", "(a - V, b - V)", "(N, N)", "[(A, A), (N, N)]", "(C ? (N, N) : (A, A))", "P", "[]"}},
     {"list h", "", "h", false, {"L", "L", "(h[:N] + [N])", "put(h, N, N)", "[L, L]", "split(EL)", "[]", "(C ? L : L)"}},
     {"multiset h, n", "n", "h", false, {"(L, N)", "(h, A)", "(L, N)", "[(L, N), (L, N)]", "[(L, N)] * D", "split((L, N) for x in L)", "[]", "(h + [N], n)"}},

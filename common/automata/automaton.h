@@ -66,6 +66,15 @@ static inline uint32_t automaton_step(const struct automaton *a, uint32_t state,
     return a->next[(size_t)state * a->letters + letter];
 }
 
+/* The state to which the word leads from the start. */
+static inline uint32_t automaton_run(const struct automaton *a, struct word word)
+{
+    uint32_t state = 0;
+    for (size_t i = 0; i < word.length; i++)
+        state = automaton_step(a, state, word.letters[i]);
+    return state;
+}
+
 static inline bool automaton_is_empty(const struct automaton *a)
 {
     return a->dead == 0;

@@ -4,3 +4,5 @@ libcore_a_SOURCES += \
 	common/automata/draft.c common/automata/draft.h \
 	common/automata/numeration.c common/automata/numeration.h \
 	common/automata/subsets.c
+
+check_PROGRAMS += tests/unit/test_automata

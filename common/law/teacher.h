@@ -46,11 +46,3 @@ void teacher_add_small_states(struct teacher *teacher, size_t count);
 /* Adds samples that the guess gets wrong, from around its flaw. False if there are none. */
 bool teacher_explain(struct teacher *teacher, const struct automaton *guess,
                      const struct flaw *flaw);
-
-static inline uint32_t automaton_run(const struct automaton *a, struct word word)
-{
-    uint32_t state = 0;
-    for (size_t i = 0; i < word.length; i++)
-        state = automaton_step(a, state, word.letters[i]);
-    return state;
-}

@@ -6,3 +6,5 @@ libcore_a_SOURCES += \
 	common/automata/subsets.c
 
 check_PROGRAMS += tests/unit/test_automata
+
+check_PROGRAMS += tests/unit/test_prover

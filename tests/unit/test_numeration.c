@@ -10,7 +10,7 @@
 /* The terms of one factor, straight from their definition, and the sum of one number. */
 struct plain {
     struct work *work;
-    struct numeration numeration;
+    struct factor_numeration numeration;
     struct number *terms;
     size_t count;
     size_t *sum; /* indices into `terms`, the largest first */
@@ -114,7 +114,7 @@ static void check_tails(struct plain *plain, struct number n, struct number most
 static void check_numeration(struct plain *plain, struct number n)
 {
     struct work *work = plain->work;
-    struct numeration *numeration = &plain->numeration;
+    struct factor_numeration *numeration = &plain->numeration;
     assert_place(plain, numeration_locate(work, numeration, n));
     assert_int_equal(numeration_is_term(work, numeration, n), plain->length == 1);
     assert_same(work, numeration_smallest(work, numeration, n),
@@ -427,7 +427,7 @@ WORK_TEST(each_walk_on_its_own)
 /* With K = 2^70 there are K + 1 terms one apart, then K / 2 two apart, then three apart. */
 WORK_TEST(runs_of_a_factor_past_a_word)
 {
-    struct numeration numeration;
+    struct factor_numeration numeration;
     numeration_init(work, &numeration, &(struct factor){number(work, "2^70"), number_of(1)});
     const struct term_place place = numeration_locate(work, &numeration, number(work, "2^71+6"));
     assert_same(work, place.term, number(work, "2^71+4"));
@@ -437,7 +437,7 @@ WORK_TEST(runs_of_a_factor_past_a_word)
 
 static void walk_too_far(struct work *work)
 {
-    struct numeration numeration;
+    struct factor_numeration numeration;
     numeration_init(work, &numeration, &(struct factor){number_of(3), number_of(1)});
     numeration_is_term(work, &numeration, number(work, "10^300000"));
 }

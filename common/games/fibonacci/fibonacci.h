@@ -8,11 +8,11 @@
 
 /* The `detail` of its rules. */
 struct fibonacci_detail {
-    struct numeration numeration;
+    struct factor_numeration numeration;
     struct table *values; /* NULL until a value is needed */
 };
 
-static inline struct numeration *fibonacci_numeration(const struct rules *rules)
+static inline struct factor_numeration *fibonacci_numeration(const struct rules *rules)
 {
     return &((struct fibonacci_detail *)rules->detail)->numeration;
 }

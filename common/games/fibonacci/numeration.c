@@ -15,15 +15,16 @@ struct number factor_times(struct work *work, const struct factor *factor, struc
 }
 
 /* Below 5/2 the terms depend only on the whole part of K. */
-void numeration_init(struct work *work, struct numeration *numeration, const struct factor *factor)
+void numeration_init(struct work *work, struct factor_numeration *numeration,
+                     const struct factor *factor)
 {
     const uint64_t halves = factor_times(work, factor, number_of(2)).word;
-    *numeration = (struct numeration){.factor = *factor, .method = NUMERATION_WALKED};
+    *numeration = (struct factor_numeration){.factor = *factor, .method = NUMERATION_WALKED};
     if (halves <= 4)
         numeration->method = halves < 4 ? NUMERATION_BINARY : NUMERATION_ZECKENDORF;
 }
 
-static bool tail_is_clear(struct work *work, const struct numeration *numeration,
+static bool tail_is_clear(struct work *work, const struct factor_numeration *numeration,
                           struct number tail, struct number next_term)
 {
     return number_less(work, factor_times(work, &numeration->factor, tail), next_term);
@@ -52,7 +53,7 @@ static size_t next_one(struct work *work, struct number n, size_t start)
     return mpz_scan1(number_integer(work, n, &view), start);
 }
 
-static void binary_tails(struct work *work, struct numeration *numeration, struct number n,
+static void binary_tails(struct work *work, struct factor_numeration *numeration, struct number n,
                          struct tail_sink *sink)
 {
     const size_t top = number_bits(work, n) - 1;
@@ -77,7 +78,7 @@ static void binary_tails(struct work *work, struct numeration *numeration, struc
 struct tail_reader {
     struct index_sink terms;
     struct work *work;
-    const struct numeration *numeration;
+    const struct factor_numeration *numeration;
     struct tail_sink *sink;
     struct number_mark mark; /* taken after the expansion has made its own numbers */
     struct fibonacci_place place;
@@ -130,8 +131,8 @@ static bool read_term(struct index_sink *self, size_t index)
     return reader->wanted;
 }
 
-static void zeckendorf_tails(struct work *work, struct numeration *numeration, struct number n,
-                             struct tail_sink *sink)
+static void zeckendorf_tails(struct work *work, struct factor_numeration *numeration,
+                             struct number n, struct tail_sink *sink)
 {
     const struct number first = numeration_smallest(work, numeration, n);
     if (!offer_tail(work, sink, first) || number_equal(work, first, n))
@@ -151,7 +152,7 @@ static void zeckendorf_tails(struct work *work, struct numeration *numeration, s
 }
 
 /* Takes the largest term off `rest` and returns it. Other numbers since the mark are dropped. */
-static struct number take_largest(struct work *work, struct numeration *numeration,
+static struct number take_largest(struct work *work, struct factor_numeration *numeration,
                                   struct number *rest, struct number_mark mark)
 {
     work_charge(work, STEPS_PER_TERM);
@@ -161,7 +162,7 @@ static struct number take_largest(struct work *work, struct numeration *numerati
     return term;
 }
 
-static struct number walked_smallest(struct work *work, struct numeration *numeration,
+static struct number walked_smallest(struct work *work, struct factor_numeration *numeration,
                                      struct number n)
 {
     const struct number_mark mark = number_mark(work);
@@ -186,7 +187,7 @@ static void add_tail(struct work *work, struct band *band, struct number tail)
     band->tails[band->count++] = tail;
 }
 
-static void fill_band(struct work *work, struct numeration *numeration, struct number n,
+static void fill_band(struct work *work, struct factor_numeration *numeration, struct number n,
                       struct band *band)
 {
     struct number_mark mark = number_mark(work);
@@ -207,7 +208,7 @@ static void fill_band(struct work *work, struct numeration *numeration, struct n
  * The greedy sum meets the tails largest first, and to keep them all would take memory quadratic in
  * the digits. So it is run once for each band of lengths, as long as more tails are wanted.
  */
-static void walked_tails(struct work *work, struct numeration *numeration, struct number n,
+static void walked_tails(struct work *work, struct factor_numeration *numeration, struct number n,
                          struct tail_sink *sink)
 {
     const size_t most_bits = number_bits(work, number_min(work, n, sink->most));
@@ -221,7 +222,7 @@ static void walked_tails(struct work *work, struct numeration *numeration, struc
     offer_tail(work, sink, n);
 }
 
-struct term_place numeration_locate(struct work *work, struct numeration *numeration,
+struct term_place numeration_locate(struct work *work, struct factor_numeration *numeration,
                                     struct number n)
 {
     assert(!number_is(n, 0));
@@ -236,14 +237,15 @@ struct term_place numeration_locate(struct work *work, struct numeration *numera
                                number_of(bits)};
 }
 
-bool numeration_is_term(struct work *work, struct numeration *numeration, struct number n)
+bool numeration_is_term(struct work *work, struct factor_numeration *numeration, struct number n)
 {
     if (numeration->method == NUMERATION_ZECKENDORF)
         return fibonacci_is_number(work, n);
     return number_equal(work, numeration_locate(work, numeration, n).term, n);
 }
 
-struct number numeration_smallest(struct work *work, struct numeration *numeration, struct number n)
+struct number numeration_smallest(struct work *work, struct factor_numeration *numeration,
+                                  struct number n)
 {
     assert(!number_is(n, 0));
     if (numeration->method == NUMERATION_ZECKENDORF)
@@ -253,8 +255,8 @@ struct number numeration_smallest(struct work *work, struct numeration *numerati
     return walked_smallest(work, numeration, n);
 }
 
-void numeration_clear_tails(struct work *work, struct numeration *numeration, struct number n,
-                            struct tail_sink *sink)
+void numeration_clear_tails(struct work *work, struct factor_numeration *numeration,
+                            struct number n, struct tail_sink *sink)
 {
     assert(!number_is(n, 0));
     if (numeration->method == NUMERATION_ZECKENDORF)

@@ -26,16 +26,17 @@ enum numeration_method {
 };
 
 /* It lasts for one request, and remembers the terms that it has walked. */
-struct numeration {
+struct factor_numeration {
     struct factor factor;
     enum numeration_method method;
     struct term_runs *runs;
     struct term_window *window;
 };
 
-void numeration_init(struct work *work, struct numeration *numeration, const struct factor *factor);
+void numeration_init(struct work *work, struct factor_numeration *numeration,
+                     const struct factor *factor);
 
-static inline bool numeration_is_zeckendorf(const struct numeration *numeration)
+static inline bool numeration_is_zeckendorf(const struct factor_numeration *numeration)
 {
     return numeration->method == NUMERATION_ZECKENDORF;
 }
@@ -49,13 +50,13 @@ struct term_place {
 
 /* The functions from here on need n > 0. */
 
-struct term_place numeration_locate(struct work *work, struct numeration *numeration,
+struct term_place numeration_locate(struct work *work, struct factor_numeration *numeration,
                                     struct number n);
 
-bool numeration_is_term(struct work *work, struct numeration *numeration, struct number n);
+bool numeration_is_term(struct work *work, struct factor_numeration *numeration, struct number n);
 
 /* The smallest term of n's sum. */
-struct number numeration_smallest(struct work *work, struct numeration *numeration,
+struct number numeration_smallest(struct work *work, struct factor_numeration *numeration,
                                   struct number n);
 
 /* Embed it first in a struct of your own. */
@@ -69,19 +70,19 @@ struct tail_sink {
  * A tail of n is the sum of its smallest few terms. It is *clear* if K times the tail is less than
  * the next term, or there is no next term. Hands over the clear tails, smallest first, and lazily.
  */
-void numeration_clear_tails(struct work *work, struct numeration *numeration, struct number n,
-                            struct tail_sink *sink);
+void numeration_clear_tails(struct work *work, struct factor_numeration *numeration,
+                            struct number n, struct tail_sink *sink);
 
 /* In term_walk.c: numeration_locate() for any K >= 2, by whichever of the next two is cheaper. */
-struct term_place term_walk_locate(struct work *work, struct numeration *numeration,
+struct term_place term_walk_locate(struct work *work, struct factor_numeration *numeration,
                                    struct number n);
 
 /* By runs of evenly spaced terms, which is best while n / K is small. */
-struct term_place term_runs_locate(struct work *work, struct numeration *numeration,
+struct term_place term_runs_locate(struct work *work, struct factor_numeration *numeration,
                                    struct number n);
 
 /* Term by term in either direction, holding only the last few, which is best for a huge n. */
-struct term_place term_window_locate(struct work *work, struct numeration *numeration,
+struct term_place term_window_locate(struct work *work, struct factor_numeration *numeration,
                                      struct number n);
 
 /* In values.c: the largest heap that the table of Grundy values may reach. */

@@ -15,7 +15,7 @@ enum {
 struct proof {
     struct work *work;
     const struct rules *rules;
-    struct numeration *numeration;
+    struct factor_numeration *numeration;
     struct number tokens;
     struct number limit;
 };

@@ -100,7 +100,7 @@ static void keep(struct work *work, struct term_runs *runs, const struct run *ru
     runs->items[runs->count++] = (struct word_run){run->first.word, run->rank.word, run->step};
 }
 
-static struct term_runs *runs_of(struct work *work, struct numeration *numeration)
+static struct term_runs *runs_of(struct work *work, struct factor_numeration *numeration)
 {
     if (!numeration->runs) {
         numeration->runs = work_allocate_zeroed(work, 1, sizeof *numeration->runs);
@@ -135,7 +135,7 @@ static struct term_place place_in(struct work *work, const struct run *run, stru
 }
 
 /* Its step is the term after `run`'s step, and `source` follows the run that holds that one. */
-static struct run run_after(struct work *work, const struct numeration *numeration,
+static struct run run_after(struct work *work, const struct factor_numeration *numeration,
                             const struct run *run, size_t *source)
 {
     const struct term_runs *runs = numeration->runs;
@@ -147,7 +147,7 @@ static struct run run_after(struct work *work, const struct numeration *numerati
                         run->step + runs->items[*source].step};
 }
 
-struct term_place term_runs_locate(struct work *work, struct numeration *numeration,
+struct term_place term_runs_locate(struct work *work, struct factor_numeration *numeration,
                                    struct number n)
 {
     struct term_runs *runs = runs_of(work, numeration);
@@ -276,7 +276,7 @@ static void descend(struct work *work, struct term_window *window, mpz_srcptr n)
     }
 }
 
-struct term_place term_window_locate(struct work *work, struct numeration *numeration,
+struct term_place term_window_locate(struct work *work, struct factor_numeration *numeration,
                                      struct number n)
 {
     if (!numeration->window)
@@ -315,7 +315,7 @@ static noreturn void refuse(struct work *work, struct number n, bool for_memory)
         floor(number_log10(n)) + 1);
 }
 
-struct term_place term_walk_locate(struct work *work, struct numeration *numeration,
+struct term_place term_walk_locate(struct work *work, struct factor_numeration *numeration,
                                    struct number n)
 {
     if (runs_cover(numeration->runs, n))

@@ -89,7 +89,7 @@ static struct rung rung_for(const struct ladder *ladder, const struct factor *fa
 static struct ladder climb(struct work *work, const struct rules *rules, struct number bound,
                            bool greatest)
 {
-    struct numeration *numeration = fibonacci_numeration(rules);
+    struct factor_numeration *numeration = fibonacci_numeration(rules);
     struct ladder ladder = {work, .greatest = greatest};
     if (bound.word <= 1)
         return ladder;

@@ -128,15 +128,14 @@ static bool apply_rank(struct ending *ending, const struct rank *rank)
     return true;
 }
 
-/* Tries the sums whose factors are among the first `choices` of these. The plain sum comes first.
- */
+/* Tries the sums whose factors are among the first `choices` of these. */
 static bool apply_some_sum(struct ending *ending, size_t choices)
 {
-    static const int64_t factors[] = {1, 0, 2, -1};
-    for (size_t tried = 0; tried < MOST_RANKS_TRIED; tried++) {
+    static const int64_t factors[] = {0, 1, 2, -1};
+    for (size_t tried = 1; tried < MOST_RANKS_TRIED; tried++) {
         struct rank rank = {0};
         size_t rest = tried;
-        for (size_t i = ending->width; i-- > 0; rest /= choices)
+        for (size_t i = 0; i < ending->width; i++, rest /= choices)
             rank.factors[i] = factors[rest % choices];
         if (rest > 0)
             break;

@@ -1,10 +1,12 @@
 libcore_a_SOURCES += \
+	common/law/candidates.c common/law/candidates.h \
 	common/law/check.c common/law/check.h \
 	common/law/claim.c common/law/claim.h \
 	common/law/ending.c \
 	common/law/hunt.c common/law/hunt.h \
 	common/law/law.c common/law/law.h \
 	common/law/learner.c common/law/learner.h \
+	common/law/periodic.c \
 	common/law/teacher.c common/law/teacher.h \
 	common/law/translate.c common/law/translate.h
 

@@ -58,8 +58,7 @@ struct teacher teacher_new(struct automata *automata, const struct rule_tree *ru
     return teacher;
 }
 
-/* For a law with a value track, the number on it; and else the law's output. */
-static uint64_t label_of(struct teacher *teacher, const int64_t *state)
+uint64_t teacher_label(struct teacher *teacher, const int64_t *state)
 {
     const enum law_kind kind = teacher->form.kind;
     enum rule_goal goal = RULE_VALUE;
@@ -75,7 +74,7 @@ static uint64_t label_of(struct teacher *teacher, const int64_t *state)
 
 static uint64_t output_of(struct teacher *teacher, const int64_t *numbers)
 {
-    const uint64_t label = label_of(teacher, numbers);
+    const uint64_t label = teacher_label(teacher, numbers);
     if (!law_has_value_track(&teacher->form))
         return label;
     return label == (uint64_t)numbers[teacher->form.width];
@@ -134,7 +133,7 @@ static struct sample sample_of(struct teacher *teacher, const int64_t *numbers)
 static struct sample sample_of_state(struct teacher *teacher, int64_t *numbers)
 {
     if (law_has_value_track(&teacher->form))
-        numbers[teacher->form.width] = (int64_t)label_of(teacher, numbers);
+        numbers[teacher->form.width] = (int64_t)teacher_label(teacher, numbers);
     return sample_of(teacher, numbers);
 }
 

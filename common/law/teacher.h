@@ -37,6 +37,9 @@ struct teacher {
 struct teacher teacher_new(struct automata *automata, const struct rule_tree *rule,
                            struct rule_game *game, enum law_kind kind, bool is_misere);
 
+/* What the law must give a state: the number on its value track, or else its output. */
+uint64_t teacher_label(struct teacher *teacher, const int64_t *state);
+
 /* The true output of one word followed by another. It fails the work if the kind cannot hold it. */
 uint64_t teacher_output(struct teacher *teacher, struct word prefix, struct word suffix);
 

@@ -349,7 +349,7 @@ WORK_TEST(obstacles_are_named)
         {"rule(a, b -> (a-1, b); (b, a) if a > 2^70)", "play may never end"},
         {"rule(n -> n-1; [0, n] if n > 2^70)", "play may never end"},
         {"rule(n -> n-gcd(n, 6) if n > 0)", "gcd"},
-        {"rule(n -> n-[1, 2][n/10^30])", "may fault"},
+        {"rule(n -> n-[1, 2][2*(n > 10^30)])", "may fault"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const struct hunt_result result =
@@ -367,7 +367,7 @@ WORK_TEST(plays_end_by_several_kinds_of_rank)
         const char *ending;
     } cases[] = {
         {"rule(a, b -> (a-1, b+2); (a, b-1))",
-         "each move lowers a, or keeps that and lowers a + b"},
+         "each move lowers a, or keeps that and lowers b"},
         {"rule(n -> n+k for k in 1..3 if n+k <= 21)", "each move lowers -n"},
         {"rule(a, b -> (a-1, a-1) if a > b; (b-1, b-1) if b >= a)",
          "each move lowers the largest number"},
@@ -444,7 +444,7 @@ WORK_TEST(claims_are_proved_or_get_their_least_counterexample)
         {LUOGU, "loses(a%2 == 1 and b%2 == 1)", NULL, "proved"},
         {TAKE_3, "loses(n%4 == 0 and min(zeckendorf(n)) > 0)", NULL,
          "the formula reads digits in another base than the law, 2"},
-        {TAKE_3, "loses([n%4 == 0][n/10^30])", NULL, "the formula may fault at some state"},
+        {TAKE_3, "loses([n%4 == 0][n > 10^30])", NULL, "the formula may fault at some state"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const char *verdict = verdict_of(work, cases[i][0], cases[i][1], cases[i][2]);

@@ -158,7 +158,7 @@ WORK_TEST(each_numeration_and_kind_is_found_where_it_is_needed)
         {"rule(n -> n/3 if n > 0)", "3", QUESTION_OUTCOMES, LAW_OUTCOMES},
         {"rule(n -> n-1; n/10 if n > 0 and n%10 == 0)", "10", QUESTION_VALUES, LAW_SMALL_VALUES},
         {LUOGU, "2", QUESTION_VALUES, LAW_WEIGHT_TRACK},
-        {TURTLES, "2", QUESTION_OUTCOMES, LAW_VALUE_TRACK},
+        {TURTLES, "2", QUESTION_VALUES, LAW_VALUE_TRACK},
         /* Its values are those of 0.007, but the first player can mirror. */
         {"rule(n -> [i, n-k-i] for k in [2, 5] for i in 0..n-k)", "2", QUESTION_OUTCOMES,
          LAW_OUTCOMES},
@@ -335,7 +335,7 @@ WORK_TEST(a_rule_that_changes_past_any_table_does_not_get_the_small_law)
         assert_null(hunt(work, changed[i], QUESTION_OUTCOMES, 10000000).law);
     }
     /* This change makes no difference, and that is proved too. */
-    law_of(work, "rule(n -> n-k for k in 1..3; n-5 if n > 10^30)", QUESTION_OUTCOMES);
+    law_of(work, "rule(n -> n-k for k in 1..3; n-5 if n > 10^18)", QUESTION_OUTCOMES);
 }
 
 WORK_TEST(obstacles_are_named)

@@ -45,6 +45,7 @@ libclient_a_SOURCES = \
 	client/plot/plot_data.c \
 	client/prompt/commands.c client/prompt/commands.h \
 	client/prompt/completion.c \
+	client/prompt/names.c client/prompt/names.h \
 	client/prompt/prompt.c client/prompt/prompt.h \
 	client/drivers.h client/range.c client/single.c client/stream.c
 

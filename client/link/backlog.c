@@ -1,5 +1,5 @@
 /* The requests that have no reply yet. */
-#include <assert.h>
+#include <sys/param.h>
 
 #include "client/link/sides.h"
 #include "client/util/words.h"
@@ -11,30 +11,29 @@ enum {
     LONG_COUNT = 64
 };
 
-static void compact(struct backlog *backlog)
-{
-    size_t done = backlog->head < backlog->sent ? backlog->head : backlog->sent;
-    if (done <= backlog->lines.length / 2)
-        return;
-    text_drop(&backlog->lines, done);
-    backlog->head -= done;
-    backlog->sent -= done;
-    backlog->released -= done;
-}
-
 void backlog_add(struct backlog *backlog, struct span request)
 {
-    assert(!span_holds(request, '\n'));
-    compact(backlog);
-    text_append(&backlog->lines, request);
-    text_append_char(&backlog->lines, '\n');
+    struct text *lines = &backlog->lines;
+    const size_t done = MIN(backlog->head, backlog->sent);
+    if (done > lines->length / 2) {
+        text_drop(lines, done);
+        backlog->head -= done;
+        backlog->sent -= done;
+        backlog->released -= done;
+    }
+    text_append(lines, request);
+    const char *end = lines->bytes + lines->length;
+    for (char *at = lines->bytes + lines->length - request.length;
+         (at = memchr(at, '\n', (size_t)(end - at)));)
+        *at = ' ';
+    text_append_char(lines, '\n');
     backlog->count++;
 }
 
-bool backlog_has_room(const struct backlog *backlog)
+bool backlog_has_room(const struct backlog *backlog, bool has_workers)
 {
-    size_t bytes = backlog->lines.length - backlog->head;
-    return bytes < (backlog->count < LONG_COUNT ? LONG_BYTES : SHORT_BYTES);
+    const size_t bytes = backlog->lines.length - backlog->head;
+    return bytes < (has_workers && backlog->count < LONG_COUNT ? LONG_BYTES : SHORT_BYTES);
 }
 
 static struct span line_at(const struct backlog *backlog, size_t offset)

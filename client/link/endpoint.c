@@ -67,11 +67,22 @@ static void tune_tcp(int descriptor)
     setsockopt(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){50000}, sizeof(int));
 }
 
-static struct attempt connect_host(const char *host, const char *port, int seconds)
+/* HOST:PORT, where an IPv6 host is in brackets. */
+static struct attempt connect_tcp(const char *place, int seconds)
 {
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    const char *colon = strrchr(place, ':');
+    size_t port = 0;
+    if (!colon || colon == place || colon - place >= NI_MAXHOST ||
+        !words_to_count(span_of(colon + 1), &port) || port < 1 || port > UINT16_MAX)
+        return failure("write tcp:HOST:PORT, with a port from 1 to 65535");
+    const bool has_brackets = place[0] == '[' && colon[-1] == ']';
+    char host[NI_MAXHOST];
+    snprintf(host, sizeof host, "%.*s",
+             SPAN(words_between(place + has_brackets, colon - has_brackets)));
+
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found = NULL;
-    int error = getaddrinfo(host, port, &hints, &found);
+    const int error = getaddrinfo(host, colon + 1, &hints, &found);
     struct attempt attempt = failure(gai_strerror(error));
     if (error != 0)
         return attempt;
@@ -81,22 +92,6 @@ static struct attempt connect_host(const char *host, const char *port, int secon
     if (attempt.socket >= 0)
         tune_tcp(attempt.socket);
     return attempt;
-}
-
-/* HOST:PORT, where an IPv6 host is in brackets. */
-static struct attempt connect_tcp(const char *place, int seconds)
-{
-    const char *colon = strrchr(place, ':');
-    size_t port = 0;
-    if (!colon || colon == place || colon - place >= NI_MAXHOST ||
-        !words_to_count(span_of(colon + 1), &port) || port < 1 || port > UINT16_MAX)
-        return failure("write tcp:HOST:PORT, with a port from 1 to 65535");
-    struct span name = words_between(place, colon);
-    if (words_start_with(name, '[') && words_end_with(name, ']'))
-        name = words_between(place + 1, colon - 1);
-    char host[NI_MAXHOST];
-    snprintf(host, sizeof host, "%.*s", (int)name.length, name.start);
-    return connect_host(host, colon + 1, seconds);
 }
 
 bool endpoint_is_tcp(const char *address)

@@ -13,7 +13,6 @@
 #include "protocol/core.h"
 
 struct link {
-    struct progress_gauge gauge; /* first, so that table_length() can find the link */
     struct backlog backlog;
     struct local *local; /* NULL when a daemon answers */
     struct remote remote;
@@ -46,14 +45,12 @@ struct link *link_open(const struct options *options)
 {
     struct link *link = allocate(1, sizeof *link);
     link->remote = remote_make(options);
-    if (options->local) {
-        link->local = local_new(options);
-        return link;
-    }
     const char *named = options->socket ? options->socket : variable_or("GRUNDY_SOCKET", NULL);
     link->remote.address = named;
-    struct attempt attempt = named ? remote_connect(&link->remote) : connect_by_default(link);
-    if (attempt.absent && !named) {
+    struct attempt attempt = {0};
+    if (!options->local)
+        attempt = named ? remote_connect(&link->remote) : connect_by_default(link);
+    if (options->local || (attempt.absent && !named)) {
         link->local = local_new(options);
     } else if (attempt.socket < 0) {
         complain("cannot reach a daemon at %s: %s (--local needs none)", link->remote.address,
@@ -77,7 +74,7 @@ void link_close(struct link *link)
 
 bool link_has_room(const struct link *link)
 {
-    return backlog_has_room(&link->backlog);
+    return backlog_has_room(&link->backlog, !link->local);
 }
 
 void link_send(struct link *link, struct span request)
@@ -113,16 +110,15 @@ void link_abandon(struct link *link)
     backlog_free(&link->backlog);
 }
 
-static size_t table_length(const struct progress_gauge *gauge)
+static size_t table_length(void *source)
 {
-    const struct link *link = (const struct link *)gauge;
+    const struct link *link = source;
     return link->local ? local_table_length(link->local) : remote_table_length(&link->remote);
 }
 
 void link_start_progress(struct link *link)
 {
-    link->gauge.table_length = table_length;
-    progress_start(&link->gauge);
+    progress_start(table_length, link);
 }
 
 static void note_interrupt(int signal)
@@ -131,45 +127,27 @@ static void note_interrupt(int signal)
     interrupted = true;
 }
 
-static enum link_status await_reply(struct link *link, struct exchange *exchange)
-{
-    struct sigaction before;
-    sigaction(SIGINT, NULL, &before);
-    if (before.sa_handler != SIG_IGN)
-        sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
-    link_start_progress(link);
-
-    enum link_status status = LINK_OK;
-    while (status == LINK_OK && !link_receive(link, exchange))
-        status = link_wait(link, &(struct pollfd){.fd = -1});
-
-    progress_stop();
-    sigaction(SIGINT, &before, NULL);
-    return atomic_exchange(&interrupted, false) ? LINK_CANCELLED : status;
-}
-
-/* Returns false, and sends nothing, if the request would get no reply. */
-static bool send_as_one_line(struct link *link, struct span request)
-{
-    struct text line = {0};
-    text_append(&line, request);
-    for (size_t i = 0; i < line.length; i++)
-        if (line.bytes[i] == '\n' || line.bytes[i] == '\r')
-            line.bytes[i] = ' ';
-    bool silent = core_is_silent(text_span(&line));
-    if (!silent)
-        link_send(link, text_span(&line));
-    text_free(&line);
-    return !silent;
-}
-
 enum link_status link_ask(struct link *link, struct span request, struct reply *reply)
 {
     assert(link->backlog.count == 0);
     struct exchange exchange = {.reply = reply_read(span_of("ok"))};
     link->remote.backoff.spent = 0;
-    enum link_status status =
-        send_as_one_line(link, request) ? await_reply(link, &exchange) : LINK_OK;
+    if (!core_is_silent(request))
+        link_send(link, request);
+
+    struct sigaction before;
+    sigaction(SIGINT, NULL, &before);
+    if (before.sa_handler != SIG_IGN)
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
+    link_start_progress(link);
+    enum link_status status = LINK_OK;
+    while (status == LINK_OK && link->backlog.count > 0 && !link_receive(link, &exchange))
+        status = link_wait(link, &(struct pollfd){.fd = -1});
+    progress_stop();
+    sigaction(SIGINT, &before, NULL);
+
+    if (atomic_exchange(&interrupted, false))
+        status = LINK_CANCELLED;
     if (status != LINK_OK)
         link_abandon(link);
     *reply = status == LINK_OK ? exchange.reply : reply_read(span_of("err"));
@@ -187,16 +165,10 @@ enum link_status link_describe(struct link *link, struct span words, struct repl
 
 enum link_status link_list_games(struct link *link, struct text *items)
 {
-    struct text line = {0};
     struct reply reply;
-    enum link_status status = LINK_OK;
-    if (link)
-        status = link_describe(link, span_of(""), &reply);
-    else
-        reply = link_ask_core(&default_limits, span_of("describe"), &line);
+    const enum link_status status = link_ask(link, span_of("describe"), &reply);
     if (reply.ok)
         text_append(items, reply.body);
-    text_free(&line);
     return status;
 }
 

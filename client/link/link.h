@@ -33,19 +33,16 @@ void link_close(struct link *link);
 
 /*
  * Asks one request and waits for its reply, which lasts until the next call on the link. Meanwhile
- * it catches Ctrl-C, and shows progress on a terminal. Line ends in the request count as spaces,
- * and a blank or a comment gets a bare `ok`. Unless it returns LINK_OK, the reply is a bare `err`.
+ * it catches Ctrl-C, and shows progress on a terminal. A blank request or a comment gets
+ * a bare `ok`. Unless it returns LINK_OK, the reply is a bare `err`.
  */
 enum link_status link_ask(struct link *link, struct span request, struct reply *reply);
 
 /* Asks `describe WORDS`. */
 enum link_status link_describe(struct link *link, struct span words, struct reply *reply);
 
-/* Appends the items of a bare `describe`. With no link, the site's own names are not among them. */
+/* Appends the items of a bare `describe`. */
 enum link_status link_list_games(struct link *link, struct text *items);
-
-/* Answers a quick request by a core of its own, with no link. The reply points into `line`. */
-struct reply link_ask_core(const struct limits *limits, struct span request, struct text *line);
 
 /* The exit code after a failure. Ctrl-C is raised again, so that a shell's loop stops too. */
 enum status link_failure(enum link_status status);
@@ -54,6 +51,7 @@ enum status link_failure(enum link_status status);
 
 bool link_has_room(const struct link *link);
 
+/* Line ends in a request count as spaces. */
 void link_send(struct link *link, struct span request);
 
 /* Takes the reply to the oldest request, if it is there. */

@@ -14,7 +14,7 @@ struct local {
     struct context *context;
     struct core_settings settings;
     struct text reply;
-    bool stand_in; /* for a daemon that was not found, in whose name it answers no ping or stats */
+    bool stand_in; /* no daemon was found, so `ping` and `stats` must fail */
     bool answered; /* `reply` is that of the oldest request */
 };
 
@@ -38,14 +38,6 @@ void local_free(struct local *local)
     free(local);
 }
 
-/* Here the limits are the user's own to raise. */
-static void advise(struct local *local, const struct limit_setting *limit)
-{
-    local->reply.length--;
-    text_format(&local->reply, "; %s--limit %s=N raises it\n", local->stand_in ? "--local " : "",
-                limit->name);
-}
-
 static struct answer answer_first(struct local *local, const struct backlog *backlog,
                                   const struct budget *budget)
 {
@@ -54,18 +46,16 @@ static struct answer answer_first(struct local *local, const struct backlog *bac
     local->reply.length = 0;
     struct answer answer = core_answer(local->context, &local->settings, backlog_first(backlog),
                                        budget, &local->reply);
-    if (answer.limit)
-        advise(local, answer.limit);
+    if (answer.limit) { /* here the limits are the user's own to raise */
+        local->reply.length--;
+        text_format(&local->reply, "; %s--limit %s=N raises it\n",
+                    local->stand_in ? "--local " : "", answer.limit->name);
+    }
     if (answer.status == ANSWER_STATS)
         text_append_string(&local->reply, "err unsupported only a daemon has stats\n");
     bool for_daemon = verbs[answer.verb] && verbs[answer.verb]->needs_daemon;
     local->answered = local->reply.length > 0 && !(local->stand_in && for_daemon);
     return answer;
-}
-
-static struct reply read_reply(const struct text *line)
-{
-    return reply_read((struct span){line->bytes, line->length - 1});
 }
 
 bool local_receive(struct local *local, struct backlog *backlog, struct exchange *exchange)
@@ -76,7 +66,7 @@ bool local_receive(struct local *local, struct backlog *backlog, struct exchange
         return false;
     local->answered = false;
     exchange->request = backlog_take(backlog);
-    exchange->reply = read_reply(&local->reply);
+    exchange->reply = reply_read((struct span){local->reply.bytes, local->reply.length - 1});
     return true;
 }
 
@@ -90,18 +80,6 @@ enum link_status local_wait(struct local *local, const struct backlog *backlog,
         return LINK_CANCELLED;
     complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb]->name);
     return LINK_LOST;
-}
-
-struct reply link_ask_core(const struct limits *limits, struct span request, struct text *line)
-{
-    struct core *core = core_new(limits->memory_mib);
-    struct context *context = context_new(core);
-    line->length = 0;
-    core_answer(context, &(struct core_settings){.limits = *limits}, request, &(struct budget){0},
-                line);
-    context_free(context);
-    core_free(core);
-    return read_reply(line);
 }
 
 void local_forget(struct local *local)

@@ -1,6 +1,6 @@
 /*
  * Talks to a daemon. No request depends on another, so one cure serves for `err busy` and for a
- * lost connection alike: forget what is in flight, pause, and send again from the oldest request.
+ * lost connection alike: hang up, pause, connect again, and resend from the oldest request.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -39,13 +39,6 @@ bool backoff_pause(struct backoff *backoff)
     backoff->spent += pause;
     backoff->resume_at = milliseconds() + pause;
     return true;
-}
-
-/* What is left of the pause, or 0. */
-static int backoff_remaining(const struct backoff *backoff)
-{
-    uint64_t now = milliseconds();
-    return backoff->resume_at > now ? (int)(backoff->resume_at - now) : 0;
 }
 
 struct remote remote_make(const struct options *options)
@@ -95,9 +88,10 @@ static bool pulse_check(struct pulse *pulse, const char *address)
 }
 
 /*
- * One break is most likely a restart, and the suspects go again as fast as the window opens. After
- * a second they go one by one. A break counts against a request only if the daemon had just
- * answered the greeting, since systemd or a proxy accepts a connection for a dead daemon too.
+ * The requests in flight when a connection breaks are suspected of killing the daemon. One break is
+ * most likely a restart, so only after a second are the suspects sent one by one. A break counts
+ * against a request only if the daemon had just answered the greeting, since systemd or a proxy
+ * accepts a connection for a dead daemon too.
  */
 static void suspects_note_break(struct suspects *suspects, size_t in_flight, enum greeting greeting)
 {
@@ -107,30 +101,17 @@ static void suspects_note_break(struct suspects *suspects, size_t in_flight, enu
         suspects->kills++;
 }
 
-static void suspects_drop_oldest(struct suspects *suspects)
+static void hang_up(struct remote *remote)
 {
-    suspects->kills = 0;
-    if (suspects->count > 0 && --suspects->count == 0)
-        suspects->breaks = 0;
+    close_socket(&remote->socket);
+    pulse_reset(&remote->pulse);
+    remote->greeting = GREETING_NONE;
+    remote->garbled = false;
+    queue_clear(&remote->inbox);
 }
 
-/* Whether it is the reply to the oldest request, and there is no better one to hope for. */
-static bool accept_reply(struct remote *remote, const struct backlog *backlog, bool busy)
-{
-    if (remote->greeting == GREETING_AWAITED) {
-        remote->greeting = busy ? GREETING_NONE : GREETING_ANSWERED;
-    } else if (remote->refused) {
-        remote->stale -= remote->stale > 0;
-    } else if (busy && backoff_pause(&remote->backoff)) {
-        remote->refused = true;
-        remote->stale = backlog->in_flight - 1;
-    } else {
-        return true;
-    }
-    return false;
-}
-
-static bool take_reply(struct remote *remote, const struct backlog *backlog, struct reply *reply)
+/* An `err busy` is passed on only when there is no patience left to ask again. */
+static bool take_reply(struct remote *remote, struct backlog *backlog, struct reply *reply)
 {
     if (remote->suspects.kills == KILLS_TO_BLAME) {
         *reply =
@@ -142,8 +123,15 @@ static bool take_reply(struct remote *remote, const struct backlog *backlog, str
            queue_take_line(&remote->inbox, &line)) {
         remote->garbled = !reply_is_line(line);
         *reply = reply_read(line);
-        if (!remote->garbled && accept_reply(remote, backlog, span_is(reply->code, "busy")))
-            return true;
+        const bool is_busy = span_is(reply->code, "busy");
+        if (is_busy && backoff_pause(&remote->backoff)) {
+            hang_up(remote);
+            backlog_rewind(backlog);
+        } else if (remote->greeting == GREETING_AWAITED) {
+            remote->greeting = is_busy ? GREETING_NONE : GREETING_ANSWERED;
+        } else {
+            return !remote->garbled;
+        }
     }
     return false;
 }
@@ -154,20 +142,13 @@ bool remote_receive(struct remote *remote, struct backlog *backlog, struct excha
         return false;
     if (!span_is(exchange->reply.code, "busy"))
         remote->backoff.spent = 0;
-    suspects_drop_oldest(&remote->suspects);
-    if (remote->suspects.count == 0)
+    remote->suspects.kills = 0;
+    if (remote->suspects.count > 0 && --remote->suspects.count == 0) {
+        remote->suspects.breaks = 0;
         remote->greeting = GREETING_NONE;
+    }
     exchange->request = backlog_take(backlog);
     return true;
-}
-
-static void hang_up(struct remote *remote)
-{
-    close_socket(&remote->socket);
-    pulse_reset(&remote->pulse);
-    remote->greeting = GREETING_NONE;
-    remote->refused = remote->garbled = false;
-    queue_clear(&remote->inbox);
 }
 
 void remote_reset(struct remote *remote)
@@ -198,13 +179,9 @@ static enum link_status reconnect(struct remote *remote)
     return LINK_OK;
 }
 
-static void send_requests(struct remote *remote, struct backlog *backlog, bool paused)
+static void send_requests(struct remote *remote, struct backlog *backlog)
 {
-    if (remote->refused && !paused && remote->stale == 0 && backlog_unsent(backlog).length == 0) {
-        remote->refused = false;
-        backlog_rewind(backlog);
-    }
-    if (!remote->refused && remote->greeting != GREETING_AWAITED)
+    if (remote->greeting != GREETING_AWAITED)
         backlog_release(backlog, remote->suspects.breaks >= 2);
     struct span unsent = backlog_unsent(backlog);
     if (unsent.length == 0)
@@ -229,12 +206,10 @@ static enum link_status read_replies(struct remote *remote, struct backlog *back
         return LINK_OK;
 
     const char *cause = count == 0 ? "it closed the connection" : strerror(errno);
-    bool already_pausing = remote->refused;
-    if (!remote->refused)
-        suspects_note_break(&remote->suspects, backlog->in_flight, remote->greeting);
+    suspects_note_break(&remote->suspects, backlog->in_flight, remote->greeting);
     hang_up(remote);
     backlog_rewind(backlog);
-    return already_pausing ? LINK_OK : retry_later(remote, cause);
+    return retry_later(remote, cause);
 }
 
 /* Waits a moment for the daemon, the ping or the input. */
@@ -270,11 +245,12 @@ enum link_status remote_wait(struct remote *remote, struct backlog *backlog, str
                  remote->address, remote->pulse.patience / 1000);
         return LINK_LOST;
     }
-    int pause = backoff_remaining(&remote->backoff);
+    const uint64_t now = milliseconds();
+    const int pause = (int)(MAX(remote->backoff.resume_at, now) - now);
     if (remote->socket < 0 && pause == 0)
         return reconnect(remote);
     if (remote->socket >= 0)
-        send_requests(remote, backlog, pause > 0);
+        send_requests(remote, backlog);
     return watch(remote, backlog, input, pause);
 }
 

@@ -20,7 +20,7 @@ struct backlog {
 };
 
 void backlog_add(struct backlog *backlog, struct span request);
-bool backlog_has_room(const struct backlog *backlog);
+bool backlog_has_room(const struct backlog *backlog, bool has_workers);
 
 /* The oldest request, without its LF. It lasts until the next is added. */
 struct span backlog_first(const struct backlog *backlog);
@@ -108,8 +108,6 @@ struct remote {
     struct pulse pulse;
     struct suspects suspects;
     enum greeting greeting;
-    bool refused; /* the oldest request got `err busy`, and has not been sent again */
-    size_t stale; /* replies still to come to the requests sent after that one */
     bool garbled; /* what came was no reply */
 };
 

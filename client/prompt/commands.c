@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "client/play/play.h"
 #include "client/plot/plot.h"
-#include "client/request/query.h"
+#include "games/registry.h"
 
 const struct command commands[] = {
     {
@@ -58,20 +58,11 @@ const struct verb *commands_verb(struct span word)
     return verb_find(word);
 }
 
-static bool names_game(struct span word)
-{
-    struct text games = {0};
-    link_list_games(NULL, &games);
-    const bool found = query_find_game(text_span(&games), word).length > 0;
-    text_free(&games);
-    return found;
-}
-
 bool commands_check_verb(struct span word)
 {
     if (commands_verb(word))
         return true;
-    if (syntax_is_misere(word) || names_game(word))
+    if (syntax_is_misere(word) || game_find(word))
         return complain("a verb comes before %s, such as classify, move, explain or play",
                         quote(word).string);
     struct suggestion suggestion = {.word = word};

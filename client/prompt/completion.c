@@ -151,7 +151,9 @@ static void complete_arguments(const char *const *words, size_t count,
     const struct client_option *waiting = NULL; /* for its argument */
     struct text request = {0};
     struct text games = {0};
-    link_list_games(NULL, &games);
+    struct link *link = link_open(&(struct options){.local = true, .limits = default_limits});
+    link_list_games(link, &games);
+    link_close(link);
     for (size_t i = 0; i < count; i++) {
         if (waiting && waiting->argument != ARGUMENT_NONE)
             waiting = NULL;

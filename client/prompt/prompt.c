@@ -1,30 +1,60 @@
 /* The interactive prompt. */
 #include "client/prompt/prompt.h"
 
-#include <histedit.h>
+#include <argz.h>
+#include <stdlib.h>
 
 #include "base/quote.h"
 #include "client/play/play.h"
 #include "client/prompt/commands.h"
+#include "client/prompt/names.h"
 #include "client/request/query.h"
 #include "client/terminal/dialogue.h"
 #include "client/terminal/editor.h"
 #include "client/terminal/screen.h"
 #include "client/util/words.h"
-#include "protocol/core.h"
 
 struct prompt {
     struct completer completer;
     struct dialogue dialogue;
-    struct text games;
-    struct text request; /* the last line, with its words in their places */
+    struct text games; /* the daemon's, and those that were named here */
 };
 
 static void offer_words(const struct completer *self, struct span before,
                         struct completions *completions)
 {
     const struct prompt *prompt = (const struct prompt *)self;
+    struct span name;
+    struct span game;
+    if (names_is_definition(before, &name, &game) && game.length == 0)
+        before = span_of("describe ");
     completion_offer(before, text_span(&prompt->games), completions);
+}
+
+static bool is_game_of_strings(struct span games, struct span word)
+{
+    if (!span_is_rule(word))
+        word = reply_item_value(query_find_game(games, word), "summary");
+    return span_is_rule(word) && memmem(word.start, word.length, "string ", strlen("string "));
+}
+
+/*
+ * Appends each word as a C string, with names written out. A pasted word loses a shell's quotes,
+ * but after a game of strings, double quotes belong to the position.
+ */
+static bool split_line(struct span games, struct span line, struct text *words)
+{
+    const char *quotes = "'\"";
+    for (struct span word; (line = span_skip_blanks(line)).length > 0;) {
+        if (!is_one_of(line.start[0], quotes))
+            word = syntax_next_word(&line);
+        else if (!span_cut(span_skip(line, 1), line.start[0], &word, &line))
+            return complain("a quotation mark is not closed");
+        if (is_game_of_strings(games, word))
+            quotes = "'";
+        text_format(words, "%.*s%c", SPAN(names_expand(games, word)), '\0');
+    }
+    return words->length > 0;
 }
 
 static void show_help(const struct command *command)
@@ -33,43 +63,14 @@ static void show_help(const struct command *command)
     display_reply(&reply);
 }
 
-static bool is_quote(char letter)
+/* The words are read as a command line, so that the command's options work here too. */
+static void run_command(struct link *link, const struct command *command, struct span words)
 {
-    return letter == '\'' || letter == '"';
-}
-
-/* A rule gets the quotes that a shell would need, unless it is within some already. */
-static void write_command_line(struct text *out, struct span line)
-{
-    bool quoted = false;
-    text_append_string(out, "grundy ");
-    for (const char *copied = line.start; line.length > 0; copied = line.start) {
-        const struct span word = syntax_next_word(&line);
-        const char *mark = span_is_rule(word) && !quoted ? "'" : "";
-        text_format(out, "%.*s%s%.*s%s", SPAN(words_between(copied, word.start)), mark, SPAN(word),
-                    mark);
-        for (size_t i = 0; i < word.length; i++)
-            quoted ^= is_quote(word.start[i]);
-    }
-    text_append_char(out, '\0');
-}
-
-/* The line is read as a shell would read it, so that the command's options work here too. */
-static void run_command(struct link *link, const struct command *command, struct span line)
-{
-    struct text string = {0};
-    write_command_line(&string, line);
-    Tokenizer *tokenizer = tok_init(NULL);
-    union {
-        const char **split;
-        char *const *parsed;
-    } words;
-    int count = 0;
-    struct options options = {0};
-    if (tok_str(tokenizer, string.bytes, &count, &words.split) != 0) {
-        complain("a quotation mark is not closed");
-    } else if (options_parse(&options, count, words.parsed) &&
-               options_suit(&options, command->mode)) {
+    const size_t count = 1 + argz_count(words.start, words.length);
+    char **arguments = allocate(count + 1, sizeof *arguments);
+    argz_extract(words.start, words.length, arguments + 1);
+    struct options options;
+    if (options_parse(&options, (int)count, arguments) && options_suit(&options, command->mode)) {
         query_arrange(&options.words);
         if (options.help || options.version || options.socket || options.local ||
             options_has(&options, "--retry"))
@@ -78,67 +79,76 @@ static void run_command(struct link *link, const struct command *command, struct
             command->run(link, &options, query_read(text_span(&options.words)).rest);
     }
     options_free(&options);
-    tok_end(tokenizer);
-    text_free(&string);
+    free(arguments);
 }
 
-static void ask(struct dialogue *dialogue, struct span line)
+static void ask(struct prompt *prompt, struct span request)
 {
-    if (commands_check_verb(query_read(line).name) && dialogue_ask(dialogue, "%.*s", SPAN(line)))
-        dialogue_show(dialogue);
-}
-
-static void help(struct dialogue *dialogue, struct span line, struct span topic)
-{
-    const struct command *command = commands_find(topic);
-    if (command) {
-        show_help(command);
+    struct dialogue *dialogue = &prompt->dialogue;
+    if (!commands_check_verb(query_read(request).name) ||
+        !dialogue_ask(dialogue, "%.*s", SPAN(request)))
         return;
+    struct text body = {0};
+    if (query_read(request).verb->operand == OPERAND_POSITION) {
+        names_shorten(text_span(&prompt->games), dialogue->reply.body, &body);
+        dialogue->reply.body = text_span(&body);
     }
-    for (size_t i = 0; i < commands_count && topic.length == 0; i++)
-        screen_say("%s: %s", commands[i].verb.name, commands[i].verb.summary);
-    ask(dialogue, line);
-    if (topic.length == 0)
-        screen_say(
-            "Tab completes a word, Up and Ctrl-R recall a line, and Ctrl-C cancels a request.");
+    dialogue_show(dialogue);
+    text_free(&body);
 }
 
-/* A pasted rule comes in a shell's quotes. One within a word stays: 1'000 is not two heaps. */
-static void unquote(struct span line, struct text *out)
+static void show_overview(struct prompt *prompt)
 {
-    out->length = 0;
-    for (size_t at = 0; at < line.length; at++) {
-        const bool at_edge = at == 0 || is_blank(line.start[at - 1]) || at + 1 == line.length ||
-                             is_blank(line.start[at + 1]);
-        if (!at_edge || !is_quote(line.start[at]))
-            text_append_char(out, line.start[at]);
-    }
+    for (size_t i = 0; i < commands_count; i++)
+        screen_say("%s: %s", commands[i].verb.name, commands[i].verb.summary);
+    ask(prompt, span_of("help"));
+    screen_say("NAME = GAME names a game until you leave.");
+    screen_say("Tab completes a word, Up and Ctrl-R recall a line, and Ctrl-C cancels a request.");
 }
 
 /* Returns false to leave. */
-static bool obey(struct prompt *prompt, struct span line)
+static bool obey_words(struct prompt *prompt, struct span words)
 {
-    struct dialogue *dialogue = &prompt->dialogue;
-    struct text *request = &prompt->request;
-    span_strip(&line, "grundy "); /* as pasted from the manual */
-    if (span_is(line, "?") || span_is(line, "--help"))
-        line = span_of("help");
-    unquote(line, request);
-    query_arrange(request);
-    const struct query query = query_read(text_span(request));
-    const struct command *command = commands_find(query.name);
-    if (query.verb == &quit_verb || span_is(line, "exit"))
-        return false;
-    if (command)
-        run_command(dialogue->link, command, line);
-    else if (query.verb == &help_verb)
-        help(dialogue, line, query.rest);
-    else if (!query.verb && play_has_action(query.name))
+    struct text request = {0};
+    for (const char *word = NULL; (word = argz_next(words.start, words.length, word));)
+        text_format(&request, "%s ", word);
+    query_arrange(&request);
+    const struct query query = query_read(text_span(&request));
+    const bool wants_help =
+        query.verb == &help_verb || span_is(query.name, "?") || span_is(query.name, "--help");
+    const bool goes_on = query.verb != &quit_verb && !span_is(query.name, "exit");
+    if (commands_find(query.name))
+        run_command(prompt->dialogue.link, commands_find(query.name), words);
+    else if (wants_help && query.rest.length == 0)
+        show_overview(prompt);
+    else if (wants_help && commands_find(query.rest))
+        show_help(commands_find(query.rest));
+    else if (goes_on && !query.verb && play_has_action(query.name))
         complain("%s works in a game, and none is going on; play POSITION starts one",
                  quote(query.name).string);
-    else if (!core_is_silent(line))
-        ask(dialogue, text_span(request));
-    return true;
+    else if (goes_on)
+        ask(prompt, text_span(&request));
+    text_free(&request);
+    return goes_on;
+}
+
+static bool obey(struct prompt *prompt, struct span line)
+{
+    span_strip(&line, "$ "); /* as pasted from the manual */
+    span_strip(&line, "grundy ");
+    struct span name;
+    struct span game;
+    const bool defines = names_is_definition(line, &name, &game);
+    struct text words = {0};
+    bool goes_on = true;
+    if (split_line(text_span(&prompt->games), defines ? game : line, &words) && !defines)
+        goes_on = obey_words(prompt, text_span(&words));
+    else if (defines && argz_count(words.bytes, words.length) == 1)
+        names_define(&prompt->dialogue, &prompt->games, name, span_of(words.bytes));
+    else if (defines)
+        complain("a name stands for one game without heaps, as in: mine = subtract:1,3,4");
+    text_free(&words);
+    return goes_on;
 }
 
 enum status prompt_run(struct link *link)
@@ -154,6 +164,5 @@ enum status prompt_run(struct link *link)
     editor_close(editor);
 
     text_free(&prompt.games);
-    text_free(&prompt.request);
     return STATUS_OK;
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <histedit.h>
 #include <locale.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,7 +27,8 @@ struct editor {
     char *history_file; /* or NULL */
     const struct completer *completer;
     const char *prompt;
-    bool dropped; /* Ctrl-C ended the line */
+    bool dropped;   /* Ctrl-C ended the line */
+    bool continues; /* the line goes on with a rule that an earlier one opened */
     struct text line;
     struct text folded;
 };
@@ -185,6 +187,13 @@ static unsigned char apply_completions(EditLine *edit, const struct completions 
     return CC_REFRESH;
 }
 
+/* Keys that are already waiting were pasted, and not typed. */
+static bool is_pasting(void)
+{
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
+}
+
+/* A tab that completes nothing is a blank. Were it dropped, a pasted 1, 2 and 3 would be 123. */
 static unsigned char complete_word(EditLine *edit, wint_t key)
 {
     (void)key;
@@ -194,9 +203,14 @@ static unsigned char complete_word(EditLine *edit, wint_t key)
     while (start > line->buffer && !is_blank(start[-1]))
         start--;
     struct completions completions = {.start = words_between(start, line->cursor)};
-    completer->offer(completer, words_between(line->buffer, start), &completions);
-    const unsigned char action =
-        completions.count > 0 ? apply_completions(edit, &completions) : CC_ERROR;
+    if (!editor_of(edit)->continues)
+        completer->offer(completer, words_between(line->buffer, start), &completions);
+    const bool is_stuck = common_start(&completions).length == completions.start.length;
+    unsigned char action = CC_REFRESH;
+    if (completions.count == 0 || (is_stuck && is_pasting()))
+        el_insertstr(edit, " ");
+    else
+        action = apply_completions(edit, &completions);
     text_free(&completions.lines);
     return action;
 }
@@ -316,9 +330,10 @@ static bool read_edited(struct editor *editor)
             text_append(&editor->line, (struct span){typed, strcspn(typed, "\r\n")});
             return true;
         }
-        if (dialogue_take_interrupt() || editor->dropped)
-            console_write(span_of("^C\n"));
-        else if (signalled)
+        editor->dropped |= dialogue_take_interrupt();
+        if (editor->dropped)
+            return console_write(span_of("^C\n"));
+        if (signalled)
             resume_line(editor->edit);
         else
             return false;
@@ -328,6 +343,7 @@ static bool read_edited(struct editor *editor)
 /* What no terminal shows is echoed, so that the output reads as the dialogue that it was. */
 static bool read_plain(struct editor *editor)
 {
+    const size_t start = editor->line.length;
     console_write(span_of(editor->prompt));
     int byte = getchar();
     if (byte == EOF)
@@ -335,15 +351,42 @@ static bool read_plain(struct editor *editor)
     for (; byte != EOF && byte != '\n'; byte = getchar())
         if (byte != '\r')
             text_append_char(&editor->line, (char)byte);
-    screen_say("%.*s", (int)editor->line.length, text_span(&editor->line).start);
+    screen_say("%.*s", SPAN(span_skip(text_span(&editor->line), start)));
+    return true;
+}
+
+static bool has_open_rule(struct span text)
+{
+    size_t depth = 0;
+    for (size_t at = 0; at < text.length; at++)
+        depth = syntax_rule_depth(text, at, depth);
+    return depth > 0;
+}
+
+/* Reads lines until no rule is open and none ends in a backslash, and joins them without comments.
+ */
+static bool read_joined(struct editor *editor, const char *prompt)
+{
+    struct text *line = &editor->line;
+    editor->continues = false;
+    do {
+        editor->prompt = editor->continues ? "   ...> " : prompt;
+        line->length = editor->continues ? line->length : 0;
+        if (!console_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor)))
+            return false;
+        line->length = syntax_before_comment(text_span(line)).length;
+        const bool has_backslash = words_end_with(text_span(line), '\\');
+        line->length -= has_backslash;
+        editor->continues = !editor->dropped && (has_backslash || has_open_rule(text_span(line)));
+        if (editor->continues)
+            text_append_char(line, ' ');
+    } while (editor->continues || editor->dropped);
     return true;
 }
 
 bool editor_read(struct editor *editor, const char *prompt, struct span *line)
 {
-    editor->prompt = prompt;
-    editor->line.length = 0;
-    if (!console_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor))) {
+    if (!read_joined(editor, prompt)) {
         console_write(span_of("\n"));
         return false;
     }

@@ -29,6 +29,7 @@ void editor_close(struct editor *editor);
 
 /*
  * Reads a line, trimmed and with look-alike characters made plain; it lasts until the next call.
- * Ctrl-C drops the line and asks again. False at the end of the input.
+ * A rule may go on over several lines, which come as one, without their comments. Ctrl-C drops them
+ * and asks again. False at the end of the input.
  */
 bool editor_read(struct editor *editor, const char *prompt, struct span *line);

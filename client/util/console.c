@@ -42,15 +42,12 @@ static int write_in_place_of_progress(int descriptor, struct span bytes)
     return error;
 }
 
-void console_show_progress(struct span words)
+void console_show_progress(struct span line)
 {
-    struct text line = {0};
-    text_format(&line, "\r%.*s\033[K", (int)words.length, words.start);
     pthread_mutex_lock(&lock);
-    write_all(STDERR_FILENO, text_span(&line));
+    write_all(STDERR_FILENO, line);
     progress_shown = true;
     pthread_mutex_unlock(&lock);
-    text_free(&line);
 }
 
 void console_erase_progress(void)

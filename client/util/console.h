@@ -26,5 +26,5 @@ bool console_write(struct span bytes);
 bool console_flush(void);
 
 /* Draws a line on standard error, which whatever is written next erases. Any thread may. */
-void console_show_progress(struct span words);
+void console_show_progress(struct span line);
 void console_erase_progress(void);

@@ -1,69 +1,55 @@
-/* A thread draws the progress line, since the main one may be deep in the core. */
+/*
+ * A thread draws the progress line, since the main one may be deep in the core. It is started when
+ * it is first needed, and lasts as long as the program.
+ */
 #include "client/util/progress.h"
 
-#include <assert.h>
-#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "client/util/console.h"
 
 enum {
     TICKS_A_SECOND = 4,
-    QUIET_TICKS = 2
+    QUIET_TICKS = 2, /* nothing is shown for shorter work */
 };
 
-static struct {
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct progress_meter {
     size_t depth; /* of the calls to progress_start() that have not been stopped */
-    bool running;
-    pthread_t thread;
-    int stop; /* an eventfd that ends the thread */
-    const struct progress_gauge *gauge;
+    progress_gauge *gauge;
+    void *source;
+    size_t busy_ticks;
+    size_t stuck_ticks; /* since the last record was done */
+    size_t records_seen;
+
+    /* These change often, and so without the lock. */
     atomic_size_t records;
     atomic_size_t percent;
     atomic_bool idle;
 } meter;
 
-/* The drawing thread's own. */
-struct watch {
-    size_t records;
-    size_t busy_ticks;
-    size_t stuck_ticks; /* since the last record was done */
-};
-
-static bool wait_for_tick(void)
+static void tick(void)
 {
-    return poll(&(struct pollfd){.fd = meter.stop, .events = POLLIN}, 1, 1000 / TICKS_A_SECOND) <=
-           0;
-}
-
-static void describe(const struct watch *watch, struct text *line)
-{
-    size_t percent = meter.percent;
-    text_format(line, "working for %zu s", watch->busy_ticks / TICKS_A_SECOND);
-    if (watch->records > 0)
-        text_format(line, ", %zu done", watch->records);
-    if (percent > 0)
-        text_format(line, " (%zu%%)", percent);
-    size_t reached = watch->stuck_ticks >= QUIET_TICKS ? meter.gauge->table_length(meter.gauge) : 0;
-    if (reached > 0)
-        text_format(line, ", table at %zu", reached);
-}
-
-static bool in_background(void)
-{
-    pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    return foreground > 0 && foreground != getpgrp();
-}
-
-static void draw(const struct watch *watch)
-{
+    const size_t records = meter.records;
+    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    meter.stuck_ticks = records == meter.records_seen ? meter.stuck_ticks + 1 : 0;
+    meter.records_seen = records;
+    if (++meter.busy_ticks <= QUIET_TICKS || (foreground > 0 && foreground != getpgrp()))
+        return;
+    const size_t reached = meter.stuck_ticks >= QUIET_TICKS ? meter.gauge(meter.source) : 0;
     struct text line = {0};
-    describe(watch, &line);
+    text_format(&line, "\rworking for %zu s", meter.busy_ticks / TICKS_A_SECOND);
+    if (records > 0)
+        text_format(&line, ", %zu done", records);
+    if (meter.percent > 0)
+        text_format(&line, " (%zu%%)", (size_t)meter.percent);
+    if (reached > 0)
+        text_format(&line, ", table at %zu", reached);
+    text_append_string(&line, "\033[K");
     if (!meter.idle)
         console_show_progress(text_span(&line));
     text_free(&line);
@@ -71,54 +57,45 @@ static void draw(const struct watch *watch)
 
 static void *run_meter(void *unused)
 {
-    struct watch watch = {0};
-    while (wait_for_tick()) {
-        size_t records = meter.records;
-        watch.stuck_ticks = records == watch.records && !meter.idle ? watch.stuck_ticks + 1 : 0;
-        watch.records = records;
-        if (!meter.idle && ++watch.busy_ticks >= QUIET_TICKS && !in_background())
-            draw(&watch);
+    while (usleep(1000000 / TICKS_A_SECOND) == 0) {
+        pthread_mutex_lock(&lock);
+        if (meter.depth > 0 && !meter.idle)
+            tick();
+        pthread_mutex_unlock(&lock);
     }
     return unused;
 }
 
 /* Signals are for the main thread, whose waits they interrupt. */
-static bool start_thread(void)
+static void start_thread(void)
 {
+    const char *terminal = getenv("TERM");
+    if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
+        return;
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&meter.thread, NULL, run_meter, NULL) == 0;
+    pthread_create(&(pthread_t){0}, NULL, run_meter, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
 }
 
-void progress_start(const struct progress_gauge *gauge)
+void progress_start(progress_gauge *gauge, void *source)
 {
-    const char *terminal = getenv("TERM");
-    if (meter.depth++ > 0 || !isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
-        return;
-    meter.gauge = gauge;
-    meter.idle = false;
-    progress_count(0, 0);
-    meter.stop = eventfd(0, EFD_CLOEXEC);
-    meter.running = meter.stop >= 0 && start_thread();
-    if (!meter.running)
-        close(meter.stop);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_thread);
+    pthread_mutex_lock(&lock);
+    if (meter.depth++ == 0)
+        meter = (struct progress_meter){.depth = 1, .gauge = gauge, .source = source};
+    pthread_mutex_unlock(&lock);
 }
 
 void progress_stop(void)
 {
-    assert(meter.depth > 0);
-    if (--meter.depth > 0 || !meter.running)
-        return;
-    meter.idle = true;
-    meter.running = false;
-    eventfd_write(meter.stop, 1);
-    pthread_join(meter.thread, NULL);
-    close(meter.stop);
-    console_erase_progress();
+    pthread_mutex_lock(&lock);
+    if (--meter.depth == 0)
+        console_erase_progress();
+    pthread_mutex_unlock(&lock);
 }
 
 void progress_count(size_t records, size_t percent)

@@ -5,12 +5,10 @@
 #include <stddef.h>
 
 /* Tells the drawing thread how far the table now being built has come, or 0. */
-struct progress_gauge {
-    size_t (*table_length)(const struct progress_gauge *self);
-};
+typedef size_t progress_gauge(void *source);
 
-/* Starts a thread that draws the line, if standard error is a terminal. The two may nest. */
-void progress_start(const struct progress_gauge *gauge);
+/* Shows the line between these two calls, if standard error is a terminal. They may nest. */
+void progress_start(progress_gauge *gauge, void *source);
 void progress_stop(void);
 
 /* So many records are done, which are about `percent` of the input (0 if unknown). */

@@ -85,7 +85,7 @@ def test_a_long_range_shows_the_rows_done(folder):
         send("ok " + " ; ".join(f"{heap} 0" for heap in range(65536)) + "\n")
         next(lines)
         seen.wait(PATIENCE)
-        send("ok 65536 0\n")
+        send("ok 65535 0 ; 65536 0\n")
 
     with fake_daemon(folder / "s", slow_at_the_end):
         with shell_session('"$0" -s s values upto=131000 nim > out', folder) as session:

@@ -60,6 +60,24 @@ def test_tuples_whose_every_number_is_bounded_are_one_request(verb, row, folder)
     assert done.stdout.splitlines() == [row.format(n) for n in range(70000)]
 
 
+@pytest.mark.parametrize(
+    "options, row",
+    [("upto=99999", "[{}]"), ("max=70000 letters=ab", '"a{}"'), ("upto=99999 length=2", "{}")],
+)
+def test_lists_and_strings_are_one_request(options, row, folder):
+    """Their order is by length first, so from= cannot go on after a row."""
+    whole = f"losing {options} only(len(h) > 0) game"
+
+    def serve(lines, send):
+        for line in lines:
+            assert "from=" not in line and "only(len(h) > 0)" in line
+            send(f"ok {' ; '.join(map(row.format, range(70000 if line == whole else 65536)))}\n")
+
+    with fake_daemon(folder / "s", serve) as path:
+        done = client("-s", path, whole)
+    assert done.stdout.splitlines() == [row.format(n) for n in range(70000)]
+
+
 def test_rows_come_before_the_range_has_ended():
     with Running("--local", "values", "upto=10^30", "nim") as running:
         assert [running.read() for _ in range(3)] == ["0 0", "1 1", "2 2"]

@@ -82,6 +82,57 @@ def test_tab_finishes_words(keys, answer):
         assert ask(session, keys) == answer + "\n"
 
 
+@pytest.mark.parametrize(
+    "keys", ["classify nim 1\t2\t3", "classify\tnim\t1\t\t2 \t3\t", "classify bachet:9\t1\t2\t3"]
+)
+def test_a_pasted_tab_parts_words(keys):
+    with prompt() as session:
+        assert ask(session, keys).startswith("P: ")
+        assert ask(session, "value\tnim\t1\t2") == "3\n"
+
+
+def test_a_rule_may_span_lines_and_is_recalled_as_one():
+    lines = ["value rule(n ->  # (heaps of n", "\tn-1;\t# one", "", "\tn-q\tfor q\tin [3, 4]"]
+    with prompt() as session:
+        for line in lines:
+            assert session.enter(line, "   ...> ") == ""
+        assert ask(session, ") 5  # it's five") == ask(session, UP) == "3\n"
+        session.enter("$ grundy value 'rule(n -> n-1)' \\", "   ...> ")
+        assert ask(session, "  7") == "1\n"
+        session.enter("value rule(n -> n-1", "   ...> ")
+        session.type(CTRL_C)
+        session.expect(PROMPT)
+        assert ask(session, "value nim 8") == "8\n"
+
+
+@pytest.mark.parametrize("local", [True, False], ids=["local", "daemon"])
+def test_a_game_may_be_named(daemon, local):
+    with prompt("-s", daemon.socket, *["--local"] * local) as session:
+        assert ask(session, "halving = 'Rule(n ->  n-k for k in 1..n/2)'") == ""
+        assert ask(session, "move hal\t1000").endswith("leave=511 to halving 511\n")
+        assert ask(session, "mine = bac\t3") == ask(session, "twin=halving") == ""
+        assert ask(session, "value MINE 7 + twin 2") == "2\n"
+        assert ask(session, "mine=nim") == ""
+        assert ask(session, "value min\t7") == "7\n"
+        assert "Grundy values of" in ask(session, "plot upto=9 halving")
+        session.enter("play --first me halving 2", "your move> ")
+        assert "You win!" in ask(session, "1")
+        assert ask(session, "max=2 losing wythoff") == "1 2\n3 5\n"
+    with prompt("-s", daemon.socket) as session:
+        assert "no game is called 'mine'" in ask(session, "value mine 7")
+
+
+def test_a_name_that_is_refused_changes_nothing():
+    with prompt() as session:
+        ask(session, "mine = nim")
+        for name in ["nim", "kayles", "misere", "count", "play", "2nd", "F12", "a:b", ""]:
+            assert "is taken, or is no name" in ask(session, f"{name} = bachet:3")
+        for game in ["", "nim 3", "misere nim"]:
+            assert "one game without heaps" in ask(session, f"mine = {game}")
+        assert "no game is called 'chess'" in ask(session, "mine = chess")
+        assert ask(session, "value mine 7") == "7\n"
+
+
 def test_tab_lists_the_choices_and_keeps_the_line():
     with prompt() as session:
         session.type("pl\t")

@@ -50,7 +50,8 @@ static void offer_options(struct completions *completions, const struct verb *ve
     struct text key = {0};
     for (size_t i = 0; verb->options[i]; i++) {
         key.length = 0;
-        text_format(&key, "%s=%c", verb->options[i]->name, '\0');
+        text_format(&key, "%s%c%c", verb->options[i]->name,
+                    *verb_option_sign(verb->options[i]) ? '=' : '(', '\0');
         if (syntax_value(given, verb->options[i]->name).length > 0)
             continue;
         if (span_holds(completions->start, '='))

@@ -510,13 +510,13 @@ void *work_grow(struct work *work, void *array, size_t *capacity, size_t count, 
     if (count <= *capacity)
         return array;
     const size_t old_bytes = *capacity * size;
-    *capacity = count + count / 2 + FIRST_CAPACITY;
-    if (old_bytes > LARGEST_IN_SCRATCH)
-        return work_resize(work, array, *capacity, size);
-    void *larger = aligned_size(work, *capacity, size) > LARGEST_IN_SCRATCH
-                       ? work_resize(work, NULL, *capacity, size)
-                       : work_allocate(work, *capacity, size);
-    return array ? memcpy(larger, array, old_bytes) : larger;
+    const size_t room = count + count / 2 + FIRST_CAPACITY;
+    void *movable = old_bytes > LARGEST_IN_SCRATCH ? array : NULL;
+    void *larger = aligned_size(work, room, size) > LARGEST_IN_SCRATCH
+                       ? work_resize(work, movable, room, size)
+                       : work_allocate(work, room, size);
+    *capacity = room; /* only now, since the array may outlive an attempt that fails */
+    return array && !movable ? memcpy(larger, array, old_bytes) : larger;
 }
 
 const char *work_vformat(struct work *work, const char *format, va_list arguments)

@@ -163,5 +163,6 @@ struct formula language_read_formula(struct work *work, struct span text,
     for (size_t i = 0; i < width; i++)
         declare_field(&checker, &fields[i]);
     const struct expression *root = check_number(&checker, phrase);
-    return (struct formula){root, checker.most_variables, checker.fields_used};
+    return (struct formula){root, checker.most_variables, checker.script.subject,
+                            checker.fields_used};
 }

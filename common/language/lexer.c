@@ -1,6 +1,7 @@
 /* Cuts a text into tokens, reads its literals, and points at a place in a message. */
 #include "base/quote.h"
 #include "language/parser.h"
+#include "language/tree.h"
 
 enum {
     STEPS_PER_TOKEN = 150, /* with its parsing and checking */
@@ -100,7 +101,7 @@ static size_t string_length(const struct script *script, struct span rest)
         const char letter = rest.start[i];
         if (letter == '"')
             return i + 1;
-        if (letter <= ' ' || letter > '~' || letter == '\\' || letter == ';')
+        if (!is_string_letter(letter))
             script_fail(
                 script, ERROR_SYNTAX, (struct span){rest.start, i + 1},
                 "a string ends with \", and holds printable ASCII but for blanks, \\ and ;");

@@ -128,6 +128,11 @@ enum field_kind {
     FIELD_STRING,
 };
 
+static inline bool is_string_letter(char letter)
+{
+    return letter > ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != ';';
+}
+
 struct field {
     struct span name;
     enum field_kind kind;
@@ -162,6 +167,7 @@ struct rule_tree {
 struct formula {
     const struct expression *root; /* a number */
     size_t variable_count;
+    const char *subject;  /* for a message, such as "only(...)" */
     unsigned fields_used; /* a bit for each */
 };
 

@@ -46,6 +46,8 @@ struct start_range {
     struct number from;
     struct number upto; /* if `bounded` */
     bool bounded;
+    size_t length;              /* of the longest list or string in a start */
+    struct span letters;        /* of its strings: rising, and without repeats */
     const struct formula *only; /* a test that each start must pass, or NULL */
 };
 
@@ -182,6 +184,7 @@ void rules_refuse_parameter(struct work *work, struct rules *rules, struct span 
 
 enum {
     DEFAULT_SEARCH = 40000000, /* a few seconds */
+    SEARCH_STEP_COST = 20,     /* the work's steps for each of a search's */
 };
 
 /*
@@ -201,12 +204,18 @@ void search_budget_set(struct work *work, uint64_t steps);
 
 noreturn void search_budget_fail(struct work *work);
 
-static inline void search_budget_spend(struct work *work, uint64_t steps)
+/* For steps that the work has been charged for already. */
+static inline void search_budget_record(struct work *work, uint64_t steps)
 {
-    work_charge(work, 20 * steps);
     work->search->spent += steps;
     if (work->search->spent > work->search->steps)
         search_budget_fail(work);
+}
+
+static inline void search_budget_spend(struct work *work, uint64_t steps)
+{
+    work_charge(work, SEARCH_STEP_COST * steps);
+    search_budget_record(work, steps);
 }
 
 /* Refuses at once a task whose steps are known beforehand, if they are past the budget. */

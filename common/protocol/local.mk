@@ -2,6 +2,7 @@ libcore_a_SOURCES += \
 	common/protocol/core.c common/protocol/core.h \
 	common/protocol/move_options.c common/protocol/move_options.h \
 	common/protocol/request.c common/protocol/request.h \
+	common/protocol/request_starts.c \
 	common/protocol/verb_arrange.c \
 	common/protocol/verb_check.c \
 	common/protocol/verb_classify.c \

@@ -37,7 +37,8 @@ static noreturn void fail_unknown_option(struct work *work, const struct verb *v
                   quote(key).string, verb->name, suggestion.name);
     const char *usage = "";
     for (const struct verb_option *const *option = verb->options; *option; option++)
-        usage = work_format(work, "%s %s=%s", usage, (*option)->name, (*option)->values);
+        usage = work_format(work, "%s %s%s%s", usage, (*option)->name, verb_option_sign(*option),
+                            (*option)->values);
     work_fail(work, ERROR_SYNTAX, "%s is no option of '%s', which takes%s", quote(key).string,
               verb->name, *usage ? usage : " none of its own");
 }
@@ -55,13 +56,23 @@ static bool read_option(struct work *work, struct request *request)
     if (!option)
         fail_unknown_option(work, request->verb, key);
     if (option_is_given(request, option))
-        work_fail(work, ERROR_SYNTAX, "%s= is given twice", option->name);
+        work_fail(work, ERROR_SYNTAX, "%s%s is given twice", option->name,
+                  verb_option_sign(option));
+    if (!*verb_option_sign(option) && value.start != key.start)
+        work_fail(work, ERROR_SYNTAX, "this option is written %s%s, without =", option->name,
+                  option->values);
     if (value.length == 0)
         work_fail(work, ERROR_SYNTAX, "%s= has no value: write %s=%s, without spaces", option->name,
                   option->name, option->values);
     request->given[request->given_count++] = (struct given_option){option, value};
     request->rest = rest;
     return true;
+}
+
+/* A quick test, which spares most small requests a second look at their first word. */
+static bool may_hold_option(const struct request *request)
+{
+    return span_holds(request->rest, '=') || span_holds(request->rest, '(');
 }
 
 static uint64_t read_budget(struct work *work, const struct request *request,
@@ -84,7 +95,7 @@ void request_read(struct work *work, struct request *request)
     if (!request->verb)
         fail_unknown_verb(work, request, word);
     request->given_count = 0;
-    while (span_holds(request->rest, '=') && read_option(work, request))
+    while (may_hold_option(request) && read_option(work, request))
         continue;
     work->tables->scan = read_budget(work, request, &option_scan);
     search_budget_set(work, read_budget(work, request, &option_search));
@@ -125,15 +136,6 @@ struct position request_game(struct work *work, struct request *request)
         request_fail_missing(work, request, "a game");
     request_expect_end(work, request);
     return game;
-}
-
-struct start_range request_range(struct work *work, const struct request *request,
-                                 uint64_t default_from)
-{
-    struct start_range range = {.bounded = option_is_given(request, &option_upto)};
-    range.from = option_number(work, request, &option_from, default_from);
-    range.upto = option_number(work, request, &option_upto, 0);
-    return range;
 }
 
 struct number option_number(struct work *work, const struct request *request,

@@ -34,9 +34,10 @@ noreturn void request_fail_missing(struct work *work, const struct request *requ
 struct position request_position(struct work *work, struct request *request);
 struct position request_game(struct work *work, struct request *request);
 
-/* The options from= and upto=. */
-struct start_range request_range(struct work *work, const struct request *request,
-                                 uint64_t default_from);
+/* In request_starts.c: the RANGE_OPTIONS, for this game. One that means nothing for it is refused.
+ */
+struct start_range request_starts(struct work *work, const struct request *request,
+                                  const struct position *game, uint64_t default_from);
 
 /* Considers the name of each option that the verb takes. */
 void request_suggest_options(struct suggestion *suggestion, const struct verb *verb);

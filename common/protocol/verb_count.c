@@ -16,7 +16,7 @@ static struct starts read_bounded_starts(struct solver *solver, struct request *
 {
     struct work *work = solver->work;
     const struct position game = request_game(work, request);
-    const struct start_range range = request_range(work, request, 1);
+    const struct start_range range = request_starts(work, request, &game, 1);
     if (!range.bounded)
         request_fail_missing(work, request, "upto=");
     return starts_listed(solver, &game, range);
@@ -33,16 +33,27 @@ static struct number read_modulus(struct work *work, const struct request *reque
 
 static struct number count_starts(struct starts *starts, bool winning)
 {
-    struct work *work = starts->solver->work;
-    const struct rules *rules = starts->position.parts->rules;
     if (!winning)
         return totals_measure(starts, MEASURE_LOSERS);
-    if (rules->shape->fault)
-        work_fail(work, ERROR_UNSUPPORTED,
-                  "outcome=N is not for %s, where not every start is a position",
-                  quote(rules->name).string);
-    const struct number all = totals_starts(starts);
-    return number_subtract(work, all, totals_measure(starts, MEASURE_LOSERS));
+    struct starts again = starts_copy(starts);
+    const struct number all = totals_starts(&again);
+    return number_subtract(starts->solver->work, all, totals_measure(starts, MEASURE_LOSERS));
+}
+
+/* Without heaps=, the starts are those that `losing` lists, and ordered= cannot change that. */
+static void refuse_other_order(struct work *work, const struct rules *rules, bool unordered)
+{
+    const struct shape *shape = rules->shape;
+    const bool has_order = shape->start > 1 || (shape->intern && shape->kinds[0] != FIELD_NUMBER);
+    const bool is_listed_once =
+        shape->rising || (shape->start == 1 && shape->kinds[0] == FIELD_MULTISET);
+    if (has_order && unordered != is_listed_once)
+        work_fail(
+            work, ERROR_UNSUPPORTED,
+            "ordered= bears on the heaps of a sum, with heaps=. The numbers of one start of %s "
+            "are counted %s",
+            quote(rules->name).string,
+            is_listed_once ? "in one order only" : "in every order: only(a <= b) keeps one");
 }
 
 static struct number count_sums(struct starts *starts, struct sum_query query)
@@ -85,6 +96,8 @@ static void answer_count(struct work *work, struct request *request)
         .misere = starts.position.play == PLAY_MISERE,
         .modulus = read_modulus(work, request),
     };
+    if (option_is_given(request, &option_ordered) && !option_is_given(request, &option_heaps))
+        refuse_other_order(work, starts.position.parts->rules, query.unordered);
     const struct number count = option_is_given(request, &option_heaps)
                                     ? count_sums(&starts, query)
                                     : count_starts(&starts, query.winning);
@@ -95,8 +108,7 @@ const struct verb count_verb = {
     .name = "count",
     .summary = "how many starts lose, or how many sums of them",
     .example = "count upto=50 dawson-kayles",
-    .options = {&option_from, &option_heaps, &option_mod, &option_ordered, &option_counted,
-                &option_upto},
+    .options = {&option_heaps, &option_mod, &option_ordered, &option_counted, RANGE_OPTIONS},
     .operand = OPERAND_GAME,
     .reply = {{"count", MEMBER_WORD}},
     .answer = answer_count,
@@ -117,7 +129,7 @@ const struct verb total_verb = {
     .name = "total",
     .summary = "the sum of the losing starts, or of the winning takes of the others",
     .example = "total of=greatest-take upto=100 fibonacci",
-    .options = {&option_from, &option_mod, &option_of, &option_upto},
+    .options = {&option_mod, &option_of, RANGE_OPTIONS},
     .operand = OPERAND_GAME,
     .reply = {{"total", MEMBER_WORD}},
     .answer = answer_total,

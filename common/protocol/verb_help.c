@@ -64,7 +64,8 @@ static void summarise_verb(struct work *work, const struct verb *verb)
 
 static void describe_option(struct work *work, const struct verb_option *option)
 {
-    reply_step(work, "%s=%s: %s", option->name, option->values, option->summary);
+    reply_step(work, "%s%s%s: %s", option->name, verb_option_sign(option), option->values,
+               option->summary);
 }
 
 static bool help_on_verb(struct work *work, struct span word)

@@ -9,21 +9,20 @@ enum {
     STEPS_PER_ROW = 50,
 };
 
-static uint64_t read_rows(struct work *work, const struct request *request)
+static uint64_t read_rows(struct work *work, const struct request *request,
+                          const struct starts *starts)
 {
-    const uint64_t all = UINT64_MAX;
-    return option_number(work, request, &option_max,
-                         option_is_given(request, &option_upto) ? all : DEFAULT_ROWS)
-        .word;
+    const uint64_t fallback = starts->range.bounded ? UINT64_MAX : DEFAULT_ROWS;
+    return option_number(work, request, &option_max, fallback).word;
 }
 
 static void answer_losing(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
     const struct position game = request_game(work, request);
-    struct starts starts = starts_listed(&solver, &game, request_range(work, request, 1));
+    struct starts starts = starts_listed(&solver, &game, request_starts(work, request, &game, 1));
     const struct position *start = &starts.position;
-    const uint64_t rows = read_rows(work, request);
+    const uint64_t rows = read_rows(work, request, &starts);
     const struct number_mark mark = number_mark(work);
     for (uint64_t row = 0; row < rows && starts_seek_loser(&starts); row++) {
         work_charge(work, STEPS_PER_ROW);
@@ -38,7 +37,7 @@ const struct verb losing_verb = {
     .name = "losing",
     .summary = "the losing starts, in order",
     .example = "losing max=5 fibonacci",
-    .options = {&option_from, &option_max, &option_upto},
+    .options = {&option_max, RANGE_OPTIONS},
     .operand = OPERAND_GAME,
     .reply = {{"positions", MEMBER_STARTS}},
     .answer = answer_losing,
@@ -48,10 +47,10 @@ const struct verb losing_verb = {
 static uint64_t count_value_rows(struct work *work, const struct request *request,
                                  const struct starts *starts)
 {
-    const uint64_t rows = word_min(read_rows(work, request),
+    const uint64_t rows = word_min(read_rows(work, request, starts),
                                    starts->range.bounded ? totals_size(starts) : UINT64_MAX);
     const size_t shortest = number_digits_at_least(starts->range.from) + strlen(" 0 ;");
-    if (rows > 0)
+    if (rows > 0 && !starts->filter)
         reply_expect(work, number_multiply(work, number_of(rows - 1), number_of(shortest)).word);
     return rows;
 }
@@ -60,7 +59,7 @@ static void answer_values(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
     const struct position game = request_game(work, request);
-    struct starts starts = starts_all(&solver, &game, request_range(work, request, 0));
+    struct starts starts = starts_all(&solver, &game, request_starts(work, request, &game, 0));
     const struct position *start = &starts.position;
     uint64_t rows = count_value_rows(work, request, &starts);
     const struct number_mark mark = number_mark(work);
@@ -84,7 +83,7 @@ const struct verb values_verb = {
     .name = "values",
     .summary = "each start with its Grundy value",
     .example = "values max=3 kayles",
-    .options = {&option_from, &option_max, &option_upto},
+    .options = {&option_max, RANGE_OPTIONS},
     .operand = OPERAND_GAME,
     .reply = {{"values", MEMBER_VALUES}},
     .answer = answer_values,

@@ -61,8 +61,8 @@ static void write_starts(struct work *work, struct quotient *quotient, struct st
     const struct table_period *period = quotient->view.stage->periods;
     const char *joint = "";
     if (!starts.range.bounded)
-        starts.range = (struct start_range){
-            number_of(0), number_of(period->start + period->length - 1), true, NULL};
+        starts.range = (struct start_range){.upto = number_of(period->start + period->length - 1),
+                                            .bounded = true};
     reply_step(work, "heaps=");
     reply_expect(work, word_min(starts.range.upto.word, UINT64_MAX / 4) * strlen("1,"));
     do {
@@ -81,7 +81,7 @@ static void answer_quotient(struct work *work, struct request *request)
 {
     const bool is_brief = option_is_yes(work, request, &option_brief);
     const struct position game = request_game(work, request);
-    const struct start_range range = request_range(work, request, 0);
+    const struct start_range range = request_starts(work, request, &game, 0);
     const uint64_t budget = read_budget(work, request);
     game.parts->rules = rules_twin(work, game.parts->rules);
     struct solver solver = solver_for(work);

@@ -19,25 +19,30 @@ static const struct verb_option option_outcome = {"outcome", "any|P|N",
 static const struct verb_option option_seed = {"seed", "N",
                                                "the same seed gives the same positions"};
 
-static struct start_range range_of_digits(struct work *work, const struct request *request)
+static struct start_range range_of_digits(struct work *work, const struct request *request,
+                                          struct start_range range)
 {
     const uint64_t digits = option_number(work, request, &option_digits, 0).word;
     if (option_is_given(request, &option_from) || option_is_given(request, &option_upto))
         work_fail(work, ERROR_SYNTAX, "give digits=, or from= and upto=, but not both");
+    if (range.bounded)
+        work_fail(work, ERROR_SYNTAX, "digits= means nothing for strings: length= bounds them");
     if (digits == 0)
         work_fail(work, ERROR_SYNTAX, "digits= must be at least 1");
     if (digits > work->limits->digits)
         work_fail_limit(work, &work->limits->digits, "digits= is past");
-    const struct number least = numeral_read(work, span_of(work_format(work, "1e%zu", digits - 1)));
-    const struct number most = number_previous(work, number_multiply(work, least, number_of(10)));
-    return (struct start_range){least, most, true, NULL};
+    range.from = numeral_read(work, span_of(work_format(work, "1e%zu", digits - 1)));
+    range.upto = number_previous(work, number_multiply(work, range.from, number_of(10)));
+    range.bounded = true;
+    return range;
 }
 
-static struct start_range read_sample_range(struct work *work, const struct request *request)
+static struct start_range read_sample_range(struct work *work, const struct request *request,
+                                            const struct position *game)
 {
+    struct start_range range = request_starts(work, request, game, 1);
     if (option_is_given(request, &option_digits))
-        return range_of_digits(work, request);
-    struct start_range range = request_range(work, request, 1);
+        return range_of_digits(work, request, range);
     if (!range.bounded)
         range.upto = number_max(work, number_of(DEFAULT_UPTO),
                                 number_multiply(work, range.from, number_of(10)));
@@ -76,9 +81,11 @@ static void answer_sample(struct work *work, struct request *request)
     const enum sample_kind kind = read_sample_kind(work, request);
     const struct position game = request_game(work, request);
     const size_t heaps = read_heap_count(work, request, &game);
-    const struct start_range range = read_sample_range(work, request);
+    const struct start_range range = read_sample_range(work, request, &game);
     const uint64_t wanted = option_number(work, request, &option_max, DEFAULT_STARTS).word;
     const struct number seed = option_number(work, request, &option_seed, 0);
+    if (kind == SAMPLE_NEAR && game.parts->rules->shape->intern)
+        work_fail(work, ERROR_UNSUPPORTED, "near=yes is for starts of plain numbers");
     if (wanted > 0)
         reply_expect(work, heaps * number_digits_at_least(range.from));
     struct solver solver = solver_for(work);
@@ -90,8 +97,8 @@ const struct verb sample_verb = {
     .name = "sample",
     .summary = "distinct random positions, for tests",
     .example = "sample outcome=P digits=18 max=2 seed=7 wythoff",
-    .options = {&option_digits, &option_from, &option_heaps, &option_max, &option_near,
-                &option_outcome, &option_seed, &option_upto},
+    .options = {&option_digits, &option_heaps, &option_max, &option_near, &option_outcome,
+                &option_seed, RANGE_OPTIONS},
     .operand = OPERAND_GAME,
     .reply = {{"positions", MEMBER_STARTS}},
     .answer = answer_sample,

@@ -4,6 +4,10 @@
 const struct verb_option option_brief = {"brief", "no|yes", "leave out the position after a move"};
 const struct verb_option option_from = {"from", "N", "the smallest heap"};
 const struct verb_option option_heaps = {"heaps", "N", "how many heaps each position has"};
+const struct verb_option option_length = {"length", "N", "the longest list or string of a start"};
+const struct verb_option option_letters = {"letters", "WORD",
+                                           "the letters that strings are made of"};
+const struct verb_option option_only = {"only", "(EXPR)", "keep the starts for which EXPR holds"};
 const struct verb_option option_max = {"max", "N", "the most items to list"};
 const struct verb_option option_upto = {"upto", "N", "the largest heap"};
 const struct verb_option option_scan = {

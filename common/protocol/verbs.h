@@ -17,15 +17,27 @@ enum operand {
 
 struct verb_option {
     const char *name;
-    /* "N", or words such as "no|yes": the default first, in the order of the enum they stand for.
+    /*
+     * "N", or words such as "no|yes": the default first, in the order of the enum they stand for.
+     * "(EXPR)" marks an option that is written as a call, such as only(n > 3).
      */
     const char *values;
     const char *summary;
 };
 
+/* What stands between an option's name and its value. */
+static inline const char *verb_option_sign(const struct verb_option *option)
+{
+    return option->values[0] == '(' ? "" : "=";
+}
+
 /* Those that several verbs take. Every verb takes scan= and search= without saying so. */
 extern const struct verb_option option_brief, option_from, option_heaps, option_max, option_upto;
+extern const struct verb_option option_length, option_letters, option_only;
 extern const struct verb_option option_scan, option_search;
+
+/* Those that request_starts() reads. */
+#define RANGE_OPTIONS &option_from, &option_upto, &option_length, &option_letters, &option_only
 
 /* What a stretch of a reply is. --json makes a member of each. */
 enum member_type {

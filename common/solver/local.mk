@@ -4,6 +4,7 @@ libcore_a_SOURCES += \
 	common/solver/infer_move.c \
 	common/solver/misere.c \
 	common/solver/moves.c \
+	common/solver/odometer.c common/solver/odometer.h \
 	common/solver/pattern.c \
 	common/solver/quotient.c common/solver/quotient.h \
 	common/solver/ranking.c common/solver/ranking.h \
@@ -11,5 +12,6 @@ libcore_a_SOURCES += \
 	common/solver/search.c common/solver/search.h \
 	common/solver/solver.c common/solver/solver.h \
 	common/solver/starts.c common/solver/starts.h \
+	common/solver/state_formula.c common/solver/state_formula.h \
 	common/solver/sum_counts.c \
 	common/solver/totals.c common/solver/totals.h

@@ -16,6 +16,7 @@ struct sampler {
     struct work *work;
     struct starts *starts;
     struct start_range range; /* of what is written; the losers beside it may lie just outside */
+    struct state_formula *filter; /* likewise */
     enum sample_kind kind;
     uint64_t wanted;
     uint64_t random;
@@ -93,7 +94,8 @@ static bool offer(struct sampler *sampler)
     struct starts *starts = sampler->starts;
     const bool must_win = sampler->kind == SAMPLE_WINNING || sampler->kind == SAMPLE_NEAR;
     if (is_done(sampler) || !starts_is_within(starts, &sampler->range) ||
-        !starts_is_valid(starts) || (must_win && starts_loses(starts)))
+        !starts_is_valid(starts) || !starts_passes(starts, sampler->filter) ||
+        (must_win && starts_loses(starts)))
         return false;
     const size_t known = sampler->seen.count;
     if (interner_add(sampler->work, &sampler->seen, key_of(sampler)) < known)
@@ -168,12 +170,30 @@ static bool wants_losers(const struct sampler *sampler)
     return sampler->kind == SAMPLE_LOSING || sampler->kind == SAMPLE_NEAR;
 }
 
+static uint64_t random_digit(void *argument, uint64_t bound)
+{
+    struct sampler *sampler = argument;
+    return random_below(sampler->work, &sampler->random, number_of(bound)).word;
+}
+
+/* Lists and strings are not steered: the next loser in their order may be far off. */
+static bool draw_sequences(struct sampler *sampler)
+{
+    struct starts *starts = sampler->starts;
+    odometer_spin(starts->odometer, random_digit, sampler);
+    starts_read_odometer(starts);
+    return (!wants_losers(sampler) || (starts_is_valid(starts) && starts_loses(starts))) &&
+           offer(sampler);
+}
+
 static bool draw(struct sampler *sampler, struct number choices)
 {
     struct work *work = sampler->work;
     struct starts *starts = sampler->starts;
     const size_t count = starts->position.number_count;
     work_charge(work, 50 * count);
+    if (starts->odometer)
+        return draw_sequences(sampler);
     for (size_t i = 0; i < count; i++)
         starts->position.numbers[i] =
             number_add(work, starts->range.from, random_below(work, &sampler->random, choices));
@@ -208,8 +228,7 @@ static void sweep(struct sampler *sampler)
     struct starts *starts = sampler->starts;
     const struct position *position = &starts->position;
     const struct number_mark mark = number_mark(sampler->work);
-    for (size_t i = 0; i < position->number_count; i++)
-        position->numbers[i] = starts->range.from;
+    starts_rewind(starts);
     while (!is_done(sampler) && (!wants_losers(sampler) || starts_seek_loser(starts))) {
         const size_t offers = sampler->kind == SAMPLE_NEAR ? 2 * position->number_count : 1;
         for (size_t i = 0; i < offers; i++)
@@ -240,6 +259,9 @@ void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted
     if (kind == SAMPLE_NEAR) {
         range->from = number_is(range->from, 0) ? range->from : number_previous(work, range->from);
         range->upto = number_next(work, range->upto);
+        range->only = NULL;
+        sampler.filter = starts->filter;
+        starts->filter = NULL;
     }
     draw_while_lucky(&sampler);
     sweep(&sampler);

@@ -1,11 +1,34 @@
 /* Losing starts come from a game's theory, or else from trying each start in turn. */
 #include "solver/starts.h"
 
+#include "model/fields.h"
 #include "tables/sequence.h"
 
 enum {
     STEPS_PER_HEAP = 4,
 };
+
+void starts_read_odometer(struct starts *starts)
+{
+    const struct rules *rules = starts->position.parts->rules;
+    for (size_t i = 0; i < starts->odometer->count; i++) {
+        arena_release(&starts->arena, (struct arena_mark){0});
+        starts->position.numbers[i] =
+            field_number(&starts->arena, rules, i % rules->shape->start,
+                         odometer_value(starts->odometer, &starts->arena, i));
+    }
+    starts->is_past_end = number_less(starts->solver->work, starts->range.upto, starts->range.from);
+}
+
+void starts_rewind(struct starts *starts)
+{
+    for (size_t i = 0; i < starts->position.number_count; i++)
+        starts->position.numbers[i] = starts->range.from;
+    if (starts->odometer) {
+        odometer_rewind(starts->odometer);
+        starts_read_odometer(starts);
+    }
+}
 
 struct starts starts_of(struct solver *solver, const struct position *game, size_t heaps,
                         struct start_range range)
@@ -16,9 +39,16 @@ struct starts starts_of(struct solver *solver, const struct position *game, size
     const size_t count = shape->complete ? heaps * shape->start : heaps;
     struct part *part = work_allocate(work, 1, sizeof *part);
     *part = (struct part){rules, work_allocate(work, count, sizeof *part->heaps), count, 1};
-    for (size_t i = 0; i < count; i++)
-        part->heaps[i] = range.from;
-    struct starts starts = {.solver = solver, .position = position_of(part), .range = range};
+    struct starts starts = {.solver = solver,
+                            .position = position_of(part),
+                            .range = range,
+                            .filter = state_formula_new(work, shape, range.only),
+                            .arena = {.work = work}};
+    if (shape->intern) {
+        starts.odometer = work_allocate(work, 1, sizeof *starts.odometer);
+        *starts.odometer = odometer_new(work, &range, shape->kinds, shape->start, count);
+    }
+    starts_rewind(&starts);
     if (shape->complete)
         starts.whole =
             (struct part){rules, work_allocate(work, heaps * shape->width, sizeof *part->heaps),
@@ -30,6 +60,8 @@ struct starts starts_all(struct solver *solver, const struct position *game,
                          struct start_range range)
 {
     const struct shape *shape = game->parts->rules->shape;
+    if (shape->intern && !range.bounded)
+        work_fail(solver->work, ERROR_SYNTAX, "give upto=, the largest number of a start");
     if (shape->start > 1 && !range.bounded)
         work_fail(solver->work, ERROR_SYNTAX,
                   "a start of this game has %zu numbers, so give upto=", shape->start);
@@ -49,6 +81,14 @@ struct starts starts_listed(struct solver *solver, const struct position *game,
     const struct starts starts = starts_of(solver, game, shape->start, range);
     starts.position.numbers[shape->start - 1] = from;
     return starts;
+}
+
+struct starts starts_copy(const struct starts *starts)
+{
+    struct start_range range = starts->range;
+    if (!starts->odometer)
+        range.from = starts->position.numbers[starts->position.number_count - 1];
+    return starts_listed(starts->solver, &starts->position, range);
 }
 
 struct position starts_position(struct starts *starts)
@@ -75,10 +115,22 @@ bool starts_are_single(const struct starts *starts)
     return starts->position.number_count == part_of(starts)->rules->shape->start;
 }
 
-bool starts_is_valid(const struct starts *starts)
+bool starts_passes(struct starts *starts, struct state_formula *filter)
+{
+    if (!filter)
+        return true;
+    const struct position position = starts_position(starts);
+    for (struct component component = {0}; component_next(&position, &component);)
+        if (state_formula_at(filter, &component.heaps).word == 0)
+            return false;
+    return true;
+}
+
+bool starts_is_valid(struct starts *starts)
 {
     const struct shape *shape = part_of(starts)->rules->shape;
-    return !shape->fault || !shape->fault(starts->solver->work, part_of(starts));
+    return (!shape->fault || !shape->fault(starts->solver->work, part_of(starts))) &&
+           starts_passes(starts, starts->filter);
 }
 
 bool starts_loses(struct starts *starts)
@@ -100,6 +152,8 @@ void starts_spend_try(const struct starts *starts)
 bool starts_is_within(const struct starts *starts, const struct start_range *range)
 {
     struct work *work = starts->solver->work;
+    if (starts->odometer)
+        return !starts->is_past_end;
     work_charge(work, starts->position.number_count);
     for (size_t i = 0; i < starts->position.number_count; i++) {
         const struct number heap = starts->position.numbers[i];
@@ -117,6 +171,12 @@ bool starts_advance(struct starts *starts)
     struct number *heaps = starts->position.numbers;
     const size_t last = starts->position.number_count - 1;
     const bool rising = part_of(starts)->rules->shape->rising;
+    if (starts->odometer) {
+        const bool has_more = odometer_advance(starts->odometer);
+        starts_read_odometer(starts);
+        starts->is_past_end = !has_more;
+        return has_more;
+    }
     if (starts->in_dictionary_order) {
         size_t i = last;
         while (i > 0 && !number_less(work, heaps[i], range->upto))
@@ -131,38 +191,52 @@ bool starts_advance(struct starts *starts)
     return !range->bounded || !number_less(work, range->upto, heaps[last]);
 }
 
-/* A theory speaks of single starts only. */
-static const struct theory *theory_of(const struct starts *starts)
-{
-    return starts_are_single(starts) ? part_of(starts)->rules->theory : &no_theory;
-}
+/* What looking for a loser by a shortcut gives. */
+enum jump {
+    JUMP_NONE, /* there is no shortcut */
+    JUMP_LANDED,
+    JUMP_PAST_END,
+};
 
-static bool try_each(struct starts *starts)
+/* Advances to the next loser, whatever the filter says. A theory speaks of single numeric starts.
+ */
+static enum jump jump_to_loser(struct starts *starts)
 {
     struct work *work = starts->solver->work;
-    const struct position *position = &starts->position;
-    const struct number_mark mark = number_mark(work);
-    do {
-        struct sequence *losers = solver_misere_losers(starts->solver, position, false);
-        if (losers)
-            return sequence_find(work, losers, 0, position->numbers,
-                                 starts->range.bounded ? &starts->range.upto : NULL);
-        starts_spend_try(starts);
-        number_release(work, mark, position->numbers, position->number_count);
-        if (starts_is_valid(starts) && starts_loses(starts))
-            return true;
-    } while (starts_advance(starts));
-    return false;
+    const struct rules *rules = part_of(starts)->rules;
+    const struct start_range *range = &starts->range;
+    struct number *numbers = starts->position.numbers;
+    if (starts->odometer || !starts_are_single(starts))
+        return JUMP_NONE;
+    bool is_found = false;
+    if (rules->theory->next_loser) {
+        is_found = rules->theory->next_loser(work, rules, range, numbers);
+    } else {
+        struct sequence *losers = solver_misere_losers(starts->solver, &starts->position, false);
+        if (!losers)
+            return JUMP_NONE;
+        is_found = sequence_find(work, losers, 0, numbers, range->bounded ? &range->upto : NULL);
+    }
+    return is_found && starts_is_within(starts, range) ? JUMP_LANDED : JUMP_PAST_END;
 }
 
 bool starts_seek_loser(struct starts *starts)
 {
-    const struct theory *theory = theory_of(starts);
-    if (!starts_is_within(starts, &starts->range))
-        return false;
-    if (!theory->next_loser)
-        return try_each(starts);
-    return theory->next_loser(starts->solver->work, part_of(starts)->rules, &starts->range,
-                              starts->position.numbers) &&
-           starts_is_within(starts, &starts->range);
+    struct work *work = starts->solver->work;
+    const struct position *position = &starts->position;
+    const struct number_mark mark = number_mark(work);
+    for (bool more = starts_is_within(starts, &starts->range); more;
+         more = starts_advance(starts)) {
+        /* A start that the filter leaves out is not solved, unless a jump comes upon it. */
+        const enum jump jump = jump_to_loser(starts);
+        if (jump == JUMP_PAST_END)
+            return false;
+        if (jump == JUMP_LANDED && starts_passes(starts, starts->filter))
+            return true;
+        starts_spend_try(starts);
+        number_release(work, mark, position->numbers, position->number_count);
+        if (jump == JUMP_NONE && starts_is_valid(starts) && starts_loses(starts))
+            return true;
+    }
+    return false;
 }

@@ -1,14 +1,22 @@
 /* Walks through the starts of one game: in order, or at random. */
 #pragma once
 
+#include "solver/odometer.h"
 #include "solver/solver.h"
+#include "solver/state_formula.h"
 
 struct starts {
     struct solver *solver;
     struct position position; /* of one part, with a heap for each number of the start in hand */
     struct start_range range;
-    bool in_dictionary_order; /* else the last number changes slowest */
-    struct part whole;        /* room for the heaps that a shape completes */
+    bool in_dictionary_order;     /* else the last number changes slowest */
+    struct part whole;            /* room for the heaps that a shape completes */
+    struct state_formula *filter; /* the range's only(...), or NULL */
+
+    /* Where a start has a list or a string, an odometer leads the walk. Else it is NULL. */
+    struct odometer *odometer;
+    struct arena arena;
+    bool is_past_end;
 };
 
 /* `game` is a position of one part without heaps. The start in hand is the first of the range. */
@@ -23,11 +31,23 @@ struct starts starts_listed(struct solver *solver, const struct position *game,
 struct starts starts_all(struct solver *solver, const struct position *game,
                          struct start_range range);
 
+/* A second walk of single starts. The first is still at its first start. */
+struct starts starts_copy(const struct starts *starts);
+
 /* The start in hand as a position, until the next call. */
 struct position starts_position(struct starts *starts);
 
-/* Whether the start in hand is a position of the game. */
-bool starts_is_valid(const struct starts *starts);
+/* Takes the start that the odometer shows. */
+void starts_read_odometer(struct starts *starts);
+
+/* Goes back to the first start of the range, for a walk that starts_of() made. */
+void starts_rewind(struct starts *starts);
+
+/* Whether each heap of the start in hand passes a filter. NULL passes all. */
+bool starts_passes(struct starts *starts, struct state_formula *filter);
+
+/* Whether the start in hand is a position of the game, and passes the range's filter. */
+bool starts_is_valid(struct starts *starts);
 
 /* Whether it is a start as `losing` lists them, and no sum of several. */
 bool starts_are_single(const struct starts *starts);

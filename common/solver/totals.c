@@ -8,7 +8,7 @@
 
 enum {
     STEPS_PER_START = 4,
-    MOST_NUMBERS = 8, /* in a start */
+    MOST_LISTED_VALUE = INT32_MAX,
 };
 
 static const struct rules *rules_of(const struct starts *starts)
@@ -33,10 +33,19 @@ static bool is_empty(const struct starts *starts)
     return !starts_is_within(starts, &starts->range);
 }
 
-struct number totals_starts(const struct starts *starts)
+/* Whether the range is all the tuples of numbers between two bounds, as theories take it to be. */
+static bool is_box(const struct starts *starts)
+{
+    return !starts->odometer && !starts->filter;
+}
+
+/* How many starts the range has, of which some may not be valid. */
+static struct number count_tuples(const struct starts *starts)
 {
     struct work *work = starts->solver->work;
     const struct shape *shape = rules_of(starts)->shape;
+    if (starts->odometer)
+        return number_of(is_empty(starts) ? 0 : odometer_size(starts->odometer));
     if (!starts->in_dictionary_order)
         return number_subtract(work, number_triangle(work, end_of(starts)),
                                number_triangle(work, first_of(starts)));
@@ -48,14 +57,31 @@ struct number totals_starts(const struct starts *starts)
 uint64_t totals_size(const struct starts *starts)
 {
     const struct number side =
-        number_subtract(starts->solver->work, end_of(starts), first_of(starts));
-    return number_is_word(side) ? totals_starts(starts).word : side.word;
+        starts->odometer ? number_of(1)
+                         : number_subtract(starts->solver->work, end_of(starts), first_of(starts));
+    return number_is_word(side) ? count_tuples(starts).word : side.word;
 }
 
 void totals_expect(const struct starts *starts, unsigned steps)
 {
     search_budget_expect(starts->solver->work, (double)totals_size(starts) * steps,
                          "going through every start");
+}
+
+struct number totals_starts(struct starts *starts)
+{
+    struct work *work = starts->solver->work;
+    if (is_empty(starts) || (!starts->filter && !rules_of(starts)->shape->fault))
+        return count_tuples(starts);
+    totals_expect(starts, 1);
+    uint64_t count = 0;
+    const struct number_mark mark = number_mark(work);
+    do {
+        number_release(work, mark, starts->position.numbers, starts->position.number_count);
+        search_budget_spend(work, 1);
+        count += starts_is_valid(starts);
+    } while (starts_advance(starts));
+    return number_of(count);
 }
 
 static void fill_by_theory(const struct starts *starts, struct histogram *histogram)
@@ -76,9 +102,13 @@ static void fill_from_each(struct starts *starts, struct histogram *histogram)
     const struct number_mark mark = number_mark(work);
     do {
         number_release(work, mark, starts->position.numbers, starts->position.number_count);
+        if (!starts_is_valid(starts))
+            continue;
         const struct position start = starts_position(starts);
         const struct number value = solver_value(starts->solver, &start);
-        assert(value.word <= UINT32_MAX); /* it is from a table or a search */
+        if (value.word > MOST_LISTED_VALUE)
+            work_fail(work, ERROR_LIMIT, "the values that are listed one by one go up to %d",
+                      MOST_LISTED_VALUE);
         histogram_note(work, layer, (uint32_t)value.word);
     } while (starts_advance(starts));
 }
@@ -87,7 +117,7 @@ void totals_histogram(struct starts *starts, struct histogram *histogram)
 {
     if (is_empty(starts))
         return;
-    if (rules_of(starts)->theory->histogram)
+    if (is_box(starts) && rules_of(starts)->theory->histogram)
         fill_by_theory(starts, histogram);
     else
         fill_from_each(starts, histogram);
@@ -96,9 +126,9 @@ void totals_histogram(struct starts *starts, struct histogram *histogram)
 /* Drops the numbers of a round, but for the start in hand and the total so far. */
 static void keep_total(const struct starts *starts, struct number_mark mark, struct number total)
 {
-    struct number kept[MOST_NUMBERS + 1] = {total};
+    struct number kept[RULE_MOST_WIDTH + 1] = {total};
     const size_t count = starts->position.number_count;
-    assert(count <= MOST_NUMBERS);
+    assert(count <= RULE_MOST_WIDTH);
     memcpy(kept + 1, starts->position.numbers, count * sizeof *kept);
     number_release(starts->solver->work, mark, kept, count + 1);
 }
@@ -121,7 +151,7 @@ static bool consider_move(struct move_sink *sink, const struct move *move)
     struct number take = number_of(0);
     if (!part_taken(work, start->parts, move, &take))
         work_fail(work, ERROR_UNSUPPORTED,
-                  "a winning move of %s leaves more than it found, so it has no take to add up",
+                  "cannot add up takes: a winning move of %s makes the heap larger",
                   quote(start->parts->rules->name).string);
     struct number_view view;
     const mpz_srcptr integer = number_integer(work, take, &view);
@@ -159,17 +189,28 @@ static struct number add_up_takes(struct starts *starts, bool greatest)
     return total;
 }
 
+/* The sum of the numbers of the start in hand, those in its lists too. */
+static struct number size_of_start(const struct starts *starts)
+{
+    struct work *work = starts->solver->work;
+    const struct rules *rules = rules_of(starts);
+    struct number sum = number_of(0);
+    for (size_t i = 0; i < rules->shape->start; i++) {
+        if (rules->shape->intern && rules->shape->kinds[i] == FIELD_STRING)
+            work_fail(work, ERROR_UNSUPPORTED, "of=losing adds up numbers, and a string has none");
+        sum = number_add(work, sum, heap_size(work, rules, starts->position.numbers, i));
+    }
+    return sum;
+}
+
 static struct number add_up_losers(struct starts *starts, enum measure measure)
 {
     struct work *work = starts->solver->work;
-    const size_t numbers = rules_of(starts)->shape->start;
     struct number total = number_of(0);
     const struct number_mark mark = number_mark(work);
     for (; starts_seek_loser(starts); starts_advance(starts)) {
         total = number_add(work, total,
-                           measure == MEASURE_LOSERS
-                               ? number_of(1)
-                               : number_sum(work, starts->position.numbers, numbers));
+                           measure == MEASURE_LOSERS ? number_of(1) : size_of_start(starts));
         keep_total(starts, mark, total);
     }
     return total;
@@ -179,8 +220,8 @@ static struct number add_up_losers(struct starts *starts, enum measure measure)
 static struct number measure_between(const struct starts *starts, enum measure measure,
                                      struct number from, struct number end)
 {
-    const struct start_range range = {from, number_previous(starts->solver->work, end), true,
-                                      starts->range.only};
+    const struct start_range range = {
+        .from = from, .upto = number_previous(starts->solver->work, end), .bounded = true};
     struct starts stretch = starts_listed(starts->solver, &starts->position, range);
     return totals_measure(&stretch, measure);
 }
@@ -235,13 +276,18 @@ struct number totals_measure(struct starts *starts, enum measure measure)
     const struct theory *theory = rules->theory;
     if (is_empty(starts))
         return number_of(0);
-    if (theory->total_below[measure]) {
+    if (is_box(starts) && theory->total_below[measure]) {
         const struct number all = theory->total_below[measure](work, rules, end_of(starts));
         return number_subtract(work, all,
                                theory->total_below[measure](work, rules, first_of(starts)));
     }
     if (measure == MEASURE_LEAST_TAKE || measure == MEASURE_GREATEST_TAKE)
         return add_up_takes(starts, measure == MEASURE_GREATEST_TAKE);
+    if (!is_box(starts)) {
+        if (starts->odometer || !theory->next_loser)
+            totals_expect(starts, STEPS_PER_START);
+        return add_up_losers(starts, measure);
+    }
     if (measure == MEASURE_LOSERS && theory->histogram) {
         struct histogram histogram = {.work = work};
         fill_by_theory(starts, &histogram);

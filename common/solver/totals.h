@@ -3,10 +3,12 @@
 
 #include "solver/starts.h"
 
-/* How many starts the range has, of which some may not be valid. The start in hand is its first. */
-struct number totals_starts(const struct starts *starts);
+/* Each of these takes a walk at its first start. Unless it is const, the walk may be used up. */
 
-/* The same, or UINT64_MAX if they are more. */
+/* How many valid starts the range has. */
+struct number totals_starts(struct starts *starts);
+
+/* How many tuples it has, valid or not; or UINT64_MAX if they are more. */
 uint64_t totals_size(const struct starts *starts);
 
 /* Refuses the range at once if `steps` for each of them are past the search's budget. */

@@ -23,6 +23,8 @@ struct query query_read(struct span line)
 
 static bool is_option(struct span word)
 {
+    if (syntax_call_name(word).length > 0)
+        return !span_is_rule(word);
     size_t letters = 0;
     while (letters < word.length && is_ascii_letter(word.start[letters]))
         letters++;

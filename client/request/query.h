@@ -8,13 +8,13 @@ struct query {
     const struct verb *verb; /* NULL if there is no such verb */
     struct span name;        /* the verb as it was written */
     struct span rest;        /* all that follows it, which is: */
-    struct span options;     /* the key=value words, */
+    struct span options;     /* the options, */
     struct span operands;    /* and the position, game or numbers */
 };
 
 struct query query_read(struct span line);
 
-/* Moves the key=value words to their place after the verb. One space is left between words. */
+/* Moves the options, key=value or only(...) and its like, to their place after the verb. */
 void query_arrange(struct text *line);
 
 /* A game's word without its parameter. */

@@ -1,6 +1,6 @@
 /*
- * The command line: the table of options, its parser and --help. Unlike getopt, the parser leaves
- * -3 to be refused as a number, with the cause.
+ * The command line: the table of options, its parser and --help. getopt cannot serve, since words
+ * of a request may start with a dash.
  */
 #include "client/util/options.h"
 
@@ -9,6 +9,7 @@
 #include "client/util/console.h"
 #include "client/util/words.h"
 #include "protocol/verbs.h"
+#include "syntax/words.h"
 
 #define AT(member) offsetof(struct options, member)
 
@@ -25,7 +26,7 @@ const struct client_option options_table[] = {
     {"--each", 0, ARGUMENT_TEXT, "TEXT", AT(each), MODE_SINGLE | MODE_RECORDS, "and for each move"},
     {"--json", 0, ARGUMENT_NONE, NULL, AT(json), SCRIPTED, "print JSON objects"},
     {"--quiet", 'q', ARGUMENT_NONE, NULL, AT(quiet), SCRIPTED, "exit 0 (win) or 1"},
-    {"--output", 'o', ARGUMENT_PATH, "FILE", AT(output), MODE_PLOT, "plot: write SVG"},
+    {"--output", 'o', ARGUMENT_PATH, "FILE", AT(output), MODE_PLOT, "plot, law: write it"},
     {"--first", 0, ARGUMENT_CHOICE, "me|computer", AT(first), MODE_PLAY, "play: who starts"},
     {"--socket", 's', ARGUMENT_PATH, "PATH", AT(socket), ANYWHERE, "or tcp:HOST:PORT"},
     {"--local", 0, ARGUMENT_NONE, NULL, AT(local), ANYWHERE, "use no daemon"},
@@ -40,6 +41,9 @@ const struct client_option options_table[] = {
     {"--sized", 0, ARGUMENT_NONE, NULL, AT(sized), MODE_RECORDS, "n, and then n heaps"},
     {"--head", 0, ARGUMENT_TEXT, "FORMAT", AT(head), MODE_RECORDS, "fields above them all"},
     {"--record", 0, ARGUMENT_TEXT, "FORMAT", AT(record), MODE_RECORDS, "such as 'n m set*m'"},
+    {"--records", 0, ARGUMENT_TEXT, "NAME", AT(records), MODE_RECORDS, "so many to each head"},
+    {"--as-is", 0, ARGUMENT_NONE, NULL, AT(as_is), MODE_SINGLE | MODE_RECORDS,
+     "each field is a heap"},
     {"--separator", 0, ARGUMENT_TEXT, "CHAR", AT(separator), MODE_RECORDS, "between fields"},
     {"--help", 'h', ARGUMENT_NONE, NULL, AT(help), ANYWHERE, "show this"},
     {"--version", 'V', ARGUMENT_NONE, NULL, AT(version), ANYWHERE, "show the version"},
@@ -186,13 +190,27 @@ static bool read_letters(struct options *options, const char *word, struct argum
     return true;
 }
 
-/* Line ends count as blanks, so that the arguments always make one request. */
+/*
+ * Line ends count as blanks, so that the arguments always make one request. A comment in a rule
+ * ends with its line, so it goes first. An argument such as #.# holds no call, and is a string.
+ */
 static void add_words(struct text *words, const char *argument)
 {
     if (words->length > 0)
         text_append_char(words, ' ');
-    for (; *argument; argument++)
-        text_append_char(words, is_one_of(*argument, "\r\n") ? ' ' : *argument);
+    size_t start = words->length;
+    text_append_string(words, argument);
+    if (strchr(argument, '(') && strpbrk(argument, " \n"))
+        words->length = start + syntax_drop_comments(words->bytes + start, words->length - start);
+    for (size_t i = start; i < words->length; i++)
+        if (is_one_of(words->bytes[i], "\r\n"))
+            words->bytes[i] = ' ';
+}
+
+/* -3 is left to be refused as a number, with the cause, and -++- is a string. */
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && (is_letter_byte(word[strspn(word, "-")]) || !strcmp(word, "--"));
 }
 
 static bool agree(const struct options *options)
@@ -205,6 +223,8 @@ static bool agree(const struct options *options)
         return complain("--sized is --record 'n heaps*n': give only one of them");
     if (options->count_line && options->no_count_line)
         return complain("--count-line does not go with --no-count-line");
+    if (options->records && !options->head)
+        return complain("--records names a field of --head, as in --head 'k m' --records m");
     return true;
 }
 
@@ -214,7 +234,7 @@ bool options_parse(struct options *options, int count, char *const *arguments)
     struct arguments rest = {arguments + 1, arguments + count};
     bool words_only = false;
     for (const char *word; (word = take_argument(&rest));) {
-        if (words_only || word[0] != '-' || !word[1] || ascii_is_digit(word[1]))
+        if (words_only || !is_option(word))
             add_words(&options->words, word);
         else if (!strcmp(word, "--"))
             words_only = true;
@@ -244,12 +264,15 @@ static const char *mode_name(enum mode mode)
 
 bool options_suit(const struct options *options, enum mode mode)
 {
-    for (size_t i = 0; i < options_count; i++)
-        if (options->given >> i & 1 && !(options_table[i].modes & mode))
+    struct span words = text_span(&options->words);
+    bool asks_law = mode == MODE_SINGLE && span_is(span_next_word(&words), "law");
+    for (size_t i = 0; i < options_count; i++) {
+        bool is_output = options_table[i].letter == 'o';
+        if (options->given >> i & 1 && !(options_table[i].modes & mode) && !(is_output && asks_law))
             return complain("%s has no meaning %s%s", options_table[i].name, mode_name(mode),
-                            options_table[i].letter == 'o'
-                                ? "; it is for plot, so save other output with > FILE"
-                                : "");
+                            is_output ? "; it is for plot and law, so save other output with > FILE"
+                                      : "");
+    }
     return true;
 }
 
@@ -278,8 +301,7 @@ static const char examples[] =
     "  grundy move 'bachet:{2}' '{1}' --win 'Case {case}: {take}' --lose no < FILE\n"
     "  grundy play nim 3 4 5; grundy plot wythoff              an opponent; a plot\n"
     "  grundy help; grundy games             the verbs; the games\n"
-    "  grundy                                a prompt, or request lines from a pipe\n"
-    "\n";
+    "  grundy                                a prompt, or request lines from a pipe\n";
 
 static const char closing[] =
     "In TEXT: {case} {take} {heap} {to} {left} {count} {before} {after} {1} {2} \\n\n"

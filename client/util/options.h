@@ -19,10 +19,11 @@ struct options {
     const char *until;
     const char *head;
     const char *record;
+    const char *records;
     const char *separator;
 
     const char *first;  /* play: "me" or "computer" */
-    const char *output; /* plot: the SVG file */
+    const char *output; /* plot: the SVG file; law: the automaton's */
 
     bool local;
     bool quiet;
@@ -30,6 +31,7 @@ struct options {
     bool count_line;
     bool no_count_line;
     bool sized;
+    bool as_is;
     bool help;
     bool version;
 

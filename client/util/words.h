@@ -11,6 +11,17 @@ static inline bool is_ascii_letter(char byte)
     return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z';
 }
 
+/* Any byte outside ASCII is taken for part of a letter. */
+static inline bool is_letter_byte(char byte)
+{
+    return is_ascii_letter(byte) || (signed char)byte < 0;
+}
+
+static inline bool is_name_byte(char byte)
+{
+    return is_letter_byte(byte) || ascii_is_digit(byte) || byte == '_';
+}
+
 static inline struct span words_between(const char *start, const char *end)
 {
     return (struct span){start, (size_t)(end - start)};

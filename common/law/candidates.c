@@ -36,6 +36,11 @@ static bool is_power_of(uint64_t n, uint64_t base)
     return n == 1;
 }
 
+static bool is_new_base(unsigned base)
+{
+    return base > 1 && base <= LARGEST_BASE && !is_power_of(base, 2) && !is_power_of(base, 3);
+}
+
 /* The four usual numerations, and then the bases by which the rule multiplies or divides. */
 static size_t list_numerations(struct work *work, const struct linear_rule *rule,
                                struct numeration *numerations)
@@ -57,8 +62,16 @@ static size_t list_numerations(struct work *work, const struct linear_rule *rule
     numerations[count++] = NUMERATION_ZECKENDORF;
     numerations[count++] = NUMERATION_BASE(3);
     numerations[count++] = NUMERATION_PELL;
-    for (unsigned base = 5; base <= LARGEST_BASE && count < MOST_NUMERATIONS; base++)
-        if (factors >> (base - 1) & 1 && !is_power_of(base, 2) && !is_power_of(base, 3))
+    /* Where the players choose among factors, one tends to take the least and one the greatest. */
+    factors &= ~UINT64_C(1);
+    const unsigned product =
+        factors & (factors - 1)
+            ? (unsigned)((__builtin_ctzll(factors) + 1) * (64 - __builtin_clzll(factors)))
+            : 0;
+    if (is_new_base(product))
+        numerations[count++] = NUMERATION_BASE(product);
+    for (unsigned base = LARGEST_BASE; base > 1 && count < MOST_NUMERATIONS; base--)
+        if (factors >> (base - 1) & 1 && is_new_base(base))
             numerations[count++] = NUMERATION_BASE(base);
     return count;
 }
@@ -86,7 +99,7 @@ size_t candidates_list(struct work *work, const struct linear_rule *rule,
                        enum law_question question, struct candidate *candidates)
 {
     /* Most laws are in base 2, and most of the others in Zeckendorf's numeration. */
-    static const unsigned shares[MOST_NUMERATIONS] = {8, 3, 1, 1, 1, 1};
+    static const unsigned shares[MOST_NUMERATIONS] = {8, 3, 1, 1, 1, 1, 1};
     /* A law of the values serves more requests, so it comes first where either would do. */
     static const enum law_kind kinds[] = {LAW_SMALL_VALUES, LAW_VALUE_TRACK, LAW_WEIGHT_TRACK,
                                           LAW_OUTCOMES};

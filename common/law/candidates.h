@@ -5,7 +5,7 @@
 #include "rule/linear.h"
 
 enum {
-    MOST_NUMERATIONS = 6,
+    MOST_NUMERATIONS = 7,
     MOST_CANDIDATES = 3 * MOST_NUMERATIONS + 1,
 };
 

@@ -11,6 +11,7 @@
 
 enum {
     MOST_RANKS_TRIED = 1024, /* for each choice of factors */
+    MOST_DROPS = 4,
     LOWEST_RANK = -(1 << 20),
 };
 
@@ -145,6 +146,32 @@ static bool apply_some_sum(struct ending *ending, size_t choices)
     return false;
 }
 
+/*
+ * Sets aside the moves after which none of those that remain can follow, if there are some. This
+ * ends the proof where a move keeps every rank only in a few odd states, such as those with a 0.
+ */
+static bool drop_last_moves(struct ending *ending)
+{
+    struct automata *automata = ending->automata;
+    const struct tracks fields = tracks_below(ending->width);
+    const struct automaton *movers = automaton_constant(automata, fields, 0);
+    for (size_t i = 0; i < ending->count; i++)
+        movers = automaton_or(automata, movers,
+                              automaton_project(automata, ending->steps[i].relation, fields));
+    size_t count = 0;
+    bool has_dropped = false;
+    for (size_t i = 0; i < ending->count; i++) {
+        const struct step step = ending->steps[i];
+        const struct automaton *goes_on = automaton_rename(automata, movers, step.result);
+        has_dropped |= !automaton_is_empty(automaton_minus(automata, step.relation, goes_on));
+        const struct automaton *others = automaton_and(automata, goes_on, step.relation);
+        if (!automaton_is_empty(others))
+            ending->steps[count++] = (struct step){others, step.result};
+    }
+    ending->count = count;
+    return has_dropped;
+}
+
 const char *check_ending(struct automata *automata, const struct move_relations *moves,
                          const struct field *fields)
 {
@@ -158,9 +185,16 @@ const char *check_ending(struct automata *automata, const struct move_relations 
             ending.steps[ending.count++] =
                 (struct step){move->automaton, move->results + part * moves->width};
         }
-    while (ending.count > 0)
-        if (!apply_some_sum(&ending, 2) &&
-            !apply_rank(&ending, &(struct rank){.is_largest = true}) && !apply_some_sum(&ending, 4))
+    unsigned drops = 0;
+    while (ending.count > 0) {
+        if (apply_some_sum(&ending, 2) || apply_rank(&ending, &(struct rank){.is_largest = true}) ||
+            apply_some_sum(&ending, 4))
+            continue;
+        if (++drops > MOST_DROPS || !drop_last_moves(&ending))
             return NULL;
-    return ending.words ? ending.words : "no move leaves a state";
+    }
+    if (!ending.words)
+        return "a play has only a few moves";
+    return drops ? work_format(automata->work, "but for a few in a row, %s", ending.words)
+                 : ending.words;
 }

@@ -7,6 +7,7 @@
 
 enum {
     FIRST_SLOTS = 32,
+    MOST_ENTRIES = 1 << 23,
     STEPS_PER_DRAFT = 300,
     STEPS_PER_STATE = 20,
     STEPS_PER_TRANSITION = 4,
@@ -21,6 +22,12 @@ uint32_t tracks_letters(const struct automata *automata, const struct tracks *tr
             tracks_fail_too_many(automata->work);
     }
     return (uint32_t)letters;
+}
+
+void draft_check_size(struct work *work, size_t entries)
+{
+    if (entries > MOST_ENTRIES)
+        work_fail(work, ERROR_UNSUPPORTED, "an automaton would be too large");
 }
 
 static void set_slot_count(struct automaton_draft *draft, size_t count)
@@ -49,6 +56,7 @@ uint32_t draft_add(struct automaton_draft *draft, uint64_t key)
 {
     const uint32_t state = draft->states;
     work_charge(draft->work, STEPS_PER_STATE);
+    draft_check_size(draft->work, (size_t)state * draft->letters);
     draft->keys = work_grow(draft->work, draft->keys, &draft->key_capacity, state + 1, sizeof key);
     draft->keys[draft->states++] = key;
     *draft_slot_of(draft, key) = (struct draft_slot){key, state};

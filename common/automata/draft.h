@@ -44,6 +44,9 @@ struct automaton_draft {
     struct cell_list ends;
 };
 
+/* Fails the work as unsupported if a table would have more entries than is reasonable. */
+void draft_check_size(struct work *work, size_t entries);
+
 noreturn void tracks_fail_too_many(struct work *work);
 
 struct automaton_draft *draft_begin(struct automata *automata, struct tracks tracks);

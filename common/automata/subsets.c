@@ -20,8 +20,8 @@ struct subsets {
     struct cell_list *members; /* of all the sets, one after another; the last is `open` */
     struct cell_list *ends;    /* by set */
     size_t open_start;
-    uint32_t *stamps; /* by state: `stamp`, if it is in the open set */
-    uint32_t stamp;
+    uint64_t *stamps; /* by state: `stamp`, if it is in the open set */
+    uint64_t stamp;
 };
 
 static void open_set(struct subsets *subsets)
@@ -71,6 +71,7 @@ static void follow(struct subsets *subsets, uint32_t set, uint32_t letter)
 static void keep_open_set(struct subsets *subsets)
 {
     subsets->open_start = subsets->members->count;
+    draft_check_size(subsets->work, subsets->open_start);
     cell_list_add(subsets->work, subsets->ends, (uint32_t)subsets->open_start);
 }
 
@@ -112,7 +113,7 @@ static void add_edges(struct automata *automata, struct subsets *subsets, const 
         work_charge(automata->work, subsets->letters * (4 + 2 * (uint64_t)hidden_count));
         for (uint32_t letter = 0; letter < subsets->letters; letter++) {
             const uint32_t *row = a->next + (size_t)state * a->letters + shown[letter];
-            const uint32_t stamp = ++subsets->stamp;
+            const uint64_t stamp = ++subsets->stamp;
             for (uint32_t i = 0; i < hidden_count; i++) {
                 const uint32_t next = row[hidden[i]];
                 if (next != a->dead && subsets->stamps[first + next] != stamp) {
@@ -136,6 +137,7 @@ static struct subsets subsets_new(struct automata *automata, const struct automa
     size_t states = 0;
     for (size_t i = 0; i < count; i++)
         states += parts[i]->states;
+    draft_check_size(automata->work, states * draft->letters);
     struct subsets subsets = {
         .work = automata->work,
         .letters = draft->letters,
@@ -144,7 +146,7 @@ static struct subsets subsets_new(struct automata *automata, const struct automa
         .edge_starts = arena_allocate(&draft->scratch, states * draft->letters + 1, sizeof(size_t)),
         .members = &draft->members,
         .ends = &draft->ends,
-        .stamps = arena_allocate(&draft->scratch, states, sizeof(uint32_t)),
+        .stamps = arena_allocate(&draft->scratch, states, sizeof(uint64_t)),
     };
     memset(subsets.stamps, 0, states * sizeof *subsets.stamps);
     draft->edges.count = draft->ends.count = subsets.edge_starts[0] = 0;

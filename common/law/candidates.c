@@ -5,7 +5,7 @@
 
 enum {
     LARGEST_BASE = 64,
-    PERIODIC_SHARE = 4,
+    PERIODIC_SHARE = 3,
 };
 
 /* The factors in a sum that could be bases, as a set in which bit i stands for i + 1. */
@@ -99,7 +99,7 @@ size_t candidates_list(struct work *work, const struct linear_rule *rule,
                        enum law_question question, struct candidate *candidates)
 {
     /* Most laws are in base 2, and most of the others in Zeckendorf's numeration. */
-    static const unsigned shares[MOST_NUMERATIONS] = {8, 3, 1, 1, 1, 1, 1};
+    static const unsigned shares[MOST_NUMERATIONS] = {6, 3, 2, 2, 2, 2, 2};
     /* A law of the values serves more requests, so it comes first where either would do. */
     static const enum law_kind kinds[] = {LAW_SMALL_VALUES, LAW_VALUE_TRACK, LAW_WEIGHT_TRACK,
                                           LAW_OUTCOMES};

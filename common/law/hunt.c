@@ -16,7 +16,7 @@ enum {
 };
 
 /* The candidates that are left divide a round's steps among them, by their shares. */
-static const uint64_t round_steps[] = {4000000, 30000000, 170000000, 800000000};
+static const uint64_t round_steps[] = {4000000, 30000000, 200000000, 750000000};
 
 #define ROUND_COUNT (sizeof round_steps / sizeof *round_steps)
 
@@ -87,12 +87,17 @@ static void attempt(struct work *work, void *argument)
     round->result.law = law;
 }
 
-/* The learner finds a short period as quickly, so the first round is all its own. */
+/*
+ * The learner finds a short period as quickly, so the first round is all its own. The last round
+ * favours the likely candidates still more, since a rare numeration seldom has a large law.
+ */
 static unsigned share_of(const struct round *round, size_t index)
 {
     const struct candidate *candidate = &round->hunt->candidates[index];
-    const bool is_early = candidate->is_periodic && round->hunt->shared->round == 0;
-    return is_early || round->findings.hopeless >> index & 1 ? 0 : candidate->share;
+    const size_t number = round->hunt->shared->round;
+    if (round->findings.hopeless >> index & 1 || (candidate->is_periodic && number == 0))
+        return 0;
+    return number + 1 < ROUND_COUNT ? candidate->share : candidate->share * candidate->share;
 }
 
 /* Each attempt gets its share of the steps that the earlier ones have left. */

@@ -85,42 +85,77 @@ static bool is_used_in(size_t variable, const struct linear_sum *sums, size_t co
     return false;
 }
 
-static bool is_field(const struct linear_sum *sum, size_t width)
+static bool is_variable(const struct linear_sum *sum)
 {
-    return sum->count == 1 && sum->terms[0].variable < width && sum->terms[0].coefficient == 1 &&
-           sum->constant.word == 0;
+    return sum->count == 1 && sum->terms[0].coefficient == 1 && sum->constant.word == 0;
+}
+
+/* A piece whose results get their tracks one by one. */
+struct piece_in_hand {
+    const struct linear_rule *rule;
+    const struct linear_piece *piece;
+    bool keeps_keys;
+    size_t done; /* the results that have theirs */
+};
+
+static bool is_needed(const struct piece_in_hand *hand, size_t variable)
+{
+    const struct linear_piece *piece = hand->piece;
+    const size_t width = hand->rule->width;
+    return variable < width || variable >= hand->rule->context.variable_count ||
+           is_used_in(variable, piece->results + hand->done,
+                      piece->part_count * width - hand->done) ||
+           (hand->keeps_keys && is_used_in(variable, piece->keys, piece->key_count));
 }
 
 /* Each track multiplies the letters, so a piece's own variables are dropped as soon as may be. */
+static const struct automaton *drop_unneeded(struct automata *automata, const struct automaton *a,
+                                             const struct piece_in_hand *hand)
+{
+    struct tracks kept = a->tracks;
+    for (size_t track = 0; track < a->tracks.count; track++)
+        if (!is_needed(hand, a->tracks.variables[track]))
+            kept = tracks_without(kept, a->tracks.variables[track]);
+    return automaton_project(automata, a, kept);
+}
+
+/* Gives the next result the track of `variable`. */
+static const struct automaton *add_result(struct automata *automata, const struct automaton *a,
+                                          struct piece_in_hand *hand, uint32_t variable)
+{
+    const struct linear_sum *result = &hand->piece->results[hand->done++];
+    if (is_variable(result) && !is_needed(hand, result->terms->variable)) {
+        struct tracks renamed = a->tracks;
+        const size_t track = tracks_find(&renamed, result->terms->variable);
+        if (track < renamed.count)
+            renamed.variables[track] = variable;
+        return automaton_rename(automata, a, renamed.variables);
+    }
+    struct track_sum difference = track_sum_of(automata->work, result);
+    track_sum_add(automata->work, &difference, variable, -1);
+    return drop_unneeded(automata,
+                         automaton_and(automata, a, automaton_zero(automata, &difference)), hand);
+}
+
 struct move_relation translate_piece(struct automata *automata, const struct linear_rule *rule,
                                      const struct linear_piece *piece, bool keeps_keys)
 {
-    const size_t first_result = rule->context.variable_count;
     const size_t count = piece->part_count * rule->width;
     uint32_t *results = arena_allocate(&automata->arena, count, sizeof *results);
-    const struct automaton *a = translate_guard(automata, piece->guard);
-    for (size_t i = 0;; i++) {
-        struct tracks kept = a->tracks;
-        for (size_t track = 0; track < a->tracks.count; track++) {
-            const size_t variable = a->tracks.variables[track];
-            if (variable >= rule->width && variable < first_result &&
-                !is_used_in(variable, piece->results + i, count - i) &&
-                !(keeps_keys && is_used_in(variable, piece->keys, piece->key_count)))
-                kept = tracks_without(kept, variable);
-        }
-        a = automaton_project(automata, a, kept);
-        if (i == count)
-            return (struct move_relation){a, results, piece->part_count};
-
+    struct piece_in_hand hand = {rule, piece, keeps_keys, 0};
+    const struct automaton *a =
+        drop_unneeded(automata, translate_guard(automata, piece->guard), &hand);
+    for (size_t i = 0; i < count; i++) {
         const struct linear_sum *result = &piece->results[i];
-        const bool is_copy = is_field(result, rule->width);
-        results[i] = (uint32_t)(is_copy ? result->terms[0].variable : first_result + i);
-        if (!is_copy && !automaton_is_empty(a)) {
-            struct track_sum difference = track_sum_of(automata->work, result);
-            track_sum_add(automata->work, &difference, results[i], -1);
-            a = automaton_and(automata, a, automaton_zero(automata, &difference));
-        }
+        const bool is_field = is_variable(result) && result->terms->variable < rule->width;
+        results[i] =
+            (uint32_t)(is_field ? result->terms->variable : rule->context.variable_count + i);
+        if (is_field || automaton_is_empty(a))
+            hand.done++;
+        else
+            a = add_result(automata, a, &hand, results[i]);
     }
+    return (struct move_relation){a, results, piece->part_count};
 }
 
 /* The first relation that leaves the same variables, or `count`. */

@@ -10,6 +10,7 @@ from pathlib import Path
 import count_rows
 import list_rows
 import long_rows
+import proof_rows
 import rule_rows
 import service_rows
 import sharing_rows
@@ -19,7 +20,8 @@ from figures import COLUMNS, table_line
 from rig import Rig
 
 ROWS = small_rows.ROWS | long_rows.ROWS | table_rows.ROWS | count_rows.ROWS
-ROWS |= rule_rows.ROWS | list_rows.ROWS | service_rows.ROWS | sharing_rows.ROWS
+ROWS |= rule_rows.ROWS | list_rows.ROWS | proof_rows.ROWS
+ROWS |= service_rows.ROWS | sharing_rows.ROWS
 
 
 def machine() -> str:

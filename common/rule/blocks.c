@@ -43,9 +43,10 @@ void rule_assign_items(struct rule_machine *machine, struct rule_block *block,
 void rule_apply_clause(struct rule_machine *machine, struct rule_block *block,
                        const struct rule_node *clause)
 {
-    const struct rule_column column = rule_evaluate_column(machine, block, clause->a);
+    struct rule_column column;
+    rule_evaluate_column(machine, block, clause->a, &column);
     if (clause->kind == NODE_IF)
-        *block = rule_select(machine, block, column, clause->op == OP_EQUAL);
+        rule_select(machine, block, &column, clause->op == OP_EQUAL);
     else
         machine->columns[block->end++] = column;
 }
@@ -62,7 +63,8 @@ static void begin_block(struct rule_machine *machine, const struct rule_loop *lo
     rule_assign_items(machine, block, loop->node, items);
     if (!loop->condition)
         return;
-    const struct rule_column test = rule_evaluate_column(machine, block, loop->condition);
+    struct rule_column test;
+    rule_evaluate_column(machine, block, loop->condition, &test);
     size_t lanes = 0;
     while (lanes < block->lanes && rule_column_at(test, lanes))
         lanes++;
@@ -91,11 +93,12 @@ static bool try_mask(struct rule_machine *machine, const struct rule_node *filte
         if (!rule_progression(machine, block->first, word, column) ||
             !rule_progression_fits(*column, block->lanes))
             return false;
-    const struct rule_column test = rule_evaluate_column(machine, block, filter->a);
+    struct rule_column test;
+    rule_evaluate_column(machine, block, filter->a, &test);
     if (test.items)
         outcome->mask = (struct rule_mask){test.items, filter->op == OP_EQUAL};
     else
-        *block = rule_select(machine, block, test, filter->op == OP_EQUAL);
+        rule_select(machine, block, &test, filter->op == OP_EQUAL);
     return outcome->is_evaluated = true;
 }
 
@@ -116,7 +119,7 @@ static void speculate(struct rule_machine *machine, const struct rule_loop *loop
         return;
     struct rule_column *column = outcome->columns;
     for (const struct rule_node *word = clause->a; word; word = word->next)
-        *column++ = rule_evaluate_column(machine, block, word);
+        rule_evaluate_column(machine, block, word, column++);
     outcome->is_evaluated = true;
 }
 

@@ -81,7 +81,7 @@ static bool is_clause(const struct rule_node *node)
 /* Sums up what is known of a node's operands. Clauses charge for themselves as they run. */
 static void analyse(const struct compiler *compiler, struct rule_node *node)
 {
-    node->evaluate = rule_function_of(node);
+    rule_set_function(node);
     node->steps = own_steps(node);
     node->may_fail = may_fail(node);
     node->is_scalar = node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST;

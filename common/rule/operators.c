@@ -64,44 +64,47 @@ RULE_OPERATORS(DEFINE_LOOPS)
     {function, function##_block, function##_fold, trend, steps},
 const struct rule_operator rule_operators[OP_COUNT] = {RULE_OPERATORS(TABLE_ROW)};
 
-unsigned rule_operate(enum rule_op op, int64_t *out, struct rule_column a, struct rule_column b,
-                      size_t lanes)
+unsigned rule_operate(enum rule_op op, int64_t *out, const struct rule_column *a,
+                      const struct rule_column *b, size_t lanes)
 {
+    const struct rule_lanes all = {.count = lanes};
     const int64_t divisor =
-        (op == OP_DIVIDE || op == OP_MODULO) && rule_column_is_uniform(b) ? b.first : 0;
-    if (op == OP_MODULO && divisor > 0 && !a.items && (size_t)divisor < lanes) {
+        (op == OP_DIVIDE || op == OP_MODULO) && rule_column_is_uniform(*b) ? b->first : 0;
+    if (op == OP_MODULO && divisor > 0 && !a->items && (size_t)divisor < lanes) {
         /* The residues of a progression repeat. */
-        modulo_block(out, &a, &b, (struct rule_lanes){.count = (size_t)divisor});
+        modulo_block(out, a, b, (struct rule_lanes){.count = (size_t)divisor});
         for (size_t done = (size_t)divisor; done < lanes; done *= 2)
             memcpy(out + done, out, MIN(done, lanes - done) * sizeof *out);
         return 0;
     }
-    if (divisor > 0 && (divisor & (divisor - 1)) == 0) {
-        b.first = op == OP_MODULO ? divisor - 1 : __builtin_ctzll((uint64_t)divisor);
-        op = op == OP_MODULO ? OP_AND : OP_SHIFT_RIGHT;
-    }
-    return rule_operators[op].block(out, &a, &b, (struct rule_lanes){.count = lanes});
+    if (divisor <= 0 || (divisor & (divisor - 1)) != 0)
+        return rule_operators[op].block(out, a, b, all);
+    const struct rule_column bits = {.first = op == OP_MODULO ? divisor - 1
+                                                              : __builtin_ctzll((uint64_t)divisor)};
+    return (op == OP_MODULO ? bits_and_block : shift_right_block)(out, a, &bits, all);
 }
 
-bool rule_operate_on_progressions(enum rule_op op, struct rule_column *a, struct rule_column b)
+bool rule_operate_on_progressions(enum rule_op op, struct rule_column *a,
+                                  const struct rule_column *b, uint64_t lanes)
 {
-    if (a->items || b.items)
-        return false;
     unsigned faults = 0;
-    struct rule_column result = {0};
+    int64_t first = 0;
+    int64_t step = 0;
     if (op == OP_ADD) {
-        result.first = add(a->first, b.first, &faults);
-        result.step = add(a->step, b.step, &faults);
+        first = add(a->first, b->first, &faults);
+        step = add(a->step, b->step, &faults);
     } else if (op == OP_SUBTRACT) {
-        result.first = subtract(a->first, b.first, &faults);
-        result.step = subtract(a->step, b.step, &faults);
-    } else if (op == OP_MULTIPLY && (a->step == 0 || b.step == 0)) {
-        result.first = multiply(a->first, b.first, &faults);
-        result.step = multiply(a->step, b.first, &faults) + multiply(a->first, b.step, &faults);
+        first = subtract(a->first, b->first, &faults);
+        step = subtract(a->step, b->step, &faults);
+    } else if (op == OP_MULTIPLY && (a->step == 0 || b->step == 0)) {
+        first = multiply(a->first, b->first, &faults);
+        step = multiply(a->step, b->first, &faults) + multiply(a->first, b->step, &faults);
     } else {
         return false;
     }
-    if (!faults)
-        *a = result;
-    return !faults;
+    if (faults || !rule_progression_fits((struct rule_column){NULL, first, step}, lanes))
+        return false;
+    a->first = first;
+    a->step = step;
+    return true;
 }

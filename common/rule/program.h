@@ -164,7 +164,8 @@ bool rule_flush(struct rule_machine *machine);
 
 /* In scalar.c. */
 
-rule_function *rule_function_of(const struct rule_node *node);
+/* Sets the `evaluate` of a node that has its operands. */
+void rule_set_function(struct rule_node *node);
 
 static inline int64_t rule_evaluate(struct rule_machine *machine, const struct rule_node *node)
 {
@@ -316,18 +317,17 @@ static inline size_t rule_selected_lane(const struct rule_block *block, size_t i
 /* Pushes a buffer. To pop buffers, set machine->buffers_used back. */
 int64_t *rule_buffer(struct rule_machine *machine);
 
-/* An expression's column. It may push one buffer. */
-struct rule_column rule_evaluate_column(struct rule_machine *machine,
-                                        const struct rule_block *block,
-                                        const struct rule_node *node);
+/* Finds an expression's column. It may push one buffer. */
+void rule_evaluate_column(struct rule_machine *machine, const struct rule_block *block,
+                          const struct rule_node *node, struct rule_column *column);
 
 /* The same, if it is a progression whose first term and step fit in 64 bits. */
 bool rule_progression(struct rule_machine *machine, size_t first_variable,
                       const struct rule_node *node, struct rule_column *column);
 
-/* The block's lanes in which a test is 0, or those in which it is not. It may push one buffer. */
-struct rule_block rule_select(struct rule_machine *machine, const struct rule_block *block,
-                              struct rule_column test, bool wants_zero);
+/* Keeps the block's lanes in which a test is 0, or those in which it is not. It may push a buffer. */
+void rule_select(struct rule_machine *machine, struct rule_block *block,
+                 const struct rule_column *test, bool wants_zero);
 
 /* Sets the scalar evaluator's variables to those of a lane. */
 void rule_load_lane(struct rule_machine *machine, const struct rule_block *block, size_t lane);

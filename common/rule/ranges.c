@@ -22,6 +22,8 @@ enum {
     STEPS_PER_CACHE = 50,
 };
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* The turns `first`, `first` + `stride`, and so on. No other turn passes the test that gave them.
  */
 struct turns {
@@ -48,7 +50,7 @@ static struct turns unknown(uint64_t count)
 }
 
 /* The turns from `middle` on, or those before it. */
-static struct turns part_at(uint64_t middle, uint64_t count, bool is_later)
+INLINE struct turns part_at(uint64_t middle, uint64_t count, bool is_later)
 {
     return is_later ? (struct turns){middle, count - middle, 1, true} : all_or_none(middle, true);
 }
@@ -66,7 +68,7 @@ static struct turns hull(struct turns a, struct turns b)
     return (struct turns){first, last - first + 1, 1, a.is_exact && b.is_exact && touch};
 }
 
-static struct turns intersect(struct turns a, struct turns b)
+INLINE struct turns intersect(struct turns a, struct turns b)
 {
     if (a.stride != 1 || b.stride != 1) {
         a = a.count < b.count ? a : b;
@@ -79,7 +81,7 @@ static struct turns intersect(struct turns a, struct turns b)
 }
 
 /* The turns in which a progression is at least 0, or those in which it is negative. */
-static struct turns solve_sign(struct rule_column x, uint64_t count, bool is_negative)
+INLINE struct turns solve_sign(struct rule_column x, uint64_t count, bool is_negative)
 {
     const bool starts_right = (x.first < 0) == is_negative;
     if (x.step == 0 || (x.step < 0) == (x.first < 0))
@@ -177,7 +179,7 @@ static struct turns solve_order(const struct narrower *narrower, enum rule_op op
         return solve_crossing(narrower, (struct side){b.line, a.curve}, true, !truth);
     if (b.curve)
         return solve_crossing(narrower, (struct side){a.line, b.curve}, false, truth);
-    if (!rule_operate_on_progressions(OP_SUBTRACT, &a.line, b.line))
+    if (!rule_operate_on_progressions(OP_SUBTRACT, &a.line, &b.line, 1))
         return unknown(narrower->loop->turns);
     return solve_sign(a.line, narrower->loop->turns, truth);
 }
@@ -278,7 +280,7 @@ static struct turns solve(const struct narrower *narrower, const struct rule_nod
 }
 
 /* Keeps only these turns, and says whether it could. */
-static bool restrict_to(const struct narrower *narrower, struct turns turns)
+INLINE bool restrict_to(const struct narrower *narrower, struct turns turns)
 {
     struct rule_machine *machine = narrower->machine;
     const size_t first = narrower->loop->node->variable;
@@ -286,17 +288,20 @@ static bool restrict_to(const struct narrower *narrower, struct turns turns)
     int64_t step = 0;
     if (machine->is_halted)
         return false;
+    if (turns.count == narrower->loop->turns)
+        return true;
     for (size_t i = first; stride > 1 && i < narrower->end; i++)
         if (__builtin_mul_overflow(machine->columns[i].step, stride, &step))
             return false;
     for (size_t i = first; i < narrower->end; i++) {
         struct rule_column *column = &machine->columns[i];
         if (!column->items) {
-            *column = rule_column_from(*column, turns.first);
+            column->first = rule_column_at(*column, turns.first);
             column->step *= stride;
         }
     }
-    narrower->loop->range = machine->columns[first];
+    narrower->loop->range.first = machine->columns[first].first;
+    narrower->loop->range.step = machine->columns[first].step;
     narrower->loop->turns = turns.count;
     return true;
 }
@@ -358,7 +363,7 @@ static bool narrow_result(const struct narrower *narrower, const struct rule_nod
     for (size_t i = 0; i < count; i++) {
         is_linear &= rule_progression_fits(columns[i], turns.first + turns.count);
         moves |= columns[i].step != 0;
-        columns[i] = rule_column_from(columns[i], turns.first);
+        columns[i].first = rule_column_at(columns[i], turns.first);
     }
     return is_linear && moves && result->number == 1;
 }

@@ -46,7 +46,7 @@ static void add_row(struct rule_machine *machine, const struct rule_block *block
                                                        .lanes = block->lanes,
                                                        .mask = mask};
     for (const struct rule_node *word = result->a; word; word = word->next)
-        *column++ = rule_evaluate_column(machine, block, word);
+        rule_evaluate_column(machine, block, word, column++);
 }
 
 /* The turns of a loop in each lane. */
@@ -70,15 +70,17 @@ static uint64_t count_turns(struct rule_machine *machine, const struct lane_loop
 static struct lane_loop open_loop(struct rule_machine *machine, const struct rule_block *block,
                                   const struct rule_node *node)
 {
-    struct lane_loop loop = {.node = node, .source = rule_evaluate_column(machine, block, node->a)};
+    struct lane_loop loop = {.node = node};
+    rule_evaluate_column(machine, block, node->a, &loop.source);
     struct rule_column to = {0};
     if (node->kind == NODE_RANGE) {
-        const struct rule_column step = rule_evaluate_column(machine, block, node->c);
+        struct rule_column step;
+        rule_evaluate_column(machine, block, node->c, &step);
         machine->is_halted |= !rule_column_is_uniform(step);
         loop.step = step.first;
         to.first = loop.step > 0 ? INT64_MAX : INT64_MIN;
         if (node->b)
-            to = rule_evaluate_column(machine, block, node->b);
+            rule_evaluate_column(machine, block, node->b, &to);
     }
     if (rule_column_is_uniform(loop.source) && rule_column_is_uniform(to)) {
         loop.most_turns = count_turns(machine, &loop, to, 0);
@@ -105,9 +107,9 @@ static struct rule_column begin_turn(struct rule_machine *machine, struct rule_b
     const struct rule_column offsets = {.step = loop->step};
     if (loop->turns.items) {
         int64_t *has_turn = rule_buffer(machine);
-        rule_operate(OP_GREATER, has_turn, loop->turns,
-                     (struct rule_column){.first = (int64_t)turn}, block->lanes);
-        *block = rule_select(machine, block, (struct rule_column){.items = has_turn}, false);
+        rule_operate(OP_GREATER, has_turn, &loop->turns,
+                     &(struct rule_column){.first = (int64_t)turn}, block->lanes);
+        rule_select(machine, block, &(struct rule_column){.items = has_turn}, false);
     }
     struct rule_column item = loop->source;
     if (rule_column_is_uniform(item)) {
@@ -143,9 +145,11 @@ static void run_loop(struct rule_machine *machine, struct rule_block block,
         machine->is_halted |= ++machine->rows->turns > MOST_TURNS;
         const struct rule_column items = begin_turn(machine, &block, &loop, turn);
         rule_assign_items(machine, &block, node, items);
-        if (node->d && block.selected)
-            block =
-                rule_select(machine, &block, rule_evaluate_column(machine, &block, node->d), false);
+        if (node->d && block.selected) {
+            struct rule_column test;
+            rule_evaluate_column(machine, &block, node->d, &test);
+            rule_select(machine, &block, &test, false);
+        }
         run_clauses(machine, block, node->next);
     }
 }
@@ -168,13 +172,14 @@ static void run_clauses(struct rule_machine *machine, struct rule_block block,
             rule_apply_clause(machine, &block, clause);
             continue;
         }
-        const struct rule_column test = rule_evaluate_column(machine, &block, clause->a);
+        struct rule_column test;
+        rule_evaluate_column(machine, &block, clause->a, &test);
         if (test.items) {
             add_row(machine, &block, clause->next,
                     (struct rule_mask){test.items, clause->op == OP_EQUAL});
             return;
         }
-        block = rule_select(machine, &block, test, clause->op == OP_EQUAL);
+        rule_select(machine, &block, &test, clause->op == OP_EQUAL);
     }
     if (block.selected == 0 || machine->is_halted)
         return;

@@ -8,7 +8,10 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* What the operands of a node are. Each operator has a function for each form. */
+/*
+ * What the operands of a node are. Each operator has a function for each form. In a form other than
+ * FORM_ANY, the node's own `variable` and `number` repeat its operands, which saves it two loads.
+ */
 enum form {
     FORM_ANY,
     FORM_VARIABLES,
@@ -20,7 +23,7 @@ INLINE int64_t first_operand(struct rule_machine *machine, const struct rule_nod
                              enum form form)
 {
     return form == FORM_ANY ? rule_evaluate(machine, node->a)
-                            : machine->variables[node->a->variable];
+                            : machine->variables[node->variable];
 }
 
 INLINE int64_t second_operand(struct rule_machine *machine, const struct rule_node *node,
@@ -28,7 +31,7 @@ INLINE int64_t second_operand(struct rule_machine *machine, const struct rule_no
 {
     if (form == FORM_ANY)
         return rule_evaluate(machine, node->b);
-    return form == FORM_VARIABLES ? machine->variables[node->b->variable] : node->b->number;
+    return form == FORM_VARIABLES ? machine->variables[node->number] : node->number;
 }
 
 INLINE int64_t operate(struct rule_machine *machine, const struct rule_node *node, enum form form,
@@ -90,6 +93,12 @@ static int64_t evaluate_index(struct rule_machine *machine, const struct rule_no
     return rule_look_up(machine, NODE_INDEX, list, rule_evaluate(machine, node->b));
 }
 
+static int64_t index_of_variables(struct rule_machine *machine, const struct rule_node *node)
+{
+    return rule_look_up(machine, NODE_INDEX, first_operand(machine, node, FORM_VARIABLES),
+                        second_operand(machine, node, FORM_VARIABLES));
+}
+
 static int64_t evaluate_member(struct rule_machine *machine, const struct rule_node *node)
 {
     return rule_look_up(machine, NODE_MEMBER, node->a->number, rule_evaluate(machine, node->b));
@@ -105,17 +114,19 @@ static int64_t evaluate_exists(struct rule_machine *machine, const struct rule_n
     return !rule_run_clauses(machine, node->a);
 }
 
-static enum form form_of(const struct rule_node *node)
+static enum form choose_form(struct rule_node *node)
 {
     if (node->a->kind != NODE_VARIABLE || node->b->kind > NODE_VARIABLE)
         return FORM_ANY;
+    node->variable = node->a->variable;
+    node->number = node->b->kind == NODE_VARIABLE ? (int64_t)node->b->variable : node->b->number;
     return node->b->kind == NODE_VARIABLE ? FORM_VARIABLES : FORM_VARIABLE_CONSTANT;
 }
 
 #define FORMS_ROW(op, function, trend, steps)                                                      \
     {function##_of_any, function##_of_variables, function##_with_constant},
 
-rule_function *rule_function_of(const struct rule_node *node)
+void rule_set_function(struct rule_node *node)
 {
     static rule_function *const by_operator[OP_COUNT][FORM_COUNT] = {RULE_OPERATORS(FORMS_ROW)};
     static rule_function *const by_kind[NODE_TYPE + 1] = {
@@ -125,7 +136,11 @@ rule_function *rule_function_of(const struct rule_node *node)
         [NODE_OVERFLOW] = evaluate_overflow, [NODE_EXISTS] = evaluate_exists,
         [NODE_WORD] = rule_evaluate_word,
     };
-    if (node->kind == NODE_LIST)
-        return rule_list_function(node->function);
-    return node->kind == NODE_OPERATOR ? by_operator[node->op][form_of(node)] : by_kind[node->kind];
+    if (node->kind == NODE_OPERATOR)
+        node->evaluate = by_operator[node->op][choose_form(node)];
+    else if (node->kind == NODE_INDEX && choose_form(node) == FORM_VARIABLES)
+        node->evaluate = index_of_variables;
+    else
+        node->evaluate =
+            node->kind == NODE_LIST ? rule_list_function(node->function) : by_kind[node->kind];
 }

@@ -9,7 +9,7 @@
 enum {
     FEWEST_LANES = 12, /* the scalar evaluator is quicker for a shorter loop */
     FIRST_LANES = 32,  /* in a loop that may well end early; each later block is twice as long */
-    STEPS_PER_LOOP = 6,
+    STEPS_PER_LOOP = 14,
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -38,11 +38,9 @@ static int64_t word_of(struct rule_machine *machine, enum field_kind kind, int64
     return rule_intern(&machine->interner, items, length);
 }
 
-static bool leave_list(struct rule_machine *machine, const struct rule_node *node)
+bool rule_leave(struct rule_machine *machine, int64_t states, int64_t copies)
 {
     const struct rule_program *program = machine->program;
-    const int64_t states = rule_evaluate(machine, node->a);
-    const int64_t copies = node->b ? rule_evaluate(machine, node->b) : 1;
     const size_t pieces = rule_list_length(states);
     int64_t *words = rule_extend(machine, &machine->lists, pieces * program->width);
     if (machine->is_halted)
@@ -89,9 +87,10 @@ INLINE bool run_clauses(struct rule_machine *machine, const struct rule_node *cl
         return yield(machine, clause);
     if (clause->kind == NODE_PIECES)
         return leave_pieces(machine, clause);
-    if (clause->kind == NODE_LEAVE)
-        return leave_list(machine, clause);
-    return clause->kind != NODE_FOUND && run_loop(machine, clause);
+    if (clause->kind != NODE_LEAVE)
+        return clause->kind != NODE_FOUND && run_loop(machine, clause);
+    const int64_t states = rule_evaluate(machine, clause->a);
+    return rule_leave(machine, states, clause->b ? rule_evaluate(machine, clause->b) : 1);
 }
 
 bool rule_run_clauses(struct rule_machine *machine, const struct rule_node *clause)
@@ -143,7 +142,7 @@ uint64_t rule_count_turns(struct rule_machine *machine, int64_t from, int64_t to
     if (step != 1)
         steps = step > 0 ? steps / (uint64_t)step : -steps / -(uint64_t)step;
     if (steps == UINT64_MAX)
-        return (uint64_t)rule_fault(machine, ERROR_LIMIT, "has a range of 2^64 numbers");
+        return (uint64_t)rule_operator_fault(machine, OP_ADD, FAULT_OVERFLOW);
     return steps + 1;
 }
 

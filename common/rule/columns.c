@@ -84,9 +84,10 @@ void rule_select(struct rule_machine *machine, struct rule_block *block,
         return;
     }
     int64_t *out = rule_buffer(machine);
-    block->selected = test->items && !block->selection
-                          ? select_lanes(out, (struct rule_block){.selected = count}, *test, wants_zero)
-                          : select_lanes(out, *block, *test, wants_zero);
+    block->selected =
+        test->items && !block->selection
+            ? select_lanes(out, (struct rule_block){.selected = count}, *test, wants_zero)
+            : select_lanes(out, *block, *test, wants_zero);
     block->selection = block->selected == block->lanes ? NULL : out;
     work_charge(machine->work, STEPS_PER_NODE + count / LANES_PER_STEP + block->selected);
 }
@@ -139,10 +140,11 @@ static void operate(struct rule_machine *machine, const struct rule_block *block
     const bool is_dense =
         !block->selection || (operation->steps == 1 && 3 * block->selected > block->lanes);
     const size_t count = is_dense ? block->lanes : block->selected;
-    work_charge(machine->work, operation->steps * count - (is_dense ? count / LANES_PER_STEP : 0));
+    work_charge(machine->work, (operation->steps + 1) * count / LANES_PER_STEP);
     unsigned faults = is_dense ? rule_operate(node->op, out, a, &b, block->lanes) : 0;
     if (block->selection && (faults || !is_dense))
-        faults = operation->block(out, a, &b, (struct rule_lanes){block->selection, block->selected});
+        faults =
+            operation->block(out, a, &b, (struct rule_lanes){block->selection, block->selected});
     machine->is_halted |= faults != 0;
     *a = (struct rule_column){.items = out};
 }

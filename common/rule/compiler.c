@@ -68,7 +68,7 @@ static uint64_t own_steps(const struct rule_node *node)
         return STEPS_PER_NODE + rule_operators[node->op].steps;
     if (node->kind == NODE_MEMBER || node->kind == NODE_IS_PRIME)
         return STEPS_PER_SEARCH;
-    if (node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST)
+    if ((node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST) || node->kind == NODE_PIECES)
         return STEPS_PER_LIST;
     return node->kind <= NODE_VARIABLE ? 0 : 2 * STEPS_PER_NODE;
 }
@@ -520,7 +520,8 @@ static void install(const struct compiler *compiler, struct table *table,
     const size_t constant_bytes = compiler->constants.count * sizeof *program->constants;
     const size_t name_bytes = strlen(program->names) + 1;
     struct rule_node *nodes =
-        table_resize(compiler->work, table, NULL, node_bytes + constant_bytes + name_bytes, 1);
+        table_resize(compiler->work, table, NULL,
+                     node_bytes + constant_bytes + name_bytes + program->text.length, 1);
     for (size_t i = 0; i < compiler->node_count; i++) {
         struct rule_node *node = memcpy(&nodes[i], compiler->nodes[i], sizeof *node);
         struct rule_node **const links[] = {&node->a, &node->b, &node->c, &node->d, &node->next};
@@ -532,16 +533,19 @@ static void install(const struct compiler *compiler, struct table *table,
     program->moves = moved(program->moves, nodes);
     program->constants = memcpy(rest, compiler->constants.items, constant_bytes);
     program->names = memcpy(rest + constant_bytes, program->names, name_bytes);
+    program->text.start =
+        memcpy(rest + constant_bytes + name_bytes, program->text.start, program->text.length);
     program->cache_count = compiler->cache_count;
 }
 
-struct rule_program rule_compile(struct work *work, struct table *table,
-                                 const struct rule_tree *tree)
+struct rule_program rule_compile(struct work *work, struct table *table, struct span text)
 {
+    const struct rule_tree *tree = language_read_rule(work, text);
     struct compiler compiler = {.work = work, .tree = tree};
     struct rule_program program = {.width = tree->width,
                                    .start = tree->start,
                                    .names = "",
+                                   .text = text,
                                    .variable_count = MAX(tree->variable_count, tree->width)};
     struct rule_node *defaults = NULL;
     struct rule_node *moves = NULL;

@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	common/rule/clauses.c \
 	common/rule/columns.c \
 	common/rule/compiler.c \
+	common/rule/exact.c \
 	common/rule/linear.c common/rule/linear.h common/rule/linear_parts.h \
 	common/rule/linear_expressions.c \
 	common/rule/linear_guards.c \

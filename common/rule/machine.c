@@ -3,13 +3,11 @@
 
 #include <sys/param.h>
 
-#include "language/evaluator.h"
-
 enum {
     FIRST_ITEMS = 64,
     FIRST_GATHERED = 4, /* for a sink that stops early; each later batch is twice as long */
-    STEPS_PER_STATE = 8,
-    STEPS_PER_BATCH = 6,
+    STEPS_PER_STATE = 20,
+    STEPS_PER_BATCH = 10,
 };
 
 struct rule_machine *rule_machine_new(const struct rule_program *program,
@@ -35,27 +33,6 @@ struct rule_machine *rule_machine_new(const struct rule_program *program,
     return machine;
 }
 
-/* The plain evaluator words the message, so that both name a state alike. */
-static noreturn void fail_at(struct rule_machine *machine, const int64_t *state, size_t width,
-                             enum error_code code, const char *problem)
-{
-    struct field fields[RULE_MOST_WIDTH] = {0};
-    struct evaluator evaluator = evaluator_new(machine->work, "the rule", fields, width, width);
-    for (size_t i = 0; i < width; i++) {
-        fields[i].kind = machine->program->kinds[i];
-        evaluator.variables[i] = value_of_word(state[i]);
-        if (fields[i].kind == FIELD_NUMBER)
-            continue;
-        size_t count = 0;
-        const int64_t *words = rule_interned_items(&machine->interner, state[i], &count);
-        struct value *items = evaluator_new_items(&evaluator, count);
-        for (size_t j = 0; j < count; j++)
-            items[j] = value_of_word(words[j]);
-        evaluator.variables[i] = value_of_items(items, count);
-    }
-    evaluator_fail(&evaluator, code, "%s", problem);
-}
-
 void rule_fail_at_state(struct rule_machine *machine, const int64_t *state, enum error_code code,
                         const char *format, ...)
 {
@@ -63,7 +40,7 @@ void rule_fail_at_state(struct rule_machine *machine, const int64_t *state, enum
     va_start(arguments, format);
     const char *problem = work_vformat(machine->work, format, arguments);
     va_end(arguments);
-    fail_at(machine, state, machine->program->width, code, problem);
+    rule_fail_plainly(machine, state, machine->program->width, code, problem);
 }
 
 static bool hand_over(struct rule_machine *machine, const struct rule_batch *batch)
@@ -77,7 +54,7 @@ static bool hand_over(struct rule_machine *machine, const struct rule_batch *bat
 bool rule_flush(struct rule_machine *machine)
 {
     struct rule_batch *batch = &machine->gathered;
-    if (batch->lanes == 0)
+    if (batch->lanes == 0 || machine->is_halted)
         return !machine->is_halted;
     struct rule_column columns[RULE_MOST_COLUMNS];
     for (size_t i = 0; i < batch->pieces * machine->program->width; i++)
@@ -100,16 +77,18 @@ int64_t rule_fault(struct rule_machine *machine, enum error_code code, const cha
     va_start(arguments, format);
     const char *problem = work_vformat(machine->work, format, arguments);
     va_end(arguments);
-    fail_at(machine, machine->state, machine->known_fields, code, problem);
+    rule_fail_plainly(machine, machine->state, machine->known_fields, code, problem);
 }
 
 int64_t rule_operator_fault(struct rule_machine *machine, enum rule_op op, unsigned faults)
 {
     if (faults & FAULT_ZERO_DIVISOR)
         return rule_fault(machine, ERROR_INVALID, "divides by zero");
-    if (faults & FAULT_OVERFLOW)
-        return rule_fault(machine, ERROR_LIMIT,
-                          "overflows: in a search, its numbers lie from -2^63 to 2^63-1");
+    if (faults & FAULT_OVERFLOW) {
+        machine->has_overflowed |= !machine->is_speculating && !machine->is_halted;
+        machine->is_halted = true;
+        return 0;
+    }
     if (op == OP_ISQRT)
         return rule_fault(machine, ERROR_INVALID, "takes the root of a negative number");
     return rule_fault(machine, ERROR_INVALID, "has a negative %s",
@@ -166,7 +145,7 @@ static void begin(struct rule_machine *machine, const int64_t *state, size_t fie
     work_charge(machine->work, STEPS_PER_STATE);
     machine->state = state;
     machine->known_fields = fields;
-    machine->is_speculating = machine->is_halted = false;
+    machine->is_speculating = machine->is_halted = machine->has_overflowed = false;
     machine->lists.count = machine->pending.count = machine->buffers_used = 0;
     machine->gathered.lanes = 0;
     for (size_t i = 0; i < fields; i++) {
@@ -185,9 +164,13 @@ void rule_run_moves(struct rule_machine *machine, const int64_t *state, struct r
     machine->sink = sink;
     machine->most_gathered = sink->stops_early ? FIRST_GATHERED : RULE_GATHERED;
     const size_t items = machine->lists.count;
-    for (const struct rule_node *move = machine->program->moves;
-         move && rule_run_clauses(machine, move->a); move = move->next)
+    const struct rule_node *move = machine->program->moves;
+    for (size_t i = 0; move; i++, move = move->next) {
+        if (!rule_run_clauses(machine, move->a) &&
+            !(machine->has_overflowed && rule_run_exactly(machine, i)))
+            return;
         machine->lists.count = items;
+    }
     rule_flush(machine);
 }
 
@@ -200,6 +183,6 @@ void rule_run_defaults(struct rule_machine *machine, int64_t *state, size_t give
         begin(machine, state, i);
         work_charge(machine->work, node->steps);
         const int64_t number = rule_evaluate(machine, node);
-        state[i] = MAX(number, 0);
+        state[i] = machine->has_overflowed ? rule_default_exactly(machine) : MAX(number, 0);
     }
 }

@@ -1,6 +1,6 @@
 /*
  * The machine, which runs a compiled rule on states of 64-bit words and hands their moves to a
- * sink. It gives the same moves and faults as the plain evaluator, unless a number overflows.
+ * sink. It gives the same moves and faults as the plain evaluator, as long as the moves fit.
  *
  * Moves come in *batches*. A batch has a *lane* for each move, and a *column* for each word that
  * the moves leave. The machine has no budget of its own: it charges the work for all that it does.
@@ -24,6 +24,7 @@ struct rule_program {
     bool may_split; /* some move may leave more than one state */
 
     /* Private. */
+    struct span text;
     const struct rule_node *defaults; /* linked by `next` */
     const struct rule_node *moves;    /* the same; the `a` of each is its first clause */
     const int64_t *constants;         /* the items of the constant lists */
@@ -31,9 +32,8 @@ struct rule_program {
     size_t cache_count;
 };
 
-/* Compiles a rule into the memory of a table, whose builder the request must be. */
-struct rule_program rule_compile(struct work *work, struct table *table,
-                                 const struct rule_tree *tree);
+/* Reads a rule, and compiles it into the memory of a table, whose builder the request must be. */
+struct rule_program rule_compile(struct work *work, struct table *table, struct span text);
 
 /* The lanes that pass a filter: those whose item is 0, or those whose item is not. */
 struct rule_mask {
@@ -74,7 +74,8 @@ struct rule_machine *rule_machine_new(const struct rule_program *program,
 
 /*
  * Hands the moves of a state to a sink, in the rule's order. A fault fails the work only if the
- * sink has had all the moves before it, and wants more. A sink must not run the same machine.
+ * sink has had all the moves before it, and wants more. Some moves may come again. A sink must not
+ * run the same machine.
  */
 void rule_run_moves(struct rule_machine *machine, const int64_t *state, struct rule_sink *sink);
 

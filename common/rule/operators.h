@@ -59,7 +59,8 @@ extern const struct rule_operator rule_operators[OP_COUNT];
 
 /* The operator's `block` for all the lanes, or a quicker way to the same result. */
 unsigned rule_operate(enum rule_op op, int64_t *out, const struct rule_column *a,
- const struct rule_column *b, size_t lanes);
+                      const struct rule_column *b, size_t lanes);
 
 /* Sets `a` to a sum, difference or product of progressions, if so many of its terms fit. */
-bool rule_operate_on_progressions(enum rule_op op, struct rule_column *a, const struct rule_column *b, uint64_t lanes);
+bool rule_operate_on_progressions(enum rule_op op, struct rule_column *a,
+                                  const struct rule_column *b, uint64_t lanes);

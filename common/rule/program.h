@@ -120,7 +120,10 @@ struct rule_machine {
     size_t known_fields; /* of the state, for a message */
     struct rule_sink *sink;
     bool is_speculating;
-    bool is_halted; /* by a fault while it speculates, or by the sink; all values are then junk */
+    /* By the sink, an overflow, or a fault while it speculates. All values are then junk. */
+    bool is_halted;
+    bool has_overflowed; /* outside a speculation, so the plain evaluator must take over */
+    struct rule_fallback *fallback;
 
     /* The scalar evaluator's. */
     struct rule_frame *frames; /* by the loop's first variable */
@@ -161,6 +164,18 @@ bool rule_add_batch(struct rule_machine *machine, const struct rule_batch *batch
 
 /* The same for the single moves that have been gathered. */
 bool rule_flush(struct rule_machine *machine);
+
+/* In exact.c. After an overflow, each of the first two ends the halt. */
+
+/* Runs one of the rule's kinds of move with the plain evaluator, and says whether to go on. */
+bool rule_run_exactly(struct rule_machine *machine, size_t move);
+
+/* The default of the first field that is not known. */
+int64_t rule_default_exactly(struct rule_machine *machine);
+
+/* The plain evaluator words the message, so that both name a state alike. */
+noreturn void rule_fail_plainly(struct rule_machine *machine, const int64_t *state, size_t width,
+                                enum error_code code, const char *problem);
 
 /* In scalar.c. */
 
@@ -252,6 +267,9 @@ void rule_sort_numbers(struct work *work, int64_t *items, size_t count);
 /* Runs a chain of clauses. It returns false if they found what they look for, or were halted. */
 bool rule_run_clauses(struct rule_machine *machine, const struct rule_node *clause);
 
+/* Hands over the move to so many copies of a list of states, and says whether to go on. */
+bool rule_leave(struct rule_machine *machine, int64_t states, int64_t copies);
+
 /* Starts a new run of the loop of a variable. */
 static inline void rule_enter_loop(struct rule_machine *machine, size_t variable)
 {
@@ -325,7 +343,8 @@ void rule_evaluate_column(struct rule_machine *machine, const struct rule_block 
 bool rule_progression(struct rule_machine *machine, size_t first_variable,
                       const struct rule_node *node, struct rule_column *column);
 
-/* Keeps the block's lanes in which a test is 0, or those in which it is not. It may push a buffer. */
+/* Keeps the block's lanes in which a test is 0, or those in which it is not. It may push a buffer.
+ */
 void rule_select(struct rule_machine *machine, struct rule_block *block,
                  const struct rule_column *test, bool wants_zero);
 

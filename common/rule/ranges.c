@@ -18,7 +18,8 @@
 enum {
     MOST_CLAUSES = 64, /* that are looked at */
     MOST_CACHED_TURNS = 1 << 22,
-    STEPS_PER_TEST = 6,
+    STEPS_PER_RANGE = 30,
+    STEPS_PER_TEST = 12,
     STEPS_PER_CACHE = 50,
 };
 
@@ -449,6 +450,7 @@ void rule_narrow(struct rule_machine *machine, struct rule_loop *loop)
     struct narrower narrower = {machine, loop, loop->node->variable + 1};
     struct rule_column columns[RULE_MOST_COLUMNS];
     machine->columns[loop->node->variable] = loop->range;
+    work_charge(machine->work, STEPS_PER_RANGE);
     machine->is_speculating = true;
     const bool is_interval = narrow(&narrower, columns);
     machine->is_halted = false;

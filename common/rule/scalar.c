@@ -22,8 +22,7 @@ enum form {
 INLINE int64_t first_operand(struct rule_machine *machine, const struct rule_node *node,
                              enum form form)
 {
-    return form == FORM_ANY ? rule_evaluate(machine, node->a)
-                            : machine->variables[node->variable];
+    return form == FORM_ANY ? rule_evaluate(machine, node->a) : machine->variables[node->variable];
 }
 
 INLINE int64_t second_operand(struct rule_machine *machine, const struct rule_node *node,

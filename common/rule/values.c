@@ -514,8 +514,7 @@ static void install(struct work *work, struct table *table, void *source)
     if (table_peek(table).length > 0)
         return;
     struct rule_table *shared = table_state(table);
-    const struct rule_program program =
-        rule_compile(work, table, language_read_rule(work, *(struct span *)source));
+    const struct rule_program program = rule_compile(work, table, *(struct span *)source);
     shared->program = program;
     rule_sequences_init(&shared->sequences);
     for (size_t goal = 0; goal < RULE_GOAL_COUNT; goal++)

@@ -1,10 +1,12 @@
 /*
  * The machine against the plain evaluator. On random rules that use the whole language, both must
- * give the same moves in the same order, and then the same fault. Only the machine may overflow.
+ * give the same moves in the same order, and then the same fault. A move counts only the first
+ * time.
  */
 #include <inttypes.h>
 
 #include "language/evaluator.h"
+#include "math/interner.h"
 #include "rule/machine.h"
 #include "store.h"
 #include "support.h"
@@ -216,9 +218,33 @@ struct trial {
     struct value fields[RULE_MOST_WIDTH];
     int64_t state[RULE_MOST_WIDTH];
     struct text moves;
+    size_t move_start;
+    struct interner seen;
+    struct cell_list key;
     size_t moves_wanted;
     size_t move_count;
 };
+
+static void clear_moves(struct trial *trial)
+{
+    trial->moves.length = trial->move_count = 0;
+    text_append_string(&trial->moves, " ");
+    trial->move_start = trial->moves.length;
+    interner_clear(&trial->seen);
+}
+
+/* Keeps the move that has just been written, if it is new. */
+static void end_move(struct trial *trial)
+{
+    text_append_string(&trial->moves, "; ");
+    trial->key.count = 0;
+    cell_list_add_bytes(trial->work, &trial->key, trial->moves.bytes + trial->move_start,
+                        trial->moves.length - trial->move_start);
+    if (interner_add(trial->work, &trial->seen, cell_list_span(&trial->key)) < trial->move_count)
+        trial->moves.length = trial->move_start;
+    trial->move_start = trial->moves.length;
+    trial->move_count = trial->seen.count;
+}
 
 static void write_value(struct text *text, struct value value)
 {
@@ -237,8 +263,8 @@ static bool visit_move(void *context, struct value result)
         for (size_t i = 0; i < trial->tree->width; i++)
             write_value(&trial->moves, trial->tree->width > 1 ? result.items[piece].items[i]
                                                               : result.items[piece]);
-    text_append_string(&trial->moves, "; ");
-    return ++trial->move_count < trial->moves_wanted;
+    end_move(trial);
+    return trial->move_count < trial->moves_wanted;
 }
 
 static void write_lane(struct trial *trial, const struct rule_batch *batch, uint64_t lane)
@@ -264,8 +290,7 @@ static void write_lane(struct trial *trial, const struct rule_batch *batch, uint
         text_append_string(&trial->moves, is_number ? "" : "| ");
         work_charge(trial->work, 1);
     }
-    text_append_string(&trial->moves, "; ");
-    trial->move_count++;
+    end_move(trial);
 }
 
 static bool take_batch(struct rule_sink *sink, const struct rule_batch *batch)
@@ -304,8 +329,7 @@ struct account {
 static struct account run(struct trial *trial, void (*task)(struct work *, void *), uint64_t steps)
 {
     struct work *work = trial->work;
-    trial->moves.length = trial->move_count = 0;
-    text_append_string(&trial->moves, " ");
+    clear_moves(trial);
     const enum try_end end = work_try(work, steps, task, trial);
     return (struct account){
         work_format(work, "%.*s", (int)trial->moves.length, trial->moves.bytes),
@@ -361,6 +385,8 @@ static void compare_moves(struct trial *trial)
         return;
     const struct account fast = run(trial, run_machine, 4 * MOST_STEPS);
     const bool has_overflowed = fast.is_past_limit;
+    if (*fast.fault && has_overflowed && !strstr(plain.moves, "big"))
+        fail_trial(trial, plain, fast);
     tally.overflowed += has_overflowed;
     tally.with_moves += trial->move_count > 0;
     tally.with_fault += *plain.fault != 0;
@@ -417,7 +443,7 @@ static void compare_rows(struct trial *trial)
             trial->fields[i] =
                 value_of_word(trial->state[i] = rule_column_at(self.states[i], lane));
         const struct account plain = run(trial, run_plainly, MOST_STEPS);
-        trial->moves.length = 1;
+        clear_moves(trial);
         for (size_t row = 0; row < self.rows.count; row++)
             write_lane(trial, &self.rows.batches[row], lane);
         const char *moves =
@@ -430,7 +456,7 @@ static void compare_rows(struct trial *trial)
 static void install(struct work *work, struct table *table, void *argument)
 {
     struct trial *trial = argument;
-    trial->program = rule_compile(work, table, trial->tree);
+    trial->program = rule_compile(work, table, trial->text);
     rule_sequences_init(table_state(table));
 }
 
@@ -478,7 +504,7 @@ TEST(the_machine_agrees_with_the_plain_evaluator)
     assert_true(tally.refused < count / 5);
     assert_true(tally.with_moves > count);
     assert_true(tally.with_fault > count / 10);
-    assert_true(tally.overflowed < count / 5);
+    assert_true(tally.overflowed < count / 20);
     assert_true(tally.in_rows > count / 20);
 }
 

@@ -21,7 +21,8 @@ static void assert_true_in_rule(const char *condition)
 TEST(expressions_have_pythons_meaning)
 {
     static const char *const truths[] = {
-        "-7 // 2 == -4 and max(-7 / 2, -9) == -4 and 7 // -2 == -4 and -7 % 2 == 1 and 7 % -2 == -1",
+        "-7 // 2 == -4 and max(-7 / 2, -9) == -4 and 7 // -2 == -4 and -7 % 2 == 1 and 7 % -2 == "
+        "-1",
         "-2**2 == -4 and 2**3**2 == 512 and 2^3^2 == 512 and 3*2^4 == 48 and 0**0 == 1",
         "(-2)**63 == -2^62 - 2^62 and (-2)**63 % -1 == 0 and (-1)**(2^62+1) == -1",
         "1 | 2 & 4 << 1 + 1 == 1 and ~5 == -6 and -1 >> 99 == -1 and 0 << 99 == 0",
@@ -169,21 +170,29 @@ TEST(nothing_wraps_and_what_is_too_large_is_refused)
     EACH(error, {
                     {"(n -> 9223372036854775808) 0", "2^63-1"},
                     {"(n -> 1e19) 0", "2^63-1"},
-                    {"(n -> []) 2^63", "2^63-1"},
                     {"(n -> 2*n) 1", "at the state 4611686018427387904, the rule overflows"},
                     {"(n -> n+k for k in 1..99) 2^63-50", "overflows"},
                     {"(n -> 1 << 63) 0", "overflows"},
                     {"(n -> (-2)**63 / -1) 0", "overflows"},
                     {"(n -> abs((-2)**63)) 0", "overflows"},
                     {"(n -> gcd((-2)**63, 0)) 0", "overflows"},
-                    {"(n -> k for k in 0..n-1) 10^12", "4194304 states"},
-                    {"(n -> 0 for k in (-2)**63..2^62-1+2^62) 1", "2^64 numbers"},
                     {"(n -> len([0]*n)) 10^12", "lists of more than"},
                 })
     assert_error(ask("value rule%s", error->text), "err limit ", error->expected);
     assert_string_equal(ask("value rule(n -> [1]*n if n > 1) 10^12"), "ok 1");
     assert_error(ask("move rule(n -> [1]*n if n > 1) 10^12"), "err limit ", "limits.heaps");
     assert_string_equal(ask("value rule(n -> n-k for k in 1..10^18) 100"), "ok 100");
+}
+
+TEST(only_the_states_of_a_search_must_fit_in_64_bits)
+{
+    EACH(game, {
+                   {"(n -> n-d for d in divisors(n) if d < n; n-5 if n > 10^30) 6", "ok 1"},
+                   {"(n -> n-k for k in 1..min(n, 10^30) if 2**k % gcd(n, 1) == 0) 100", "ok 100"},
+                   {"(n -> n-1; n - 10^30; n - k for k in [1, 2^64]) 7", "ok 1"},
+                   {"(n, m = n**40 % 7 -> (n, k) for k in 0..m-1) 10", "ok 4"},
+               })
+    assert_string_equal(ask("value rule%s", game->text), game->expected);
 }
 
 /* Nim, or bachet:100, on a heap of 1000 that lies against an end of the numbers. */
@@ -296,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_position_must_fit_its_rule),
         cmocka_unit_test(a_fault_names_its_state),
         cmocka_unit_test(nothing_wraps_and_what_is_too_large_is_refused),
+        cmocka_unit_test(only_the_states_of_a_search_must_fit_in_64_bits),
         cmocka_unit_test(intervals_reach_both_ends_of_the_numbers),
         cmocka_unit_test(nesting_has_a_limit_far_above_real_use),
         cmocka_unit_test(a_list_may_have_200000_numbers),

@@ -21,3 +21,4 @@ libcore_a_SOURCES += \
 	common/law/theorems.c common/law/theorems.h
 
 check_PROGRAMS += tests/unit/test_linear
+check_PROGRAMS += tests/unit/test_law_answers

@@ -139,32 +139,43 @@ static bool is_finite(const struct recognition *recognition, const struct automa
     return !next_take(recognition, takes, &bound);
 }
 
-/* Such as "subtract:1-3,7"; or NULL if the runs are too many. */
+/* The name of a subtraction game, such as "subtract:1-3,7", as it grows. It starts zeroed. */
+struct take_list {
+    char *text;
+    size_t length;
+    size_t capacity;
+};
+
+static void add_run(struct work *work, struct take_list *list, struct number first,
+                    struct number last)
+{
+    const struct span low = number_decimal(work, first);
+    const struct span high =
+        number_equal(work, first, last) ? span_of("") : number_decimal(work, last);
+    const char *run =
+        work_format(work, "%s%.*s%s%.*s", list->text ? "," : "subtract:", (int)low.length,
+                    low.start, high.length ? "-" : "", (int)high.length, high.start);
+    list->text = work_grow(work, list->text, &list->capacity, list->length + strlen(run) + 1, 1);
+    list->length = (size_t)(stpcpy(list->text + list->length, run) - list->text);
+}
+
+/* NULL if the runs are too many. */
 static const char *subtraction_game(const struct recognition *recognition,
                                     const struct automaton *takes)
 {
     struct work *work = recognition->reader->work;
     const struct numeration numeration = recognition->automata->numeration;
     const struct automaton *others = automaton_not(recognition->automata, takes);
-    char *text = NULL;
-    size_t length = 0;
-    size_t capacity = 0;
+    struct take_list list = {0};
     struct digits take = {0};
     for (size_t runs = 0; next_take(recognition, takes, &take); runs++) {
         if (runs == MOST_RUNS)
             return NULL;
-        const struct span first = number_decimal(work, digits_read(work, numeration, &take));
+        const struct number first = digits_read(work, numeration, &take);
         next_take(recognition, others, &take);
-        const struct span last =
-            number_decimal(work, number_previous(work, digits_read(work, numeration, &take)));
-        const bool is_single = span_equals(first, last);
-        const char *run = work_format(
-            work, "%s%.*s%s%.*s", runs ? "," : "subtract:", (int)first.length, first.start,
-            is_single ? "" : "-", is_single ? 0 : (int)last.length, last.start);
-        text = work_grow(work, text, &capacity, length + strlen(run) + 1, 1);
-        length = (size_t)(stpcpy(text + length, run) - text);
+        add_run(work, &list, first, number_previous(work, digits_read(work, numeration, &take)));
     }
-    return text;
+    return list.text;
 }
 
 /* Such as "octal:0.77"; or NULL if the code would be too long, or a take of 0 does not split. */
@@ -189,32 +200,83 @@ static const char *octal_game(const struct recognition *recognition,
     return work_format(work, "octal:%c.%.*s", code[0], (int)places, code + 1);
 }
 
-/* Whether the rule is plainly one loop, or list of constants, whose takes rise. */
-static bool takes_rise(struct work *work, const struct linear_rule *rule)
+static struct value negated(struct arena *arena, struct value n)
 {
-    for (size_t i = 0; i < rule->piece_count; i++) {
-        const struct linear_piece *piece = &rule->pieces[i];
-        if (piece->part_count != 1)
-            return false;
-        const struct linear_sum *left = piece->results;
-        size_t counters = 0;
-        for (size_t j = 0; j < piece->key_count; j++)
-            counters += piece->keys[j].count;
-        if (left->count != 1 + counters || left->terms->variable != HEAP ||
-            left->terms->coefficient != 1)
-            return false;
-        if (counters > 0)
-            return rule->piece_count == 1 && counters == 1 && left->terms[1].coefficient < 0 &&
-                   piece->keys[piece->key_count - 1].count == 1 &&
-                   piece->keys[piece->key_count - 1].terms->variable == left->terms[1].variable;
-        if (i > 0 && value_compare(work, left->constant, piece[-1].results->constant) >= 0)
-            return false;
+    value_operate(arena, OP_SUBTRACT, value_of_word(0), n, &n);
+    return n;
+}
+
+/*
+ * Whether a guard says only that the result is not negative, and that its counter is at most
+ * `most`. That starts negative, for no bound.
+ */
+static bool is_plain_guard(struct arena *arena, const struct guard *guard,
+                           const struct linear_sum *result, struct value *most)
+{
+    if (guard->kind == GUARD_AND)
+        return is_plain_guard(arena, guard->left, result, most) &&
+               is_plain_guard(arena, guard->right, result, most);
+    if (guard->kind != GUARD_AT_MOST)
+        return false;
+    const struct linear_sum *sum = &guard->sum;
+    const struct value room = negated(arena, sum->constant);
+    if (sum->count == 1 && sum->terms->variable != HEAP && sum->terms->coefficient == 1) {
+        *most = most->word < 0 || value_compare(arena->work, room, *most) < 0 ? room : *most;
+        return result->count == 2 && sum->terms->variable == result->terms[1].variable;
     }
+    bool is_implied =
+        sum->count == result->count && value_compare(arena->work, room, result->constant) >= 0;
+    for (size_t i = 0; is_implied && i < sum->count; i++)
+        is_implied = sum->terms[i].variable == result->terms[i].variable &&
+                     sum->terms[i].coefficient == -result->terms[i].coefficient;
+    return is_implied;
+}
+
+/* The takes of a piece that is plainly `n - c`, or `n - k for k in a..b`. */
+static bool read_run(struct arena *arena, const struct linear_piece *piece, struct number *first,
+                     struct number *last)
+{
+    const struct linear_sum *result = piece->results;
+    size_t counters = 0;
+    for (size_t i = 0; i < piece->key_count; i++)
+        counters += piece->keys[i].count;
+    if (piece->part_count != 1 || counters != piece->keys[piece->key_count - 1].count ||
+        result->count != 1 + counters || result->constant.word >= 0 ||
+        result->terms->variable != HEAP || result->terms->coefficient != 1 ||
+        (counters > 0 && result->terms[1].coefficient != -1))
+        return false;
+    struct value most = value_of_word(counters > 0 ? -1 : 0);
+    if (!is_plain_guard(arena, piece->guard, result, &most) || most.word < 0)
+        return false;
+    *first = value_number(arena->work, negated(arena, result->constant));
+    *last = number_add(arena->work, *first, value_number(arena->work, most));
     return true;
 }
 
-static bool find_twin(struct recognition *recognition, const struct linear_rule *rule,
-                      const struct automaton *moves)
+/* The usual spellings are read off the linear form, since large takes make large automata. */
+static bool find_plain_subtraction(struct work *work, const struct linear_rule *rule,
+                                   struct theorem *theorem)
+{
+    struct arena arena = {.work = work};
+    struct take_list list = {0};
+    struct number latest = number_of(0);
+    bool is_by_take = true;
+    for (size_t i = 0; i < rule->piece_count; i++) {
+        struct number first;
+        struct number last;
+        if (!read_run(&arena, &rule->pieces[i], &first, &last))
+            return false;
+        add_run(work, &list, first, last);
+        is_by_take &= number_less(work, latest, first);
+        latest = last;
+    }
+    if (list.text)
+        *theorem =
+            (struct theorem){.kind = THEOREM_SUBTRACT, .game = list.text, .is_by_take = is_by_take};
+    return list.text != NULL;
+}
+
+static bool find_twin(struct recognition *recognition, const struct automaton *moves)
 {
     struct automata *automata = recognition->automata;
     struct theorem *theorem = &recognition->theorem;
@@ -230,7 +292,6 @@ static bool find_twin(struct recognition *recognition, const struct linear_rule 
         automaton_is_empty(automaton_and(automata, takes[0], is_zero(automata, TAKE)));
     theorem->game =
         is_subtraction ? subtraction_game(recognition, takes[0]) : octal_game(recognition, takes);
-    theorem->is_by_take = is_subtraction && takes_rise(automata->work, rule);
     if (theorem->game)
         theorem->kind = is_subtraction ? THEOREM_SUBTRACT : THEOREM_OCTAL;
     return theorem->game != NULL;
@@ -268,8 +329,10 @@ static void recognise(struct work *work, void *argument)
     const struct linear_rule rule = linear_rule_of(work, tree);
     struct automata *automata = reader_automata(recognition->reader, NULL, &rule.context);
     recognition->automata = automata;
+    if (find_plain_subtraction(work, &rule, &recognition->theorem))
+        return;
     const struct automaton *moves = all_moves(automata, &rule);
-    if (!moves || automaton_is_empty(moves) || find_twin(recognition, &rule, moves))
+    if (!moves || automaton_is_empty(moves) || find_twin(recognition, moves))
         return;
     for (size_t i = 0; i < rule.piece_count; i++)
         if (rule.pieces[i].part_count != 1)

@@ -77,6 +77,7 @@ static const struct guard *at_most(struct translation *t, struct symbol a, struc
         return guard_at_most(t, raised(t, radix, a, room < 0 ? -room : 0),
                              raised(t, radix, b, room < 0 ? 0 : room));
     if (!is_within(gap, -MOST_COUNT, MOST_COUNT) || (a.measure && b.measure)) {
+        t->wanted_radix = radix;
         linear_refuse(t, measure_refusal);
         return &guard_false;
     }

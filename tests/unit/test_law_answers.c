@@ -1,0 +1,286 @@
+/* Answers from laws: against the search at small states, and the built-in games at huge ones. */
+#include <stdlib.h>
+
+#include "support.h"
+
+#include "games/registry.h"
+#include "games/rule/answers.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* In each, D stands for a random digit from 1 to 3. */
+static const char *const families[] = {
+    "n -> n-k for k in [D+3, D, 7]",
+    "n -> n-k for k in D..D+4",
+    "n -> k for k in n-D-4..n-D; n-9",
+    "n -> n-k for k in 1..(n+D)//(D+3)",
+    "n -> k for k in (2*n+2)//3..n-1",
+    "n -> n-k for k in D..n by 2",
+    "n -> n-D; n//2 if n > 0",
+    "n -> k//(D+1) for k in n-1..0 by -1 if k%2 == 0",
+    "n -> n-2^k for k in 0.. while 2^k <= n",
+    "n -> [i, n-k-i] for k in [2, 1] for i in 0..n-k",
+    "n -> [n-D-i, i] for i in 1..n-4; n-1",
+    "n -> [i, n-k-i] for k in 1..2 for i in 0..(n-k)//2",
+    "n -> []; j for j in 0..n-1; [j, k] for j in 0..n-1 for k in 0..j-1",
+    "n -> k for k in 0..n-1; [k, n-k] for k in 1..n//2",
+    "n -> [] if n%(D+1) == 1; n-D; n-4",
+    "a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-k, b-k) for k in 1..min(a, b)",
+    "a, b -> (a-k, b) for k in 1..D; (a, b-k) for k in b..1 by -1",
+    "a, b -> (a-2*i, b+i) for i in 1..a//2; (a+i, b-2*i) for i in 1..b//2",
+    "a, b -> (i, p-i) for p in [a, b] for i in 1..p-1",
+    "a, b -> (a-x, b-y) for x, y in [(D, 0), (0, D), (D, D)]",
+    "n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m)",
+};
+
+static char law_text[300];
+static char plain_text[400];
+static bool splits;
+
+/* The second has the same moves, but has no linear form, so only a search can answer it. */
+static void draw_rule(size_t round)
+{
+    const char *family = families[round % COUNT(families)];
+    char moves[200] = "";
+    for (size_t i = 0; family[i]; i++)
+        moves[i] = family[i] == 'D' ? (char)('1' + test_random_below(3)) : family[i];
+    splits = strstr(moves, "-> [i") || strstr(moves, "-> [n") || strstr(moves, "; [");
+    snprintf(law_text, sizeof law_text, "rule(%s)", moves);
+    snprintf(plain_text, sizeof plain_text, "rule(%s; [] if gcd(%c, 2) > 2)", moves, *moves);
+}
+
+struct move_text {
+    struct move_sink sink;
+    size_t width;
+    const char *text;
+};
+
+static bool note_move(struct move_sink *sink, const struct move *move)
+{
+    struct move_text *moves = (struct move_text *)sink;
+    for (size_t i = 0; i < move->piece_count * moves->width; i++)
+        moves->text = work_format(sink->work, "%s %d", moves->text, (int)move->pieces[i].word);
+    moves->text = work_format(sink->work, "%s;", moves->text);
+    return true;
+}
+
+static const char *describe(struct work *work, const struct part *state, enum law_question question,
+                            struct number wanted)
+{
+    const uint64_t result = rule_result(state->rules, question, state->heaps).word;
+    struct move_text moves = {
+        {.offer = note_move, .work = work},
+        state->width,
+        work_format(work, "%d:", (int)(question == QUESTION_VALUES ? result : result > 0))};
+    rule_list_moves(state, question, wanted, &moves.sink);
+    return moves.text;
+}
+
+static enum law_question asked;
+static int sources[SOURCE_MAXIMUM_NIM + 1];
+
+static void compare_small_states(struct work *work)
+{
+    search_budget_set(work, 0);
+    const enum play play = asked == QUESTION_MISERE_OUTCOMES ? PLAY_MISERE : PLAY_NORMAL;
+    const struct rules *by_law = game_read(work, (struct alias_list){0}, span_of(law_text), play);
+    const struct rules *plain = game_read(work, (struct alias_list){0}, span_of(plain_text), play);
+    const size_t width = plain->shape->width;
+    struct number heap[2] = {number_of(0), number_of(0)};
+    const struct inquiry inquiry = {rule_answers_of(by_law), asked, false, heap, width, NULL};
+    const enum source_kind kind = rule_consult(&inquiry, 15000000).kind;
+    sources[kind]++;
+    inquiry.answers->search_is_out = true;
+    for (uint64_t i = 0; kind != SOURCE_NONE && i < 60; i++) {
+        heap[0] = number_of(width == 1 ? i : test_random_below(30));
+        heap[1] = number_of(test_random_below(30));
+        const struct number wanted = number_of(asked == QUESTION_VALUES ? test_random_below(6) : 0);
+        const char *found = describe(work, &(struct part){by_law, heap, 1, width}, asked, wanted);
+        const char *expected = describe(work, &(struct part){plain, heap, 1, width}, asked, wanted);
+        if (strcmp(found, expected) != 0)
+            fail_msg("question %d of %s at %d/%d to %d: %s, not %s", asked, law_text,
+                     (int)heap[0].word, (int)heap[1].word, (int)wanted.word, expected, found);
+    }
+}
+
+TEST(a_law_gives_the_results_and_the_moves_of_the_search)
+{
+    for (int round = 0; round < rounds(COUNT(families)); round++) {
+        draw_rule((size_t)round);
+        for (asked = QUESTION_OUTCOMES; asked <= QUESTION_VALUES; asked++)
+            if (!splits || asked != QUESTION_MISERE_OUTCOMES)
+                assert_int_equal(run_work(compare_small_states), ERROR_NONE);
+    }
+    assert_true(sources[SOURCE_AUTOMATON] > 20 && sources[SOURCE_TWIN] > 10 &&
+                sources[SOURCE_MAXIMUM_NIM] > 2);
+}
+
+static void assert_same_reply(const char *first, const char *second)
+{
+    char *expected = strdup(ask("%s", second));
+    const char *found = ask("%s", first);
+    if (strcmp(found, expected) != 0 &&
+        !(strncmp(found, "err unsupported", 15) == 0 && *expected == 'e'))
+        fail_msg("%.300s: %.300s, but %.300s: %.300s", first, found, second, expected);
+    free(expected);
+}
+
+#define FORMAT(...) (formatted((char[2000]){0}, __VA_ARGS__))
+
+PRINTF_LIKE(2) static const char *formatted(char *room, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(room, 2000, format, arguments);
+    va_end(arguments);
+    return room;
+}
+
+static const char *theorem_for(struct work *work, const char *text)
+{
+    const struct theorem *theorem =
+        theorem_of(&(struct law_reader){.work = work, .text = span_of(text)}, true);
+    if (theorem->kind == THEOREM_MAXIMUM_NIM)
+        return "maximum-nim";
+    return theorem->game ? theorem->game : "none";
+}
+
+WORK_TEST(a_theorem_is_recognised_in_any_spelling_and_only_if_it_holds_at_every_size)
+{
+    static const char *const cases[][2] = {
+        {"rule(n -> n-k for k in 0..n if k in [7, 2, 3, 4])", "subtract:2-4,7"},
+        {"rule(n -> m for m in 0..n-1 if n-m <= 10^30)",
+         "subtract:1-1000000000000000000000000000000"},
+        {"rule(n -> [] if n == 1; [0, n-1] if n > 1; n-4)", "subtract:1,4"},
+        {"rule(n -> n-k for k in 5..10^19 if k <= n and k < 10^18; n-2)",
+         "subtract:5-999999999999999999,2"},
+        {"rule(n -> n-k for k in 2..5 if k < n)", "octal:0.02222"},
+        {"rule(n -> n-k for k in 2..5 if 2*k <= n)", "none"},
+        {"rule(n -> n-1; n-4 if n != 10^40)", "none"},
+        {"rule(n -> n-1; n-4; n-2 if n == 10^40)", "none"},
+        {"rule(n -> n-k for k in 0..3)", "none"},
+        {"rule(n -> n+1 if n == 10^20; n-1)", "none"},
+        {"rule(n -> n-k for k in 1..n by 2)", "none"},
+        {"rule(n -> n-1 if n > 1; n-2)", "octal:0.23"},
+        {"rule(n -> [i, n-2-i] for i in 0..n-2)", "octal:0.07"},
+        {"rule(n -> [i, n-i] for i in 1..n/2; n-1)", "octal:4.3"},
+        {"rule(n -> [i, n-i] for i in 1..n-1 if 2*i != n)", "none"},
+        {"rule(n -> [i, n-2-i] for i in 0..min(n-2, 10^9))", "none"},
+        {"rule(n -> n-k for k in 1..n/1000)", "maximum-nim"},
+        {"rule(n -> n-k for k in 1..max(1, n/2))", "maximum-nim"},
+        {"rule(n -> n-k for k in 1..n/2 if k != 10^20)", "none"},
+        {"rule(n -> n-k for k in 1..2*(n/4))", "none"},
+        {"rule(n -> n-k for k in 1..n/2 - (n > 10^20))", "none"},
+        {"rule(n -> n-k for k in 1..min(n/2, 10))", "none"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_string_equal(theorem_for(work, cases[i][0]), cases[i][1]);
+}
+
+static const char *const kayles = "rule(n -> [i, n-k-i] for k in 1..2 for i in 0..(n-k)/2)";
+static const char *const fibonacci = "rule(n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m))";
+static const char *const wythoff = "rule(a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; "
+                                   "(a-k, b-k) for k in 1..min(a, b))";
+static const char *const nim = "rule(n -> n-k for k in 1..n)";
+
+static const char *huge(char *room)
+{
+    mpz_t n;
+    mpz_init(n);
+    draw_bits(n, 400);
+    mpz_get_str(room, 10, n);
+    mpz_clear(n);
+    return room;
+}
+
+#define HUGE_NUMBER huge((char[200]){0})
+
+TEST(huge_positions_agree_with_the_built_in_games)
+{
+    const char *const pairs[][2] = {
+        {kayles, "kayles"},
+        {nim, "nim"},
+        {"rule(n -> k for k in 0..n-1; [k, n-k] for k in 1..n/2)", "lasker"},
+        {"rule(n -> n-2^k for k in 0..bit_length(n))", "subtract:powers-of-2"},
+        {"rule(n -> n-k for k in 10^20..3*10^20)", "subtract:1e20-3e20"},
+        {"rule(n -> [i, n-2-i] for i in 1..n-3; n-2 if n > 2; [] if n == 1)", "octal:0.16"},
+    };
+    for (int round = 0; round < rounds(30); round++) {
+        const char *const *pair = pairs[(size_t)round % COUNT(pairs)];
+        const char *heaps = FORMAT("%s %s", HUGE_NUMBER, HUGE_NUMBER);
+        assert_same_reply(FORMAT("value %s %s", pair[0], heaps),
+                          FORMAT("value %s %s", pair[1], heaps));
+        const char *move = ask("move %s %s", pair[0], heaps);
+        if (move[3] == 'N') {
+            const char *after = FORMAT("%s", strstr(move, " to ") + 4);
+            assert_string_equal(ask("classify %s %s", pair[1], after + strlen(pair[0])), "ok P");
+            assert_string_equal(ask("check %s %s to %s", pair[0], heaps, after), "ok winning");
+        }
+        const char *n = HUGE_NUMBER;
+        assert_same_reply(FORMAT("classify %s 1%s", fibonacci, n),
+                          FORMAT("classify fibonacci 1%s", n));
+        const char *to = strrchr(ask("move %s 1%s %s", wythoff, n, HUGE_NUMBER), ' ');
+        assert_string_equal(ask("classify wythoff %.*s %s", (int)strcspn(to, "/"), FORMAT("%s", to),
+                                FORMAT("%s", strchr(to, '/') + 1)),
+                            "ok P");
+    }
+}
+
+TEST(a_twin_lends_its_period_its_quotient_and_its_misere_sums)
+{
+    assert_string_equal(ask("period %s", kayles), "ok preperiod=71 period=12");
+    assert_same_reply(FORMAT("quotient %s", kayles), "quotient kayles");
+    assert_same_reply(FORMAT("classify misere %s 10^30 77 5", kayles),
+                      "classify misere kayles 10^30 77 5");
+    assert_same_reply("value misere rule(n -> n-1; n-4) 10^30 8",
+                      "value misere subtract:1,4 10^30 8");
+    assert_starts_with(ask("period %s", nim), "err unsupported");
+}
+
+TEST(a_check_takes_the_heaps_of_a_split_in_any_order)
+{
+    assert_string_equal(ask("check leave=10^30,0 %s 10^30+1", kayles),
+                        FORMAT("ok losing to %s 0 1%030d", kayles, 0));
+    assert_starts_with(ask("check leave=10^30,1 %s 10^30+4", kayles), "ok illegal");
+    assert_starts_with(ask("check leave=10^30 %s 10^30+1", kayles), "ok illegal");
+}
+
+TEST(moves_that_repeat_without_end_count_once)
+{
+    assert_string_equal(ask("moves all=yes brief=yes rule(n -> k%%2 for k in 2..n) 10^40"),
+                        "ok N count=2 more=no ; leave=0 ; leave=1");
+}
+
+TEST(a_refusal_says_what_stood_in_the_way)
+{
+    const char *reply = ask("classify rule(n -> n-gcd(n, 6) if n > 0) 10^30");
+    assert_starts_with(reply, "err limit");
+    assert_contains(reply, "'gcd' is beyond the prover");
+    assert_contains(reply, "a search reaches");
+}
+
+TEST(an_explanation_does_not_depend_on_what_is_cached)
+{
+    const char *rule =
+        "rule(a, b -> (a-2*i, b+i) for i in 1..a/2; (a+i, b-2*i) for i in 1..b/2 if 1)";
+    const char *before = FORMAT("%s", ask("explain %s 5 3", rule));
+    assert_contains(before, "their mex");
+    assert_contains(ask("explain %s 10^30 3", rule), "proved for all states");
+    assert_string_equal(ask("explain %s 5 3", rule), before);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_law_gives_the_results_and_the_moves_of_the_search),
+        cmocka_unit_test(
+            a_theorem_is_recognised_in_any_spelling_and_only_if_it_holds_at_every_size),
+        cmocka_unit_test(huge_positions_agree_with_the_built_in_games),
+        cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
+        cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
+        cmocka_unit_test(moves_that_repeat_without_end_count_once),
+        cmocka_unit_test(a_refusal_says_what_stood_in_the_way),
+        cmocka_unit_test(an_explanation_does_not_depend_on_what_is_cached),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -24,6 +24,7 @@ libclient_a_SOURCES = \
 	client/link/local.c \
 	client/link/remote.c client/link/sides.h \
 	client/output/answer_texts.c client/output/answer_texts.h \
+	client/output/automaton.c client/output/automaton.h \
 	client/output/display.c client/output/display.h \
 	client/output/json.c \
 	client/output/printer.c client/output/printer.h \

@@ -4,6 +4,7 @@
 
 #include "base/quote.h"
 #include "client/drivers.h"
+#include "client/output/automaton.h"
 #include "client/output/printer.h"
 #include "client/util/words.h"
 
@@ -56,6 +57,23 @@ static enum status answer_range(struct link *link, const struct options *options
     return status;
 }
 
+/* The law is kept with its rule, so asking again for its table costs little. */
+static enum status save_law(struct link *link, const struct options *options, enum status status)
+{
+    const struct query query = query_read(text_span(&options->words));
+    const bool has_table = syntax_value(query.options, "table").length > 0;
+    struct text request = {0};
+    struct reply reply;
+    text_format(&request, "law %s %.*s", has_table ? "" : "table=yes", SPAN(query.rest));
+    const enum link_status asked = link_ask(link, text_span(&request), &reply);
+    text_free(&request);
+    if (asked != LINK_OK)
+        return link_failure(asked);
+    if (!reply.ok)
+        display_reply(&reply);
+    return reply.ok && automaton_save(options->output, reply.body) ? status : STATUS_ERROR;
+}
+
 static enum status answer(struct link *link, const struct options *options,
                           struct answer_texts *texts, struct span request)
 {
@@ -79,12 +97,14 @@ enum status single_run(struct link *link, const struct options *options)
     struct answer_texts texts;
     struct text request = {0};
     enum status status = STATUS_ERROR;
+    if (options->output && !automaton_suits(options->output))
+        return STATUS_ERROR;
     if (answer_texts_read(&texts, options, &(struct record_format){0}) &&
         answer_texts_adapt(&texts, &query, &request))
         status = answer(link, options, &texts, text_span(&request));
     answer_texts_free(&texts);
     text_free(&request);
-    return status;
+    return options->output && status <= STATUS_NEGATIVE ? save_law(link, options, status) : status;
 }
 
 enum status single_print(const struct options *options, struct reply reply)

@@ -157,40 +157,25 @@ static void append_heaps(struct span position, struct text *out)
 static void append_slot(const struct segment *segment, const struct result *result,
                         const struct move_words *move, struct text *out)
 {
-    switch (segment->slot) {
-    case SLOT_COUNT:
+    const struct span none = span_of("");
+    const struct span words[] = {
+        [SLOT_PART] = move_words_exist(move) ? move_words_place(move->part) : none,
+        [SLOT_HEAP] = move_words_exist(move) ? move_words_place(move->heap) : none,
+        [SLOT_TAKE] = move->take,
+        [SLOT_SPLIT] = move->split,
+        [SLOT_LEAVE] = move->leave,
+        [SLOT_BEFORE] = move->before,
+        [SLOT_AFTER] = move->after,
+        [SLOT_TO] = move->to,
+    };
+    if (segment->slot == SLOT_COUNT)
         text_append_word(out, result->move_count);
-        break;
-    case SLOT_PART:
-    case SLOT_HEAP:
-        if (move_words_exist(move))
-            text_append(out,
-                        move_words_place(segment->slot == SLOT_PART ? move->part : move->heap));
-        break;
-    case SLOT_TAKE:
-        text_append(out, move->take);
-        break;
-    case SLOT_LEAVE:
-        text_append(out, move->leave);
-        break;
-    case SLOT_SPLIT:
-        text_append(out, move->split);
-        break;
-    case SLOT_TO:
-        text_append(out, move->to);
-        break;
-    case SLOT_LEFT:
+    else if (segment->slot == SLOT_LEFT)
         append_heaps(move->to, out);
-        break;
-    case SLOT_BEFORE:
-        text_append(out, move->before);
-        break;
-    case SLOT_AFTER:
-        text_append(out, move->after);
-        break;
-    default:
+    else if (1U << segment->slot & (MOVE_SLOTS | POSITION_SLOTS))
+        text_append(out, words[segment->slot]);
+    else
         template_append_segment(segment, result->fields, result->case_number, out);
-    }
 }
 
 static void fill(const struct template *template, const struct result *result, struct span item,

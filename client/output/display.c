@@ -1,6 +1,7 @@
 /* Replies as people read them. */
 #include "client/output/display.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,6 +32,9 @@ static const struct gloss {
     {"winning", ": the move is legal, and wins", "; it leads "},
     {"losing", ": the move is legal, but loses", "; it leads "},
     {"illegal", ": the rules do not allow the move", ""},
+    {"proved", ": it holds at every size", "; "},
+    {"unproved", ": it holds for the starts that were checked, and may fail later", "; "},
+    {"refuted", ": the claim is false", "; the truth is "},
     {"yes", ": all can be eaten with no two of a kind in a row", ""},
     {"no", ": two of a kind must come in a row", ""},
 };
@@ -40,15 +44,17 @@ static const struct law {
     const char *start;
     const char *sentence;
 } laws[] = {
-    {"checked=", "Seen in the starts up to <checked>, and not proved: any of it may fail later."},
+    {"checked=", "Seen in the starts up to <checked>, and not proved: any of it may fail later. "
+                 "The verb law looks for a proof."},
+    {"law ", "No period and no recurrence was found."},
     {"values ", "From heap <preperiod>, G(n + <period>) = G(n) + <saltus>."},
     {"outcomes ",
      "From <preperiod>, a start loses exactly when it is one of <losing> mod <period>."},
     {"losers ", "From <from>, the losing starts follow x(j) = <recurrence>."},
     {"largest ", "The largest value is <value>, first at <at>."},
-    {"zeros ", "Losing starts from 1: <count>, of which the last is <last>."},
-    {"sparse ", "Rare heaps, whose value has an even number of the bits of <mask>: <rare>, of "
-                "which the last is <last>."},
+    {"zeros ", "From 1 on, <count> starts lose; the last is <last>."},
+    {"sparse ",
+     "<rare> heaps have a value with an even number of the bits of <mask>; the last is <last>."},
 };
 
 struct style display_style(int descriptor)
@@ -155,7 +161,7 @@ static void explain_law(struct text *out, struct style style, struct span item)
 {
     const struct law *law = laws;
     for (struct span rest = item; !span_strip(&rest, law->start);)
-        if (++law == laws + sizeof laws / sizeof *laws) { /* it is a later daemon's */
+        if (++law == laws + sizeof laws / sizeof *laws) {
             display_words(out, style, item);
             return;
         }
@@ -205,4 +211,15 @@ void display_reply(const struct reply *reply)
         console_write(text_span(&out));
     }
     text_free(&out);
+}
+
+bool display_save(const char *path, struct span document)
+{
+    if (!strcmp(path, "-"))
+        return console_write(document);
+    FILE *file = fopen(path, "w");
+    bool saved = file && fwrite(document.start, 1, document.length, file) == document.length;
+    if (file && fclose(file) != 0)
+        saved = false;
+    return saved || complain("cannot write %s: %s", quote(span_of(path)).string, strerror(errno));
 }

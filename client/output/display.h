@@ -29,3 +29,6 @@ void display_body(struct text *out, struct style style, const struct reply *repl
 
 /* Prints an `ok` on standard output, one item a line, or an `err` on standard error. */
 void display_reply(const struct reply *reply);
+
+/* Writes a document to a file, or for "-" to standard output. Complains if it cannot. */
+bool display_save(const char *path, struct span document);

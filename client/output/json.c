@@ -2,23 +2,21 @@
 #include "base/quote.h"
 #include "client/output/result.h"
 #include "client/request/query.h"
+#include "client/util/words.h"
 #include "number/decimal.h"
 
 static bool is_plain(char letter)
 {
-    unsigned char byte = (unsigned char)letter;
-    return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
 }
 
 /* Appends the first character of `value`, which is not plain, and returns its length. */
 static size_t append_special(struct text *out, struct span value)
 {
-    unsigned char byte = (unsigned char)value.start[0];
-    size_t length = utf8_length(value);
-    if (byte == '"' || byte == '\\')
-        text_format(out, "\\%c", byte);
-    else if (byte < 0x80)
-        text_format(out, "\\u%04x", byte);
+    const unsigned char byte = (unsigned char)value.start[0];
+    const size_t length = utf8_length(value);
+    if (byte < 0x80)
+        text_format(out, byte == '"' || byte == '\\' ? "\\%c" : "\\u%04x", byte);
     else
         text_append(out, length > 0 ? (struct span){value.start, length} : span_of("\\ufffd"));
     return length > 0 ? length : 1;
@@ -67,14 +65,37 @@ static void write_literal(struct text *out, const char *key, const char *literal
     text_append_string(out, literal);
 }
 
-/* An array of the strings that `joint` separates. */
-static void write_list(struct text *out, const char *key, struct span values, char joint)
+/*
+ * An array of what `joint` separates. As `fields`, those are a state's: a list becomes an array
+ * itself, and a string loses its quotes. This is the one form of a state.
+ */
+static void write_array(struct text *out, const char *key, struct span values, char joint,
+                        bool fields)
 {
     open_member(out, key, '[');
     for (struct span value; values.length > 0;) {
-        span_cut(values, joint, &value, &values);
-        write_string(out, NULL, value);
+        syntax_cut(values, joint, &value, &values);
+        const bool is_sequence = fields && value.length > 1 && is_one_of(value.start[0], "[\"");
+        const struct span inside =
+            is_sequence ? (struct span){value.start + 1, value.length - 2} : value;
+        if (is_sequence && value.start[0] == '[')
+            write_array(out, NULL, inside, ',', false);
+        else
+            write_string(out, NULL, inside);
     }
+    text_append_char(out, ']');
+}
+
+static void write_list(struct text *out, const char *key, struct span values)
+{
+    write_array(out, key, values, ',', false);
+}
+
+static void write_states(struct text *out, const char *key, struct span list)
+{
+    open_member(out, key, '[');
+    for (struct span state; syntax_next_member(&list, &state);)
+        write_array(out, NULL, state, '/', true);
     text_append_char(out, ']');
 }
 
@@ -87,13 +108,20 @@ static void write_move(struct text *out, const char *key, struct span item)
     }
     open_member(out, key, '{');
     write_string(out, "part", move_words_place(move.part));
-    write_list(out, "heap", move_words_place(move.heap), ',');
-    if (move.leave.length > 0)
-        write_list(out, "leave", span_is(move.leave, "none") ? span_of("") : move.leave, ',');
-    else
-        write_list(out, "take", move.take, ',');
-    if (move.split.length > 0)
-        write_list(out, "split", move.split, ',');
+    write_list(out, "heap", move_words_place(move.heap));
+    if (move.leave.length > 0) {
+        const struct span pieces = span_is(move.leave, "none") ? span_of("") : move.leave;
+        write_list(out, "leave", pieces);
+        write_states(out, "leave_states", pieces);
+    }
+    const struct {
+        const char *key;
+        struct span list;
+    } lists[] = {
+        {"take", move.take}, {"split", move.split}, {"before", move.before}, {"after", move.after}};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        if (lists[i].list.length > 0)
+            write_list(out, lists[i].key, lists[i].list);
     if (move.to.length > 0)
         write_string(out, "to", move.to);
     text_append_char(out, '}');
@@ -104,7 +132,7 @@ static void write_valued_heaps(struct text *out, struct span item)
     const char *space = memrchr(item.start, ' ', item.length);
     const size_t length = space ? (size_t)(space - item.start) : 0;
     open_member(out, NULL, '{');
-    write_list(out, "heaps", (struct span){item.start, length}, ' ');
+    write_array(out, "heaps", (struct span){item.start, length}, ' ', true);
     write_string(out, "value", span_skip_blanks(span_skip(item, length)));
     text_append_char(out, '}');
 }
@@ -116,7 +144,7 @@ static void write_items(struct text *out, const struct reply_member *member, str
         if (member->type == MEMBER_MOVES)
             write_move(out, NULL, item);
         else if (member->type == MEMBER_STARTS)
-            write_list(out, NULL, item, ' ');
+            write_array(out, NULL, item, ' ', true);
         else if (member->type == MEMBER_VALUES)
             write_valued_heaps(out, item);
         else
@@ -132,32 +160,73 @@ static void write_key(struct text *out, struct span key)
     text_append_char(out, ':');
 }
 
-static void write_fields(struct text *out, struct span items)
+/* A member for each key=value word. A formula gives its expression, and a state its fields too. */
+static void write_options(struct text *out, struct span item, bool has_lists)
 {
-    for (struct span item, name, value; reply_next_item(&items, &item);) {
-        while (syntax_next_option(&item, &name, &value)) {
-            write_key(out, name);
+    for (struct span name, value; syntax_next_option(&item, &name, &value);) {
+        write_key(out, name);
+        if (syntax_call_name(value).length > 0)
+            value = words_between(value.start + name.length + 1, words_end(value) - 1);
+        if (has_lists && (span_is(name, "losing") || span_is(name, "recurrence") ||
+                          span_is(name, "next") || span_is(name, "tracks")))
+            write_list(out, NULL, value);
+        else
             append_quoted(out, value);
-        }
+        if (has_lists && span_is(name, "losing"))
+            write_states(out, "losing_states", value);
+        else if (span_is(name, "at") || span_is(name, "last"))
+            write_array(out, span_is(name, "at") ? "at_state" : "last_state", value, '/', true);
     }
 }
 
-static void write_laws(struct text *out, const char *key, struct span items)
+static void write_fields(struct text *out, struct span items)
 {
+    for (struct span item; reply_next_item(&items, &item);)
+        write_options(out, item, false);
+}
+
+static void write_pattern(struct text *out, const char *key, struct span items)
+{
+    write_literal(out, "proved", "false");
     open_member(out, key, '{');
-    for (struct span item, name, value; reply_next_item(&items, &item);) {
+    for (struct span item; reply_next_item(&items, &item);) {
         write_key(out, syntax_next_word(&item));
         text_append_char(out, '{');
-        while (syntax_next_option(&item, &name, &value)) {
-            write_key(out, name);
-            if (span_is(name, "losing") || span_is(name, "recurrence"))
-                write_list(out, NULL, value, ',');
-            else
-                append_quoted(out, value);
-        }
+        write_options(out, item, true);
         text_append_char(out, '}');
     }
     text_append_char(out, '}');
+}
+
+/* Takes the next item off `items` if it starts in that way. */
+static bool take_item(struct span *items, const char *start, struct span *item)
+{
+    struct span rest = *items;
+    return span_strip(&rest, start) && reply_next_item(items, item);
+}
+
+static void write_law(struct text *out, const char *key, struct span items)
+{
+    struct span item = span_of("");
+    reply_next_item(&items, &item);
+    write_string(out, key, syntax_next_word(&item));
+    do
+        write_options(out, item, true);
+    while (take_item(&items, "loses(", &item) || take_item(&items, "value(", &item));
+    open_member(out, "automata", '[');
+    while (reply_next_item(&items, &item)) {
+        open_member(out, NULL, '{');
+        write_string(out, "of", syntax_next_word(&item));
+        write_options(out, item, true);
+        open_member(out, "table", '[');
+        while (take_item(&items, "state=", &item)) {
+            open_member(out, NULL, '{');
+            write_options(out, item, true);
+            text_append_char(out, '}');
+        }
+        text_append_string(out, "]}");
+    }
+    text_append_char(out, ']');
 }
 
 /* Takes a word or key=value off the body, with the joint after it, and gives the value. */
@@ -197,7 +266,7 @@ static void write_member(struct text *out, const struct reply_member *member, st
             write_string(out, key, *body);
         break;
     case MEMBER_WORDS:
-        write_list(out, key, *body, ' ');
+        write_array(out, key, *body, ' ', false);
         break;
     case MEMBER_PAIRS:
         open_member(out, key, '{');
@@ -205,7 +274,10 @@ static void write_member(struct text *out, const struct reply_member *member, st
         text_append_char(out, '}');
         break;
     case MEMBER_LAWS:
-        write_laws(out, key, *body);
+        write_pattern(out, key, *body);
+        break;
+    case MEMBER_LAW:
+        write_law(out, key, *body);
         break;
     case MEMBER_FIELDS:
         write_fields(out, *body);
@@ -218,10 +290,8 @@ static void write_member(struct text *out, const struct reply_member *member, st
 static void write_body(struct text *out, struct span request, struct span body)
 {
     const struct query query = query_read(request);
-    if (!query.verb) { /* it is a later daemon's */
-        write_items(out, &(struct reply_member){"items", MEMBER_ITEMS}, body);
+    if (!query.verb)
         return;
-    }
     const struct reply_member *member = query.verb->reply;
     if (query.verb->picks_member) {
         const struct span key = syntax_value(query.options, query.verb->picks_member->name);

@@ -3,11 +3,11 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "client/util/console.h"
-#include "number/decimal.h"
 
 static void divide(struct axis *axis, size_t most_cells)
 {
@@ -20,16 +20,22 @@ void chart_frame(struct chart *chart, const struct canvas *canvas)
     assert(!chart->inks && chart->x.from <= chart->x.upto && chart->y.from <= chart->y.upto);
     const size_t columns =
         canvas->columns - canvas->columns_per_digit * decimal_length(chart->y.upto);
-    const bool square = chart->kind == CHART_SQUARE;
-    divide(&chart->x, square ? MIN(canvas->side, columns) : columns);
-    divide(&chart->y, square ? canvas->side : canvas->rows);
+    const size_t side = chart->kind == CHART_HEAT ? canvas->heat_side : canvas->side;
+    divide(&chart->x, chart_is_square(chart) ? MIN(side, columns) : columns);
+    divide(&chart->y, chart_is_square(chart) ? side : canvas->rows);
     chart->inks = allocate(chart->x.cells, chart->y.cells);
+    if (chart->kind != CHART_HEAT)
+        return;
+    const size_t points = axis_length(&chart->x) * axis_length(&chart->y);
+    chart->values = allocate(points, sizeof *chart->values);
+    memset(chart->values, 0xff, points * sizeof *chart->values); /* NO_VALUE */
 }
 
 void chart_free(struct chart *chart)
 {
     text_free(&chart->title);
     free(chart->inks);
+    free(chart->values);
 }
 
 void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, enum ink ink)
@@ -42,6 +48,28 @@ void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, en
     for (size_t row = axis_cell(&chart->y, low); row <= axis_cell(&chart->y, high); row++)
         if (column[row] < ink)
             column[row] = (unsigned char)ink;
+}
+
+void chart_shade(struct chart *chart, size_t shades)
+{
+    uint64_t largest = 0;
+    for (const uint64_t *value = chart->values;
+         value <= chart_value(chart, chart->x.upto, chart->y.upto); value++)
+        largest = *value == NO_VALUE ? largest : MAX(largest, *value);
+    const uint64_t width = (largest + shades - 1) / shades;
+    for (uint64_t shade = 0, low = 1; low <= largest; shade++, low += width) {
+        const uint64_t high = MIN(low + width - 1, largest);
+        snprintf(chart->ranges[shade], sizeof *chart->ranges,
+                 low < high ? "%" PRIu64 "-%" PRIu64 : "%" PRIu64, low, high);
+        chart->legend[INK_SHADE + shade] = chart->ranges[shade];
+    }
+    for (uint64_t x = chart->x.from; x <= chart->x.upto; x++)
+        for (uint64_t y = chart->y.from; y <= chart->y.upto; y++) {
+            const uint64_t value = *chart_value(chart, x, y);
+            if (value != NO_VALUE)
+                chart_mark(chart, x, y, y,
+                           value == 0 ? INK_ACCENT : (enum ink)(INK_SHADE + (value - 1) / width));
+        }
 }
 
 /* The least number from `least` on that is `origin` plus a multiple of `gap`. */
@@ -68,8 +96,9 @@ void chart_describe_period(const struct chart *chart, struct text *out)
 void chart_describe_cells(const struct chart *chart, struct text *out)
 {
     if (chart->x.step > 1 || chart->y.step > 1)
-        text_format(out, "a mark is any point in a box of %" PRIu64 " by %" PRIu64, chart->x.step,
-                    chart->y.step);
+        text_format(out, "a mark is %s in a box of %" PRIu64 " by %" PRIu64,
+                    chart->kind == CHART_HEAT ? "a 0, or else the largest value," : "any point",
+                    chart->x.step, chart->y.step);
 }
 
 struct axis axis_around(const char *label, const uint64_t *numbers, size_t count)

@@ -7,12 +7,15 @@
 #include <assert.h>
 
 #include "client/terminal/screen.h"
+#include "number/decimal.h"
 
 /* How many cells a drawing can show. */
 struct canvas {
     size_t columns;
     size_t rows;
     size_t side;              /* of a square chart */
+    size_t heat_side;         /* of a heat map, whose cells are larger */
+    size_t shades;            /* that a heat map can tell apart */
     size_t clear_columns;     /* as many as can be read one by one */
     size_t columns_per_digit; /* lost to the labels of the vertical axis */
 };
@@ -25,17 +28,28 @@ struct axis {
     size_t cells;
 };
 
+static inline uint64_t axis_length(const struct axis *axis)
+{
+    return axis->upto - axis->from + 1;
+}
+
+enum {
+    MOST_SHADES = 8,
+};
+
 /* Where points share a cell, the later ink shows. */
 enum ink {
     INK_NONE,
     INK_PLAIN,
-    INK_ACCENT,
+    INK_SHADE, /* the first of a heat map's, for its least values */
+    INK_ACCENT = INK_SHADE + MOST_SHADES,
     INK_COUNT,
 };
 
 enum chart_kind {
     CHART_POINTS,
     CHART_SQUARE,
+    CHART_HEAT, /* is square too */
     CHART_BARS,
 };
 
@@ -48,14 +62,34 @@ struct chart {
     uint64_t preperiod;
     uint64_t period; /* 0 if none is known */
     unsigned char *inks;
+
+    uint64_t *values; /* one for each x; in a heat map, one for each point, column by column */
+    char ranges[MOST_SHADES][2 * DECIMAL_WORD_SPACE]; /* the legend of each shade */
 };
 
-/* Makes the grid, once the kind and the ends of the axes are set. */
+/* Stands for the value of a point that is no position. */
+#define NO_VALUE UINT64_MAX
+
+static inline bool chart_is_square(const struct chart *chart)
+{
+    return chart->kind == CHART_SQUARE || chart->kind == CHART_HEAT;
+}
+
+static inline uint64_t *chart_value(const struct chart *chart, uint64_t x, uint64_t y)
+{
+    return &chart->values[(x - chart->x.from) * axis_length(&chart->y) + y - chart->y.from];
+}
+
+/* Makes the grid, once the kind and the ends of the axes are set. A heat map gets its values too.
+ */
 void chart_frame(struct chart *chart, const struct canvas *canvas);
 void chart_free(struct chart *chart);
 
 /* Inks the points from (x, low) to (x, high), as far as they lie in the frame. */
 void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, enum ink ink);
+
+/* Inks a heat map by its values: the shades divide those from 1 to the largest evenly. */
+void chart_shade(struct chart *chart, size_t shades);
 
 static inline enum ink chart_ink(const struct chart *chart, size_t column, size_t row)
 {

@@ -3,8 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
-
-#include "number/decimal.h"
+#include <sys/param.h>
 
 enum {
     WIDTH = 720, /* these three are of the area within the axes */
@@ -18,7 +17,12 @@ enum {
     LETTER = 6,
     TITLE_LETTER = 11,
     NARROWEST_BAND = 6,
+    KEY_TOP = 41,
+    KEY_HEIGHT = 20,
 };
+
+/* Neighbouring strokes overlap by this, or rounding would leave a gap between them. */
+#define SEAM 0.2
 
 #define TEXT_COLOUR  "#1f2933"
 #define FAINT_COLOUR "#616e7c"
@@ -26,6 +30,15 @@ enum {
 
 static const char *const ink_colours[INK_COUNT] = {
     [INK_PLAIN] = "#1f6fb2",
+    /* Those of a heat map grow darker evenly, so that they still differ in grey. */
+    "#f3f9d2",
+    "#cdebb5",
+    "#97d6b9",
+    "#5cc0c0",
+    "#2ea0c2",
+    "#2275b3",
+    "#24479d",
+    "#14256b",
     [INK_ACCENT] = "#d9480f",
 };
 
@@ -33,6 +46,8 @@ const struct canvas draw_svg_canvas = {
     .columns = WIDTH / SMALLEST_CELL,
     .rows = HEIGHT / SMALLEST_CELL,
     .side = SIDE / SMALLEST_CELL,
+    .heat_side = SIDE / SMALLEST_CELL,
+    .shades = MOST_SHADES,
     .clear_columns = 200,
 };
 
@@ -154,7 +169,7 @@ static void draw_x_axis(const struct svg_page *page)
 static void draw_y_axis(const struct svg_page *page)
 {
     const struct axis *axis = &page->chart->y;
-    const double room = page->chart->kind == CHART_SQUARE ? 44 : 28;
+    const double room = chart_is_square(page->chart) ? 44 : 28;
     const struct ticks ticks = axis_ticks(axis, room / page->cell_height);
     for (uint64_t tick = ticks.first; tick <= axis->upto; tick += ticks.gap) {
         const double y = y_at(page, middle(axis, tick));
@@ -168,14 +183,19 @@ static void draw_y_axis(const struct svg_page *page)
                axis->label);
 }
 
+static bool is_upright(const struct chart *chart)
+{
+    return chart->kind == CHART_BARS || chart->kind == CHART_HEAT;
+}
+
 /*
- * Each run of inked cells is one stroke: up a column for bars, and else along a row. Cells that are
- * far enough apart to tell from each other get a dot each.
+ * Each run of inked cells is one stroke: up a column for bars and heat, else along a row. Cells
+ * that are far enough apart to tell from each other get a dot each.
  */
 static void trace_line(const struct svg_page *page, enum ink ink, size_t line, bool joined)
 {
     const struct chart *chart = page->chart;
-    const bool upright = chart->kind == CHART_BARS;
+    const bool upright = is_upright(chart);
     const size_t length = upright ? chart->y.cells : chart->x.cells;
     size_t run = 0;
     for (size_t at = 0; at <= length; at++) {
@@ -185,7 +205,7 @@ static void trace_line(const struct svg_page *page, enum ink ink, size_t line, b
             const double start = (double)(at - run);
             if (upright)
                 text_format(page->out, "M%.1f %.1fv%.1f", x_at(page, (double)line + 0.5),
-                            y_at(page, start), -(double)run * page->cell_height);
+                            y_at(page, start), -(double)run * page->cell_height - SEAM);
             else
                 text_format(page->out, "M%.1f %.1fh%g", x_at(page, start + 0.5),
                             y_at(page, (double)line + 0.5),
@@ -199,6 +219,8 @@ static void trace_line(const struct svg_page *page, enum ink ink, size_t line, b
 /* Of a bar or a dot. A dot may overlap its neighbours in the row, but not the next row. */
 static double thickness(const struct svg_page *page)
 {
+    if (page->chart->kind == CHART_HEAT)
+        return page->cell_width + SEAM;
     if (page->chart->kind == CHART_BARS)
         return fmin(fmax(0.8 * page->cell_width, SMALLEST_CELL), 16);
     const double room = 0.85 * fmin(fmax(page->cell_width, 4), page->cell_height);
@@ -208,12 +230,13 @@ static double thickness(const struct svg_page *page)
 static void draw_ink(const struct svg_page *page, enum ink ink)
 {
     const struct chart *chart = page->chart;
-    const bool bars = chart->kind == CHART_BARS;
+    const bool bars = is_upright(chart);
     const bool joined = bars || chart->x.step > 1;
     text_format(page->out,
                 "<path class=\"marks\" stroke=\"%s\" stroke-width=\"%.1f\" stroke-linecap=\"%s\" "
-                "d=\"",
-                ink_colours[ink], thickness(page), bars ? "butt" : "round");
+                "%sd=\"",
+                ink_colours[ink], thickness(page), bars ? "butt" : "round",
+                chart->kind == CHART_HEAT ? "shape-rendering=\"crispEdges\" " : "");
     for (size_t line = 0; line < (bars ? chart->x.cells : chart->y.cells); line++)
         trace_line(page, ink, line, joined);
     text_append_string(page->out, "\"/>\n");
@@ -238,30 +261,57 @@ static void label_bars(const struct svg_page *page)
     }
 }
 
-/* Returns where the next entry goes. */
-static double draw_key(const struct svg_page *page, double x, const char *colour, double opacity,
-                       struct span words)
+/* Writes its value in each cell of a heat map that has room for it. */
+static void label_cells(const struct svg_page *page)
+{
+    const struct chart *chart = page->chart;
+    for (uint64_t x = chart->x.from; x <= chart->x.upto; x++)
+        for (uint64_t y = chart->y.from; y <= chart->y.upto; y++) {
+            const uint64_t value = *chart_value(chart, x, y);
+            const enum ink ink = chart_ink(chart, axis_cell(&chart->x, x), axis_cell(&chart->y, y));
+            if ((double)(decimal_length(MAX(value, 10)) * DIGIT) <
+                    fmin(page->cell_width, page->cell_height) &&
+                value != NO_VALUE)
+                draw_number(page, x_at(page, middle(&chart->x, x)),
+                            y_at(page, middle(&chart->y, y)) + 4,
+                            ink > INK_SHADE + MOST_SHADES / 2
+                                ? " text-anchor=\"middle\" fill=\"#fff\""
+                                : " text-anchor=\"middle\" fill=\"" TEXT_COLOUR "\"",
+                            value);
+        }
+}
+
+/* Returns where the next entry of a row goes. */
+static double draw_key(const struct svg_page *page, double x, double y, const char *colour,
+                       double opacity, struct span words)
 {
     if (words.length == 0)
         return x;
     text_format(page->out,
-                "<rect x=\"%g\" y=\"41\" width=\"10\" height=\"10\" rx=\"%d\" fill=\"%s\" "
+                "<rect x=\"%g\" y=\"%g\" width=\"10\" height=\"10\" rx=\"%d\" fill=\"%s\" "
                 "opacity=\"%g\"/>\n",
-                x, opacity < 1 || page->chart->kind == CHART_BARS ? 0 : 5, colour, opacity);
-    draw_words(page, x + 15, 50, "", words);
+                x, y, opacity < 1 || is_upright(page->chart) ? 0 : 5, colour, opacity);
+    draw_words(page, x + 15, y + 9, "", words);
     return x + 36 + (double)words.length * LETTER;
 }
 
+/* The shades stand in a column on the right, and all else in a row at the top. */
 static void draw_legend(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
     double x = page->left;
-    for (enum ink ink = INK_PLAIN; ink < INK_COUNT; ink++)
-        if (chart->legend[ink])
-            x = draw_key(page, x, ink_colours[ink], 1, span_of(chart->legend[ink]));
+    for (enum ink ink = INK_PLAIN; ink < INK_COUNT; ink++) {
+        const struct span words = span_of(chart->legend[ink] ? chart->legend[ink] : "");
+        if (ink == INK_PLAIN || ink == INK_ACCENT)
+            x = draw_key(page, x, KEY_TOP, ink_colours[ink], 1, words);
+        else
+            draw_key(page, page->left + page->width + KEY_HEIGHT,
+                     TOP + page->height - KEY_HEIGHT * (ink - INK_PLAIN), ink_colours[ink], 1,
+                     words);
+    }
     struct text note = {0};
     chart_describe_period(chart, &note);
-    draw_key(page, x, BAND_COLOUR, 0.35, text_span(&note));
+    draw_key(page, x, KEY_TOP, BAND_COLOUR, 0.35, text_span(&note));
     note.length = 0;
     chart_describe_cells(chart, &note);
     if (note.length > 0)
@@ -279,7 +329,10 @@ static double overhang(const struct chart *chart)
 static void open_document(const struct svg_page *page)
 {
     const struct chart *chart = page->chart;
-    const double width = page->left + page->width + fmax(RIGHT, overhang(chart));
+    double width = page->left + page->width + fmax(RIGHT, overhang(chart));
+    for (enum ink ink = INK_SHADE; ink < INK_ACCENT && chart->legend[ink]; ink++)
+        width = fmax(width, page->left + page->width + 2 * KEY_HEIGHT +
+                                (double)strlen(chart->legend[ink]) * DIGIT);
     const double height =
         TOP + page->height + BOTTOM + (chart->x.step > 1 || chart->y.step > 1 ? 16 : 0);
     text_format(page->out,
@@ -292,7 +345,7 @@ static void open_document(const struct svg_page *page)
 
 void draw_svg(const struct chart *chart, struct text *out)
 {
-    const bool square = chart->kind == CHART_SQUARE;
+    const bool square = chart_is_square(chart);
     struct svg_page page = {
         .chart = chart,
         .out = out,
@@ -315,6 +368,8 @@ void draw_svg(const struct chart *chart, struct text *out)
             draw_ink(&page, ink);
     if (chart->kind == CHART_BARS)
         label_bars(&page);
+    if (chart->kind == CHART_HEAT)
+        label_cells(&page);
     draw_legend(&page);
     text_append_string(out, "</svg>\n");
 }

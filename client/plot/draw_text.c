@@ -5,8 +5,7 @@
 #include "client/plot/chart.h"
 
 #include <inttypes.h>
-
-#include "number/decimal.h"
+#include <sys/param.h>
 
 enum {
     OTHER_ROWS = 7,    /* for the title, the axis, the legend and the shell's prompt */
@@ -16,6 +15,7 @@ enum {
     WIDEST_LABEL = 14, /* two of them fit the narrowest screen */
     WIDEST_PITCH = 8,
     TALLEST_PITCH = 2,
+    SHADES = 5,
 };
 
 struct glyphs {
@@ -23,8 +23,13 @@ struct glyphs {
     const char *upright, *y_tick, *corner, *level, *x_tick, *period_start;
 };
 
-static const struct glyphs ascii = {{" ", "*", "O"}, "|", "+", "+", "-", "+", "|"};
-static const struct glyphs unicode = {{" ", "●", "○"}, "│", "┤", "└", "─", "┬", "├"};
+static const struct glyphs ascii = {
+    {" ", "*", ".", ":", "+", "%", "#", [INK_ACCENT] = "O"}, "|", "+", "+", "-", "+", "|"};
+static const struct glyphs unicode = {
+    {" ", "●", "·", "░", "▒", "▓", "█", [INK_ACCENT] = "○"}, "│", "┤", "└", "─", "┬", "├"};
+
+/* From blue to yellow, among a terminal's 256 colours. */
+static const int shade_colours[SHADES] = {61, 32, 37, 77, 184};
 
 /* By its pixels: 1 and 2 are the lower two, from the left, and 4 and 8 the upper. */
 static const char *const blocks[16] = {" ", "▖", "▗", "▄", "▘", "▌", "▚", "▙",
@@ -55,6 +60,9 @@ struct canvas draw_text_canvas(const struct screen *screen)
         .columns = (screen->columns - OTHER_COLUMNS) * fineness,
         .rows = rows,
         .side = rows,
+        .heat_side = MIN(screen->style.terminal ? grid_rows(screen) : SIZE_MAX,
+                         (screen->columns - 2 * OTHER_COLUMNS) / 2),
+        .shades = SHADES,
         .clear_columns = screen->columns - 2 * OTHER_COLUMNS,
         .columns_per_digit = fineness,
     };
@@ -79,13 +87,15 @@ static bool has_dots(const struct text_drawing *drawing)
     return drawing->x_pitch > 1 && drawing->y_pitch > 1;
 }
 
-/* A cell that has the width or the height of a character takes all of it. */
+/* A cell that has the width or the height of a character takes all of it. A heat map has no gaps.
+ */
 static enum ink pixel_ink(const struct text_drawing *drawing, size_t x, size_t y)
 {
     const struct chart *chart = drawing->chart;
     const size_t column = x / drawing->x_pitch;
     const size_t row = y / drawing->y_pitch;
-    const bool hit = x % drawing->x_pitch < 2 && column < chart->x.cells && row < chart->y.cells &&
+    const bool hit = (x % drawing->x_pitch < 2 || chart->kind == CHART_HEAT) &&
+                     column < chart->x.cells && row < chart->y.cells &&
                      (y % 2 == 0 || drawing->y_pitch == 1 || chart->kind == CHART_BARS);
     return hit ? chart_ink(chart, column, row) : INK_NONE;
 }
@@ -94,6 +104,8 @@ static void put(const struct text_drawing *drawing, enum ink ink, const char *gl
 {
     if (ink == INK_ACCENT)
         display_coloured(drawing->out, drawing->screen->style, COLOUR_BAD, span_of(glyph));
+    else if (ink >= INK_SHADE && drawing->screen->style.colour)
+        text_format(drawing->out, "\033[38;5;%dm%s\033[0m", shade_colours[ink - INK_SHADE], glyph);
     else
         text_append_string(drawing->out, glyph);
 }
@@ -203,9 +215,14 @@ static void draw_legend(const struct text_drawing *drawing)
     /* Blocks have only their colour to tell the inks apart. */
     const enum ink last =
         has_dots(drawing) || drawing->screen->style.colour ? INK_ACCENT : INK_PLAIN;
-    for (enum ink ink = INK_PLAIN; ink <= last && chart->legend[ink]; ink++) {
-        if (ink > INK_PLAIN)
-            text_append_string(drawing->out, drawing->screen->columns < WIDE ? "\n" : "   ");
+    size_t used = 0; /* columns of the line */
+    for (enum ink ink = INK_PLAIN; ink <= last; ink++) {
+        if (!chart->legend[ink])
+            continue;
+        const size_t width = strlen("*    ") + strlen(chart->legend[ink]);
+        const bool fits = used + width <= drawing->screen->columns;
+        text_append_string(drawing->out, used == 0 ? "" : fits ? "   " : "\n");
+        used = fits ? used + width : width;
         put(drawing, ink, has_dots(drawing) ? drawing->glyphs->dots[ink] : blocks[3]);
         text_format(drawing->out, " %s", chart->legend[ink]);
     }
@@ -241,14 +258,17 @@ void draw_text(const struct chart *chart, const struct screen *screen, struct te
         .chart = chart,
         .screen = screen,
         .glyphs = screen->unicode ? &unicode : &ascii,
-        .y_pitch = pitch_for(grid_rows(screen), chart->y.cells, TALLEST_PITCH),
+        .y_pitch = chart->kind == CHART_HEAT
+                       ? TALLEST_PITCH
+                       : pitch_for(grid_rows(screen), chart->y.cells, TALLEST_PITCH),
         .margin = decimal_length(chart->y.upto),
         .out = out,
     };
     /* A character is about twice as tall as it is wide. */
     drawing.x_pitch = pitch_for(screen->columns - OTHER_COLUMNS - drawing.margin, chart->x.cells,
-                                chart->kind == CHART_SQUARE ? 2 * drawing.y_pitch : WIDEST_PITCH);
-    drawing.columns = column_of(&drawing, chart->x.upto) + 1;
+                                chart_is_square(chart) ? 2 * drawing.y_pitch : WIDEST_PITCH);
+    drawing.columns =
+        column_of(&drawing, chart->x.upto) + (chart->kind == CHART_HEAT ? drawing.x_pitch / 2 : 1);
     drawing.rows = (chart->y.cells - 1) * drawing.y_pitch / 2 + 1;
 
     draw_title(&drawing);

@@ -1,9 +1,7 @@
 /* The command `plot`: reads its words, and shows or saves the picture. */
 #include "client/plot/plot.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/quote.h"
 #include "client/util/words.h"
@@ -27,9 +25,14 @@ static bool read_option(struct plot *plot, struct span key, struct span value)
     plot->bounded |= span_is(key, "upto");
     if (span_is(key, "from") || span_is(key, "upto"))
         return read_bound(key, value, span_is(key, "from") ? &plot->from : &plot->upto);
+    if (span_is(key, "of")) {
+        plot->subject = value;
+        return span_is(value, "values") || span_is(value, "losing") ||
+               complain("of= takes values|losing, not %s", quote(value).string);
+    }
     const struct span word = words_between(key.start, words_end(value));
     return dialogue_take_budget(&plot->dialogue, word) ||
-           complain("plot takes from=, upto=, scan= and search=, not %s", quote(word).string);
+           complain("plot takes from=, upto=, of=, scan= and search=, not %s", quote(word).string);
 }
 
 static bool read_game(struct plot *plot, struct span words)
@@ -61,17 +64,6 @@ static bool read_words(struct plot *plot, struct span words)
     return read_game(plot, words_trim(words)) && (!plot->bounded || check_range(plot));
 }
 
-static bool save(const char *path, struct span document)
-{
-    if (!strcmp(path, "-"))
-        return console_write(document);
-    FILE *file = fopen(path, "w");
-    bool saved = file && fwrite(document.start, 1, document.length, file) == document.length;
-    if (file && fclose(file) != 0)
-        saved = false;
-    return saved || complain("cannot write %s: %s", quote(span_of(path)).string, strerror(errno));
-}
-
 /* A file with the name of another format would be SVG all the same, and no viewer would open it. */
 static bool suits_svg(const char *path)
 {
@@ -94,7 +86,7 @@ static bool draw(struct plot *plot, const char *path)
         draw_svg(&plot->chart, &picture);
     else
         draw_text(&plot->chart, &screen, &picture);
-    const bool saved = save(path ? path : "-", text_span(&picture));
+    const bool saved = display_save(path ? path : "-", text_span(&picture));
     text_free(&picture);
     return saved;
 }

@@ -16,7 +16,8 @@ struct plot {
     struct board board; /* a game without heaps */
     uint64_t from;
     uint64_t upto;
-    bool bounded; /* upto= was given */
+    bool bounded;        /* upto= was given */
+    struct span subject; /* of= */
     struct canvas canvas;
     struct chart chart;
 };

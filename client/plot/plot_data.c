@@ -2,12 +2,11 @@
 #include "client/plot/plot.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <sys/param.h>
 
 #include "client/util/progress.h"
 #include "client/util/words.h"
-#include "number/decimal.h"
 
 enum {
     PAGE = 16384,       /* items in a reply, which then fits the least limits.reply_mib */
@@ -19,6 +18,7 @@ enum {
     USUAL_OPENINGS = 100,
     MOST_PAIRS = 20000000,
     MOST_SIDE = 1000, /* of a grid that takes a request for each point */
+    MOST_HEAT = 240,  /* points on a side of a heat map, whose values then fit one reply */
 };
 
 static uint64_t next_number(struct span *item)
@@ -34,12 +34,19 @@ static struct axis asked_range(struct plot *plot, const char *label, uint64_t us
                          .upto = plot->bounded ? plot->upto : plot->from + usual};
 }
 
-/* What all charts of losing positions share. */
-static void start_losers(struct plot *plot, enum chart_kind kind)
+/* Gives the chart its kind, its title and its legend. */
+static void start_chart(struct plot *plot, enum chart_kind kind)
 {
-    text_format(&plot->chart.title, "Losing positions of %.*s", SPAN(plot->board.position));
-    plot->chart.kind = kind;
-    plot->chart.legend[INK_PLAIN] = "the player to move loses";
+    struct chart *chart = &plot->chart;
+    const bool shows_values = kind == CHART_POINTS || kind == CHART_HEAT;
+    chart->kind = kind;
+    text_format(&chart->title, "%s of %.*s", shows_values ? "Grundy values" : "Losing positions",
+                SPAN(plot->board.position));
+    if (kind != CHART_HEAT)
+        chart->legend[INK_PLAIN] = shows_values ? "Grundy value" : "the player to move loses";
+    if (kind != CHART_SQUARE)
+        chart->legend[INK_ACCENT] =
+            shows_values ? "0: the player to move loses" : "and loses as an opening too";
 }
 
 static bool find_period(struct plot *plot)
@@ -95,220 +102,222 @@ static bool fetch_values(struct plot *plot, uint64_t *values)
 static bool plot_values(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
-    text_format(&chart->title, "Grundy values of %.*s", SPAN(plot->board.position));
+    start_chart(plot, CHART_POINTS);
     if (!find_period(plot))
         return false;
     chart->x = asked_range(plot, "heap", usual_heaps(plot));
-    chart->legend[INK_PLAIN] = "Grundy value";
-    chart->legend[INK_ACCENT] = "0: the player to move loses";
 
-    const size_t count = chart->x.upto - chart->x.from + 1;
-    uint64_t *values = allocate(count, sizeof *values);
+    const size_t count = axis_length(&chart->x);
+    uint64_t *values = chart->values = allocate(count, sizeof *values);
     const bool fetched = fetch_values(plot, values);
     chart->y = axis_around("value", values, count);
     chart_frame(chart, &plot->canvas);
     for (size_t i = 0; i < count; i++)
         chart_mark(chart, chart->x.from + i, values[i], values[i],
                    values[i] == 0 ? INK_ACCENT : INK_PLAIN);
-    free(values);
     return fetched;
 }
 
-static bool are_few_enough(struct plot *plot, const struct axis *larger)
+/* Asks a verb about the starts from `from` to the chart's top. */
+static bool ask_range(struct plot *plot, const char *verb, uint64_t from)
 {
-    if (!dialogue_ask(&plot->dialogue, "count from=%" PRIu64 " upto=%" PRIu64 " %.*s", larger->from,
-                      larger->upto, SPAN(plot->board.position)))
-        return false;
-    struct span count = plot->dialogue.reply.body;
-    return next_number(&count) <= MOST_PAIRS ||
-           complain("a plot shows up to %d losing pairs: narrow from= and upto=", MOST_PAIRS);
+    return dialogue_ask(&plot->dialogue, "%s from=%" PRIu64 " upto=%" PRIu64 " %.*s", verb, from,
+                        plot->chart.y.upto, SPAN(plot->board.position));
 }
 
-static bool ask_pairs(struct plot *plot, uint64_t from, uint64_t upto, size_t most)
-{
-    return dialogue_ask(&plot->dialogue, "losing from=%" PRIu64 " upto=%" PRIu64 " max=%zu %.*s",
-                        from, upto, most, SPAN(plot->board.position));
-}
-
-/* Marks the pairs of the last reply, and counts them. `larger` is left at the last one's. */
-static size_t mark_pairs(struct plot *plot, uint64_t *larger)
+/* Marks the pairs of the last reply, and counts them. `second` is left at the last one's. */
+static size_t mark_pairs(struct plot *plot, uint64_t *second)
 {
     size_t count = 0;
-    struct span rest = plot->dialogue.reply.body;
-    for (struct span item; reply_next_item(&rest, &item); count++) {
-        const uint64_t smaller = next_number(&item);
-        *larger = next_number(&item);
-        chart_mark(&plot->chart, smaller, *larger, *larger, INK_PLAIN);
-        chart_mark(&plot->chart, *larger, smaller, smaller, INK_PLAIN);
+    for (struct span rest = plot->dialogue.reply.body, item; reply_next_item(&rest, &item);
+         count++) {
+        const uint64_t first = next_number(&item);
+        *second = next_number(&item);
+        chart_mark(&plot->chart, first, *second, *second, INK_PLAIN);
+        if (plot->board.parts->pair)
+            chart_mark(&plot->chart, *second, first, first, INK_PLAIN);
     }
     return count;
 }
 
-/* Two piles: the losing pairs, which come in the order of their larger pile. */
-static bool plot_pairs(struct plot *plot)
+/*
+ * Two piles come in the order of the larger, so they can be asked in pages. A page may end among
+ * the pairs of one larger pile, and the next then starts with them again. A rule's range bears on
+ * both numbers, so it has one page.
+ */
+static bool fetch_losing_pairs(struct plot *plot)
 {
-    struct chart *chart = &plot->chart;
-    start_losers(plot, CHART_SQUARE);
-    chart->y = asked_range(plot, "second pile", MIN(USUAL_PILES, plot->canvas.side - 1));
-    chart->x = (struct axis){.label = span_of("first pile"), .upto = chart->y.upto};
-    chart_frame(chart, &plot->canvas);
-    if (!are_few_enough(plot, &chart->y))
+    if (!ask_range(plot, "count", plot->chart.y.from))
         return false;
-
-    /* A page may end among the pairs of one larger pile, so the next starts with them again. */
-    size_t page = PAGE;
-    for (uint64_t from = chart->y.from;;) {
-        uint64_t last = from;
-        if (!ask_pairs(plot, from, chart->y.upto, page))
+    if (next_number(&plot->dialogue.reply.body) > MOST_PAIRS)
+        return complain("a plot shows up to %d losing pairs: narrow from= and upto=", MOST_PAIRS);
+    size_t page = plot->board.parts->pair ? PAGE : MOST_PAIRS + 1;
+    for (uint64_t from = plot->chart.y.from, last = from;; from = last) {
+        char verb[sizeof "losing max=" + DECIMAL_WORD_SPACE];
+        snprintf(verb, sizeof verb, "losing max=%zu", page);
+        if (!ask_range(plot, verb, from))
             return false;
         if (mark_pairs(plot, &last) < page)
             return true;
         page *= last == from ? 4 : 1;
-        from = last;
     }
 }
 
-static uint64_t highest_losing_limit(const struct reply *reply, uint64_t heap)
+static bool fetch_pair_values(struct plot *plot)
 {
-    struct span take = move_words_read(reply->body).take;
-    if (reply_verdict(reply) == VERDICT_LOSE)
-        return heap;
-    return take.length > 0 ? next_number(&take) - 1 : 0;
-}
-
-/* One request for each heap, so they are streamed. */
-static bool fetch_limits(struct plot *plot, uint64_t *limits, size_t count)
-{
-    struct dialogue *dialogue = &plot->dialogue;
-    const uint64_t from = plot->chart.x.from;
-    for (size_t sent = 0, received = 0; received < count; progress_count(++received, 0)) {
-        for (; sent < count && link_has_room(dialogue->link); sent++)
-            dialogue_send(dialogue, "move brief=yes %.*s %" PRIu64 "/%" PRIu64,
-                          SPAN(plot->board.position), from + sent, from + sent);
-        if (!dialogue_receive(dialogue))
-            return false;
-        limits[received] = highest_losing_limit(&dialogue->reply, from + received);
+    if (!ask_range(plot, "values", plot->chart.x.from))
+        return false;
+    for (struct span rest = plot->dialogue.reply.body, item; reply_next_item(&rest, &item);) {
+        const uint64_t first = next_number(&item);
+        const uint64_t second = next_number(&item);
+        const struct chart *chart = &plot->chart;
+        if (first >= chart->x.from && second >= chart->y.from &&
+            MAX(first, second) <= chart->y.upto)
+            *chart_value(chart, first, second) = next_number(&item);
     }
     return true;
 }
 
-/* What the two charts of bars share. Any table is built here, where Ctrl-C can stop it. */
-static bool start_bars(struct plot *plot)
+/* How to ask about each of many points, and what to do with each reply. */
+struct survey {
+    void (*ask)(struct plot *plot, size_t index);
+    void (*note)(struct plot *plot, size_t index, struct reply reply);
+};
+
+/* Streams the requests. Any table is built before them, where Ctrl-C can stop it. */
+static bool run_survey(struct plot *plot, struct survey survey, size_t count)
 {
-    struct chart *chart = &plot->chart;
-    start_losers(plot, CHART_BARS);
-    chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
-    chart->legend[INK_ACCENT] = "and loses as an opening too";
-    return dialogue_ask(&plot->dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
-                        chart->x.upto);
+    struct dialogue *dialogue = &plot->dialogue;
+    if (!dialogue_ask(dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
+                      plot->chart.x.upto))
+        return false;
+    link_start_progress(dialogue->link);
+    size_t received = 0;
+    for (size_t sent = 0; received < count; progress_count(++received, 0)) {
+        while (sent < count && link_has_room(dialogue->link))
+            survey.ask(plot, sent++);
+        if (!dialogue_receive(dialogue))
+            break;
+        survey.note(plot, received, dialogue->reply);
+    }
+    progress_stop();
+    return received == count;
+}
+
+static void ask_limit(struct plot *plot, size_t index)
+{
+    const uint64_t heap = plot->chart.x.from + index;
+    dialogue_send(&plot->dialogue, "move brief=yes %.*s %" PRIu64 "/%" PRIu64,
+                  SPAN(plot->board.position), heap, heap);
+}
+
+/* Notes the highest limit that loses. */
+static void note_limit(struct plot *plot, size_t index, struct reply reply)
+{
+    struct span take = move_words_read(reply.body).take;
+    if (reply_verdict(&reply) == VERDICT_LOSE)
+        plot->chart.values[index] = plot->chart.x.from + index;
+    else if (take.length > 0)
+        plot->chart.values[index] = next_number(&take) - 1;
 }
 
 /* A heap and a limit: the limits that lose are those below the heap's smallest winning take. */
 static bool plot_limits(struct plot *plot)
 {
     struct chart *chart = &plot->chart;
-    if (!start_bars(plot))
-        return false;
-    const size_t count = chart->x.upto - chart->x.from + 1;
-    uint64_t *limits = allocate(count, sizeof *limits);
-    link_start_progress(plot->dialogue.link);
-    const bool fetched = fetch_limits(plot, limits, count);
-    progress_stop();
+    start_chart(plot, CHART_BARS);
+    chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
+    const size_t count = axis_length(&chart->x);
+    uint64_t *limits = chart->values = allocate(count, sizeof *limits);
+    const bool fetched = run_survey(plot, (struct survey){ask_limit, note_limit}, count);
     chart->y = axis_around("limit", limits, count);
     chart->y.from = 1;
     chart_frame(chart, &plot->canvas);
     for (uint64_t heap = chart->x.from, i = 0; i < count; heap++, i++)
         chart_mark(chart, heap, 1, limits[i], limits[i] + 1 >= heap ? INK_ACCENT : INK_PLAIN);
-    free(limits);
     return fetched;
 }
 
-/* Each column is asked as its opening, which chooses the ink, and then row by row. */
-static bool fetch_states(struct plot *plot)
+/* A second number with a default may mean anything, so no point follows from another. */
+static void ask_state(struct plot *plot, size_t index)
 {
-    struct dialogue *dialogue = &plot->dialogue;
-    struct chart *chart = &plot->chart;
-    const size_t height = chart->y.upto + 2;
-    const size_t count = (chart->x.upto - chart->x.from + 1) * height;
-    enum ink ink = INK_PLAIN;
-    for (size_t sent = 0, received = 0; received < count; progress_count(++received, 0)) {
-        for (; sent < count && link_has_room(dialogue->link); sent++) {
-            const uint64_t heap = chart->x.from + sent / height;
-            if (sent % height == 0)
-                dialogue_send(dialogue, "classify %.*s %" PRIu64, SPAN(plot->board.position), heap);
-            else
-                dialogue_send(dialogue, "classify %.*s %" PRIu64 "/%zu", SPAN(plot->board.position),
-                              heap, sent % height - 1);
-        }
-        if (!dialogue_receive(dialogue))
-            return false;
-        const bool loses = reply_verdict(&dialogue->reply) == VERDICT_LOSE;
-        const size_t row = received % height;
-        if (row == 0)
-            ink = loses ? INK_ACCENT : INK_PLAIN;
-        else if (loses)
-            chart_mark(chart, chart->x.from + received / height, row - 1, row - 1, ink);
-    }
-    return true;
+    const struct chart *chart = &plot->chart;
+    const size_t rows = axis_length(&chart->y);
+    dialogue_send(&plot->dialogue, "%s %.*s %" PRIu64 "/%zu",
+                  chart->kind == CHART_HEAT ? "value" : "classify", SPAN(plot->board.position),
+                  chart->x.from + index / rows, index % rows);
 }
 
-/* A heap with a second number that may mean anything, so that no point follows from another. */
-static bool plot_states(struct plot *plot)
+static void note_state(struct plot *plot, size_t index, struct reply reply)
 {
     struct chart *chart = &plot->chart;
-    if (plot->bounded && plot->upto - plot->from > MOST_SIDE)
+    const size_t rows = axis_length(&chart->y);
+    if (chart->kind == CHART_HEAT)
+        chart->values[index] = next_number(&reply.body);
+    else if (reply_verdict(&reply) == VERDICT_LOSE)
+        chart_mark(chart, chart->x.from + index / rows, index % rows, index % rows, INK_PLAIN);
+}
+
+/* The first pile, and a second number that has a default, run from 0. */
+static void set_plane(struct plot *plot, const struct board_part *part, bool heat)
+{
+    struct chart *chart = &plot->chart;
+    const size_t fits = heat ? plot->canvas.heat_side : plot->canvas.side;
+    chart->x = chart->y = asked_range(plot, "second pile", MIN(USUAL_PILES, fits - 1));
+    chart->x.label = span_of("first pile");
+    if (part->pair)
+        chart->x.from = 0;
+    else if (part->start == 1)
+        chart->y = (struct axis){.upto = MIN(chart->x.upto, MOST_SIDE)};
+}
+
+/* Two numbers: a heat map of their values, or else their losing points. */
+static bool plot_plane(struct plot *plot, const struct board_part *part)
+{
+    struct chart *chart = &plot->chart;
+    const bool insists = span_is(plot->subject, "values");
+    set_plane(plot, part, true);
+    const bool heat = MAX(axis_length(&chart->x), axis_length(&chart->y)) <= MOST_HEAT &&
+                      (insists || (plot->subject.length == 0 && !plot->board.misere));
+    if (insists && !heat)
+        return complain("a heat map has up to %d points on a side: lower upto=", MOST_HEAT);
+    if (part->start == 1 && chart->x.upto - chart->x.from > MOST_SIDE)
         return complain("a plot of this game spans up to %d heaps: raise from= or lower upto=",
                         MOST_SIDE);
-    if (!start_bars(plot))
-        return false;
-    /* The rows start at 0, so one heap fewer keeps a cell for each. */
-    chart->x.upto -= !plot->bounded && chart->x.upto == plot->canvas.rows;
-    chart->y =
-        (struct axis){.label = span_of("second number"), .upto = MIN(chart->x.upto, MOST_SIDE)};
+    set_plane(plot, part, heat);
+    start_chart(plot, heat ? CHART_HEAT : CHART_SQUARE);
     chart_frame(chart, &plot->canvas);
-    link_start_progress(plot->dialogue.link);
-    const bool fetched = fetch_states(plot);
-    progress_stop();
-    return fetched;
-}
-
-/* Two numbers in a start, each in its place. The range bears on both, so it has no pages. */
-static bool plot_grid(struct plot *plot)
-{
-    struct chart *chart = &plot->chart;
-    start_losers(plot, CHART_SQUARE);
-    chart->x = asked_range(plot, "first number", MIN(USUAL_PILES, plot->canvas.side - 1));
-    chart->y = asked_range(plot, "second number", chart->x.upto - chart->x.from);
-    chart_frame(chart, &plot->canvas);
-    if (!are_few_enough(plot, &chart->y) ||
-        !ask_pairs(plot, chart->y.from, chart->y.upto, MOST_PAIRS))
-        return false;
-    for (struct span rest = plot->dialogue.reply.body, item; reply_next_item(&rest, &item);) {
-        const uint64_t first = next_number(&item);
-        const uint64_t second = next_number(&item);
-        chart_mark(chart, first, second, second, INK_PLAIN);
-    }
-    return true;
+    if (part->start == 2)
+        return heat ? fetch_pair_values(plot) : fetch_losing_pairs(plot);
+    return run_survey(plot, (struct survey){ask_state, note_state},
+                      axis_length(&chart->x) * axis_length(&chart->y));
 }
 
 static bool fetch_chart(struct plot *plot, const struct board_part *part)
 {
+    if (plot->board.has_sequences)
+        return complain("a plot shows numbers, and this game's states have a list or a string");
     if (part->start > 2)
         return complain("a plot shows starts of one number or two, and this game's have %zu",
                         part->start);
-    if (part->start == 2)
-        return part->pair ? plot_pairs(plot) : plot_grid(plot);
-    if (part->width == 2)
-        return part->limited ? plot_limits(plot) : plot_states(plot);
+    if (part->limited && !span_is(plot->subject, "values"))
+        return plot_limits(plot);
+    if (part->start == 2 || part->width == 2)
+        return plot_plane(plot, part);
+    if (span_is(plot->subject, "losing"))
+        return complain("of=losing is for games of two numbers; here the values show the losers");
     return plot_values(plot);
 }
 
 bool plot_data_fetch(struct plot *plot)
 {
-    if (!fetch_chart(plot, plot->board.parts))
+    const struct board_part *part = plot->board.parts;
+    if (!fetch_chart(plot, part))
         return false;
-    /* A rule has names of its own for its numbers. */
-    struct span names = plot->board.parts->leaves ? plot->board.parts->names : span_of("");
+    if (plot->chart.kind == CHART_HEAT)
+        chart_shade(&plot->chart, plot->canvas.shades);
+    /* A rule's numbers have names of their own. */
+    struct span names = part->leaves ? part->names : span_of(part->limited ? "heap,limit" : "");
     syntax_next_member(&names, &plot->chart.x.label);
     if (plot->chart.kind != CHART_POINTS)
         syntax_next_member(&names, &plot->chart.y.label);

@@ -26,7 +26,7 @@ const struct command commands[] = {
                  .options = {&option_from, &option_upto},
                  .summary = "a picture of a game's losing positions or Grundy values"},
         .mode = MODE_PLOT,
-        .help = "usage: plot [-o FILE.svg] [from=N] [upto=N] [misere] GAME ; "
+        .help = "usage: plot [-o FILE.svg] [from=N] [upto=N] [of=values|losing] [misere] GAME ; "
                 "draws a game's losing positions, or the Grundy values of one heap ; "
                 "from=N, upto=N: the range of the heap, or of the second pile ; "
                 "-o FILE.svg: writes SVG, to standard output if the file is - ; "

@@ -12,11 +12,6 @@ static size_t count_of(struct span words, const char *key)
     return count;
 }
 
-static bool says_yes(struct span words, const char *key)
-{
-    return span_is(syntax_value(words, key), "yes");
-}
-
 static struct span next_item(struct span *items)
 {
     struct span item = span_of("");
@@ -33,8 +28,8 @@ static void read_game(struct board *board, struct span *items)
     part->names = syntax_value(shape, "names");
     part->width = count_of(shape, "width");
     part->start = count_of(shape, "start");
-    part->pair = says_yes(shape, "rising");
-    part->limited = says_yes(shape, "limit");
+    part->pair = span_is(syntax_value(shape, "rising"), "yes");
+    part->limited = span_is(syntax_value(shape, "limit"), "yes");
     part->leaves = span_is(syntax_value(shape, "move"), "leave");
     for (struct span kinds = syntax_value(shape, "kinds"), kind;
          syntax_next_member(&kinds, &kind);) {
@@ -45,19 +40,14 @@ static void read_game(struct board *board, struct span *items)
     part->move_help = reply_item_value(next_item(items), "move_help");
 }
 
-static size_t count_words(struct span position, enum word_kind kind)
-{
-    size_t count = 0;
-    for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at))
-        count += at.kind == kind;
-    return count;
-}
-
 static void read_parts(struct board *board, struct span items)
 {
     const struct span position = board->position;
-    board->parts = allocate(count_words(position, WORD_GAME), sizeof *board->parts);
-    board->heaps = allocate(count_words(position, WORD_HEAP), sizeof *board->heaps);
+    size_t counts[WORD_TO + 1] = {0};
+    for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at))
+        counts[at.kind]++;
+    board->parts = allocate(counts[WORD_GAME], sizeof *board->parts);
+    board->heaps = allocate(counts[WORD_HEAP], sizeof *board->heaps);
     struct span *heap = board->heaps;
     for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at)) {
         board->misere |= at.kind == WORD_MISERE;

@@ -51,6 +51,7 @@ enum member_type {
     MEMBER_WORDS,  /* a list */
     MEMBER_PAIRS,  /* an object, each item a key=value */
     MEMBER_LAWS,   /* an object, each item a name and then key=value words */
+    MEMBER_LAW,    /* a verdict with its words, and then formulas and automata */
     MEMBER_FIELDS, /* a member for each word, which is a key=value */
     MEMBER_ITEMS,  /* a list, each item a text */
     MEMBER_MOVES,  /* each a move */

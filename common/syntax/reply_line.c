@@ -74,10 +74,12 @@ enum verdict reply_verdict(const struct reply *reply)
         return VERDICT_NONE;
     if ((body.length == 1 || body.start[1] == ' ') && (*body.start == 'N' || *body.start == 'P'))
         return *body.start == 'N' ? VERDICT_WIN : VERDICT_LOSE;
-    if (span_is(body, "yes") || span_is(body, "winning") || span_strip(&body, "winning to "))
+    if (span_is(body, "yes") || span_is(body, "winning") || span_strip(&body, "winning to ") ||
+        span_strip(&body, "proved ") || span_strip(&body, "unproved "))
         return VERDICT_WIN;
     if (span_is(body, "no") || span_is(body, "losing") || span_strip(&body, "losing to ") ||
-        span_is(body, "illegal") || span_strip(&body, "illegal ; "))
+        span_is(body, "illegal") || span_strip(&body, "illegal ; ") ||
+        span_strip(&body, "refuted "))
         return VERDICT_LOSE;
     return VERDICT_NONE;
 }

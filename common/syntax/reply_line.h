@@ -11,8 +11,8 @@ struct reply {
 
 enum verdict {
     VERDICT_NONE,
-    VERDICT_WIN,  /* N, winning or yes */
-    VERDICT_LOSE, /* P, losing, illegal or no */
+    VERDICT_WIN,  /* N, winning, yes, proved or unproved */
+    VERDICT_LOSE, /* P, losing, illegal, no or refuted */
 };
 
 /* Whether the line starts as a reply does. */

@@ -47,6 +47,21 @@ class Picture:
     def bars(self, ink):
         return {round(self.x(x)): round(self.y(y + rise) - 0.5) for x, y, rise in self.strokes(ink)}
 
+    def heat(self):
+        """For each point of a heat map, the values that the legend gives to its colour."""
+        keys = {
+            each.get("fill"): [int(end) for end in re.findall(r"\d+", label.text)]
+            for each, label in zip(self.root, self.root[1:])
+            if each.get("width") == "10"
+        }
+        return {
+            (round(self.x(x)), row): range(ends[0], ends[-1] + 1)
+            for ink, path in enumerate(self.root.findall("{*}path[@class='marks']"))
+            for ends in [keys[path.get("stroke")]]
+            for x, y, rise in self.strokes(ink)
+            for row in range(round(self.y(y) + 0.5), round(self.y(y + rise) + 0.5))
+        }
+
     def bands(self):
         """The first and last heap of each."""
         edges = [

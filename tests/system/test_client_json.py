@@ -15,8 +15,18 @@ FIELDS = {
     "move brief=yes nim 1": {"outcome": "N", "move": TAKE_ONE},
     "move brief=yes rule(n -> [1, n-2] if n > 2) 3": {
         "outcome": "N",
-        "move": {"part": "1", "heap": ["1"], "leave": ["1", "1"]},
+        "move": {"part": "1", "heap": ["1"], "leave": ["1", "1"], "leave_states": [["1"], ["1"]]},
     },
+    'move brief=yes sizes=yes rule(list h, string s -> (h[1:], s) if h) [3,1,2]/"a,/["': {
+        "outcome": "N",
+        "move": {
+            **{"part": "1", "heap": ["1"], "take": ["3"], "before": ["6"], "after": ["3"]},
+            "leave": ['[1,2]/"a,/["'],
+            "leave_states": [[["1", "2"], "a,/["]],
+        },
+    },
+    "infer take=1 nim 1": {"moves": [{**TAKE_ONE, "to": "nim 0"}]},
+    "losing upto=1 length=2 rule(list h -> h[1:] if h)": {"positions": [[["1", "1"]]]},
     "move nim 0 + kayles 5": {
         "outcome": "N",
         "move": {**TAKE_ONE, "part": "2", "split": ["2", "2"], "to": "nim 0 + kayles 2 2"},
@@ -42,14 +52,19 @@ FIELDS = {
     "sample outcome=P from=6 upto=9 fibonacci": {"positions": [["8"]]},
     "period kayles": {"preperiod": "71", "period": "12"},
     "total of=losing upto=13 fibonacci": {"total": "32"},
-    "pattern upto=0 misere nim": {"checked": "0", "laws": {"largest": {"value": "1", "at": "0"}}},
+    "pattern upto=0 misere nim": {
+        "checked": "0",
+        "proved": False,
+        "laws": {"largest": {"value": "1", "at": "0", "at_state": ["0"]}},
+    },
     "pattern upto=11 bachet:2": {
         "checked": "11",
+        "proved": False,
         "laws": {
             "values": {"preperiod": "0", "period": "3", "saltus": "0"},
-            "outcomes": {"preperiod": "0", "period": "3", "losing": ["0"]},
-            "largest": {"value": "2", "at": "2"},
-            "zeros": {"count": "3", "last": "9"},
+            "outcomes": {"preperiod": "0", "period": "3", "losing": ["0"], "losing_states": [["0"]]},
+            "largest": {"value": "2", "at": "2", "at_state": ["2"]},
+            "zeros": {"count": "3", "last": "9", "last_state": ["9"]},
         },
     },
     "zeckendorf 4": {"terms": ["3", "1"]},

@@ -16,17 +16,17 @@ def on_a_terminal(*words):
 
 def test_a_terminal_gets_words_and_a_caution():
     assert on_a_terminal("upto=400", "dawson-chess")[0] == (
-        "Seen in the starts up to 400, and not proved: any of it may fail later."
+        "Seen in the starts up to 400, and not proved: any of it may fail later. "
+        "The verb law looks for a proof."
     )
     assert on_a_terminal("bachet:2")[1:] == [
         "From heap 0, G(n + 3) = G(n) + 0.",
         "From 0, a start loses exactly when it is one of 0 mod 3.",
         "The largest value is 2, first at 2.",
-        "Losing starts from 1: 333, of which the last is 999.",
+        "From 1 on, 333 starts lose; the last is 999.",
     ]
     assert on_a_terminal("kayles")[-1] == (
-        "Rare heaps, whose value has an even number of the bits of 0xf: 10, "
-        "of which the last is 70."
+        "10 heaps have a value with an even number of the bits of 0xf; the last is 70."
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from client_support import answers, client, fake_daemon, refusal
+from client_support import answers, client, fake_daemon, local, refusal
 from harness import SOURCE
 from plot_support import ACCENT, PLAIN, Picture, losers, pairs, picture
 from terminal_support import local_session
@@ -15,7 +15,7 @@ from terminal_support import local_session
 @pytest.mark.parametrize("low, high", [(0, 40), (25, 45)])
 def test_two_piles_show_every_losing_position(game, low, high):
     window = [(a, b) for a in range(high + 1) for b in range(low, high + 1)]
-    drawn = picture(f"from={low} upto={high} {game}")
+    drawn = picture(f"of=losing from={low} upto={high} {game}")
     assert drawn.dots(PLAIN) == losers(game, window, "{} {}")
     assert {
         f"Losing positions of {game}",
@@ -23,6 +23,49 @@ def test_two_piles_show_every_losing_position(game, low, high):
         "second pile",
         "the player to move loses",
     } < set(drawn.words)
+
+
+FIBONACCI = "rule(n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m))"
+
+
+def values_at(game, points, form):
+    replies = local(input="".join(f"value {game} {form.format(*each)}\n" for each in points)).stdout
+    return {
+        point: int(reply[3:])
+        for point, reply in zip(points, replies.splitlines(), strict=True)
+        if reply.startswith("ok")
+    }
+
+
+@pytest.mark.parametrize(
+    "words, game, form, xs, ys",
+    [
+        ("upto=40", "wythoff", "{} {}", range(41), range(41)),
+        ("from=9 upto=14", "candy", "{} {}", range(15), range(9, 15)),
+        ("from=3 upto=12", "rule(a, b -> (a-1, b+1); (a, b-2))", "{}/{}", *[range(3, 13)] * 2),
+        ("from=5 upto=21", FIBONACCI, "{}/{}", range(5, 22), range(22)),
+        ("of=values upto=13", "fibonacci", "{}/{}", range(14), range(14)),
+        ("of=values upto=6", "misere wythoff", "{} {}", range(7), range(7)),
+    ],
+)
+def test_a_heat_map_gives_each_point_the_shade_of_its_value(words, game, form, xs, ys):
+    values = values_at(game, [(x, y) for x in xs for y in ys], form)
+    shades = picture(f"{words} {game}").heat()
+    assert shades.keys() == values.keys()
+    assert all(values[point] in shades[point] for point in values)
+
+
+def test_a_heat_map_in_ascii():
+    assert answers("plot", "upto=3", "wythoff", LC_ALL="C") == [
+        "Grundy values of wythoff (second pile against first pile)",
+        "3 +::::++++",
+        "2 +..OO..++",
+        "1 +....OO::",
+        "0 +OO....::",
+        "  ++---+---",
+        "   0   2",
+        ". 1-2   : 3-4   + 5-6   O 0: the player to move loses",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +177,8 @@ def test_a_drawing_in_ascii():
 
 
 def test_a_fine_drawing_has_a_quarter_block_for_each_point():
-    rows = [line[4:] for line in answers("plot", "upto=33", "wythoff", LC_ALL="C.UTF-8")[17:0:-1]]
+    lines = answers("plot", "of=losing upto=33 wythoff", LC_ALL="C.UTF-8")
+    rows = [line[4:] for line in lines[17:0:-1]]
     quarters = " ▖▗▄▘▌▚▙▝▞▐▟▀▛▜█"
     drawn = {
         (x, 2 * y + half)
@@ -156,7 +200,7 @@ LONG_LABELS = [
 ]
 
 
-@pytest.mark.parametrize("words", ["kayles", "fibonacci", "misere wythoff", *LONG_LABELS])
+@pytest.mark.parametrize("words", ["kayles", "fibonacci", "candy", "misere wythoff", *LONG_LABELS])
 def test_no_text_leaves_the_page(words):
     """The widths are those of DejaVu Sans, the widest font that is usual."""
     root = picture(words).root
@@ -200,6 +244,10 @@ def test_a_drawing_fits_the_terminal(words, locale, size):
         ("upto=10^9 nim", "spans up to"),
         ("from=5 upto=4 nim", "from=5 is past upto=4"),
         ("from=10^17 candy", "up to 20000000 losing pairs"),
+        ("of=all wythoff", "values|losing"),
+        ("of=values upto=240 wythoff", "up to 240 points"),
+        ("of=losing kayles", "two numbers"),
+        ("rule(list h -> h[1:] if h)", "a list or a string"),
         ("octal:9", "'9'"),
         ("fibonacci:0", "0"),
         ("search=1000 misere grundy", "search=1000 "),

@@ -152,23 +152,15 @@ def test_one_number_is_plotted_as_values(game):
 @pytest.mark.parametrize("low", [0, 5])
 def test_two_starts_are_plotted_as_a_grid(low):
     window = [(a, b) for a in range(low, 21) for b in range(low, 21)]
-    assert picture(f"from={low} upto=20 {KNIGHT}").dots(PLAIN) == losers(KNIGHT, window, "{}/{}")
+    drawn = picture(f"of=losing from={low} upto=20 {KNIGHT}")
+    assert drawn.dots(PLAIN) == losers(KNIGHT, window, "{}/{}")
 
 
 @pytest.mark.parametrize("game", [FIBONACCI, NO_REPEAT])
 def test_a_default_is_plotted_against_the_heap(game):
-    drawn = picture(f"from=1 upto=21 {game}")
-    cells = [
-        {
-            (round(drawn.x(x)), row)
-            for x, y, rise in drawn.strokes(ink)
-            for row in range(round(drawn.y(y) + 0.5), round(drawn.y(y + rise) + 0.5))
-        }
-        for ink in [PLAIN, ACCENT]
-    ]
+    drawn = picture(f"of=losing from=1 upto=21 {game}")
     window = [(heap, second) for heap in range(1, 22) for second in range(22)]
-    assert cells[PLAIN] | cells[ACCENT] == losers(game, window, "{}/{}")
-    assert {(heap,) for heap, _ in cells[ACCENT]} == pairs("losing upto=21", game)
+    assert drawn.dots(PLAIN) == losers(game, window, "{}/{}")
 
 
 @pytest.mark.parametrize(

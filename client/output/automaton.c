@@ -1,0 +1,93 @@
+/* Writes an automaton for Graphviz, or as a word automaton of Walnut. */
+#include "client/output/automaton.h"
+
+#include "base/quote.h"
+#include "client/output/display.h"
+#include "client/util/console.h"
+#include "client/util/words.h"
+
+struct alphabet {
+    struct span base; /* a number, "fibonacci" or "pell" */
+    struct span tracks;
+    size_t radix;
+};
+
+static bool ends_in(const char *path, const char *ending)
+{
+    return strrchr(path, '.') && span_is(span_of(strrchr(path, '.')), ending);
+}
+
+bool automaton_suits(const char *path)
+{
+    return ends_in(path, ".dot") || ends_in(path, ".txt") ||
+           complain("law -o writes a .dot file for Graphviz or a .txt file for Walnut, not %s",
+                    quote(span_of(path)).string);
+}
+
+/* A letter's digits, from the first track's, which is its lowest. */
+static void append_letter(struct text *out, const struct alphabet *alphabet, size_t letter)
+{
+    for (struct span rest = alphabet->tracks, track; syntax_next_member(&rest, &track);) {
+        text_format(out, "%zu%s", letter % alphabet->radix, rest.length > 0 ? " " : "");
+        letter /= alphabet->radix;
+    }
+}
+
+static void append_head(struct text *out, const struct alphabet *alphabet, bool is_graph)
+{
+    if (is_graph)
+        text_format(out,
+                    "digraph law {\nrankdir=LR;\nnode [shape=circle];\n"
+                    "label=\"reads %.*s in base %.*s, the highest digits first\";\n"
+                    "start [shape=point];\nstart -> 0;\n",
+                    SPAN(alphabet->tracks), SPAN(alphabet->base));
+    const struct span base = span_is(alphabet->base, "fibonacci") ? span_of("fib") : alphabet->base;
+    for (struct span rest = alphabet->tracks, track;
+         !is_graph && syntax_next_member(&rest, &track);)
+        text_format(out, "msd_%.*s%s", SPAN(base), rest.length > 0 ? " " : "\n");
+}
+
+/* Walnut's outputs are numbers, so P and no are 0, and N and yes are 1. */
+static void append_state(struct text *out, const struct alphabet *alphabet, struct span item,
+                         bool is_graph)
+{
+    const struct span state = syntax_value(item, "state");
+    struct span output = syntax_value(item, "output");
+    if (!is_graph && !words_are_digits(output))
+        output = span_of(span_is(output, "n") || span_is(output, "yes") ? "1" : "0");
+    text_format(out, is_graph ? "%.*s [label=\"%.*s\"];\n" : "\n%.*s %.*s\n", SPAN(state),
+                SPAN(output));
+    size_t letter = 0;
+    for (struct span rest = syntax_value(item, "next"), next; syntax_next_member(&rest, &next);) {
+        if (is_graph)
+            text_format(out, "%.*s -> %.*s [label=\"", SPAN(state), SPAN(next));
+        append_letter(out, alphabet, letter++);
+        if (is_graph)
+            text_append_string(out, "\"];\n");
+        else
+            text_format(out, " -> %.*s\n", SPAN(next));
+    }
+}
+
+bool automaton_save(const char *path, struct span items)
+{
+    struct alphabet alphabet = {0};
+    for (struct span item; alphabet.base.length == 0 && reply_next_item(&items, &item);) {
+        alphabet.base = syntax_value(item, "base");
+        alphabet.tracks = syntax_value(item, "tracks");
+    }
+    if (alphabet.base.length == 0)
+        return complain("this law has no automaton to write");
+    if (!words_to_count(alphabet.base, &alphabet.radix) || alphabet.radix == 0)
+        alphabet.radix = span_is(alphabet.base, "pell") ? 3 : 2;
+    struct text document = {0};
+    const bool is_graph = ends_in(path, ".dot");
+    append_head(&document, &alphabet, is_graph);
+    for (struct span item;
+         reply_next_item(&items, &item) && syntax_value(item, "state").length > 0;)
+        append_state(&document, &alphabet, item, is_graph);
+    text_append_string(&document, is_graph ? "}\n" : "");
+    const bool saved = display_save(path, text_span(&document));
+    text_free(&document);
+    return saved;
+}

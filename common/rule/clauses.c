@@ -24,20 +24,6 @@ static bool leave_pieces(struct rule_machine *machine, const struct rule_node *n
     return rule_add_move(machine, words, (size_t)node->number, copies);
 }
 
-/* The word of a field that is a sequence. */
-static int64_t word_of(struct rule_machine *machine, enum field_kind kind, int64_t list)
-{
-    const size_t length = rule_list_length(list);
-    int64_t *items = rule_extend(machine, &machine->pending, length);
-    if (!items)
-        return 0;
-    memcpy(items, rule_list_items(machine, list), length * sizeof *items);
-    machine->pending.count -= length;
-    if (kind == FIELD_MULTISET)
-        rule_sort_numbers(machine->work, items, length);
-    return rule_intern(&machine->interner, items, length);
-}
-
 bool rule_leave(struct rule_machine *machine, int64_t states, int64_t copies)
 {
     const struct rule_program *program = machine->program;
@@ -51,9 +37,7 @@ bool rule_leave(struct rule_machine *machine, int64_t states, int64_t copies)
         if (program->width > 1)
             fields = rule_list_items(machine, *fields);
         for (size_t i = 0; i < program->width; i++)
-            words[piece * program->width + i] =
-                program->kinds[i] == FIELD_NUMBER ? fields[i]
-                                                  : word_of(machine, program->kinds[i], fields[i]);
+            words[piece * program->width + i] = rule_word_of(machine, program->kinds[i], fields[i]);
     }
     return rule_add_move(machine, words, pieces, copies);
 }

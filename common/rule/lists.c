@@ -211,25 +211,46 @@ static void append(struct rule_machine *machine, const struct rule_node *node)
     }
 }
 
+/* The list of the pending items from this one on, which are pending no longer. */
+static int64_t close_list(struct rule_machine *machine, size_t start)
+{
+    const size_t length = machine->pending.count - start;
+    machine->pending.count = start;
+    return rule_list_of(machine, machine->pending.items + start, length);
+}
+
 static int64_t build(struct rule_machine *machine, const struct rule_node *node)
 {
     const size_t start = machine->pending.count;
     append(machine, node);
+    return close_list(machine, start);
+}
+
+/* The same as a word of a state. */
+static inline int64_t close_word(struct rule_machine *machine, size_t start, enum field_kind kind)
+{
+    int64_t *items = machine->pending.items + start;
     const size_t length = machine->pending.count - start;
     machine->pending.count = start;
-    return rule_list_of(machine, machine->pending.items + start, length);
+    if (kind == FIELD_MULTISET)
+        rule_sort_numbers(machine->work, items, length);
+    return machine->is_halted ? 0 : rule_intern(&machine->interner, items, length);
 }
 
 int64_t rule_evaluate_word(struct rule_machine *machine, const struct rule_node *node)
 {
     const size_t start = machine->pending.count;
     append(machine, node->a);
-    int64_t *items = machine->pending.items + start;
-    const size_t length = machine->pending.count - start;
-    machine->pending.count = start;
-    if (node->number)
-        rule_sort_numbers(machine->work, items, length);
-    return machine->is_halted ? 0 : rule_intern(&machine->interner, items, length);
+    return close_word(machine, start, (enum field_kind)node->number);
+}
+
+int64_t rule_word_of(struct rule_machine *machine, enum field_kind kind, int64_t field)
+{
+    if (kind == FIELD_NUMBER)
+        return field;
+    const size_t start = machine->pending.count;
+    append_list(machine, field);
+    return close_word(machine, start, kind);
 }
 
 /* A slice's bound as an index from `least` to `least` + length, or `absent` if it was left out. */
@@ -275,62 +296,21 @@ static int64_t flatten(struct rule_machine *machine, const struct rule_node *nod
     work_charge(machine->work, STEPS_PER_COMPARISON * rule_list_length(lists));
     for (size_t i = 0; i < rule_list_length(lists); i++)
         append_list(machine, rule_list_items(machine, lists)[i]);
-    const size_t length = machine->pending.count - start;
-    machine->pending.count = start;
-    return rule_list_of(machine, machine->pending.items + start, length);
-}
-
-static bool is_in_groups(struct rule_machine *machine, int64_t list, size_t size)
-{
-    if (rule_list_length(list) % size != 0)
-        rule_fault(machine, ERROR_INVALID, "takes a list of %zu in groups of %zu",
-                   rule_list_length(list), size);
-    return !machine->is_halted;
+    return close_list(machine, start);
 }
 
 static int64_t groups(struct rule_machine *machine, const struct rule_node *node)
 {
     const int64_t list = rule_evaluate(machine, node->a);
+    const size_t length = rule_list_length(list);
     const size_t size = (size_t)node->b->number;
-    const size_t count = is_in_groups(machine, list, size) ? rule_list_length(list) / size : 0;
-    int64_t *items = begin_list(machine, count);
-    for (size_t i = 0; items && i < count; i++)
+    if (length % size != 0)
+        return rule_fault(machine, ERROR_INVALID, "takes a list of %zu in groups of %zu", length,
+                          size);
+    int64_t *items = begin_list(machine, length / size);
+    for (size_t i = 0; items && i < length / size; i++)
         items[i] = part_of(list, i * size, size);
     return list_from(machine, items);
-}
-
-/* A counting sort. Each list grows in the room that its count has set aside. */
-static int64_t adjacency(struct rule_machine *machine, const struct rule_node *node)
-{
-    const int64_t list = rule_evaluate(machine, node->a);
-    const size_t edges = is_in_groups(machine, list, 2) ? rule_list_length(list) / 2 : 0;
-    uint64_t vertices = 0;
-    work_charge(machine->work, 4 * edges);
-    for (size_t i = 0; i < 2 * edges; i++) {
-        const int64_t vertex = rule_list_items(machine, list)[i];
-        if (vertex < 0)
-            return rule_fault(machine, ERROR_INVALID, "gives adjacency() a negative number");
-        vertices = MAX(vertices, (uint64_t)vertex + 1);
-    }
-    int64_t *targets = begin_list(machine, edges + vertices);
-    if (!targets)
-        return 0;
-    int64_t *lists = memset(targets + edges, 0, vertices * sizeof *lists);
-    const int64_t *pairs = rule_list_items(machine, list);
-    for (size_t i = 0; i < edges; i++)
-        lists[pairs[2 * i]]++;
-    const int64_t all = list_from(machine, targets);
-    for (size_t i = 0, start = 0; i < vertices; i++) {
-        const size_t degree = (size_t)lists[i];
-        lists[i] = part_of(all, start, 0);
-        start += degree;
-    }
-    for (size_t i = 0; i < edges; i++) {
-        const int64_t own = lists[pairs[2 * i]]++;
-        targets[(size_t)(own >> 32) - (size_t)(all >> 32) + rule_list_length(own)] =
-            pairs[2 * i + 1];
-    }
-    return list_from(machine, lists);
 }
 
 static int64_t natural_operand(struct rule_machine *machine, const struct rule_node *node,
@@ -469,17 +449,27 @@ static int64_t search(struct rule_machine *machine, const struct rule_node *node
 rule_function *rule_list_function(enum expression_kind function)
 {
     static rule_function *const functions[] = {
-        [EXPRESSION_ITEMS] = build,       [EXPRESSION_COMPREHENSION] = build,
-        [EXPRESSION_COMPARE] = compare,   [EXPRESSION_FOLD] = fold,
-        [EXPRESSION_ANY] = any_or_all,    [EXPRESSION_ALL] = any_or_all,
-        [EXPRESSION_CONTAINS] = search,   [EXPRESSION_COUNT] = search,
-        [EXPRESSION_FIND] = search,       [EXPRESSION_SLICE] = slice,
-        [EXPRESSION_JOIN] = build,        [EXPRESSION_REPEAT] = build,
-        [EXPRESSION_PUT] = build,         [EXPRESSION_SORTED] = build,
-        [EXPRESSION_REVERSED] = build,    [EXPRESSION_FLATTEN] = flatten,
-        [EXPRESSION_GROUPS] = groups,     [EXPRESSION_ADJACENCY] = adjacency,
-        [EXPRESSION_DIVISORS] = divisors, [EXPRESSION_PRIME_FACTORS] = prime_factors,
-        [EXPRESSION_DIGITS] = digits,     [EXPRESSION_ZECKENDORF] = zeckendorf,
+        [EXPRESSION_ITEMS] = build,
+        [EXPRESSION_COMPREHENSION] = build,
+        [EXPRESSION_COMPARE] = compare,
+        [EXPRESSION_FOLD] = fold,
+        [EXPRESSION_ANY] = any_or_all,
+        [EXPRESSION_ALL] = any_or_all,
+        [EXPRESSION_CONTAINS] = search,
+        [EXPRESSION_COUNT] = search,
+        [EXPRESSION_FIND] = search,
+        [EXPRESSION_SLICE] = slice,
+        [EXPRESSION_JOIN] = build,
+        [EXPRESSION_REPEAT] = build,
+        [EXPRESSION_PUT] = build,
+        [EXPRESSION_SORTED] = build,
+        [EXPRESSION_REVERSED] = build,
+        [EXPRESSION_FLATTEN] = flatten,
+        [EXPRESSION_GROUPS] = groups,
+        [EXPRESSION_DIVISORS] = divisors,
+        [EXPRESSION_PRIME_FACTORS] = prime_factors,
+        [EXPRESSION_DIGITS] = digits,
+        [EXPRESSION_ZECKENDORF] = zeckendorf,
     };
     return functions[function];
 }

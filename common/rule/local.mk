@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	common/rule/clauses.c \
 	common/rule/columns.c \
 	common/rule/compiler.c \
+	common/rule/draft.c common/rule/draft.h \
 	common/rule/exact.c \
 	common/rule/linear.c common/rule/linear.h common/rule/linear_parts.h \
 	common/rule/linear_expressions.c \
@@ -20,4 +21,4 @@ libcore_a_SOURCES += \
 	common/rule/values.c common/rule/values.h \
 	common/rule/window.c
 
-check_PROGRAMS += tests/unit/test_machine
+check_PROGRAMS += tests/unit/test_machine tests/unit/test_interning

@@ -32,9 +32,9 @@ enum rule_node_kind {
     NODE_MEMBER,   /* whether b is in a, a constant list that is sorted */
 
     /* The vector evaluator runs these lane by lane. */
-    NODE_OVERFLOW, /* a constant past 64 bits */
+    NODE_OVERFLOW, /* what only the plain evaluator can find, such as a constant past 64 bits */
     NODE_EXISTS,   /* whether the clauses from a reach their NODE_FOUND */
-    NODE_WORD,     /* the sequence a as a word of a state; it is sorted first if `number` is 1 */
+    NODE_WORD,     /* the sequence a as a word of a state; `number` is the field's kind */
     NODE_LIST,     /* any other `function` of the tree: see lists.c */
 
     /* Clauses. Each goes on to `next`, and `variable` is the first that is free before it. */
@@ -245,6 +245,9 @@ static inline int64_t rule_look_up(struct rule_machine *machine, enum rule_node_
 rule_function *rule_list_function(enum expression_kind function);
 rule_function rule_evaluate_word;
 
+/* The word that stands in a state for the value of a field. */
+int64_t rule_word_of(struct rule_machine *machine, enum field_kind kind, int64_t field);
+
 bool rule_grow(struct rule_machine *machine, struct rule_numbers *numbers, uint64_t more);
 
 /* Room for more numbers on a stack, or NULL after a fault. */
@@ -356,6 +359,12 @@ void rule_load_lane(struct rule_machine *machine, const struct rule_block *block
 /* Runs some turns of a loop with the vector evaluator. */
 enum rule_flow rule_run_block(struct rule_machine *machine, const struct rule_loop *loop,
                               uint64_t first, uint64_t lanes);
+
+/*
+ * A filter that reads only the variable of a range, as `if is_prime(k)` does, is run once for each
+ * k, and not in each state. This turns the range into the list of the k that pass. It speculates.
+ */
+void rule_use_cached_filter(struct rule_machine *machine, struct rule_loop *loop);
 
 /* Sets the variables of a NODE_EACH, given the column of its items. */
 void rule_assign_items(struct rule_machine *machine, struct rule_block *block,

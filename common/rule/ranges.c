@@ -17,10 +17,8 @@
 
 enum {
     MOST_CLAUSES = 64, /* that are looked at */
-    MOST_CACHED_TURNS = 1 << 22,
     STEPS_PER_RANGE = 30,
     STEPS_PER_TEST = 12,
-    STEPS_PER_CACHE = 50,
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -391,59 +389,6 @@ static bool narrow(struct narrower *narrower, struct rule_column *columns)
            narrow_result(narrower, clause, columns) && is_all_implied;
 }
 
-/* Tests the range's numbers that the cache has not seen, up to so many turns from its start. */
-static void extend_cache(struct rule_machine *machine, const struct rule_node *loop,
-                         const struct rule_node *filter, uint64_t turns)
-{
-    struct rule_cache *cache = &machine->caches[filter->number];
-    const struct rule_column range = {.first = loop->a->number, .step = loop->c->number};
-    const size_t buffers = machine->buffers_used;
-    for (; cache->tested < turns && !machine->is_halted; machine->buffers_used = buffers) {
-        const size_t lanes = MIN(turns - cache->tested, RULE_BLOCK);
-        const struct rule_column numbers = rule_column_from(range, cache->tested);
-        struct rule_block block = {loop->variable, loop->variable + 1, lanes, NULL, lanes};
-        machine->columns[loop->variable] = numbers;
-        rule_apply_clause(machine, &block, filter);
-        machine->lists.count = machine->frames[loop->variable].kept;
-        int64_t *out =
-            machine->is_halted ? NULL : rule_extend(machine, &cache->passing, block.selected + 1);
-        for (size_t i = 0; out && i < block.selected; i++)
-            out[i] = rule_column_at(numbers, rule_selected_lane(&block, i));
-        cache->passing.count -= out != NULL;
-        cache->tested += out ? lanes : 0;
-    }
-}
-
-/* A filter that reads only the loop's variable, as `if is_prime(k)` does, is run once for each k.
- */
-static void use_cached_filter(struct rule_machine *machine, struct rule_loop *loop)
-{
-    const struct rule_node *node = loop->node;
-    const struct rule_node *filter = node->next;
-    uint64_t bit = 1;
-    for (; loop->implied & bit; bit *= 2)
-        filter = filter->next;
-    if (filter->kind != NODE_IF || filter->uses != 1ULL << node->variable || loop->condition ||
-        node->a->kind != NODE_CONSTANT || node->c->kind != NODE_CONSTANT || loop->turns == 0 ||
-        loop->range.step != node->c->number || loop->range.step < 0)
-        return;
-    const int64_t last = rule_column_at(loop->range, loop->turns - 1);
-    const uint64_t turns = rule_count_turns(machine, node->a->number, last, loop->range.step);
-    if (turns > MOST_CACHED_TURNS)
-        return;
-    extend_cache(machine, node, filter, turns);
-    if (machine->is_halted)
-        return;
-    const struct rule_numbers *passing = &machine->caches[filter->number].passing;
-    const size_t start = rule_count_below(passing->items, passing->count, loop->range.first);
-    size_t end = rule_count_below(passing->items, passing->count, last);
-    end += end < passing->count && passing->items[end] == last;
-    work_charge(machine->work, STEPS_PER_CACHE);
-    loop->range.items = passing->items + start;
-    loop->turns = end - start;
-    loop->implied |= bit;
-}
-
 void rule_narrow(struct rule_machine *machine, struct rule_loop *loop)
 {
     const bool was_speculating = machine->is_speculating;
@@ -454,7 +399,7 @@ void rule_narrow(struct rule_machine *machine, struct rule_loop *loop)
     machine->is_speculating = true;
     const bool is_interval = narrow(&narrower, columns);
     machine->is_halted = false;
-    use_cached_filter(machine, loop);
+    rule_use_cached_filter(machine, loop);
     machine->is_speculating = was_speculating;
     machine->is_halted = false;
     if (!is_interval || !machine->sink->takes_intervals)

@@ -131,44 +131,24 @@ static void double_slots(const struct rule_interner *interner)
     table_resize(interner->work, interner->table, old, 0, 1);
 }
 
-/* Like table_grow(), but the old array stays, since others may be reading it. */
-static void *copy_larger(const struct rule_interner *interner, const void *array, size_t *capacity,
-                         size_t count, size_t size)
+/* Like table_grow(), for an array that others may be reading. `place` is that of its address. */
+static void grow_shared(const struct rule_interner *interner, void *place, size_t *capacity,
+                        size_t bytes)
 {
-    const size_t larger = MAX(count, *capacity + *capacity / 2 + FIRST_SLOTS);
-    work_charge(interner->work, larger * size / 2);
-    void *copy = table_resize(interner->work, interner->table, NULL, larger, size);
-    if (array)
-        memcpy(copy, array, *capacity * size);
+    if (bytes <= *capacity)
+        return;
+    const size_t larger = bytes + bytes / 2;
+    work_charge(interner->work, larger / 2);
+    void *copy = table_resize(interner->work, interner->table, NULL, larger, 1);
+    void *old = NULL;
+    memcpy(&old, place, sizeof old);
+    if (old)
+        memcpy(copy, old, *capacity);
+    pthread_mutex_lock(&interner->sequences->lock);
+    memcpy(place, &copy, sizeof copy);
+    pthread_mutex_unlock(&interner->sequences->lock);
     *capacity = larger;
-    return copy;
-}
-
-/* Returns where the next record starts. */
-static size_t make_room(const struct rule_interner *interner)
-{
-    struct rule_sequences *sequences = interner->sequences;
-    const size_t start = sequences->count ? sequences->ends[sequences->count - 1] : 0;
-    if (2 * sequences->count >= sequences->slot_count)
-        double_slots(interner);
-    if (start + interner->record_size > sequences->byte_capacity) {
-        uint8_t *old = sequences->bytes;
-        uint8_t *bytes =
-            copy_larger(interner, old, &sequences->byte_capacity, start + interner->record_size, 1);
-        pthread_mutex_lock(&sequences->lock);
-        sequences->bytes = bytes;
-        pthread_mutex_unlock(&sequences->lock);
-        table_resize(interner->work, interner->table, old, 0, 1);
-    }
-    if (sequences->count == sequences->end_capacity) {
-        size_t *old = sequences->ends;
-        size_t *ends = copy_larger(interner, old, &sequences->end_capacity, 0, sizeof *ends);
-        pthread_mutex_lock(&sequences->lock);
-        sequences->ends = ends;
-        pthread_mutex_unlock(&sequences->lock);
-        table_resize(interner->work, interner->table, old, 0, 1);
-    }
-    return start;
+    table_resize(interner->work, interner->table, old, 0, 1);
 }
 
 /* For the builder, who reads without the lock: the word of the record, which may be new. */
@@ -178,8 +158,14 @@ static int64_t find_or_add(const struct rule_interner *interner, uint32_t hash)
     const int64_t known = find(interner, hash);
     if (known != ABSENT)
         return known;
-    const size_t start = make_room(interner);
     const size_t word = sequences->count;
+    const size_t start = word ? sequences->ends[word - 1] : 0;
+    if (2 * word >= sequences->slot_count)
+        double_slots(interner);
+    grow_shared(interner, &sequences->bytes, &sequences->byte_capacity,
+                start + interner->record_size);
+    grow_shared(interner, &sequences->ends, &sequences->end_capacity,
+                (word + 1) * sizeof *sequences->ends);
     pthread_mutex_lock(&sequences->lock);
     memcpy(sequences->bytes + start, interner->record, interner->record_size);
     sequences->ends[sequences->count++] = start + interner->record_size;

@@ -18,7 +18,7 @@ struct rule_sequences {
     size_t *ends;   /* by word: where its record ends */
     struct sequence_slot *slots;
     size_t byte_capacity;
-    size_t end_capacity;
+    size_t end_capacity; /* in bytes too */
     size_t slot_count;
 };
 

@@ -63,8 +63,8 @@ static void check_mex(struct door door, struct span position)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    /* The last is longer than the block that a rule runs at a time. */
-    static const char *const heaps[] = {"9", "5 4", "300"};
+    /* Plain numbers are also a list. The third makes loops long enough to be run in blocks. */
+    static const char *const heaps[] = {"9", "5 4", "300", "\"abbacab\""};
     const struct span text = {(const char *)data, size};
     if (span_holds(text, '\n'))
         return 0;

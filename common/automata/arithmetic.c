@@ -139,6 +139,12 @@ const struct automaton *automaton_at_most_zero(struct automata *automata,
     return compare(automata, sum, false);
 }
 
+const struct automaton *automaton_equal(struct automata *automata, size_t x, size_t y)
+{
+    const struct track_sum sum = {2, {(uint32_t)x, (uint32_t)y}, {1, -1}, value_of_word(0)};
+    return automaton_zero(automata, &sum);
+}
+
 const struct automaton *automaton_at_most(struct automata *automata, size_t x, size_t y)
 {
     const struct track_sum sum = {2, {(uint32_t)x, (uint32_t)y}, {1, -1}, value_of_word(0)};

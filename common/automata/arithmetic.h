@@ -21,7 +21,8 @@ const struct automaton *automaton_at_most_zero(struct automata *automata,
 /* That x is n, without its sign. */
 const struct automaton *automaton_number(struct automata *automata, size_t x, struct value n);
 
-/* That x <= y, and that x < y. */
+/* That x == y; that x <= y; and that x < y. */
+const struct automaton *automaton_equal(struct automata *automata, size_t x, size_t y);
 const struct automaton *automaton_at_most(struct automata *automata, size_t x, size_t y);
 const struct automaton *automaton_less(struct automata *automata, size_t x, size_t y);
 

@@ -106,7 +106,7 @@ const int64_t *draft_letter_map(struct automata *automata, const struct tracks *
 }
 
 /* A class of states is named by its first state. */
-struct partition {
+struct state_partition {
     const struct automaton_draft *draft;
     uint32_t *classes; /* by state */
     uint32_t *refined; /* the same, after this round */
@@ -116,7 +116,8 @@ struct partition {
     uint32_t class_count;
 };
 
-static size_t hash_of_state(const struct partition *partition, uint32_t state, uint32_t letters)
+static size_t hash_of_state(const struct state_partition *partition, uint32_t state,
+                            uint32_t letters)
 {
     const uint32_t *row = partition->draft->next + (size_t)state * letters;
     uint64_t hash = partition->draft->outputs[state] * 0x10001 + partition->classes[state];
@@ -125,7 +126,8 @@ static size_t hash_of_state(const struct partition *partition, uint32_t state, u
     return draft_hash(hash);
 }
 
-static bool are_alike(const struct partition *partition, uint32_t a, uint32_t b, uint32_t letters)
+static bool are_alike(const struct state_partition *partition, uint32_t a, uint32_t b,
+                      uint32_t letters)
 {
     const struct automaton_draft *draft = partition->draft;
     const uint32_t *classes = partition->classes;
@@ -140,7 +142,7 @@ static bool are_alike(const struct partition *partition, uint32_t a, uint32_t b,
 }
 
 /* The first state so far that this one is like, which may be itself. */
-static uint32_t first_alike(struct partition *partition, uint32_t state, uint32_t letters)
+static uint32_t first_alike(struct state_partition *partition, uint32_t state, uint32_t letters)
 {
     work_charge(partition->draft->work, 8 + 3 * (uint64_t)letters / 2);
     for (size_t place = hash_of_state(partition, state, letters);; place++) {
@@ -153,7 +155,7 @@ static uint32_t first_alike(struct partition *partition, uint32_t state, uint32_
 }
 
 /* One round, which looks at all the letters or at none. Returns whether a class was split. */
-static bool refine(struct partition *partition, uint32_t letters)
+static bool refine(struct state_partition *partition, uint32_t letters)
 {
     const uint32_t states = partition->draft->states;
     work_charge(partition->draft->work, 3 * (uint64_t)states);
@@ -175,9 +177,9 @@ static bool refine(struct partition *partition, uint32_t letters)
     return partition->class_count > old_count;
 }
 
-static struct partition coarsest_partition(struct automaton_draft *draft)
+static struct state_partition coarsest_partition(struct automaton_draft *draft)
 {
-    struct partition partition = {
+    struct state_partition partition = {
         .draft = draft,
         .classes = arena_allocate(&draft->scratch, draft->states, sizeof(uint32_t)),
         .refined = arena_allocate(&draft->scratch, draft->states, sizeof(uint32_t)),
@@ -197,7 +199,7 @@ static struct partition coarsest_partition(struct automaton_draft *draft)
 const struct automaton *draft_finish(struct automata *automata)
 {
     struct automaton_draft *draft = automata->draft;
-    const struct partition partition = coarsest_partition(draft);
+    const struct state_partition partition = coarsest_partition(draft);
     const uint32_t letters = draft->letters;
     uint32_t *numbers = partition.refined;
     for (uint32_t state = 0, count = 0; state < draft->states; state++)

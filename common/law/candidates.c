@@ -96,7 +96,7 @@ static bool is_wanted(const struct linear_rule *rule, enum law_question question
 }
 
 size_t candidates_list(struct work *work, const struct linear_rule *rule,
-                       enum law_question question, struct candidate *candidates)
+                       enum law_question question, struct law_candidate *candidates)
 {
     /* Most laws are in base 2, and most of the others in Zeckendorf's numeration. */
     static const unsigned shares[MOST_NUMERATIONS] = {6, 3, 2, 2, 2, 2, 2};
@@ -108,13 +108,13 @@ size_t candidates_list(struct work *work, const struct linear_rule *rule,
     size_t count = 0;
     if (numeration_count > 0 && !numerations[0].is_second_order) {
         const bool needs_values = is_wanted(rule, question, LAW_SMALL_VALUES, numerations[0]);
-        candidates[count++] = (struct candidate){
+        candidates[count++] = (struct law_candidate){
             numerations[0], needs_values ? LAW_SMALL_VALUES : LAW_OUTCOMES, true, PERIODIC_SHARE};
     }
     for (size_t i = 0; i < numeration_count; i++)
         for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
             if (is_wanted(rule, question, kinds[k], numerations[i]))
                 candidates[count++] =
-                    (struct candidate){numerations[i], kinds[k], false, shares[i]};
+                    (struct law_candidate){numerations[i], kinds[k], false, shares[i]};
     return count;
 }

@@ -9,7 +9,7 @@ enum {
     MOST_CANDIDATES = 3 * MOST_NUMERATIONS + 1,
 };
 
-struct candidate {
+struct law_candidate {
     struct numeration numeration;
     enum law_kind kind;
     bool is_periodic;
@@ -18,7 +18,7 @@ struct candidate {
 
 /* Lists them in the order in which to try them, with those of one numeration together. */
 size_t candidates_list(struct work *work, const struct linear_rule *rule,
-                       enum law_question question, struct candidate *candidates);
+                       enum law_question question, struct law_candidate *candidates);
 
 /* Whether some move may leave several states. */
 bool candidates_may_split(const struct linear_rule *rule);

@@ -8,6 +8,9 @@
 const char *check_ending(struct automata *automata, const struct move_relations *moves,
                          const struct field *fields);
 
+/* A short state that has a move to itself, such as "0/3"; or NULL. It only serves a message. */
+const char *check_self_loop(struct automata *automata, const struct move_relations *moves);
+
 /* A state at which a guess breaks the rule. The guess is wrong there, or one move further on. */
 struct flaw {
     struct value state[RULE_MOST_WIDTH];

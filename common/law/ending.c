@@ -21,22 +21,22 @@ struct rank {
     int64_t factors[RULE_MOST_WIDTH];
 };
 
-struct step {
+struct remaining_moves {
     const struct automaton *relation;
     const uint32_t *result;
 };
 
-struct ending {
+struct termination {
     struct automata *automata;
     const struct field *fields;
     size_t width;
-    struct step *steps; /* those that remain; some may be empty */
+    struct remaining_moves *steps; /* those that remain; some may be empty */
     size_t count;
     const char *words; /* the ranks so far, or NULL */
 };
 
 /* That the rank of the result, plus the gap, is at most that of the state. */
-static const struct automaton *falls_by(const struct ending *ending, const struct rank *rank,
+static const struct automaton *falls_by(const struct termination *ending, const struct rank *rank,
                                         const uint32_t *result, int64_t gap)
 {
     struct automata *automata = ending->automata;
@@ -61,7 +61,8 @@ static const struct automaton *falls_by(const struct ending *ending, const struc
 }
 
 /* The states whose rank is at least LOWEST_RANK, or NULL if no rank is negative. */
-static const struct automaton *above_bound(const struct ending *ending, const struct rank *rank)
+static const struct automaton *above_bound(const struct termination *ending,
+                                           const struct rank *rank)
 {
     struct track_sum sum = {.constant = value_of_word(LOWEST_RANK)};
     bool may_be_negative = false;
@@ -72,7 +73,7 @@ static const struct automaton *above_bound(const struct ending *ending, const st
     return may_be_negative ? automaton_at_most_zero(ending->automata, &sum) : NULL;
 }
 
-static const char *rank_words(const struct ending *ending, const struct rank *rank)
+static const char *rank_words(const struct termination *ending, const struct rank *rank)
 {
     struct work *work = ending->automata->work;
     if (rank->is_largest)
@@ -92,16 +93,16 @@ static const char *rank_words(const struct ending *ending, const struct rank *ra
 }
 
 /* Sets aside the moves that lower the rank, if there are some and no move raises it. */
-static bool apply_rank(struct ending *ending, const struct rank *rank)
+static bool apply_rank(struct termination *ending, const struct rank *rank)
 {
     struct automata *automata = ending->automata;
     const struct arena_mark mark = arena_mark(&automata->arena);
-    struct step *rest = arena_allocate(&automata->arena, ending->count, sizeof *rest);
+    struct remaining_moves *rest = arena_allocate(&automata->arena, ending->count, sizeof *rest);
     size_t count = 0;
     bool is_raised = false;
     bool is_lowered = false;
     for (size_t i = 0; i < ending->count && !is_raised; i++) {
-        const struct step step = ending->steps[i];
+        const struct remaining_moves step = ending->steps[i];
         const struct automaton *lowers = falls_by(ending, rank, step.result, 1);
         const struct automaton *others = automaton_minus(automata, step.relation, lowers);
         is_raised = !automaton_is_empty(others) &&
@@ -114,7 +115,7 @@ static bool apply_rank(struct ending *ending, const struct rank *rank)
         is_lowered = is_lowered || automaton_is_empty(others) ||
                      !automaton_is_empty(automaton_minus(automata, step.relation, others));
         if (!automaton_is_empty(others))
-            rest[count++] = (struct step){others, step.result};
+            rest[count++] = (struct remaining_moves){others, step.result};
     }
     if (is_raised || !is_lowered) {
         arena_release(&automata->arena, mark);
@@ -130,7 +131,7 @@ static bool apply_rank(struct ending *ending, const struct rank *rank)
 }
 
 /* Tries the sums whose factors are among the first `choices` of these. */
-static bool apply_some_sum(struct ending *ending, size_t choices)
+static bool apply_some_sum(struct termination *ending, size_t choices)
 {
     static const int64_t factors[] = {0, 1, 2, -1};
     for (size_t tried = 1; tried < MOST_RANKS_TRIED; tried++) {
@@ -150,7 +151,7 @@ static bool apply_some_sum(struct ending *ending, size_t choices)
  * Sets aside the moves after which none of those that remain can follow, if there are some. This
  * ends the proof where a move keeps every rank only in a few odd states, such as those with a 0.
  */
-static bool drop_last_moves(struct ending *ending)
+static bool drop_last_moves(struct termination *ending)
 {
     struct automata *automata = ending->automata;
     const struct tracks fields = tracks_below(ending->width);
@@ -161,12 +162,12 @@ static bool drop_last_moves(struct ending *ending)
     size_t count = 0;
     bool has_dropped = false;
     for (size_t i = 0; i < ending->count; i++) {
-        const struct step step = ending->steps[i];
+        const struct remaining_moves step = ending->steps[i];
         const struct automaton *goes_on = automaton_rename(automata, movers, step.result);
         has_dropped |= !automaton_is_empty(automaton_minus(automata, step.relation, goes_on));
         const struct automaton *others = automaton_and(automata, goes_on, step.relation);
         if (!automaton_is_empty(others))
-            ending->steps[count++] = (struct step){others, step.result};
+            ending->steps[count++] = (struct remaining_moves){others, step.result};
     }
     ending->count = count;
     return has_dropped;
@@ -175,7 +176,7 @@ static bool drop_last_moves(struct ending *ending)
 const char *check_ending(struct automata *automata, const struct move_relations *moves,
                          const struct field *fields)
 {
-    struct ending ending = {.automata = automata, .fields = fields, .width = moves->width};
+    struct termination ending = {.automata = automata, .fields = fields, .width = moves->width};
     size_t capacity = 0;
     for (const struct move_relation *move = moves->items; move < moves->items + moves->count;
          move++)
@@ -183,7 +184,7 @@ const char *check_ending(struct automata *automata, const struct move_relations 
             ending.steps = work_grow(automata->work, ending.steps, &capacity, ending.count + 1,
                                      sizeof *ending.steps);
             ending.steps[ending.count++] =
-                (struct step){move->automaton, move->results + part * moves->width};
+                (struct remaining_moves){move->automaton, move->results + part * moves->width};
         }
     unsigned drops = 0;
     while (ending.count > 0) {
@@ -197,4 +198,25 @@ const char *check_ending(struct automata *automata, const struct move_relations 
         return "a play has only a few moves";
     return drops ? work_format(automata->work, "but for a few in a row, %s", ending.words)
                  : ending.words;
+}
+
+const char *check_self_loop(struct automata *automata, const struct move_relations *moves)
+{
+    struct work *work = automata->work;
+    for (size_t i = 0; i < moves->count; i++) {
+        const struct move_relation *move = &moves->items[i];
+        const struct automaton *loops = move->automaton;
+        for (size_t field = 0; field < moves->width && move->part_count > 0; field++)
+            loops = automaton_and(automata, loops,
+                                  automaton_equal(automata, field, move->results[field]));
+        struct example example;
+        if (move->part_count == 0 || !automaton_example(automata, loops, &example))
+            continue;
+        const char *state = value_brief(work, example_number(automata, &example, 0));
+        for (size_t field = 1; field < moves->width; field++)
+            state = work_format(work, "%s/%s", state,
+                                value_brief(work, example_number(automata, &example, field)));
+        return state;
+    }
+    return NULL;
 }

@@ -48,7 +48,7 @@ struct hunt {
 
     struct rule_game *game;
     struct linear_rule linear;
-    struct candidate candidates[MOST_CANDIDATES];
+    struct law_candidate candidates[MOST_CANDIDATES];
     size_t candidate_count;
 };
 
@@ -57,7 +57,7 @@ struct round {
     struct rule_game *game;
     struct findings findings;
     struct hunt_result result;
-    const struct candidate *candidate;
+    const struct law_candidate *candidate;
     struct automata *automata; /* NULL, or that in which `moves` were translated */
     struct move_relations moves;
     bool lacked_memory;
@@ -67,7 +67,7 @@ static void attempt(struct work *work, void *argument)
 {
     struct round *round = argument;
     const struct hunt *hunt = round->hunt;
-    const struct candidate *candidate = round->candidate;
+    const struct law_candidate *candidate = round->candidate;
     if (!round->automata ||
         !numeration_equals(round->automata->numeration, candidate->numeration)) {
         struct automata *automata = automata_new(work, candidate->numeration);
@@ -77,7 +77,11 @@ static void attempt(struct work *work, void *argument)
     if (!round->findings.ending)
         round->findings.ending = check_ending(round->automata, &round->moves, hunt->rule->fields);
     if (!round->findings.ending) {
-        round->result.obstacle = "play may never end";
+        const char *state = check_self_loop(round->automata, &round->moves);
+        round->result.obstacle =
+            state ? work_format(work, "play may never end, since the state %s has a move to itself",
+                                state)
+                  : "play may never end";
         return;
     }
     struct teacher teacher = teacher_new(round->automata, hunt->rule, round->game, candidate->kind,
@@ -93,7 +97,7 @@ static void attempt(struct work *work, void *argument)
  */
 static unsigned share_of(const struct round *round, size_t index)
 {
-    const struct candidate *candidate = &round->hunt->candidates[index];
+    const struct law_candidate *candidate = &round->hunt->candidates[index];
     const size_t number = round->hunt->shared->round;
     if (round->findings.hopeless >> index & 1 || (candidate->is_periodic && number == 0))
         return 0;
@@ -109,7 +113,7 @@ static void play_round(struct work *work, void *argument)
     uint64_t shares = 0;
     for (size_t i = 0; i < hunt->candidate_count; i++)
         shares += share_of(round, i);
-    for (size_t i = 0; i < hunt->candidate_count && work_steps(work) < last_step; i++) {
+    for (size_t i = 0; shares > 0 && work_steps(work) < last_step; i++) {
         const unsigned share = share_of(round, i);
         if (share == 0)
             continue;

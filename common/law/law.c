@@ -50,10 +50,9 @@ static const struct automaton *with_mirror(struct automata *automata, const stru
                                            const uint32_t *variables, size_t width)
 {
     const struct automaton *equal = automaton_constant(automata, tracks_below(0), OUTPUT_P);
-    for (size_t i = 0; i < width; i++) {
-        const struct track_sum difference = {2, {variables[i], variables[width + i]}, {1, -1}, {0}};
-        equal = automaton_and(automata, equal, automaton_zero(automata, &difference));
-    }
+    for (size_t i = 0; i < width; i++)
+        equal = automaton_and(automata, equal,
+                              automaton_equal(automata, variables[i], variables[width + i]));
     return automaton_or(automata, equal, automaton_minus(automata, sum, equal));
 }
 

@@ -15,7 +15,7 @@ enum {
 };
 
 /* One field's side of the box. */
-struct side {
+struct box_side {
     size_t length;
     size_t start;  /* of the periodic part */
     size_t period; /* 0 if the box shows none */
@@ -24,7 +24,7 @@ struct side {
 struct box {
     struct teacher *teacher;
     size_t width;
-    struct side sides[RULE_MOST_WIDTH];
+    struct box_side sides[RULE_MOST_WIDTH];
 };
 
 static noreturn void give_up(const struct box *box)
@@ -33,7 +33,7 @@ static noreturn void give_up(const struct box *box)
 }
 
 /* The shortest start and period that the sequence holds twice over. */
-static void find_period(struct work *work, struct side *side, const uint64_t *sequence)
+static void find_period(struct work *work, struct box_side *side, const uint64_t *sequence)
 {
     size_t most = side->length / 2;
     side->period = 0;
@@ -43,7 +43,7 @@ static void find_period(struct work *work, struct side *side, const uint64_t *se
             start--;
         work_charge(work, 2 + side->length - period - start);
         if (start + period <= most) {
-            *side = (struct side){side->length, start, period};
+            *side = (struct box_side){side->length, start, period};
             most = start + period - 1;
         }
     }
@@ -84,7 +84,7 @@ static uint32_t next_state(const struct box *box, const int64_t *fields, uint32_
     size_t state = 0;
     size_t unit = 1;
     for (size_t i = 0; i < box->width; i++, letter /= base) {
-        const struct side *side = &box->sides[i];
+        const struct box_side *side = &box->sides[i];
         const size_t n = (size_t)fields[i] * base + letter % base;
         state += unit * (n < side->start ? n : side->start + (n - side->start) % side->period);
         unit *= side->start + side->period;
@@ -126,7 +126,7 @@ static bool grow(struct box *box, const struct flaw *flaw)
 {
     bool has_grown = false;
     for (size_t i = 0; i < box->width; i++) {
-        struct side *side = &box->sides[i];
+        struct box_side *side = &box->sides[i];
         if (flaw ? flaw->state[i].big || (size_t)flaw->state[i].word >= side->length / 2
                  : side->period == 0) {
             side->length *= 2;

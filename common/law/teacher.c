@@ -30,7 +30,10 @@ struct teacher teacher_new(struct automata *automata, const struct rule_tree *ru
         .automata = automata,
         .rule = rule,
         .game = game,
-        .form = {kind, is_misere, rule->width, numeration},
+        .form = {.kind = kind,
+                 .is_misere = is_misere,
+                 .width = rule->width,
+                 .numeration = numeration},
         .arena = {.work = automata->work},
         .weights = {1, numeration_second_weight(numeration)},
     };
@@ -158,7 +161,7 @@ void teacher_add_small_states(struct teacher *teacher, size_t count)
     }
 }
 
-struct inquiry {
+struct flaw_inquiry {
     struct teacher *teacher;
     const struct automaton *guess;
     size_t found;
@@ -171,7 +174,7 @@ static int64_t small_number(const struct teacher *teacher, struct value n)
     return n.word;
 }
 
-static void add_if_missed(struct inquiry *inquiry, struct sample sample)
+static void add_if_missed(struct flaw_inquiry *inquiry, struct sample sample)
 {
     if (inquiry->guess->outputs[automaton_run(inquiry->guess, sample.word)] != sample.output) {
         add_sample(inquiry->teacher, sample);
@@ -181,7 +184,7 @@ static void add_if_missed(struct inquiry *inquiry, struct sample sample)
 
 static bool inquire_of_move(void *context, struct value result)
 {
-    struct inquiry *inquiry = context;
+    struct flaw_inquiry *inquiry = context;
     struct teacher *teacher = inquiry->teacher;
     const size_t width = teacher->form.width;
     for (size_t part = 0; part < value_length(result); part++) {
@@ -198,7 +201,7 @@ bool teacher_explain(struct teacher *teacher, const struct automaton *guess,
                      const struct flaw *flaw)
 {
     const struct rule_tree *rule = teacher->rule;
-    struct inquiry inquiry = {teacher, guess, 0};
+    struct flaw_inquiry inquiry = {teacher, guess, 0};
     int64_t numbers[TEACHER_MOST_TRACKS] = {0};
     for (size_t i = 0; i < rule->width; i++)
         numbers[i] = small_number(teacher, flaw->state[i]);

@@ -1,4 +1,4 @@
-"""Laws, found and proved from cold by one worker, beside a small table that one would write in C."""
+"""Laws, found and proved from cold by one worker, beside a table that one would write in C."""
 
 from collections.abc import Iterator
 from functools import partial

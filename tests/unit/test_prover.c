@@ -157,6 +157,7 @@ WORK_TEST(each_numeration_and_kind_is_found_where_it_is_needed)
         {PELL_WYTHOFF, "pell", QUESTION_OUTCOMES, LAW_OUTCOMES},
         {"rule(n -> n/3 if n > 0)", "3", QUESTION_OUTCOMES, LAW_OUTCOMES},
         {"rule(n -> n-1; n/10 if n > 0 and n%10 == 0)", "10", QUESTION_VALUES, LAW_SMALL_VALUES},
+        {"rule(n -> n/k for k in 2..6 if n > 0)", "12", QUESTION_OUTCOMES, LAW_OUTCOMES},
         {LUOGU, "2", QUESTION_VALUES, LAW_WEIGHT_TRACK},
         {TURTLES, "2", QUESTION_VALUES, LAW_VALUE_TRACK},
         /* Its values are those of 0.007, but the first player can mirror. */
@@ -335,7 +336,7 @@ WORK_TEST(a_rule_that_changes_past_any_table_does_not_get_the_small_law)
         assert_null(hunt(work, changed[i], QUESTION_OUTCOMES, 10000000).law);
     }
     /* This change makes no difference, and that is proved too. */
-    law_of(work, "rule(n -> n-k for k in 1..3; n-5 if n > 10^18)", QUESTION_OUTCOMES);
+    law_of(work, "rule(n -> n-k for k in 1..3; n-5 if n > 10^30)", QUESTION_OUTCOMES);
 }
 
 WORK_TEST(obstacles_are_named)
@@ -345,6 +346,7 @@ WORK_TEST(obstacles_are_named)
         const char *obstacle;
     } cases[] = {
         {"rule(n -> n-k for k in 1..3; n if n == 10^30 + 1)", "play may never end"},
+        {"rule(a, b -> (a-1, b); (a, b/2) if a > 4)", "the state 5/0 has a move to itself"},
         {"rule(n -> n-k for k in 1..3; n+3 if n > 10^30 and n%4 == 1)", "play may never end"},
         {"rule(a, b -> (a-1, b); (b, a) if a > 2^70)", "play may never end"},
         {"rule(n -> n-1; [0, n] if n > 2^70)", "play may never end"},
@@ -360,14 +362,23 @@ WORK_TEST(obstacles_are_named)
     }
 }
 
+WORK_TEST(a_long_period_is_found_without_the_learner)
+{
+    static const char text[] = "rule(a, b -> (a-k, b) for k in 1..30; (a, b-k) for k in 1..28)";
+    const struct law *law = hunt(work, text, QUESTION_OUTCOMES, 100000000).law;
+    assert_non_null(law);
+    assert_recurrence(work, read_rule(work, text), law);
+}
+
 WORK_TEST(plays_end_by_several_kinds_of_rank)
 {
     static const struct {
         const char *rule;
         const char *ending;
     } cases[] = {
-        {"rule(a, b -> (a-1, b+2); (a, b-1))",
-         "each move lowers a, or keeps that and lowers b"},
+        {"rule(a, b -> (a-1, b+2); (a, b-1))", "each move lowers a, or keeps that and lowers b"},
+        {"rule(a, b -> (a-1, b); (a, b-1); (b, a) if a%2 < b%2)",
+         "but for a few in a row, each move lowers a + b"},
         {"rule(n -> n+k for k in 1..3 if n+k <= 21)", "each move lowers -n"},
         {"rule(a, b -> (a-1, a-1) if a > b; (b-1, b-1) if b >= a)",
          "each move lowers the largest number"},
@@ -463,6 +474,7 @@ int main(void)
         cmocka_unit_test(the_check_refuses_every_mutant),
         cmocka_unit_test(a_rule_that_changes_past_any_table_does_not_get_the_small_law),
         cmocka_unit_test(obstacles_are_named),
+        cmocka_unit_test(a_long_period_is_found_without_the_learner),
         cmocka_unit_test(plays_end_by_several_kinds_of_rank),
         cmocka_unit_test(a_hunt_in_small_portions_finds_the_same_law_and_keeps_to_its_allowance),
         cmocka_unit_test(claims_are_proved_or_get_their_least_counterexample),

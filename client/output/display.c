@@ -40,7 +40,7 @@ static const struct gloss {
 };
 
 /* The items of `pattern` in words, by how they start. A <key> stands for its value in the item. */
-static const struct law {
+static const struct pattern_words {
     const char *start;
     const char *sentence;
 } laws[] = {
@@ -159,7 +159,7 @@ static void append_recurrence(struct text *out, struct style style, struct span 
 
 static void explain_law(struct text *out, struct style style, struct span item)
 {
-    const struct law *law = laws;
+    const struct pattern_words *law = laws;
     for (struct span rest = item; !span_strip(&rest, law->start);)
         if (++law == laws + sizeof laws / sizeof *laws) {
             display_words(out, style, item);

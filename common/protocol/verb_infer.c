@@ -56,17 +56,18 @@ static bool note_move(struct move_sink *sink, const struct move *offered)
 
 /*
  * What the move takes from one heap, given the amount that was said for it. A split with no amount
- * takes what its pieces leave over; or the whole pile, where the pieces come from another.
+ * (its start is NULL) takes what its pieces leave over; or the whole pile, where the pieces come
+ * from another.
  */
 static struct number take_from(struct work *work, const struct part *part, struct number heap,
                                struct span amount, const struct number_list *pieces)
 {
-    if (amount.length > 0 && !span_is(amount, "all"))
+    if (amount.start && !span_is(amount, "all"))
         return numeral_read(work, amount);
     if (move_options_no_such(work, "heap", heap, part->count))
         return number_of(1);
     const struct number size = part->heaps[(heap.word - 1) * part->width];
-    if (amount.length > 0 || !part->rules->shape->independent)
+    if (amount.start || !part->rules->shape->independent)
         return size;
     const struct number kept = number_sum(work, pieces->items, pieces->count);
     return number_subtract(work, size, number_min(work, size, kept));
@@ -77,7 +78,7 @@ static void try_heaps(struct inference *inference, struct move_numbers *words, s
 {
     struct work *work = inference->sink.work;
     const struct part *part = &inference->position->parts[inference->part];
-    struct span amount = span_of("");
+    struct span amount = {0};
     work_charge(work, STEPS_PER_TRY);
     words->takes.count = 0;
     for (size_t i = 0; syntax_next_member(&amounts, &amount) || i < words->heaps.count; i++) {

@@ -307,6 +307,11 @@ static const struct theory misere = {
     .total_below[MEASURE_LOSERS] = count_losers,
 };
 
+static const char *as_rule(struct work *work UNUSED, const struct rules *rules UNUSED)
+{
+    return "rule(a, b -> (i, p-i) for p in [a, b] for i in 1..p/2; (0, 0) if min(a, b) == 1)";
+}
+
 const struct game candy_game = {
     .name = "candy",
     .usage = "candy A B",
@@ -316,6 +321,7 @@ const struct game candy_game = {
         "and heap=1,2 take=7,1 eats the piles 7 and 1",
     .shape = &candy_shape,
     .configure = configure,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {&normal, &misere},

@@ -131,6 +131,11 @@ static const struct theory misere = {
     .total_below[MEASURE_LOSERS] = theory_count_as_nim,
 };
 
+static const char *as_rule(struct work *work UNUSED, const struct rules *rules UNUSED)
+{
+    return "rule(n -> n-k for k in 1..n; [i, n-i] for i in 1..n/2)";
+}
+
 const struct game lasker_game = {
     .name = "lasker",
     .usage = "lasker HEAP...",
@@ -138,6 +143,7 @@ const struct game lasker_game = {
     .move_help =
         "heap=2 take=3 takes 3 from the second heap, and heap=2 take=0 split=1,4 splits it",
     .shape = &splitting_shape,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {&normal, &misere},

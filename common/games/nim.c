@@ -73,12 +73,18 @@ static const struct theory theory = {
     .next_loser = theory_next_as_nim,
 };
 
+static const char *as_rule(struct work *work UNUSED, const struct rules *rules UNUSED)
+{
+    return "rule(n -> n-k for k in 1..n)";
+}
+
 const struct game nim_game = {
     .name = "nim",
     .usage = "nim HEAP...",
     .summary = "take any amount from one heap",
     .move_help = "heap=2 take=3 takes 3 tokens from the second heap",
     .shape = &heaps_shape,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {&theory, &theory},

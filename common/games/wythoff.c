@@ -359,6 +359,15 @@ static const struct theory misere = {
     .total_below[MEASURE_LOSERS] = count_losers,
 };
 
+static const char *as_rule(struct work *work, const struct rules *rules)
+{
+    return work_format(
+        work,
+        "rule(a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; "
+        "(a-k, b-k-d) for d in 1-gap..gap-1 for k in 1..a if k+d > 0 where gap = %s)",
+        number_string(work, rules->parameter));
+}
+
 const struct game wythoff_game = {
     .name = "wythoff",
     .usage = "wythoff[:A] PILE PILE",
@@ -368,6 +377,7 @@ const struct game wythoff_game = {
         "heap=2 take=3 takes 3 from the second pile, and heap=1,2 take=3,3 takes 3 from both",
     .shape = &pair_shape,
     .configure = configure,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {&normal, &misere},

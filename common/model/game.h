@@ -146,6 +146,9 @@ struct game {
     /* Whether two rules of this game are the same. NULL: compare `parameter`. */
     bool (*same_rules)(struct work *work, const struct rules *a, const struct rules *b);
 
+    /* The same game as a rule(...) with the shape's names, for the prover. Either may be NULL. */
+    const char *(*as_rule)(struct work *work, const struct rules *rules);
+
     /* Offers every legal move. */
     void (*moves)(struct work *work, const struct part *component, struct move_sink *sink);
     /* Why a move is illegal, or NULL. It has passed the tests of part_refuse(). Not for a

@@ -67,6 +67,16 @@ static inline bool shape_interns(const struct shape *shape, size_t field)
     return shape->intern && shape->kinds[field] != FIELD_NUMBER;
 }
 
+/* Whether a start has a field of any kind from `first` to `last`. */
+static inline bool shape_has_field(const struct shape *shape, enum field_kind first,
+                                   enum field_kind last)
+{
+    for (size_t i = 0; i < shape->start; i++)
+        if (shape->kinds[i] >= first && shape->kinds[i] <= last)
+            return true;
+    return false;
+}
+
 /* Whether plain numbers in a position, as in 3 1 2, are the items of one list. */
 static inline bool shape_starts_as_list(const struct shape *shape)
 {

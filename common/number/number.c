@@ -278,3 +278,9 @@ const char *number_brief(struct work *work, struct number n)
                        BRIEF_END_DIGITS, number_residue(work, n, BRIEF_END_RADIX),
                        head.length + following);
 }
+
+const char *number_string(struct work *work, struct number n)
+{
+    const struct span digits = number_decimal(work, n);
+    return work_format(work, "%.*s", (int)digits.length, digits.start);
+}

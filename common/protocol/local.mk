@@ -10,6 +10,7 @@ libcore_a_SOURCES += \
 	common/protocol/verb_describe.c \
 	common/protocol/verb_help.c \
 	common/protocol/verb_infer.c \
+	common/protocol/verb_law.c \
 	common/protocol/verb_losing.c \
 	common/protocol/verb_move.c \
 	common/protocol/verb_pattern.c \

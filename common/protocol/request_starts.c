@@ -7,15 +7,6 @@ enum {
     DEFAULT_LENGTH = 4,
 };
 
-/* Whether a start has a field of any kind from `first` to `last`. */
-static bool has_field(const struct shape *shape, enum field_kind first, enum field_kind last)
-{
-    for (size_t i = 0; i < shape->start; i++)
-        if (shape->kinds[i] >= first && shape->kinds[i] <= last)
-            return true;
-    return false;
-}
-
 static void refuse_unless(struct work *work, const struct request *request,
                           const struct verb_option *option, bool is_of_use, const char *lacking)
 {
@@ -62,14 +53,15 @@ struct start_range request_starts(struct work *work, const struct request *reque
                                   const struct position *game, uint64_t default_from)
 {
     const struct shape *shape = game->parts->rules->shape;
-    const bool has_numbers = has_field(shape, FIELD_NUMBER, FIELD_MULTISET);
+    const bool has_numbers = shape_has_field(shape, FIELD_NUMBER, FIELD_MULTISET);
     /* The heaps of moore are a list for a claim, but the other verbs take them one at a time. */
-    const bool has_lengths = has_field(shape, FIELD_LIST, FIELD_STRING) && shape->intern /*LAW*/;
+    const bool has_lengths = shape_has_field(shape, FIELD_LIST, FIELD_STRING) &&
+                             (shape->intern || request->verb == &law_verb);
     refuse_unless(work, request, &option_from, has_numbers, "numbers");
     refuse_unless(work, request, &option_upto, has_numbers, "numbers");
     refuse_unless(work, request, &option_length, has_lengths, "list or string");
-    refuse_unless(work, request, &option_letters, has_field(shape, FIELD_STRING, FIELD_STRING),
-                  "string");
+    refuse_unless(work, request, &option_letters,
+                  shape_has_field(shape, FIELD_STRING, FIELD_STRING), "string");
     struct start_range range = {.bounded = !has_numbers || option_is_given(request, &option_upto)};
     range.from = option_number(work, request, &option_from, has_numbers ? default_from : 0);
     range.upto = option_number(work, request, &option_upto, 0);

@@ -104,6 +104,7 @@ struct verb {
     X(values) \
     X(period) \
     X(pattern) \
+    X(law) \
     X(quotient) \
     X(sample) \
     X(arrange) \

@@ -1,4 +1,6 @@
 libcore_a_SOURCES += \
+	common/solver/claim_search.c \
+	common/solver/claims.c common/solver/claims.h \
 	common/solver/explain.c \
 	common/solver/graph.c common/solver/graph.h \
 	common/solver/infer_move.c \

@@ -41,6 +41,7 @@ struct table_name {
     const struct table_kind *kind;
     const void *key;
     size_t key_size;
+    const struct work *owner; /* a request that keeps its tables apart; NULL for a shared table */
 };
 
 struct table_entry {
@@ -91,6 +92,8 @@ static int compare_names(const void *left, const void *right)
     const struct table_name *b = right;
     if (a->kind != b->kind)
         return (uintptr_t)a->kind < (uintptr_t)b->kind ? -1 : 1;
+    if (a->owner != b->owner)
+        return (uintptr_t)a->owner < (uintptr_t)b->owner ? -1 : 1;
     if (a->key_size != b->key_size)
         return a->key_size < b->key_size ? -1 : 1;
     return a->key_size ? memcmp(a->key, b->key, a->key_size) : 0;
@@ -165,7 +168,8 @@ static struct table_entry *entry_new(struct work *work, const struct table_name 
     struct table_entry *entry = allocate_booked(work, size, size + ENTRY_OVERHEAD);
     entry->booked = size + ENTRY_OVERHEAD;
     entry->allocations = ENTRY_ALLOCATIONS;
-    entry->name = (struct table_name){name->kind, entry->state + key_offset, name->key_size};
+    entry->name = *name;
+    entry->name.key = entry->state + key_offset;
     if (name->key_size)
         memcpy(entry->state + key_offset, name->key, name->key_size);
     return entry;
@@ -368,7 +372,7 @@ static void release(struct cleanup *cleanup)
     struct table_cache *cache = table->work->tables->cache;
     struct table_entry *entry = table->entry;
     pthread_mutex_lock(&cache->lock);
-    if (table->work->is_crowded)
+    if (table->work->is_crowded || entry->name.owner)
         drop(cache, entry);
     struct table_block *outgrown = --entry->holders == 0 ? make_idle(table->work, entry) : NULL;
     pthread_mutex_unlock(&cache->lock);
@@ -391,7 +395,7 @@ static struct table_entry *hold_new(struct work *work, const struct table_name *
 struct table *table_open(struct work *work, const struct table_kind *kind, const void *key,
                          size_t key_size)
 {
-    const struct table_name name = {kind, key, key_size};
+    const struct table_name name = {kind, key, key_size, work->tables->is_apart ? work : NULL};
     work_charge(work, 50 + key_size / 4);
     struct table *table = work_allocate(work, 1, sizeof *table);
     struct table_entry *entry = hold(work->tables->cache, &name, NULL);

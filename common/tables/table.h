@@ -46,12 +46,13 @@ struct table_access {
     struct table_cache *cache;
     uint64_t scan;    /* the request's scan=, or 0 */
     struct span game; /* the name of the game in hand, for a refusal */
+    bool is_apart;    /* it starts from empty tables of its own, so its cost is always the same */
 };
 
 static inline struct table_access table_access_of(struct table_cache *cache)
 {
     static const char game[] = "this game";
-    return (struct table_access){cache, 0, {game, sizeof game - 1}};
+    return (struct table_access){.cache = cache, .game = {game, sizeof game - 1}};
 }
 
 /* Installs itself as the account's reclaimer. */

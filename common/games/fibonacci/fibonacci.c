@@ -280,6 +280,14 @@ static const struct theory misere_theory = {
                     fibonacci_total_greatest_misere},
 };
 
+static const char *as_rule(struct work *work, const struct rules *rules)
+{
+    const struct factor *factor = &fibonacci_numeration(rules)->factor;
+    return work_format(work, "rule(n, m=n-1 -> (n-k, %s*k/%s) for k in 1..min(n, m))",
+                       number_string(work, factor->numerator),
+                       number_string(work, factor->denominator));
+}
+
 const struct game fibonacci_game = {
     .name = "fibonacci",
     .usage = "fibonacci[:K] N[/LIMIT]",
@@ -289,6 +297,7 @@ const struct game fibonacci_game = {
     .shape = &limited_shape,
     .configure = configure,
     .same_rules = same_rules,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {[PLAY_NORMAL] = &normal_theory, [PLAY_MISERE] = &misere_theory},

@@ -201,6 +201,20 @@ static const char *refuse(struct work *work, const struct part *part, const stru
     return work_format(work, "a take of %s must %s", number_brief(work, take), outcomes[digit]);
 }
 
+static const char *as_rule(struct work *work, const struct rules *rules)
+{
+    const struct split_rule *rule = rule_of(rules);
+    const char *takes[] = {"", "", ""}; /* the takes that each bit of a digit allows */
+    for (size_t take = 0; take <= rule->longest_take; take++)
+        for (size_t bit = 0; bit < 3; bit++)
+            if (rule->digits[take] >> bit & 1)
+                takes[bit] = work_format(work, "%s%zu, ", takes[bit], take);
+    return work_format(work,
+                       "rule(n -> [] for k in [%s] if n == k; n-k for k in [%s] if n > k; "
+                       "[i, n-k-i] for k in [%s] for i in 1..(n-k)/2)",
+                       takes[0], takes[1], takes[2]);
+}
+
 const struct game octal_game = {
     .name = "octal",
     .usage = "octal:CODE HEAP...",
@@ -211,6 +225,7 @@ const struct game octal_game = {
     .shape = &splitting_shape,
     .configure = configure,
     .same_rules = same_rules,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {[PLAY_NORMAL] = &octal_theory},

@@ -161,6 +161,12 @@ static const struct theory bachet_theory = {
     .next_loser = next_loser,
 };
 
+static const char *bachet_as_rule(struct work *work, const struct rules *rules)
+{
+    return work_format(work, "rule(n -> n-k for k in 1..%s)",
+                       number_string(work, rules->parameter));
+}
+
 const struct game bachet_game = {
     .name = "bachet",
     .usage = "bachet:M HEAP...",
@@ -168,6 +174,7 @@ const struct game bachet_game = {
     .move_help = "take=2 takes 2 tokens, and among several heaps heap=3 take=2 says from which",
     .shape = &heaps_shape,
     .configure = configure_bachet,
+    .as_rule = bachet_as_rule,
     .moves = moves_of_bachet,
     .refuse = refuse_bachet,
     .theory = {&bachet_theory, &bachet_theory},

@@ -185,6 +185,25 @@ static const char *refuse(struct work *work, const struct part *part, const stru
                        quote(set->name).string);
 }
 
+/* No automaton knows the squares or the primes, or a list of hundreds. */
+static const char *as_rule(struct work *work, const struct rules *rules)
+{
+    const size_t most_ranges = 200;
+    const struct subtract_set *set = subtract_set_of(rules);
+    if (set->form == &subtract_powers_form)
+        return work_format(work,
+                           "rule(n -> n - base**k for k in 0.. while base**k <= n where base = %s)",
+                           number_string(work, rules->parameter));
+    if (set->form != &subtract_list_form || set->range_count > most_ranges)
+        return NULL;
+    const char *moves = "";
+    for (size_t i = 0; i < set->range_count; i++)
+        moves = work_format(work, "%s%sn-k for k in %s..%s", moves, i ? "; " : "",
+                            number_string(work, set->ranges[i].first),
+                            number_string(work, set->ranges[i].last));
+    return work_format(work, "rule(n -> %s)", moves);
+}
+
 const struct game subtract_game = {
     .name = "subtract",
     .usage = "subtract:SET HEAP...",
@@ -194,6 +213,7 @@ const struct game subtract_game = {
     .shape = &heaps_shape,
     .configure = configure,
     .same_rules = same_rules,
+    .as_rule = as_rule,
     .moves = moves,
     .refuse = refuse,
     .theory = {&subtract_tabled_theory, &subtract_tabled_theory},

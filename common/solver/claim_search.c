@@ -1,0 +1,86 @@
+/* Has formula/ look for a claim: the solver is its oracle, and a proof from the law its judge. */
+#include "formula/formula.h"
+#include "model/fields.h"
+#include "solver/claims.h"
+
+#define LARGEST_FROM (UINT64_C(1) << 40)
+
+struct claim_search {
+    const struct inquiry *inquiry;
+    enum claim_kind kind;
+    const struct law *law;
+    struct solver solver;
+    struct arena arena;
+    struct state_formula *filter;
+};
+
+static int64_t ask_solver(void *context, const struct value *start)
+{
+    struct claim_search *search = context;
+    struct work *work = search->inquiry->work;
+    const struct rules *rules = search->inquiry->rules;
+    const struct number_mark mark = number_mark(work);
+    arena_release(&search->arena, (struct arena_mark){0});
+    work->search->spent = 0; /* the search for a formula counts its own steps */
+    const struct part state = state_of_fields(&search->arena, rules, start, rules->shape->start);
+    if (!inquiry_admits(work, search->filter, &state))
+        return ORACLE_EXCLUDED;
+    const uint64_t truth = inquiry_truth(&search->solver, search->kind, state).word;
+    number_release(work, mark, NULL, 0);
+    return truth <= INT64_MAX ? (int64_t)truth : ORACLE_OUT_OF_REACH;
+}
+
+static enum judge_verdict ask_prover(void *context, const char *claim, struct value *counterexample)
+{
+    const struct claim_search *search = context;
+    const struct inquiry *inquiry = search->inquiry;
+    const struct shape *shape = inquiry->rules->shape;
+    const struct claim_decision decision =
+        claim_prove(inquiry, search->law, search->kind,
+                    state_formula_read(inquiry->work, shape, span_of(claim)));
+    if (decision.verdict != CLAIM_REFUTED)
+        return decision.verdict == CLAIM_PROVED ? JUDGE_ACCEPTS : JUDGE_CANNOT_SAY;
+    for (size_t i = 0; i < shape->start; i++) {
+        if (decision.state[i].big)
+            return JUDGE_CANNOT_SAY;
+        counterexample[i] = decision.state[i];
+    }
+    return JUDGE_REFUTES;
+}
+
+/* What the prover can read in the law's numeration. */
+static unsigned vocabulary_for(const struct law *law)
+{
+    if (!law)
+        return VOCABULARY_ALL;
+    if (numeration_equals(law->numeration, NUMERATION_BASE(2)))
+        return VOCABULARY_BINARY;
+    return numeration_equals(law->numeration, NUMERATION_ZECKENDORF) ? VOCABULARY_ZECKENDORF
+                                                                     : VOCABULARY_LINEAR;
+}
+
+const char *claim_find(const struct inquiry *inquiry, enum claim_kind kind, const struct law *law)
+{
+    struct work *work = inquiry->work;
+    const struct shape *shape = inquiry->rules->shape;
+    if (inquiry->range.from.word > LARGEST_FROM)
+        return NULL;
+    struct field fields[RULE_MOST_WIDTH];
+    shape_fields(shape, fields);
+    struct claim_search search = {
+        inquiry,          kind,           law,
+        solver_for(work), {.work = work}, state_formula_new(work, shape, inquiry->range.only)};
+    const struct formula_problem problem = {
+        .goal = kind == CLAIM_LOSES ? FORMULA_LOSES : FORMULA_VALUE,
+        .fields = fields,
+        .width = shape->start,
+        .from = (int64_t)inquiry->range.from.word,
+        .letters = inquiry->range.letters,
+        .vocabulary = vocabulary_for(law),
+        .is_any_size = law != NULL,
+        .context = &search,
+        .oracle = ask_solver,
+        .judge = law ? ask_prover : NULL,
+    };
+    return formula_find(work, &problem);
+}

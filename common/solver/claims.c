@@ -1,0 +1,260 @@
+/*
+ * A test goes through the starts in stages. A stage is all the starts whose largest number is the
+ * next one, or all the strings up to the next length. So small starts come first, and a test that
+ * runs out of work can still say exactly what it has covered.
+ */
+#include "solver/claims.h"
+
+#include "games/registry.h"
+#include "games/rule/laws.h"
+#include "model/fields.h"
+#include "solver/odometer.h"
+
+enum {
+    GLANCE_STEPS = 200000, /* a test that comes before the hunt for a proof */
+    TEST_STEPS = 1000000000,
+    STEPS_PER_START = 3, /* of the search's budget */
+};
+
+struct inquiry inquiry_new(struct work *work, const struct rules *rules, struct start_range range)
+{
+    struct inquiry inquiry = {work, rules, .range = range};
+    const char *text = rules->game->as_rule ? rules->game->as_rule(work, rules) : NULL;
+    if (text)
+        inquiry.bare = game_read(work, (struct alias_list){0}, span_of(text), rules->play);
+    else if (rule_tree_of(work, rules))
+        inquiry.bare = rules;
+    return inquiry;
+}
+
+const struct law *inquiry_law(const struct inquiry *inquiry, enum claim_kind kind,
+                              const char **obstacle)
+{
+    const bool is_misere = inquiry->rules->play == PLAY_MISERE;
+    if (!inquiry->bare || (is_misere && kind == CLAIM_VALUE)) {
+        *obstacle = inquiry->bare ? "misere values are beyond the prover"
+                                  : "this game is beyond the prover";
+        return NULL;
+    }
+    const enum law_question outcomes = is_misere ? QUESTION_MISERE_OUTCOMES : QUESTION_OUTCOMES;
+    const struct hunt_result found =
+        rule_hunt(inquiry->work, inquiry->bare, kind == CLAIM_VALUE ? QUESTION_VALUES : outcomes);
+    *obstacle = found.obstacle;
+    return found.law;
+}
+
+static void prove_period(struct work *work, void *argument)
+{
+    const struct rules *const *twin = argument;
+    (*twin)->theory->period(work, *twin);
+}
+
+/* That a rule is a subtraction or an octal game settles every size only once it has a period. */
+const char *inquiry_theorem(const struct inquiry *inquiry)
+{
+    struct work *work = inquiry->work;
+    if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL)
+        return NULL;
+    const char *name = rule_theorem_name(work, inquiry->bare);
+    const struct rules *twin = rules_twin(work, inquiry->bare);
+    if (!name || strcmp(name, "maximum-nim") == 0)
+        return name;
+    return twin->theory->period && work_try(work, TEST_STEPS, prove_period, &twin) == TRY_DONE
+               ? name
+               : NULL;
+}
+
+struct number inquiry_truth(struct solver *solver, enum claim_kind kind, struct part state)
+{
+    const struct position position = position_of(&state);
+    return kind == CLAIM_VALUE ? solver_value(solver, &position)
+                               : number_of(!solver_loses(solver, &position));
+}
+
+bool inquiry_admits(struct work *work, struct state_formula *filter, const struct part *state)
+{
+    const struct shape *shape = state->rules->shape;
+    return (!shape->fault || !shape->fault(work, state)) &&
+           (!filter || state_formula_at(filter, state).word != 0);
+}
+
+struct claim_test {
+    const struct inquiry *inquiry;
+    struct solver solver;
+    struct arena arena;
+    struct state_formula *filter;
+    struct state_formula *claims[CLAIM_KINDS];
+    unsigned free_fields; /* those of a start, and those with a default that a claim uses */
+    enum field_kind kinds[RULE_MOST_WIDTH]; /* of the free fields */
+    size_t free_count;
+    uint64_t checked;
+    bool has_stage;         /* one is complete */
+    struct verdict verdict; /* as it stood after the last such */
+};
+
+/* The state whose free fields the odometer shows. A default may lie before a free field. */
+static struct part state_shown(struct claim_test *test, const struct odometer *odometer)
+{
+    const struct rules *rules = test->inquiry->rules;
+    struct value fields[RULE_MOST_WIDTH];
+    size_t given = 0;
+    arena_release(&test->arena, (struct arena_mark){0});
+    for (size_t wheel = 0; wheel < odometer->count; given++) {
+        if (test->free_fields >> given & 1) {
+            fields[given] = odometer_value(odometer, &test->arena, wheel++);
+        } else {
+            const struct part completed = state_of_fields(&test->arena, rules, fields, given);
+            fields_of_state(&test->arena, &completed, fields);
+        }
+    }
+    return state_of_fields(&test->arena, rules, fields, given);
+}
+
+/* Notes a refutation in the verdict if the claim does not hold. */
+static bool holds_at(struct claim_test *test, enum claim_kind kind, struct part state)
+{
+    struct work *work = test->inquiry->work;
+    const struct number truth = inquiry_truth(&test->solver, kind, state);
+    const struct value said = state_formula_at(test->claims[kind], &state);
+    if (kind == CLAIM_LOSES ? (said.word != 0) == number_is(truth, 0)
+                            : said.word >= 0 && number_equal(work, value_number(work, said), truth))
+        return true;
+    test->verdict =
+        (struct verdict){.kind = CLAIM_REFUTED, .refuted = kind, .state = state, .truth = truth};
+    return false;
+}
+
+/* False once a claim is refuted. */
+static bool run_stage(struct claim_test *test, struct odometer *odometer)
+{
+    struct work *work = test->inquiry->work;
+    const struct number_mark mark = number_mark(work);
+    do {
+        number_release(work, mark, NULL, 0);
+        search_budget_spend(work, STEPS_PER_START);
+        const struct part state = state_shown(test, odometer);
+        if (!inquiry_admits(work, test->filter, &state))
+            continue;
+        for (enum claim_kind kind = CLAIM_LOSES; kind <= CLAIM_VALUE; kind++)
+            if (test->claims[kind] && !holds_at(test, kind, state))
+                return false;
+        test->checked++;
+    } while (odometer_advance(odometer));
+    test->has_stage = true;
+    test->verdict = (struct verdict){
+        .kind = CLAIM_UNDECIDED,
+        .upto = number_add(work, odometer->range.from, number_of(odometer->largest)),
+        .length = odometer->range.length,
+        .checked = test->checked};
+    return true;
+}
+
+static void run_stages(struct work *work, void *argument)
+{
+    struct claim_test *test = argument;
+    struct start_range range = test->inquiry->range;
+    const size_t count = test->free_count;
+    struct odometer odometer = odometer_new(work, &range, test->kinds, count, count);
+    const uint64_t last = range.bounded ? odometer.largest : INT64_MAX;
+    /* A range of lists has an order of its own, by length, and is one stage. */
+    if (range.bounded && shape_has_field(test->inquiry->rules->shape, FIELD_LIST, FIELD_STRING)) {
+        while (run_stage(test, &odometer) && test->inquiry->lengthens) {
+            range.length += 1 + range.length / 16;
+            odometer = odometer_new(work, &range, test->kinds, count, count);
+            test->checked = 0;
+        }
+        return;
+    }
+    for (uint64_t largest = 0; largest <= last; largest++) {
+        odometer_open_shell(&odometer, largest);
+        if (!run_stage(test, &odometer))
+            return;
+    }
+}
+
+static void prepare_test(struct claim_test *test, const struct inquiry *inquiry,
+                         const struct formula *const claims[CLAIM_KINDS])
+{
+    struct work *work = inquiry->work;
+    const struct shape *shape = inquiry->rules->shape;
+    *test = (struct claim_test){.inquiry = inquiry,
+                                .solver = solver_for(work),
+                                .arena = {.work = work},
+                                .filter = state_formula_new(work, shape, inquiry->range.only),
+                                .free_fields = (1U << shape->start) - 1,
+                                .verdict = {.kind = CLAIM_UNDECIDED}};
+    for (size_t kind = 0; kind < CLAIM_KINDS; kind++) {
+        test->claims[kind] = state_formula_new(work, shape, claims[kind]);
+        test->free_fields |= claims[kind] ? claims[kind]->fields_used : 0;
+    }
+    for (size_t field = 0; field < RULE_MOST_WIDTH; field++)
+        if (test->free_fields >> field & 1)
+            test->kinds[test->free_count++] = shape->kinds[field];
+    work->search->spent = 0; /* each test has the whole budget */
+}
+
+struct verdict claims_test(const struct inquiry *inquiry,
+                           const struct formula *const claims[CLAIM_KINDS])
+{
+    struct work *work = inquiry->work;
+    struct claim_test test;
+    prepare_test(&test, inquiry, claims);
+    if (inquiry->range.bounded && !inquiry->lengthens) {
+        run_stages(work, &test);
+        return test.verdict;
+    }
+    const uint64_t asked = word_min(work->search->asked, INT64_MAX / SEARCH_STEP_COST);
+    const enum try_end end =
+        work_try(work, asked ? asked * SEARCH_STEP_COST : TEST_STEPS, run_stages, &test);
+    if (end == TRY_FAILED && (work->error != ERROR_LIMIT || !test.has_stage))
+        work_fail_again(work);
+    if (end == TRY_SPENT && !test.has_stage)
+        work_fail(work, ERROR_LIMIT,
+                  "even the first starts take too long to test: a larger search= goes further");
+    return test.verdict;
+}
+
+struct claim_decision claim_prove(const struct inquiry *inquiry, const struct law *law,
+                                  enum claim_kind kind, const struct formula *claim)
+{
+    struct work *work = inquiry->work;
+    struct arena arena = {.work = work};
+    const struct claim_scope scope = {rule_tree_of(work, inquiry->bare),
+                                      value_of_number(&arena, inquiry->range.from),
+                                      claim->fields_used, inquiry->range.only};
+    return claim_decide(work, law, &scope, kind, claim);
+}
+
+/* A bare rule may have states that its game has not, such as candy with one empty pile. */
+static bool is_refutation(struct claim_test *test, enum claim_kind kind, const struct value *fields)
+{
+    const struct inquiry *inquiry = test->inquiry;
+    const size_t given = (size_t)(32 - __builtin_clz(test->free_fields));
+    const struct part state = state_of_fields(&test->arena, inquiry->rules, fields, given);
+    return inquiry_admits(inquiry->work, test->filter, &state) && !holds_at(test, kind, state);
+}
+
+struct verdict claim_settle(const struct inquiry *inquiry, enum claim_kind kind,
+                            const struct formula *claim)
+{
+    const struct formula *claims[CLAIM_KINDS] = {NULL};
+    claims[kind] = claim;
+    struct claim_test test;
+    prepare_test(&test, inquiry, claims);
+    if (inquiry->bare && !inquiry->rules->shape->intern)
+        work_try(inquiry->work, GLANCE_STEPS, run_stages, &test);
+    if (test.verdict.kind == CLAIM_REFUTED)
+        return test.verdict;
+
+    const char *obstacle = NULL;
+    const struct law *law = inquiry_law(inquiry, kind, &obstacle);
+    const struct claim_decision decision =
+        law ? claim_prove(inquiry, law, kind, claim)
+            : (struct claim_decision){.verdict = CLAIM_UNDECIDED};
+    if (decision.verdict == CLAIM_PROVED)
+        return (struct verdict){.kind = CLAIM_PROVED};
+    prepare_test(&test, inquiry, claims);
+    if (decision.verdict == CLAIM_REFUTED && is_refutation(&test, kind, decision.state))
+        return test.verdict;
+    return claims_test(inquiry, claims);
+}

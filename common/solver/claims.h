@@ -1,0 +1,66 @@
+/*
+ * Settles claims about a game, such as loses(n%3 == 0): by a proof from the law of its rule, or by
+ * a test on its small starts.
+ */
+#pragma once
+
+#include "law/claim.h"
+#include "solver/solver.h"
+#include "solver/state_formula.h"
+
+enum {
+    CLAIM_KINDS = CLAIM_VALUE + 1,
+};
+
+/* What claims are about. */
+struct inquiry {
+    struct work *work;
+    const struct rules *rules;
+    const struct rules *bare; /* the same game as a rule(...), or NULL if it has none */
+    struct start_range range; /* `upto` and `length` bound only the tests */
+    bool lengthens;           /* a test of strings goes on past `length` while its work lasts */
+};
+
+struct inquiry inquiry_new(struct work *work, const struct rules *rules, struct start_range range);
+
+/* The proved law that can settle a claim of this kind, or why there is none. */
+const struct law *inquiry_law(const struct inquiry *inquiry, enum claim_kind kind,
+                              const char **obstacle);
+
+/* The name of the theorem that gives all the game's values, or NULL. */
+const char *inquiry_theorem(const struct inquiry *inquiry);
+
+/* The Grundy value of a state; or for CLAIM_LOSES, 0 if it loses and 1 if it wins. */
+struct number inquiry_truth(struct solver *solver, enum claim_kind kind, struct part state);
+
+/* Whether the state is a position of the game, and passes the filter, which may be NULL. */
+bool inquiry_admits(struct work *work, struct state_formula *filter, const struct part *state);
+
+struct verdict {
+    enum claim_verdict kind; /* CLAIM_UNDECIDED is for a claim that has passed a test */
+
+    /* What was tested. */
+    struct number upto;
+    size_t length;
+    uint64_t checked;
+
+    /* A refutation: of which claim, at which state, and the inquiry_truth() there. */
+    enum claim_kind refuted;
+    struct part state;
+    struct number truth;
+};
+
+/* Tests one claim or two, by their kind; the other is NULL. */
+struct verdict claims_test(const struct inquiry *inquiry,
+                           const struct formula *const claims[CLAIM_KINDS]);
+
+/* Proves or refutes a claim if it can, and else tests it. */
+struct verdict claim_settle(const struct inquiry *inquiry, enum claim_kind kind,
+                            const struct formula *claim);
+
+/* In claim_search.c: a claim that the law proves; or without a law, one that fits. Or NULL. */
+const char *claim_find(const struct inquiry *inquiry, enum claim_kind kind, const struct law *law);
+
+/* For those two files: what the law says of a claim. */
+struct claim_decision claim_prove(const struct inquiry *inquiry, const struct law *law,
+                                  enum claim_kind kind, const struct formula *claim);

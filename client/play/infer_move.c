@@ -9,7 +9,7 @@ enum {
     MOST_REASONS = 4,
 };
 
-struct inference {
+struct move_search {
     struct dialogue *dialogue;
     const struct board *board;
     const struct move_input *input;
@@ -20,7 +20,7 @@ struct inference {
 };
 
 /* Two moves that lead to the same position are one. */
-static void note_legal(struct inference *inference, struct span move)
+static void note_legal(struct move_search *inference, struct span move)
 {
     const struct span first = text_span(inference->move);
     if (first.length == 0) {
@@ -37,7 +37,7 @@ static void note_legal(struct inference *inference, struct span move)
     }
 }
 
-static void note_illegal(struct inference *inference, struct span options, struct span reason)
+static void note_illegal(struct move_search *inference, struct span options, struct span reason)
 {
     if (inference->reason_count++ >= MOST_REASONS)
         return;
@@ -53,7 +53,7 @@ static void append_option(struct text *options, const char *key, const struct te
 }
 
 /* Under a rule, a number alone is what is left. */
-static void write_options(const struct inference *inference, size_t index, struct text *options)
+static void write_options(const struct move_search *inference, size_t index, struct text *options)
 {
     const struct move_input *input = inference->input;
     const bool leaves = inference->board->parts[index].leaves && input->take_is_bare &&
@@ -68,7 +68,7 @@ static void write_options(const struct inference *inference, size_t index, struc
 }
 
 /* Words that one part of a sum cannot read, such as the heap 3/4, may still suit another. */
-static void try_part(struct inference *inference, size_t index)
+static void try_part(struct move_search *inference, size_t index)
 {
     struct dialogue *dialogue = inference->dialogue;
     struct text options = {0};
@@ -112,7 +112,7 @@ bool infer_move(struct dialogue *dialogue, const struct board *board,
     if (!is_complete(board, input))
         return false;
     const struct board_part *named = board_part(board, text_span(&input->part));
-    struct inference inference = {dialogue, board, input, .move = move};
+    struct move_search inference = {dialogue, board, input, .move = move};
     for (size_t i = 0; i < board->count && !inference.halted; i++)
         if (input->part.length == 0 || named == &board->parts[i])
             try_part(&inference, i);

@@ -179,13 +179,13 @@ static bool fetch_pair_values(struct plot *plot)
 }
 
 /* How to ask about each of many points, and what to do with each reply. */
-struct survey {
+struct point_survey {
     void (*ask)(struct plot *plot, size_t index);
     void (*note)(struct plot *plot, size_t index, struct reply reply);
 };
 
 /* Streams the requests. Any table is built before them, where Ctrl-C can stop it. */
-static bool run_survey(struct plot *plot, struct survey survey, size_t count)
+static bool run_survey(struct plot *plot, struct point_survey survey, size_t count)
 {
     struct dialogue *dialogue = &plot->dialogue;
     if (!dialogue_ask(dialogue, "move brief=yes %.*s %" PRIu64, SPAN(plot->board.position),
@@ -229,7 +229,7 @@ static bool plot_limits(struct plot *plot)
     chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
     const size_t count = axis_length(&chart->x);
     uint64_t *limits = chart->values = allocate(count, sizeof *limits);
-    const bool fetched = run_survey(plot, (struct survey){ask_limit, note_limit}, count);
+    const bool fetched = run_survey(plot, (struct point_survey){ask_limit, note_limit}, count);
     chart->y = axis_around("limit", limits, count);
     chart->y.from = 1;
     chart_frame(chart, &plot->canvas);
@@ -289,7 +289,7 @@ static bool plot_plane(struct plot *plot, const struct board_part *part)
     chart_frame(chart, &plot->canvas);
     if (part->start == 2)
         return heat ? fetch_pair_values(plot) : fetch_losing_pairs(plot);
-    return run_survey(plot, (struct survey){ask_state, note_state},
+    return run_survey(plot, (struct point_survey){ask_state, note_state},
                       axis_length(&chart->x) * axis_length(&chart->y));
 }
 

@@ -62,7 +62,12 @@ FIELDS = {
         "proved": False,
         "laws": {
             "values": {"preperiod": "0", "period": "3", "saltus": "0"},
-            "outcomes": {"preperiod": "0", "period": "3", "losing": ["0"], "losing_states": [["0"]]},
+            "outcomes": {
+                "preperiod": "0",
+                "period": "3",
+                "losing": ["0"],
+                "losing_states": [["0"]],
+            },
             "largest": {"value": "2", "at": "2", "at_state": ["2"]},
             "zeros": {"count": "3", "last": "9", "last_state": ["9"]},
         },

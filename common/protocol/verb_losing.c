@@ -63,7 +63,7 @@ static void answer_values(struct work *work, struct request *request)
     const struct position *start = &starts.position;
     uint64_t rows = count_value_rows(work, request, &starts);
     const struct number_mark mark = number_mark(work);
-    for (bool more = true; more && rows > 0; more = starts_advance(&starts)) {
+    for (bool more = true; more && rows > 0; more = starts_walk_on(&starts)) {
         work_charge(work, STEPS_PER_ROW);
         number_release(work, mark, start->numbers, start->number_count);
         if (!starts_is_valid(&starts)) {

@@ -266,6 +266,38 @@ static bool is_test(const struct expression *e)
     return e->kind == EXPRESSION_OPERATOR && e->op <= OP_EITHER;
 }
 
+static bool is_operator(const struct expression *e, enum rule_op op, int64_t constant)
+{
+    const struct expression *second =
+        e->kind == EXPRESSION_OPERATOR && e->op == op ? e->operands[1] : NULL;
+    return second && second->kind == EXPRESSION_CONSTANT && !second->value.big &&
+           second->value.word == constant;
+}
+
+/* Whether it is `a >> k & 1`, or `(a >> k) % 2`, where k varies. */
+static bool is_bit_test(const struct expression *e)
+{
+    if (!is_operator(e, OP_AND, 1) && !is_operator(e, OP_MODULO, 2))
+        return false;
+    const struct expression *shift = e->operands[0];
+    return shift->kind == EXPRESSION_OPERATOR && shift->op == OP_SHIFT_RIGHT &&
+           shift->operands[1]->kind != EXPRESSION_CONSTANT;
+}
+
+/* That is the truth of `a & 1 << k`, which is linear if k is an exponent. */
+static const struct guard *has_bit(struct translation *t, const struct expression *shift)
+{
+    const struct expression one = {
+        .kind = EXPRESSION_CONSTANT, .type = &number_type, .value = value_of_word(1)};
+    struct expression bit = *shift;
+    bit.op = OP_SHIFT_LEFT;
+    bit.operands = (const struct expression *[]){&one, shift->operands[1]};
+    struct expression both = *shift;
+    both.op = OP_AND;
+    both.operands = (const struct expression *[]){shift->operands[0], &bit};
+    return linear_truth(t, &both);
+}
+
 struct branches linear_cases(struct translation *t, const struct expression *e)
 {
     struct branches out = {0};
@@ -281,6 +313,8 @@ struct branches linear_cases(struct translation *t, const struct expression *e)
         add_side(t, &out, guard_not(t, condition), e->operands[2]);
     } else if (e->kind == EXPRESSION_COMPREHENSION) {
         add_comprehension(t, &out, e);
+    } else if (is_bit_test(e)) {
+        branches_add_truth(t, &out, &guard_true, has_bit(t, e->operands[0]));
     } else if (is_test(e)) {
         branches_add_truth(t, &out, &guard_true, linear_truth(t, e));
     } else {

@@ -201,6 +201,8 @@ static bool draw(struct sampler *sampler, struct number choices)
     if (wants_losers(sampler)) {
         if (!(starts_are_single(starts) ? seek_loser(sampler) : move_to_loser(sampler)))
             return false;
+    } else if (!starts_is_valid(starts) && !starts_skip(starts)) {
+        return false;
     }
     if (sampler->kind == SAMPLE_NEAR)
         return offer_neighbour(sampler,
@@ -234,7 +236,7 @@ static void sweep(struct sampler *sampler)
         for (size_t i = 0; i < offers; i++)
             if (!(sampler->kind == SAMPLE_NEAR ? offer_neighbour(sampler, i) : offer(sampler)))
                 starts_spend_try(starts);
-        if (!starts_advance(starts))
+        if (!starts_walk_on(starts))
             break;
         number_release(sampler->work, mark, position->numbers, position->number_count);
     }

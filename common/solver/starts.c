@@ -6,6 +6,7 @@
 
 enum {
     STEPS_PER_HEAP = 4,
+    MISSES_BEFORE_SKIP = 64, /* a skip costs as much as so many tests */
 };
 
 void starts_read_odometer(struct starts *starts)
@@ -129,8 +130,10 @@ bool starts_passes(struct starts *starts, struct state_formula *filter)
 bool starts_is_valid(struct starts *starts)
 {
     const struct shape *shape = part_of(starts)->rules->shape;
-    return (!shape->fault || !shape->fault(starts->solver->work, part_of(starts))) &&
-           starts_passes(starts, starts->filter);
+    const bool is_valid = (!shape->fault || !shape->fault(starts->solver->work, part_of(starts))) &&
+                          starts_passes(starts, starts->filter);
+    starts->misses = is_valid ? 0 : starts->misses + 1;
+    return is_valid;
 }
 
 bool starts_loses(struct starts *starts)
@@ -191,33 +194,51 @@ bool starts_advance(struct starts *starts)
     return !range->bounded || !number_less(work, range->upto, heaps[last]);
 }
 
-/* What looking for a loser by a shortcut gives. */
-enum jump {
-    JUMP_NONE, /* there is no shortcut */
-    JUMP_LANDED,
-    JUMP_PAST_END,
-};
+/* A theory speaks of single numeric starts. */
+static const struct theory *theory_of(const struct starts *starts)
+{
+    return starts->odometer || !starts_are_single(starts) ? &no_theory
+                                                          : part_of(starts)->rules->theory;
+}
 
-/* Advances to the next loser, whatever the filter says. A theory speaks of single numeric starts.
- */
-static enum jump jump_to_loser(struct starts *starts)
+bool starts_skip(struct starts *starts)
+{
+    const struct theory *theory = theory_of(starts);
+    return !starts->filter || !theory->seek ||
+           theory->seek(starts->solver->work, part_of(starts)->rules, &starts->range, false,
+                        starts->position.numbers) != SEEK_PAST_END;
+}
+
+bool starts_walk_on(struct starts *starts)
+{
+    if (!starts_advance(starts))
+        return false;
+    if (starts->misses < MISSES_BEFORE_SKIP)
+        return true;
+    starts->misses = 0;
+    return starts_skip(starts);
+}
+
+/* Advances to a loser, past none that the filter would keep. */
+static enum seek_end jump_to_loser(struct starts *starts)
 {
     struct work *work = starts->solver->work;
     const struct rules *rules = part_of(starts)->rules;
+    const struct theory *theory = theory_of(starts);
     const struct start_range *range = &starts->range;
     struct number *numbers = starts->position.numbers;
-    if (starts->odometer || !starts_are_single(starts))
-        return JUMP_NONE;
-    bool is_found = false;
-    if (rules->theory->next_loser) {
-        is_found = rules->theory->next_loser(work, rules, range, numbers);
-    } else {
+    enum seek_end end =
+        theory->seek ? theory->seek(work, rules, range, true, numbers) : SEEK_DECLINED;
+    if (theory->next_loser) {
+        end = theory->next_loser(work, rules, range, numbers) ? SEEK_FOUND : SEEK_PAST_END;
+    } else if (end == SEEK_DECLINED && !starts->odometer && starts_are_single(starts)) {
         struct sequence *losers = solver_misere_losers(starts->solver, &starts->position, false);
-        if (!losers)
-            return JUMP_NONE;
-        is_found = sequence_find(work, losers, 0, numbers, range->bounded ? &range->upto : NULL);
+        if (losers)
+            end = sequence_find(work, losers, 0, numbers, range->bounded ? &range->upto : NULL)
+                      ? SEEK_FOUND
+                      : SEEK_PAST_END;
     }
-    return is_found && starts_is_within(starts, range) ? JUMP_LANDED : JUMP_PAST_END;
+    return end == SEEK_FOUND && !starts_is_within(starts, range) ? SEEK_PAST_END : end;
 }
 
 bool starts_seek_loser(struct starts *starts)
@@ -226,16 +247,16 @@ bool starts_seek_loser(struct starts *starts)
     const struct position *position = &starts->position;
     const struct number_mark mark = number_mark(work);
     for (bool more = starts_is_within(starts, &starts->range); more;
-         more = starts_advance(starts)) {
+         more = starts_walk_on(starts)) {
         /* A start that the filter leaves out is not solved, unless a jump comes upon it. */
-        const enum jump jump = jump_to_loser(starts);
-        if (jump == JUMP_PAST_END)
+        const enum seek_end end = jump_to_loser(starts);
+        if (end == SEEK_PAST_END)
             return false;
-        if (jump == JUMP_LANDED && starts_passes(starts, starts->filter))
+        if (end == SEEK_FOUND && starts_passes(starts, starts->filter))
             return true;
         starts_spend_try(starts);
         number_release(work, mark, position->numbers, position->number_count);
-        if (jump == JUMP_NONE && starts_is_valid(starts) && starts_loses(starts))
+        if (end == SEEK_DECLINED && starts_is_valid(starts) && starts_loses(starts))
             return true;
     }
     return false;

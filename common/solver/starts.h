@@ -12,6 +12,7 @@ struct starts {
     bool in_dictionary_order;     /* else the last number changes slowest */
     struct part whole;            /* room for the heaps that a shape completes */
     struct state_formula *filter; /* the range's only(...), or NULL */
+    size_t misses;                /* how many starts in a row were not valid */
 
     /* Where a start has a list or a string, an odometer leads the walk. Else it is NULL. */
     struct odometer *odometer;
@@ -63,6 +64,12 @@ bool starts_is_within(const struct starts *starts, const struct start_range *ran
 
 /* These say false past the end of the range. */
 bool starts_advance(struct starts *starts);
+
+/* Advances past starts that the filter leaves out, if the game's theory has a way to. */
+bool starts_skip(struct starts *starts);
+
+/* Advances, and skips too once many starts in a row were not valid. */
+bool starts_walk_on(struct starts *starts);
 
 /* Stays at a start that loses, and else advances to the next one. */
 bool starts_seek_loser(struct starts *starts);

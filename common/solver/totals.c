@@ -62,10 +62,37 @@ uint64_t totals_size(const struct starts *starts)
     return number_is_word(side) ? count_tuples(starts).word : side.word;
 }
 
+static bool total_by_shortcut(const struct starts *starts, enum measure measure,
+                              struct number *total)
+{
+    const struct rules *rules = rules_of(starts);
+    return rules->theory->range_total &&
+           rules->theory->range_total(starts->solver->work, rules, &starts->range, measure, total);
+}
+
 void totals_expect(const struct starts *starts, unsigned steps)
 {
-    search_budget_expect(starts->solver->work, (double)totals_size(starts) * steps,
+    struct number count;
+    if (!starts->filter || !total_by_shortcut(starts, MEASURE_STARTS, &count))
+        count = number_of(totals_size(starts));
+    search_budget_expect(starts->solver->work, (double)count.word * steps,
                          "going through every start");
+}
+
+/* Where a range is too long to walk, a built-in game with the same moves may have a way through it.
+ */
+static bool find_twin(const struct starts *starts, struct starts *twin)
+{
+    struct work *work = starts->solver->work;
+    if (!rules_of(starts)->theory->twin || !is_box(starts) ||
+        totals_size(starts) <= work->search->steps / STEPS_PER_START)
+        return false;
+    struct part game = {.rules = rules_twin(work, rules_of(starts)), .width = 1};
+    if (game.rules == rules_of(starts))
+        return false;
+    const struct position position = position_of(&game);
+    *twin = starts_listed(starts->solver, &position, starts->range);
+    return true;
 }
 
 struct number totals_starts(struct starts *starts)
@@ -73,6 +100,9 @@ struct number totals_starts(struct starts *starts)
     struct work *work = starts->solver->work;
     if (is_empty(starts) || (!starts->filter && !rules_of(starts)->shape->fault))
         return count_tuples(starts);
+    struct number total;
+    if (total_by_shortcut(starts, MEASURE_STARTS, &total))
+        return total;
     totals_expect(starts, 1);
     uint64_t count = 0;
     const struct number_mark mark = number_mark(work);
@@ -80,7 +110,7 @@ struct number totals_starts(struct starts *starts)
         number_release(work, mark, starts->position.numbers, starts->position.number_count);
         search_budget_spend(work, 1);
         count += starts_is_valid(starts);
-    } while (starts_advance(starts));
+    } while (starts_walk_on(starts));
     return number_of(count);
 }
 
@@ -96,8 +126,6 @@ static void fill_from_each(struct starts *starts, struct histogram *histogram)
 {
     struct work *work = histogram->work;
     totals_expect(starts, 1);
-    if (totals_size(starts) > INT32_MAX)
-        work_fail(work, ERROR_LIMIT, "the values of at most %d starts are listed", INT32_MAX);
     struct histogram_layer *layer = histogram_add_list(histogram, number_of(1));
     const struct number_mark mark = number_mark(work);
     do {
@@ -109,15 +137,24 @@ static void fill_from_each(struct starts *starts, struct histogram *histogram)
         if (value.word > MOST_LISTED_VALUE)
             work_fail(work, ERROR_LIMIT, "the values that are listed one by one go up to %d",
                       MOST_LISTED_VALUE);
+        if (layer->end.word == INT32_MAX)
+            work_fail(work, ERROR_LIMIT, "the values of at most %d starts are listed", INT32_MAX);
         histogram_note(work, layer, (uint32_t)value.word);
-    } while (starts_advance(starts));
+    } while (starts_walk_on(starts));
 }
 
 void totals_histogram(struct starts *starts, struct histogram *histogram)
 {
-    if (is_empty(starts))
+    const struct rules *rules = rules_of(starts);
+    const struct theory *theory = rules->theory;
+    struct starts twin;
+    if (is_empty(starts) ||
+        (theory->range_histogram &&
+         theory->range_histogram(histogram->work, rules, &starts->range, histogram)))
         return;
-    if (is_box(starts) && rules_of(starts)->theory->histogram)
+    if (find_twin(starts, &twin))
+        totals_histogram(&twin, histogram);
+    else if (is_box(starts) && theory->histogram)
         fill_by_theory(starts, histogram);
     else
         fill_from_each(starts, histogram);
@@ -185,7 +222,7 @@ static struct number add_up_takes(struct starts *starts, bool greatest)
     do {
         total = number_add(work, total, find_take(&finder, starts));
         keep_total(starts, mark, total);
-    } while (starts_advance(starts));
+    } while (starts_walk_on(starts));
     return total;
 }
 
@@ -269,25 +306,12 @@ static struct number measure_sequence(struct starts *starts, enum measure measur
     return add_up_periods(starts, period, &total) ? total : add_up_losers(starts, measure);
 }
 
-struct number totals_measure(struct starts *starts, enum measure measure)
+/* Of the losers in a box, for a game that has no closed form of the total. */
+static struct number measure_box(struct starts *starts, enum measure measure)
 {
     struct work *work = starts->solver->work;
     const struct rules *rules = rules_of(starts);
     const struct theory *theory = rules->theory;
-    if (is_empty(starts))
-        return number_of(0);
-    if (is_box(starts) && theory->total_below[measure]) {
-        const struct number all = theory->total_below[measure](work, rules, end_of(starts));
-        return number_subtract(work, all,
-                               theory->total_below[measure](work, rules, first_of(starts)));
-    }
-    if (measure == MEASURE_LEAST_TAKE || measure == MEASURE_GREATEST_TAKE)
-        return add_up_takes(starts, measure == MEASURE_GREATEST_TAKE);
-    if (!is_box(starts)) {
-        if (starts->odometer || !theory->next_loser)
-            totals_expect(starts, STEPS_PER_START);
-        return add_up_losers(starts, measure);
-    }
     if (measure == MEASURE_LOSERS && theory->histogram) {
         struct histogram histogram = {.work = work};
         fill_by_theory(starts, &histogram);
@@ -309,5 +333,30 @@ struct number totals_measure(struct starts *starts, enum measure measure)
             return total;
         search_budget_expect(work, (double)losers, "going through every losing start");
     }
+    return add_up_losers(starts, measure);
+}
+
+struct number totals_measure(struct starts *starts, enum measure measure)
+{
+    struct work *work = starts->solver->work;
+    const struct rules *rules = rules_of(starts);
+    const struct theory *theory = rules->theory;
+    struct number total = number_of(0);
+    struct starts twin;
+    if (is_empty(starts) || total_by_shortcut(starts, measure, &total))
+        return total;
+    if (is_box(starts) && theory->total_below[measure]) {
+        const struct number all = theory->total_below[measure](work, rules, end_of(starts));
+        return number_subtract(work, all,
+                               theory->total_below[measure](work, rules, first_of(starts)));
+    }
+    if (measure == MEASURE_LEAST_TAKE || measure == MEASURE_GREATEST_TAKE)
+        return add_up_takes(starts, measure == MEASURE_GREATEST_TAKE);
+    if (find_twin(starts, &twin))
+        return totals_measure(&twin, measure);
+    if (is_box(starts) && !theory->seek)
+        return measure_box(starts, measure);
+    if (starts->odometer || !(theory->next_loser || theory->seek))
+        totals_expect(starts, STEPS_PER_START);
     return add_up_losers(starts, measure);
 }

@@ -5,6 +5,7 @@
 
 #include "games/registry.h"
 #include "games/rule/answers.h"
+#include "solver/totals.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -119,21 +120,90 @@ static void assert_same_reply(const char *first, const char *second)
 {
     char *expected = strdup(ask("%s", second));
     const char *found = ask("%s", first);
-    if (strcmp(found, expected) != 0 &&
-        !(strncmp(found, "err unsupported", 15) == 0 && *expected == 'e'))
+    if (strcmp(found, expected) != 0)
         fail_msg("%.300s: %.300s, but %.300s: %.300s", first, found, second, expected);
     free(expected);
 }
 
 #define FORMAT(...) (formatted((char[2000]){0}, __VA_ARGS__))
 
-PRINTF_LIKE(2) static const char *formatted(char *room, const char *format, ...)
+PRINTF_LIKE(2) static char *formatted(char *room, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(room, 2000, format, arguments);
     va_end(arguments);
     return room;
+}
+
+static int replies_compared;
+
+static void expect_reply(const char *expected, const char *request)
+{
+    const char *found = ask("%s", request);
+    if (strcmp(found, expected) != 0)
+        fail_msg("%s: %.500s, not %.500s", request, found, expected);
+    replies_compared++;
+}
+
+/* Reads the law directly, since a request would walk so short a range. */
+static void compare_range(struct work *work)
+{
+    static const char *const requests[] = {NULL, "count", "total of=losing", "total of=least-take",
+                                        "total of=greatest-take"};
+    static const char *const filters[] = {"", "only(_%3 != 1)", "only(popcount(_)%2 or _ == 40)",
+                                          "only(_ < 0)"};
+    search_budget_set(work, 0);
+    const enum play play = asked == QUESTION_MISERE_OUTCOMES ? PLAY_MISERE : PLAY_NORMAL;
+    struct rule_answers *answers =
+        rule_answers_of(game_read(work, (struct alias_list){0}, span_of(law_text), play));
+    const struct law *law = rule_automaton(answers, asked, 15000000);
+    if (!law)
+        return;
+    const struct rule_tree *tree = reader_tree(&answers->reader);
+    const bool is_binary = numeration_equals(law->numeration, NUMERATION_BASE(2));
+    char *filter = FORMAT("%s", filters[test_random_below(is_binary ? 4 : 2)]);
+    for (char *place = filter; (place = strchr(place, '_'));)
+        *place = *tree->fields->name.start;
+    struct formula only;
+    struct start_range range = {.from = number_of(test_random_below(25)),
+                                .upto = number_of(25 + test_random_below(20)),
+                                .bounded = true};
+    if (*filter) {
+        only = language_read_formula(work, span_of(filter), tree->fields, tree->width);
+        range.only = &only;
+    }
+    const char *rest =
+        FORMAT("from=%d upto=%d %s %s %s", (int)range.from.word, (int)range.upto.word, filter,
+               play == PLAY_MISERE ? "misere" : "", plain_text);
+
+    struct number total;
+    for (enum measure measure = MEASURE_LOSERS; measure < MEASURE_COUNT; measure++)
+        if (law_total(&answers->reader, law, &range, measure, &total))
+            expect_reply(FORMAT("ok %d", (int)total.word), FORMAT("%s %s", requests[measure], rest));
+    struct histogram histogram = {.work = work};
+    if (asked == QUESTION_VALUES && law_histogram(&answers->reader, law, &range, &histogram)) {
+        total = totals_sums(&histogram, &(struct sum_query){.heaps = number_of(3)});
+        expect_reply(FORMAT("ok %lu", total.word), FORMAT("count heaps=3 %s", rest));
+    }
+    struct start_set *losers = law_starts(&answers->reader, law, &range);
+    const char *list = "ok";
+    for (struct number start[2] = {range.from, range.from}; start_set_seek(losers, start);
+         start[tree->start - 1].word++)
+        list = work_format(work, "%s%s %d%s", list, list[2] ? " ;" : "", (int)start->word,
+                           tree->start > 1 ? FORMAT(" %d", (int)start[1].word) : "");
+    expect_reply(list, FORMAT("losing %s", rest));
+}
+
+TEST(a_law_gives_the_totals_and_the_losers_of_a_walk)
+{
+    for (int round = 0; round < rounds(COUNT(families)); round++) {
+        draw_rule((size_t)round);
+        for (asked = QUESTION_OUTCOMES; asked <= QUESTION_VALUES; asked++)
+            if (!splits || asked != QUESTION_MISERE_OUTCOMES)
+                assert_int_equal(run_work(compare_range), ERROR_NONE);
+    }
+    assert_in_range(replies_compared, 150, INT32_MAX);
 }
 
 static const char *theorem_for(struct work *work, const char *text)
@@ -226,6 +296,37 @@ TEST(huge_positions_agree_with_the_built_in_games)
     }
 }
 
+TEST(huge_ranges_agree_with_the_built_in_games)
+{
+    const char *const cases[][3] = {
+        {"count from=10^20 upto=10^50", fibonacci, "fibonacci"},
+        {"total of=losing upto=10^50", fibonacci, "fibonacci"},
+        {"total of=least-take upto=10^50", fibonacci, "fibonacci"},
+        {"total of=greatest-take from=77 upto=10^50", fibonacci, "fibonacci"},
+        {"losing from=10^50 max=3", fibonacci, "fibonacci"},
+        {"losing from=10^50 max=3", "rule(n -> n-k for k in [1, 3, 4])", "subtract:1,3,4"},
+        {"count heaps=5 upto=10^50", kayles, "kayles"},
+        {"count upto=10^50 misere", kayles, "kayles"},
+        {"count heaps=4 upto=10^50", "rule(n -> n-2^k for k in 0..bit_length(n))",
+         "subtract:powers-of-2"},
+        {"total of=losing upto=10^50 misere", "rule(n -> n-k for k in 1..9)", "bachet:9"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        assert_same_reply(FORMAT("%s %s", cases[i][0], cases[i][1]),
+                          FORMAT("%s %s", cases[i][0], cases[i][2]));
+        assert_starts_with(ask("%s %s", cases[i][0], cases[i][1]), "ok");
+    }
+    assert_string_equal(ask("count upto=2^100 rule(n -> n-k for k in 1..n/2)"), "ok 100");
+    assert_string_equal(ask("count outcome=N upto=10^30 only(b == a+1) %s", wythoff),
+                        FORMAT("ok %s8", "99999999999999999999999999999"));
+    assert_string_equal(ask("values max=2 upto=10^30 only(n%%1000 == 0 and n > 10^20) %s", nim),
+                        "ok 100000000000000001000 100000000000000001000 ; 100000000000000002000 "
+                        "100000000000000002000");
+    const char *sample = ask("sample outcome=P digits=6 rule(n -> n-k for k in 1..n/2)");
+    assert_int_equal(strlen(sample), strlen("ok 131071 ; 262143 ; 524287"));
+    assert_true(strstr(sample, "131071") && strstr(sample, "262143") && strstr(sample, "524287"));
+}
+
 TEST(a_twin_lends_its_period_its_quotient_and_its_misere_sums)
 {
     assert_string_equal(ask("period %s", kayles), "ok preperiod=71 period=12");
@@ -276,6 +377,8 @@ int main(void)
         cmocka_unit_test(
             a_theorem_is_recognised_in_any_spelling_and_only_if_it_holds_at_every_size),
         cmocka_unit_test(huge_positions_agree_with_the_built_in_games),
+        cmocka_unit_test(a_law_gives_the_totals_and_the_losers_of_a_walk),
+        cmocka_unit_test(huge_ranges_agree_with_the_built_in_games),
         cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),

@@ -56,7 +56,7 @@ static const char *draw_move(struct work *work)
              "let k=E", "for k in 0.. while 2*k<E", "for k in 0..V while k%3!=2 or C",
              "for i in 0.. while 2^i<=V let k=2^i", "for i in 1..bit_length(V) let k=1<<i-1",
              "for i in 1..3 let k=i*i+V*i", "for i in 0..V for k in i..V by 2",
-             "for i,k in [(1,V),(2,E)]");
+             "for i,k in [(1,V),(2,E)]", "for i in 0..bit_length(V) if E>>i&1 let k=V&~(1<<i)");
     const char *result =
         PICK("(E,V)", "(V,E)", "(a-k,b)", "(k//2,b)", "[(k,V),(E,b)]", "[]", "[(k,b)]*2");
     return work_format(work, "%s %s%s", expand(work, result, "abk", 1), expand(work, loop, "ab", 1),

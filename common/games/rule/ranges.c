@@ -7,6 +7,7 @@ enum {
     FEW_STARTS = 1000,        /* so many are simply walked */
     HUNT_STEPS_PER_START = 5, /* a tenth of the least that a walk spends on one */
     BUDGET_PER_START = 4,
+    STARTS_PER_STEP = 100, /* more than the fastest search gets through */
     SHARE = 10,
     MOST_SET_STEPS = 1000000000,
 };
@@ -24,7 +25,9 @@ struct rule_seeker {
     struct made_set kept;        /* the starts that pass it */
     struct made_set kept_losers; /* both */
     uint64_t hunted_at;          /* the work's steps, when it last hunted for the sake of `only` */
-    struct number chain;         /* of maximum nim: the latest loser */
+    double kept_count;           /* negative until it is known */
+    bool has_faulted;
+    struct number chain; /* of maximum nim: the latest loser */
 };
 
 static double starts_in(struct work *work, const struct rules *rules,
@@ -153,34 +156,8 @@ static const struct law *law_for_walk(struct rule_answers *answers, const struct
     return law;
 }
 
-enum seek_end rule_seek(struct work *work, const struct rules *rules,
-                        const struct start_range *range, bool must_lose, struct number *start)
-{
-    if (rules->shape->intern || (must_lose && !rule_has_lone_outcomes(rules)))
-        return SEEK_DECLINED;
-    struct rule_answers *answers = rule_answers_of(rules);
-    if (!answers->seeker)
-        answers->seeker = work_allocate_zeroed(work, 1, sizeof *answers->seeker);
-    if (!range->only)
-        return must_lose ? seek_loser(answers, *range, start) : SEEK_DECLINED;
-
-    const double starts = starts_in(work, rules, range);
-    if (starts <= FEW_STARTS)
-        return SEEK_DECLINED;
-    struct start_set *kept = set_for(answers, &answers->seeker->kept, NULL, *range);
-    if (!must_lose)
-        return seek_in(kept, start);
-    const struct law *law = law_for_walk(answers, range, starts);
-    struct start_set *both =
-        law && kept ? set_for(answers, &answers->seeker->kept_losers, law, *range) : NULL;
-    if (both)
-        return seek_in(both, start);
-    return law || (!kept && is_past_walking(work, starts)) ? seek_loser(answers, *range, start)
-                                                           : SEEK_DECLINED;
-}
-
 struct totalling {
-    struct rule_answers *answers;
+    struct law_reader *reader;
     const struct start_range *range;
     enum measure measure;
     struct number total;
@@ -189,48 +166,139 @@ struct totalling {
     bool is_done;
 };
 
-static void add_up(struct work *work UNUSED, void *argument)
+static void run_totalling(struct work *work UNUSED, void *argument)
 {
     struct totalling *task = argument;
-    struct law_reader *reader = &task->answers->reader;
-    task->is_done = task->histogram
-                        ? law_histogram(reader, task->law, task->range, task->histogram)
-                        : law_total(reader, task->law, task->range, task->measure, &task->total);
+    task->is_done =
+        task->histogram
+            ? law_histogram(task->reader, task->law, task->range, task->histogram)
+            : law_total(task->reader, task->law, task->range, task->measure, &task->total);
 }
 
-static bool add_up_by_law(struct totalling *task, enum law_question question, bool is_for_twin)
+/* False if the range, or what is asked of it, has no automaton. */
+static bool add_up(struct totalling *task)
 {
-    struct rule_answers *answers = task->answers;
-    struct work *work = answers->work;
-    const double starts = starts_in(work, answers->rules, task->range);
-    if (starts <= FEW_STARTS || answers->rules->shape->intern)
-        return false;
-    const uint64_t allowance =
-        is_past_walking(work, starts) ? HUNT_TO_THE_END : (uint64_t)starts * HUNT_STEPS_PER_START;
-    /* A theorem has its own way through a range. */
-    const struct theorem *theorem =
-        is_for_twin && !task->range->only ? rule_theorem(answers, allowance) : NULL;
-    if (theorem && theorem->kind != THEOREM_NONE &&
-        (answers->twin || question == QUESTION_OUTCOMES))
-        return false;
-    task->law = rule_automaton(answers, question, allowance);
-    if (task->law && work_try(work, UINT64_MAX, add_up, task) != TRY_DONE &&
+    struct work *work = task->reader->work;
+    if (work_try(work, UINT64_MAX, run_totalling, task) != TRY_DONE &&
         work->error != ERROR_UNSUPPORTED)
         work_fail_again(work);
     return task->is_done;
 }
 
-bool rule_range_total(struct work *work UNUSED, const struct rules *rules,
-                      const struct start_range *range, enum measure measure, struct number *total)
+/* How many starts pass the range's `only`; or all of them, if that cannot be told. */
+static double starts_kept(struct rule_answers *answers, const struct start_range *range)
 {
-    struct totalling task = {rule_answers_of(rules), range, measure, .total = number_of(0)};
-    const bool is_of_takes = measure == MEASURE_LEAST_TAKE || measure == MEASURE_GREATEST_TAKE;
-    if (!rule_has_lone_outcomes(rules))
+    struct totalling task = {&answers->reader, range, MEASURE_STARTS, .law = NULL};
+    return range->only && range->bounded && add_up(&task)
+               ? (double)task.total.word
+               : starts_in(answers->work, answers->rules, range);
+}
+
+struct loser_seek {
+    struct rule_answers *answers;
+    const struct start_range *range;
+    struct number *start;
+    enum seek_end end;
+};
+
+static void run_loser_seek(struct work *work UNUSED, void *argument)
+{
+    struct loser_seek *seek = argument;
+    seek->end = seek_loser(seek->answers, *seek->range, seek->start);
+}
+
+/* Without an automaton for both, either the losers are filtered, or the starts that pass are
+ * solved. */
+static enum seek_end seek_kept_loser(struct rule_answers *answers, const struct start_range *range,
+                                     struct number *start)
+{
+    struct work *work = answers->work;
+    struct rule_seeker *seeker = answers->seeker;
+    if (seeker->kept_count < 0)
+        seeker->kept_count = starts_kept(answers, range);
+    const struct law *law = law_for_walk(answers, range, seeker->kept_count);
+    struct start_set *both = law ? set_for(answers, &seeker->kept_losers, law, *range) : NULL;
+    if (both)
+        return seek_in(both, start);
+    if (seeker->has_faulted || !range->bounded || !is_past_walking(work, seeker->kept_count))
+        return SEEK_DECLINED;
+    /* The rule may be at fault in a start that `only` is there to leave out. */
+    struct loser_seek seek = {answers, range, start, SEEK_DECLINED};
+    seeker->has_faulted = work_try(work, UINT64_MAX, run_loser_seek, &seek) != TRY_DONE;
+    if (seeker->has_faulted && work->error != ERROR_INVALID)
+        work_fail_again(work);
+    return seek.end;
+}
+
+enum seek_end rule_seek(struct work *work, const struct rules *rules,
+                        const struct start_range *range, bool must_lose, struct number *start)
+{
+    if (must_lose && !rule_has_lone_outcomes(rules))
+        return SEEK_DECLINED;
+    struct rule_answers *answers = rule_answers_of(rules);
+    if (!answers->seeker) {
+        answers->seeker = work_allocate_zeroed(work, 1, sizeof *answers->seeker);
+        answers->seeker->kept_count = -1;
+    }
+    if (!range->only)
+        return must_lose ? seek_loser(answers, *range, start) : SEEK_DECLINED;
+    if (starts_in(work, rules, range) <= FEW_STARTS)
+        return SEEK_DECLINED;
+    return must_lose ? seek_kept_loser(answers, range, start)
+                     : seek_in(set_for(answers, &answers->seeker->kept, NULL, *range), start);
+}
+
+/* Refuses at once a range that is far too long for any walk. */
+static void expect_walk(struct rule_answers *answers, enum law_question question, double starts)
+{
+    const char *obstacle = answers->hunts[question].obstacle;
+    const double most = (double)answers->work->search->steps * STARTS_PER_STEP;
+    if (starts > most && obstacle)
+        work_fail(answers->work, ERROR_LIMIT,
+                  "a search reaches some millions of starts, or more with search=, and this range "
+                  "has far more. "
+                  "No law of the rule's %s was proved: %s",
+                  question == QUESTION_VALUES ? "values" : "outcomes", obstacle);
+}
+
+static bool add_up_by_law(struct rule_answers *answers, struct totalling *task,
+                          enum law_question question)
+{
+    struct work *work = answers->work;
+    const struct start_range *range = task->range;
+    const double starts = starts_kept(answers, range);
+    if (starts <= FEW_STARTS)
         return false;
-    /* Only the values may tell which splits win. */
-    if (!add_up_by_law(&task, rule_outcome_question(rules), !is_of_takes) && is_of_takes &&
-        task.law && rule_may_split(rules->detail))
-        add_up_by_law(&task, QUESTION_VALUES, false);
+    const uint64_t allowance =
+        is_past_walking(work, starts) ? HUNT_TO_THE_END : (uint64_t)starts * HUNT_STEPS_PER_START;
+    const struct theorem *theorem = rule_theorem(answers, allowance);
+    const bool is_of_losers = !task->histogram && task->measure <= MEASURE_LOSING_HEAPS;
+    /* A twin has its own way through a range, and the losers of maximum nim are few. */
+    const bool has_way = answers->twin ? !range->only && (is_of_losers || task->histogram)
+                                       : theorem && theorem->kind == THEOREM_MAXIMUM_NIM &&
+                                             is_of_losers && question == QUESTION_OUTCOMES;
+    if (has_way && is_past_walking(work, starts))
+        return false;
+    task->law = rule_has_lone_outcomes(answers->rules)
+                    ? rule_automaton(answers, question, allowance)
+                    : NULL;
+    if (!task->law)
+        expect_walk(answers, question, starts);
+    return task->law && add_up(task);
+}
+
+bool rule_range_total(struct work *work, const struct rules *rules, const struct start_range *range,
+                      enum measure measure, struct number *total)
+{
+    struct rule_answers *answers = rule_answers_of(rules);
+    struct totalling task = {&answers->reader, range, measure, .law = NULL};
+    if (rules->shape->intern || starts_in(work, rules, range) <= FEW_STARTS)
+        return false;
+    if (measure == MEASURE_STARTS)
+        add_up(&task);
+    else if (!add_up_by_law(answers, &task, rule_outcome_question(rules)) && task.law &&
+             measure > MEASURE_LOSING_HEAPS && rule_may_split(answers->game))
+        add_up_by_law(answers, &task, QUESTION_VALUES); /* only they may tell which splits win */
     *total = task.total;
     return task.is_done;
 }
@@ -238,6 +306,7 @@ bool rule_range_total(struct work *work UNUSED, const struct rules *rules,
 bool rule_range_histogram(struct work *work UNUSED, const struct rules *rules,
                           const struct start_range *range, struct histogram *histogram)
 {
-    struct totalling task = {rule_answers_of(rules), range, .histogram = histogram};
-    return add_up_by_law(&task, QUESTION_VALUES, true);
+    struct rule_answers *answers = rule_answers_of(rules);
+    struct totalling task = {&answers->reader, range, .histogram = histogram};
+    return !rules->shape->intern && add_up_by_law(answers, &task, QUESTION_VALUES);
 }

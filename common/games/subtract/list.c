@@ -78,6 +78,10 @@ void subtract_list_read(struct work *work, struct subtract_set *set)
     sort_ranges(work, ranges, count, ranges + count);
     set->range_count = join_ranges(work, ranges, count);
     set->ranges = ranges;
+    for (size_t i = 0; i < set->range_count; i++) { /* a rule's twin is read inside a loop */
+        number_pin(ranges[i].first);
+        number_pin(ranges[i].last);
+    }
 }
 
 bool subtract_offer_range(struct move_sink *sink, struct member_range range, struct number heap)

@@ -150,7 +150,7 @@ static void expect_reply(const char *expected, const char *request)
 static void compare_range(struct work *work)
 {
     static const char *const requests[] = {NULL, "count", "total of=losing", "total of=least-take",
-                                        "total of=greatest-take"};
+                                           "total of=greatest-take"};
     static const char *const filters[] = {"", "only(_%3 != 1)", "only(popcount(_)%2 or _ == 40)",
                                           "only(_ < 0)"};
     search_budget_set(work, 0);
@@ -180,7 +180,8 @@ static void compare_range(struct work *work)
     struct number total;
     for (enum measure measure = MEASURE_LOSERS; measure < MEASURE_COUNT; measure++)
         if (law_total(&answers->reader, law, &range, measure, &total))
-            expect_reply(FORMAT("ok %d", (int)total.word), FORMAT("%s %s", requests[measure], rest));
+            expect_reply(FORMAT("ok %d", (int)total.word),
+                         FORMAT("%s %s", requests[measure], rest));
     struct histogram histogram = {.work = work};
     if (asked == QUESTION_VALUES && law_histogram(&answers->reader, law, &range, &histogram)) {
         total = totals_sums(&histogram, &(struct sum_query){.heaps = number_of(3)});
@@ -327,6 +328,18 @@ TEST(huge_ranges_agree_with_the_built_in_games)
     assert_true(strstr(sample, "131071") && strstr(sample, "262143") && strstr(sample, "524287"));
 }
 
+TEST(the_takes_of_intervals_add_up_as_those_of_single_moves)
+{
+    static const char *const loops[] = {"n-k for k in 1..isqrt(9*n)",
+                                        "k for k in n/2-isqrt(n)..n-2",
+                                        "n-k for k in 1..isqrt(50*n) by 2"};
+    for (size_t i = 0; i < 2 * COUNT(loops); i++) {
+        const char *request = FORMAT("total of=%s-take upto=2000 rule(n -> %s",
+                                     i % 2 ? "least" : "greatest", loops[i / 2]);
+        assert_same_reply(FORMAT("%s)", request), FORMAT("%s if gcd(k, 2) < 3)", request));
+    }
+}
+
 TEST(a_twin_lends_its_period_its_quotient_and_its_misere_sums)
 {
     assert_string_equal(ask("period %s", kayles), "ok preperiod=71 period=12");
@@ -379,6 +392,7 @@ int main(void)
         cmocka_unit_test(huge_positions_agree_with_the_built_in_games),
         cmocka_unit_test(a_law_gives_the_totals_and_the_losers_of_a_walk),
         cmocka_unit_test(huge_ranges_agree_with_the_built_in_games),
+        cmocka_unit_test(the_takes_of_intervals_add_up_as_those_of_single_moves),
         cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),

@@ -7,6 +7,9 @@ enum {
     STEPS_PER_TERM = 50,
     FIRST_BAND_BITS = 4096,
     BAND_GROWTH = 4,
+    LONG_DIGITS = 2000,
+    FIRST_TERMS = 12,
+    LARGEST_FIRST_INDEX = 90,
 };
 
 struct number factor_times(struct work *work, const struct factor *factor, struct number n)
@@ -81,6 +84,7 @@ struct tail_reader {
     const struct factor_numeration *numeration;
     struct tail_sink *sink;
     struct number_mark mark; /* taken after the expansion has made its own numbers */
+    bool has_mark;
     struct fibonacci_place place;
     struct number sum; /* the terms below F(first) */
     size_t first;      /* F(first), F(first + 2), ... F(last) are read but not yet added */
@@ -119,9 +123,11 @@ static bool read_term(struct index_sink *self, size_t index)
 {
     struct tail_reader *reader = (struct tail_reader *)self;
     const size_t gap = index - reader->last;
+    if (!reader->has_mark)
+        reader->mark = number_mark(reader->work);
+    reader->has_mark = true;
     if (reader->last == 0) {
         reader->first = index;
-        reader->mark = number_mark(reader->work);
     } else {
         if (gap >= 3 || reader->light)
             close_tail(reader, index);
@@ -129,6 +135,25 @@ static bool read_term(struct index_sink *self, size_t index)
     }
     reader->last = index;
     return reader->wanted;
+}
+
+/*
+ * Often only a few tails are wanted, and the smallest term of a long number costs far less than its
+ * expansion. So the first terms are taken off one by one. It returns the rest.
+ */
+static struct number read_first_terms(struct tail_reader *reader, struct number n)
+{
+    struct work *work = reader->work;
+    const size_t most = number_digits_at_least(n) < LONG_DIGITS ? 0 : FIRST_TERMS;
+    for (size_t i = 0; i < most && reader->wanted; i++) {
+        const size_t index = zeckendorf_smallest(work, n);
+        if (index > LARGEST_FIRST_INDEX)
+            break;
+        n = number_subtract(work, n, fibonacci_number(work, index));
+        read_term(&reader->terms, index);
+        reader->has_mark = false;
+    }
+    return n;
 }
 
 static void zeckendorf_tails(struct work *work, struct factor_numeration *numeration,
@@ -146,7 +171,9 @@ static void zeckendorf_tails(struct work *work, struct factor_numeration *numera
         .light = true,
         .wanted = true,
     };
-    zeckendorf_expand(work, n, &reader.terms);
+    const struct number rest = read_first_terms(&reader, n);
+    if (reader.wanted)
+        zeckendorf_expand(work, rest, &reader.terms);
     if (reader.wanted)
         offer_tail(work, sink, n);
 }

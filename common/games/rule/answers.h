@@ -5,6 +5,15 @@
 #include "games/rule/states.h"
 #include "law/theorems.h"
 
+/* The heaps that lose, in order, among those from `first` to just before `end`. */
+struct loser_index {
+    int64_t *heaps;
+    size_t count;
+    size_t capacity;
+    int64_t first;
+    int64_t end;
+};
+
 /* What one request has learned of a rule's laws. */
 struct rule_answers {
     struct work *work;
@@ -17,9 +26,13 @@ struct rule_answers {
     uint64_t law_streak;           /* answers from a law since the search last gave one */
     bool search_is_out;            /* it has run into a limit */
 
-    struct rule_lister *idle_listers; /* for listing.c */
-    struct rule_machine *matcher;     /* for guess.c */
-    struct rule_seeker *seeker;       /* for ranges.c */
+    /* For listing.c. */
+    struct rule_lister *idle_listers;
+    uint64_t listings;
+    struct loser_index losers;
+
+    struct rule_machine *matcher; /* for guess.c */
+    struct rule_seeker *seeker;   /* for ranges.c */
 };
 
 enum {

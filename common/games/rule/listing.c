@@ -14,6 +14,8 @@ enum {
     STEPS_PER_LOOKUP = 4,
     FIRST_LEGAL_MOVES = 64,
     GROWTH = 16,
+    MANY_LISTINGS = 100,
+    SHORT_RUN = 32,
     MOST_TWIN_TAKE = 1000, /* of an octal game */
     PATIENT_TRIES = 20000, /* after which it pays to hunt for an automaton */
     BUDGET_PER_TRY = 50,
@@ -136,6 +138,72 @@ static bool collect_batch(struct rule_sink *sink, const struct rule_batch *batch
     return lister->results.count < lister->most;
 }
 
+/* Makes the index cover the heaps from `low` to `high`. It solves no others. */
+static void cover(struct rule_game *game, enum rule_goal goal, struct loser_index *index,
+                  int64_t low, int64_t high)
+{
+    if (low < index->first || low > index->end)
+        *index = (struct loser_index){index->heaps, 0, index->capacity, low, low};
+    for (; index->end <= high; index->end++) {
+        if (rule_solve(game, goal, &index->end) != 0)
+            continue;
+        index->heaps = work_grow(game->work, index->heaps, &index->capacity, index->count + 1,
+                                 sizeof *index->heaps);
+        index->heaps[index->count++] = index->end;
+    }
+}
+
+static size_t losers_below(const struct loser_index *index, int64_t heap)
+{
+    size_t low = 0;
+    for (size_t high = index->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (index->heaps[middle] < heap)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Finds the losers in a run of consecutive heaps without a look at the others. */
+static bool collect_losers(const struct collector *collector, struct rule_column run,
+                           uint64_t lanes)
+{
+    struct rule_lister *lister = collector->lister;
+    struct rule_answers *answers = lister->inquiry.answers;
+    const struct loser_index *index = &answers->losers;
+    const int64_t low = run.step > 0 ? run.first : rule_column_at(run, lanes - 1);
+    const int64_t high = low + (int64_t)(lanes - 1);
+    cover(answers->game, collector->goal, &answers->losers, low, high);
+    const size_t first = losers_below(index, low);
+    const size_t end = losers_below(index, high + 1);
+    for (size_t i = first; i < end && lister->results.count < lister->most; i++) {
+        const struct rule_column loser = {.first =
+                                              index->heaps[run.step > 0 ? i : first + end - 1 - i]};
+        collect_lane(lister, &(struct rule_batch){.columns = &loser, .pieces = 1, .copies = 1}, 0);
+    }
+    return lister->results.count < lister->most;
+}
+
+/* For a sink that takes intervals, of a state that is one number. */
+static bool collect_interval(struct rule_sink *sink, const struct rule_batch *batch)
+{
+    if (!batch->is_interval)
+        return collect_batch(sink, batch);
+    const struct rule_column run = batch->columns[0];
+    if ((run.step == 1 || run.step == -1) && batch->lanes > SHORT_RUN && run.first < RULE_VAST)
+        return collect_losers((struct collector *)sink, run, batch->lanes);
+    for (uint64_t lane = 0; lane < batch->lanes; lane += RULE_BLOCK) {
+        const struct rule_column column = rule_column_from(run, lane);
+        const struct rule_batch block = {&column, 1, 1, word_min(batch->lanes - lane, RULE_BLOCK),
+                                         .is_interval = false};
+        if (!collect_batch(sink, &block))
+            return false;
+    }
+    return true;
+}
+
 static void run_machine(struct rule_lister *lister, const int64_t *state, struct rule_sink *sink)
 {
     struct rule_game *game = lister->inquiry.answers->game;
@@ -154,6 +222,10 @@ static void search_moves(struct work *work UNUSED, void *argument)
                                   splits ? RULE_VALUE : rule_goal_for(lister->inquiry.question)};
     int64_t state[RULE_MOST_WIDTH];
     rule_state_of_heap(answers->rules, lister->inquiry.heap, state);
+    /* Many listings in one request are those of a total, whose runs of heaps overlap. */
+    if (!lister->inquiry.needs_no_law && collector.goal != RULE_VALUE &&
+        lister->inquiry.count == 1 && ++answers->listings > MANY_LISTINGS)
+        collector.sink = (struct rule_sink){.take = collect_interval, .takes_intervals = true};
     /* The search of a misere sum cannot tell a loop through splits from a sum that only grows. */
     if (lister->inquiry.needs_no_law ? splits && answers->rules->play == PLAY_MISERE
                                      : collector.goal == RULE_VALUE)

@@ -58,6 +58,7 @@ struct period {
 
 /* What can be added up over starts: the last three are those of `total`, in its order. */
 enum measure {
+    MEASURE_STARTS,        /* 1 for each */
     MEASURE_LOSERS,        /* 1 for each that loses */
     MEASURE_LOSING_HEAPS,  /* the numbers of each that loses */
     MEASURE_LEAST_TAKE,    /* of the winning takes of each that wins */
@@ -122,7 +123,9 @@ struct theory {
     /* A built-in game whose heaps have the same moves, or NULL. */
     const struct rules *(*twin)(struct work *work, const struct rules *rules);
 
-    /* These take the range's `only` into account. They may decline, and the range is then walked.
+    /*
+     * These may decline, and the range is then walked. `seek` advances a start past some that fail
+     * the range's `only`; if `must_lose`, it passes those that win too, and stops at a loser.
      */
     enum seek_end (*seek)(struct work *work, const struct rules *rules,
                           const struct start_range *range, bool must_lose, struct number *start);

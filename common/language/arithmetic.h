@@ -66,7 +66,7 @@ static inline int64_t multiply(int64_t a, int64_t b, unsigned *faults)
 /* The usual case, for which a processor divides much faster. */
 static inline bool is_short_division(int64_t a, int64_t b)
 {
-    return (uint64_t)(a | b) <= UINT32_MAX && b != 0;
+    return (uint64_t)(a | b) <= UINT32_MAX && (uint32_t)b != 0;
 }
 
 static inline int64_t divide(int64_t a, int64_t b, unsigned *faults)

@@ -160,7 +160,7 @@ static bool suits_blocks(const struct rule_loop *loop)
 
 static enum rule_flow run_blocks(struct rule_machine *machine, const struct rule_loop *loop)
 {
-    const struct rule_node *last = loop->node;
+    const struct rule_node *last = loop->node->next;
     while (last->next)
         last = last->next;
     const bool may_end_early = loop->condition || last->kind == NODE_FOUND ||

@@ -269,7 +269,7 @@ static bool is_written_out(const struct draft *draft, const struct expression *s
 {
     const size_t width = draft->tree->width;
     const size_t count = written_length(states);
-    if (count > RULE_MOST_COLUMNS / width)
+    if (count > RULE_MOST_COLUMNS || count * width > RULE_MOST_COLUMNS)
         return false;
     for (size_t i = 0; width > 1 && i < count; i++)
         if (written_length(written_item(draft, states, i)) != width)

@@ -20,7 +20,7 @@ struct rule_machine *rule_machine_new(const struct rule_program *program,
     *machine = (struct rule_machine){
         .work = work,
         .program = program,
-        .interner = {work, interner.table, interner.sequences},
+        .interner = {.work = work, .table = interner.table, .sequences = interner.sequences},
         .constants = program->constants,
         .frames = work_allocate_zeroed(work, variables, sizeof *machine->frames),
         .caches = work_allocate_zeroed(work, program->cache_count, sizeof *machine->caches),

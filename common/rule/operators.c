@@ -64,6 +64,24 @@ RULE_OPERATORS(DEFINE_LOOPS)
     {function, function##_block, function##_fold, trend, steps},
 const struct rule_operator rule_operators[OP_COUNT] = {RULE_OPERATORS(TABLE_ROW)};
 
+/*
+ * Divides by multiplying with the divisor's reciprocal, rounded up. That is exact for
+ * 32-bit numbers, so it says whether they all were. The divisor is not a power of 2.
+ */
+static bool divide_quickly(enum rule_op op, int64_t *out, struct rule_column a, uint64_t divisor,
+                           size_t lanes)
+{
+    const uint64_t reciprocal = UINT64_MAX / divisor + 1;
+    uint64_t bits = divisor;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint64_t x = (uint64_t)rule_column_at(a, lane);
+        const uint64_t quotient = (uint64_t)((__uint128_t)reciprocal * x >> 64);
+        out[lane] = (int64_t)(op == OP_DIVIDE ? quotient : x - quotient * divisor);
+        bits |= x;
+    }
+    return bits <= UINT32_MAX;
+}
+
 unsigned rule_operate(enum rule_op op, int64_t *out, const struct rule_column *a,
                       const struct rule_column *b, size_t lanes)
 {
@@ -77,8 +95,12 @@ unsigned rule_operate(enum rule_op op, int64_t *out, const struct rule_column *a
             memcpy(out + done, out, MIN(done, lanes - done) * sizeof *out);
         return 0;
     }
-    if (divisor <= 0 || (divisor & (divisor - 1)) != 0)
+    if (divisor <= 0)
         return rule_operators[op].block(out, a, b, all);
+    if ((divisor & (divisor - 1)) != 0)
+        return divide_quickly(op, out, *a, (uint64_t)divisor, lanes)
+                   ? 0
+                   : rule_operators[op].block(out, a, b, all);
     const struct rule_column bits = {.first = op == OP_MODULO ? divisor - 1
                                                               : __builtin_ctzll((uint64_t)divisor)};
     return (op == OP_MODULO ? bits_and_block : shift_right_block)(out, a, &bits, all);

@@ -47,7 +47,7 @@ struct rule_lanes {
 
 struct rule_operator {
     int64_t (*one)(int64_t a, int64_t b, unsigned *faults);
-    /* Returns the faults. */
+    /* Returns the faults. `out` is not the items of an operand. */
     unsigned (*block)(int64_t *out, const struct rule_column *a, const struct rule_column *b,
                       struct rule_lanes lanes);
     int64_t (*fold)(int64_t result, const int64_t *items, size_t count, unsigned *faults);

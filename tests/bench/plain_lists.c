@@ -49,7 +49,7 @@ static void grow(void)
     const size_t old_count = slot_count;
     slot_count = old ? 2 * old_count : FIRST_SLOTS;
     slots = allocate(slot_count, sizeof *slots);
-    for (size_t i = 0; i < old_count; i++)
+    for (size_t i = 0; old && i < old_count; i++)
         if (old[i].next_value)
             *slot_of(&old[i].key) = old[i];
     free(old);

@@ -13,7 +13,7 @@ enum theorem_kind {
 struct theorem {
     enum theorem_kind kind;
     const char *game; /* the built-in game with the same moves, such as "subtract:1-3,7"; or NULL */
-    bool is_by_take;  /* of a subtraction game: the rule's order is that of rising takes */
+    bool is_by_take;  /* each move leaves one heap, and they are in the order of their takes */
 
     /* Of maximum nim: it accepts a heap, the least that a move leaves, and the most that one takes.
      */

@@ -56,13 +56,13 @@ struct period {
     struct number length;
 };
 
-/* What can be added up over starts: the last three are those of `total`, in its order. */
+/* What can be added up over starts: `total` has the middle three, in this order. */
 enum measure {
-    MEASURE_STARTS,        /* 1 for each */
     MEASURE_LOSERS,        /* 1 for each that loses */
     MEASURE_LOSING_HEAPS,  /* the numbers of each that loses */
     MEASURE_LEAST_TAKE,    /* of the winning takes of each that wins */
     MEASURE_GREATEST_TAKE, /* likewise */
+    MEASURE_STARTS,        /* 1 for each */
     MEASURE_COUNT,
 };
 

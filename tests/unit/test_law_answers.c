@@ -149,7 +149,7 @@ static void expect_reply(const char *expected, const char *request)
 /* Reads the law directly, since a request would walk so short a range. */
 static void compare_range(struct work *work)
 {
-    static const char *const requests[] = {NULL, "count", "total of=losing", "total of=least-take",
+    static const char *const requests[] = {"count", "total of=losing", "total of=least-take",
                                            "total of=greatest-take"};
     static const char *const filters[] = {"", "only(_%3 != 1)", "only(popcount(_)%2 or _ == 40)",
                                           "only(_ < 0)"};
@@ -178,7 +178,7 @@ static void compare_range(struct work *work)
                play == PLAY_MISERE ? "misere" : "", plain_text);
 
     struct number total;
-    for (enum measure measure = MEASURE_LOSERS; measure < MEASURE_COUNT; measure++)
+    for (enum measure measure = MEASURE_LOSERS; measure < COUNT(requests); measure++)
         if (law_total(&answers->reader, law, &range, measure, &total))
             expect_reply(FORMAT("ok %d", (int)total.word),
                          FORMAT("%s %s", requests[measure], rest));

@@ -86,6 +86,17 @@ static void search_match(struct work *work, void *argument)
     rule_run_moves(answers->matcher, state, &(struct matcher){{.take = match_batch}, match}.sink);
 }
 
+/* For a subtraction game. */
+static bool twin_leaves(const struct rule_answers *answers, struct number heap, struct number left)
+{
+    struct work *work = answers->work;
+    if (!number_less(work, left, heap))
+        return false;
+    const struct take take = {0, number_subtract(work, heap, left)};
+    return !answers->twin->game->refuse(work, &(struct part){answers->twin, &heap, 1, 1},
+                                        &(struct move){.takes = &take, .take_count = 1});
+}
+
 bool rule_guess(struct guess *guess)
 {
     struct work *work = guess->work;
@@ -101,9 +112,13 @@ bool rule_guess(struct guess *guess)
         .scratch = states + 2 * shown.count,
         .found = work_allocate(work, shown.count * shown.width, sizeof *match.found),
     };
-    if (rule_settle(&match.inquiry).kind != SOURCE_SEARCH) {
-        for (size_t i = 0; i < shown.count * shown.width; i++)
-            match.found[i] = shown.heaps[i];
+    const enum source_kind source = rule_settle(&match.inquiry).kind;
+    for (size_t i = 0; source != SOURCE_SEARCH && i < shown.count * shown.width; i++)
+        match.found[i] = shown.heaps[i];
+    if (source == SOURCE_TWIN) {
+        match.is_found = shown.count == 1 &&
+                         twin_leaves(match.inquiry.answers, *guess->component.heaps, *shown.heaps);
+    } else if (source == SOURCE_AUTOMATON) {
         match.is_found = law_find_option(&match.inquiry.answers->reader, guess->component.heaps,
                                          match.found, shown.count);
     }

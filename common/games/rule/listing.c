@@ -349,6 +349,11 @@ static void list_by_twin(struct rule_lister *lister)
                      : number_of(theory_losing_value(answers->rules)),
         .tries_left = PATIENT_TRIES,
     };
+    if (inquiry->needs_no_law) {
+        answers->twin->game->moves(answers->work, &(struct part){answers->twin, &heap, 1, 1},
+                                   &twin.sink);
+        return;
+    }
     if (number_equal(answers->work, twin.value, rule_twin_value(answers, heap)))
         return;
     if (!answers->twin->theory->moves_to(answers->work, &(struct part){answers->twin, &heap, 1, 1},

@@ -115,6 +115,9 @@ struct source rule_consult(const struct inquiry *inquiry, uint64_t allowance)
 {
     struct rule_answers *answers = inquiry->answers;
     if (inquiry->needs_no_law) {
+        const struct theorem *theorem = rule_theorem(answers, allowance);
+        if (theorem && theorem->is_by_take)
+            return (struct source){SOURCE_TWIN, NULL};
         const uint64_t steps = allowance > 0 ? allowance : STEPS_PER_LAW_ANSWER;
         const bool is_linear =
             work_try(answers->work, steps, make_legal_moves, &answers->reader) == TRY_DONE;

@@ -81,7 +81,10 @@ void memory_give(struct memory *memory, size_t bytes)
 bool memory_needs_trim(const struct memory *memory, size_t bytes)
 {
     const size_t freed = memory->freed;
-    return freed > untrimmed_bytes(memory->limit) && memory_shortfall(memory, freed + bytes) > 0;
+    const size_t padding = memory->reclaimer ? memory->reclaimer->padding : 0;
+    const size_t provided = padding / PADDING_BYTES * (PADDING_BYTES - PAGE_BYTES);
+    return freed > untrimmed_bytes(memory->limit) + provided &&
+           memory_shortfall(memory, freed + bytes) > 0;
 }
 
 /* The count falls only afterwards, so that no other thread goes on while the pages are resident. */

@@ -13,10 +13,21 @@
 
 #define MIB ((size_t)1 << 20)
 
+/*
+ * What a cache books for each allocation, beyond its size. One page is for the page that it pins.
+ * The rest is for freed memory: a trim takes longer with more allocations, so it must come less
+ * often.
+ */
+enum {
+    PAGE_BYTES = 4096,
+    PADDING_BYTES = PAGE_BYTES + PAGE_BYTES / 4,
+};
+
 /* A cache that can give memory back. */
 struct reclaimer {
     void (*reclaim)(struct reclaimer *self, size_t wanted);
     atomic_size_t idle_bytes; /* how much it could */
+    atomic_size_t padding;    /* the part of that which is booked for pinned and freed pages */
 };
 
 struct memory {

@@ -3,8 +3,8 @@
  * memory, and evicts the least recently used.
  *
  * A table that no request holds is *idle*. Evicting small idle tables may free no page at all,
- * since each page may still hold a piece of some other table. So an idle table is booked with one
- * page of *padding* for each of its allocations, which covers the pages that it keeps resident.
+ * since each page may still hold a piece of some other table. So an idle table is booked with
+ * *padding* for each of its allocations, which covers the pages that it keeps resident.
  */
 #include "tables/table.h"
 
@@ -24,7 +24,6 @@ enum {
     /* What malloc and the index spend on a table, beyond the bytes asked for. */
     ENTRY_OVERHEAD = 96,
     ENTRY_ALLOCATIONS = 2, /* the entry itself, and its node in the index */
-    PAGE_BYTES = 4096,
     LEAST_HUGE_BYTES = 8 * MIB,
 };
 
@@ -80,7 +79,6 @@ struct table_cache {
 
     pthread_mutex_t lock; /* never held across a large free, or a call that takes a work */
     pthread_cond_t build_ended;
-    size_t padding;                 /* of all idle tables */
     void *index;                    /* a tsearch() tree of names */
     TAILQ_HEAD(, table_entry) idle; /* the tables that no one holds, least recently used first */
     TAILQ_HEAD(, table_entry) being_built;
@@ -186,14 +184,14 @@ static void entry_free(struct table_cache *cache, struct table_entry *entry)
 
 static size_t padding_of(const struct table_entry *entry)
 {
-    return entry->allocations * PAGE_BYTES;
+    return entry->allocations * PADDING_BYTES;
 }
 
 /* Takes it off the idle list, and returns the bytes that it had there. */
 static size_t end_idleness(struct table_cache *cache, struct table_entry *entry)
 {
     TAILQ_REMOVE(&cache->idle, entry, link);
-    cache->padding -= padding_of(entry);
+    cache->reclaimer.padding -= padding_of(entry);
     memory_unbook(cache->memory, padding_of(entry));
     return entry->booked + padding_of(entry);
 }
@@ -271,10 +269,7 @@ size_t table_cache_count(struct table_cache *cache)
 
 size_t table_cache_bytes(struct table_cache *cache)
 {
-    pthread_mutex_lock(&cache->lock);
-    const size_t bytes = cache->bytes + cache->padding;
-    pthread_mutex_unlock(&cache->lock);
-    return bytes;
+    return cache->bytes + cache->reclaimer.padding;
 }
 
 size_t table_cache_progress(struct table_cache *cache)
@@ -357,7 +352,7 @@ static struct table_block *make_idle(const struct work *work, struct table_entry
         entry->allocations--;
     }
     cache->reclaimer.idle_bytes += entry->booked + padding_of(entry);
-    cache->padding += padding_of(entry);
+    cache->reclaimer.padding += padding_of(entry);
     memory_overdraw(cache->memory, padding_of(entry));
     if (entry->is_dropped)
         TAILQ_INSERT_HEAD(&cache->idle, entry, link);

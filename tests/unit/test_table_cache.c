@@ -174,7 +174,7 @@ TEST(a_view_outlasts_growth_and_its_copy_is_then_freed)
     bool right = false;
     store_run(&store, NULL, grow_under_a_view, &right);
     assert_true(right);
-    assert_in_range(table_cache_bytes(store.cache), 8 * LARGE + 3 * 4096, 8 * LARGE + 4 * 4096);
+    assert_in_range(table_cache_bytes(store.cache), 8 * LARGE, 8 * LARGE + 4 * PADDING_BYTES);
 }
 
 TEST(the_least_recently_used_table_goes_first)

@@ -63,17 +63,7 @@ static const struct expression *written_item(const struct draft *draft,
     return item;
 }
 
-static bool is_letter(const struct expression *string)
-{
-    return string->type->kind == TYPE_STRING && written_length(string) == 1;
-}
-
 static struct rule_node *compile(struct draft *draft, const struct expression *expression);
-
-static struct rule_node *compile_letter(struct draft *draft, const struct expression *string)
-{
-    return compile(draft, written_item(draft, string, 0));
-}
 
 /* Appends a clause, whose expressions belong to the loops so far. Returns its link to the next. */
 static struct rule_node **append(struct draft *draft, struct rule_node **link,
@@ -187,12 +177,11 @@ static struct rule_node *compile_exists(struct draft *draft, const struct expres
 static struct rule_node *compile_search(struct draft *draft, const struct expression *call)
 {
     const struct expression *item = call->operands[1];
-    const bool is_text = call->operands[0]->type->kind == TYPE_STRING;
     struct rule_node node = {.kind = NODE_LIST, .function = call->kind};
-    node.number = is_text && item->type->kind == TYPE_STRING && !is_letter(item);
+    node.number = call->operands[0]->type->kind == TYPE_STRING && item->type->kind == TYPE_STRING;
     node.a = compile(draft, call->operands[0]);
-    node.b = is_text && is_letter(item) ? compile_letter(draft, item) : compile(draft, item);
-    node.d = compile_type(draft, is_text && !node.number ? &number_type : item->type);
+    node.b = compile(draft, item);
+    node.d = compile_type(draft, item->type);
     if (call->kind != EXPRESSION_CONTAINS || node.d->a || node.a->kind != NODE_CONSTANT ||
         rule_list_length(node.a->number) == 0)
         return rule_draft_add(draft, node);
@@ -220,7 +209,6 @@ static struct rule_node *compile_call(struct draft *draft, const struct expressi
 
 static struct rule_node *compile(struct draft *draft, const struct expression *expression)
 {
-    const struct expression *const *operands = expression->operands;
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
         return rule_draft_constant(draft, expression->value);
@@ -250,18 +238,12 @@ static struct rule_node *compile(struct draft *draft, const struct expression *e
         return compile_search(draft, expression);
     case EXPRESSION_ANY:
     case EXPRESSION_ALL:
-        if (operands[0]->kind == EXPRESSION_COMPREHENSION)
+        if (expression->operands[0]->kind == EXPRESSION_COMPREHENSION)
             return compile_exists(draft, expression);
-        break;
-    case EXPRESSION_COMPARE:
-        if (is_letter(operands[0]) && is_letter(operands[1]))
-            return add_operator(draft, expression->op, compile_letter(draft, operands[0]),
-                                compile_letter(draft, operands[1]));
-        break;
+        return compile_call(draft, expression, NODE_LIST);
     default:
-        break;
+        return compile_call(draft, expression, NODE_LIST);
     }
-    return compile_call(draft, expression, NODE_LIST);
 }
 
 /* Whether each word of each state in a list can be evaluated alone. */

@@ -22,9 +22,10 @@ enum {
 };
 
 /*
- * The grammar. A capital letter is a nonterminal: Number, Affine number, Condition, List, Pairs,
- * String, a small Digit, a Big constant, and the name of a number Variable, or of a list (W).
- * E makes a comprehension of the next one. The first two productions of each are the shortest.
+ * The grammar. A capital letter is a nonterminal: Number, Affine number, Condition, a test that may
+ * narrow a Range, List, Pairs, String, a small Digit, a Big constant, and the name of a number
+ * Variable, or of a list (W). E makes a comprehension of the next one. The first two productions
+ * of each are the shortest.
  */
 /* clang-format off */
 static const char *const numbers[] = {
@@ -46,6 +47,10 @@ static const char *const conditions[] = {
     "(S <= S)", "(S != S)", "(S in S)", "(S[N] == S[N])", "(S[N] in \"ac\")", "((N, N) in P)",
     "((N, N) < (N, N))", "(P >= P)", "(V * V <= A)", "(2 ** V < A)", "(V * (V + 1) // 2 > A)",
     "(A == V ** 2)", "(A >= D << V)", "(A * A != A)", "(A ** V <= A)",
+};
+static const char *const range_tests[] = {
+    "(V <= A)", "(V % 2 == D)", "(R and R)", "(R and R)", "(R or R)", "(R or R)", "(not R)", "(A > A)",
+    "(V != A)", "(A == A)", "(A % D == D)", "(V * V < A)", "(V + B > A)", "(B * V % 4 == D)", "C",
 };
 static const char *const lists[] = {
     "W", "[V, D]", "W", "[N]", "[N, N, N]", "[D, D, D]", "[EN]", "[EN]", "(L + L)", "(L * D)",
@@ -71,7 +76,9 @@ static const char *const clauses[] = {
     " for X in 2..V if Z > 5 if sum(digits(Z)) % 3",
     " for X in L", " for X in t + t", " for X, X in P", " for X, X in L", " for Y in [EL]",
     " for X in D.. while C", " for X in 1.. while Z <= A", " for X in 0.. while Z * Z < A",
-    " if C", " if C", " if C", " if C and C", " if N", " let X = N", " let X = A", " let Y = L",
+    " for X in 0..40 if R", " for X in 30..V by -1 if (R or R and R)", " for X in 1.. while Z < 50 and R",
+    " for X in 0..30 by D let X = 2 * V if R", " for X, X in [EL]",
+    " if C", " if C", " if R", " if R", " if C and C", " if N", " let X = N", " let X = A", " let Y = L",
 };
 
 static const struct form {
@@ -83,7 +90,7 @@ static const struct form {
 } forms[] = {
     {"n", "n", "", false, {"A", "A", "(n - V)", "N", "[A, A]", "[N] * N", "split(EN)", "(C ? N : [N, N])"}},
     {"n", "n", "", false, {"(n - V)", "(n - V)", "(n - V * V)", "[V, n - V]", "(n - N)", "[]", "(n - 2 ** V)", "A"}},
-    {"a, b", "ab", "", false, {"(A, A)", "(A, b)", "(a - V, b - V)", "(N, N)", "[(A, A), (N, N)]", "(C ? (N, N) : (A, A))", "P", "[]"}},
+    {"a, b", "ab", "", false, {"(A, A)", "(A, b)", "(a - V, b - V)", "(N, N)", "[(A, A), (N, N)]", "(C ? (N, N) : (A, A))", "P", "P[0]"}},
     {"list h", "", "h", false, {"L", "L", "(h[:N] + [N])", "put(h, N, N)", "[L, L]", "split(EL)", "[]", "(C ? L : L)"}},
     {"multiset h, n", "n", "h", false, {"(L, N)", "(h, A)", "(L, N)", "[(L, N), (L, N)]", "[(L, N)] * D", "split((L, N) for x in L)", "[]", "(h + [N], n)"}},
     {"string u, n", "n", "", true, {"(S, N)", "(u, A)", "(S, N)", "[(S, N), (S, N)]", "(u[:N] + u[N:], n)", "(C ? (S, N) : (S, N))", "[]", "(S, A)"}},
@@ -119,6 +126,8 @@ static const char *production(char symbol, struct scope *scope, int depth)
         return PRODUCE(affines);
     case 'C':
         return PRODUCE(conditions);
+    case 'R':
+        return PRODUCE(range_tests);
     case 'L':
         return PRODUCE(lists);
     case 'P':
@@ -466,17 +475,23 @@ static void read_rule(struct work *work, void *argument)
     trial->tree = language_read_rule(work, trial->text);
 }
 
-static void compare_on_rule(struct work *work, void *text)
+static void open_machine(struct trial *trial)
 {
     static const struct table_kind kind = {.state_size = sizeof(struct rule_sequences)};
+    struct work *work = trial->work;
+    struct table *table = table_open(work, &kind, trial->text.start, trial->text.length);
+    table_build(work, table, install, trial);
+    trial->interner =
+        (struct rule_interner){.work = work, .table = table, .sequences = table_state(table)};
+    trial->machine = rule_machine_new(&trial->program, trial->interner);
+}
+
+static void compare_on_rule(struct work *work, void *text)
+{
     struct trial trial = {.work = work, .text = text_span(text)};
     if (work_try(work, 10 * MOST_STEPS, read_rule, &trial) != TRY_DONE)
         return;
-    struct table *table = table_open(work, &kind, trial.text.start, trial.text.length);
-    table_build(work, table, install, &trial);
-    trial.interner =
-        (struct rule_interner){.work = work, .table = table, .sequences = table_state(table)};
-    trial.machine = rule_machine_new(&trial.program, trial.interner);
+    open_machine(&trial);
     tally.refused--;
     for (int i = 0; i < STATES; i++) {
         draw_state(&trial);
@@ -508,10 +523,65 @@ TEST(the_machine_agrees_with_the_plain_evaluator)
     assert_true(tally.in_rows > count / 20);
 }
 
+static bool count_lanes(struct rule_sink *sink, const struct rule_batch *batch)
+{
+    ((struct trial *)sink)->move_count += batch->lanes;
+    return true;
+}
+
+/* At the state 10^12 no loop could take all its turns. Steps are counted, and do not vary. */
+WORK_TEST(a_slow_spelling_costs_what_the_fast_one_does)
+{
+    static const struct {
+        const char *moves;
+        uint64_t count;
+    } cases[] = {
+        {"n-k for k in 0..n if k > 0 and 2*k <= n", 500000000000},
+        {"n-k for k in 0..n if n >= k and k%2 == 1 if not n < 5", 500000000000},
+        {"r for k in 1..10^18 let r = n-k if r % 5 == 0", 200000000000},
+        {"n-a*k for a in [1, 4] for k in 1..n", 1250000000000},
+        {"n-k for k in 1.. while 4*k < n", 249999999999},
+        {"k for k in 0..n if n == k + k + k + k", 1},
+        {"n-k for k in 0..n if k == 2 or k == 3", 2},
+        {"n-k for k in 0..n if k in [1, 2, 3]", 3},
+        {"n-k for k in 1..n if k*k <= n", 1000000},
+        {"n-k for k in 1..n if k*(k+1)//2 == 5050", 1},
+        {"n - 2**k for k in 0..n", 40},
+        {"[] if any(k > n//2 for k in 1..n)", 1},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct trial trial = {.sink = {count_lanes, .takes_intervals = true},
+                              .work = work,
+                              .text = span_of(work_format(work, "rule(n -> %s)", cases[i].moves)),
+                              .state = {1000000000000}};
+        open_machine(&trial);
+        assert_int_equal(work_try(work, MOST_STEPS, run_machine, &trial), TRY_DONE);
+        assert_int_equal(trial.move_count, cases[i].count);
+    }
+}
+
+/* The divisors are found once for the whole loop, and then once for each k, in the first run. */
+WORK_TEST(what_does_not_change_is_computed_once)
+{
+    static const char *const rules[] = {
+        "rule(n -> n-k for k in 1..9 for j in 1..n if j < len(divisors(n*720720)))",
+        "rule(n -> n-k for k in 1..n if len(divisors(k)) == 3)",
+    };
+    for (size_t i = 0; i < COUNT(rules); i++) {
+        struct trial trial = {
+            .sink = {count_lanes}, .work = work, .text = span_of(rules[i]), .state = {5000}};
+        open_machine(&trial);
+        run_machine(work, &trial);
+        assert_int_equal(work_try(work, MOST_STEPS, run_machine, &trial), TRY_DONE);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_machine_agrees_with_the_plain_evaluator),
+        cmocka_unit_test(a_slow_spelling_costs_what_the_fast_one_does),
+        cmocka_unit_test(what_does_not_change_is_computed_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,17 @@
 #pragma once
 
 #include "client/link/link.h"
+#include "client/request/request_template.h"
 #include "syntax/reply_line.h"
+
+/*
+ * These two fit a request to its games: a bare word gets the quotes of a string, and numbers that
+ * read in two ways are refused. The second also reads the words into the template, whose format and
+ * `shown` are set. Unless they return STATUS_OK, the user has been told why.
+ */
+enum status arguments_fit_request(struct link *link, struct options *options);
+enum status arguments_fit_template(struct link *link, const struct options *options,
+                                   struct text *words, struct request_template *template);
 
 /* Answers the request in the arguments. */
 enum status single_run(struct link *link, const struct options *options);

@@ -7,15 +7,21 @@ libclient_a_SOURCES = \
 	client/util/progress.c client/util/progress.h \
 	client/util/queue.h \
 	client/util/words.c client/util/words.h \
+	client/request/arithmetic.c client/request/arithmetic.h \
+	client/request/builder.c client/request/builder.h \
+	client/request/fill.c \
+	client/request/form.c client/request/form.h \
 	client/request/query.c client/request/query.h \
 	client/request/record.c client/request/record.h \
 	client/request/request_template.c client/request/request_template.h \
 	client/request/template.c client/request/template.h \
 	client/input/cells.c client/input/cells.h \
-	client/input/field.c \
+	client/input/doubts.c client/input/doubts.h \
+	client/input/field.c client/input/field.h \
 	client/input/fold.c client/input/fold.h \
-	client/input/guess.c client/input/guess.h \
+	client/input/header.c client/input/header.h \
 	client/input/reader.c client/input/reader.h \
+	client/input/row.c client/input/row.h \
 	client/input/rows.c client/input/rows.h \
 	client/input/source.c client/input/source.h \
 	client/link/backlog.c \
@@ -48,7 +54,7 @@ libclient_a_SOURCES = \
 	client/prompt/completion.c \
 	client/prompt/names.c client/prompt/names.h \
 	client/prompt/prompt.c client/prompt/prompt.h \
-	client/drivers.h client/range.c client/single.c client/stream.c
+	client/arguments.c client/drivers.h client/range.c client/single.c client/stream.c
 
 CLIENT_LIBS = libclient.a $(EDIT_LIBS) $(UNISTRING_LIBS)
 

@@ -35,7 +35,6 @@ struct stream {
     struct link *link;
     struct record_format format;
     struct answer_texts texts;
-    struct text games; /* the body of the reply to `describe`, if the records need it */
     struct text words; /* the arguments' request, changed to ask for what the answer texts need */
     struct request_template template;
     struct record_reader reader;
@@ -60,15 +59,27 @@ static void add_note(struct stream *stream, struct span note)
     text_append_char(&stream->notes.text, '\n');
 }
 
-static enum wait send_record(struct stream *stream, const struct record *record)
+static bool suits_texts(const struct answer_texts *texts, struct span fields)
 {
-    struct span request = record->fields;
-    if (stream->template.words.count > 0) {
-        request_template_fill(&stream->template, record, stream->issued + 1, &stream->request);
-        request = text_span(&stream->request);
-    } else {
-        request = answer_texts_adapt_line(&stream->texts, request, &stream->request);
-    }
+    return template_suits(&texts->win.template, fields) &&
+           template_suits(&texts->lose.template, fields) &&
+           template_suits(&texts->each.template, fields);
+}
+
+/* Returns the request, or gives the record a problem. */
+static struct span make_request(struct stream *stream, struct record *record)
+{
+    if (stream->template.words.count == 0)
+        return answer_texts_adapt_line(&stream->texts, record->fields, &stream->request);
+    if (!request_template_fill(&stream->template, record, stream->issued + 1, &stream->request) ||
+        (stream->texts.slots && !suits_texts(&stream->texts, record->fields)))
+        record->problem = span_of("a field does not suit its placeholder: arithmetic needs plain "
+                                  "digits, and a string cannot hold a quote");
+    return text_span(&stream->request);
+}
+
+static enum wait send_request(struct stream *stream, struct span request)
+{
     bool counts = answer_texts_need(&stream->texts, SLOT_COUNT);
     if (counts) {
         struct query query = query_read(request);
@@ -81,8 +92,11 @@ static enum wait send_record(struct stream *stream, const struct record *record)
     return counts ? WAIT_COUNT : WAIT_REPLY;
 }
 
+/* A head that the output shows must stay until its records are printed. */
 static bool has_room(const struct stream *stream)
 {
+    if (reader_awaits_head(&stream->reader) && answer_texts_need(&stream->texts, SLOT_HEAD))
+        return stream->served == stream->issued;
     return stream->issued - stream->served < TICKET_COUNT && link_has_room(stream->link) &&
            stream->notes.text.length - stream->notes.head < NOTE_BYTES;
 }
@@ -97,10 +111,12 @@ static bool issue_tickets(struct stream *stream)
             stream->ended = reading == READING_ENDED;
             return !stream->ended;
         }
+        struct span request =
+            record.problem.length == 0 ? make_request(stream, &record) : span_of("");
         bool bad = record.problem.length > 0;
         if (bad || stream->notes_fields)
             add_note(stream, bad ? record.problem : record.fields);
-        enum wait wait = bad ? WAIT_NOTHING : send_record(stream, &record);
+        enum wait wait = bad ? WAIT_NOTHING : send_request(stream, request);
         stream->tickets[stream->issued++ % TICKET_COUNT] = (struct ticket){record.line, wait};
     }
     return false;
@@ -203,95 +219,21 @@ static void report_loss(const struct stream *stream)
                  stream->last_line);
 }
 
-/* Asks what the records need to know: the games' names, and their heaps. */
-static enum link_status learn_games(struct stream *stream)
+/* With no records, the words may have been meant as a whole request, as with 10^{18}. */
+static bool explain_silence(struct span words)
 {
-    struct request_template *template = &stream->template;
-    struct query query = query_read(text_span(&stream->words));
-    enum link_status status = LINK_OK;
-    if (template->layout.has_game) {
-        status = link_list_games(stream->link, &stream->games);
-        template->layout.games = text_span(&stream->games);
-    }
-    bool needs_heaps = template->has_list || (template->appends && query.verb != &check_verb);
-    if (!needs_heaps || !template->takes_position)
-        return status;
-    size_t part = 0;
-    for (struct scanner scanner = scanner_start(query.operands);
-         scanner.kind != WORD_END && status == LINK_OK; scanner_advance(&scanner)) {
-        if (scanner.kind != WORD_GAME)
-            continue;
-        struct reply shape = {0};
-        if (!span_is_rule(scanner.word)) /* a rule takes any number of heaps */
-            status = link_describe(stream->link, query_game_name(scanner.word), &shape);
-        request_template_learn(template, part++, scanner.rest.length == 0,
-                               shape.ok ? shape.body : span_of(""));
-    }
-    return status;
-}
-
-/* Asks the request with `mark` for the brace of each placeholder, and one for the fields. */
-static enum link_status ask_unfilled(const struct stream *stream, char mark, struct text *line)
-{
-    struct text request = {0};
-    text_append(&request, text_span(&stream->words));
-    text_append_string(&request, " {}");
-    for (size_t i = 0; i < request.length; i++)
-        if (request.bytes[i] == '{')
-            request.bytes[i] = mark;
-    struct reply reply;
-    enum link_status status = link_ask(stream->link, text_span(&request), &reply);
-    reply_append(line, &reply);
-    line->length--;
-    text_free(&request);
-    return status;
-}
-
-/* A message shortens a long word, and so may not show what stands for a placeholder in it. */
-static bool may_hide_placeholder(struct span words)
-{
-    for (struct span word; (word = span_next_word(&words)).length > 0;)
-        if (span_holds(word, '{') && !strchr(quote(word).string, '{'))
+    struct span braced = span_of("");
+    for (struct span word; (word = syntax_next_word(&words)).length > 0;) {
+        if (is_one_of(word.start[0], "{[\""))
             return true;
-    return false;
-}
-
-/*
- * Tells once of a fault that every record would meet, such as bachet:0. The request is asked twice,
- * with different nonsense for its placeholders, which is quick to refuse. An error that is the same
- * both times is not about them.
- */
-static enum link_status check_arguments(const struct stream *stream, bool *faulty)
-{
-    if (may_hide_placeholder(text_span(&stream->words)))
-        return LINK_OK;
-    struct text first = {0};
-    struct text second = {0};
-    enum link_status asked = ask_unfilled(stream, '{', &first);
-    if (asked == LINK_OK)
-        asked = ask_unfilled(stream, '@', &second);
-    struct reply reply = reply_read(text_span(&first));
-    bool unreadable = span_is(reply.code, "syntax") || span_is(reply.code, "unknown") ||
-                      span_is(reply.code, "invalid");
-    *faulty = unreadable && span_matches(text_span(&first), text_span(&second));
-    if (*faulty)
-        display_reply(&reply);
-    text_free(&first);
-    text_free(&second);
-    return asked;
-}
-
-static enum status prepare(struct stream *stream, const struct options *options)
-{
-    bool faulty = false;
-    enum link_status asked = learn_games(stream);
-    if (asked == LINK_OK && options->words.length > 0 && !options->json)
-        asked = check_arguments(stream, &faulty);
-    if (asked == LINK_LOST)
-        report_loss(stream);
-    if (asked != LINK_OK)
-        return link_failure(asked);
-    return faulty ? STATUS_ERROR : STATUS_OK;
+        if (template_has_placeholder(word))
+            braced = word;
+    }
+    return braced.length == 0 ||
+           complain(
+               "the braces of %s made grundy read records, and there were none; leave them out "
+               "if they are no placeholder",
+               quote(braced).string);
 }
 
 static enum status run_stream(struct stream *stream, const struct options *options)
@@ -311,44 +253,46 @@ static enum status run_stream(struct stream *stream, const struct options *optio
         report_loss(stream);
     bool sound = !complete || reader_conclude(&stream->reader);
     if (complete && sound && stream->issued == 0 && stream->format.count == 0)
-        sound = request_template_explain_silence(&stream->template, text_span(&stream->words));
+        sound = explain_silence(text_span(&stream->words));
     enum status status = printer_finish(&stream->printer);
     if (!reached)
         return STATUS_UNREACHABLE;
     return sound ? status : STATUS_ERROR;
 }
 
-/* Complains and returns false on bad usage. */
-static bool read_arguments(struct stream *stream, const struct options *options)
+static enum status read_arguments(struct stream *stream, const struct options *options)
 {
-    const char *format = options->sized ? "n heaps*n" : options->record;
-    if (!record_format_read(&stream->format, options->head, format) ||
-        !answer_texts_read(&stream->texts, options, &stream->format))
-        return false;
+    struct request_template *template = &stream->template;
+    template->format = &stream->format;
+    if (!record_format_read(&stream->format, options) ||
+        !answer_texts_read(&stream->texts, options,
+                           options->words.length > 0 ? &stream->format : NULL))
+        return STATUS_ERROR;
     if (options->words.length == 0)
-        return true;
+        return STATUS_OK;
     struct query query = query_read(text_span(&options->words));
-    return answer_texts_adapt(&stream->texts, &query, &stream->words) &&
-           request_template_read(&stream->template, text_span(&stream->words), &stream->format,
-                                 answer_texts_field_count(&stream->texts), options->sized);
+    if (!answer_texts_adapt(&stream->texts, &query, &stream->words))
+        return STATUS_ERROR;
+    template->shown = answer_texts_field_count(&stream->texts);
+    return arguments_fit_template(stream->link, options, &stream->words, template);
 }
 
 enum status stream_run(struct link *link, const struct options *options)
 {
     struct stream *stream = allocate(1, sizeof *stream);
     stream->link = link;
-    enum status status = STATUS_ERROR;
-    if (read_arguments(stream, options) &&
-        reader_open(&stream->reader, options, &stream->template.layout, &stream->format))
-        status = prepare(stream, options);
-    if (status == STATUS_OK)
-        status = run_stream(stream, options);
-
-    reader_close(&stream->reader);
+    enum status status = read_arguments(stream, options);
+    if (status == STATUS_UNREACHABLE)
+        complain("no record of %s was answered", options->input ? options->input : "stdin");
+    if (status == STATUS_OK) {
+        bool sound = reader_open(&stream->reader, options, &stream->template) &&
+                     reader_survey(&stream->reader);
+        status = sound ? run_stream(stream, options) : STATUS_ERROR;
+        reader_close(&stream->reader);
+    }
+    request_template_free(&stream->template);
     record_format_free(&stream->format);
     answer_texts_free(&stream->texts);
-    text_free(&stream->games);
-    template_free(&stream->template.words);
     text_free(&stream->words);
     text_free(&stream->request);
     text_free(&stream->notes.text);

@@ -1,10 +1,12 @@
 /* One field that should be a number, as spreadsheets and data tools write it. */
+#include "client/input/field.h"
+
 #include <unistr.h>
 
 #include "base/quote.h"
-#include "client/input/cells.h"
 #include "client/input/fold.h"
 #include "client/util/words.h"
+#include "syntax/words.h"
 
 /* A double holds so many digits. A longer number that has been one may have lost its end. */
 enum {
@@ -99,13 +101,7 @@ bool field_has_padded_group(struct span line)
 {
     bool may_lead = false;
     for (struct span cell; line.length > 0;) {
-        if (words_start_with(span_skip_blanks(line),
-                             '"')) { /* the commas in quotes separate nothing */
-            cells_next(&line, ',');
-            may_lead = false;
-            continue;
-        }
-        span_cut(line, ',', &cell, &line);
+        syntax_cut(line, ',', &cell, &line);
         bool short_number = cell.length <= 3 && words_are_digits(cell);
         if (short_number && cell.length == 3 && cell.start[0] == '0' && may_lead)
             return true;
@@ -114,21 +110,19 @@ bool field_has_padded_group(struct span line)
     return false;
 }
 
-bool field_is_missing(struct span field)
+bool field_starts_with_failure(struct span text)
 {
-    static const char *const signs[] = {"#n/a",   "#value!", "#ref!",   "#div/0!", "#num!",
-                                        "#name?", "#null!",  "#spill!", "#error!", "n/a",
-                                        "na",     "nan",     "null",    "none",    "inf"};
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
-        if (span_is(field, signs[i]))
-            return true;
-    return false;
+    size_t length = 1;
+    while (length < text.length && is_one_of(text.start[length], "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        length++;
+    return length > 1 && length < text.length && text.start[0] == '#' &&
+           is_one_of(text.start[length], "/!?");
 }
 
 static const char *find_cause(struct span field)
 {
     struct decimal decimal;
-    if (words_are_digits(field))
+    if (span_count_digits(field) == field.length)
         return NULL;
     if (read_decimal(field, true, &decimal) && decimal.plus)
         return "may be rounded, as spreadsheets do; format the column as text, and enter every "
@@ -139,11 +133,10 @@ static const char *find_cause(struct span field)
         return "has a comma, on a line that separates its fields otherwise; remove the comma, or "
                "name the separator with --separator";
     /* Python writes None for a missing value, and grundy writes none for no heaps. */
-    bool is_none = span_is(field, "none") && field.start[0] == 'n';
-    if ((field_is_missing(field) && !is_none) || span_strip(&field, "##"))
+    if ((span_is(field, "none") && field.start[0] == 'N') || field.start[0] == '#')
         return "stands for a missing value; fill it in";
     if (u8_check((const uint8_t *)field.start, field.length) || span_holds(field, '\0'))
-        return "is in another encoding; save the whole file as UTF-8";
+        return FIELD_NOT_TEXT;
     return NULL;
 }
 

@@ -14,46 +14,29 @@ enum {
     THIN = -4
 };
 
-/* A byte that is no UTF-8 is kept, but for the no-break space and the soft hyphen of Latin-1. */
+/* A byte that is no UTF-8 gives U+FFFD, and so is kept. */
 static ucs4_t take_character(struct span *rest)
 {
-    const uint8_t *bytes = (const uint8_t *)rest->start;
     ucs4_t code = 0;
-    int length = u8_mbtoucr(&code, bytes, rest->length);
-    if (length < 0 && (*bytes == 0xa0 || *bytes == 0xad))
-        code = *bytes;
-    *rest = span_skip(*rest, length > 0 ? (size_t)length : 1);
+    *rest = span_skip(*rest, (size_t)u8_mbtouc(&code, (const uint8_t *)rest->start, rest->length));
     return code;
 }
 
+static const struct {
+    ucs4_t code;
+    int folded;
+} look_alikes[] = {
+    {'\n', ' '},      {'\v', ' '},    {'\f', ' '},    {0x1a /* Ctrl-Z */, INVISIBLE},
+    {0xa0, NO_BREAK}, {0x2009, THIN}, {0x202f, THIN}, {0x2018, '\''},
+    {0x2019, '\''},   {0x201c, '"'},  {0x201d, '"'},  {0x201e, '"'},
+    {0x2212, '-'},    {0x3001, ','},
+};
+
 static int fold_character(ucs4_t code)
 {
-    switch (code) {
-    case '\n':
-    case '\v':
-    case '\f':
-        return ' ';
-    case 0x1a: /* Ctrl-Z */
-        return INVISIBLE;
-    case 0xa0:
-        return NO_BREAK;
-    case 0x2009:
-    case 0x202f:
-        return THIN;
-    case 0x2018:
-    case 0x2019:
-        return '\'';
-    case 0x201c:
-    case 0x201d:
-    case 0x201e:
-        return '"';
-    case 0x2212:
-        return '-';
-    case 0x3001: /* the ideographic comma */
-        return ',';
-    default:
-        break;
-    }
+    for (size_t i = 0; i < sizeof look_alikes / sizeof *look_alikes; i++)
+        if (code == look_alikes[i].code)
+            return look_alikes[i].folded;
     if (code >= 0xff01 && code <= 0xff5e) /* the full-width forms */
         return '!' + (int)(code - 0xff01);
     if (uc_decimal_value(code) >= 0)
@@ -93,14 +76,14 @@ static bool may_group(int space, const struct text *before, struct span after, b
            (space == THIN || has_tabs || after.start[0] == '0');
 }
 
-static void fold_next(struct span *rest, bool has_tabs, bool quoted, struct text *out)
+static void fold_next(struct span *rest, bool has_tabs, const char *kept, struct text *out)
 {
     const char *start = rest->start;
     int folded = fold_character(take_character(rest));
     /* To drop something from between two digits would join two numbers. */
     if (folded == INVISIBLE && digits_at_end(out) > 0 && digits_at_start(*rest) > 0)
         folded = KEPT;
-    if (folded == '"' && quoted) /* it would end the quotes */
+    if (folded > 0 && is_one_of((char)folded, kept))
         folded = KEPT;
 
     if (folded == KEPT)
@@ -124,11 +107,14 @@ static size_t count_plain(struct span span)
     return count;
 }
 
-struct span fold_line(struct span line, struct text *scratch)
+static struct span fold(struct span line, bool is_row, struct text *scratch)
 {
     if (count_plain(line) == line.length)
         return line;
     bool has_tabs = span_holds(words_trim(line), '\t');
+    bool has_marks =
+        has_tabs || span_holds(line, ';') || span_holds(line, '|') || span_holds(line, ',');
+    const char *kept = is_row && has_marks ? ";|,\"" : "";
     bool quoted = false;
     scratch->length = 0;
     while (line.length > 0) {
@@ -138,7 +124,17 @@ struct span fold_line(struct span line, struct text *scratch)
         text_append(scratch, (struct span){line.start, plain});
         line = span_skip(line, plain);
         if (line.length > 0)
-            fold_next(&line, has_tabs, quoted, scratch);
+            fold_next(&line, has_tabs, quoted ? ";|,\"" : kept, scratch);
     }
     return text_span(scratch);
+}
+
+struct span fold_line(struct span line, struct text *scratch)
+{
+    return fold(line, false, scratch);
+}
+
+struct span fold_row(struct span row, struct text *scratch)
+{
+    return fold(row, true, scratch);
 }

@@ -1,34 +1,69 @@
-/* Makes records of the rows. */
+/* Makes records of the rows: each row is one, or a format lays out their numbers. */
 #include "client/input/reader.h"
 
-#include "client/input/cells.h"
+#include "base/quote.h"
+#include "client/input/field.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
-/* The rows of a format, whose line ends do not matter. */
-static const struct layout loose_numbers = {.used = UINT64_MAX, .numbers = UINT64_MAX};
+static bool awaits_count(const struct record_reader *reader)
+{
+    return reader->options->count_line && reader->count_line == 0;
+}
+
+/* Whether line ends do not matter for what comes next. */
+static bool reads_numbers(const struct record_reader *reader)
+{
+    return awaits_count(reader) || reader->builder.in_head || !reader->template->format->columns;
+}
+
+static void choose_layout(struct record_reader *reader)
+{
+    struct layout layout = request_template_layout(reader->template);
+    if (reads_numbers(reader))
+        layout =
+            (struct layout){false, layout.has_game, layout.verbatim, 0, UINT64_MAX, UINT64_MAX};
+    reader->rows.layout = layout;
+}
+
+static void start(struct record_reader *reader)
+{
+    struct request_template *template = reader->template;
+    template_free(&template->state);
+    template->state_words.length = 0;
+    reader->seeks_header = true;
+    reader->unread = span_of("");
+    reader->builder =
+        record_builder_make(template->format, text_span(&reader->rows.terminator), true);
+    reader->doubts =
+        doubts_make(reader->options, &reader->rows, template, &reader->header, &reader->refusal);
+    choose_layout(reader);
+}
+
+static void free_state(struct record_reader *reader)
+{
+    header_free(&reader->header);
+    doubts_free(&reader->doubts);
+    record_builder_free(&reader->builder);
+    text_free(&reader->refusal.cause);
+    text_free(&reader->fields);
+    text_free(&reader->problem);
+}
 
 bool reader_open(struct record_reader *reader, const struct options *options,
-                 const struct layout *layout, struct record_format *format)
+                 struct request_template *template)
 {
-    *reader = (struct record_reader){
-        .options = options,
-        .layout = layout,
-        .format = format,
-        .guess = guess_make(&reader->rows, format,
-                            !options->count_line && !options->no_count_line && !options->head),
-        .builder = record_builder_make(format),
-        .unread = span_of(""),
-    };
-    return rows_open(&reader->rows, options, format->count > 0 ? &loose_numbers : layout);
+    *reader = (struct record_reader){options, .template = template};
+    if (!rows_open(&reader->rows, options))
+        return false;
+    start(reader);
+    return true;
 }
 
 void reader_close(struct record_reader *reader)
 {
     rows_close(&reader->rows);
-    guess_free(&reader->guess);
-    record_builder_free(&reader->builder);
-    text_free(&reader->problem);
+    free_state(reader);
 }
 
 static const char *plural(size_t count)
@@ -36,197 +71,258 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static enum reading give_row(const struct row *row, struct record *record)
+/* Rows. */
+
+static enum reading pass_header(struct record_reader *reader)
 {
-    *record = (struct record){row->line, row->fields, text_span(&row->problem)};
-    return READING_WHOLE;
+    bool above_rows = !reads_numbers(reader);
+    if (header_read(&reader->header, &reader->rows, reader->template, above_rows,
+                    reader->options->as_is, &reader->refusal) == READING_AWAITED)
+        return READING_AWAITED;
+    reader->seeks_header = false;
+    choose_layout(reader);
+    if (above_rows)
+        doubts_weigh_header(&reader->doubts);
+    reader->stopped = reader->refusal.cause.length > 0;
+    return reader->stopped ? READING_ENDED : READING_WHOLE;
 }
 
-static bool awaits_count(const struct record_reader *reader)
+/* Moves to the next row that is not blank. The header comes again where files were joined. */
+static inline enum reading next_row(struct record_reader *reader)
 {
-    return reader->options->count_line && reader->count_line == 0;
-}
-
-static bool read_count(struct record_reader *reader, struct span count)
-{
-    reader->count_line = reader->rows.row.line;
-    if (words_to_count(words_trim(count), &reader->count))
-        return true;
-    complain_at(reader->rows.source.name, reader->count_line,
-                "%s is not a count of records; leave out --count-line, or give --skip %zu",
-                quote(count).string, reader->rows.source.line);
-    reader->stopped = reader->failed = true;
-    return false;
-}
-
-static bool is_sum(struct span fields)
-{
-    return memmem(fields.start, fields.length, " + ", 3);
+    const struct row *row = &reader->rows.row;
+    enum reading reading = reader->seeks_header ? pass_header(reader) : READING_WHOLE;
+    while (reading == READING_WHOLE && (reading = rows_next(&reader->rows)) == READING_WHOLE)
+        if (row->is_plain ||
+            !(row->is_blank ||
+              (reader->header.line > 0 && span_equals(row->text, text_span(&reader->header.text)))))
+            break;
+    return reading;
 }
 
 static void check_width(const struct record_reader *reader, struct row *row)
 {
-    const struct layout *layout = reader->rows.layout;
-    bool misfits = layout->heaps > 0 && row->count != layout->heaps && !is_sum(row->fields);
-    if (!misfits && row->count >= layout->least)
+    const struct layout *layout = &reader->rows.layout;
+    const struct game_form *form = &reader->template->form;
+    size_t heaps =
+        layout->picks || memmem(row->fields.start, row->fields.length, " + ", 3) ? 0 : form->heaps;
+    size_t wanted = heaps > 0 ? heaps : layout->least;
+    size_t columns = reader->header.columns;
+    if (heaps > 0 ? row->count == heaps && heaps >= layout->least : row->count >= wanted) {
+        /* A spreadsheet's last cells may be empty, but blanks leave no trace of a missing one. */
+        if (columns > 0 && row->count != columns &&
+            (row->count > columns || !layout->picks || row->separator == ' '))
+            row_object(row,
+                       "has %zu field%s, but the header has %zu; mend the row, or pick each "
+                       "heap by its number in braces",
+                       row->count, plural(row->count), columns);
         return;
-    size_t wanted = misfits ? layout->heaps : layout->least;
-    text_format(&row->problem, "%s has %zu field%s, but the request takes %zu; ",
-                quote(words_trim(row->text)).string, row->count, plural(row->count), wanted);
+    }
+    const char *remedy = "if a record takes several lines, give --record";
     if (row->count == 1 && reader->records == 0 && !reader->options->count_line)
-        text_append_string(&row->problem, "if it counts the records, give --count-line");
+        remedy = "if it counts the records, give --count-line";
+    else if (row->count > wanted && row->count == form->width && row_has_numbers(row, layout))
+        remedy =
+            "if they are one state, give '{1}/{2}', and else pick the heap by its number in braces";
     else if (row->count > wanted)
-        text_append_string(&row->problem,
-                           "pick fields with '{1}' ..., or lay them out with --record");
-    else
-        text_append_string(&row->problem, "if a record takes several lines, give --record");
+        remedy = "pick fields with '{1}' ..., or lay them out with --record";
+    row_object(row, "has %zu field%s, but the request takes %zu; %s", row->count,
+               plural(row->count), wanted, remedy);
 }
 
-static void check_picked(const struct layout *layout, struct row *row)
+static void check_fields(const struct layout *layout, struct row *row)
 {
     struct span rest = row->fields;
-    for (size_t index = 0; index < layout->least && row->problem.length == 0; index++) {
+    for (size_t index = 0; index < row->count && row->problem.length == 0; index++) {
         struct span field;
         span_cut(rest, ' ', &field, &rest);
         if (layout->used & field_bit(index) && field.length == 0)
             text_format(&row->problem, "field %zu is empty; fill it in", index + 1);
+        else if (layout->numbers & field_bit(index) && !layout->verbatim)
+            field_diagnose(field, &row->problem);
+        else if (layout->used & field_bit(index) && !layout->verbatim &&
+                 field_has_padded_group(field))
+            row_object(row, "has a cell that may be one number or a list; remove its commas, or "
+                            "its leading zeros");
     }
+    if (row->count == 0 && !row->is_list)
+        row_object(row, "is an empty cell; fill it in");
 }
 
 static inline enum reading next_row_record(struct record_reader *reader, struct record *record)
 {
     struct row *row = &reader->rows.row;
-    enum reading reading = guess_next_row(&reader->guess);
-    if (reading == READING_WHOLE && awaits_count(reader)) {
-        if (!read_count(reader, row->fields))
-            return READING_ENDED;
-        guess_expect_header(&reader->guess);
-        reading = guess_next_row(&reader->guess);
-    }
+    enum reading reading = next_row(reader);
     if (reading != READING_WHOLE)
         return reading;
-    reader->stopped = reader->options->until && rows_is_terminator(&reader->rows, row->fields);
-    if (reader->stopped)
+    if (reader->options->until && !reader->options->records && rows_at_terminator(&reader->rows)) {
+        reader->stopped = true;
         return READING_ENDED;
-    guess_weigh_columns(&reader->guess);
-    if (row->problem.length == 0)
+    }
+    if (!row->is_plain || reader->doubts.margin > 0)
+        doubts_weigh_marks(&reader->doubts);
+    doubts_weigh_row(&reader->doubts);
+    if (!row->is_plain)
+        check_fields(&reader->rows.layout, row);
+    if (row->count != reader->template->form.heaps || reader->header.columns > 0 ||
+        row->count < reader->rows.layout.least)
         check_width(reader, row);
-    if (reader->rows.layout->picks)
-        check_picked(reader->rows.layout, row);
-    guess_weigh_lead(&reader->guess);
-    return give_row(row, record);
+    record_builder_count(&reader->builder);
+    if (reader->builder.in_head)
+        choose_layout(reader);
+    *record = (struct record){row->line, row->fields, text_span(&row->problem)};
+    return READING_WHOLE;
 }
+
+/* Formats. */
 
 /* Where records end can no longer be told, so this bad one is the last. */
 PRINTF_LIKE(4)
 static enum reading give_up(struct record_reader *reader, struct record *record, size_t line,
                             const char *format, ...)
 {
-    const struct record_builder *builder = &reader->builder;
     reader->stopped = true;
-    reader->problem.length = 0;
-    if (builder->missing > 0 && rows_is_terminator(&reader->rows, text_span(&builder->fields)))
+    if (record_builder_terminates(&reader->builder))
         return READING_ENDED;
+    reader->doubts.is_counted = false;
+    reader->problem.length = 0;
     va_list arguments;
     va_start(arguments, format);
     text_vformat(&reader->problem, format, arguments);
     va_end(arguments);
-    if (!reader->guess.ended)
-        text_append_string(&reader->problem, "; the rest is not read");
     *record = (struct record){line, span_of(""), text_span(&reader->problem)};
     return READING_WHOLE;
 }
 
-/* After the head, each row is a record. */
+#define UNREAD "; the rest is not read"
+
+static enum reading give_built(struct record_reader *reader, struct record *record)
+{
+    const struct record_format *format = reader->template->format;
+    reader->fields.length = 0;
+    for (size_t field = format->head_count; field < format->count; field++) {
+        text_append(&reader->fields, text_span(&format->fields[field].value));
+        text_append_char(&reader->fields, ' ');
+    }
+    reader->fields.length--;
+    *record =
+        (struct record){reader->line, text_span(&reader->fields), text_span(&reader->problem)};
+    return READING_WHOLE;
+}
+
+static enum reading refuse_built(struct record_reader *reader, struct record *record,
+                                 enum built built, struct span number)
+{
+    const struct record_format *format = reader->template->format;
+    size_t line = reader->rows.row.line;
+    if (built == BUILT_BAD_LENGTH)
+        return give_up(reader, record, line, "%s is no length" UNREAD, quote(number).string);
+    if (built == BUILT_BAD_COUNT)
+        return give_up(reader, record, line, "the number of records is below 0" UNREAD);
+    if (built == BUILT_NOTHING)
+        return give_up(reader, record, line, "the head leaves no number for a record" UNREAD);
+    return give_up(
+        reader, record, line, "the length of %s is below 0, or the record passes %d MiB" UNREAD,
+        quote(format->fields[format->steps[reader->builder.step].field].name).string, LONGEST_MIB);
+}
+
+/* Returns READING_AWAITED if it takes more numbers to end a record. */
+static enum reading add_number(struct record_reader *reader, struct span number,
+                               struct record *record)
+{
+    struct record_builder *builder = &reader->builder;
+    const struct row *row = &reader->rows.row;
+    if (reader->doubts.is_open && !reader->options->head)
+        doubts_weigh_number(&reader->doubts, number, reader->unread.length == 0);
+    if (!builder->is_begun) {
+        reader->problem.length = 0;
+        reader->line = row->line;
+    }
+    if (!row->is_plain && !reader->rows.layout.verbatim && reader->problem.length == 0)
+        field_diagnose(number, &reader->problem);
+    enum built built = record_builder_add(builder, number);
+    if (built == BUILT_PART)
+        return READING_AWAITED;
+    if (built != BUILT_WHOLE && built != BUILT_HEAD)
+        return refuse_built(reader, record, built, number);
+    reader->stopped = record_builder_terminates(builder);
+    if (reader->stopped || built == BUILT_WHOLE)
+        return reader->stopped ? READING_ENDED : give_built(reader, record);
+    reader->heads++;
+    if (reader->problem.length == 0)
+        return READING_AWAITED;
+    reader->stopped = true; /* a fault in the head would spoil every record */
+    *record = (struct record){reader->line, span_of(""), text_span(&reader->problem)};
+    return READING_WHOLE;
+}
+
+static enum reading end_numbers(struct record_reader *reader, struct record *record)
+{
+    const struct record_builder *builder = &reader->builder;
+    if (!builder->is_begun)
+        return READING_ENDED;
+    const struct record_format *format = builder->format;
+    const struct named_field *field = &format->fields[format->steps[builder->step].field];
+    bool may_be_count = reader->doubts.is_counted && !reader->doubts.counted.is_begun;
+    return give_up(
+        reader, record, reader->line, "the input ends inside %s, where %s lacks a number%s",
+        builder->in_head ? "the head" : "this record", quote(field->name).string,
+        may_be_count ? "; if the first number counts the records, give --count-line" : "");
+}
+
+static bool read_count(struct record_reader *reader, struct span count)
+{
+    bool stands_alone = reader->unread.length == 0 || reader->template->format->count > 0;
+    reader->count_line = reader->rows.row.line;
+    if (words_to_count(count, &reader->count) && stands_alone)
+        return true;
+    refusal_set(&reader->refusal, reader->count_line,
+                "%s is not a count of records; leave out --count-line, or give --skip %zu",
+                quote(reader->rows.row.fields).string, reader->rows.source.line);
+    reader->stopped = true;
+    return false;
+}
+
+/* After the count or a head, each row is a record. The first of them may have a header. */
 static enum reading start_rows(struct record_reader *reader, struct record *record)
 {
-    if (words_trim(reader->unread).length > 0)
+    if (reader->unread.length > 0)
         return give_up(reader, record, reader->rows.row.line,
                        "%s follows the head on its row; name it in --head, or give --record",
                        quote(words_trim(reader->unread)).string);
-    reader->rows.layout = reader->layout;
-    guess_expect_header(&reader->guess);
-    return next_row_record(reader, record);
-}
-
-/* Adds a number. Returns true if that ends the call of reader_next(), as `reading` then says. */
-static bool add_number(struct record_reader *reader, struct span number, struct record *record,
-                       enum reading *reading)
-{
-    struct record_builder *builder = &reader->builder;
-    size_t line = reader->rows.row.line;
-    guess_weigh_number(&reader->guess, number);
-    if (builder->missing == 0)
-        reader->problem.length = 0;
-    /* The row's problem belongs to the record that has the number at fault. */
-    if (reader->rows.row.problem.length > 0 && reader->problem.length == 0)
-        field_diagnose(number, &reader->problem);
-    switch (record_builder_add(builder, number, line)) {
-    case BUILT_PART:
-        if (builder->fields.length <= LONGEST_MIB * MIB)
-            return false;
-        *reading = give_up(reader, record, line, "the record passes %d MiB", LONGEST_MIB);
-        break;
-    case BUILT_HEAD:
-        text_append(&reader->format->head, text_span(&builder->fields));
-        if (record_format_width(reader->format) > 0)
-            return false;
-        *reading = start_rows(reader, record);
-        break;
-    case BUILT_WHOLE:
-        *record = (struct record){builder->line, text_span(&builder->fields),
-                                  text_span(&reader->problem)};
-        reader->stopped = rows_is_terminator(&reader->rows, record->fields);
-        *reading = reader->stopped ? READING_ENDED : READING_WHOLE;
-        break;
-    case BUILT_BAD_LENGTH:
-        *reading = give_up(reader, record, line, "%s is no length", quote(number).string);
-        break;
-    case BUILT_BAD_LIST:
-        *reading = give_up(reader, record, line, "the length of %s is below 0, or too large",
-                           quote(reader->format->fields[builder->field].name).string);
-        break;
-    case BUILT_NOTHING:
-        *reading = give_up(reader, record, line, "the head leaves no number for a record");
+    if (reader->heads <= 1) {
+        header_free(&reader->header);
+        reader->header = (struct header){.follows_data = true};
+        reader->seeks_header = true;
     }
-    return true;
-}
-
-static enum reading end_building(struct record_reader *reader, struct record *record)
-{
-    const struct record_builder *builder = &reader->builder;
-    if (builder->missing == 0)
-        return READING_ENDED;
-    const struct named_field *field = &reader->format->fields[builder->field];
-    bool may_be_grid = field->factor_count > 1 || span_holds(text_span(&builder->fields), '.');
-    return give_up(reader, record, builder->line,
-                   "the input ends inside %s, where %s lacks %zu number%s%s",
-                   builder->in_head ? "the head" : "this record", quote(field->name).string,
-                   builder->missing, plural(builder->missing),
-                   may_be_grid ? "; a grid's row must be numbers with spaces, not .#. or 010" : "");
+    choose_layout(reader);
+    return next_row_record(reader, record);
 }
 
 static enum reading next_built_record(struct record_reader *reader, struct record *record)
 {
-    const struct row *row = &reader->rows.row;
-    for (enum reading reading;;) {
+    struct row *row = &reader->rows.row;
+    for (enum reading reading; reads_numbers(reader);) {
         struct span number = span_next_word(&reader->unread);
         if (number.length == 0) {
-            reading = guess_next_row(&reader->guess);
+            reading = next_row(reader);
             if (reading != READING_WHOLE)
-                return reading == READING_ENDED ? end_building(reader, record) : reading;
-            /* A fault in the head would spoil every record. */
-            if (row->problem.length > 0 && (!row->countable || reader->builder.in_head))
-                return give_up(reader, record, row->line, "%.*s", (int)row->problem.length,
-                               row->problem.bytes);
+                return reading == READING_ENDED ? end_numbers(reader, record) : reading;
+            if (!row->is_plain)
+                doubts_weigh_marks(&reader->doubts);
+            if (row->problem.length > 0)
+                return give_up(reader, record, row->line, "%.*s" UNREAD,
+                               SPAN(text_span(&row->problem)));
+            reader->doubts.was_spaced |= row->count > 1 && row->separator != ',';
             reader->unread = row->fields;
         } else if (awaits_count(reader)) {
             if (!read_count(reader, number))
                 return READING_ENDED;
-        } else if (add_number(reader, number, record, &reading)) {
+        } else if ((reading = add_number(reader, number, record)) != READING_AWAITED) {
             return reading;
         }
     }
+    return start_rows(reader, record);
 }
 
 enum reading reader_next(struct record_reader *reader, struct record *record)
@@ -235,42 +331,104 @@ enum reading reader_next(struct record_reader *reader, struct record *record)
         return READING_ENDED;
     enum reading reading;
     if (reader->options->words.length == 0) {
+        const struct row *row = &reader->rows.row;
         reading = rows_next_request(&reader->rows);
-        return reading == READING_WHOLE ? give_row(&reader->rows.row, record) : reading;
+        *record = (struct record){row->line, row->fields, text_span(&row->problem)};
+        return reading;
     }
-    reading = reader->rows.layout == &loose_numbers ? next_built_record(reader, record)
-                                                    : next_row_record(reader, record);
+    reading =
+        reads_numbers(reader) ? next_built_record(reader, record) : next_row_record(reader, record);
     reader->records += reading == READING_WHOLE;
     return reading;
 }
 
-bool reader_conclude(const struct record_reader *reader)
+/* The input as a whole. */
+
+static bool seeks_terminator(const struct record_reader *reader)
 {
-    const struct source *source = &reader->rows.source;
-    if (reader->failed)
+    return reader->options->until && !reader->stopped && !reader->options->as_is;
+}
+
+/* Complains and returns false if the input is refused. */
+static bool weigh_input(struct record_reader *reader)
+{
+    const char *name = reader->rows.source.name;
+    struct refusal *refusal = &reader->refusal;
+    if (reader->rows.source.failure)
+        return complain("cannot read %s: %s", name, reader->rows.source.failure);
+    doubts_conclude(&reader->doubts, reader->count);
+    if (seeks_terminator(reader) && reader->records > 0)
+        refusal_set(refusal, 0,
+                    "has no record that is %s; give --until every number of the closing record, or "
+                    "--as-is if there may be none",
+                    quote(text_span(&reader->rows.terminator)).string);
+    if (refusal->line > 0)
+        complain_at(name, refusal->line, "%.*s", SPAN(text_span(&refusal->cause)));
+    else if (refusal->cause.length > 0)
+        complain("%s %.*s", name, SPAN(text_span(&refusal->cause)));
+    return refusal->cause.length == 0;
+}
+
+/* Once no doubt is open, one can only arise at a mark, so the lines without any are passed unread.
+ */
+static enum reading survey_next(struct record_reader *reader)
+{
+    struct record record;
+    if (reader->records == 0 || seeks_terminator(reader) || doubts_are_open(&reader->doubts))
+        return reader_next(reader, &record);
+    const char *marks = doubts_marks(&reader->doubts);
+    if (!*marks || reader->stopped)
+        return READING_ENDED;
+    source_skip_without(&reader->rows.source, marks);
+    enum reading reading = next_row(reader);
+    if (reading == READING_WHOLE && !reader->rows.row.is_plain)
+        doubts_weigh_marks(&reader->doubts);
+    reader->unread = span_of("");
+    return reading;
+}
+
+bool reader_survey(struct record_reader *reader)
+{
+    if (!reader->rows.source.is_file || reader->options->words.length == 0)
+        return true;
+    const struct dialect dialect = reader->rows.dialect;
+    for (enum reading reading;
+         (reading = survey_next(reader)) != READING_ENDED && reader->refusal.cause.length == 0;)
+        if (reading == READING_AWAITED)
+            source_fill(&reader->rows.source);
+    if (!weigh_input(reader))
         return false;
-    if (source->failure)
-        return complain("cannot read %s: %s", source->name, source->failure);
-    if (awaits_count(reader))
-        return complain("%s has no count of records, which --count-line expects", source->name);
-    if (reader->count_line > 0 && reader->records != reader->count) {
-        complain_at(source->name, reader->count_line, "the count is %zu, but there %s %zu record%s",
-                    reader->count, reader->records == 1 ? "is" : "are", reader->records,
-                    plural(reader->records));
-        return false;
-    }
-    bool has_head = reader->format->head.length > 0;
-    if (!guess_conclude(&reader->guess, reader->count_line > 0 || has_head))
-        return false;
-    if (reader->options->head && reader->records == 0 && !reader->options->count_line) {
-        if (!has_head)
-            return complain("%s has no head, which --head expects", source->name);
-        complain("note: no record follows the head of %s; the fields of each record go in --record",
-                 source->name);
-    }
-    if (reader->options->until && !reader->stopped)
-        complain("note: no whole record is %s, so all of %s was answered; --until takes every "
-                 "number of the closing record",
-                 quote(text_span(&reader->rows.terminator)).string, source->name);
+    free_state(reader);
+    *reader = (struct record_reader){reader->options, reader->template, .rows = reader->rows};
+    reader->rows.dialect = dialect;
+    source_rewind(&reader->rows.source);
+    start(reader);
     return true;
+}
+
+bool reader_conclude(struct record_reader *reader)
+{
+    const struct options *options = reader->options;
+    const char *name = reader->rows.source.name;
+    size_t counted = options->records ? reader->heads : reader->records;
+    if (!weigh_input(reader))
+        return false;
+    if (awaits_count(reader))
+        return complain("%s has no count of records, which --count-line expects", name);
+    if (options->count_line && counted != reader->count) {
+        complain_at(name, reader->count_line, "the count is %zu, but there %s %zu %s%s",
+                    reader->count, counted == 1 ? "is" : "are", counted,
+                    options->records ? "head" : "record", plural(counted));
+        return false;
+    }
+    if (reader->stopped || (options->count_line && counted == 0) || !options->head)
+        return true;
+    if (reader->heads == 0)
+        return complain("%s has no head, which --head expects", name);
+    if (options->records && !reader->builder.in_head)
+        return complain("%s ends %zu record%s short of what its last head says", name,
+                        reader->builder.records, plural(reader->builder.records));
+    return options->records || reader->records > 0 ||
+           complain("no record follows the head of %s; the fields of each record go in --record",
+                    name);
 }

@@ -1,23 +1,28 @@
 /* The records of the input, as the options lay them out. They come one way: bytes, lines, rows. */
 #pragma once
 
-#include "client/input/guess.h"
+#include "client/input/doubts.h"
 
 struct record_reader {
     const struct options *options;
-    const struct layout *layout;
-    struct record_format *format; /* it is given the head */
+    struct request_template *template;
     struct rows rows;
-    struct guesser guess;
+    struct header header;
+    bool seeks_header; /* it may still come */
+    struct doubts doubts;
+    struct refusal refusal;
+
     struct record_builder builder;
+    size_t line;        /* where the head or record in hand starts */
     struct span unread; /* the numbers of the current row that no record has yet */
+    struct text fields;
     struct text problem;
+    size_t heads;
     size_t records;
 
     size_t count_line; /* the line that gave the count of records, or 0 */
     size_t count;
     bool stopped; /* at the terminator, or where the rest could only be guessed */
-    bool failed;
 };
 
 /*
@@ -25,11 +30,23 @@ struct record_reader {
  * Call reader_close() either way.
  */
 bool reader_open(struct record_reader *reader, const struct options *options,
-                 const struct layout *layout, struct record_format *format);
+                 struct request_template *template);
 void reader_close(struct record_reader *reader);
+
+/*
+ * Reads as much of a file as it takes to settle its doubts, and starts it again. Complains and
+ * returns false if the file is refused. A pipe is left as it is, and reader_conclude() tells.
+ */
+bool reader_survey(struct record_reader *reader);
 
 /* The record lasts until the next call or fill. */
 enum reading reader_next(struct record_reader *reader, struct record *record);
 
+/* Whether the next call may replace the head of the records so far. */
+static inline bool reader_awaits_head(const struct record_reader *reader)
+{
+    return reader->builder.in_head;
+}
+
 /* After the end, reports what was wrong with the input as a whole. Returns true if nothing was. */
-bool reader_conclude(const struct record_reader *reader);
+bool reader_conclude(struct record_reader *reader);

@@ -1,37 +1,24 @@
 /* Turns the input's bytes, in pieces of any size, into lines of UTF-8. */
 #include "client/input/source.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/util/console.h"
 #include "client/util/words.h"
 
-/* iconv must be told the encoding. A ? stands for any byte but NUL, and the first match counts. */
-static const struct signature {
-    char start[5];
-    size_t length;
+/* The first match counts. iconv drops the mark, and takes the byte order from it. */
+static const struct {
+    struct span mark;
     const char *encoding;
     size_t unit;
-    const char *refusal;
-} signatures[] = {
-    {"\xff\xfe\0\0", 4, "UTF-32LE", 4, NULL},
-    {"\0\0\xfe\xff", 4, "UTF-32BE", 4, NULL},
-    {"\xff\xfe", 2, "UTF-16LE", 2, NULL},
-    {"\xfe\xff", 2, "UTF-16BE", 2, NULL},
-    {"?\0\0\0", 4, "UTF-32LE", 4, NULL},
-    {"\0\0\0?", 4, "UTF-32BE", 4, NULL},
-    {"?\0?\0", 4, "UTF-16LE", 2, NULL},
-    {"\0?\0?", 4, "UTF-16BE", 2, NULL},
-    {"PK\3\4", 4, NULL, 0, "it is a workbook or a zip archive; save it as CSV or text"},
-    {"\xd0\xcf\x11\xe0", 4, NULL, 0, "it is an Office document; save it as CSV or text"},
-    {"{\\rt", 4, NULL, 0, "it is rich text; save it as plain text"},
-    {"%PDF", 4, NULL, 0, "it is a PDF; copy its numbers into a text file"},
-    {"\x1f\x8b", 2, NULL, 0, "it is compressed; pipe it through zcat"},
-    {"", 0, NULL, 0, NULL},
+} byte_order_marks[] = {
+    {{"\xff\xfe\0\0", 4}, "UTF-32", 4}, {{"\0\0\xfe\xff", 4}, "UTF-32", 4},
+    {{"\xff\xfe", 2}, "UTF-16", 2},     {{"\xfe\xff", 2}, "UTF-16", 2},
+    {{"\xef\xbb\xbf", 3}, NULL, 0},
 };
 
 bool source_open(struct source *source, const char *path)
@@ -44,65 +31,61 @@ bool source_open(struct source *source, const char *path)
     struct stat about;
     if (source->descriptor < 0 || fstat(source->descriptor, &about) != 0)
         return complain("cannot read %s: %s", source->name, strerror(errno));
-    source->offset = lseek(source->descriptor, 0, SEEK_CUR);
+    source->start = source->offset = lseek(source->descriptor, 0, SEEK_CUR);
     source->is_file = S_ISREG(about.st_mode) && source->offset >= 0;
     source->size = about.st_size;
     return true;
 }
 
-void source_close(struct source *source)
+static void free_buffers(struct source *source)
 {
-    if (source->descriptor > STDIN_FILENO && !source->is_copy)
-        close(source->descriptor);
-    if (source->unit > 0 && !source->is_copy)
+    if (source->unit > 0)
         iconv_close(source->converter);
     text_free(&source->raw);
     text_free(&source->lines.text);
 }
 
-/* These encodings keep no state, so the copy can share the converter. */
-struct source source_copy(const struct source *source)
+void source_close(struct source *source)
 {
-    assert(source->started);
-    struct source copy = *source;
-    copy.is_copy = true;
-    copy.raw = (struct text){0};
-    copy.lines = (struct queue){0};
-    text_append(&copy.raw, text_span(&source->raw));
-    text_append(&copy.lines.text, queue_span(&source->lines));
-    return copy;
+    if (source->descriptor > STDIN_FILENO)
+        close(source->descriptor);
+    free_buffers(source);
 }
 
-/* NULL until more bytes tell. A line as short as "5\n" does not wait: a coprocess would hang. */
-static const struct signature *find_signature(struct span raw, bool ended)
+void source_rewind(struct source *source)
 {
-    for (const struct signature *signature = signatures;; signature++) {
-        size_t at = 0;
-        while (at < signature->length && at < raw.length &&
-               (signature->start[at] == '?' ? raw.start[at] != '\0'
-                                            : raw.start[at] == signature->start[at]))
-            at++;
-        if (at == signature->length)
-            return signature;
-        if (at == raw.length && !ended)
-            return NULL;
-    }
+    free_buffers(source);
+    *source = (struct source){source->name,
+                              source->descriptor,
+                              source->read_bytes,
+                              true,
+                              source->start,
+                              source->size,
+                              .offset = lseek(source->descriptor, source->start, SEEK_SET)};
 }
 
+/* It waits for more bytes only while they may be a mark. A coprocess may send as little as "5\n".
+ */
 static void start_decoding(struct source *source)
 {
-    const struct signature *signature = find_signature(text_span(&source->raw), source->ended);
-    if (!signature)
-        return;
+    struct span raw = text_span(&source->raw);
+    for (size_t i = 0; i < sizeof byte_order_marks / sizeof *byte_order_marks; i++) {
+        struct span mark = byte_order_marks[i].mark;
+        if (memcmp(raw.start, mark.start, MIN(raw.length, mark.length)) != 0 ||
+            (raw.length < mark.length && source->ended))
+            continue;
+        if (raw.length < mark.length)
+            return;
+        if (!byte_order_marks[i].encoding)
+            text_drop(&source->raw, mark.length);
+        else if ((intptr_t)(source->converter =
+                                iconv_open("UTF-8", byte_order_marks[i].encoding)) == -1)
+            source->failure = "this system cannot convert its encoding; save it as UTF-8";
+        else
+            source->unit = byte_order_marks[i].unit;
+        break;
+    }
     source->started = true;
-    source->failure = signature->refusal;
-    if (!signature->encoding)
-        return;
-    source->converter = iconv_open("UTF-8", signature->encoding);
-    if ((intptr_t)source->converter == -1)
-        source->failure = "this system cannot convert its encoding; save it as UTF-8";
-    else
-        source->unit = signature->unit;
 }
 
 static void convert(struct source *source, struct text *out)
@@ -156,19 +139,17 @@ static void decode(struct source *source)
     }
     unify_line_ends(source, out, from);
     struct span held = queue_span(&source->lines);
-    if (source->ended && (held.length > 0 ? !words_end_with(held, '\n') : source->overlong))
+    if (source->ended &&
+        (held.length > 0 ? !words_end_with(held, '\n') : source->overlong_line > source->line))
         text_append_char(out, '\n');
 }
 
 /* After a failure the unfinished line is never shown: it may be a number cut short. */
 void source_fill(struct source *source)
 {
-    assert(source->is_file || !source->is_copy);
     text_force_room(&source->raw, source->read_bytes);
     char *room = source->raw.bytes + source->raw.length;
-    ssize_t count = source->is_copy
-                        ? pread(source->descriptor, room, source->read_bytes, source->offset)
-                        : read(source->descriptor, room, source->read_bytes);
+    ssize_t count = read(source->descriptor, room, source->read_bytes);
     if (count >= 0) {
         source->raw.length += (size_t)count;
         source->offset += count;
@@ -188,9 +169,11 @@ enum reading source_peek(struct source *source, struct span *line)
 {
     if (queue_peek_line(&source->lines, line))
         return READING_WHOLE;
-    if (source->overlong || queue_span(&source->lines).length > LONGEST_MIB * MIB) {
-        source->overlong = true;
-        queue_clear(&source->lines);
+    if (source->overlong_line > source->line ||
+        queue_span(&source->lines).length > LONGEST_MIB * MIB) {
+        source->overlong_line = source->line + 1;
+        source->lines.text.length = source->lines.head;
+        source->lines.searched = 0;
     }
     return source->ended ? READING_ENDED : READING_AWAITED;
 }
@@ -215,13 +198,25 @@ void source_take(struct source *source, struct span lines)
         source->line += lines.start[at] == '\n';
     queue->head += lines.length + 1;
     queue->searched = 0;
-    source->overlong = false;
 }
 
-void source_put_back(struct source *source, struct span lines, size_t first)
+void source_skip_without(struct source *source, const char *marks)
 {
-    source->lines.head -= lines.length + 1;
-    source->line = first - 1;
+    struct span held = queue_span(&source->lines);
+    for (const char *found; *marks; marks++)
+        if ((found = memchr(held.start, *marks, held.length)))
+            held = words_between(held.start, found);
+    const char *end = memrchr(held.start, '\n', held.length);
+    if (end)
+        source_take(source, words_between(held.start, end));
+}
+
+void source_return(struct source *source, struct source_place place)
+{
+    if (source->lines.head != place.head)
+        source->lines.searched = 0;
+    source->lines.head = place.head;
+    source->line = place.line;
 }
 
 size_t source_percent(const struct source *source)

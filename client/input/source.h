@@ -4,12 +4,8 @@
 #include <iconv.h>
 #include <sys/types.h>
 
+#include "client/request/record.h"
 #include "client/util/queue.h"
-
-/* The longest line or record that the client holds. A daemon takes a quarter of it by default. */
-enum {
-    LONGEST_MIB = 256
-};
 
 /* How a try to read a line, a row or a record went. */
 enum reading {
@@ -22,8 +18,8 @@ struct source {
     const char *name;
     int descriptor;
     size_t read_bytes; /* the most that one fill reads */
-    bool is_file;      /* a regular one, which can be read ahead */
-    bool is_copy;
+    bool is_file;      /* a regular one, which can be read twice */
+    off_t start;       /* the offset at which it was found */
     off_t size;
     off_t offset; /* of the next byte to read */
 
@@ -34,8 +30,8 @@ struct source {
     bool after_cr;
 
     struct queue lines;
-    size_t line;   /* the number of the last line taken */
-    bool overlong; /* the next line is too long, and its start has been dropped */
+    size_t line;          /* the number of the last line taken */
+    size_t overlong_line; /* that of the last line which was too long, and has lost its start */
     bool ended;
     const char *failure; /* why it ended early, or NULL */
 };
@@ -44,8 +40,8 @@ struct source {
 bool source_open(struct source *source, const char *path);
 void source_close(struct source *source);
 
-/* A copy reads on from here, and takes nothing from the source. Only a file's may be filled. */
-struct source source_copy(const struct source *source);
+/* Starts a file again. */
+void source_rewind(struct source *source);
 
 /* Reads once. */
 void source_fill(struct source *source);
@@ -59,8 +55,21 @@ enum reading source_peek_more(const struct source *source, struct span *lines, s
 /* Moves past the lines that were shown. */
 void source_take(struct source *source, struct span lines);
 
-/* Undoes the last take, of the lines from number `first` on. No fill may have come between. */
-void source_put_back(struct source *source, struct span lines, size_t first);
+/* Moves past those of the lines in hand that come before any byte of `marks`. */
+void source_skip_without(struct source *source, const char *marks);
+
+/* A place to come back to. It lasts until the next fill. */
+struct source_place {
+    size_t head;
+    size_t line;
+};
+
+static inline struct source_place source_here(const struct source *source)
+{
+    return (struct source_place){source->lines.head, source->line};
+}
+
+void source_return(struct source *source, struct source_place place);
 
 /* About how much of a file the lines taken so far are; 0 for a pipe. */
 size_t source_percent(const struct source *source);

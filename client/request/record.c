@@ -1,9 +1,10 @@
-/* Records, and the FORMAT that lays them out. */
+/* Reads the FORMAT of --head and --record into steps. */
 #include "client/request/record.h"
 
 #include <stdlib.h>
 
 #include "base/quote.h"
+#include "client/request/arithmetic.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
@@ -16,178 +17,169 @@ struct span record_field(struct span fields, size_t index)
     return field;
 }
 
-bool record_format_spells(const struct record_format *format, size_t field, struct span name)
+bool record_matches(struct span fields, struct span others)
 {
-    struct span known = format->fields[field].name;
-    return known.length == name.length && !memcmp(known.start, name.start, name.length);
+    for (;;) {
+        struct span word = span_next_word(&fields);
+        if (!span_matches(words_unpad(word), words_unpad(span_next_word(&others))))
+            return false;
+        if (word.length == 0)
+            return true;
+    }
 }
 
 bool record_format_find(const struct record_format *format, struct span name, size_t *field)
 {
+    const struct named_field *fields = format->fields;
     bool found = false;
     for (size_t i = 0; i < format->count; i++)
-        if (span_matches(format->fields[i].name, name) &&
-            (!found || record_format_spells(format, i, name))) {
+        if (found ? span_equals(fields[i].name, name) : span_matches(fields[i].name, name)) {
             *field = i;
             found = true;
         }
     return found;
 }
 
-static bool is_name(struct span name)
+static size_t add_step(struct record_format *format, struct format_step step)
 {
-    for (size_t i = 0; i < name.length; i++)
-        if (!is_ascii_letter(name.start[i]) && !is_one_of(name.start[i], "_0123456789"))
-            return false;
-    return name.length > 0 && !ascii_is_digit(name.start[0]);
+    format->steps = reallocate(format->steps, format->step_count + 1, sizeof step);
+    format->steps[format->step_count] = step;
+    return format->step_count++;
 }
 
-/* The NAME of (NAME-K) or (NAME+K). Any other length is given back whole. */
-static struct span take_offset(struct span length, int64_t *offset)
+static void add_field(struct record_format *format, struct named_field field)
 {
-    struct span inside = length;
-    if (!span_strip(&inside, "(") || !words_end_with(inside, ')'))
-        return length;
-    inside.length--;
-    struct span name;
-    struct span digits;
-    size_t number = 0;
-    bool less = span_cut(inside, '-', &name, &digits);
-    if (!(less || span_cut(inside, '+', &name, &digits)) || !words_to_count(digits, &number))
-        return length;
-    *offset = less ? -(int64_t)number : (int64_t)number;
-    return name;
+    format->fields = reallocate(format->fields, format->count + 1, sizeof field);
+    format->fields[format->count++] = field;
 }
 
-static bool read_factor(struct record_format *format, struct named_field *field, struct span length,
-                        const char *option)
+static bool mark_length(void *context, struct span name, mpz_t value)
 {
-    size_t number = 0;
-    if (words_to_count(length, &number) && number > 0)
-        return !__builtin_mul_overflow(field->members, number, &field->members) ||
-               complain("%s: %s is too long", option, quote(field->name).string);
-    struct length_factor factor = {0};
-    if (!record_format_find(format, take_offset(length, &factor.offset), &factor.field) ||
-        named_field_is_list(&format->fields[factor.field]))
-        return complain("%s: the length %s of %s must be an earlier field of one number, written "
-                        "as in a*n, a*(n-1) or a*(n+1)",
-                        option, quote(length).string, quote(field->name).string);
-    if (field->factor_count == MOST_FACTORS)
-        return complain("%s: %s has more than %d lengths", option, quote(field->name).string,
-                        MOST_FACTORS);
-    field->factors[field->factor_count++] = factor;
-    format->fields[factor.field].is_length = true;
+    struct record_format *format = context;
+    size_t field = 0;
+    mpz_set_ui(value, 1);
+    if (!record_format_find(format, name, &field) || format->fields[field].depth > 0)
+        return false;
+    format->fields[field].is_length = true;
     return true;
 }
 
-static bool read_field(struct record_format *format, struct span word, const char *option)
+/* Takes a length off `rest`. A sum would be unclear without brackets: is a*n-1 one less of a? */
+static bool read_length(struct record_format *format, struct span *rest, struct span *length,
+                        const char *option)
 {
-    struct named_field field = {.members = 1};
-    struct span rest;
-    size_t earlier = 0;
-    bool has_factor = span_cut(word, '*', &field.name, &rest);
-    if (!is_name(field.name))
-        return complain("%s: %s is not NAME or NAME*LENGTH", option, quote(word).string);
-    if (record_format_find(format, field.name, &earlier) &&
-        record_format_spells(format, earlier, field.name))
-        return complain("%s: two fields are named %s", option, quote(field.name).string);
-    for (struct span length; has_factor;) {
-        has_factor = span_cut(rest, '*', &length, &rest);
-        if (!read_factor(format, &field, length, option))
+    struct arithmetic arithmetic = {*rest, mark_length, format};
+    mpz_t value;
+    mpz_init(value);
+    bool sound = arithmetic_read_product(&arithmetic, value) &&
+                 (arithmetic.rest.length == 0 || !is_one_of(arithmetic.rest.start[0], "+-/"));
+    mpz_clear(value);
+    if (!sound)
+        return complain("%s: the length %s must be made of earlier fields of one number, as in "
+                        "a*n, a*(n-1) or a*n*2",
+                        option, quote(span_next_word(rest)).string);
+    *length = words_trim(words_between(rest->start, arithmetic.rest.start));
+    *rest = arithmetic.rest;
+    return true;
+}
+
+static bool read_items(struct record_format *format, struct span *rest, bool is_inner,
+                       const char *option);
+
+/* Reads NAME, NAME*LENGTH or (ITEMS)*LENGTH. */
+static bool read_item(struct record_format *format, struct span *rest, bool is_inner,
+                      const char *option)
+{
+    struct span item = *rest;
+    struct span name = arithmetic_take_name(rest);
+    size_t first = format->count;
+    size_t loop = format->step_count;
+    bool is_group = name.length == 0 && span_strip(rest, "(");
+    bool repeats = is_group || words_start_with(*rest, '*');
+    if (repeats)
+        add_step(format, (struct format_step){STEP_LOOP, first, .is_inner = is_inner});
+    if (is_group) {
+        format->has_groups = true;
+        if (!read_items(format, rest, true, option))
             return false;
+    } else if (name.length > 0 && !ascii_is_digit(name.start[0])) {
+        size_t earlier = 0;
+        if (record_format_find(format, name, &earlier) &&
+            span_equals(format->fields[earlier].name, name))
+            return complain("%s: two fields are named %s", option, quote(name).string);
+        add_step(format, (struct format_step){.kind = STEP_READ, .field = first});
+        add_field(format, (struct named_field){.name = name});
     }
-    format->fields = reallocate(format->fields, format->count + 1, sizeof field);
-    format->fields[format->count++] = field;
+    if (format->count == first || (repeats && !span_strip(rest, is_group ? ")*" : "*")))
+        return complain("%s: %s is not NAME, NAME*LENGTH or (FIELDS)*LENGTH", option,
+                        quote(item).string);
+    if (!repeats)
+        return true;
+    for (size_t field = first; field < format->count; field++)
+        format->fields[field].depth++;
+    size_t repeat = add_step(format, (struct format_step){STEP_REPEAT, .partner = loop});
+    format->steps[loop].partner = repeat;
+    format->steps[loop].end = format->count;
+    return read_length(format, rest, &format->steps[loop].length, option);
+}
+
+static bool read_items(struct record_format *format, struct span *rest, bool is_inner,
+                       const char *option)
+{
+    while ((*rest = span_skip_blanks(*rest)).length > 0 && !(is_inner && rest->start[0] == ')'))
+        if (!read_item(format, rest, is_inner, option))
+            return false;
     return true;
 }
 
 static bool read_fields(struct record_format *format, const char *text, const char *option)
 {
     size_t known = format->count;
-    struct span rest = span_of(text);
-    for (struct span word; (word = span_next_word(&rest)).length > 0;)
-        if (!read_field(format, word, option))
-            return false;
-    return format->count > known || complain("%s needs fields, as in 'n m set*m'", option);
+    struct span rest = span_of(text ? text : "");
+    format->has_groups = false;
+    bool sound = read_items(format, &rest, false, option);
+    add_step(format, (struct format_step){.kind = STEP_END});
+    return sound && (!text || format->count > known ||
+                     complain("%s needs fields, as in 'n m set*m'", option));
 }
 
-bool record_format_read(struct record_format *format, const char *head, const char *record)
+/* The user has not chosen the names of --sized, so they give way to those of the head. */
+static const char *sized_format(const struct record_format *format)
+{
+    size_t field = 0;
+    bool has_n = record_format_find(format, span_of("n"), &field);
+    if (record_format_find(format, span_of("heaps"), &field))
+        return "_n _heaps*_n";
+    return has_n ? "_n heaps*_n" : "n heaps*n";
+}
+
+bool record_format_read(struct record_format *format, const struct options *options)
 {
     *format = (struct record_format){0};
-    if (head && !read_fields(format, head, "--head"))
+    struct span records = span_of(options->records ? options->records : "");
+    if (!read_fields(format, options->head, "--head") ||
+        (options->records && !read_length(format, &records, &format->records, "--records")))
         return false;
+    if (records.length > 0)
+        return complain("--records takes one length, such as m or (m-1)");
     format->head_count = format->count;
-    return !record || read_fields(format, record, "--record");
+    format->record_step = format->step_count;
+    if (!read_fields(format, options->sized ? sized_format(format) : options->record, "--record"))
+        return false;
+    if (format->has_groups)
+        add_field(format, (struct named_field){span_of(""), .depth = 1});
+    if (record_format_width(format) == 0)
+        format->columns = allocate(1, sizeof *format->columns);
+    return true;
 }
 
 void record_format_free(struct record_format *format)
 {
+    for (size_t i = 0; i < format->count; i++)
+        text_free(&format->fields[i].value);
+    if (format->columns)
+        free(format->columns->items);
+    free(format->columns);
     free(format->fields);
-    text_free(&format->head);
-}
-
-struct record_builder record_builder_make(const struct record_format *format)
-{
-    return (struct record_builder){format, .lengths = allocate(format->count + 1, sizeof(size_t)),
-                                   .in_head = format->head_count > 0};
-}
-
-void record_builder_free(struct record_builder *builder)
-{
-    free(builder->lengths);
-    text_free(&builder->fields);
-}
-
-/* SIZE_MAX if a factor is below 0, or the product overflows. */
-static size_t length_of(const struct record_builder *builder, const struct named_field *field)
-{
-    size_t length = field->members;
-    for (size_t i = 0; i < field->factor_count; i++) {
-        const struct length_factor *factor = &field->factors[i];
-        int64_t value = (int64_t)builder->lengths[factor->field] + factor->offset;
-        if (value < 0)
-            return SIZE_MAX;
-        if (__builtin_mul_overflow(length, value, &length))
-            length = SIZE_MAX;
-    }
-    return length;
-}
-
-/* Moves on to the first field that takes a number. Each that is passed ends in a space. */
-static void start_field(struct record_builder *builder, size_t index)
-{
-    const struct record_format *format = builder->format;
-    size_t end = builder->in_head ? format->head_count : format->count;
-    for (builder->field = index; builder->field < end; builder->field++) {
-        builder->missing = length_of(builder, &format->fields[builder->field]);
-        if (builder->missing > 0)
-            return;
-        text_append_char(&builder->fields, ' ');
-    }
-}
-
-enum built record_builder_add(struct record_builder *builder, struct span number, size_t line)
-{
-    if (builder->missing == 0) {
-        builder->fields.length = 0;
-        builder->line = line;
-        start_field(builder, builder->in_head ? 0 : builder->format->head_count);
-        if (builder->missing == 0)
-            return BUILT_NOTHING;
-        if (builder->missing == SIZE_MAX)
-            return BUILT_BAD_LIST;
-    }
-    text_append(&builder->fields, number);
-    if (builder->format->fields[builder->field].is_length &&
-        !words_to_count(number, &builder->lengths[builder->field]))
-        return BUILT_BAD_LENGTH;
-    text_append_char(&builder->fields, --builder->missing > 0 ? MEMBER_JOINT : ' ');
-    if (builder->missing == 0)
-        start_field(builder, builder->field + 1);
-    if (builder->missing > 0)
-        return builder->missing == SIZE_MAX ? BUILT_BAD_LIST : BUILT_PART;
-    builder->fields.length--;
-    enum built built = builder->in_head ? BUILT_HEAD : BUILT_WHOLE;
-    builder->in_head = false;
-    return built;
+    free(format->steps);
 }

@@ -2,9 +2,16 @@
 #pragma once
 
 #include "base/text.h"
+#include "client/util/options.h"
 
-/* In a field that is a list, this stands between the members. */
+/* In a field that is a list, this stands between the members. An inner list's brackets are members.
+ */
 #define MEMBER_JOINT '\t'
+
+/* The longest line or record that the client holds. A daemon takes a quarter of it by default. */
+enum {
+    LONGEST_MIB = 256
+};
 
 struct record {
     size_t line;         /* where it starts */
@@ -15,53 +22,54 @@ struct record {
 /* Fields count from 0. One past the last is empty. */
 struct span record_field(struct span fields, size_t index);
 
-/* What the request expects of a record that is a row. */
-struct layout {
-    bool picks;        /* it picks fields by placeholders, so each cell keeps its place */
-    bool has_game;     /* a record names the game too */
-    size_t heaps;      /* how many fields the game takes; 0 if that varies or is not known */
-    size_t least;      /* how many the placeholders need */
-    struct span games; /* with `has_game`: the body of the reply to `describe` */
-    uint64_t used;     /* field_bit() of each field that goes into the request, */
-    uint64_t numbers;  /* and of those that stand for heaps there */
-};
+/* Whether the two have the same words, leading zeros and letter case apart. */
+bool record_matches(struct span fields, struct span others);
 
-/* The fields from the 64th on share a bit. */
-static inline uint64_t field_bit(size_t field)
-{
-    return (uint64_t)1 << (field < 63 ? field : 63);
-}
-
-enum {
-    MOST_FACTORS = 8
-};
-
-/* The value of an earlier field, with a number added, as in (n-1). */
-struct length_factor {
-    size_t field;
-    int64_t offset;
-};
-
-/* Its numbers are `members` times the values of its factors. */
 struct named_field {
     struct span name;
-    size_t members;
-    struct length_factor factors[MOST_FACTORS];
-    size_t factor_count;
-    bool is_length; /* it is a factor of a later field */
+    size_t depth;      /* 0 for one number, 1 for a list, 2 for a list of lists */
+    bool is_length;    /* a later length uses it */
+    struct text value; /* as in a record, once it is read */
 };
 
-static inline bool named_field_is_list(const struct named_field *field)
-{
-    return field->members > 1 || field->factor_count > 0;
-}
+/* A format is a small program. `a*n` and `(a b)*n` are loops, whose bodies read numbers. */
+struct format_step {
+    enum {
+        STEP_READ,
+        STEP_LOOP,
+        STEP_REPEAT,
+        STEP_END
+    } kind;
+    size_t field;       /* that is read, or the first in the loop's body */
+    size_t end;         /* a loop: the field after its last */
+    size_t partner;     /* the step at the loop's other end */
+    struct span length; /* a loop: how often it runs */
+    bool is_inner;      /* a loop inside another */
+};
+
+/* A placeholder that names a column. The header, which is read later, gives its place. */
+struct named_column {
+    struct span name;
+    size_t place;     /* from 0 */
+    const char *slot; /* one such as {take} that may have been meant, or NULL */
+};
+
+struct named_columns {
+    struct named_column *items;
+    size_t count;
+};
 
 /* The fields of --head, and then those of --record, such as `n m set*m`. */
 struct record_format {
     struct named_field *fields;
     size_t count;
     size_t head_count;
-    struct text head; /* its fields' numbers, as in a record, once they are read */
+    struct format_step *steps;
+    size_t step_count;
+    size_t record_step;            /* the first step of a record */
+    struct span records;           /* how many follow each head; empty if one head serves all */
+    bool has_groups;               /* then a last field gets all the numbers that are no lengths */
+    struct named_columns *columns; /* NULL unless the records are rows */
 };
 
 /* With no fields, a record is a row. */
@@ -70,37 +78,9 @@ static inline size_t record_format_width(const struct record_format *format)
     return format->count - format->head_count;
 }
 
-/* Either text may be NULL. The names point into them. Complains and returns false at a fault. */
-bool record_format_read(struct record_format *format, const char *head, const char *record);
+/* The names point into the options. Complains and returns false at a fault. */
+bool record_format_read(struct record_format *format, const struct options *options);
 void record_format_free(struct record_format *format);
 
 /* Letter case counts only where two names need it: a problem's statement may use both n and N. */
 bool record_format_find(const struct record_format *format, struct span name, size_t *field);
-
-/* Whether the field has this very name, letter case included. */
-bool record_format_spells(const struct record_format *format, size_t field, struct span name);
-
-/* Builds the head and then the records of a format, of numbers that come one by one. */
-struct record_builder {
-    const struct record_format *format;
-    size_t *lengths; /* the value of each field that is a length */
-    bool in_head;
-    struct text fields;
-    size_t field;   /* the one being read */
-    size_t missing; /* how many numbers it still lacks; 0 between records */
-    size_t line;    /* where the record starts */
-};
-
-enum built {
-    BUILT_PART,
-    BUILT_HEAD, /* after this and the next, `fields` and `line` hold until another is added */
-    BUILT_WHOLE,
-    BUILT_BAD_LENGTH,
-    BUILT_BAD_LIST, /* the lengths of `field` come to less than 0, or to too many */
-    BUILT_NOTHING,  /* the head makes every record empty */
-};
-
-struct record_builder record_builder_make(const struct record_format *format);
-void record_builder_free(struct record_builder *builder);
-
-enum built record_builder_add(struct record_builder *builder, struct span number, size_t line);

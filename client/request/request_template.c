@@ -1,117 +1,129 @@
 /* How a record becomes a request. */
 #include "client/request/request_template.h"
 
-#include "base/quote.h"
+#include <sys/param.h>
+
 #include "client/request/query.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
 
-static bool uses_field(const struct template *words, size_t field)
+/* All but the lengths are heaps, unless their names make them a state. */
+static void append_named_fields(const struct request_template *template, uint64_t used, bool as_is,
+                                struct text *words)
 {
-    for (size_t i = 0; i < words->count; i++)
-        if (words->segments[i].slot == SLOT_FIELD && words->segments[i].field == field)
-            return true;
-    return false;
+    const struct record_format *format = template->format;
+    const struct game_form *form = &template->form;
+    size_t width = record_format_width(format);
+    struct text names = {0};
+    struct text heaps = {0};
+    size_t count = 0;
+    for (size_t i = format->has_groups ? width - 1 : 0; i < width; i++) {
+        const struct named_field *field = &format->fields[format->head_count + i];
+        bool is_heap = !field->is_length && !(used & field_bit(i));
+        if (is_heap && (field->depth == 0 || form->kinds.length > 0))
+            text_append(&names, field->name);
+        text_append_char(&names, ' ');
+        if (is_heap)
+            text_format(&heaps, " {%zu}", i + 1);
+        count += is_heap;
+    }
+    size_t length = words->length;
+    size_t named = form->is_rule && !as_is ? form_append_state(form, text_span(&names), words) : 0;
+    if (named < count && !(named > 1 && named == form->width && count % form->start != 0)) {
+        words->length = length;
+        text_append(words, text_span(&heaps));
+    }
+    text_free(&names);
+    text_free(&heaps);
 }
 
-/* Whether the request could still take this field. A length is there only to be read. */
-static bool is_spare(const struct template *words, const struct record_format *format, size_t field)
+bool request_template_complete(const struct request_template *template, struct text *words,
+                               const struct options *options)
 {
-    size_t named = format->head_count + field;
-    return !uses_field(words, field) && !(named < format->count && format->fields[named].is_length);
+    if (record_format_width(template->format) == 0)
+        return true;
+    struct request_template given = {.format = template->format};
+    bool sound = template_read_request(&given.words, text_span(words), template->format);
+    uint64_t used = request_template_layout(&given).used;
+    template_free(&given.words);
+    if (sound && (options->sized || used == 0))
+        append_named_fields(template, used, options->as_is, words);
+    return sound;
 }
 
-static void append_named_fields(struct template *words, const struct record_format *format)
-{
-    for (size_t field = 0; field < record_format_width(format); field++)
-        if (is_spare(words, format, field)) {
-            template_add(words, (struct segment){.text = span_of(" ")});
-            template_add(words, (struct segment){.slot = SLOT_FIELD, .field = field});
-        }
-}
-
-static bool has_list_of_heaps(const struct template *words, const struct record_format *format)
+static void add_picks(struct layout *layout, const struct template *words)
 {
     for (size_t i = 0; i < words->count; i++) {
         const struct segment *segment = &words->segments[i];
-        size_t field = segment->field + (segment->slot == SLOT_FIELD ? format->head_count : 0);
-        if ((segment->slot == SLOT_FIELD || segment->slot == SLOT_HEAD) && !segment->in_parameter &&
-            field < format->count && named_field_is_list(&format->fields[field]))
-            return true;
-    }
-    return false;
-}
-
-static struct layout find_layout(const struct request_template *template, const struct query *query,
-                                 size_t shown)
-{
-    enum operand operand = query->verb->operand;
-    struct span game = scanner_first_game(query->operands).word;
-    const struct template *words = &template->words;
-    struct layout layout = {
-        .picks = !template->appends,
-        .has_game = (operand == OPERAND_POSITION || operand == OPERAND_GAME) &&
-                    (game.length == 0 || words_start_with(game, '{')),
-        .least = shown > words->field_count ? shown : words->field_count,
-    };
-    if (template->appends) {
-        layout.heaps = operand == OPERAND_NUMBER;
-        layout.used = layout.numbers = UINT64_MAX;
-    }
-    for (size_t i = 0; i < words->count; i++) {
-        const struct segment *segment = &words->segments[i];
+        layout->verbatim |= segment->place >= PLACE_STRING;
         if (segment->slot != SLOT_FIELD)
             continue;
-        layout.used |= field_bit(segment->field);
-        if (!segment->in_parameter)
-            layout.numbers |= field_bit(segment->field);
+        size_t field = template_field_of(segment);
+        layout->least = MAX(layout->least, field + 1);
+        layout->used |= field_bit(field);
+        if (segment->place == PLACE_HEAPS)
+            layout->numbers |= field_bit(field);
     }
+}
+
+struct layout request_template_layout(const struct request_template *template)
+{
+    struct layout layout = {.picks = !template->appends || template->state.count > 0,
+                            .has_game = template->has_game,
+                            .verbatim = form_has_string(&template->form),
+                            .least = template->shown};
+    add_picks(&layout, &template->words);
+    add_picks(&layout, &template->state);
+    const struct named_columns *columns = template->format->columns;
+    for (size_t i = 0; columns && i < columns->count; i++)
+        layout.least = MAX(layout.least, columns->items[i].place + 1);
+    if (!layout.picks)
+        layout.used = layout.numbers = UINT64_MAX;
     return layout;
 }
 
-static bool complain_of_no_heap(const struct template *words, const struct record_format *format)
+static bool complain_of_no_heap(const struct request_template *template)
 {
     static const char cause[] =
         "the game has no heap after it, since a request with placeholders gets no other fields";
-    size_t field = 0;
-    while (!is_spare(words, format, field))
-        field++;
-    if (record_format_width(format) == 0)
-        return complain("%s; add one, as in '{%zu}'", cause, field + 1);
-    if (field == record_format_width(format))
+    const struct record_format *format = template->format;
+    uint64_t used = request_template_layout(template).used;
+    for (size_t i = 0; i < record_format_width(format); i++) {
+        const struct named_field *field = &format->fields[format->head_count + i];
+        if (!(used & field_bit(i)) && !field->is_length && field->name.length > 0)
+            return complain("%s; add one, as in '{%.*s}'", cause, SPAN(field->name));
+    }
+    if (record_format_width(format) > 0)
         return complain("%s; give --record a field for the heap", cause);
-    struct span name = format->fields[format->head_count + field].name;
-    return complain("%s; add one, as in '{%.*s}'", cause, (int)name.length, name.start);
+    return complain("%s; add one, as in '{%d}'", cause, __builtin_ffsll((long long)~used));
 }
 
-bool request_template_read(struct request_template *template, struct span words,
-                           const struct record_format *format, size_t shown, bool sized)
+bool request_template_read(struct request_template *template, struct span words)
 {
-    *template = (struct request_template){0};
-    if (!template_read_request(&template->words, words, format))
+    if (!template_read_request(&template->words, words, template->format))
         return false;
     bool picks = template->words.slots & 1U << SLOT_FIELD;
-    if (sized || !picks)
-        append_named_fields(&template->words, format);
-    template->appends = !picks && record_format_width(format) == 0;
-    template->has_list = has_list_of_heaps(&template->words, format);
     struct query query = query_read(words);
-    template->takes_position = query.verb->operand == OPERAND_POSITION;
-    template->layout = find_layout(template, &query, shown);
-    if (picks && template->takes_position && !template->layout.numbers && query_lacks_heaps(&query))
-        return complain_of_no_heap(&template->words, format);
+    enum operand operand = query.verb->operand;
+    struct span game = scanner_first_game(query.operands).word;
+    template->appends = !picks && record_format_width(template->format) == 0;
+    template->takes_position = operand == OPERAND_POSITION;
+    template->has_game = (operand == OPERAND_POSITION || operand == OPERAND_GAME) &&
+                         (game.length == 0 || words_start_with(game, '{'));
+    if (operand == OPERAND_NUMBER || query.verb == &check_verb) /* whose rows may hold `to` */
+        template->form.heaps = operand == OPERAND_NUMBER;
+    if (picks && template->takes_position && !template->has_game && query_lacks_heaps(&query))
+        return complain_of_no_heap(template);
     return true;
 }
 
-void request_template_learn(struct request_template *template, size_t part, bool is_last_word,
-                            struct span description)
+void request_template_free(struct request_template *template)
 {
-    size_t heaps = 0;
-    words_to_count(syntax_value(description, "heaps"), &heaps);
-    if (template->appends && is_last_word)
-        template->layout.heaps = heaps;
-    if (heaps == 2 && template->has_list && part < 64)
-        template->paired |= (uint64_t)1 << part;
+    template_free(&template->words);
+    template_free(&template->state);
+    text_free(&template->state_words);
+    text_free(&template->games);
+    form_free(&template->form);
 }
 
 /* Appends the game in hand and its heaps. Many piles make a sum of pairs, and none an empty sum. */
@@ -155,40 +167,38 @@ static void fit_parts(const struct request_template *template, struct text *requ
     *request = whole;
 }
 
-void request_template_fill(const struct request_template *template, const struct record *record,
-                           size_t case_number, struct text *request)
+static void append_row(const struct game_form *form, struct span fields, struct text *request)
 {
-    bool has_empty_list = template->appends && record->fields.length == 0;
-    const struct segment *segment = template->words.segments;
-    request->length = 0;
-    for (const struct segment *end = segment + template->words.count; segment < end; segment++) {
-        size_t length = request->length;
-        template_append_segment(segment, record->fields, case_number, request);
-        has_empty_list |= request->length == length;
-    }
-    if (template->appends) {
+    if (form->kinds.length == 0) {
         text_append_char(request, ' ');
-        text_append(request, record->fields);
+        text_append(request, fields);
+        return;
     }
-    if ((has_empty_list || template->paired) && template->takes_position)
-        fit_parts(template, request);
+    if (fields.length == 0)
+        text_append_string(request, " []");
+    for (struct span word; (word = span_next_word(&fields)).length > 0;) {
+        text_append_char(request, ' ');
+        form_append_heap(form, word, request);
+    }
 }
 
-bool request_template_explain_silence(const struct request_template *template, struct span words)
+bool request_template_fill(const struct request_template *template, const struct record *record,
+                           size_t case_number, struct text *request)
 {
-    struct span braced = span_of("");
-    for (struct span word; (word = syntax_next_word(&words)).length > 0;) {
-        if (words_start_with(word, '{'))
-            return true;
-        if (template_has_placeholder(word))
-            braced = word;
+    bool sound = true;
+    bool has_empty_list = template->appends && record->fields.length == 0;
+    const struct template *words = &template->words;
+    request->length = 0;
+    for (size_t i = 0; i < words->count + template->state.count; i++) {
+        const struct segment *segment =
+            i < words->count ? &words->segments[i] : &template->state.segments[i - words->count];
+        size_t length = request->length;
+        sound &= template_append_segment(segment, record->fields, case_number, request);
+        has_empty_list |= request->length == length && segment->place == PLACE_HEAPS;
     }
-    if (braced.length == 0)
-        return true;
-    /* A script may well be given an empty file, but it would hardly pass over the first field. */
-    bool meant = template->layout.used & field_bit(0);
-    complain("%sthe braces of %s made grundy read records, and there were none; leave them out if "
-             "they are no placeholder",
-             meant ? "note: " : "", quote(braced).string);
-    return meant;
+    if (template->appends && template->state.count == 0)
+        append_row(&template->form, record->fields, request);
+    if ((has_empty_list || template->paired) && template->takes_position)
+        fit_parts(template, request);
+    return sound;
 }

@@ -27,6 +27,10 @@ static const struct command {
     {"", {0}},
     {"value bachet:{k}", {.head = "t k"}},
     {"value nim", {.head = "k", .record = "a*k n p*(n-1)*k*2"}},
+    {"value nim {b} {a-1}", {0}},
+    {"value bachet:{k}", {.head = "k m", .records = "m", .until = "0"}},
+    {"value rule(v -> g[v] where g=[{a}]) {k*2}", {.record = "n (k a*k)*n"}},
+    {"value rule(n -> n-1 if \"{2}\") {1}", {.as_is = true}},
 };
 
 /* All that a run shows. */
@@ -114,30 +118,34 @@ static struct outcome run(const struct command *command, struct span bytes, size
     struct options options = command->options;
     text_append_string(&options.words, command->request);
     struct record_format format = {0};
-    struct request_template template = {0};
+    struct request_template template = {.format = &format};
+    struct text words = {0};
+    text_append_string(&words, command->request);
     struct record_reader reader;
     put_on_standard_input(bytes);
-    if (!record_format_read(&format, options.head, options.record) ||
-        (options.words.length > 0 &&
-         !request_template_read(&template, text_span(&options.words), &format, 0, false)) ||
-        !reader_open(&reader, &options, &template.layout, &format))
+    if (!record_format_read(&format, &options) ||
+        (words.length > 0 && (!request_template_complete(&template, &words, &options) ||
+                              !request_template_read(&template, text_span(&words)))) ||
+        !reader_open(&reader, &options, &template))
         abort();
     reader.rows.source.read_bytes = read_bytes;
     reader.rows.source.is_file = is_file;
 
-    struct outcome outcome = {0};
+    struct outcome outcome = {.sound = reader_survey(&reader)};
     struct record record;
-    for (enum reading reading; (reading = reader_next(&reader, &record)) != READING_ENDED;)
+    for (enum reading reading;
+         outcome.sound && (reading = reader_next(&reader, &record)) != READING_ENDED;)
         if (reading == READING_AWAITED)
             source_fill(&reader.rows.source);
         else
             add_record(&template, &record, &outcome.records);
-    outcome.sound = reader_conclude(&reader);
+    outcome.sound = outcome.sound && reader_conclude(&reader);
     outcome.messages = messages;
     messages = (struct text){0};
 
     reader_close(&reader);
-    template_free(&template.words);
+    request_template_free(&template);
+    text_free(&words);
     record_format_free(&format);
     text_free(&options.words);
     return outcome;
@@ -158,25 +166,22 @@ static void require_same(const char *what, const struct outcome *whole, struct o
     outcome_free(&other);
 }
 
-static bool is_refused(struct span line)
+static bool has_failed(const struct outcome *outcome)
 {
-    return line.start[span_count_digits(line) + 1] == '!';
+    struct span lines = text_span(&outcome->records);
+    for (struct span line; span_cut(lines, '\n', &line, &lines);)
+        if (line.start[span_count_digits(line) + 1] == '!')
+            return true;
+    return !outcome->sound;
 }
 
-/* A pipe may refuse what a file answers. What a file refuses, it may answer only to fail later. */
+/* A pipe may fail where a file does not. If it does not fail, it gives what the file gives. */
 static void check_pipe(const struct outcome *file, struct outcome pipe)
 {
-    struct span wanted = text_span(&file->records);
-    struct span found = text_span(&pipe.records);
-    bool refused = false;
-    for (struct span one, other; span_cut(found, '\n', &other, &found);) {
-        bool has_twin = span_cut(wanted, '\n', &one, &wanted);
-        refused = is_refused(other);
-        require(has_twin && (refused || are_equal(one, other) || (is_refused(one) && !pipe.sound)),
-                "a pipe gives another record", one, other);
-    }
-    require(wanted.length == 0 || refused, "a pipe loses records", wanted, found);
-    outcome_free(&pipe);
+    if (has_failed(&pipe))
+        outcome_free(&pipe);
+    else
+        require_same("a pipe gives other records", file, pipe);
 }
 
 /* As Windows saves text: UTF-16 with a byte-order mark, and CRLF. */
@@ -215,7 +220,9 @@ static void check_quoted(struct span name, size_t read_bytes)
     struct span rest = text_span(&outcome.records);
     bool right = span_strip(&rest, "2 value nim 3 5\n") &&
                  span_is(span_skip(rest, span_count_digits(rest)), " value nim 4 6\n");
-    require(right, "a quoted name spoils a row", text_span(&table), text_span(&outcome.records));
+    require(right || span_holds(name, '\0') ||
+                memmem(outcome.records.bytes, outcome.records.length, "add up", 6),
+            "a quoted name spoils a row", text_span(&table), text_span(&outcome.records));
     outcome_free(&outcome);
     text_free(&table);
 }

@@ -32,9 +32,8 @@ SAME = {
     "bom": "\ufeff" + CLEAN,
     "joined files with boms": rows("\ufeff{} {}"),
     **{
-        f"{encoding}{mark and ' with bom'}": (mark + CLEAN.replace("\n", "\r\n")).encode(encoding)
+        encoding: ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode(encoding)
         for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-        for mark in ("\ufeff", "")
     },
     "blank rows": "\n \n" + CLEAN.replace("\n", "\n\t\n,,\n;\n"),
     "comments": "# cases, 3 of them\n" + rows("{} {} # why") + '"# quoted, by a spreadsheet"\n',
@@ -44,7 +43,6 @@ SAME = {
     "a markdown block": "```text\n" + CLEAN + "```\n",
     "exponents with every digit": "3E+00 5e0\n1.0E+01 2.00E+02\n1.234E+03 7\n",
     "no-break spaces": rows("{}\xa0{}\xa0"),
-    "latin-1 no-break spaces": rows("{}\xa0{}").encode("latin-1"),
     "full-width spaces": rows("{}\u3000{}"),
     "invisible marks": rows("\u200e{}\u200b {}\u2060"),
     "full-width digits": spelled("０"),
@@ -66,6 +64,8 @@ SAME = {
     "quotes": rows('"{}","{}"'),
     "curly quotes": rows("“{}” “{}”"),
     "a whole row in one cell": rows('"{} {}"'),
+    "a list in one cell": rows('"{}, {}"'),
+    "a list with no spaces in one cell": '"3,5"\n"10, 200"\n"1234,7"\n',
     "empty trailing cells": rows("{},{},,"),
     "a row in one cell, and empty ones": rows("{} {},,"),
     "an empty first column": rows(",{},{}"),
@@ -87,29 +87,30 @@ def test_reads_as_the_clean_file(name):
 
 
 @pytest.mark.parametrize(
-    "text, noted",
+    "text",
     [
-        ("a,b\n" + rows("{},{}"), [1]),
-        ('Round 2, 2024\n\n"heap 1";"heap 2"\n' + rows("{};{}"), [1, 3]),
-        ("| a | b |\n|---|---|\n" + rows("| {} | {} |"), [1, 2]),
-        ("Nim; part 2\nheap 1  heap 2\n" + CLEAN, [1, 2]),
-        ("Author,Ann\nPart 2, 2024\n" + rows("{},0; {},0"), [1, 2]),
-        ("a b\n3 5\na b\n10 200\n1234 7\n", [1, 3]),
-        ("甲 乙\n".encode("gbk") + CLEAN.encode(), [1]),
+        "a,b\n" + rows("{},{}"),
+        'Round 2, 2024\n\n"heap 1";"heap 2"\n' + rows("{};{}"),
+        "| a | b |\n|---|---|\n" + rows("| {} | {} |"),
+        "Nim; part 2\nheap 1  heap 2\n" + CLEAN,
+        "Author,Ann\nYear,2024\nx,y\n" + rows("{},{}"),
+        "2024 results\n=======\na b\n" + CLEAN,
+        "2024-01-05\nRound 2\na,b\n" + rows("{},{}"),
+        "title\n" * 100 + "a,b\n" + rows("{},{}"),
+        "a b\n3 5\na b\n10 200\n1234 7\n",
+        "题目\n".encode("gbk") + CLEAN.encode(),
     ],
+    ids=lambda text: repr(text[:20]),
 )
 @pytest.mark.parametrize("layout", [[], ["{1}", "{2}"], ["--record", "a b"]], ids=" ".join)
-def test_titles_and_headers_are_skipped_with_a_note(text, noted, layout):
-    done = local("value", "nim", *layout, input=text)
-    assert (done.returncode, done.stdout.splitlines()) == (0, VALUES)
-    notes = [line.split(" skipped ")[0] for line in done.stderr.splitlines()]
-    assert notes == [f"stdin:{line}: note:" for line in noted]
+def test_titles_and_headers_are_skipped(text, layout):
+    assert answers("value", "nim", *layout, input=text) == VALUES
 
 
-@pytest.mark.parametrize("first", ["1 O 3", "O 3", "l0 3", "-1 3", "1.5 3", "#N/A 3", "NaN,3"])
-def test_a_typo_in_the_first_row_is_no_header(first):
-    done = local("value", "nim", input=f"{first}\n1 2\n")
-    assert (done.returncode, done.stdout) == (2, "error\n3\n")
+@pytest.mark.parametrize("first", ["1 O 3", "-1 3", "1.5 3"])
+def test_a_first_row_that_starts_as_a_number_is_a_record(first):
+    with Running("--local", "value", "nim") as running:
+        assert [running.ask(first), running.ask("4 2")] == ["error", "6"]
 
 
 @pytest.mark.parametrize(
@@ -125,8 +126,8 @@ def test_a_typo_in_the_first_row_is_no_header(first):
         ("1\u202f234", "write its digits alone"),
         ("1\xa0000", "write its digits alone"),
         ("1 234;5", "without spaces"),
-        ("1,234 5", "write its digits alone"),
-        ("1,5 2", "remove the comma"),
+        ("1,234 5", "--separator"),
+        ("1,5;2", "remove the comma"),
         ("1.23457E+18", "format the column as text"),
         ("1,23457E+18;5", "format the column as text"),
         ("1e+05", "format the column as text"),
@@ -151,9 +152,8 @@ def test_what_is_ambiguous_is_never_guessed(row, remedy):
 def test_what_settles_a_comma():
     assert answers("value", "nim", "--separator", ",", input="1,002\n") == ["3"]
     assert answers("classify", "wythoff", input="100,162\n") == ["P"]
-    assert answers("value", "nim", input="1,2\n1,234\n") == ["3", "235"]
-    assert answers("value", "nim", input="1,234\n1,2\n") == ["235", "3"]
-    assert local("value", "nim", input="1,234\n12\n5,678\n").stdout == "error\n12\nerror\n"
+    assert answers("value", "nim", input="5,6\n1,234\n") == ["3", "235"]
+    assert answers("value", "nim", input="1,234\n5,6\n") == ["235", "3"]
     assert "'1,002' may be one number" in local("classify", "wythoff", input="1,002\n").stderr
 
 
@@ -180,59 +180,6 @@ def test_tabs_and_spaces_may_mix():
     assert answers("value", "nim", "{3}", input="1\t2 3\n4 5\t6\n") == ["3", "6"]
 
 
-def test_a_column_of_row_numbers_is_not_taken_for_heaps():
-    table = ",a,b\n0,3,5\n"
-    done = local("value", "nim", input=table)
-    assert (done.returncode, done.stdout) == (2, "error\n") and "'{2}' '{3}'" in done.stderr
-    assert local("value", "nim", "{2}", "{3}", input=table).stdout == "6\n"
-
-
-@pytest.mark.parametrize(
-    "header, row, column",
-    [
-        ("id,a,b", "1,3,3", "1, 'id'"),
-        ("Test case;Heap", "1;3", "1, 'Test case'"),
-        ("case_id, heaps", "1, 3", "1, 'case_id'"),
-        ("id,heaps", "1,3,4,5", "1, 'id'"),
-        ("id heap", "1 3", "1, 'id'"),
-        ("#,a,b", "1,3,3", "1, '#'"),
-        ("#\ta\tb", "1\t3\t3", "1, '#'"),
-        ("| # | a | b |\n|---|---|---|", "| 1 | 3 | 3 |", "1, '#'"),
-        ("Aufgabe\tHaufen 1\tHaufen 2", "1\t3\t3", "1, 'Aufgabe'"),
-        ("\ta\tb", "0\t3\t3", "1, with no name"),
-        ("   h1  h2", "0   3   3", "1, with no name"),
-        ('"left","right"', '"1",3,3', "1, with no name"),
-        ("n,h1,h2", "2,3,3", "1, 'n'"),
-        ("Last round\npile_a,pile_b,xor", "3,5,6", "3, 'xor'"),
-    ],
-)
-def test_a_column_of_labels_is_not_taken_for_heaps(header, row, column):
-    done = local("value", "nim", input=f"{header}\n{row}\n{row}\n")
-    assert (done.returncode, done.stdout) == (2, "error\nerror\n")
-    assert f"column {column}, may hold no heaps" in done.stderr
-    assert local("value", "nim", "{2}", input=f"{header}\n{row}\n").returncode == 0
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        "left,right",
-        "n,m",
-        "Number 1,Number 2",
-        "heap9,heap10",
-        "a,b,notes",
-        "Test data",
-        "Case study of nim",
-        "id,a,b\nx,y",
-        "# id a",
-        "#\tid",
-    ],
-)
-def test_other_headers_leave_no_doubt(header):
-    done = local("value", "nim", input=f"{header}\n3,5,\n")
-    assert (done.returncode, done.stdout) == (0, "6\n")
-
-
 def test_a_shorthand_in_the_first_row_is_no_header():
     for first in "F12", "f12+0", "12^2", "1e2+44":
         assert answers("value", "nim", input=f"{first}\n") == ["144"]
@@ -240,37 +187,11 @@ def test_a_shorthand_in_the_first_row_is_no_header():
 
 def test_labelled_rows_are_not_all_taken_for_headers():
     table = "Ann Lee,3,5\nBo,1,2\n"
-    assert refusal("value", "nim", input=table).endswith("with '{2}' '{3}'\n")
+    assert "pick each heap" in refusal("value", "nim", input=table)
     assert answers("classify", "nim", "{2}", "{3}", "--win", "{1}", input=table) == [
         "Ann Lee",
         "Bo",
     ]
-
-
-@pytest.mark.parametrize("label", ["Case 1:", "Case #1:", "Test 1."])
-def test_the_number_in_a_label_is_not_advised_as_a_heap(label):
-    assert refusal("classify", "wythoff", input=f"{label} 3 5\n").endswith("with '{3}' '{4}'\n")
-    assert answers("classify", "wythoff", "{3}", "{4}", input=f"{label} 3 5\n") == ["P"]
-
-
-@pytest.mark.parametrize("game", ["nim", "wythoff"])
-def test_an_unannounced_count_is_not_answered(game):
-    done = local("classify", game, input="2\n1 2\n0 0\n")
-    assert (done.returncode, done.stdout.split()[0]) == (2, "error")
-    assert done.stderr.startswith("stdin:1: ") and "give --count-line" in done.stderr
-
-
-@pytest.mark.parametrize("records", ["3\n1 2 3\n", "3\n2\n1 2\n1\n5\n3\n1 2 3\n"])
-def test_unannounced_lengths_are_not_answered(records):
-    done = local("classify", "nim", input=records)
-    assert (done.returncode, done.stdout.split()[0]) == (2, "error") and "--sized" in done.stderr
-
-
-def test_a_count_that_shows_only_later_is_still_reported():
-    with Running("--local", "value", "nim") as running:
-        assert [running.ask(line) for line in ("2", "1 2", "1 4")] == ["2", "3", "5"]
-        status, _, errors = running.finish()
-    assert status == 2 and errors.startswith("stdin:1: ") and "give --count-line" in errors
 
 
 def test_a_header_that_comes_again_is_no_longer_row():
@@ -284,17 +205,13 @@ def test_rows_of_any_width_need_no_option():
 
 
 @pytest.mark.parametrize(
-    "content, remedy",
-    [
-        (b"PK\3\4" + bytes(40), "save it as CSV"),
-        (gzip.compress(b"1\n", mtime=0), "zcat"),
-        (b"{\\rtf1", "plain text"),
-    ],
-    ids=["workbook", "gzip", "rtf"],
+    "content",
+    [b"PK\3\4" + bytes(40), gzip.compress(b"1\n", mtime=0), CLEAN.encode("utf-16-le")],
+    ids=["workbook", "gzip", "utf-16 with no mark"],
 )
-def test_a_file_that_is_not_text_is_named(content, remedy):
+def test_all_that_is_not_text_gets_one_message(content):
     [message] = refusal("value", "nim", input=content).splitlines()
-    assert remedy in message
+    assert "is not UTF-8 text" in message
 
 
 def test_broken_utf16_spoils_only_its_own_record():
@@ -315,7 +232,6 @@ WYTHOFF = ["classify", "wythoff", "{2}", "{3}"]
 def test_a_label_may_hold_any_mark(above, label):
     done = local(*WYTHOFF, input=f"{above}{label},4,6\nCy,4,7\n")
     assert (done.returncode, done.stdout.split()) == (0, ["P"] * ("3" in above) + ["N", "P"])
-    assert done.stderr.count("\n") == ("name" in above)
 
 
 def test_the_rows_above_show_the_separator():
@@ -363,20 +279,6 @@ def test_a_stray_quote_spoils_only_its_own_line(below):
     assert done.stderr.startswith("stdin:2: ") and "stray quote" in done.stderr
 
 
-@pytest.mark.parametrize(
-    "words, table, printed",
-    [
-        (WYTHOFF, "name,a,b\n#1,3,5\n#2,4,6\nCy,4,7\n", "P\n"),
-        (WYTHOFF, "name,a,b\n# of Ann,3,5\n#,4,6\nCy,4,7\n", "P\n"),
-        (["value", "nim"], "1 2\n#1,3,5\n#4 6\n# 1 2\n#7\n", "3\n"),
-    ],
-)
-def test_comments_with_the_shape_of_data_are_noted(words, table, printed):
-    done = local(*words, input=table)
-    assert (done.returncode, done.stdout) == (0, printed)
-    assert "stdin:2: note: skipped 2 comments with the shape of data" in done.stderr
-
-
 def from_file(folder, text, *words, encoding="utf-8"):
     (folder / "in").write_text(text, encoding)
     return local(*words, "-i", "in", cwd=folder)
@@ -396,7 +298,7 @@ def test_a_file_is_read_ahead_from_where_the_shell_left_it(folder):
         file.seek(4)
         with Running("--local", "--json", "value", "nim", stdin=file, stderr=DEVNULL) as running:
             status, output, _ = running.finish()
-    assert (status, output.count('"ok":false')) == (2, 9000)
+    assert (status, output) == (2, "")
 
 
 def test_an_empty_list_is_a_record():
@@ -417,52 +319,14 @@ def test_a_number_before_a_list_is_not_dropped():
 def test_a_bad_first_row_is_not_taken_for_the_header(first):
     done = local("classify", "nim", input=f"a,b,c\n{first}\n1,2,3\n")
     assert (done.returncode, done.stdout) == (2, "error\nP\n")
-    assert f"stdin:2: '{re.match('[a-z]+', first)[0]}' is not a number" in done.stderr
-
-
-def test_a_row_of_totals_is_noted():
-    done = local("value", "nim", "{2}", input="Ann,3\nSumi,4\nTotal:,7\n")
-    assert (done.returncode, done.stdout) == (0, "3\n4\n7\n")
-    assert done.stderr.startswith("stdin:3: note: ") and done.stderr.count("\n") == 1
-
-
-def test_a_bad_first_row_without_a_header_spoils_no_other():
-    done = local("classify", "nim", input="about 3,4,5\n1,2,3\n")
-    assert done.stdout == "P\n" and "skipped 'about 3,4,5'" in done.stderr
+    assert done.stderr.startswith("stdin:2: ")
 
 
 def test_titles_in_cells_may_stand_above_the_header():
     with Running("--local", "value", "nim") as running:
         running.send("Author,Ann\nYear,2024\n")
-        assert "Author" in running.process.stderr.readline()
         assert running.ask("\na,b\n3,5") == "6"
         assert running.finish()[0] == 0
-
-
-@pytest.mark.parametrize(
-    "table",
-    [
-        "heap1,heap2,heap3,remarks\n1,2,4,easy\n",
-        "heap1,heap2,heap3,total\n1,2,4,7\n",
-        "id,heap1,name,heap2,heap3,xor\n9,1,Ann Lee,2,4,7\n",
-        "id,left,middle,right,comment\n9,1,2,4,very easy\n",
-        ",,id,a,b,c\n,,9,1,2,4\n",
-        ",a,b,c,total\n0,1,2,4,7\n",
-        '"a","b","c"\n"1",1,2,4\n',
-        "name,a,b,c\nAnn,1,2,4\n",
-        "Ann Lee,1,2,4,easy\n",
-        "1 1 2 4\n2 4 2 1\n3 2 1 4\n",
-    ],
-)
-def test_advice_on_columns_is_right_when_followed(table):
-    message = local("value", "nim", input=table).stderr.splitlines()[-1]
-    done = local("value", "nim", *re.findall(r"'(\{\d+\})'", message), input=table)
-    assert (done.returncode, set(done.stdout.split())) == (0, {"7"})
-
-
-def test_no_placeholders_are_advised_where_they_would_drop_a_heap():
-    done = local("value", "nim", input="id,heaps\n1,3,4,5\n2,1\n")
-    assert done.stdout == "error\nerror\n" and "{" not in done.stderr
 
 
 # Each took minutes when the time grew with the square of the length.

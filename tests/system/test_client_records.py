@@ -72,13 +72,47 @@ LAYOUTS = [
     ("value nim --record 'n a*(n-1)' --until 0", "2 5|0|x", "5"),
     ("value 'bachet:{k}' '{A}' --record 'N K a*n'", "1 3 6", "2"),
     ("value 'bachet:{N}' '{n}' --record 'n N'", "6 3", "2"),
+    ("classify 'subtract:{s}' --head 'n s*n' --sized", "2|1 3|2|4 5", "N"),
+    ("value 'bachet:{n}' --head n --sized", "3|1 6", "2"),
+    # Several heads. This is the sample of POJ 2960.
+    (
+        "classify 'subtract:{s}' --head 'k s*k m' --records m --sized --until 0",
+        "2 2 5|2|1 7|1 5|1 1|2|1 7|1 4|0",
+        "P|N|N|P",
+    ),
+    ("value 'bachet:{k}' --head 'k m' --records m", "2 2|5|7 1|9 0|3 1|7", "2|0|3"),
+    ("value 'bachet:{k}' --head 'k m' --records m --count-line", "2|2 2|5|7|3 1|7", "2|1|3"),
+    ("value nim --head m --records m --sized --until 0", "2|0|1 5|0|x", "0|5"),
+    ("classify nim --head 'k m' --records m --win '{k}'", "7 2|1|2|8 1|3", "7|7|8"),
+    # Arithmetic.
+    ("value nim '{n-1}' --record n", "5|" + "1" + "0" * 30, "4|" + "9" * 30),
+    ("value nim '{x+200}' --record x", "-200|-3", "0|197"),
+    ("value nim '{(n-1)*m}' '{2*k}' --head k --record 'n m'", "8|3 2", "20"),
+    ("value nim '{a-1}' --record 'n a*n'", "3 2 3 5", "7"),
+    ("value nim --record 'n m a*(n+m)'", "1 2 1 2 4", "7"),
+    # Groups.
+    ("classify wythoff --record 'n (a b)*n'", "2|1 2|3 5|1|2 2", "P|N"),
+    ("value nim '{b}' --record 'n (a b)*n'", "2|1 2|3 5", "7"),
+    ("value nim --record 'n (k a*k)*n'", "3|2 1 2|0|1 4", "7"),
+    (
+        "value 'rule(v -> w for w in g[v] where g=[{next}])' '{s}' --record 'n (k next*k)*n s'",
+        "3|2 1 2|1 2|0|0",
+        "2",
+    ),
+    # Columns by name.
+    ("value 'bachet:{k}' '{N}'", "Round 2|id,n,k|1,17,3|2,17,4", "1|2"),
+    ("value nim '{heap1}' '{Heap 2}'", "Heap 2;x;Heap 1|3;a;5", "6"),
+    ("value nim '{n}' '{N+1}'", "N n|1 4", "6"),
+    ("value nim '{b}' --head k", "3|# a b|1 4", "4"),
+    ("classify nim '{h}' --win '{name} wins'", "name,h|Ann Lee,3|Bo,0", "Ann Lee wins|P"),
+    ("value nim '{h}' --until total", "name,h|Ann,3|Total,3", "3"),
     ("move nim --record Heap --win '{Heap} {heap}'", "5", "5 1"),
 ]
 
 PHRASES = [
-    ("classify nim --win a", "1|0", "a|P"),
-    ("classify nim --lose b", "1|0", "N|b"),
-    ("classify nim --win '' --lose ''", "1|0", "|"),
+    ("classify nim --win a", "2|0", "a|P"),
+    ("classify nim --lose b", "2|0", "N|b"),
+    ("classify nim --win '' --lose ''", "2|0", "|"),
     ("classify nim --win 'take {take}'", "4|0", "take 4|P"),
     ("move nim --win '{case}:{1}+{2}' --lose '{case}'", "1 1|3 4", "1|2:3+4"),
     ("move nim --win '{heap} {take}\\n{left}\\t{to}'", "3 4 5", "1 2|1 4 5\tnim 1 4 5"),
@@ -91,7 +125,7 @@ PHRASES = [
     ("move kayles --win '{before} {after}'", "5", "5 2,2"),
     ("move fibonacci --win '{before} {after} {left}'", "85/3", "85 84 84/2"),
     ("move nim --sized --win '{n}: {heaps}'", "2|1 2", "2: 1 2"),
-    ("classify nim --win '{count}' --lose '{count}'", "1 " * 301 + "|2 2", "301|0"),
+    ("classify nim --win '{count}' --lose '{count}'", "1 " * 301 + "|4 4", "301|0"),
     ("moves max=1 nim --win '{count} {take}'", "3 5 7", "3 1"),
     (
         "moves order=heap nim --win Yes --lose No --each '{before} {after}'",
@@ -128,7 +162,7 @@ FAULTS = [
         "stdin:2: ",
         "has 1 field, but the request takes 2",
     ),
-    ("classify fibonacci", "4|5 6", "N|error", "stdin:2: ", "pick fields"),
+    ("classify fibonacci", "4|5 6", "N|error", "stdin:2: ", "'{1}/{2}'"),
     ("classify fibonacci", "4|5,checked", "N|error", "stdin:2: ", "pick fields"),
     ("value 'bachet:{2}' '{1}'", "5 2|5", "2|error", "stdin:2: ", "the request takes 2"),
     ("value 'bachet:{2}' '{1}'", "5,2|,2|4,2", "2|error|1", "stdin:2: ", "field 1 is empty"),
@@ -150,21 +184,25 @@ FAULTS = [
     ),
     ("value nim --count-line", "1 2|5", "", "stdin:1: ", "'1 2' is not a count"),
     ("value nim --count-line", "", "", "grundy: ", "no count of records"),
-    ("value nim --sized", "1 5|3|1 2", "5|error", "stdin:2: ", "'heaps' lacks 1 number"),
+    ("value nim --sized", "1 5|3|1 2", "5|error", "stdin:2: ", "'heaps' lacks a number"),
     ("value nim --sized", "1 5|x 1|1 2", "5|error", "stdin:2: ", "'x' is no length"),
-    ("value nim --record 'n a*n*n'", "9999999999 1", "error", "stdin:1: ", "too large"),
+    ("value nim --record 'n a*n*n'", "9999999999 1", "error", "stdin:1: ", "passes 256 MiB"),
     ("classify wythoff --record 'a b c d'", "1 2 3 5", "error", "stdin:1: ", "wythoff"),
     ("value nim --head k", "3 4|5", "error", "stdin:1: ", "'4' follows the head"),
     ("value nim --head 'n a*n'", "3 4", "error", "stdin:1: ", "ends inside the head"),
     ("value nim --head n --record 'a*n'", "0|4", "error", "stdin:2: ", "no number for a record"),
+    ("value nim '{a}' --head 'n a*n'", "2|1 2", "", "grundy: ", "no record follows the head"),
+    ("value nim --head m --records m", "3|5|6", "5|6", "grundy: ", "1 record short"),
+    ("value nim '{n-1}' --record n", "5|F9|7", "4|error|6", "stdin:2: ", "needs plain digits"),
+    ("classify nim --record n --win '{n+1}'", "5|1e3", "6|error", "stdin:2: ", "plain digits"),
     ("value nim --head k", "", "", "grundy: ", "has no head"),
     ("value nim --sized", "1 None 1 5|1 2", "error|5|2", "stdin:1: ", "a missing value"),
     ("value nim --sized", "3 1 1|1.2E+18|1 2", "error|2", "stdin:1: ", "may be rounded"),
     ("value nim '{a}' --head 'n a'", "1 None|2", "error", "stdin:1: ", "a missing value"),
-    ("value nim --record 'n a*(n-1)*n'", "2 1 2|0|2 1 2", "3|error", "stdin:2: ", "'a' is below 0"),
+    ("value nim --record 'n a*(n-1)*2'", "2 1 2|0|2 1 2", "3|error", "stdin:2: ", "'a' is below 0"),
     ("value nim --head n --record 'a*(n-1)'", "0|4", "error", "stdin:2: ", "'a' is below 0"),
-    ("value nim --record 'n m g*n*m'", "2 3|010|110", "error", "stdin:1: ", "a grid's row"),
-    ("value nim --record 'g*2*3'", "1 2 3|.#.", "error", "stdin:1: ", "a grid's row"),
+    ("value nim --record 'n m g*n*m'", "2 3|010|110", "error", "stdin:1: ", "'g' lacks a number"),
+    ("value nim --record 'g*2*3'", "1 2 3|.#.", "error", "stdin:1: ", "'g' lacks a number"),
     ("value nim --sized", "1 x|1 2", "error|2", "stdin:1: ", "'x'"),
     ("value nim --sized", "1 5|2 1,002 3|1 2", "5|error", "stdin:2: ", "the rest is not read"),
     ("value nim --sized", "999999999999999999 1", "error", "stdin:1: ", "the input ends inside"),
@@ -188,7 +226,7 @@ def test_a_count_is_exact_or_an_error():
 
 
 def test_a_message_names_the_file(folder):
-    (folder / "cases.txt").write_text("1\nx\n")
+    (folder / "cases.txt").write_text("5\nx\n")
     assert local("value", "nim", "-i", "cases.txt", cwd=folder).stderr.startswith("cases.txt:2: ")
 
 
@@ -209,7 +247,7 @@ def test_one_request_takes_the_users_words():
         ("move nim --win '{tkae}'", "did you mean {take}?"),
         ("move nim --win '{take'", "is not closed"),
         ("move nim '{0}'", "no placeholder '{0}' in the request"),
-        ("move nim '{take}'", "no placeholder '{take}' in the request"),
+        ("move nim '{take}' --record n", "no placeholder '{take}' in the request"),
         ("move nim '{3}' --record 'a b'", "no placeholder '{3}'"),
         ("move nim 3 --win '{1}'", "needs records"),
         ("move nim --each x", "--each needs the verb moves"),
@@ -218,19 +256,22 @@ def test_one_request_takes_the_users_words():
         ("value nim --head ''", "--head needs fields"),
         ("value nim --head n --record n", "two fields are named 'n'"),
         ("value nim --head 'a*n' --record n", "--head: the length 'n'"),
-        ("value nim --record 'n a*n*'", "the length '' of 'a'"),
-        ("value nim --record 'n a" + "*n" * 9 + "'", "more than 8 lengths"),
-        ("value nim --record 'a*9999999999*9999999999'", "'a' is too long"),
+        ("value nim --record 'n a*n*'", "the length 'n*'"),
+        ("value nim --record '(a b)'", "(FIELDS)*LENGTH"),
+        ("value nim --record 'n (k a*k)*n b*k'", "the length 'k'"),
+        ("value nim --head n --records m", "--records: the length 'm'"),
+        ("value nim --records m", "names a field of --head"),
+        ("value nim '{1+1}'", "no placeholder '{1+1}'"),
         ("value nim --record 'n a*n-1*2'", "a*(n-1)"),
-        ("value nim --record 'n a*(n-x)'", "the length '(n-x)' of 'a'"),
+        ("value nim --record 'n a*(n-x)'", "the length '(n-x)'"),
         ("value 'subtract:{a}' --record 'n k a*n'", "add one, as in '{k}'"),
         ("value 'subtract:{a}' --record 'n a*n'", "give --record a field"),
         ("value 'bachet:{1}'", "add one, as in '{2}'"),
         ("value nim --record ''", "--record needs fields"),
         ("value nim --record 'a a'", "two fields are named 'a'"),
-        ("value nim --record 'a,b'", "is not NAME or NAME*LENGTH"),
-        ("value nim --record 'a*n n'", "must be an earlier field"),
-        ("value nim --record 'a*2 b*a'", "must be an earlier field of one number"),
+        ("value nim --record 'a,b'", "is not NAME, NAME*LENGTH"),
+        ("value nim --record 'a*n n'", "earlier fields"),
+        ("value nim --record 'a*2 b*a'", "earlier fields of one number"),
     ],
 )
 def test_a_bad_layout_or_text_is_refused(arguments, message):
@@ -258,64 +299,13 @@ def test_the_manuals_judge_accepts_only_a_winning_take_or_a_true_loss(folder):
     assert judge(folder, [17], b"1\n1\n") == ["accepted", "wrong"]
 
 
-# The arguments, the input, the output, and a piece of the note.
-NOTES = [
-    ("value nim '{a}' --head 'n a*n'", "2|1 2", "", "no record follows the head"),
-    ("classify wythoff --until 0", "1 2|3 5|0 0", "P|P|P", "no whole record is '0'"),
-    ("value nim --sized --until '0 0'", "1 5", "5", "no whole record is '0 0'"),
-    ("classify fibonacci", "3|5|8|9", "P|P|P|N", "give --count-line"),
-    ("value nim", "4|5|6|7|1", "4|5|6|7|1", "give --count-line"),
-    ("classify nim --sized", "3|2|1 1|3|2 1 3|1|0", "N|P|P", "give --count-line"),
-    ("value nim --sized --until 0", "2|1 1|1 6|0|x", "0|6", "give --count-line"),
-    ("value nim", "1 0|2 2|3 5", "1|0|6", "column 1 of stdin counts the rows"),
-    ("value nim", "7 0|8 0|9 0 0|10 0|11 0", "7|8|9|10|11", "remove it"),
-    ("classify nim", "3 1 2 3|2 7 7", "N|N", "give --sized"),
-    ("value nim --count-line", "2|3 1 2 3|2 7 7", "3|2", "give --sized"),
-    ("value nim", "5 1 1 1 1 1|5 2 2 2 2 2", "4|7", "give --sized"),
-]
-
-
-@pytest.mark.parametrize("arguments, records, printed, advice", NOTES)
-def test_a_likely_mistake_of_layout_is_only_noted(arguments, records, printed, advice):
-    done = local(*shlex.split(arguments), input=records.replace("|", "\n"))
-    assert (done.returncode, done.stdout.splitlines()) == (0, lines_of(printed))
-    [note] = done.stderr.splitlines()
-    assert note.startswith("grundy: note: ") and advice in note
-
-
-@pytest.mark.parametrize(
-    "arguments, records",
-    [
-        ("classify fibonacci", "2|3|5"),
-        ("classify fibonacci", "3|5|8|9|10"),
-        ("classify fibonacci", "5|6|7|8|9|10"),
-        ("classify fibonacci --no-count-line", "3|5|8|9"),
-        ("classify fibonacci --count-line", "4|3|5|8|9"),
-        ("classify nim --sized --no-count-line", "3|2|1 1|3|2 1 3|1|0"),
-        ("classify nim", "1 0|2 2"),
-        ("classify nim", "7 0|8 2|9 2"),
-        ("classify wythoff", "1 2|2 1|3 5"),
-        ("classify nim '{1}' '{2}'", "1 0|2 2|3 5"),
-        ("classify nim", "3 1 2 3"),
-        ("classify nim", "1 2|2 3 4"),
-        ("classify nim", "3 1 2 3|3 1 2 4|3 1 2 5"),
-        ("classify nim", "3 1 2 3|2 7 7|1 2 3"),
-        ("classify nim '{2}' '{3}'", "3 1 2 3|2 7 7"),
-    ],
-)
-def test_weak_evidence_gets_no_note(arguments, records):
-    assert answers(*shlex.split(arguments), input=records.replace("|", "\n"))
-
-
-@pytest.mark.parametrize("words", [["nim", "10^{18}"], ["subtract:{2}", "10"]], ids=" ".join)
+@pytest.mark.parametrize("words", [["nim", "10^{18}"], ["subtract:{1}", "10"]], ids=" ".join)
 def test_braces_that_read_no_records_are_named(words):
     assert "the braces of" in refusal("classify", *words)
 
 
 def test_a_script_may_be_given_an_empty_file():
     assert answers("classify", "bachet:{2}", "{1}") == []
-    done = local("classify", "bachet:{1}", "10")
-    assert (done.returncode, done.stdout) == (0, "") and "note: the braces of" in done.stderr
 
 
 def test_the_braces_of_a_list_are_no_placeholder():

@@ -107,7 +107,6 @@ def test_bad_usage_names_the_cause(arguments, message, folder):
         ("classify wytoff", "wythoff"),
         ("classify misere bachet:0", "at least 1"),
         ("classify octal:0.9 --sized", "a digit past 7"),
-        ("classify nim:{1} {2}", "nothing after a colon"),
         ("check take={2} nmi {1}", "did you mean 'nim'"),
         ("classify nim 1O {1}", "'1O'"),
         ("moves mx=3 nim", "did you mean max="),

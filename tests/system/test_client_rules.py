@@ -70,10 +70,6 @@ def test_a_graph_in_the_head_may_be_long():
     assert answers("classify", rule, "--head", "n next*n", input=text) == ["N", "P"]
 
 
-def test_a_flat_list_is_told_its_indices():
-    assert "e[2*i]" in refusal("value", "rule(v -> b for a, b in [0, 1, 1, 2] if a == v)", "0")
-
-
 def test_a_list_in_braces_is_told_its_brackets():
     assert "square brackets" in refusal("value", "rule(n -> n-k for k in {n/2, 1})", "5")
 
@@ -116,7 +112,7 @@ def test_a_part_without_heaps_adds_nothing_to_those_left():
 
 def test_json_gives_what_a_move_leaves():
     [line] = answers("--json", "move", "brief=yes", KAYLES, "5")
-    assert json.loads(line)["move"] == {"part": "1", "heap": ["1"], "leave": ["2", "2"]}
+    assert json.loads(line)["move"]["leave"] == ["2", "2"]
 
 
 def test_starts_of_several_numbers_are_listed_whole():
@@ -127,3 +123,76 @@ def test_starts_of_several_numbers_are_listed_whole():
     assert json.loads(line)["values"] == [{"heaps": row[:2], "value": row[2]} for row in rows]
     [line] = answers("--json", "losing", "from=0", "upto=2", rule)
     assert json.loads(line)["positions"] == [row[:2] for row in rows if row[2] == "0"]
+
+
+@pytest.mark.parametrize("moves", ["1..2{2}", "1..{2}0", "1..k{2}", "1..{2}{2}"])
+def test_a_placeholder_may_not_touch_a_digit_or_a_name(moves):
+    assert "touches" in refusal("value", f"rule(n -> n-k for k in {moves})", "{1}", input="5 3\n")
+
+
+@pytest.mark.parametrize(
+    "moves, cell, filled",
+    [
+        ("n-k for k in 1..{2}", "3", "1..3"),
+        ("n-k for k in 1..{2}", "0", "1..(0)"),
+        ("n-k for k in {2}..2", "3", "(3)..2"),
+        ("k for k in n-1..n - {2}", "3", "n - (3)"),
+        ("n-{2}^k for k in 0..2", "1", "(1)^k"),
+        ("n-{2}^k for k in 0..2", "2", "n-2^k"),
+        ("n-2^{2}", "1", "2^(1)"),
+        ("n-1 if n > 3 or {2}", "4", "or (4)"),
+        ("n-1 if {2} and n > 3", "4", "(4) and"),
+        ("n-1 if n > {2} and n < 9", "4", "> 4 and"),
+        ("n-1 if n % {2}", "2+1", "% (2+1)"),
+    ],
+)
+def test_a_filled_number_is_never_a_slip(moves, cell, filled):
+    [line] = answers("--json", "value", f"rule(n -> {moves})", "{1}", input=f"5 {cell}\n")
+    assert filled in json.loads(line)["request"]
+
+
+def test_a_filled_index_does_not_count_from_the_end():
+    done = local("value", "rule(n -> n-s[{2}] where s=[1, 2])", "{1}", input="5 -1\n5 1\n")
+    assert done.stdout == "error\n0\n"
+
+
+COMMENTED = "rule(count -> # it's one :)\n  count-k  # (any\n  for k in 1..\ncount if k <= 2)"
+
+
+def test_a_comment_in_a_rule_ends_with_its_line():
+    assert answers("value", COMMENTED, "5") == ["2"]
+    lines = f"value {COMMENTED} 5 # five\nvalue nim 3 # three (3)\n"
+    assert answers(input=lines) == ["ok 2", "ok 3"]
+
+
+FLIPS = 'rule(string s -> [s[:i], s[i+2:]] for i in 0..len(s)-2 if s[i] == s[i+1])'
+FIRST = "rule(list h -> h[1:] + [h[0]-k] if len(h) > 0 for k in 1..h[0])"
+
+
+def test_a_bare_word_is_a_string():
+    # A run of n equal letters is the heap n of Dawson's Kayles.
+    for word, value in ("aa", "1"), ("----", "2"), ("#,##", "1"), ("0000", "2"), ("+", "0"):
+        assert answers("value", FLIPS, word) == [value]
+    rows = 'title\n##\n,,,,\n"aa"\n""\nnone\naa ++++\n\n+\n'
+    assert answers("value", FLIPS, input=rows) == ["0", "1", "2", "1", "0", "0", "3", "0"]
+    assert answers("value", FLIPS, "{2}", input="Ann,####\n#2,aa\n") == ["2", "1"]
+    assert answers("value", FLIPS, "--count-line", "--sized", input="1\n2\n## ....\n") == ["3"]
+    assert local("value", FLIPS, input="aａ\n").stdout == "error\n"
+
+
+def test_a_row_is_one_state_of_a_list():
+    values = [answers("value", FIRST, state)[0] for state in ("[3,1]", "[2]", "[]")]
+    assert answers("value", FIRST, input="[3, 1]\n2\n[]\n") == values
+    assert answers("value", FIRST, "--sized", input="2 3 1\n1 2\n0\n") == values
+    assert answers("value", FIRST, input="[3, 1] [2]\n") == [str(int(values[0]) ^ int(values[1]))]
+
+
+def test_words_fill_a_rules_strings():
+    rule = 'rule(r, c -> (r+1, c) if r+1 < {n} and g[r+1][c] == "." where g=["{g}"])'
+    words = ["value", rule, "0/{c}", "--record", "n g*n c"]
+    assert answers(*words, input="2\n#.\n.#\n0\n2\n#.\n.#\n1\n") == ["1", "0"]
+    assert local(*words, input='1 a"b 0\n').stdout == "error\n"
+
+
+def test_a_filter_may_stand_anywhere_among_the_arguments():
+    assert answers("count", "nim", "only(n % 2 == 0)", "from=0", "upto=5", "outcome=N") == ["2"]

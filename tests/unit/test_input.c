@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "client/input/guess.h"
+#include "client/input/reader.h"
 
 #define BYTES(literal) ((struct span){(literal), sizeof(literal) - 1})
 
@@ -39,23 +39,21 @@ TEST(a_file_decodes_alike_however_it_is_cut)
         {BYTES("1\r\n2\r3\n\r\n4"), BYTES("1\n2\n3\n\n4\n")},
         {BYTES("\xff\xfe"
                "1\0\r\0\n\0\x3d\xd8\x00\xde"),
-         BYTES("\ufeff1\n\U0001f600\n")},
+         BYTES("1\n\U0001f600\n")},
         {BYTES("\xfe\xff\0"
                "1\0\r\0\n\xff\x12"),
-         BYTES("\ufeff1\n\uff12\n")},
-        {BYTES("1\0\n\0"
-               "2\0"),
-         BYTES("1\n2\n")},
-        {BYTES("\n\0"
-               "2\0"),
-         BYTES("\n2\n")},
+         BYTES("1\n\uff12\n")},
+        {BYTES("\xef\xbb\xbf"
+               "1"),
+         BYTES("1\n")},
+        {BYTES("\xef"), BYTES("\xef\n")},
         {BYTES("\xff\xfe\0\0"
                "1\0\0\0\r\0\0\0"),
-         BYTES("\ufeff1\n")},
+         BYTES("1\n")},
         {BYTES("\xff\xfe"
                "1\0"
                "2"),
-         BYTES("\ufeff1\ufffd\n")},
+         BYTES("1\ufffd\n")},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         for (size_t piece = 1; piece <= cases[i][0].length; piece++)
@@ -80,8 +78,8 @@ TEST(plain_lines_split_as_any_other_does)
     struct row slow = {0};
     for (int i = 0; i < 20000; i++) {
         struct span line = random_line(&text, pieces, sizeof pieces / sizeof *pieces);
-        row_split(&quick, line, &layout, &(struct dialect){0});
-        row_split(&slow, line, &layout, &(struct dialect){.separator = ' '});
+        row_split(&quick, line, &layout, (struct dialect){0});
+        row_split(&slow, line, &layout, (struct dialect){.separator = ' '});
         assert_span_equal(quick.fields, slow.fields);
         assert_int_equal(quick.count, slow.count);
         assert_span_equal(text_span(&quick.problem), text_span(&slow.problem));
@@ -117,7 +115,7 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
     for (int i = 0; i < 100000; i++) {
         struct layout layout = {.picks = i % 2, .used = UINT64_MAX, .numbers = UINT64_MAX};
         struct span line = random_line(&text, pieces, sizeof pieces / sizeof *pieces);
-        row_split(&row, line, &layout, &(struct dialect){0});
+        row_split(&row, line, &layout, (struct dialect){0});
         if (row.problem.length == 0) {
             accepted++;
             assert_span_equal(digit_runs(row.fields, &after), digit_runs(line, &before));
@@ -130,20 +128,17 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
     text_free(&text);
 }
 
-/* If the 1 is a count, the next number is a length that takes in all the rest. */
-TEST(weighing_a_count_keeps_memory_flat)
+/* A rival reading may take the whole input for one record. */
+TEST(a_builder_that_only_counts_keeps_no_number)
 {
     struct record_format format;
-    assert_true(record_format_read(&format, NULL, "n a*n"));
-    struct rows rows = {0};
-    struct guesser guess = guess_make(&rows, &format, true);
-    for (int i = 0; i < 500000; i++) {
-        guess_weigh_number(&guess, span_of("1"));
-        guess_weigh_number(&guess, span_of("999999999"));
-    }
-    assert_true(guess.weighs_count);
-    assert_true(guess.other.fields.length < 2 * MIB);
-    guess_free(&guess);
+    assert_true(record_format_read(&format, &(struct options){.record = "n a*n"}));
+    struct record_builder builder = record_builder_make(&format, span_of(""), false);
+    assert_int_equal(record_builder_add(&builder, span_of("2")), BUILT_PART);
+    assert_int_equal(record_builder_add(&builder, span_of("7")), BUILT_PART);
+    assert_int_equal(record_builder_add(&builder, span_of("8")), BUILT_WHOLE);
+    assert_int_equal(format.fields[1].value.capacity, 0);
+    record_builder_free(&builder);
     record_format_free(&format);
 }
 
@@ -153,7 +148,7 @@ int main(void)
         cmocka_unit_test(a_file_decodes_alike_however_it_is_cut),
         cmocka_unit_test(plain_lines_split_as_any_other_does),
         cmocka_unit_test(no_punctuation_joins_cuts_or_drops_a_number),
-        cmocka_unit_test(weighing_a_count_keeps_memory_flat),
+        cmocka_unit_test(a_builder_that_only_counts_keeps_no_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

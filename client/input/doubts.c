@@ -1,0 +1,306 @@
+/* Follows the rival readings of the input. */
+#include "client/input/doubts.h"
+
+#include <sys/param.h>
+
+#include "base/quote.h"
+#include "client/input/field.h"
+#include "client/util/words.h"
+
+struct doubts doubts_make(const struct options *options, struct rows *rows,
+                          const struct request_template *template, const struct header *header,
+                          struct refusal *refusal)
+{
+    bool weighs = !options->as_is;
+    bool may_count = weighs && !options->count_line && !options->no_count_line && !options->until &&
+                     !options->head;
+    return (struct doubts){options,
+                           rows,
+                           &template->form,
+                           header,
+                           refusal,
+                           .is_open = weighs,
+                           .is_counted = may_count,
+                           .is_numbered = weighs,
+                           .sized = {{.holds = weighs}, {.holds = may_count}},
+                           .counted = record_builder_make(template->format, span_of(""), false),
+                           .has_commas = options->as_is};
+}
+
+void doubts_free(struct doubts *doubts)
+{
+    record_builder_free(&doubts->counted);
+}
+
+/* Whether so many numbers are a position. */
+static bool fits(const struct doubts *doubts, size_t count)
+{
+    const struct game_form *form = doubts->form;
+    if (doubts->rows->layout.picks)
+        return count >= doubts->rows->layout.least;
+    return form->heaps > 0 ? count == form->heaps : count > 0 && count % MAX(form->start, 1) == 0;
+}
+
+/* Punctuation and labels. */
+
+/* A pipe has been answered up to here, and goes on, so there only the row is refused. */
+static void refuse_row(struct doubts *doubts, const char *cause)
+{
+    struct row *row = &doubts->rows->row;
+    row_object(row, "%s", cause);
+    if (doubts->rows->source.is_file)
+        refusal_set(doubts->refusal, row->line, "%.*s", SPAN(text_span(&row->problem)));
+}
+
+void doubts_weigh_header(struct doubts *doubts)
+{
+    const struct row *names = &doubts->header->names;
+    if (doubts->header->line == 0 || names->count - names->margin < 2)
+        return;
+    doubts->rows->dialect.usual = names->separator;
+    if (doubts->header->columns == 0 && !doubts->rows->layout.picks)
+        return;
+    doubts->has_commas |= names->separator == ',';
+    doubts->tabbed_columns = names->separator == '\t' ? names->count : 0;
+    doubts->has_margin = names->separator != ' ';
+    doubts->margin = names->margin;
+}
+
+/* Whether each comma of the row could group the digits of a number, as in `1,234 5`. */
+static bool may_group(struct span cells)
+{
+    for (struct span word; (word = span_next_word(&cells)).length > 0;)
+        if (span_holds(word, ',') && !field_is_grouped(word, ","))
+            return false;
+    return true;
+}
+
+/* 1,234 is two piles to a game that takes two, or in a file that shows what its commas mean. */
+static void weigh_commas(struct doubts *doubts, struct row *row)
+{
+    static const char cause[] = "may be one number or several; remove the commas for one, or give "
+                                "--separator , for several";
+    const struct layout *layout = &doubts->rows->layout;
+    size_t wanted = layout->picks ? layout->least : doubts->form->heaps;
+    struct span cells = words_trim(row->cells);
+    while (words_end_with(cells, ',')) /* a spreadsheet pads short rows */
+        cells.length--;
+    if (field_has_padded_group(cells))
+        row_object(row, cause);
+    else if (!may_group(cells))
+        doubts->has_commas |= words_look_numeric(row->fields) || layout->picks;
+    else if (doubts->has_commas || row->count == wanted || row->count < 2 ||
+             !span_holds(cells, ','))
+        return;
+    else if (doubts->was_spaced || (wanted > 0 && !layout->picks))
+        row_object(row, cause);
+    else if (doubts->grouped_line == 0)
+        doubts->grouped_line = row->line;
+}
+
+/*
+ * Tabs may just line numbers up. An empty cell between them is a missing value only if the row has
+ * as many cells as a full one.
+ */
+static void weigh_holes(struct doubts *doubts, struct row *row)
+{
+    size_t columns = row->margin + row->holes + row->count;
+    bool is_holed = row->holes > 0 || (doubts->has_margin && row->margin > doubts->margin);
+    if (row->separator == '\t' && !is_holed)
+        doubts->tabbed_columns = columns;
+    if (row->separator == '\t' && columns != doubts->tabbed_columns) {
+        if (doubts->tabbed_columns == 0 && doubts->holed_line == 0) {
+            doubts->holed_line = row->line;
+            doubts->holed_columns = columns;
+        }
+        return;
+    }
+    if (is_holed)
+        row_object(row, "has an empty cell among its numbers; fill it in, or remove it");
+    else if (doubts->has_margin && row->margin < doubts->margin && row->separator != '\t')
+        row_object(row, "starts in an earlier column than the rows above; if that column numbers "
+                        "the rows, pick each heap by its number in braces");
+    if (!doubts->has_margin)
+        doubts->margin = row->margin;
+    doubts->has_margin = true;
+}
+
+static bool has_total(const struct row *row, const struct layout *layout)
+{
+    struct span rest = row->fields;
+    for (size_t index = 0; rest.length > 0; index++) {
+        struct span field;
+        span_cut(rest, ' ', &field, &rest);
+        if (!(layout->used & field_bit(index)) && span_strip(&field, "total") &&
+            (field.length == 0 || span_is(field, ":")))
+            return true;
+    }
+    return false;
+}
+
+void doubts_weigh_marks(struct doubts *doubts)
+{
+    struct rows *rows = doubts->rows;
+    struct row *row = &rows->row;
+    if (row->separator == ',' && !row->is_list && !rows->dialect.separator &&
+        !doubts->options->as_is)
+        weigh_commas(doubts, row);
+    if (!rows->layout.picks)
+        weigh_holes(doubts, row);
+    else if (row->problem.length == 0 && row->separator != ' ' &&
+             row_has_numbers(row, &rows->layout))
+        rows->dialect.usual = row->separator;
+    if (rows->layout.picks && !doubts->options->as_is && has_total(row, &rows->layout))
+        refuse_row(doubts,
+                   "may add up the rows above; give --until Total to stop there, or --as-is "
+                   "if it is a record");
+}
+
+/* Counts, lengths and row numbers. */
+
+static void follow_lengths(const struct doubts *doubts, struct sized_reading *sized, size_t lead)
+{
+    size_t count = doubts->rows->row.count;
+    if (sized->rows++ == 0)
+        sized->is_apart = count == 1;
+    if (sized->due > 0) {
+        sized->holds &= count == sized->due;
+        sized->due = 0;
+        return;
+    }
+    sized->holds &= (sized->is_apart ? count == 1 : lead == count - 1) && fits(doubts, lead);
+    sized->due = sized->is_apart ? lead : 0;
+    sized->records++;
+}
+
+static void follow_rivals(struct doubts *doubts, const struct row *row)
+{
+    const struct source *source = &doubts->rows->source;
+    bool varies = !doubts->rows->layout.picks && doubts->form->heaps == 0 &&
+                  !doubts->header->names_heaps && !doubts->rows->layout.verbatim && !row->is_list;
+    size_t lead = SIZE_MAX;
+    words_to_count(record_field(row->fields, 0), &lead);
+    if (doubts->seen++ == 0) {
+        doubts->first = lead;
+        doubts->first_line = row->line;
+        doubts->is_counted &= row->count == 1 && lead > 0 && lead < SIZE_MAX && !row->is_list &&
+                              (!source->is_file || lead < (size_t)source->size);
+        doubts->sized[1].holds &= doubts->is_counted;
+    } else {
+        follow_lengths(doubts, &doubts->sized[1], lead);
+    }
+    follow_lengths(doubts, &doubts->sized[0], lead);
+    bool is_whole = fits(doubts, row->count);
+    doubts->width = MAX(doubts->width, row->count);
+    doubts->is_counted &= is_whole && doubts->seen - 1 <= doubts->first;
+    doubts->is_numbered &= is_whole && varies && fits(doubts, row->count - 1) &&
+                           doubts->first <= 1 && lead == doubts->first + doubts->seen - 1;
+    doubts->sized[0].holds &=
+        is_whole && varies && !(doubts->sized[0].is_apart && doubts->options->no_count_line);
+    doubts->sized[1].holds &= is_whole && varies && doubts->sized[1].records <= doubts->first;
+    doubts->is_open = doubts->is_counted || doubts->is_numbered || doubts->sized[0].holds ||
+                      doubts->sized[1].holds;
+}
+
+void doubts_weigh_row(struct doubts *doubts)
+{
+    struct row *row = &doubts->rows->row;
+    doubts->was_spaced |= row->count > 1 && row->separator != ',';
+    doubts->has_margin = true;
+    if (doubts->is_open)
+        follow_rivals(doubts, row);
+    if (doubts->form->is_rule && form_is_unclear(doubts->form, row->count) &&
+        !doubts->rows->layout.picks && !doubts->options->as_is && !span_holds(row->fields, '/') &&
+        words_look_numeric(record_field(row->fields, row->count - 1)))
+        refuse_row(doubts,
+                   "may be one state or several heaps; join its numbers by slashes for one, as "
+                   "'{1}/{2}' does, or give --as-is for several");
+}
+
+/* The count stands alone on its row, and each record ends a row, as in a contest's file. */
+void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_row)
+{
+    if (doubts->seen++ == 0) {
+        doubts->first_line = doubts->rows->row.line;
+        doubts->is_counted &=
+            ends_row && words_to_count(number, &doubts->first) && doubts->first > 0;
+    } else {
+        bool is_first = !doubts->counted.is_begun;
+        enum built built = record_builder_add(&doubts->counted, number);
+        bool is_empty = is_first && doubts->counted.format->count > 1;
+        doubts->counted_records += built == BUILT_WHOLE;
+        doubts->is_counted &=
+            doubts->counted_records <= doubts->first &&
+            (built == BUILT_PART || (built == BUILT_WHOLE && ends_row && !is_empty));
+    }
+    doubts->is_open = doubts->is_counted;
+}
+
+bool doubts_are_open(const struct doubts *doubts)
+{
+    const struct game_form *form = doubts->form;
+    return doubts->is_open || (doubts->grouped_line > 0 && !doubts->has_commas) ||
+           (doubts->holed_line > 0 && doubts->tabbed_columns == 0) ||
+           (form_is_unclear(form, form->width) && !doubts->options->as_is);
+}
+
+const char *doubts_marks(const struct doubts *doubts)
+{
+    bool picks = doubts->rows->layout.picks;
+    if (doubts->has_commas || doubts->was_spaced || (doubts->form->heaps > 0 && !picks))
+        return picks && !doubts->options->as_is ? "tT" : "";
+    return picks ? "tT," : ",";
+}
+
+static void refuse_row_numbers(struct doubts *doubts)
+{
+    refusal_set(
+        doubts->refusal, doubts->first_line,
+        "the first column may number the rows; give --as-is if it holds heaps, or else pick "
+        "the others with");
+    for (size_t column = 2; column <= MIN(doubts->width, 9); column++)
+        text_format(&doubts->refusal->cause, " '{%zu}'", column);
+    text_append_string(&doubts->refusal->cause, doubts->width > 9 ? " and so on" : "");
+}
+
+/* A single column is no list of lengths, even if every other number is 1. */
+static bool stands(const struct doubts *doubts, const struct sized_reading *sized, bool has_count,
+                   size_t count)
+{
+    return sized->holds && doubts->width > 1 && sized->rows >= 2 && sized->due == 0 &&
+           (!has_count || sized->records == count);
+}
+
+void doubts_conclude(struct doubts *doubts, size_t count)
+{
+    struct refusal *refusal = doubts->refusal;
+    bool has_format = record_format_width(doubts->counted.format) > 0;
+    size_t below = has_format ? doubts->counted_records : doubts->seen - 1;
+    if (doubts->seen == 0 && doubts->grouped_line + doubts->holed_line == 0)
+        return;
+    if (doubts->is_counted && below == doubts->first && !doubts->counted.is_begun)
+        refusal_set(refusal, doubts->first_line,
+                    "%zu is also the number of records below it; give --count-line if it counts "
+                    "them, or --no-count-line if not",
+                    doubts->first);
+    if (stands(doubts, &doubts->sized[1], true, doubts->first))
+        refusal_set(refusal, doubts->first_line,
+                    "%zu may count the records, and each may start with its length; give "
+                    "--count-line --sized if so, or --as-is if all are heaps",
+                    doubts->first);
+    if (stands(doubts, &doubts->sized[0], doubts->options->count_line, count))
+        refusal_set(refusal, doubts->first_line,
+                    "each record may start with the number of its heaps; give --sized if so, or "
+                    "--as-is if all are heaps");
+    if (doubts->is_numbered && !has_format && doubts->seen >= 2 && refusal->cause.length == 0)
+        refuse_row_numbers(doubts);
+    if (doubts->grouped_line > 0 && !doubts->has_commas)
+        refusal_set(refusal, doubts->grouped_line,
+                    "the commas may group the digits of one number; remove them if so, or give "
+                    "--separator , or --as-is if they separate several");
+    if (doubts->holed_line > 0 && doubts->holed_columns == doubts->tabbed_columns)
+        refusal_set(
+            refusal, doubts->holed_line,
+            "a value may be missing between two tabs; fill it in, or give --separator space "
+            "if the tabs only line the numbers up");
+}

@@ -1,0 +1,21 @@
+/* One field that should be a number, as spreadsheets and data tools write it. */
+#pragma once
+
+#include "base/text.h"
+
+#define FIELD_NOT_TEXT "is not UTF-8 text; save the file as CSV or plain text, in UTF-8"
+
+/* Appends a field without the disguises that leave no doubt, such as 89.0, 8.9e+01 or '89. */
+void field_append_tidied(struct text *out, struct span field, bool decimal_comma);
+
+/* Whether it reads as one number in groups of three digits, with one of `marks` between them. */
+bool field_is_grouped(struct span field, const char *marks);
+
+/* Whether it holds the likes of 1,002, whose zero would be odd in a number of its own. */
+bool field_has_padded_group(struct span line);
+
+/* Whether the text starts with a spreadsheet's sign of a failed formula, such as #N/A or #REF! */
+bool field_starts_with_failure(struct span text);
+
+/* Appends the cause and the remedy, if the field shows the way in which its file went wrong. */
+void field_diagnose(struct span field, struct text *problem);

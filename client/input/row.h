@@ -1,0 +1,54 @@
+/* One row, split into fields. What the rows around it mean for it is weighed elsewhere. */
+#pragma once
+
+#include "client/request/request_template.h"
+
+/* What is known of how the file is written. '\0' stands for nothing. */
+struct dialect {
+    char separator; /* as the user or the file named it */
+    char usual;     /* that of the header or the last record */
+};
+
+/* A zeroed struct is ready for use. What it points to lasts until it is used again. */
+struct row {
+    size_t line;        /* where it starts */
+    struct span text;   /* as it was written, look-alikes apart, */
+    struct span cells;  /* and without its comment and brackets */
+    struct span fields; /* as in a record */
+    size_t count;
+    bool is_plain; /* digits, and single spaces between them */
+    bool is_blank; /* or only a comment; an empty list is not */
+    bool is_list;  /* it stands in brackets */
+    char separator;
+    size_t margin; /* the empty cells before the first field, */
+    size_t holes;  /* and those between two */
+
+    struct text problem; /* it leaves in doubt how many fields there are */
+    bool open_quote;
+    bool stray_quote;
+
+    struct text folded;
+    struct text folded_cell;
+    struct text joined;
+};
+
+/* A line of numbers with single spaces between them is its own list of fields. */
+static inline bool row_split_plain(struct row *row, struct span line)
+{
+    for (row->count = 1, row->text = row->fields = line;; row->count++) {
+        size_t digits = span_count_digits(line);
+        if (digits == 0 || digits == line.length || line.start[digits] != ' ')
+            return digits > 0 && digits == line.length;
+        line = span_skip(line, digits + 1);
+    }
+}
+
+void row_split(struct row *row, struct span text, const struct layout *layout,
+               struct dialect dialect);
+void row_free(struct row *row);
+
+/* Whether the fields that the request takes are there, and start as numbers do. */
+bool row_has_numbers(const struct row *row, const struct layout *layout);
+
+/* Gives the row a problem, which starts with the row's text, unless it has one already. */
+void row_object(struct row *row, const char *format, ...) PRINTF_LIKE(2);

@@ -44,13 +44,18 @@ static void mend(struct relation *now, struct relation *before, size_t read)
     }
 }
 
-/* Whether the term after these follows from them. */
-static bool predicts(const struct recurrence *recurrence, const uint32_t *terms)
+__int128_t recurrence_next(const struct recurrence *recurrence, const uint32_t *terms)
 {
     __int128_t sum = 0;
     for (size_t i = 0; i < recurrence->length; i++)
         sum += (__int128_t)recurrence->coefficients[i] * terms[recurrence->length - 1 - i];
-    return sum == terms[recurrence->length];
+    return sum;
+}
+
+/* Whether the term after these follows from them. */
+static bool predicts(const struct recurrence *recurrence, const uint32_t *terms)
+{
+    return recurrence_next(recurrence, terms) == terms[recurrence->length];
 }
 
 /* Solves a relation for its latest term, and follows it back from the end as far as it holds. */

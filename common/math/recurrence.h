@@ -19,3 +19,6 @@ struct recurrence {
 
 /* The shortest with integer coefficients that has its spare terms, from the earliest term. */
 struct recurrence recurrence_find(struct work *work, const uint32_t *terms, size_t count);
+
+/* The term that follows these, of which there are as many as it has coefficients. */
+__int128_t recurrence_next(const struct recurrence *recurrence, const uint32_t *terms);

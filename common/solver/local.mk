@@ -7,7 +7,7 @@ libcore_a_SOURCES += \
 	common/solver/misere.c \
 	common/solver/moves.c \
 	common/solver/odometer.c common/solver/odometer.h \
-	common/solver/pattern.c \
+	common/solver/pattern.c common/solver/pattern.h \
 	common/solver/quotient.c common/solver/quotient.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \
@@ -16,4 +16,7 @@ libcore_a_SOURCES += \
 	common/solver/starts.c common/solver/starts.h \
 	common/solver/state_formula.c common/solver/state_formula.h \
 	common/solver/sum_counts.c \
+	common/solver/survey.c common/solver/survey.h \
 	common/solver/totals.c common/solver/totals.h
+
+check_PROGRAMS += tests/unit/test_claims

@@ -20,9 +20,6 @@ struct number totals_measure(struct starts *starts, enum measure measure);
 /* The values of the starts. */
 void totals_histogram(struct starts *starts, struct histogram *histogram);
 
-/* In pattern.c: writes the laws that the starts obey, one an item. The range is from 0. */
-void totals_pattern(struct starts *starts);
-
 /* Which sums of starts are to be counted. */
 struct sum_query {
     struct number heaps;

@@ -173,8 +173,13 @@ static void add_losers(struct sheet *sheet)
         if (count - first < 2 * length + 4)
             continue;
         struct list written = {0};
-        for (int i = 0; i < length; i++)
+        long next = 0;
+        for (int i = 0; i < length; i++) {
             list_add(&written, format("%ld", coefficients[i]));
+            next += coefficients[i] * losers[count - 1 - i];
+        }
+        if (losers[first] > sheet->upto / 2 || next <= sheet->upto)
+            return;
         list_add(&sheet->items,
                  format("losers from=%d recurrence=%s", losers[first], join(written, ",")));
         return;
@@ -241,6 +246,8 @@ static void compare_pattern(const struct rulebook *rules, bool misere)
         add_values(sheet);
     if (!add_outcomes(sheet) && !sheet->pairs)
         add_losers(sheet);
+    if (sheet->items.count == 1)
+        list_add(&sheet->items, "law found=no");
     add_records(sheet);
     if (!misere && !sheet->pairs)
         add_sparse(sheet);
@@ -270,10 +277,30 @@ TEST(known_laws)
     };
     for (int i = 0; i < LENGTH_OF(cases); i++)
         assert_contains(reply_to(format("pattern %s", cases[i][0])), cases[i][1]);
-    expect("pattern search=10^5 misere kayles", "ok checked=1000 ; zeros count=5 last=20");
-    expect_prefix("pattern subtract:squares", "ok checked=1000 ; largest");
-    expect_prefix("pattern officers", "ok checked=1000 ; largest");
+    expect("pattern search=10^5 misere kayles",
+           "ok checked=1000 ; law found=no ; zeros count=5 last=20");
+    expect_prefix("pattern subtract:squares", "ok checked=1000 ; law found=no ; largest");
+    expect_prefix("pattern officers", "ok checked=1000 ; law found=no ; largest");
     expect_prefix("pattern upto=10^12 kayles", "err limit going through every start");
+}
+
+TEST(a_run_of_losers_is_no_recurrence)
+{
+    expect_prefix("pattern subtract:512,576", "ok checked=1000 ; law found=no");
+    expect_prefix("pattern rule(n -> n/3 if n>2; n-n/3 if n>2)", "ok checked=1000 ; law found=no");
+}
+
+TEST(a_misere_search_reports_how_far_it_got)
+{
+    static const char *const wild[] = {
+        "grundy", "rule(a, b -> [(i, b), (a-1-i, b)] for i in 0..a-1; (a, b-1))"};
+    for (int i = 0; i < LENGTH_OF(wild); i++) {
+        const char *reply = reply_to(format("pattern search=20000 misere %s", wild[i]));
+        const long reached = strtol(text_after(reply, "ok checked="), NULL, 10);
+        assert_in_range(reached, 2, 59);
+        const char *whole = reply_to(format("pattern upto=%ld misere %s", reached, wild[i]));
+        assert_string_equal(text_after(reply, "zeros"), text_after(whole, "zeros"));
+    }
 }
 
 int main(void)
@@ -281,6 +308,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item),
         cmocka_unit_test(known_laws),
+        cmocka_unit_test(a_run_of_losers_is_no_recurrence),
+        cmocka_unit_test(a_misere_search_reports_how_far_it_got),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -231,6 +231,43 @@ WORK_TEST(a_habit_from_elsewhere_gets_a_hint)
     assert_all_refused(work, habits, COUNT(habits));
 }
 
+WORK_TEST(an_unreadable_rule_gets_the_place_the_word_and_what_to_write)
+{
+    static const struct example errors[] = {
+        {"n ->  n-tkae for take in 1..3", "'tkae' at character 14 of the rule, after 'rule(n ->  "
+                                          "n-': nothing has this name: did you mean 'take'?"},
+        {"n -> (n-1", "at the end of the rule"},
+        {"n -> n-1)(x", "a blank after the )"},
+        {"n", "expected ->"},
+        {"", "expected a name"},
+        {"n -> ", "expected a number"},
+        {"n -> n^2", "a**b or xor(a, b)"},
+        {"n -> 2n", "2*n"},
+        {"n -> 1.5", "two dots"},
+        {"n -> n-k for k in {1, 2}", "square brackets"},
+        {"n -> n-k for k in range(3)", "1..n"},
+        {"n -> n-k for k in n", "a range such as"},
+        {"n -> 0 if n = 1", "written =="},
+        {"n -> n-1, n-2", "a ; between moves"},
+        {"n -> sqrt(n)", "isqrt"},
+        {"n -> abs(n, 1)", "one argument"},
+        {"n -> min(n)", "several numbers"},
+        {"n -> (n, 1)", "a state is a number"},
+        {"n -> [[n]]", "a list of lists"},
+        {"a, b -> [a, b]", "a state is a tuple of 2"},
+        {"n -> n - [1]", "a number is needed"},
+        {"n -> [1, [2]]", "one shape"},
+        {"n -> a for a, b in [(1, 2, 3)]", "2 names"},
+        {"n -> n-c where c = n", "not the state"},
+        {"n, n -> []", "this name already"},
+        {"N, K -> (N-k, K) for k in 1..K", "letter case is ignored"},
+        {"n -> n-c let c = 1 where c = 2", "this name already"},
+        {"a=1, b -> []", "without a default come first"},
+        {"a, b, c, d, e, f, g, h, i -> []", "at most 8"},
+    };
+    assert_all_refused(work, errors, COUNT(errors));
+}
+
 static bool note_move(void *context, struct value result)
 {
     for (size_t i = 0; i < value_length(result); i++) {
@@ -267,6 +304,7 @@ int main(void)
         cmocka_unit_test(a_slip_is_refused_with_both_meanings),
         cmocka_unit_test(what_only_looks_like_a_slip_is_read),
         cmocka_unit_test(a_habit_from_elsewhere_gets_a_hint),
+        cmocka_unit_test(an_unreadable_rule_gets_the_place_the_word_and_what_to_write),
         cmocka_unit_test(moves_come_in_order_sorted_and_without_negative_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

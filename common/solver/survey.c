@@ -1,0 +1,114 @@
+/* Fills a survey, one start at a time. */
+#include "solver/survey.h"
+
+#include "solver/totals.h"
+
+enum {
+    VALUE_SHARE = 16, /* misere values get one step of the search in this many */
+};
+
+struct surveyor {
+    struct survey survey;
+    struct starts starts;
+    size_t reached; /* all the starts whose numbers are less than this are done */
+};
+
+size_t survey_index(const struct survey *survey, const struct number *start)
+{
+    size_t index = 0;
+    for (size_t i = 0; i < survey->numbers; i++)
+        index = index * survey->side + start[i].word;
+    return index;
+}
+
+static void survey_start(struct surveyor *surveyor)
+{
+    struct survey *survey = &surveyor->survey;
+    struct starts *starts = &surveyor->starts;
+    struct work *work = survey->work;
+    if (!starts_is_valid(starts))
+        return;
+    const struct number_mark mark = number_mark(work);
+    const struct position start = starts_position(starts);
+    /* Misere outcomes come far cheaper than values, which must not use up the budget. */
+    survey->has_values =
+        start.play == PLAY_NORMAL || work->search->spent <= work->search->steps / VALUE_SHARE;
+    const uint64_t value = survey->has_values ? solver_value(starts->solver, &start).word
+                                              : !solver_loses(starts->solver, &start);
+    if (value >= INT32_MAX)
+        work_fail(work, ERROR_LIMIT, "a pattern is sought in values below %d", INT32_MAX);
+    const struct number *numbers = starts->position.numbers;
+    survey->entries[survey_index(survey, numbers)] = (uint32_t)value;
+    if (start.parts->rules->shape->rising)
+        survey->entries[survey_index(survey, (struct number[]){numbers[1], numbers[0]})] =
+            (uint32_t)value;
+    number_release(work, mark, NULL, 0);
+}
+
+/* Goes by the largest number of a start, so that wherever it is stopped a smaller cube is whole. */
+static void survey_by_shells(struct work *work, void *argument)
+{
+    static const enum field_kind kind = FIELD_NUMBER;
+    struct surveyor *surveyor = argument;
+    struct number *numbers = surveyor->starts.position.numbers;
+    const bool rising = surveyor->starts.position.parts->rules->shape->rising;
+    struct odometer odometer =
+        odometer_new(work, &surveyor->starts.range, &kind, 1, surveyor->survey.numbers);
+    for (; surveyor->reached < surveyor->survey.side; surveyor->reached++) {
+        odometer_open_shell(&odometer, surveyor->reached);
+        do {
+            for (size_t i = 0; i < odometer.count; i++)
+                numbers[i] = number_of(odometer.wheels[i].digits[0]);
+            if (!rising || numbers[0].word <= numbers[1].word)
+                survey_start(surveyor);
+        } while (odometer_advance(&odometer));
+    }
+}
+
+/* Keeps the entries whose numbers are all less than `side`. */
+static void crop(struct survey *survey, size_t side)
+{
+    size_t kept = 0;
+    work_charge(survey->work, 10 * survey->size);
+    for (size_t index = 0; index < survey->size; index++) {
+        size_t rest = index;
+        while (rest > 0 && rest % survey->side < side)
+            rest /= survey->side;
+        if (rest == 0)
+            survey->entries[kept++] = survey->entries[index];
+    }
+    survey->side = side;
+    survey->size = kept;
+}
+
+static struct survey empty_survey(struct work *work, size_t numbers, struct number upto)
+{
+    const struct number side = number_next(work, upto);
+    struct survey survey = {work, numbers, side.word,
+                            .size = number_power(work, side, number_of(numbers)).word};
+    if (survey.size > INT32_MAX)
+        work_fail(work, ERROR_LIMIT, "a pattern is sought in at most %d starts", INT32_MAX);
+    work_charge(work, survey.size);
+    survey.entries = work_allocate(work, survey.size, sizeof *survey.entries);
+    memset(survey.entries, 0xff, survey.size * sizeof *survey.entries);
+    return survey;
+}
+
+struct survey survey_make(struct solver *solver, const struct position *game, struct number upto)
+{
+    struct work *work = solver->work;
+    const struct start_range range = {.upto = upto, .bounded = true};
+    struct surveyor surveyor = {.starts = starts_listed(solver, game, range)};
+    totals_expect(&surveyor.starts, 1);
+    surveyor.survey = empty_survey(work, game->parts->rules->shape->start, upto);
+    if (game->play == PLAY_NORMAL) {
+        do
+            survey_start(&surveyor);
+        while (starts_advance(&surveyor.starts));
+    } else if (work_try(work, UINT64_MAX, survey_by_shells, &surveyor) != TRY_DONE) {
+        if (work->error != ERROR_LIMIT || surveyor.reached == 0)
+            work_fail_again(work);
+        crop(&surveyor.survey, surveyor.reached);
+    }
+    return surveyor.survey;
+}

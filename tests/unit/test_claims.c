@@ -104,6 +104,7 @@ WORK_TEST(each_bare_rule_is_its_game)
         const struct rules *rules =
             game_read(work, (struct alias_list){0}, span_of(names[i / 2]), play);
         const struct inquiry inquiry = inquiry_new(work, rules, (struct start_range){0});
+        search_budget_set(work, 0);
         struct solver solver = solver_for(work);
         const size_t count = rules->shape->start;
         for (uint64_t a = 1; a < 14; a++) {
@@ -111,7 +112,6 @@ WORK_TEST(each_bare_rule_is_its_game)
                 struct number numbers[] = {number_of(a), number_of(count > 1 ? b : a - 1)};
                 const struct part game = {rules, numbers, count, 1};
                 const struct part bare = {inquiry.bare, numbers, 1, inquiry.bare->shape->width};
-                search_budget_set(work, 0);
                 assert_int_equal(inquiry_truth(&solver, CLAIM_VALUE, bare).word,
                                  inquiry_truth(&solver, CLAIM_VALUE, game).word);
             }

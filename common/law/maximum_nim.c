@@ -7,39 +7,92 @@
  */
 #include "law/theorems.h"
 
-/* The least number of one of the automaton's variables, when another is given. */
-static bool look_up(struct law_reader *reader, const struct theorem *theorem, size_t given,
-                    struct number n, size_t wanted, struct number *found)
+/* (factor * n + offset) / divisor, but at least 0. */
+static struct number affine(struct work *work, struct number n, int64_t factor, int64_t offset,
+                            int64_t divisor)
 {
+    const struct number size = number_of((uint64_t)(offset < 0 ? -offset : offset));
+    n = number_multiply(work, n, number_of((uint64_t)factor));
+    n = offset < 0 ? number_subtract(work, n, number_min(work, n, size))
+                   : number_add(work, n, size);
+    return number_divide(work, n, number_of((uint64_t)divisor));
+}
+
+static struct number look_up_line(struct work *work, const struct theorem *theorem, size_t given,
+                                  struct number n)
+{
+    const int64_t rise = theorem->rise;
+    const int64_t offset = theorem->offset;
+    const int64_t run = theorem->run;
+    if (given == REACH_HEAP)
+        return number_subtract(work, n, affine(work, n, rise, offset, run));
+    if (given == REACH_LEAST)
+        return number_max(work, n, affine(work, n, run, offset - rise, run - rise));
+    return number_is(n, 0) ? n : affine(work, n, run, rise - 1 - offset, rise);
+}
+
+/*
+ * Given a heap, the least that it leaves. Given that, or the most that is taken, the least such
+ * heap: false if there is none.
+ */
+static bool look_up(struct law_reader *reader, const struct theorem *theorem, size_t given,
+                    struct number n, struct number *found)
+{
+    struct work *work = reader->work;
+    search_budget_spend(work, 1);
+    if (theorem->run != 0) {
+        *found = look_up_line(work, theorem, given, n);
+        return true;
+    }
     struct equation equation = {&theorem->reach, theorem->numeration, UINT64_MAX, {0}};
-    digits_write(reader->work, theorem->numeration, n, reader->fields);
+    digits_write(work, theorem->numeration, n, reader->fields);
     equation_give(&equation, given, reader->fields);
-    if (!equation_least(reader_finder(reader), &equation, wanted, NULL, false, &reader->value))
+    if (!equation_least(reader_finder(reader), &equation,
+                        given == REACH_HEAP ? REACH_LEAST : REACH_HEAP, NULL, false,
+                        &reader->value))
         return false;
-    *found = digits_read(reader->work, theorem->numeration, &reader->value);
+    *found = digits_read(work, theorem->numeration, &reader->value);
     return true;
 }
 
-static struct number least_left(struct law_reader *reader, const struct theorem *theorem,
+static struct number most_taken(struct law_reader *reader, const struct theorem *theorem,
                                 struct number heap)
 {
-    look_up(reader, theorem, REACH_HEAP, heap, REACH_LEAST, &heap);
-    return heap;
+    struct number least = heap;
+    look_up(reader, theorem, REACH_HEAP, heap, &least);
+    return number_subtract(reader->work, heap, least);
 }
 
+/* All the steps down that have one length are made at once. */
 struct number maximum_nim_value(struct law_reader *reader, const struct theorem *theorem,
                                 struct number heap)
 {
     struct work *work = reader->work;
     const struct number_mark mark = number_mark(work);
     for (;;) {
-        const struct number least = least_left(reader, theorem, heap);
-        if (number_equal(work, least, heap) ||
-            number_equal(work, least, least_left(reader, theorem, number_previous(work, heap))))
-            return number_subtract(work, heap, least);
-        heap = number_previous(work, least);
+        const struct number most = most_taken(reader, theorem, heap);
+        const struct number step = number_next(work, most);
+        struct number rise = heap;
+        look_up(reader, theorem, REACH_TAKE, most, &rise);
+        const struct number past = number_modulo(work, number_subtract(work, heap, rise), step);
+        if (number_is(past, 0))
+            return most;
+        heap = number_subtract(work, number_add(work, rise, past), step);
         number_release(work, mark, &heap, 1);
     }
+}
+
+/* Makes all the steps up that end before f rises again, and below `least`. */
+static struct number skip_level(struct law_reader *reader, const struct theorem *theorem,
+                                struct number heap, struct number least)
+{
+    struct work *work = reader->work;
+    const struct number step = number_next(work, most_taken(reader, theorem, heap));
+    struct number end = least;
+    look_up(reader, theorem, REACH_TAKE, step, &end);
+    const struct number last = number_previous(work, number_min(work, end, least));
+    return number_subtract(work, last,
+                           number_modulo(work, number_subtract(work, last, heap), step));
 }
 
 bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem,
@@ -48,7 +101,9 @@ bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem
     struct work *work = reader->work;
     const struct number_mark mark = number_mark(work);
     while (number_less(work, *heap, least)) {
-        if (!look_up(reader, theorem, REACH_LEAST, number_next(work, *heap), REACH_HEAP, heap))
+        if (number_is_word(*heap)) /* f rises too often among larger heaps */
+            *heap = skip_level(reader, theorem, *heap, least);
+        if (!look_up(reader, theorem, REACH_LEAST, number_next(work, *heap), heap))
             return false;
         number_release(work, mark, heap, 1);
     }
@@ -58,9 +113,9 @@ bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem
 bool maximum_nim_move(struct law_reader *reader, const struct theorem *theorem, struct number heap,
                       struct number value, struct number *left)
 {
-    const struct number least = least_left(reader, theorem, heap);
-    return !number_less(reader->work, number_subtract(reader->work, heap, least), value) &&
-           look_up(reader, theorem, REACH_TAKE, value, REACH_HEAP, left) &&
-           maximum_nim_follow(reader, theorem, left, least) &&
-           number_less(reader->work, *left, heap);
+    struct work *work = reader->work;
+    const struct number most = most_taken(reader, theorem, heap);
+    return !number_less(work, most, value) && look_up(reader, theorem, REACH_TAKE, value, left) &&
+           maximum_nim_follow(reader, theorem, left, number_subtract(work, heap, most)) &&
+           number_less(work, *left, heap);
 }

@@ -3,7 +3,8 @@
  *
  * The moves are sorted by how many heaps they leave that are not empty. For each such number, the
  * takes that ever occur are collected, and the moves are compared with all that those takes allow.
- * These are equalities of automata, so they hold at every size.
+ * These are equalities of automata, so they hold at every size. Large constants make large
+ * automata, so the usual spellings are first read straight off the linear form.
  */
 #include "law/theorems.h"
 
@@ -206,66 +207,88 @@ static struct value negated(struct arena *arena, struct value n)
     return n;
 }
 
-/*
- * Whether a guard says only that the result is not negative, and that its counter is at most
- * `most`. That starts negative, for no bound.
- */
-static bool is_plain_guard(struct arena *arena, const struct guard *guard,
-                           const struct linear_sum *result, struct value *most)
+/* A piece that is plainly `n - c`, or `n - k for k in c..` with some bounds on k - c. */
+struct plain_piece {
+    struct arena arena;
+    const struct linear_sum *result;
+    struct value most;              /* a constant bound; negative for none */
+    const struct linear_sum *slope; /* the one bound that rises with n, as a constraint; or NULL */
+};
+
+static bool read_bounds(struct plain_piece *plain, const struct guard *guard)
 {
-    if (guard->kind == GUARD_AND)
-        return is_plain_guard(arena, guard->left, result, most) &&
-               is_plain_guard(arena, guard->right, result, most);
     if (guard->kind != GUARD_AT_MOST)
-        return false;
+        return guard->kind == GUARD_AND && read_bounds(plain, guard->left) &&
+               read_bounds(plain, guard->right);
+    struct work *work = plain->arena.work;
     const struct linear_sum *sum = &guard->sum;
-    const struct value room = negated(arena, sum->constant);
-    if (sum->count == 1 && sum->terms->variable != HEAP && sum->terms->coefficient == 1) {
-        *most = most->word < 0 || value_compare(arena->work, room, *most) < 0 ? room : *most;
-        return result->count == 2 && sum->terms->variable == result->terms[1].variable;
-    }
+    const struct linear_sum *result = plain->result;
+    const struct value room = negated(&plain->arena, sum->constant);
     bool is_implied =
-        sum->count == result->count && value_compare(arena->work, room, result->constant) >= 0;
+        sum->count == result->count && value_compare(work, room, result->constant) >= 0;
     for (size_t i = 0; is_implied && i < sum->count; i++)
         is_implied = sum->terms[i].variable == result->terms[i].variable &&
                      sum->terms[i].coefficient == -result->terms[i].coefficient;
-    return is_implied;
+    if (is_implied) /* by the result's not being negative */
+        return true;
+    const struct linear_term *last = &sum->terms[sum->count - 1];
+    if (result->count < 2 || last->variable != result->terms[1].variable || last->coefficient < 0)
+        return false;
+    if (sum->count == 1) {
+        if (plain->most.word < 0 || value_compare(work, room, plain->most) < 0)
+            plain->most = room;
+        return true;
+    }
+    const bool is_first = !plain->slope;
+    plain->slope = sum;
+    return is_first && sum->count == 2 && sum->terms->variable == HEAP;
 }
 
-/* The takes of a piece that is plainly `n - c`, or `n - k for k in a..b`. */
-static bool read_run(struct arena *arena, const struct linear_piece *piece, struct number *first,
-                     struct number *last)
+static bool read_piece(struct plain_piece *plain, const struct linear_piece *piece)
 {
     const struct linear_sum *result = piece->results;
     size_t counters = 0;
     for (size_t i = 0; i < piece->key_count; i++)
         counters += piece->keys[i].count;
-    if (piece->part_count != 1 || counters != piece->keys[piece->key_count - 1].count ||
-        result->count != 1 + counters || result->constant.word >= 0 ||
-        result->terms->variable != HEAP || result->terms->coefficient != 1 ||
-        (counters > 0 && result->terms[1].coefficient != -1))
+    *plain = (struct plain_piece){plain->arena, result, value_of_word(counters > 0 ? -1 : 0), NULL};
+    return piece->part_count == 1 && counters == piece->keys[piece->key_count - 1].count &&
+           result->count == 1 + counters && result->constant.word < 0 &&
+           result->terms->variable == HEAP && result->terms->coefficient == 1 &&
+           (counters == 0 || result->terms[1].coefficient == -1) &&
+           read_bounds(plain, piece->guard);
+}
+
+/* Take 1 to (p n + r) / q, where p < q and r < q. */
+static bool find_plain_maximum_nim(struct work *work, const struct linear_rule *rule,
+                                   struct theorem *theorem)
+{
+    struct plain_piece plain = {.arena.work = work};
+    if (rule->piece_count != 1 || !read_piece(&plain, rule->pieces) || !plain.slope ||
+        plain.most.word >= 0 || plain.result->constant.big || plain.result->constant.word != -1)
         return false;
-    struct value most = value_of_word(counters > 0 ? -1 : 0);
-    if (!is_plain_guard(arena, piece->guard, result, &most) || most.word < 0)
+    const int64_t rise = -plain.slope->terms[0].coefficient;
+    const int64_t run = plain.slope->terms[1].coefficient;
+    const struct value excess = plain.slope->constant;
+    if (rise <= 0 || rise >= run || excess.big || excess.word <= 0 || excess.word > INT64_MAX / 2)
         return false;
-    *first = value_number(arena->work, negated(arena, result->constant));
-    *last = number_add(arena->work, *first, value_number(arena->work, most));
+    *theorem = (struct theorem){
+        .kind = THEOREM_MAXIMUM_NIM, .rise = rise, .offset = run - excess.word, .run = run};
     return true;
 }
 
-/* The usual spellings are read off the linear form, since large takes make large automata. */
 static bool find_plain_subtraction(struct work *work, const struct linear_rule *rule,
                                    struct theorem *theorem)
 {
-    struct arena arena = {.work = work};
+    struct plain_piece plain = {.arena.work = work};
     struct take_list list = {0};
     struct number latest = number_of(0);
     bool is_by_take = true;
     for (size_t i = 0; i < rule->piece_count; i++) {
-        struct number first;
-        struct number last;
-        if (!read_run(&arena, &rule->pieces[i], &first, &last))
+        if (!read_piece(&plain, &rule->pieces[i]) || plain.slope || plain.most.word < 0)
             return false;
+        const struct number first =
+            value_number(work, negated(&plain.arena, plain.result->constant));
+        const struct number last = number_add(work, first, value_number(work, plain.most));
         add_run(work, &list, first, last);
         is_by_take &= number_less(work, latest, first);
         latest = last;
@@ -329,7 +352,8 @@ static void recognise(struct work *work, void *argument)
     const struct linear_rule rule = linear_rule_of(work, tree);
     struct automata *automata = reader_automata(recognition->reader, NULL, &rule.context);
     recognition->automata = automata;
-    if (find_plain_subtraction(work, &rule, &recognition->theorem))
+    if (find_plain_subtraction(work, &rule, &recognition->theorem) ||
+        find_plain_maximum_nim(work, &rule, &recognition->theorem))
         return;
     const struct automaton *moves = all_moves(automata, &rule);
     if (!moves || automaton_is_empty(moves) || find_twin(recognition, moves))

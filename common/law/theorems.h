@@ -19,6 +19,10 @@ struct theorem {
      */
     struct automaton reach;
     struct numeration numeration;
+    /* Or else `run` is not 0, and that most is (rise * heap + offset) / run, but at least 0. */
+    int64_t rise;
+    int64_t offset;
+    int64_t run;
 };
 
 /* The variables of that automaton. A heap with no move has itself, and 0. */

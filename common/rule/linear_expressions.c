@@ -344,6 +344,14 @@ const struct guard *linear_compare(struct translation *t, enum rule_op op, struc
                                    const struct expression *b)
 {
     const size_t first = t->next_variable;
+    /* a <= b / c is a * c <= b, which needs no variable for the quotient. */
+    const struct expression *c =
+        b->kind == EXPRESSION_OPERATOR && b->op == OP_DIVIDE ? b->operands[1] : NULL;
+    if (op == OP_AT_MOST && !a.measure && c && c->kind == EXPRESSION_CONSTANT &&
+        c->value.word > 0) {
+        a.sum = sum_add(t, sum_of_word(0), c->value, a.sum);
+        b = b->operands[0];
+    }
     return holds_in_any(t, first, op, a, linear_cases(t, b));
 }
 

@@ -14,7 +14,9 @@ static const char *const families[] = {
     "n -> n-k for k in [D+3, D, 7]",
     "n -> n-k for k in D..D+4",
     "n -> k for k in n-D-4..n-D; n-9",
-    "n -> n-k for k in 1..(n+D)//(D+3)",
+    "n -> n-k for k in 1..(n+D)//(D*D+3)",
+    "n -> n-k for k in 1..n if (D+3)*k+3*D <= D*n",
+    "n -> n-k for k in 1..max(1, n//(D+6))",
     "n -> k for k in (2*n+2)//3..n-1",
     "n -> n-k for k in D..n by 2",
     "n -> n-D; n//2 if n > 0",
@@ -92,7 +94,7 @@ static void compare_small_states(struct work *work)
     const enum source_kind kind = rule_consult(&inquiry, 15000000).kind;
     sources[kind]++;
     inquiry.answers->search_is_out = true;
-    for (uint64_t i = 0; kind != SOURCE_NONE && i < 60; i++) {
+    for (uint64_t i = 0; kind != SOURCE_NONE && i < 120; i++) {
         heap[0] = number_of(width == 1 ? i : test_random_below(30));
         heap[1] = number_of(test_random_below(30));
         const struct number wanted = number_of(asked == QUESTION_VALUES ? test_random_below(6) : 0);
@@ -237,7 +239,9 @@ WORK_TEST(a_theorem_is_recognised_in_any_spelling_and_only_if_it_holds_at_every_
         {"rule(n -> [i, n-i] for i in 1..n/2; n-1)", "octal:4.3"},
         {"rule(n -> [i, n-i] for i in 1..n-1 if 2*i != n)", "none"},
         {"rule(n -> [i, n-2-i] for i in 0..min(n-2, 10^9))", "none"},
-        {"rule(n -> n-k for k in 1..n/1000)", "maximum-nim"},
+        {"rule(n -> n-k for k in 1..n/10^9)", "maximum-nim"},
+        {"rule(n -> n-k for k in 2..n/3)", "none"},
+        {"rule(n -> n-k for k in 1..n/3 if 4*k > n)", "none"},
         {"rule(n -> n-k for k in 1..max(1, n/2))", "maximum-nim"},
         {"rule(n -> n-k for k in 1..n/2 if k != 10^20)", "none"},
         {"rule(n -> n-k for k in 1..2*(n/4))", "none"},

@@ -104,11 +104,10 @@ const char *rule_value_reason(struct work *work, const struct part *component)
                "that of n - f(n) - 1";
     if (source.kind == SOURCE_NONE)
         return reason_by_moves(work, component);
-    return work_format(
-        work,
-        "so says %s, and is proved for all states: every play ends, since %s, no move "
-        "keeps a value, and each lower value is left by some move",
-        describe_automaton(work, source.law), source.law->ending);
+    return work_format(work,
+                       "so says %s. It is proved for all states that no move keeps a value, that "
+                       "each lower value is left by some move, and that every play ends: %s",
+                       describe_automaton(work, source.law), source.law->ending);
 }
 
 static void find_value(struct work *work UNUSED, void *argument)
@@ -149,11 +148,11 @@ void rule_explain_outcome(struct work *work, const struct part *component)
     }
     reply_step(work, "the rule's %s are given by %s",
                law->kind == LAW_OUTCOMES ? "outcomes" : "values", describe_automaton(work, law));
-    reply_step(
-        work,
-        "that is proved for all states: every play ends, since %s, no move leads from a P to a "
-        "P, and each N has a move to a P%s",
-        law->ending, law->is_misere ? " or has no move" : "");
-    reply_step(work, "it says that %s is %s",
+    reply_step(work,
+               "it is proved for all states that no move leads from a P to a P, and that each N "
+               "has a move to a P%s",
+               law->is_misere ? ", or no move" : "");
+    reply_step(work, "every play ends, since %s", law->ending);
+    reply_step(work, "the automaton says that %s is %s",
                heap_brief(work, rules, component->heaps, component->width), loses ? "P" : "N");
 }

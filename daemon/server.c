@@ -1,7 +1,6 @@
 /* The daemon's life: start, reload, upkeep and stop. */
 #include "daemon/server.h"
 
-#include <assert.h>
 #include <event2/event.h>
 #include <inttypes.h>
 #include <signal.h>

@@ -92,6 +92,8 @@ static const char *copy_next(struct config_scanner *scanner, const char **at)
         return copy_string(scanner, at);
     if (*start == '@')
         return "@include is not supported";
+    if (*start == '=' && is_one_of(start[1 + strspn(start + 1, " \t\n")], LETTERS))
+        return "after '=' a value is missing, or lacks its \"straight double quotes\"";
     if (strncmp(start, "/*", 2) == 0) {
         const char *end = strstr(start + 2, "*/");
         if (!end)

@@ -17,7 +17,6 @@
  */
 #include "daemon/work/policy.h"
 
-#include <assert.h>
 #include <sys/param.h>
 
 #include "base/work.h"

@@ -147,6 +147,7 @@ def test_however_it_is_saved_it_reads_the_same(load, saved):
         ("log_level = “info”;", "straight double quotes"),
         ("log_level = info;", "straight double quotes"),
         ("socket = { path = /run/a.sock; };", "straight double quotes"),
+        ("workers =\n\nlimits = { };", "a value is missing"),
         ("workers = 1,000;", "syntax error in 'workers = 1,000;'"),
         ('games = { mine = "rule(n ->\n n-1); };', "no closing quote"),
         ('games = { mine = "rule(n -> n-1 fro)"; };', "games.mine: "),

@@ -30,6 +30,8 @@ def in_one_reply(request):
         "losing from=20 upto=1500 candy",
         "losing from=100003 max=70000 candy",
         "losing upto=900 euclid",
+        "values upto=140000 only(n%2==1) kayles",
+        "losing only(a%3>0) max=70000 wythoff",
     ],
 )
 def test_stretches_give_the_rows_of_one_reply(request_, start_daemon):

@@ -54,7 +54,7 @@ def test_lowering_the_memory_drops_tables(daemon):
 
 
 def test_the_guide_names_every_item(daemon):
-    guide = (SOURCE / "docs/operations.md").read_text()
+    guide = (SOURCE / "docs/grundyd.md").read_text()
     for name in daemon.stats():
         general = re.sub("^errors_.*", "errors_CODE", re.sub("^requests_.*", "requests_VERB", name))
         assert f"`{general}`" in guide

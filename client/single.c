@@ -57,21 +57,16 @@ static enum status answer_range(struct link *link, const struct options *options
     return status;
 }
 
-/* The law is kept with its rule, so asking again for its table costs little. */
-static enum status save_law(struct link *link, const struct options *options, enum status status)
+/* Saves the automaton, and prints the reply that the user's own words would have had. */
+static enum status save_law(const struct options *options, struct result *result)
 {
-    const struct query query = query_read(text_span(&options->words));
-    const bool has_table = syntax_value(query.options, "table").length > 0;
-    struct text request = {0};
-    struct reply reply;
-    text_format(&request, "law %s %.*s", has_table ? "" : "table=yes", SPAN(query.rest));
-    const enum link_status asked = link_ask(link, text_span(&request), &reply);
-    text_free(&request);
-    if (asked != LINK_OK)
-        return link_failure(asked);
-    if (!reply.ok)
-        display_reply(&reply);
-    return reply.ok && automaton_save(options->output, reply.body) ? status : STATUS_ERROR;
+    const bool saved = automaton_save(options->output, result->reply.body);
+    struct text room = {0};
+    if (!span_equals(result->request, text_span(&options->words)))
+        result->reply.body = automaton_hide_tables(result->reply.body, &room);
+    const enum status status = single_print(options, result->reply);
+    text_free(&room);
+    return saved ? status : STATUS_ERROR;
 }
 
 static enum status answer(struct link *link, const struct options *options,
@@ -88,7 +83,8 @@ static enum status answer(struct link *link, const struct options *options,
     enum link_status status = fetch(link, texts, &result);
     if (status != LINK_OK)
         return link_failure(status);
-    return print(options, texts, &result);
+    return options->output && result.reply.ok ? save_law(options, &result)
+                                              : print(options, texts, &result);
 }
 
 enum status single_run(struct link *link, const struct options *options)
@@ -99,12 +95,14 @@ enum status single_run(struct link *link, const struct options *options)
     enum status status = STATUS_ERROR;
     if (options->output && !automaton_suits(options->output))
         return STATUS_ERROR;
+    if (options->output && syntax_value(query.options, "table").length == 0)
+        query.name = span_of("law table=yes");
     if (answer_texts_read(&texts, options, &(struct record_format){0}) &&
         answer_texts_adapt(&texts, &query, &request))
         status = answer(link, options, &texts, text_span(&request));
     answer_texts_free(&texts);
     text_free(&request);
-    return options->output && status <= STATUS_NEGATIVE ? save_law(link, options, status) : status;
+    return status;
 }
 
 enum status single_print(const struct options *options, struct reply reply)

@@ -91,3 +91,14 @@ bool automaton_save(const char *path, struct span items)
     text_free(&document);
     return saved;
 }
+
+struct span automaton_hide_tables(struct span items, struct text *room)
+{
+    for (struct span item; reply_next_item(&items, &item);) {
+        const struct span tracks = syntax_value(item, "tracks");
+        item.length -= tracks.length > 0 ? strlen(" tracks=") + tracks.length : 0;
+        if (syntax_value(item, "state").length == 0)
+            text_format(room, "%s%.*s", room->length > 0 ? " ; " : "", SPAN(item));
+    }
+    return text_span(room);
+}

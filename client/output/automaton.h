@@ -8,3 +8,6 @@ bool automaton_suits(const char *path);
 
 /* Writes the first automaton of a reply to `law table=yes`. Complains if it cannot. */
 bool automaton_save(const char *path, struct span items);
+
+/* The same reply without what table=yes added. It lies in `room`. */
+struct span automaton_hide_tables(struct span items, struct text *room);

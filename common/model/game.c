@@ -37,25 +37,37 @@ bool rules_equal(struct work *work, const struct rules *a, const struct rules *b
                                : number_equal(work, a->parameter, b->parameter);
 }
 
+/* Of the string or the comment that the text starts with. A comment leaves its line's end. */
+static size_t length_of_verbatim(struct span text)
+{
+    size_t length = 1;
+    while (length < text.length && text.start[length] != '\n')
+        if (text.start[length++] == '"' && text.start[0] == '"')
+            break;
+    return length;
+}
+
 struct span rules_normal_form(struct work *work, struct span definition)
 {
     char *form = work_allocate(work, definition.length, 1);
     size_t length = 0;
     work_charge(work, definition.length);
-    bool in_string = false;
-    bool in_comment = false;
     for (size_t i = 0; i < definition.length; i++) {
         const char letter = definition.start[i];
-        in_comment = letter != '\n' && (in_comment || (letter == '#' && !in_string));
-        in_string = letter != '\n' && !in_comment && in_string != (letter == '"');
-        if (in_string) {
-            form[length++] = letter;
-            continue;
+        if (letter > '#' && letter != ';') {
+            form[length++] = ascii_lower(letter);
+        } else if (letter == '"' || letter == '#') {
+            const size_t whole = length_of_verbatim(span_skip(definition, i));
+            const size_t kept = letter == '"' ? whole : 0;
+            memcpy(form + length, definition.start + i, kept);
+            length += kept;
+            i += whole - 1;
+        } else {
+            const bool is_space = ascii_is_space(letter);
+            if (length > 0 && form[length - 1] == ' ' && (is_space || letter == ';'))
+                length--;
+            form[length++] = (char)(is_space ? ' ' : letter);
         }
-        const bool is_space = in_comment || ascii_is_space(letter);
-        if (length > 0 && form[length - 1] == ' ' && (is_space || letter == ';'))
-            length--;
-        form[length++] = (char)(is_space ? ' ' : ascii_lower(letter));
     }
     return (struct span){form, length};
 }

@@ -2,6 +2,7 @@
 #include "syntax/words.h"
 
 #include "base/octet.h"
+#include "base/work.h"
 
 /* A depth counts its open brackets in twos, and is odd inside a string. */
 enum {
@@ -13,6 +14,8 @@ static const char *const call_names[] = {"rule", "only", "loses", "value"};
 
 static size_t depth_after(char letter, size_t depth, const char brackets[2])
 {
+    if (letter > '"' && letter != brackets[0] && letter != brackets[1])
+        return depth;
     if (letter == '"')
         return depth ^ IN_STRING;
     if (depth & IN_STRING)
@@ -66,14 +69,15 @@ static size_t skip_plain(struct span text)
 }
 
 /* The end of the first word, of which `length` bytes are plain. An unclosed word has all. */
-static size_t end_of_word(struct span text, size_t length)
+OUT_OF_LINE static size_t end_of_word(struct span text, size_t length)
 {
-    const char *brackets = syntax_call_name(text).length > 0 ? "()" : "[]";
-    for (size_t depth = 0; length < text.length; length++) {
-        if (depth == 0 && is_blank(text.start[length]))
-            break;
-        depth = depth_after(text.start[length], depth, brackets);
-    }
+    size_t depth = 0;
+    if (syntax_call_name(text).length > 0)
+        do
+            depth = depth_after(text.start[length++], depth, "()");
+        while (depth > 0 && length < text.length);
+    while (length < text.length && (depth > 0 || !is_blank(text.start[length])))
+        depth = depth_after(text.start[length++], depth, "[]");
     return length;
 }
 
@@ -92,10 +96,19 @@ bool syntax_next_option(struct span *rest, struct span *key, struct span *value)
     struct span after = span_skip_blanks(*rest);
     if (span_is_rule(after))
         return false;
-    *value = syntax_next_word(&after);
-    *key = syntax_call_name(*value);
-    if (key->length == 0 && !syntax_cut(*value, '=', key, value))
-        return false;
+    const struct span word = syntax_next_word(&after);
+    size_t length = 0;
+    while (length < word.length && word.start[length] != '=' && word.start[length] > '(')
+        length++;
+    if (length < word.length && word.start[length] == '=') {
+        *key = (struct span){word.start, length};
+        *value = span_skip(word, length + 1);
+    } else {
+        *key = syntax_call_name(word);
+        *value = word;
+        if (key->length == 0)
+            return false;
+    }
     *rest = after;
     return true;
 }

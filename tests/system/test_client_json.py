@@ -55,7 +55,7 @@ FIELDS = {
     "pattern upto=0 misere nim": {
         "checked": "0",
         "proved": False,
-        "laws": {"largest": {"value": "1", "at": "0", "at_state": ["0"]}},
+        "laws": {"law": {"found": "no"}, "largest": {"value": "1", "at": "0", "at_state": ["0"]}},
     },
     "pattern upto=11 bachet:2": {
         "checked": "11",
@@ -72,6 +72,10 @@ FIELDS = {
             "zeros": {"count": "3", "last": "9", "last_state": ["9"]},
         },
     },
+    "law loses(n==2) nim": {
+        "verdict": "refuted",
+        **{"at": "2", "at_state": ["2"], "outcome": "N", "automata": []},
+    },
     "zeckendorf 4": {"terms": ["3", "1"]},
     "zeckendorf 0": {"terms": []},
     "zeckendorf as=indices 4": {"indices": ["4", "2"]},
@@ -79,6 +83,7 @@ FIELDS = {
     "arrange 4 1 1": {"possible": False},
     "ping": {"items": ["pong"]},
 }
+UNPROVED = "law loses(n%2) upto=9 rule(n -> n-d for d in divisors(n) if d < n)"
 WORDY = ["explain nim 1 2", "check take=3 nim 2", "version", "stats", "classify nim x"]
 
 
@@ -121,7 +126,7 @@ def test_every_key_is_in_the_manual(grundy):
     section = (SOURCE / "docs/grundy.md").read_text().split("## JSON")[1].split("\n## ")[0]
     definitions = " ".join(re.findall(r"^[: ] (.*)", section, re.MULTILINE))
     documented = re.findall(r"`(\w+)`", definitions)
-    requests = [*FIELDS, *WORDY, "pattern fibonacci"]
+    requests = [*FIELDS, *WORDY, "pattern fibonacci", "law table=yes bachet:3", UNPROVED]
     assert keys_in(ask_all(grundy, requests)) == set(documented)
 
 

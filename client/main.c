@@ -40,7 +40,7 @@ static enum status run_mode(enum mode mode, struct link *link, const struct opti
     case MODE_SINGLE:
         return single_run(link, options);
     case MODE_PROMPT:
-        return prompt_run(link);
+        return prompt_run(link, arguments_fit_request);
     case MODE_RECORDS:
     case MODE_LINES:
         return stream_run(link, options);

@@ -17,6 +17,7 @@
 struct prompt {
     struct completer completer;
     struct dialogue dialogue;
+    request_fitter *fit;
     struct text games; /* the daemon's, and those that were named here */
 };
 
@@ -54,39 +55,13 @@ static bool split_line(struct span games, struct span line, struct text *words)
             quotes = "'";
         text_format(words, "%.*s%c", SPAN(names_expand(games, word)), '\0');
     }
-    return words->length > 0;
-}
-
-static void show_help(const struct command *command)
-{
-    const struct reply reply = commands_help(command);
-    display_reply(&reply);
-}
-
-/* The words are read as a command line, so that the command's options work here too. */
-static void run_command(struct link *link, const struct command *command, struct span words)
-{
-    const size_t count = 1 + argz_count(words.start, words.length);
-    char **arguments = allocate(count + 1, sizeof *arguments);
-    argz_extract(words.start, words.length, arguments + 1);
-    struct options options;
-    if (options_parse(&options, (int)count, arguments) && options_suit(&options, command->mode)) {
-        query_arrange(&options.words);
-        if (options.help || options.version || options.socket || options.local ||
-            options_has(&options, "--retry"))
-            show_help(command);
-        else
-            command->run(link, &options, query_read(text_span(&options.words)).rest);
-    }
-    options_free(&options);
-    free(arguments);
+    return true;
 }
 
 static void ask(struct prompt *prompt, struct span request)
 {
     struct dialogue *dialogue = &prompt->dialogue;
-    if (!commands_check_verb(query_read(request).name) ||
-        !dialogue_ask(dialogue, "%.*s", SPAN(request)))
+    if (!dialogue_ask(dialogue, "%.*s", SPAN(request)))
         return;
     struct text body = {0};
     if (query_read(request).verb->operand == OPERAND_POSITION) {
@@ -107,28 +82,48 @@ static void show_overview(struct prompt *prompt)
 }
 
 /* Returns false to leave. */
-static bool obey_words(struct prompt *prompt, struct span words)
+static bool obey_options(struct prompt *prompt, struct options *options)
 {
-    struct text request = {0};
-    for (const char *word = NULL; (word = argz_next(words.start, words.length, word));)
-        text_format(&request, "%s ", word);
-    query_arrange(&request);
-    const struct query query = query_read(text_span(&request));
-    const bool wants_help =
-        query.verb == &help_verb || span_is(query.name, "?") || span_is(query.name, "--help");
-    const bool goes_on = query.verb != &quit_verb && !span_is(query.name, "exit");
-    if (commands_find(query.name))
-        run_command(prompt->dialogue.link, commands_find(query.name), words);
-    else if (wants_help && query.rest.length == 0)
+    struct link *link = prompt->dialogue.link;
+    query_arrange(&options->words);
+    const struct query query = query_read(text_span(&options->words));
+    const bool wants_help = options->help || query.verb == &help_verb || span_is(query.name, "?");
+    const struct command *command =
+        commands_find(query.verb == &help_verb ? query.rest : query.name);
+    if (query.verb == &quit_verb || span_is(query.name, "exit"))
+        return false;
+    if (wants_help && command) {
+        const struct reply help = commands_help(command);
+        display_reply(&help);
+    } else if (wants_help && (options->help || query.rest.length == 0)) {
         show_overview(prompt);
-    else if (wants_help && commands_find(query.rest))
-        show_help(commands_find(query.rest));
-    else if (goes_on && !query.verb && play_has_action(query.name))
+    } else if (options->version || options->socket || options->local ||
+               options_has(options, "--retry") ||
+               (!command && __builtin_popcountll(options->given) > options->as_is)) {
+        complain("such an option works only on the command line, and not at the prompt");
+    } else if (command) {
+        if (options_suit(options, command->mode))
+            command->run(link, options, query.rest);
+    } else if (!query.verb && play_has_action(query.name)) {
         complain("%s works in a game, and none is going on; play POSITION starts one",
                  quote(query.name).string);
-    else if (goes_on)
-        ask(prompt, text_span(&request));
-    text_free(&request);
+    } else if (commands_check_verb(query.name) && prompt->fit(link, options) == STATUS_OK) {
+        ask(prompt, text_span(&options->words));
+    }
+    return true;
+}
+
+/* The words are read as a command line is, so that the options of play and plot work here too. */
+static bool obey_words(struct prompt *prompt, struct span words)
+{
+    const size_t count = 1 + argz_count(words.start, words.length);
+    char **arguments = allocate(count + 1, sizeof *arguments);
+    argz_extract(words.start, words.length, arguments + 1);
+    struct options options;
+    const bool goes_on =
+        !options_parse(&options, (int)count, arguments) || obey_options(prompt, &options);
+    options_free(&options);
+    free(arguments);
     return goes_on;
 }
 
@@ -141,19 +136,20 @@ static bool obey(struct prompt *prompt, struct span line)
     const bool defines = names_is_definition(line, &name, &game);
     struct text words = {0};
     bool goes_on = true;
-    if (split_line(text_span(&prompt->games), defines ? game : line, &words) && !defines)
+    const bool is_split = split_line(text_span(&prompt->games), defines ? game : line, &words);
+    if (is_split && !defines && words.length > 0)
         goes_on = obey_words(prompt, text_span(&words));
-    else if (defines && argz_count(words.bytes, words.length) == 1)
+    else if (is_split && defines && argz_count(words.bytes, words.length) == 1)
         names_define(&prompt->dialogue, &prompt->games, name, span_of(words.bytes));
-    else if (defines)
+    else if (is_split && defines)
         complain("a name stands for one game without heaps, as in: mine = subtract:1,3,4");
     text_free(&words);
     return goes_on;
 }
 
-enum status prompt_run(struct link *link)
+enum status prompt_run(struct link *link, request_fitter *fit)
 {
-    struct prompt prompt = {.completer = {offer_words}, .dialogue = {.link = link}};
+    struct prompt prompt = {.completer = {offer_words}, .dialogue = {.link = link}, .fit = fit};
     link_list_games(link, &prompt.games);
     screen_say("%s. Try: move fibonacci 85, play nim 3 4 5, plot wythoff, help, quit",
                PACKAGE_STRING);

@@ -4,7 +4,10 @@
 #include "client/link/link.h"
 #include "client/terminal/editor.h"
 
-enum status prompt_run(struct link *link);
+/* Fits the request in `options` to its games, or tells the user why it cannot. */
+typedef enum status request_fitter(struct link *link, struct options *options);
+
+enum status prompt_run(struct link *link, request_fitter *fit);
 
 /* Offers what may follow `before`, the words so far. `games` is from link_list_games(). */
 void completion_offer(struct span before, struct span games, struct completions *completions);

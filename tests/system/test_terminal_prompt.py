@@ -122,6 +122,17 @@ def test_a_game_may_be_named(daemon, local):
         assert "no game is called 'mine'" in ask(session, "value mine 7")
 
 
+def test_positions_are_read_as_on_the_command_line():
+    with prompt() as session:
+        ask(session, 'peel = rule(string s -> s[1:] if s[:1] == "#" or s[:1] == "A")')
+        assert ask(session, 'value peel "A#Aa"  # a comment') == "1\n"
+        assert ask(session, "value peel AA") == "0\n"
+        ask(session, "fresh = rule(n, last=0 -> (n-k, k) for k in 1..3 if k != last)")
+        assert "5/1" in ask(session, "classify fresh 5 1")
+        assert ask(session, "classify fresh 5 1 --as-is").startswith("N: ")
+        assert "only on the command line" in ask(session, "classify nim 1 --json")
+
+
 def test_a_name_that_is_refused_changes_nothing():
     with prompt() as session:
         ask(session, "mine = nim")

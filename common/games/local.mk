@@ -35,5 +35,4 @@ libcore_a_SOURCES += \
 	common/games/subtract/primes.c \
 	common/games/subtract/range.c \
 	common/games/subtract/subtract.c common/games/subtract/subtract.h \
-	common/games/subtract/table.c \
-	common/games/subtract/take_values.c common/games/subtract/take_values.h
+	common/games/subtract/table.c

@@ -11,25 +11,29 @@ enum {
     STEPS_PER_SLOT = 20,
 };
 
-#define OUTSIDE UINT64_MAX
-#define INLINE  static inline __attribute__((always_inline))
-
-void rule_memo_init(struct rule_memo *memo, size_t width)
+void rule_memo_init(struct rule_memo *memo, size_t width, bool is_outcome, bool is_misere)
 {
-    *memo = (struct rule_memo){.width = width, .seed = clock_now()};
+    *memo = (struct rule_memo){.width = width,
+                               .is_outcome = is_outcome,
+                               .is_misere = is_misere,
+                               .largest = 1,
+                               .seed = clock_now()};
     pthread_mutex_init(&memo->lock, NULL);
 }
 
-/* The state's place in the box. One with a negative number is OUTSIDE too. */
-INLINE uint64_t place_in(const struct rule_box *box, size_t width, const int64_t *state)
+uint64_t rule_volume(const uint64_t *extents, size_t count)
 {
-    uint64_t place = 0;
-    for (size_t i = 0; i < width; i++) {
-        if ((uint64_t)state[i] >= box->extents[i])
-            return OUTSIDE;
-        place = place * box->extents[i] + (uint64_t)state[i];
-    }
-    return place;
+    uint64_t volume = 1;
+    for (size_t i = 0; i < count; i++)
+        if (__builtin_mul_overflow(volume, extents[i], &volume))
+            return UINT64_MAX;
+    return volume;
+}
+
+/* Whoever reads a slot's cell may then read its state, which was written first. */
+static inline uint32_t load_cell(const uint32_t *cell)
+{
+    return __atomic_load_n(cell, __ATOMIC_ACQUIRE);
 }
 
 static inline size_t slot_size(size_t width)
@@ -38,7 +42,7 @@ static inline size_t slot_size(size_t width)
 }
 
 /* Where among so many slots the search for a state begins. */
-INLINE size_t home_of(size_t count, uint64_t seed, size_t width, const int64_t *state)
+RULE_INLINE size_t home_of(size_t count, uint64_t seed, size_t width, const int64_t *state)
 {
     uint64_t hash = seed;
     for (size_t i = 0; i < width; i++) {
@@ -48,30 +52,53 @@ INLINE size_t home_of(size_t count, uint64_t seed, size_t width, const int64_t *
     return hash >> (__builtin_clzll(count) + 1);
 }
 
-/* The state's slot, or the empty one where it belongs. */
-INLINE uint32_t *find_slot(uint32_t *slots, size_t count, uint64_t seed, size_t width,
-                           const int64_t *state)
+/* The state's slot, or the empty one where it belongs; and the cell that was there. */
+RULE_INLINE uint32_t find_slot(uint32_t *slots, size_t count, uint64_t seed, size_t width,
+                               const int64_t *state, uint32_t **slot)
 {
     for (size_t place = home_of(count, seed, width, state);; place = (place + 1) & (count - 1)) {
-        uint32_t *slot = slots + place * slot_size(width);
-        if (*slot == 0 || memcmp(slot + 1, state, width * sizeof *state) == 0)
-            return slot;
+        *slot = slots + place * slot_size(width);
+        const uint32_t cell = load_cell(*slot);
+        size_t same = 0;
+        while (cell && same < width &&
+               memcmp(*slot + 1 + 2 * same, &state[same], sizeof *state) == 0)
+            same++;
+        if (!cell || same == width)
+            return cell;
     }
 }
 
-INLINE uint32_t cell_of(const struct rule_memo *memo, size_t width, const int64_t *state)
+/* The words of the state's row among the outcomes, or NULL if the state is not among them. */
+RULE_INLINE const uint64_t *wins_row(const struct rule_memo *memo, size_t width,
+                                     const int64_t *state)
 {
-    const uint64_t place = place_in(&memo->box, width, state);
-    if (place != OUTSIDE)
-        return memo->box.cells[place];
+    if ((uint64_t)state[width - 1] >= memo->wins.extents[width - 1])
+        return NULL;
+    const uint64_t row = rule_place(memo->wins.extents, width - 1, state);
+    return row == RULE_OUTSIDE ? NULL : memo->wins.words + row * memo->wins.row_words;
+}
+
+RULE_INLINE uint32_t cell_of(const struct rule_memo *memo, size_t width, const int64_t *state)
+{
+    const uint64_t *row = wins_row(memo, width, state);
+    const uint64_t last = (uint64_t)state[width - 1];
+    if (row)
+        return CELL_KNOWN | (row[last / 64] >> last % 64 & 1);
+    const uint64_t place = rule_place(memo->box.extents, width, state);
+    if (place != RULE_OUTSIDE)
+        return load_cell(&memo->box.cells[place]);
     for (size_t i = 0; i < width; i++)
         if (state[i] < 0)
             return CELL_NO_MOVE;
-    return memo->slots ? *find_slot(memo->slots, memo->slot_count, memo->seed, width, state) : 0;
+    uint32_t *slot = NULL;
+    return memo->slots ? find_slot(memo->slots, memo->slot_count, memo->seed, width, state, &slot)
+                       : 0;
 }
 
 uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state)
 {
+    if (memo->width == 2)
+        return cell_of(memo, 2, state);
     return memo->width == 1 ? cell_of(memo, 1, state) : cell_of(memo, memo->width, state);
 }
 
@@ -83,18 +110,31 @@ void rule_memo_lock(struct work *work, struct rule_memo *memo)
     }
 }
 
-uint32_t rule_memo_peek(struct work *work, struct rule_memo *memo, const int64_t *state)
+uint64_t rule_memo_run(const struct rule_memo *memo, const int64_t *state, uint64_t most)
 {
-    work_charge(work, STEPS_PER_SLOT);
-    rule_memo_lock(work, memo);
-    const uint32_t cell = rule_memo_cell(memo, state);
-    pthread_mutex_unlock(&memo->lock);
-    return cell;
+    const size_t last = memo->width - 1;
+    const uint64_t first = (uint64_t)state[last];
+    const uint64_t *row = wins_row(memo, memo->width, state);
+    const uint64_t place = rule_place(memo->box.extents, memo->width, state);
+    uint64_t run = 0;
+    if (row) {
+        most = MIN(most, memo->wins.extents[last] - first);
+        for (uint64_t losers = 0; run < most && !losers;) {
+            const uint64_t bit = (first + run) % 64;
+            losers = ~row[(first + run) / 64] >> bit;
+            run += losers ? (uint64_t)__builtin_ctzll(losers) : 64 - bit;
+        }
+    } else if (place != RULE_OUTSIDE) {
+        most = MIN(most, memo->box.extents[last] - first);
+        while (run < most && load_cell(&memo->box.cells[place + run]) > CELL_KNOWN)
+            run++;
+    }
+    return MIN(run, most);
 }
 
 /* Asks for the slots of all the lanes' first pieces, so that their cache misses overlap. */
-INLINE void prefetch_lanes(const struct rule_memo *memo, const struct rule_batch *batch,
-                           size_t width)
+RULE_INLINE void prefetch_lanes(const struct rule_memo *memo, const struct rule_batch *batch,
+                                size_t width)
 {
     for (size_t lane = 0; lane < batch->lanes; lane++) {
         int64_t state[RULE_MOST_WIDTH];
@@ -105,15 +145,15 @@ INLINE void prefetch_lanes(const struct rule_memo *memo, const struct rule_batch
     }
 }
 
-INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batch *batch, size_t width,
-                       size_t pieces, uint32_t *restrict cells)
+RULE_INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batch *batch,
+                            size_t width, size_t pieces, uint32_t *restrict cells)
 {
     const struct rule_column *columns = batch->columns;
     const uint32_t kept = batch->copies % 2 ? CELL_VALUE : 0;
     if (memo->slot_count > CACHED_SLOTS && pieces > 0)
         prefetch_lanes(memo, batch, width);
     for (size_t lane = 0; lane < batch->lanes; lane++) {
-        uint32_t sum = 0;
+        uint32_t sum = pieces == 0 && memo->is_misere;
         uint32_t known = CELL_KNOWN;
         uint32_t cell =
             !batch->mask.items || rule_mask_passes(batch->mask, lane) ? 0 : CELL_NO_MOVE;
@@ -138,6 +178,8 @@ void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch
         read_lanes(memo, batch, 1, 2, cells);
     else if (memo->width == 2 && batch->pieces == 1)
         read_lanes(memo, batch, 2, 1, cells);
+    else if (memo->width == 3 && batch->pieces == 1)
+        read_lanes(memo, batch, 3, 1, cells);
     else
         read_lanes(memo, batch, memo->width, batch->pieces, cells);
 }
@@ -169,17 +211,17 @@ static uint32_t read_slot(const struct rule_memo *memo, size_t index, int64_t *s
 static void write_slot(const struct rule_memo *memo, uint32_t *slots, size_t count,
                        const int64_t *state, uint32_t cell)
 {
-    uint32_t *slot = find_slot(slots, count, memo->seed, memo->width, state);
+    uint32_t *slot = NULL;
+    find_slot(slots, count, memo->seed, memo->width, state, &slot);
     memcpy(slot + 1, state, memo->width * sizeof *state);
-    *slot = cell;
+    __atomic_store_n(slot, cell, __ATOMIC_RELEASE);
 }
 
 /* Makes room for one more hashed state, and drops those that the box has taken over. */
 static void rehash(struct work *work, struct table *table, struct rule_memo *memo)
 {
-    const size_t hashed = memo->count - memo->boxed;
     size_t count = FIRST_SLOTS;
-    while (4 * (hashed + 1) > 3 * count)
+    while (4 * (memo->hashed + 1) > 3 * count)
         count *= 2;
     work_charge(work, STEPS_PER_SLOT * memo->slot_count);
     uint32_t *slots =
@@ -187,14 +229,14 @@ static void rehash(struct work *work, struct table *table, struct rule_memo *mem
     for (size_t i = 0; i < memo->slot_count; i++) {
         int64_t state[RULE_MOST_WIDTH];
         const uint32_t cell = read_slot(memo, i, state);
-        if (cell && place_in(&memo->box, memo->width, state) == OUTSIDE)
+        if (cell && rule_place(memo->box.extents, memo->width, state) == RULE_OUTSIDE)
             write_slot(memo, slots, count, state, cell);
     }
     uint32_t *old = memo->slots;
     pthread_mutex_lock(&memo->lock);
     memo->slots = slots;
     memo->slot_count = count;
-    memo->hashed = hashed;
+    memo->slots_used = memo->hashed;
     pthread_mutex_unlock(&memo->lock);
     table_resize(work, table, old, 0, 1);
 }
@@ -211,70 +253,95 @@ static void copy_box(const struct rule_box *from, const struct rule_box *to, siz
         copy_box(from, to, width, first + 1, source + i, target + i);
 }
 
-/* Grows the box to hold two states, if so many states would fill enough of it. */
-static bool grow_box(struct work *work, struct table *table, struct rule_memo *memo,
-                     const int64_t *a, const int64_t *b, size_t states)
+void rule_memo_reserve(struct work *work, struct table *table, struct rule_memo *memo,
+                       const uint64_t *extents)
 {
     struct rule_box box = memo->box;
-    uint64_t volume = 1;
-    for (size_t i = 0; i < memo->width; i++) {
-        const uint64_t needed = (uint64_t)MAX(a[i], b[i]) + 1;
-        if (needed > box.extents[i])
-            box.extents[i] = MAX(needed, box.extents[i] + box.extents[i] / 4);
-        if (__builtin_mul_overflow(volume, box.extents[i], &volume) ||
-            volume > CELLS_PER_STATE * states + FREE_CELLS)
-            return false;
-    }
-    work_charge(work, volume + 4 * memo->slot_count);
-    box.cells = table_resize(work, table, NULL, volume, sizeof *box.cells);
+    for (size_t i = 0; i < memo->width; i++)
+        box.extents[i] = MAX(box.extents[i], extents[i]);
+    box.volume = rule_volume(box.extents, memo->width);
+    if (box.volume == memo->box.volume)
+        return;
+    work_charge(work, 2 * memo->box.volume + 4 * memo->slot_count);
+    box.cells = table_resize(work, table, NULL, MIN(box.volume, SIZE_MAX / 8) + SPARE_CELLS,
+                             sizeof *box.cells);
+    box.cells[box.volume + SPARE_NO_MOVE] = CELL_NO_MOVE;
+    box.cells[box.volume + SPARE_NO_PIECE] = CELL_KNOWN | memo->is_misere;
     uint32_t *old = memo->box.cells;
     if (old)
         copy_box(&memo->box, &box, memo->width, 0, 0, 0);
     for (size_t i = 0; i < memo->slot_count; i++) {
         int64_t state[RULE_MOST_WIDTH];
         const uint32_t cell = read_slot(memo, i, state);
-        const uint64_t place = cell ? place_in(&box, memo->width, state) : OUTSIDE;
-        if (place != OUTSIDE && box.cells[place] == 0) {
+        const uint64_t place = cell ? rule_place(box.extents, memo->width, state) : RULE_OUTSIDE;
+        if (place != RULE_OUTSIDE && box.cells[place] == 0) {
             box.cells[place] = cell;
             memo->boxed++;
+            memo->hashed--;
         }
     }
     pthread_mutex_lock(&memo->lock);
     memo->box = box;
     pthread_mutex_unlock(&memo->lock);
     table_resize(work, table, old, 0, 1);
-    if (2 * (memo->count - memo->boxed) < memo->hashed)
+    if (2 * memo->hashed < memo->slots_used)
         rehash(work, table, memo);
+}
+
+/* Grows the box to hold a corner, if so many states would fill enough of it. */
+static bool grow_box(struct work *work, struct table *table, struct rule_memo *memo,
+                     const int64_t *corner, size_t states)
+{
+    uint64_t extents[RULE_MOST_WIDTH];
+    for (size_t i = 0; i < memo->width; i++) {
+        const uint64_t extent = memo->box.extents[i];
+        const uint64_t needed = (uint64_t)corner[i] + 1;
+        extents[i] = needed > extent ? MAX(needed, extent + extent / 4) : extent;
+    }
+    if (rule_volume(extents, memo->width) > CELLS_PER_STATE * states + FREE_CELLS)
+        return false;
+    rule_memo_reserve(work, table, memo, extents);
     return true;
 }
 
 /* For a state outside the box. A full hash table may show that all its states are dense. */
 static void make_room(struct work *work, struct table *table, struct rule_memo *memo,
-                      const int64_t *state, const int64_t *goal)
+                      const int64_t *state)
 {
-    if (grow_box(work, table, memo, state, goal, memo->boxed) ||
-        grow_box(work, table, memo, state, state, memo->boxed))
+    if (grow_box(work, table, memo, state, memo->boxed))
         return;
-    if (4 * (memo->hashed + 1) > 3 * memo->slot_count &&
-        !grow_box(work, table, memo, state, memo->corner, memo->count))
+    for (size_t i = 0; i < memo->width; i++)
+        memo->corner[i] = MAX(memo->corner[i], state[i]);
+    if (4 * (memo->slots_used + 1) > 3 * memo->slot_count &&
+        !grow_box(work, table, memo, memo->corner, memo->boxed + memo->hashed))
         rehash(work, table, memo);
 }
 
 void rule_memo_store(struct work *work, struct table *table, struct rule_memo *memo,
-                     const int64_t *state, uint32_t value, const int64_t *goal)
+                     const int64_t *state, uint32_t cell)
 {
-    if (place_in(&memo->box, memo->width, state) == OUTSIDE)
-        make_room(work, table, memo, state, goal);
-    const uint64_t place = place_in(&memo->box, memo->width, state);
+    uint64_t place = rule_place(memo->box.extents, memo->width, state);
+    if (place == RULE_OUTSIDE) {
+        make_room(work, table, memo, state);
+        place = rule_place(memo->box.extents, memo->width, state);
+    }
+    if (place == RULE_OUTSIDE) {
+        write_slot(memo, memo->slots, memo->slot_count, state, cell);
+        memo->slots_used++;
+        memo->hashed++;
+    } else {
+        __atomic_store_n(&memo->box.cells[place], cell, __ATOMIC_RELAXED);
+        memo->boxed++;
+    }
+    memo->largest = MAX(memo->largest, cell & CELL_VALUE);
+}
+
+void rule_memo_adopt(struct work *work, struct table *table, struct rule_memo *memo,
+                     struct rule_bits wins)
+{
+    uint64_t *old = memo->wins.words;
     pthread_mutex_lock(&memo->lock);
-    if (place == OUTSIDE)
-        write_slot(memo, memo->slots, memo->slot_count, state, CELL_KNOWN | value);
-    else
-        memo->box.cells[place] = CELL_KNOWN | value;
+    memo->wins = wins;
     pthread_mutex_unlock(&memo->lock);
-    *(place == OUTSIDE ? &memo->hashed : &memo->boxed) += 1;
-    memo->count++;
-    memo->largest = MAX(memo->largest, value);
-    for (size_t i = 0; i < memo->width; i++)
-        memo->corner[i] = MAX(memo->corner[i], state[i]);
+    table_resize(work, table, old, 0, 1);
 }

@@ -1,49 +1,106 @@
-/* The values of a rule's states: in a dense box from 0 where they fill one, and hashed elsewhere.
+/*
+ * The memo: the results of a rule's states for one goal, such as their values.
+ *
+ * A result lies in one of three places. The *box* is a plain array of all the states below some
+ * extents, as one would write by hand. A hash table holds the states outside it, and the box takes
+ * them over once they are dense enough. The outcomes of a subtraction game may also lie in a box of
+ * bits, which the sieve hands over complete.
+ *
+ * Only the table's builder writes. It stores a result with one atomic write, and takes the lock
+ * only to replace an array. Any other thread reads under the lock.
  */
 #pragma once
 
 #include <pthread.h>
 
 #include "rule/machine.h"
-#include "tables/table.h"
 
-/* A *cell* is 0 for a state that is not yet solved, and else its value with this bit. */
+/* A *cell* is 0 for a state that is not yet solved, and else its result with this bit. */
 #define CELL_KNOWN   (UINT32_C(1) << 31)
 #define CELL_VALUE   (CELL_KNOWN - 1)
+#define CELL_LOSES   CELL_KNOWN
+#define CELL_WINS    (CELL_KNOWN | 1)
 #define CELL_NO_MOVE UINT32_MAX /* of a lane that is masked, or holds a negative number */
 
-struct rule_box {
-    uint32_t *cells; /* the last number changes fastest */
-    uint64_t extents[RULE_MOST_WIDTH];
+/* Three cells follow those of a box, so that any lane can be read by an index. */
+enum rule_spare_cell {
+    SPARE_UNSOLVED,
+    SPARE_NO_MOVE,
+    SPARE_NO_PIECE,
+    SPARE_CELLS,
 };
 
-/* The table's builder writes under the lock, and anyone else reads under it. */
+struct rule_box {
+    uint32_t *cells; /* in dictionary order of the states */
+    uint64_t extents[RULE_MOST_WIDTH];
+    uint64_t volume;
+};
+
+/* A bit for each state of a box. A *row* is the states that differ only in their last number. */
+struct rule_bits {
+    uint64_t *words;
+    uint64_t extents[RULE_MOST_WIDTH];
+    size_t row_words;
+};
+
 struct rule_memo {
     pthread_mutex_t lock;
     size_t width;
-    size_t count;
-    uint32_t largest; /* value */
+    bool is_outcome; /* its results are 0 and 1 */
+    bool is_misere;
+    uint32_t largest; /* result */
+
     struct rule_box box;
-    size_t boxed;
+    size_t boxed; /* the solved states in it */
+    struct rule_bits wins;
+
     uint32_t *slots; /* each is a cell and then its state */
     size_t slot_count;
-    size_t hashed;
+    size_t slots_used;
+    size_t hashed;                   /* those of the used slots that the box has not taken over */
     uint64_t seed;                   /* so that no rule can aim its states at one slot */
-    int64_t corner[RULE_MOST_WIDTH]; /* the largest of each number among all the states */
+    int64_t corner[RULE_MOST_WIDTH]; /* the largest of each number among the hashed states */
 };
 
-void rule_memo_init(struct rule_memo *memo, size_t width);
+#define RULE_INLINE  static inline __attribute__((always_inline))
+#define RULE_OUTSIDE UINT64_MAX
+
+/* The state's index in dictionary order. One with a negative number is RULE_OUTSIDE too. */
+RULE_INLINE uint64_t rule_place(const uint64_t *extents, size_t width, const int64_t *state)
+{
+    uint64_t place = 0;
+    for (size_t i = 0; i < width; i++) {
+        if ((uint64_t)state[i] >= extents[i])
+            return RULE_OUTSIDE;
+        place = place * extents[i] + (uint64_t)state[i];
+    }
+    return place;
+}
+
+/* The product of some extents, or UINT64_MAX if that overflows. */
+uint64_t rule_volume(const uint64_t *extents, size_t count);
+
+/* The cell of a state whose options have this mex. With no move, misere play is won. */
+static inline uint32_t rule_memo_cell_for(const struct rule_memo *memo, uint32_t mex, bool has_move)
+{
+    if (memo->is_misere && !has_move)
+        return CELL_WINS;
+    return CELL_KNOWN | (memo->is_outcome ? mex > 0 : mex);
+}
+
+void rule_memo_init(struct rule_memo *memo, size_t width, bool is_outcome, bool is_misere);
 
 /* For a reader that is not the builder. An event loop does not wait, but defers its request. */
 void rule_memo_lock(struct work *work, struct rule_memo *memo);
-
-/* The state's cell, read under the lock. */
-uint32_t rule_memo_peek(struct work *work, struct rule_memo *memo, const int64_t *state);
 
 uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state);
 
 /* The cell of each lane's result: known if all its pieces are, with the xor of their values. */
 void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells);
+
+/* How many of the `most` states from this one on in its row are, without a gap, known not to be 0.
+ */
+uint64_t rule_memo_run(const struct rule_memo *memo, const int64_t *state, uint64_t most);
 
 /* Cells of the box at even distances. */
 struct rule_line {
@@ -55,43 +112,16 @@ struct rule_line {
 struct rule_line rule_memo_line(const struct rule_memo *memo, const struct rule_column *columns,
                                 uint64_t lanes);
 
-/* `goal` is the state that was asked for: the box may as well grow to hold it. */
+/* The rest is for the builder. */
+
+/* The state must not be solved yet. */
 void rule_memo_store(struct work *work, struct table *table, struct rule_memo *memo,
-                     const int64_t *state, uint32_t value, const int64_t *goal);
+                     const int64_t *state, uint32_t cell);
 
-/* In window.c. */
+/* Makes the box at least so large. */
+void rule_memo_reserve(struct work *work, struct table *table, struct rule_memo *memo,
+                       const uint64_t *extents);
 
-enum {
-    WINDOW_LEVELS = 9, /* enough for any value */
-};
-
-/*
- * Which values occur in an interval of heaps that slides one way. Each heap that enters gets the
- * next tick, and each value keeps the tick of its latest heap. It starts zeroed.
- */
-struct rule_window {
-    int64_t first; /* these are heaps times the direction */
-    int64_t next;
-    int direction;
-    uint32_t tick;  /* of the heap before `next` */
-    uint32_t since; /* the tick at which the interval in hand starts */
-    size_t capacity;
-    uint32_t *levels[WINDOW_LEVELS]; /* the ticks by value, and then lower bounds for groups */
-};
-
-/* An interval of heaps times a direction, 1 or -1. */
-struct rule_interval {
-    int64_t first;
-    int64_t last;
-    int direction;
-};
-
-/* Whether it can reach the interval by sliding on. */
-bool rule_window_serves(const struct rule_window *window, struct rule_interval interval);
-
-/* Moves it to the interval, or says false and stops with `next` at a heap that is not solved. */
-bool rule_window_slide(struct work *work, struct table *table, struct rule_window *window,
-                       const struct rule_memo *memo, struct rule_interval interval);
-
-/* The least value from this one on that no heap of its interval has. */
-size_t rule_window_absent(const struct rule_window *window, size_t value);
+/* Takes over a box of outcomes from the table's memory, in place of a smaller one. */
+void rule_memo_adopt(struct work *work, struct table *table, struct rule_memo *memo,
+                     struct rule_bits wins);

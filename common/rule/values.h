@@ -2,12 +2,8 @@
 #pragma once
 
 #include "model/shape.h"
-#include "rule/memo.h"
+#include "rule/fill.h"
 #include "rule/sequences.h"
-
-enum {
-    RULE_WINDOWS = 4,
-};
 
 /* What can be asked about a state. The *result* is a value, or for an outcome 0 (P) or 1 (N). */
 enum rule_goal {
@@ -23,13 +19,7 @@ struct rule_table {
     struct rule_program program;
     struct rule_memo memos[RULE_GOAL_COUNT];
     struct rule_sequences sequences;
-
-    /* The builder's. */
-    uint32_t *seen; /* by value: the stamp of the latest try that had a move to it */
-    size_t seen_size;
-    uint32_t stamp;
-    struct rule_window windows[RULE_GOAL_COUNT][RULE_WINDOWS];
-    size_t next_window; /* the one to take if none serves */
+    struct rule_fill fills[RULE_GOAL_COUNT]; /* the builder's */
 };
 
 /* The `detail` of a rule's rules. */
@@ -41,6 +31,7 @@ struct rule_game {
     struct table *table;
     struct rule_table *shared;
     struct rule_interner interner;
+    uint64_t least_search; /* a search= below it is meant for other searches, and lowers nothing */
     struct rule_solver *solver;   /* NULL until the rule has to be run */
     struct evaluator *exact;      /* NULL until a default passes 64 bits */
     struct rule_answers *answers; /* of games/rule/; NULL until it needs them */

@@ -1,94 +1,183 @@
-/*
- * The mex of an interval of heaps is the least value whose latest heap lies before the interval:
- * one descent of a tree of minima. Ticks only rise, so a heap enters by a single store, and a
- * minimum that has become too low is mended by the descent that it misleads.
- */
-#include "rule/memo.h"
+/* Finds the window of an interval's line, and slides it there. */
+#include "rule/window.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
+#include "tables/tally.h"
+
 enum {
-    FAN_BITS = 4,
-    FAN = 1 << FAN_BITS,
-    STEPS_PER_HEAP = 6,
+    FIRST_CAPACITY = 64,
+    MEMORY_SHARE = 4, /* the windows are dropped when they hold this part of the memory */
+    STEPS_PER_STATE = 8,
+    STEPS_PER_WORD = 3,
 };
 
-#define NO_VALUE SIZE_MAX
+/* It holds the states of its line whose indexes are from `first` to just below `end`. */
+struct rule_window {
+    struct tally tally;
+    int64_t first;
+    int64_t end;
+};
 
-bool rule_window_serves(const struct rule_window *window, struct rule_interval interval)
+/* The state of index t is origin + t * step, in arithmetic that wraps. */
+struct window_line {
+    uint64_t origin[RULE_MOST_WIDTH];
+    uint64_t step[RULE_MOST_WIDTH];
+};
+
+static uint32_t cell_at(const struct rule_windows *windows, const struct window_line *line,
+                        int64_t index)
 {
-    return window->direction == interval.direction && window->first <= interval.first &&
-           interval.first <= window->next && window->next - 1 <= interval.last;
+    int64_t state[RULE_MOST_WIDTH];
+    work_charge(windows->work, STEPS_PER_STATE);
+    for (size_t i = 0; i < windows->memo->width; i++)
+        state[i] = (int64_t)(line->origin[i] + (uint64_t)index * line->step[i]);
+    return rule_memo_cell(windows->memo, state);
 }
 
-/* There is always room for one value more than the largest, which is absent. */
-static void make_room(struct work *work, struct table *table, struct rule_window *window,
-                      size_t value)
+static void free_tally(struct rule_windows *windows, struct tally tally)
 {
-    size_t capacity = MAX(window->capacity, FAN);
-    while (capacity < value + 2)
+    if (tally.full[0])
+        windows->bytes -= tally_bytes(tally.capacity, tally.counts);
+    work_resize(windows->work, tally.full[0], 0, 1);
+}
+
+/* Replaces a window's tally by a copy of `source` with room for a value. */
+static void replace_tally(struct rule_windows *windows, struct rule_window *window,
+                          struct tally source, uint32_t value, bool has_counts)
+{
+    size_t capacity = FIRST_CAPACITY;
+    while (capacity <= value)
         capacity *= 2;
-    work_charge(work, capacity);
-    for (size_t level = 0; level < WINDOW_LEVELS; level++)
-        window->levels[level] =
-            table_grow(work, table, window->levels[level], MAX(capacity >> FAN_BITS * level, FAN),
-                       sizeof(uint32_t));
-    window->capacity = capacity;
+    const size_t bytes = tally_bytes(capacity, has_counts);
+    work_charge(windows->work, 100 + bytes / 4);
+    void *block = memset(work_resize(windows->work, NULL, bytes, 1), 0, bytes);
+    tally_move(&source, block, capacity, has_counts);
+    free_tally(windows, window->tally);
+    window->tally = source;
+    windows->bytes += bytes;
 }
 
-static void restart(struct work *work, struct table *table, struct rule_window *window,
-                    struct rule_interval interval)
+/* Says false, and adds nothing, if the state is not solved. */
+static bool add(struct rule_windows *windows, struct rule_window *window, uint32_t cell)
 {
-    if (window->tick > UINT32_MAX / 2) {
-        for (size_t level = 0; level < WINDOW_LEVELS; level++)
-            table_resize(work, table, window->levels[level], 0, 1);
-        *window = (struct rule_window){0};
+    const uint32_t value = cell & CELL_VALUE;
+    if (cell && value >= window->tally.capacity)
+        replace_tally(windows, window, window->tally, value, window->tally.counts);
+    if (cell)
+        tally_add(&window->tally, value);
+    return cell != 0;
+}
+
+/*
+ * Drops the states outside a stretch. Many windows only ever grow, so a window has no counts until
+ * it must first drop a state. It then starts afresh.
+ */
+static void trim(struct rule_windows *windows, struct rule_window *window,
+                 const struct window_line *line, int64_t first, int64_t end)
+{
+    struct tally *tally = &window->tally;
+    if (window->first < window->end && !tally->counts &&
+        (window->first < first || window->end > end)) {
+        replace_tally(windows, window, (struct tally){0}, 0, true);
+        window->end = window->first;
     }
-    window->first = window->next = interval.first;
-    window->direction = interval.direction;
+    for (; window->first < MIN(first, window->end); window->first++)
+        tally_remove(tally, cell_at(windows, line, window->first) & CELL_VALUE);
+    for (; window->end > MAX(end, window->first); window->end--)
+        tally_remove(tally, cell_at(windows, line, window->end - 1) & CELL_VALUE);
+    if (window->first == window->end)
+        window->first = window->end = first;
 }
 
-bool rule_window_slide(struct work *work, struct table *table, struct rule_window *window,
-                       const struct rule_memo *memo, struct rule_interval interval)
+/* Two intervals of one state may lie on one line, so the key also has the interval's rank. */
+static struct rule_window *open_window(struct rule_windows *windows, const struct window_line *line)
 {
-    if (!rule_window_serves(window, interval) || window->tick > UINT32_MAX / 2)
-        restart(work, table, window, interval);
-    for (; window->next <= interval.last; window->next++) {
-        work_charge(work, STEPS_PER_HEAP);
-        const int64_t heap = window->next * window->direction;
-        const uint32_t cell = rule_memo_cell(memo, &heap);
-        if (cell == 0)
-            return false;
-        if ((cell & CELL_VALUE) + 2 > window->capacity)
-            make_room(work, table, window, cell & CELL_VALUE);
-        window->levels[0][cell & CELL_VALUE] = ++window->tick;
+    const size_t width = windows->memo->width;
+    const size_t known = windows->lines.count;
+    uint32_t key[1 + 4 * RULE_MOST_WIDTH];
+    key[0] = (uint32_t)windows->open.count;
+    for (size_t i = 0; i < width; i++) {
+        memcpy(&key[1 + 4 * i], &line->origin[i], sizeof *line->origin);
+        memcpy(&key[3 + 4 * i], &line->step[i], sizeof *line->step);
     }
-    window->since = window->tick - (uint32_t)(interval.last - interval.first);
-    return true;
+    if (known == windows->capacity)
+        windows->windows = work_grow(windows->work, windows->windows, &windows->capacity, known + 1,
+                                     sizeof *windows->windows);
+    const uint32_t id =
+        interner_add(windows->work, &windows->lines, (struct cell_span){key, 1 + 4 * width});
+    if (id == known) {
+        windows->windows[id] = (struct rule_window){0};
+        windows->bytes += 2 * (sizeof(struct rule_window) + sizeof key);
+    }
+    cell_list_add(windows->work, &windows->open, id);
+    return &windows->windows[id];
 }
 
-/* The least absent value from `from` on under a node above the leaves, or NO_VALUE. */
-static size_t descend(const struct rule_window *window, size_t level, size_t node, size_t from)
+/* Sets the line of an interval, and returns the index of its first state. */
+static int64_t find_line(const struct rule_column *columns, size_t width, struct window_line *line)
 {
-    const uint32_t *children = window->levels[level - 1];
-    const size_t first = from >> FAN_BITS * (level - 1);
-    uint32_t least = UINT32_MAX;
-    for (size_t child = FAN * node; child < FAN * (node + 1); child++) {
-        if (children[child] < window->since && child >= first) {
-            const size_t value = level == 1 ? child : descend(window, level - 1, child, from);
-            if (value != NO_VALUE)
-                return value;
+    const struct rule_column *moving = columns;
+    while (moving->step == 0)
+        moving++;
+    const int64_t first =
+        llabs(moving->step) == 1 ? moving->first * moving->step : moving->first / moving->step;
+    for (size_t i = 0; i < width; i++) {
+        line->step[i] = (uint64_t)columns[i].step;
+        line->origin[i] = (uint64_t)columns[i].first - (uint64_t)first * line->step[i];
+    }
+    return first;
+}
+
+uint64_t rule_windows_open(struct rule_windows *windows, const struct rule_column *columns,
+                           uint32_t lanes)
+{
+    struct window_line line;
+    const int64_t first = find_line(columns, windows->memo->width, &line);
+    const int64_t end = first + lanes;
+    struct rule_window *window = open_window(windows, &line);
+    trim(windows, window, &line, first, end);
+    while (window->first > first &&
+           add(windows, window, cell_at(windows, &line, window->first - 1)))
+        window->first--;
+    if (window->first > first)
+        trim(windows, window, &line, first, first);
+    while (window->end < end && !(windows->memo->is_outcome && tally_word(&window->tally, 0) & 1) &&
+           add(windows, window, cell_at(windows, &line, window->end)))
+        window->end++;
+    return (uint64_t)(window->end - first);
+}
+
+void rule_windows_begin(struct rule_windows *windows)
+{
+    windows->open.count = 0;
+    if (windows->bytes < windows->work->limits->memory_mib * MIB / MEMORY_SHARE)
+        return;
+    for (size_t i = 0; i < windows->lines.count; i++)
+        free_tally(windows, windows->windows[i].tally);
+    interner_clear(&windows->lines);
+    windows->bytes = 0;
+}
+
+/* Each tally skips its own long runs, and between those they are read together by words. */
+uint32_t rule_windows_absent(const struct rule_windows *windows, uint32_t value)
+{
+    const struct cell_list *open = &windows->open;
+    for (;;) {
+        work_charge(windows->work, STEPS_PER_WORD * open->count);
+        uint64_t present = 0;
+        uint32_t next = value - value % 64 + 64;
+        for (size_t i = 0; i < open->count; i++) {
+            const struct tally *tally = &windows->windows[open->items[i]].tally;
+            const uint64_t word = tally_word(tally, value / 64);
+            present |= word;
+            if (word == UINT64_MAX)
+                next = tally_next_absent(tally, next);
         }
-        least = MIN(least, children[child]);
+        const uint64_t gaps = ~present >> value % 64;
+        if (gaps)
+            return value + (uint32_t)__builtin_ctzll(gaps);
+        value = next;
     }
-    window->levels[level][node] = least;
-    return NO_VALUE;
-}
-
-size_t rule_window_absent(const struct rule_window *window, size_t value)
-{
-    if (value >= window->capacity || window->levels[0][value] < window->since)
-        return value;
-    const size_t bits = (size_t)__builtin_ctzll(window->capacity);
-    return descend(window, (bits + FAN_BITS - 1) / FAN_BITS, 0, value);
 }

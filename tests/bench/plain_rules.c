@@ -7,6 +7,7 @@
 
 enum {
     MOST_VALUES = 1 << 20,
+    LONGEST_TAKE = 24,
 };
 
 static uint32_t seen_at[MOST_VALUES];
@@ -82,6 +83,84 @@ static uint32_t queen(uint32_t last, uint32_t *values)
     return values[side * side - 1];
 }
 
+static uint32_t few(uint32_t last, uint32_t *space)
+{
+    uint8_t *values = (uint8_t *)space;
+    for (uint32_t n = 1; n <= last; n++) {
+        const uint32_t takes[] = {1, 4, (uint32_t)__builtin_popcount(n)};
+        unsigned seen = 0;
+        for (size_t i = 0; i < 3; i++)
+            if (takes[i] <= n)
+                seen |= 1U << values[n - takes[i]];
+        values[n] = (uint8_t)__builtin_ctz(~seen);
+    }
+    return values[last];
+}
+
+static uint32_t squares(uint32_t last, uint32_t *values)
+{
+    for (uint32_t n = 1; n <= last; n++) {
+        for (uint32_t k = 1; k * k <= n; k++)
+            seen_at[values[n - k * k]] = n;
+        values[n] = mex(n);
+    }
+    return values[last];
+}
+
+/* Whether a heap wins, if no take up to LONGEST_TAKE may be made twice. */
+static bool wins_with(uint32_t n, uint32_t used, uint8_t *known)
+{
+    if (!known[used]) {
+        known[used] = 1;
+        for (uint32_t k = LONGEST_TAKE; k > 0 && known[used] == 1; k--)
+            if (k <= n && !(used >> (k - 1) & 1) && !wins_with(n - k, used | 1U << (k - 1), known))
+                known[used] = 2;
+    }
+    return known[used] == 2;
+}
+
+static uint32_t masks(uint32_t last, uint32_t *unused __attribute__((unused)))
+{
+    return wins_with(last, 0, allocate(1 << LONGEST_TAKE, 1));
+}
+
+/* Whether the heap wins in misere play, if a move takes a divisor. */
+static uint32_t misere(uint32_t last, uint32_t *wins)
+{
+    for (uint32_t n = 0; n <= last; n++) {
+        wins[n] = n == 0;
+        for (uint32_t d = 1; d * d <= n && !wins[n]; d++)
+            wins[n] = n % d == 0 && (!wins[n - d] || !wins[n - n / d]);
+    }
+    return wins[last];
+}
+
+/* Project Euler 260: the sum of the losing x <= y <= z, by a flag for each line with a loser. */
+static uint32_t three_piles(uint32_t last, uint32_t *space)
+{
+    const uint32_t side = last + 1;
+    uint8_t *one = (uint8_t *)space;
+    uint8_t *two = one + side * side;
+    uint8_t *all = two + side * side;
+    uint32_t sum = 0;
+    for (uint32_t x = 0; x < side; x++) {
+        for (uint32_t y = x; y < side; y++) {
+            for (uint32_t z = y; z < side && !one[x * side + y]; z++) {
+                uint8_t *lines[] = {&one[x * side + y],          &one[x * side + z],
+                                    &one[y * side + z],          &two[(y - x) * side + z],
+                                    &two[(z - y) * side + x],    &two[(z - x) * side + y],
+                                    &all[(y - x) * side + z - x]};
+                if (*lines[1] || *lines[2] || *lines[3] || *lines[4] || *lines[5] || *lines[6])
+                    continue;
+                for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+                    *lines[i] = 1;
+                sum += x + y + z;
+            }
+        }
+    }
+    return sum;
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -89,9 +168,11 @@ int main(int argc, char **argv)
         uint32_t (*build)(uint32_t last, uint32_t *values);
         bool is_square;
     } tables[] = {
-        {"split", split, false},     {"residue", residue, false},     {"bits", bits, false},
-        {"divides", divides, false}, {"coprime", coprime, false},     {"mixed", mixed, false},
-        {"odious", odious, false},   {"uneven", uneven_split, false}, {"queen", queen, true}};
+        {"split", split, false},     {"residue", residue, false},       {"bits", bits, false},
+        {"divides", divides, false}, {"coprime", coprime, false},       {"mixed", mixed, false},
+        {"odious", odious, false},   {"uneven", uneven_split, false},   {"queen", queen, true},
+        {"few", few, false},         {"squares", squares, false},       {"masks", masks, false},
+        {"misere", misere, false},   {"three-piles", three_piles, true}};
     for (size_t i = 0; argc == 3 && i < sizeof tables / sizeof *tables; i++) {
         if (strcmp(argv[1], tables[i].name) != 0)
             continue;

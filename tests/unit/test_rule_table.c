@@ -1,5 +1,6 @@
 /* A rule's table, cut short again and again or shared by threads, ends with the same values. */
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "disturb.h"
 #include "rule/values.h"
@@ -19,6 +20,7 @@ static const struct {
     {"rule(a, b -> (a-k, b) for k in 1..a; (a-k, b-k) for k in 1..b)", 70},
     {"rule(n, m -> (n-k, (m + 2^(40+k)) % 2^46) for k in [1, 2, 5])", 60},
     {"rule(n -> n-k for k in 1..n/2; n-d for d in prime_factors(n))", 3000},
+    {"rule(n -> n-k*k for k in 1..isqrt(n))", 6000},
     {"rule(n -> n+k for k in [1, 3, 4] if n < 5000)", 4000},
 };
 
@@ -32,6 +34,7 @@ static void read_values(struct work *work, void *argument)
     reading->digest = 0;
     for (int64_t i = 1; i <= READINGS; i++) {
         const int64_t state[] = {largest * i / READINGS, i * 37 % largest};
+        reading->digest = reading->digest * 1000003 + rule_solve(game, RULE_OUTCOME, state);
         reading->digest = reading->digest * 1000003 + rule_value(game, state);
     }
 }
@@ -52,7 +55,8 @@ static void for_each_rule(disturbance *disturb)
         struct store store;
         store_open(&store, ROOM);
         assert_int_equal(disturb(&store, read_values, rule), undisturbed[rule]);
-        assert_true(table_cache_count(store.cache) <= 2); /* the rule's, and a sieve */
+        assert_true(table_cache_count(store.cache) <=
+                    4); /* the rule's; a sieve, or those of its takes */
         store_close(&store);
     }
 }
@@ -83,7 +87,10 @@ static void answer(struct work *work, void *argument)
 {
     struct rule_question *question = argument;
     search_budget_set(work, question->search);
-    question->value = rule_value(rule_open(work, span_of(question->text)), &question->heap);
+    struct rule_game *game = rule_open(work, span_of(question->text));
+    if (question->search)
+        game->least_search = 0; /* so that a refusal comes quickly */
+    question->value = rule_value(game, &question->heap);
 }
 
 struct rule_job {
@@ -129,19 +136,69 @@ TEST(the_loop_reads_what_another_thread_has_found_and_a_cancelled_one_leaves)
     store_close(&job.store);
 }
 
-/* Each heap but 0 has a loop of 10^8 turns, which count as moves. */
-TEST(search_raises_the_budget_and_a_request_pays_only_for_what_is_new)
+static uint64_t number_after(const char *message, const char *words)
+{
+    assert_contains(message, words);
+    return strtoull(strstr(message, words) + strlen(words), NULL, 10);
+}
+
+/* Their costs grow as the first, the second and the 3/2 power of the heap. */
+TEST(the_search_that_a_refusal_advises_is_enough_for_an_empty_table)
+{
+    const struct rule_question questions[] = {
+        {"rule(n -> n-1; n-popcount(n) if n > 0)", 2000000, 40000, 0},
+        {"rule(n -> n-k for k in 1..n if n & k == 0)", 6000, 40000, 0},
+        {"rule(n -> n-k*k for k in 1..isqrt(n))", 100000, 40000, 0},
+    };
+    for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
+        struct rule_question question = questions[i];
+        struct store store;
+        store_open(&store, ROOM);
+        const struct ending ending = store_run(&store, NULL, answer, &question);
+        store_close(&store);
+        assert_int_equal(ending.error, ERROR_LIMIT);
+        assert_in_range(number_after(ending.message, "with "), 1, question.heap);
+        assert_contains(ending.message, "should be enough");
+        question.search = number_after(ending.message, "search=");
+        store_open(&store, ROOM);
+        assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
+        store_close(&store);
+    }
+}
+
+TEST(a_retry_goes_on_as_the_refusal_says)
 {
     struct store store;
     store_open(&store, ROOM);
-    struct rule_question question = {"rule(n -> n-1; 0 for k in 1..(n > 0)*1e8 if k >= 1e8)", 4, 0,
-                                     0};
-    assert_int_equal(store_run(&store, NULL, answer, &question).error, ERROR_LIMIT);
-    question.search = 5000000;
+    struct rule_question question = {"rule(n -> n-k for k in 1..n if n & k == 0)", 4000, 40000, 0};
+    uint64_t solved = 0;
+    for (struct ending ending; (ending = store_run(&store, NULL, answer, &question)).error;) {
+        assert_contains(ending.message, "a retry goes on");
+        assert_true(number_after(ending.message, "with ") > solved);
+        solved = number_after(ending.message, "with ");
+    }
+    assert_true(solved > 0);
+    store_close(&store);
+}
+
+TEST(a_long_game_that_the_memory_cannot_hold_is_told_so)
+{
+    struct store store;
+    store_open(&store, ROOM);
+    struct rule_question question = {"rule(n -> n-1)", 1000000000, 40000, 0};
+    const struct ending ending = store_run(&store, NULL, answer, &question);
+    assert_in_range(number_after(ending.message, "limits.memory_mib = "), 4000, 8000);
+    store_close(&store);
+}
+
+/* Each state's interval is far from the last one's, unless they are solved from the bottom up. */
+TEST(intervals_beside_a_short_move_are_not_quadratic)
+{
+    struct store store;
+    store_open(&store, ROOM);
+    struct rule_question question = {"rule(n -> n-k for k in n/2+1..n; n-1)", 200000, 2000000, 0};
     assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
-    question = (struct rule_question){question.text, 5, 0, 0};
-    assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
-    assert_int_equal(question.value, 1);
+    assert_int_equal(question.value, 32);
     store_close(&store);
 }
 
@@ -164,7 +221,10 @@ int main(void)
         cmocka_unit_test(a_builder_that_runs_out_of_memory_is_resumed),
         cmocka_unit_test(threads_share_one_table),
         cmocka_unit_test(the_loop_reads_what_another_thread_has_found_and_a_cancelled_one_leaves),
-        cmocka_unit_test(search_raises_the_budget_and_a_request_pays_only_for_what_is_new),
+        cmocka_unit_test(the_search_that_a_refusal_advises_is_enough_for_an_empty_table),
+        cmocka_unit_test(a_retry_goes_on_as_the_refusal_says),
+        cmocka_unit_test(a_long_game_that_the_memory_cannot_hold_is_told_so),
+        cmocka_unit_test(intervals_beside_a_short_move_are_not_quadratic),
         cmocka_unit_test(a_long_game_takes_little_memory),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);

@@ -1,9 +1,9 @@
 /* The sets of subtraction games. Each form lists its members and finds values its own way. */
 #pragma once
 
-#include "games/subtract/take_values.h"
 #include "model/theory.h"
 #include "tables/sieve.h"
+#include "tables/takes.h"
 
 struct member_range {
     struct number first;

@@ -3,7 +3,7 @@
  * about as little, since from one heap to the next only one option enters it and one leaves.
  * While values are small and no range is in play, each take is tried for a whole block at once.
  */
-#include "games/subtract/take_values.h"
+#include "tables/takes.h"
 
 #include "tables/tally.h"
 

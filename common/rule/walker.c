@@ -1,0 +1,204 @@
+/*
+ * A memoised depth-first search with a stack of its own, since a game may be millions of moves
+ * long.
+ *
+ * The state on top of the stack is *tried* (options.c). Either that solves it, or it is now *open*,
+ * and the options that it lacks are pushed above it. The open states are the path from the first
+ * state to the top. When an option loses, a search for outcomes drops the option's siblings.
+ *
+ * The stack is only a list of hints, since another try finds again whatever is still missing. So
+ * nothing is marked in the memo, nothing has to be undone when a request is cut short, and a deep
+ * stack can be thinned. Loops are found by Brent's method, which needs no marks either.
+ */
+#include "rule/walker.h"
+
+#include <sys/param.h>
+
+#include "rule/options.h"
+
+enum {
+    FIRST_WANTED = 64, /* missing states that a try looks for; 8 times as many on each later try */
+    DEEP = 256,        /* past this depth a game is long rather than wide, and fewer will do */
+    DEEP_WANTED = 4,
+    MOST_WANTED = 1 << 14,
+    THICK_ENTRIES = 1 << 16, /* below the top so many, the stack keeps one open state in THINNING */
+    THINNING = 256,
+    ANCHORS = 7,
+    ANCHOR_BITS = 4,
+    STEPS_PER_ENTRY = 10,
+    STEPS_PER_OPENING = 30,
+    STEPS_PER_HASHED_STORE = 100,
+};
+
+/* A state to be solved. On the stack it has only the rule's `width` numbers. */
+struct rule_entry {
+    uint64_t depth;
+    uint32_t cell; /* if not 0, what it gets once the entries above it are gone */
+    uint16_t wanted;
+    bool is_open;
+    int64_t state[];
+};
+
+struct rule_anchor {
+    uint64_t depth;
+    int64_t state[RULE_MOST_WIDTH];
+};
+
+struct rule_walker {
+    struct rule_tools tools;
+    struct rule_options *options;
+    struct rule_survey survey;
+
+    char *stack;
+    size_t entry_size;
+    size_t count;
+    size_t capacity;
+    size_t thinned;                      /* the entries at the bottom that are thin already */
+    struct rule_anchor anchors[ANCHORS]; /* on the path, at depths that are multiples of 16^i */
+};
+
+static struct rule_entry *entry_at(const struct rule_walker *walker, size_t index)
+{
+    return (struct rule_entry *)(void *)(walker->stack + index * walker->entry_size);
+}
+
+static bool is_same(const struct rule_walker *walker, const int64_t *a, const int64_t *b)
+{
+    return a[0] == b[0] && memcmp(a, b, walker->tools.memo->width * sizeof *a) == 0;
+}
+
+static void make_room(struct rule_walker *walker, size_t more)
+{
+    if (walker->count + more > walker->capacity)
+        walker->stack = work_grow(walker->tools.work, walker->stack, &walker->capacity,
+                                  walker->count + more, walker->entry_size);
+}
+
+static void push(struct rule_walker *walker, const int64_t *state, uint64_t depth)
+{
+    struct rule_entry *entry = entry_at(walker, walker->count++);
+    *entry =
+        (struct rule_entry){.depth = depth, .wanted = depth < DEEP ? FIRST_WANTED : DEEP_WANTED};
+    for (size_t i = 0; i < walker->tools.memo->width; i++) {
+        entry->state[i] = state[i];
+        walker->survey.corner[i] = MAX(walker->survey.corner[i], state[i]);
+    }
+}
+
+/* Brent's method, at several scales at once: a path that goes round soon meets an anchor again. */
+static void watch_for_loop(struct rule_walker *walker, const struct rule_entry *top)
+{
+    for (size_t i = 0; i < ANCHORS; i++) {
+        struct rule_anchor *anchor = &walker->anchors[i];
+        const bool is_on_path = anchor->depth < top->depth;
+        if (is_on_path && is_same(walker, anchor->state, top->state))
+            rule_fail_loop(walker->tools.machine, top->state);
+        if (is_on_path && top->depth % (UINT64_C(1) << ANCHOR_BITS * i) != 0)
+            continue;
+        anchor->depth = top->depth;
+        for (size_t j = 0; j < walker->tools.memo->width; j++)
+            anchor->state[j] = top->state[j];
+    }
+}
+
+/* A game that is millions of moves long is walked down twice, and costs hardly any memory. */
+static void thin_stack(struct rule_walker *walker)
+{
+    if (walker->count - walker->thinned < 2 * THICK_ENTRIES)
+        return;
+    const size_t thick = walker->count - THICK_ENTRIES;
+    for (size_t i = walker->thinned, opened = 0; i < thick; i++) {
+        struct rule_entry *entry = entry_at(walker, i);
+        entry->cell = 0; /* the options on which that rested may be dropped */
+        if (entry->is_open && opened++ % THINNING == 0)
+            memmove(entry_at(walker, walker->thinned++), entry, walker->entry_size);
+    }
+    memmove(entry_at(walker, walker->thinned), entry_at(walker, thick),
+            THICK_ENTRIES * walker->entry_size);
+    walker->count = walker->thinned + THICK_ENTRIES;
+}
+
+static void open_top(struct rule_walker *walker, struct rule_findings found)
+{
+    work_charge(walker->tools.work, STEPS_PER_OPENING);
+    make_room(walker, found.missing);
+    struct rule_entry *top = entry_at(walker, walker->count - 1);
+    watch_for_loop(walker, top);
+    top->is_open = true;
+    top->cell = found.cell;
+    top->wanted = (uint16_t)MIN(8 * top->wanted, MOST_WANTED);
+    walker->survey.is_deep |= top->depth >= DEEP;
+    for (size_t i = 0; i < found.missing; i++)
+        push(walker, rule_options_missing(walker->options, i), top->depth + 1);
+    thin_stack(walker);
+}
+
+/* Pops the state on top, which is solved. A loser settles the outcome of its parent. */
+static void pop(struct rule_walker *walker, uint32_t cell)
+{
+    const uint64_t depth = entry_at(walker, --walker->count)->depth;
+    if (walker->tools.memo->is_outcome && cell == CELL_LOSES && walker->count > 0) {
+        while (!entry_at(walker, walker->count - 1)->is_open)
+            walker->count--;
+        struct rule_entry *below = entry_at(walker, walker->count - 1);
+        if (below->depth + 1 == depth) /* else the parent was thinned out */
+            below->cell = CELL_WINS;
+    }
+    walker->thinned = MIN(walker->thinned, walker->count);
+}
+
+static void step(struct rule_walker *walker)
+{
+    const struct rule_tools *tools = &walker->tools;
+    const struct rule_entry *top = entry_at(walker, walker->count - 1);
+    work_charge(tools->work, STEPS_PER_ENTRY);
+    const uint32_t known = rule_memo_cell(tools->memo, top->state);
+    if (known) {
+        pop(walker, known);
+        return;
+    }
+    const struct rule_findings found =
+        top->cell ? (struct rule_findings){.cell = top->cell}
+                  : rule_options_try(walker->options, top->state, top->wanted);
+    if (found.missing > 0) {
+        open_top(walker, found);
+        return;
+    }
+    if (tools->memo->hashed > tools->memo->boxed)
+        work_charge(tools->work, STEPS_PER_HASHED_STORE);
+    rule_memo_store(tools->work, tools->table, tools->memo, top->state, found.cell);
+    pop(walker, found.cell);
+}
+
+void rule_walker_aim(struct rule_walker *walker, const int64_t *state)
+{
+    if (walker->count > 0 && is_same(walker, entry_at(walker, 0)->state, state))
+        return;
+    walker->count = walker->thinned = 0;
+    make_room(walker, 1);
+    push(walker, state, 0);
+}
+
+bool rule_walker_run(struct rule_walker *walker, uint64_t pause)
+{
+    do
+        step(walker);
+    while (walker->count > 0 && work_steps(walker->tools.work) < pause);
+    return walker->count == 0;
+}
+
+const struct rule_survey *rule_walker_survey(const struct rule_walker *walker)
+{
+    return &walker->survey;
+}
+
+struct rule_walker *rule_walker_new(struct rule_tools tools)
+{
+    struct rule_walker *walker = work_allocate(tools.work, 1, sizeof *walker);
+    *walker = (struct rule_walker){
+        .tools = tools,
+        .options = rule_options_new(tools),
+        .entry_size = sizeof(struct rule_entry) + tools.memo->width * sizeof(int64_t),
+    };
+    return walker;
+}

@@ -1,0 +1,29 @@
+/* The depth-first search of a rule's states. */
+#pragma once
+
+#include "rule/memo.h"
+
+/* What a search for one goal works with. The request must be the table's builder while it runs. */
+struct rule_tools {
+    struct work *work;
+    struct table *table;
+    const struct rule_program *program;
+    struct rule_machine *machine;
+    struct rule_memo *memo;
+};
+
+/* What a walker has seen of the game's shape. */
+struct rule_survey {
+    int64_t corner[RULE_MOST_WIDTH]; /* the largest of each number among the states that it met */
+    bool is_deep;                    /* it has followed a long line of play */
+};
+
+struct rule_walker *rule_walker_new(struct rule_tools tools);
+
+/* Aims it at a state. If that is its aim already, it will go on where it stopped. */
+void rule_walker_aim(struct rule_walker *walker, const int64_t *state);
+
+/* Says whether that state is solved. It pauses once the work's steps have come to `pause`. */
+bool rule_walker_run(struct rule_walker *walker, uint64_t pause);
+
+const struct rule_survey *rule_walker_survey(const struct rule_walker *walker);

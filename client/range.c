@@ -23,7 +23,7 @@ enum {
     HELD_BYTES = MIB / 4,     /* if a refusal comes before this much output, it is printed alone */
 };
 
-struct range {
+struct stretching {
     struct link *link;
     enum link_status status;
     struct query query;
@@ -39,14 +39,14 @@ struct range {
 };
 
 /* An option's value. It is SIZE_MAX if huge, and 0 if it is missing or bad. */
-static size_t number_in(const struct range *range, const char *key)
+static size_t number_in(const struct stretching *range, const char *key)
 {
     uint64_t number = 0;
     return words_to_number(syntax_value(range->query.options, key), &number, NULL) ? number : 0;
 }
 
 /* Only the user's max= and from= are replaced. An empty or second max= stays, to be refused. */
-static struct reply ask_stretch(struct range *range, size_t rows)
+static struct reply ask_stretch(struct stretching *range, size_t rows)
 {
     struct text request = {0};
     text_format(&request, "%s ", range->query.verb->name);
@@ -66,14 +66,14 @@ static struct reply ask_stretch(struct range *range, size_t rows)
 }
 
 /* The number in a row that from= bears on. */
-static struct span heap_of(const struct range *range, struct span row)
+static struct span heap_of(const struct stretching *range, struct span row)
 {
     const struct span first = span_next_word(&row);
     return range->has_pairs ? span_next_word(&row) : first;
 }
 
 /* Whether from= can go on after a row like this one. It may ask the link. */
-static bool can_go_on(struct range *range, struct span row)
+static bool can_go_on(struct stretching *range, struct span row)
 {
     size_t words = 0;
     for (struct span word; (word = span_next_word(&row)).length > 0; words++)
@@ -90,7 +90,7 @@ static bool can_go_on(struct range *range, struct span row)
     return range->has_pairs;
 }
 
-static void print_held(struct range *range)
+static void print_held(struct stretching *range)
 {
     const struct reply rows = reply_read(text_span(range->held));
     display_reply(&rows);
@@ -99,7 +99,7 @@ static void print_held(struct range *range)
 }
 
 /* Holds the new rows of a stretch, and returns how many they are. */
-static size_t hold(struct range *range, struct span body)
+static size_t hold(struct stretching *range, struct span body)
 {
     for (size_t i = 0; i < range->repeated; i++)
         reply_next_item(&body, &(struct span){0});
@@ -113,7 +113,7 @@ static size_t hold(struct range *range, struct span body)
     return reply_count_rows(body);
 }
 
-static void show_progress(const struct range *range, struct span heap)
+static void show_progress(const struct stretching *range, struct span heap)
 {
     const size_t from = number_in(range, "from");
     const size_t upto = number_in(range, "upto");
@@ -124,7 +124,7 @@ static void show_progress(const struct range *range, struct span heap)
     progress_count(range->done, (size_t)(100 * share));
 }
 
-static void plan_next_stretch(struct range *range, struct span body)
+static void plan_next_stretch(struct stretching *range, struct span body)
 {
     const struct span last = reply_last_row(body);
     const struct span heap = heap_of(range, last);
@@ -141,7 +141,7 @@ static void plan_next_stretch(struct range *range, struct span body)
 }
 
 /* Puts this reply in the place of the rows held, which are printed only if others were. */
-static void end_with(struct range *range, struct reply reply)
+static void end_with(struct stretching *range, struct reply reply)
 {
     if (range->has_printed)
         print_held(range);
@@ -151,7 +151,7 @@ static void end_with(struct range *range, struct reply reply)
 }
 
 /* Returns false if the range has to be one request after all. */
-static bool ask_stretches(struct range *range)
+static bool ask_stretches(struct stretching *range)
 {
     while (console_flush()) {
         const size_t asked = MIN(range->stretch, range->wanted - range->done);
@@ -187,7 +187,7 @@ bool range_is_asked(struct span request)
 
 enum link_status range_ask(struct link *link, struct span request, struct text *rest)
 {
-    struct range range = {
+    struct stretching range = {
         .link = link, .query = query_read(request), .stretch = FIRST_ROWS, .held = rest};
     /* A request with neither max= nor upto= gets only a few rows. */
     range.wanted = number_in(&range, "max");

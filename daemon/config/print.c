@@ -29,23 +29,24 @@ static void print_games(struct alias_list aliases, struct text *file)
 static void print_setting(const struct settings *settings, const struct setting *setting,
                           const char *name, struct text *file)
 {
-    if (setting->kind == SETTING_STRING && !*settings_string(settings, setting)) {
+    const void *value = (const char *)settings + setting->offset;
+    if (setting->kind == SETTING_STRING && !*(char *const *)value) {
         text_format(file, "# %s is not set\n", name);
         return;
     }
     text_format(file, "%s = ", name);
     switch (setting->kind) {
     case SETTING_NUMBER:
-        text_append_word(file, *settings_number(settings, setting));
+        text_append_word(file, *(const size_t *)value);
         break;
     case SETTING_MODE:
-        text_format(file, "\"%04zo\"", *settings_number(settings, setting));
+        text_format(file, "\"%04zo\"", *(const size_t *)value);
         break;
     case SETTING_LEVEL:
-        print_string(log_level_names[*settings_number(settings, setting)], file);
+        print_string(log_level_names[*(const size_t *)value], file);
         break;
     case SETTING_STRING:
-        print_string(*settings_string(settings, setting), file);
+        print_string(*(char *const *)value, file);
         break;
     case SETTING_GAMES:
         print_games(settings->core.aliases, file);

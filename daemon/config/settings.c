@@ -34,14 +34,14 @@ const struct setting setting_table[] = {
 
 const size_t setting_count = sizeof setting_table / sizeof *setting_table;
 
-size_t *settings_number(const struct settings *settings, const struct setting *setting)
+size_t *settings_number(struct settings *settings, const struct setting *setting)
 {
-    return (size_t *)((uintptr_t)settings + setting->offset);
+    return (size_t *)((char *)settings + setting->offset);
 }
 
-char **settings_string(const struct settings *settings, const struct setting *setting)
+char **settings_string(struct settings *settings, const struct setting *setting)
 {
-    return (char **)((uintptr_t)settings + setting->offset);
+    return (char **)((char *)settings + setting->offset);
 }
 
 void settings_set_string(char **place, const char *value)
@@ -75,6 +75,7 @@ void settings_release(struct settings *settings)
     free(settings->socket_path);
     free(settings->socket_group);
     for (size_t i = 0; i < settings->core.aliases.count; i++)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the name is const only to the core */
         free((char *)(uintptr_t)settings->aliases[i].name);
     free(settings->aliases);
     free(settings);

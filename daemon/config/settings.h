@@ -45,9 +45,9 @@ struct settings *settings_new(void);
 struct settings *settings_hold(struct settings *settings);
 void settings_release(struct settings *settings);
 
-/* Where a setting of that kind is kept. Like strchr(), they serve for reading and for writing. */
-size_t *settings_number(const struct settings *settings, const struct setting *setting);
-char **settings_string(const struct settings *settings, const struct setting *setting);
+/* Where a setting of that kind is kept. */
+size_t *settings_number(struct settings *settings, const struct setting *setting);
+char **settings_string(struct settings *settings, const struct setting *setting);
 
 /* Frees the string at `place`, and puts a copy of `value` there. */
 void settings_set_string(char **place, const char *value);

@@ -8,9 +8,6 @@
 #include "daemon/work/policy.h"
 #include "daemon/work/threads.h"
 
-struct pipeline;
-struct reply_slot;
-
 /* A request that is too heavy for the loop. */
 struct job {
     struct task task;

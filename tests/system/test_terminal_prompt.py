@@ -148,7 +148,7 @@ def test_tab_lists_the_choices_and_keeps_the_line():
     with prompt() as session:
         session.type("pl\t")
         assert session.expect(PROMPT + "pl").split()[1:3] == ["play", "plot"]
-        assert "Losing positions of wythoff" in ask(session, "o\twy\t")
+        assert "of wythoff (second pile" in ask(session, "o\twy\t")
 
 
 def test_tab_knows_the_sites_games(start_daemon):

@@ -2,6 +2,7 @@ libcore_a_SOURCES += \
 	common/automata/arithmetic.c common/automata/arithmetic.h \
 	common/automata/automaton.c common/automata/automaton.h \
 	common/automata/draft.c common/automata/draft.h \
+	common/automata/minimise.c \
 	common/automata/numeration.c common/automata/numeration.h \
 	common/automata/subsets.c
 

@@ -62,6 +62,7 @@ struct hearing {
     enum claim_kind kind;
     const struct formula *claim;
     struct automata *automata;
+    const struct automaton *wrong; /* accepts the counterexamples */
     struct claim_decision decision;
 };
 
@@ -128,8 +129,10 @@ static const struct automaton *keep_least(struct automata *automata, const struc
     return automaton_and(automata, automaton_number(automata, variable, *least), a);
 }
 
-static void find_least_counterexample(struct hearing *hearing, const struct automaton *wrong)
+static void find_least_counterexample(struct work *work UNUSED, void *argument)
 {
+    struct hearing *hearing = argument;
+    const struct automaton *wrong = hearing->wrong;
     struct automata *automata = hearing->automata;
     const size_t width = hearing->law->width;
     const size_t bound = width + 1;
@@ -138,8 +141,10 @@ static void find_least_counterexample(struct hearing *hearing, const struct auto
             wrong = automaton_and(automata, automaton_at_most(automata, field, bound), wrong);
     struct value least_bound;
     wrong = keep_least(automata, wrong, bound, &least_bound);
+    struct value least[RULE_MOST_WIDTH] = {0};
     for (size_t field = 0; field < width; field++)
-        wrong = keep_least(automata, wrong, field, &hearing->decision.state[field]);
+        wrong = keep_least(automata, wrong, field, &least[field]);
+    memcpy(hearing->decision.state, least, sizeof least);
 }
 
 static void decide(struct work *work, void *argument)
@@ -147,11 +152,13 @@ static void decide(struct work *work, void *argument)
     struct hearing *hearing = argument;
     hearing->automata = automata_new(work, hearing->law->numeration);
     const struct automaton *states = claim_states(hearing->automata, hearing->scope);
-    const struct automaton *wrong = hearing->kind == CLAIM_LOSES ? wrong_outcomes(hearing, states)
-                                                                 : wrong_values(hearing, states);
-    if (!automaton_is_empty(wrong))
-        find_least_counterexample(hearing, wrong);
-    hearing->decision.verdict = automaton_is_empty(wrong) ? CLAIM_PROVED : CLAIM_REFUTED;
+    hearing->wrong = hearing->kind == CLAIM_LOSES ? wrong_outcomes(hearing, states)
+                                                  : wrong_values(hearing, states);
+    struct example example;
+    const bool is_refuted = automaton_example(hearing->automata, hearing->wrong, &example);
+    for (size_t field = 0; is_refuted && field < hearing->law->width; field++)
+        hearing->decision.state[field] = example_number(hearing->automata, &example, field);
+    hearing->decision.verdict = is_refuted ? CLAIM_REFUTED : CLAIM_PROVED;
 }
 
 struct claim_decision claim_decide(struct work *work, const struct law *law,
@@ -160,6 +167,9 @@ struct claim_decision claim_decide(struct work *work, const struct law *law,
 {
     struct hearing hearing = {.law = law, .scope = scope, .kind = kind, .claim = claim};
     const enum try_end end = work_try(work, CLAIM_STEPS, decide, &hearing);
+    /* If the least counterexample costs too much, one of the shortest stands. */
+    if (end == TRY_DONE && hearing.decision.verdict == CLAIM_REFUTED)
+        work_try(work, CLAIM_STEPS, find_least_counterexample, &hearing);
     if (end == TRY_DONE)
         return hearing.decision;
     return (struct claim_decision){

@@ -34,7 +34,8 @@ struct claim_decision {
     const char *obstacle; /* why it is undecided */
     /*
      * All the fields of the least counterexample, of any size: by the largest free field, and then
-     * in dictionary order. They last until the request ends.
+     * in dictionary order. If that one costs too much to find, it is another with as few digits.
+     * They last until the request ends.
      */
     struct value state[RULE_MOST_WIDTH];
 };

@@ -447,6 +447,7 @@ WORK_TEST(claims_are_proved_or_get_their_least_counterexample)
         {HALF, "loses(popcount(n+1) == 1)", NULL, "proved"},
         {HALF, "loses(n == 2**bit_length(n) - 1)", NULL, "proved"},
         {TAKE_3, "loses(n%4 == 0 and n != 10^30)", NULL, "1000000000000000000000000000000"},
+        {NIM, "loses(xor(a, b, c) == 0 or b > 10^20)", NULL, "1/100000000000000000001/1"},
         {TAKE_3, "value(n%4)", NULL, "proved"},
         {TAKE_3, "value(n%4 + (n > 1000))", NULL, "1001"},
         {TURTLES, "value(2*i + 1 - popcount(i)%2)", NULL, "proved"},

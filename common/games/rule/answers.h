@@ -24,6 +24,7 @@ struct rule_answers {
     const struct theorem *theorem; /* NULL until it is known */
     const struct rules *twin;      /* the theorem's built-in game */
     uint64_t law_streak;           /* answers from a law since the search last gave one */
+    bool search_leads;             /* it gave the latest answer */
     bool search_is_out;            /* it has run into a limit */
 
     /* For listing.c. */

@@ -95,13 +95,9 @@ static void collect_lane(struct rule_lister *lister, const struct rule_batch *ba
 }
 
 /* A search for an outcome stops at the first winning move, so later ones may be unsolved. */
-static uint32_t result_of_lane(const struct collector *collector, const struct rule_batch *batch,
-                               size_t lane, uint32_t cell)
+OUT_OF_LINE static uint32_t solve_lane(const struct collector *collector,
+                                       const struct rule_batch *batch, size_t lane)
 {
-    if (batch->pieces == 0)
-        return collector->goal == RULE_MISERE_OUTCOME;
-    if (cell & CELL_KNOWN)
-        return cell & CELL_VALUE;
     const struct inquiry *inquiry = &collector->lister->inquiry;
     int64_t state[RULE_MOST_WIDTH];
     for (size_t i = 0; i < inquiry->count; i++)
@@ -117,25 +113,42 @@ bool rule_lane_is_move(const struct rule_batch *batch, size_t lane, size_t width
     return !batch->mask.items || rule_mask_passes(batch->mask, lane);
 }
 
+static bool is_full(const struct rule_lister *lister)
+{
+    return lister->results.count == lister->most;
+}
+
+static bool collect_legal(struct rule_sink *sink, const struct rule_batch *batch)
+{
+    struct rule_lister *lister = ((struct collector *)sink)->lister;
+    search_budget_spend(lister->inquiry.answers->work, batch->lanes / RULE_LANES_PER_TRY);
+    for (size_t lane = 0; lane < batch->lanes && !is_full(lister); lane++)
+        if (rule_lane_is_move(batch, lane, lister->inquiry.count))
+            collect_lane(lister, batch, lane);
+    return !is_full(lister);
+}
+
 static bool collect_batch(struct rule_sink *sink, const struct rule_batch *batch)
 {
     const struct collector *collector = (struct collector *)sink;
     struct rule_lister *lister = collector->lister;
-    const struct inquiry *inquiry = &lister->inquiry;
+    const struct rule_answers *answers = lister->inquiry.answers;
+    const uint64_t wanted = lister->wanted.word;
     uint32_t cells[RULE_BLOCK];
-    work_charge(inquiry->answers->work, STEPS_PER_LOOKUP * batch->lanes * (1 + batch->pieces));
-    if (inquiry->needs_no_law || collector->goal != RULE_VALUE) /* else the search has paid */
-        search_budget_spend(inquiry->answers->work, batch->lanes / RULE_LANES_PER_TRY);
-    if (!inquiry->needs_no_law)
-        rule_known_batch(inquiry->answers->game, collector->goal, batch, cells);
-    for (size_t lane = 0; lane < batch->lanes && lister->results.count < lister->most; lane++)
-        if (inquiry->needs_no_law
-                ? rule_lane_is_move(batch, lane, inquiry->count)
-                : cells[lane] != CELL_NO_MOVE &&
-                      number_is(lister->wanted,
-                                result_of_lane(collector, batch, lane, cells[lane])))
-            collect_lane(lister, batch, lane);
-    return lister->results.count < lister->most;
+    work_charge(answers->work, STEPS_PER_LOOKUP * batch->lanes * (1 + batch->pieces));
+    if (collector->goal != RULE_VALUE) /* else the search has paid for every move */
+        search_budget_spend(answers->work, batch->lanes / RULE_LANES_PER_TRY);
+    rule_known_batch(answers->game, collector->goal, batch, cells);
+    for (size_t lane = 0, lanes = batch->lanes; lane < lanes; lane++) {
+        if (cells[lane] == CELL_NO_MOVE ||
+            ((cells[lane] & CELL_KNOWN) ? cells[lane] & CELL_VALUE
+                                        : solve_lane(collector, batch, lane)) != wanted)
+            continue;
+        collect_lane(lister, batch, lane);
+        if (is_full(lister))
+            return false;
+    }
+    return true;
 }
 
 /* Makes the index cover the heaps from `low` to `high`. It solves no others. */
@@ -178,12 +191,12 @@ static bool collect_losers(const struct collector *collector, struct rule_column
     cover(answers->game, collector->goal, &answers->losers, low, high);
     const size_t first = losers_below(index, low);
     const size_t end = losers_below(index, high + 1);
-    for (size_t i = first; i < end && lister->results.count < lister->most; i++) {
+    for (size_t i = first; i < end && !is_full(lister); i++) {
         const struct rule_column loser = {.first =
                                               index->heaps[run.step > 0 ? i : first + end - 1 - i]};
         collect_lane(lister, &(struct rule_batch){.columns = &loser, .pieces = 1, .copies = 1}, 0);
     }
-    return lister->results.count < lister->most;
+    return !is_full(lister);
 }
 
 /* For a sink that takes intervals, of a state that is one number. */
@@ -217,9 +230,10 @@ static void search_moves(struct work *work UNUSED, void *argument)
     struct rule_lister *lister = argument;
     struct rule_answers *answers = lister->inquiry.answers;
     const bool splits = rule_may_split(answers->game);
-    struct collector collector = {{.take = collect_batch},
-                                  lister,
-                                  splits ? RULE_VALUE : rule_goal_for(lister->inquiry.question)};
+    struct collector collector = {
+        {.take = lister->inquiry.needs_no_law ? collect_legal : collect_batch},
+        lister,
+        splits ? RULE_VALUE : rule_goal_for(lister->inquiry.question)};
     int64_t state[RULE_MOST_WIDTH];
     rule_state_of_heap(answers->rules, lister->inquiry.heap, state);
     /* Many listings in one request are those of a total, whose runs of heaps overlap. */
@@ -385,6 +399,16 @@ static void list_by_law(struct rule_lister *lister, struct source source)
         offer_if_new(lister, &left, 1);
 }
 
+static bool is_solved(const struct inquiry *inquiry)
+{
+    const struct rule_answers *answers = inquiry->answers;
+    int64_t state[RULE_MOST_WIDTH];
+    if (!rule_heap_fits(answers->rules, inquiry->heap))
+        return false;
+    rule_state_of_heap(answers->rules, inquiry->heap, state);
+    return rule_known(answers->game, rule_goal_for(inquiry->question), state, &(uint32_t){0});
+}
+
 static void list_moves(struct inquiry inquiry, struct number wanted, struct move_sink *sink)
 {
     struct rule_answers *answers = inquiry.answers;
@@ -393,6 +417,7 @@ static void list_moves(struct inquiry inquiry, struct number wanted, struct move
         answers->idle_listers = lister->next_idle;
     else
         lister = work_allocate_zeroed(answers->work, 1, sizeof *lister);
+    answers->search_leads |= !inquiry.needs_no_law && is_solved(&inquiry);
     lister->inquiry = inquiry;
     lister->offers = sink;
     lister->wanted = wanted;
@@ -404,7 +429,7 @@ static void list_moves(struct inquiry inquiry, struct number wanted, struct move
         goes_on = offer_collected(lister);
         if (goes_on && source.kind != SOURCE_SEARCH)
             list_by_law(lister, source);
-        goes_on &= source.kind == SOURCE_SEARCH && lister->results.count == lister->most;
+        goes_on &= source.kind == SOURCE_SEARCH && is_full(lister);
     }
     lister->next_idle = answers->idle_listers;
     answers->idle_listers = lister;

@@ -14,6 +14,8 @@ enum {
     GROWTH = 3,
     SHARE = 10,
     STEPS_PER_LAW_ANSWER = 3000,
+    FIRST_RETRY = 64,
+    SMALL = 256, /* states below it are soon all in the rule's table */
     LONG_RECURSION_BITS = 4096,
 };
 
@@ -140,12 +142,11 @@ static bool is_hopeless(const struct inquiry *inquiry)
     return answers->hunts[inquiry->question].obstacle && answers->theorem && !answers->twin;
 }
 
-/* The last resort, where the search has failed with the work's message. */
-static struct source hunt_or_refuse(const struct inquiry *inquiry)
+/* The last resort, where the search has failed. */
+static struct source hunt_or_refuse(const struct inquiry *inquiry, const char *failure,
+                                    const struct limit_setting *limit)
 {
     struct work *work = inquiry->answers->work;
-    const char *failure = work_format(work, "%s", work->message);
-    const struct limit_setting *limit = work->limit;
     const struct source source = rule_consult(inquiry, HUNT_TO_THE_END);
     if (source.kind != SOURCE_NONE)
         return source;
@@ -173,7 +174,7 @@ static struct source race(struct inquiry *inquiry, uint64_t steps, bool is_vast)
         answers->search_is_out |= end == TRY_FAILED;
         const struct source source =
             end == TRY_FAILED
-                ? hunt_or_refuse(inquiry)
+                ? hunt_or_refuse(inquiry, work_format(work, "%s", work->message), work->limit)
                 : rule_consult(inquiry, is_vast ? times(steps, SHARE) : steps / SHARE);
         if (source.kind != SOURCE_NONE) {
             work->search->spent = spent;
@@ -182,31 +183,48 @@ static struct source race(struct inquiry *inquiry, uint64_t steps, bool is_vast)
     }
 }
 
+/*
+ * A law that is known answers at once. But over many states in a row the search may be much the
+ * faster, so it is tried now and then, and it stays in the lead for as long as it succeeds.
+ */
+static bool law_goes_first(const struct inquiry *inquiry, uint64_t largest)
+{
+    const struct rule_answers *answers = inquiry->answers;
+    const uint64_t streak = answers->law_streak;
+    if (inquiry->needs_no_law || answers->rules->shape->intern)
+        return false;
+    if (largest >= RULE_VAST || answers->search_is_out)
+        return true;
+    if (streak == 0)
+        return !answers->search_leads && largest >= SMALL;
+    return streak < FIRST_RETRY || (streak & (streak - 1)) != 0;
+}
+
 struct source rule_settle(struct inquiry *inquiry)
 {
     struct rule_answers *answers = inquiry->answers;
-    const struct number *largest = inquiry->heap;
-    for (size_t i = 1; i < inquiry->count; i++)
-        largest = inquiry->heap[i].word > largest->word ? &inquiry->heap[i] : largest;
-    const bool is_vast = largest->word >= RULE_VAST && !answers->rules->shape->intern;
-    /* The search may be much the faster over many states in a row, so it is retried now and then.
-     */
-    const uint64_t streak = answers->law_streak;
+    struct work *work = answers->work;
+    struct number largest = number_of(0);
+    for (size_t i = 0; i < inquiry->count; i++)
+        largest = inquiry->heap[i].word > largest.word ? inquiry->heap[i] : largest;
     struct source source = {SOURCE_NONE, NULL};
-    if (largest->word > INT64_MAX) {
-        snprintf(
-            answers->work->message, sizeof answers->work->message,
-            "a search reaches a few million states, of numbers below 2^63, and %s is past that",
-            number_brief(answers->work, *largest));
-        answers->work->limit = NULL;
-        source = hunt_or_refuse(inquiry);
-    } else if (!inquiry->needs_no_law &&
-               (is_vast || answers->search_is_out || (streak & (streak - 1)) != 0)) {
+    if (largest.word > INT64_MAX) {
+        source = inquiry->needs_no_law ? source : rule_consult(inquiry, 0);
+        if (source.kind == SOURCE_NONE)
+            source = hunt_or_refuse(inquiry,
+                                    work_format(work,
+                                                "a search reaches some millions of states, of "
+                                                "numbers below 2^63, and %s is past that",
+                                                number_brief(work, largest)),
+                                    NULL);
+    } else if (law_goes_first(inquiry, largest.word)) {
         source = rule_consult(inquiry, 0);
     }
     if (source.kind == SOURCE_NONE)
-        source = race(inquiry, FIRST_SEARCH + streak * STEPS_PER_LAW_ANSWER, is_vast);
-    answers->law_streak = source.kind == SOURCE_SEARCH ? 0 : streak + 1;
+        source = race(inquiry, FIRST_SEARCH + answers->law_streak * STEPS_PER_LAW_ANSWER,
+                      largest.word >= RULE_VAST && !answers->rules->shape->intern);
+    answers->search_leads = source.kind == SOURCE_SEARCH;
+    answers->law_streak = answers->search_leads ? 0 : answers->law_streak + 1;
     return source;
 }
 

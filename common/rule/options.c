@@ -49,7 +49,8 @@ struct rule_options {
     size_t wanted;
     bool has_marks;
     bool has_move;
-    bool is_cut;          /* it has stopped before its last move */
+    bool lacks_piece; /* a missing option is one piece of a move, so its value is not the move's */
+    bool is_cut;      /* it has stopped before its last move */
     uint64_t group_size;  /* in lanes */
     uint64_t group_lanes; /* so far */
     uint64_t loser_rank;  /* of the group's first option that is known to lose; or 0 */
@@ -126,10 +127,13 @@ static bool take_values(struct rule_options *options, const struct rule_batch *b
         rule_marks_begin(options->tools.work, &options->marks, memo);
     options->has_marks = true;
     work_charge(options->tools.work, batch->lanes);
+    const uint32_t stamp_of_zero = options->marks.stamps[0];
     if ((options->has_move || !memo->is_misere) &&
         rule_marks_add_batch(&options->marks, memo, batch))
         return true;
+    options->marks.stamps[0] = stamp_of_zero; /* an option that is not solved was read as 0 */
     uint32_t cells[RULE_BLOCK];
+    const size_t missing = options->missing;
     read_cells(options, batch, cells);
     for (size_t lane = 0; lane < batch->lanes; lane++) {
         if (cells[lane] >= CELL_KNOWN && cells[lane] != CELL_NO_MOVE) {
@@ -143,6 +147,7 @@ static bool take_values(struct rule_options *options, const struct rule_batch *b
                 add_missing(options, option, distance_to(options, option));
         }
     }
+    options->lacks_piece |= options->missing > missing && (batch->pieces > 1 || batch->copies > 1);
     return options->missing < options->wanted;
 }
 
@@ -291,6 +296,17 @@ static uint32_t find_mex(const struct rule_options *options)
     return value;
 }
 
+static uint64_t seen_so_far(const struct rule_options *options)
+{
+    if (options->missing >= options->wanted || options->lacks_piece ||
+        options->windows.open.count > 0)
+        return UINT64_MAX;
+    uint64_t seen = 0;
+    for (size_t value = MIN(options->marks.size, 64); value-- > 0;)
+        seen = 2 * seen + rule_marks_has(&options->marks, (uint32_t)value);
+    return seen;
+}
+
 static int compare_ranks(const void *a, const void *b)
 {
     return word_compare(*(const uint64_t *)a, *(const uint64_t *)b);
@@ -328,15 +344,17 @@ struct rule_findings rule_options_try(struct rule_options *options, const int64_
     options->wanted = wanted;
     options->missing = options->group_lanes = options->loser_rank = 0;
     options->group_size = FIRST_GROUP;
-    options->has_marks = options->has_move = options->is_cut = false;
+    options->has_marks = options->has_move = options->lacks_piece = options->is_cut = false;
     rule_windows_begin(&options->windows);
     rule_run_moves(options->tools.machine, state, &options->sink);
 
-    struct rule_findings found = {.missing = sort_missing(options)};
+    struct rule_findings found = {.missing = sort_missing(options), .seen = UINT64_MAX};
     if (memo->is_outcome && (options->loser_rank || !options->is_cut))
         found.cell = rule_memo_cell_for(memo, options->loser_rank > 0, options->has_move);
     else if (!memo->is_outcome && found.missing == 0)
         found.cell = rule_memo_cell_for(memo, find_mex(options), options->has_move);
+    else if (!memo->is_outcome)
+        found.seen = seen_so_far(options);
     return found;
 }
 

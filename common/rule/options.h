@@ -11,6 +11,11 @@ struct rule_findings {
      */
     uint32_t cell;
     size_t missing; /* options that are not solved, and are needed first */
+    /*
+     * For a value: a bit for each value below 64 that a solved option has. The missing options are
+     * all that it lacks. Where that is not so, every bit is set.
+     */
+    uint64_t seen;
 };
 
 struct rule_options *rule_options_new(struct rule_tools tools);

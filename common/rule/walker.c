@@ -5,6 +5,8 @@
  * The state on top of the stack is *tried* (options.c). Either that solves it, or it is now *open*,
  * and the options that it lacks are pushed above it. The open states are the path from the first
  * state to the top. When an option loses, a search for outcomes drops the option's siblings.
+ * A search for values hands each option's value down the stack to its parent, as a bit of a word.
+ * So a state whose value is below 64 need not be tried a second time.
  *
  * The stack is only a list of hints, since another try finds again whatever is still missing. So
  * nothing is marked in the memo, nothing has to be undone when a request is cut short, and a deep
@@ -33,7 +35,9 @@ enum {
 /* A state to be solved. On the stack it has only the rule's `width` numbers. */
 struct rule_entry {
     uint64_t depth;
-    uint32_t cell; /* if not 0, what it gets once the entries above it are gone */
+    uint64_t seen;     /* if it is open: the values of its options, as in struct rule_findings */
+    uint64_t siblings; /* the values of its parent's options that lay above it */
+    uint32_t cell;     /* if not 0, what it gets once the entries above it are gone */
     uint16_t wanted;
     bool is_open;
     int64_t state[];
@@ -110,6 +114,7 @@ static void thin_stack(struct rule_walker *walker)
     for (size_t i = walker->thinned, opened = 0; i < thick; i++) {
         struct rule_entry *entry = entry_at(walker, i);
         entry->cell = 0; /* the options on which that rested may be dropped */
+        entry->seen = UINT64_MAX;
         if (entry->is_open && opened++ % THINNING == 0)
             memmove(entry_at(walker, walker->thinned++), entry, walker->entry_size);
     }
@@ -126,6 +131,8 @@ static void open_top(struct rule_walker *walker, struct rule_findings found)
     watch_for_loop(walker, top);
     top->is_open = true;
     top->cell = found.cell;
+    top->seen = found.seen;
+    walker->thinned = MIN(walker->thinned, walker->count - 1); /* it now rests on its options */
     top->wanted = (uint16_t)MIN(8 * top->wanted, MOST_WANTED);
     walker->survey.is_deep |= top->depth >= DEEP;
     for (size_t i = 0; i < found.missing; i++)
@@ -133,10 +140,25 @@ static void open_top(struct rule_walker *walker, struct rule_findings found)
     thin_stack(walker);
 }
 
+static void hand_down(const struct rule_entry *top, struct rule_entry *below, uint32_t value)
+{
+    const uint64_t values = top->siblings | (value < 64 ? UINT64_C(1) << value : 0);
+    if (!below->is_open) {
+        below->siblings |= values;
+        return;
+    }
+    below->seen |= values;
+    if (below->seen != UINT64_MAX)
+        below->cell = CELL_KNOWN | (uint32_t)__builtin_ctzll(~below->seen);
+}
+
 /* Pops the state on top, which is solved. A loser settles the outcome of its parent. */
 static void pop(struct rule_walker *walker, uint32_t cell)
 {
-    const uint64_t depth = entry_at(walker, --walker->count)->depth;
+    const struct rule_entry *top = entry_at(walker, --walker->count);
+    const uint64_t depth = top->depth;
+    if (!walker->tools.memo->is_outcome && walker->count > 0)
+        hand_down(top, entry_at(walker, walker->count - 1), cell & CELL_VALUE);
     if (walker->tools.memo->is_outcome && cell == CELL_LOSES && walker->count > 0) {
         while (!entry_at(walker, walker->count - 1)->is_open)
             walker->count--;

@@ -54,7 +54,8 @@ libclient_a_SOURCES = \
 	client/prompt/completion.c \
 	client/prompt/names.c client/prompt/names.h \
 	client/prompt/prompt.c client/prompt/prompt.h \
-	client/arguments.c client/drivers.h client/range.c client/single.c client/stream.c
+	client/arguments.c client/batch.c client/batch.h \
+	client/drivers.h client/range.c client/single.c client/stream.c
 
 CLIENT_LIBS = libclient.a $(EDIT_LIBS) $(UNISTRING_LIBS)
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/quote.h"
+#include "client/batch.h"
 #include "client/drivers.h"
 #include "client/input/reader.h"
 #include "client/output/printer.h"
@@ -15,6 +16,7 @@
 
 enum {
     TICKET_COUNT = 16384,
+    BATCH_TICKET_COUNT = 16 * TICKET_COUNT, /* so that a long game is seldom sent */
     NOTE_BYTES = 16 * MIB
 };
 
@@ -33,6 +35,8 @@ struct ticket {
 
 struct stream {
     struct link *link;
+    struct batch batch;
+    size_t heads; /* that the batch has been given; at first SIZE_MAX */
     struct record_format format;
     struct answer_texts texts;
     struct text words; /* the arguments' request, changed to ask for what the answer texts need */
@@ -41,7 +45,8 @@ struct stream {
     struct printer printer;
     struct text request;
 
-    struct ticket tickets[TICKET_COUNT]; /* a ring */
+    struct ticket *tickets; /* a ring */
+    size_t ticket_mask;     /* its size, a power of 2, less 1 */
     size_t issued;
     size_t served;
     struct queue notes; /* a line for each bad record, and for all if the output shows fields */
@@ -71,7 +76,14 @@ static struct span make_request(struct stream *stream, struct record *record)
 {
     if (stream->template.words.count == 0)
         return answer_texts_adapt_line(&stream->texts, record->fields, &stream->request);
-    if (!request_template_fill(&stream->template, record, stream->issued + 1, &stream->request) ||
+    if (stream->batch.game.count > 0 && stream->heads != stream->reader.heads) {
+        stream->heads = stream->reader.heads;
+        batch_take_head(&stream->batch);
+    }
+    const struct template *words =
+        batch_is_sharing(&stream->batch) ? &stream->batch.words : &stream->template.words;
+    if (!request_template_fill(&stream->template, words, record, stream->issued + 1,
+                               &stream->request) ||
         (stream->texts.slots && !suits_texts(&stream->texts, record->fields)))
         record->problem = span_of("a field does not suit its placeholder: arithmetic needs plain "
                                   "digits, and a string cannot hold a quote");
@@ -85,19 +97,21 @@ static enum wait send_request(struct stream *stream, struct span request)
         struct query query = query_read(request);
         struct text counting = {0};
         query_append_count(&query, &counting);
-        link_send(stream->link, text_span(&counting));
+        batch_send(&stream->batch, text_span(&counting));
         text_free(&counting);
     }
-    link_send(stream->link, request);
+    batch_send(&stream->batch, request);
     return counts ? WAIT_COUNT : WAIT_REPLY;
 }
 
-/* A head that the output shows must stay until its records are printed. */
+/* A head that the output shows, or that a batch holds, must stay until its records are printed. */
 static bool has_room(const struct stream *stream)
 {
-    if (reader_awaits_head(&stream->reader) && answer_texts_need(&stream->texts, SLOT_HEAD))
+    if (reader_awaits_head(&stream->reader) &&
+        (answer_texts_need(&stream->texts, SLOT_HEAD) || batch_is_sharing(&stream->batch)))
         return stream->served == stream->issued;
-    return stream->issued - stream->served < TICKET_COUNT && link_has_room(stream->link) &&
+    return stream->issued - stream->served <= stream->ticket_mask &&
+           batch_has_room(&stream->batch) &&
            stream->notes.text.length - stream->notes.head < NOTE_BYTES;
 }
 
@@ -117,7 +131,8 @@ static bool issue_tickets(struct stream *stream)
         if (bad || stream->notes_fields)
             add_note(stream, bad ? record.problem : record.fields);
         enum wait wait = bad ? WAIT_NOTHING : send_request(stream, request);
-        stream->tickets[stream->issued++ % TICKET_COUNT] = (struct ticket){record.line, wait};
+        stream->tickets[stream->issued++ & stream->ticket_mask] =
+            (struct ticket){record.line, wait};
     }
     return false;
 }
@@ -139,7 +154,7 @@ static bool serve(struct stream *stream, struct ticket *ticket)
     struct exchange exchange;
     if (ticket->wait == WAIT_NOTHING) {
         queue_take_line(&stream->notes, &result.reply.body);
-    } else if (link_receive(stream->link, &exchange)) {
+    } else if (batch_receive(&stream->batch, &exchange)) {
         result.request = exchange.request;
         result.reply = exchange.reply;
     } else {
@@ -176,7 +191,7 @@ static bool serve_tickets(struct stream *stream)
 {
     size_t before = stream->served;
     while (stream->served < stream->issued && !stream->printer.closed)
-        if (!serve(stream, &stream->tickets[stream->served % TICKET_COUNT]))
+        if (!serve(stream, &stream->tickets[stream->served & stream->ticket_mask]))
             break;
     if (stream->served == before)
         return false;
@@ -195,6 +210,12 @@ static bool pump(struct stream *stream)
         size_t issued = stream->issued;
         bool hungry = issue_tickets(stream);
         if (served || stream->issued > issued || is_over(stream))
+            continue;
+        if (hungry && source->is_file && batch_is_sharing(&stream->batch)) {
+            source_fill(source); /* a file never keeps one waiting, so the batch is filled first */
+            continue;
+        }
+        if (batch_flush(&stream->batch))
             continue;
 
         printer_flush(&stream->printer);
@@ -239,6 +260,11 @@ static bool explain_silence(struct span words)
 static enum status run_stream(struct stream *stream, const struct options *options)
 {
     stream->printer = printer_make(options, &stream->texts, stream->reader.rows.source.name);
+    if (options->words.length > 0 && !options->json) /* whose objects show each request */
+        batch_prepare(&stream->batch, text_span(&stream->words), &stream->format);
+    stream->heads = SIZE_MAX;
+    stream->ticket_mask = (stream->batch.game.count > 0 ? BATCH_TICKET_COUNT : TICKET_COUNT) - 1;
+    stream->tickets = allocate(stream->ticket_mask + 1, sizeof *stream->tickets);
     stream->notes_fields = answer_texts_field_count(&stream->texts) > 0;
     if (isatty(stream->reader.rows.source.descriptor))
         complain("reading what you type, one case a line; Ctrl-D ends it");
@@ -280,7 +306,7 @@ static enum status read_arguments(struct stream *stream, const struct options *o
 enum status stream_run(struct link *link, const struct options *options)
 {
     struct stream *stream = allocate(1, sizeof *stream);
-    stream->link = link;
+    stream->link = stream->batch.link = link;
     enum status status = read_arguments(stream, options);
     if (status == STATUS_UNREACHABLE)
         complain("no record of %s was answered", options->input ? options->input : "stdin");
@@ -290,6 +316,8 @@ enum status stream_run(struct link *link, const struct options *options)
         status = sound ? run_stream(stream, options) : STATUS_ERROR;
         reader_close(&stream->reader);
     }
+    batch_free(&stream->batch);
+    free(stream->tickets);
     request_template_free(&stream->template);
     record_format_free(&stream->format);
     answer_texts_free(&stream->texts);

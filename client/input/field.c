@@ -119,6 +119,14 @@ bool field_starts_with_failure(struct span text)
            is_one_of(text.start[length], "/!?");
 }
 
+bool field_is_missing(struct span field)
+{
+    /* Python writes None for a missing value, and grundy writes none for no heaps. */
+    return span_is(field, "nan") || span_is(field, "inf") || span_is(field, "n/a") ||
+           span_equals(field, span_of("NA")) || span_is(field, "null") ||
+           span_equals(field, span_of("None")) || field_starts_with_failure(field);
+}
+
 static const char *find_cause(struct span field)
 {
     struct decimal decimal;
@@ -132,8 +140,7 @@ static const char *find_cause(struct span field)
     if (span_holds(field, ',') && ascii_is_digit(field.start[0]))
         return "has a comma, on a line that separates its fields otherwise; remove the comma, or "
                "name the separator with --separator";
-    /* Python writes None for a missing value, and grundy writes none for no heaps. */
-    if ((span_is(field, "none") && field.start[0] == 'N') || field.start[0] == '#')
+    if (field_is_missing(field) || field.start[0] == '#')
         return "stands for a missing value; fill it in";
     if (u8_check((const uint8_t *)field.start, field.length) || span_holds(field, '\0'))
         return FIELD_NOT_TEXT;

@@ -17,5 +17,8 @@ bool field_has_padded_group(struct span line);
 /* Whether the text starts with a spreadsheet's sign of a failed formula, such as #N/A or #REF! */
 bool field_starts_with_failure(struct span text);
 
+/* Whether it is a program's sign for no value, such as NaN. */
+bool field_is_missing(struct span field);
+
 /* Appends the cause and the remedy, if the field shows the way in which its file went wrong. */
 void field_diagnose(struct span field, struct text *problem);

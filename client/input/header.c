@@ -53,7 +53,7 @@ static bool is_wordy(struct span text, bool may_hold_number)
             (i == 0 || !(may_hold_number || is_name_byte(text.start[i - 1]))))
             return false;
     }
-    return has_letter && !field_starts_with_failure(text);
+    return has_letter && !field_is_missing(text);
 }
 
 /* In `heap 1  heap 2`, only two blanks end a name. In `#,a,b`, the # is a name. */
@@ -175,7 +175,7 @@ static size_t count_numbers(const struct row *record)
     return count;
 }
 
-/* Under a header that names a state, the other columns may hold labels. */
+/* Under a header, a row may have labels too, and the header's names decide what they are. */
 static bool is_record(const struct search_top *top)
 {
     const struct rows *rows = top->rows;
@@ -183,7 +183,9 @@ static bool is_record(const struct search_top *top)
     if (rows->layout.has_game &&
         query_find_game(text_span(&top->template->games), record_field(row->fields, 0)).length > 0)
         return true;
-    if (top->header->named > 0 && count_numbers(row) > 0 && row->separator != ' ')
+    if (row->separator != ' ' && top->header->has_picks &&
+        (top->header->named > 0 ? count_numbers(row) > 0
+                                : words_look_numeric(row->fields) && !rows->layout.picks))
         return true;
     return rows->layout.verbatim || (row->is_list && row->count == 0) ||
            row_has_numbers(row, &rows->layout) || rows_at_terminator(rows);
@@ -384,7 +386,7 @@ static enum reading find_columns(struct search_top *top)
         }
         missing = lacking > missing ? lacking : missing;
     }
-    if (reading != READING_AWAITED)
+    if (reading != READING_AWAITED && rows->source.line > 0)
         refusal_set(top->refusal, 0, "has no header with exactly one column %s%s%s%s",
                     quote(missing->name).string, missing->slot ? "; did you mean {" : "",
                     missing->slot ? missing->slot : "", missing->slot ? "}?" : "");

@@ -182,12 +182,11 @@ static void append_row(const struct game_form *form, struct span fields, struct 
     }
 }
 
-bool request_template_fill(const struct request_template *template, const struct record *record,
-                           size_t case_number, struct text *request)
+bool request_template_fill(const struct request_template *template, const struct template *words,
+                           const struct record *record, size_t case_number, struct text *request)
 {
     bool sound = true;
     bool has_empty_list = template->appends && record->fields.length == 0;
-    const struct template *words = &template->words;
     request->length = 0;
     for (size_t i = 0; i < words->count + template->state.count; i++) {
         const struct segment *segment =

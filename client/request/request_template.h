@@ -51,6 +51,6 @@ void request_template_free(struct request_template *template);
 /* It changes once a header has given the places of named columns, or a state. */
 struct layout request_template_layout(const struct request_template *template);
 
-/* Returns false if a field does not suit its placeholder. */
-bool request_template_fill(const struct request_template *template, const struct record *record,
-                           size_t case_number, struct text *request);
+/* `words` are the template's own, or stand for them. Returns false if a field does not suit. */
+bool request_template_fill(const struct request_template *template, const struct template *words,
+                           const struct record *record, size_t case_number, struct text *request);

@@ -42,7 +42,8 @@ static void add(struct template *template, struct segment segment)
         template->field_count = needed;
 }
 
-/* A name that no format has is a column's. Of several names, the segment follows the list. */
+/* A name that no format has is a column's. Of several names, the segment follows one of the record,
+ * and then a list. */
 static bool use_name(void *context, struct span name, mpz_t value)
 {
     struct segment *segment = context;
@@ -51,7 +52,8 @@ static bool use_name(void *context, struct span name, mpz_t value)
     mpz_set_ui(value, 0);
     if (record_format_find(format, name, &field)) {
         bool in_head = field < format->head_count;
-        if (segment->slot == SLOT_TEXT || format->fields[field].depth > 0) {
+        if (segment->slot == SLOT_TEXT || (segment->slot == SLOT_HEAD && !in_head) ||
+            (format->fields[field].depth > 0 && (segment->slot == SLOT_HEAD || !in_head))) {
             segment->slot = in_head ? SLOT_HEAD : SLOT_FIELD;
             segment->field = in_head ? field : field - format->head_count;
             segment->is_named = false;

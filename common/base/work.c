@@ -74,6 +74,7 @@ static void begin(struct work *work)
     work->is_crowded = false;
     work->numbers = NULL;
     work->search = NULL;
+    work->batch_game = NULL;
     work->error = ERROR_NONE;
     work->limit = NULL;
     work->is_slip = false;

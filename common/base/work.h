@@ -91,9 +91,10 @@ struct work {
     size_t input_bytes; /* what the owner holds for this request */
 
     /* What the layers above keep for a request. Each defines its own. */
-    struct number_store *numbers; /* NULL at the start of a request */
-    struct table_access *tables;  /* set by the owner, if the request may use tables */
-    struct search_budget *search; /* NULL at the start of a request */
+    struct number_store *numbers;   /* NULL at the start of a request */
+    struct table_access *tables;    /* set by the owner, if the request may use tables */
+    struct search_budget *search;   /* NULL at the start of a request */
+    const struct rules *batch_game; /* NULL unless the request is a batch */
 
     /* Why it failed. */
     enum error_code error;

@@ -94,6 +94,7 @@ FLAT static void answer_request(struct work *work, void *argument)
 {
     struct request *request = argument;
     request->rest = request->line; /* work_run() may come here twice */
+    request->answered_end = 0;
     work_charge(work, request->rest.length / BYTES_PER_STEP);
     request_read(work, request);
     if (request->verb->operand == OPERAND_NONE)
@@ -104,7 +105,7 @@ FLAT static void answer_request(struct work *work, void *argument)
     }
 }
 
-static enum answer_status conclude(const struct work *work, enum work_end end,
+static enum answer_status conclude(struct work *work, enum work_end end,
                                    const struct request *request)
 {
     switch (end) {
@@ -113,6 +114,12 @@ static enum answer_status conclude(const struct work *work, enum work_end end,
     case WORK_CANCELLED:
         return ANSWER_CANCELLED;
     case WORK_FAILED:
+        if (request->answered_end > 0) { /* those replies are still in the buffer */
+            work->reply->length = request->answered_end;
+            work->error = ERROR_NONE;
+            work->limit = NULL;
+            break;
+        }
         text_format(work->reply, "err %s %s\n", error_name(work->error), work->message);
         return ANSWER_REPLIED;
     case WORK_DONE:
@@ -146,7 +153,8 @@ struct answer core_answer(struct context *context, const struct core_settings *s
     work->reply = reply;
     work->input_bytes = line.length;
     const enum work_end end = work_run(work, answer_request, &request);
-    return (struct answer){conclude(work, end, &request), work->error, request.place, work->limit};
+    const enum answer_status status = conclude(work, end, &request);
+    return (struct answer){status, work->error, request.place, work->limit};
 }
 
 static void check_alias(struct work *work, void *argument)

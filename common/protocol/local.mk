@@ -4,6 +4,7 @@ libcore_a_SOURCES += \
 	common/protocol/request.c common/protocol/request.h \
 	common/protocol/request_starts.c \
 	common/protocol/verb_arrange.c \
+	common/protocol/verb_batch.c \
 	common/protocol/verb_check.c \
 	common/protocol/verb_classify.c \
 	common/protocol/verb_count.c \

@@ -18,6 +18,7 @@ struct request {
     struct span line;
     struct span rest; /* what is still to be read */
     struct alias_list site;
+    size_t answered_end; /* in a batch: where the finished replies end; else 0 */
 };
 
 /* Reads the verb and options from request->rest. */

@@ -110,6 +110,7 @@ struct verb {
     X(arrange) \
     X(games) \
     X(describe) \
+    X(batch) \
     X(help) \
     X(version) \
     X(ping) \

@@ -76,6 +76,13 @@ static struct span game_word(const struct scanner *scanner)
 static const struct rules *read_rules(const struct position_reader *reader)
 {
     const struct position *position = &reader->position;
+    const struct rules *shared = reader->work->batch_game;
+    if (shared && span_is(reader->scanner.word, BATCH_GAME)) {
+        if (shared->play != position->play)
+            work_fail(reader->work, ERROR_SYNTAX,
+                      "'misere' comes before both the batch's game and its _, or before neither");
+        return shared;
+    }
     for (size_t back = 1; back <= position->count && back <= REMEMBERED_PARTS; back++) {
         const struct rules *rules = position->parts[position->count - back].rules;
         if (span_equals(rules->name, reader->scanner.word))

@@ -40,6 +40,14 @@ void syntax_add_member(struct text *list, struct span member)
     text_append(list, member);
 }
 
+struct span syntax_next_in_batch(struct span *rest)
+{
+    const char *joint = memmem(rest->start, rest->length, BATCH_JOINT, strlen(BATCH_JOINT));
+    const struct span next = {rest->start, joint ? (size_t)(joint - rest->start) : rest->length};
+    *rest = span_skip(*rest, next.length + (joint ? strlen(BATCH_JOINT) : 0));
+    return next;
+}
+
 void scanner_advance(struct scanner *scanner)
 {
     const enum word_kind previous = scanner->kind;

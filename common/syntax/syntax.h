@@ -16,6 +16,14 @@ bool syntax_next_field(struct span *state, struct span *field);
 size_t syntax_count_members(struct span list);
 void syntax_add_member(struct text *list, struct span member);
 
+/* What stands between the requests of a batch, and between its replies; and the name of its game.
+ */
+#define BATCH_JOINT " ;; "
+#define BATCH_GAME  "_"
+
+/* Takes the next of those requests or replies off `rest`. */
+struct span syntax_next_in_batch(struct span *rest);
+
 /* An accent may be on a small or a capital letter, or be a character of its own. */
 static inline bool syntax_is_misere(struct span word)
 {

@@ -100,7 +100,7 @@ static void add_record(const struct request_template *template, const struct rec
     if (record->problem.length > 0)
         text_format(&request, "!%.*s", (int)record->problem.length, record->problem.start);
     else if (template->words.count > 0)
-        request_template_fill(template, record, 1, &request);
+        request_template_fill(template, &template->words, record, 1, &request);
     else
         text_format(&request, "=%.*s", (int)record->fields.length, record->fields.start);
     struct span shown = text_span(&request);

@@ -10,7 +10,7 @@ enum {
 
 #define CONSTANT_STEPS UINT64_C(4000000000)
 
-struct folding {
+struct constant_folding {
     struct evaluator *evaluator;
     const struct expression *expression;
     struct value value;
@@ -18,7 +18,7 @@ struct folding {
 
 static void run_folding(struct work *work UNUSED, void *argument)
 {
-    struct folding *folding = argument;
+    struct constant_folding *folding = argument;
     folding->value = evaluate(folding->evaluator, folding->expression);
 }
 
@@ -28,7 +28,7 @@ static enum try_end fold(struct checker *checker, const struct expression **expr
 {
     struct work *work = checker_work(checker);
     struct evaluator *evaluator = &checker->evaluator;
-    struct folding folding = {.evaluator = evaluator, .expression = *expression};
+    struct constant_folding folding = {.evaluator = evaluator, .expression = *expression};
     const struct arena_mark mark = arena_mark(&evaluator->arena);
     evaluator->variables = work_grow(work, evaluator->variables, &checker->variable_capacity,
                                      checker->most_variables, sizeof *evaluator->variables);

@@ -16,6 +16,7 @@ static uint64_t default_upto(size_t numbers)
 /* The digits of an index, as 2/3. */
 static void write_tuple(struct work *work, size_t index, size_t base, size_t numbers)
 {
+    assert(base > 0);
     if (numbers > 1) {
         write_tuple(work, index / base, base, numbers - 1);
         reply_string(work, "/");

@@ -94,6 +94,8 @@ static void find_outcomes(const struct survey *outcomes, struct pattern *pattern
 {
     struct work *work = outcomes->work;
     const struct table_period period = find_period(outcomes, outcomes->side - 1);
+    if (!period.length)
+        return;
     const size_t tuples =
         number_power(work, number_of(period.length), number_of(outcomes->numbers)).word;
     for (uint32_t tuple = 0; tuple < tuples; tuple++)

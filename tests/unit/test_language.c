@@ -73,8 +73,8 @@ WORK_TEST(sequences_have_pythons_meaning)
         "2 in h and n not in h and not 4 in h and (1, 2) in [(1, 3), (1, 2)] and h in [[], h]",
         "n in 1..5 and n not in 6..9 and n in 4|1..5 and n > 1",
         "h < [3, 2] and h > [3, 1] and (n, 1) < (n, 2) and (n, 1) != (5, 2) and s < \"ac\"",
-        "(1 if n > 9 else 2 if n > 4 else 3) == 2 and [x if x > 1 else 0 for x in h if x < 3] == "
-        "[0, 2]",
+        "(1 if n > 9 else 2 if n > 4 else 3) == 2",
+        "[x if x > 1 else 0 for x in h if x < 3] == [0, 2]",
         "h[1:] == [1, 2] and h[:-1] == [3, 1] and h[::-1] == [2, 1, 3] and h[::2] == [3, 2]",
         "h[n:] == [] and h[:n] == h and h[-9:9] == h and h[2:1] == [] and h[n:0:-1] == [2, 1]",
         "h[-1] == 2 and h[-3] == 3 and (n, h)[-1] == h and (s, n)[0] == s and h[1::-1] == [1, 3]",
@@ -98,9 +98,8 @@ WORK_TEST(our_own_functions_and_loops)
         "put(h, -1, 0) == [3, 1, 0] and put(s, 1, \"x\") == \"axca\"",
         "[a-b for a, b in h+[n]] == [2, -3] and [a for a, b in [h[1:], h[:2]]] == [1, 3]",
         "adjacency([2, 0, 0, 3, 2, 1]) == [[3], [], [0, 1], []] and adjacency([]) == []",
-        "[k for k in 1.. while k*k <= n] == [1, 2] and [k for k in n.. by -2 while k > 0] == [5, "
-        "3, "
-        "1]",
+        "[k for k in 1.. while k*k <= n] == [1, 2]",
+        "[k for k in n.. by -2 while k > 0] == [5, 3, 1]",
         "[k for k in 1..n while k != 3] == [1, 2] and split(k for k in h) == h",
         "[k for while in [2] for k in 1..while] == [1, 2] and [count for count in h] == h",
         "n\u00a0\u2212\u00a01 == 4 # a comment, with a ) in it\n and (2)^n == 32",

@@ -4,7 +4,7 @@
  * A decision list is a row of steps, each of which decides some of the rows that are still open.
  * A step is a conjunction of up to three literals that holds only on rows of one label, so the list
  * reads `A or (not B and ...)`. Or its last literal gives the label wherever the others hold, which
- * reads `B if A else ...`. The leading literals are called guards.
+ * reads `B if A else ...`.
  *
  * The steps that may follow a list are found by a histogram of each term on the open rows, which
  * shows every constant and set that is worth a test. The few literals with the most information
@@ -16,26 +16,18 @@
 #include "formula/wording.h"
 
 enum {
-    MOST_LITERALS = 3,
     MOST_GUARDS = 4,
     BAND_WIDTH = 4, /* less than any step costs, so a list's successors lie in later bands */
     BANDS = 40,
     BEAM = 2,
     JOIN_COST = 2,
-    SHORT_LIST_COST = 22,
+    SHORT_LIST_COST = 23,
     WIDEST_WINDOW = 2048,
-};
-
-struct step {
-    struct literal literals[MOST_LITERALS];
-    size_t count;
-    bool label;     /* of the rows on which all the literals hold */
-    bool is_choice; /* the other rows under the guards have the other label */
 };
 
 struct list {
     const struct list *before; /* NULL in the empty list */
-    struct step step;
+    struct decision step;
     int cost;
     size_t open[2]; /* the rows of each label that it leaves */
     int64_t entropy;
@@ -57,7 +49,7 @@ struct fit {
     uint16_t histogram[WIDEST_WINDOW + 3][2];
 };
 
-struct guard {
+struct ranked_guard {
     struct literal literal;
     int cost;
     int64_t merit;
@@ -67,10 +59,10 @@ struct guard {
 struct scan {
     struct fit *fit;
     struct list next;
-    size_t total[2];        /* of the open rows under the guards */
-    int64_t entropy;        /* of those */
-    struct guard candidate; /* the best of the term in hand */
-    struct guard guards[MOST_GUARDS];
+    size_t total[2];               /* of the open rows under the guards */
+    int64_t entropy;               /* of those */
+    struct ranked_guard candidate; /* the best of the term in hand */
+    struct ranked_guard guards[MOST_GUARDS];
 };
 
 static int64_t entropy_of(const struct fit *fit, size_t a, size_t b)
@@ -90,7 +82,7 @@ static bool holds(struct literal literal, size_t row)
 static void filter(struct labelled_rows *rows, const struct literal *literals, size_t count,
                    bool truth)
 {
-    for (struct rows *part = rows->with; part < rows->with + 2; part++) {
+    for (struct row_set *part = rows->with; part < rows->with + 2; part++) {
         size_t kept = 0;
         for (size_t i = 0; i < part->count; i++) {
             size_t passed = 0;
@@ -157,7 +149,7 @@ static inline void consider(struct scan *scan, struct literal literal, int cost,
     const int64_t left = entropy_of(scan->fit, in0, in1) + entropy_of(scan->fit, out0, out1);
     const int64_t gain = scan->entropy - left;
     if (gain > scan->candidate.merit * cost)
-        scan->candidate = (struct guard){literal, cost, gain / cost};
+        scan->candidate = (struct ranked_guard){literal, cost, gain / cost};
     if (in0 == 0 || in1 == 0)
         offer_step(scan, literal, cost, in1 > 0, (size_t[]){in0, in1});
     literal.is_negated = true;
@@ -179,23 +171,31 @@ static void consider_set(struct scan *scan, const struct term *term, int32_t low
         in[0] += scan->fit->histogram[place + 1][0];
         in[1] += scan->fit->histogram[place + 1][1];
         if (!is_range(set) || rest == set || (rest & (rest - 1)) == 0)
-            cost += term_modulus(term) ? 2 : 2 + constant_cost(low + place) / 2;
+            cost += term_modulus(term) ? 2 : 3 + constant_cost(low + place) / 2;
     }
     consider(scan, (struct literal){term, TEST_IN, low, set, false}, cost, in[0], in[1]);
 }
 
-/* The histogram has an entry for each result in the window, and one more at each end. */
-static void scan_term(struct scan *scan, const struct term *term, struct window window,
-                      const struct labelled_rows *rows)
+/* An entry for each result in the window, and one more at each end. Returns the last one's place.
+ */
+static int32_t fill_histogram(struct fit *fit, const struct term *term, struct window window,
+                              const struct labelled_rows *rows)
 {
-    uint16_t(*histogram)[2] = scan->fit->histogram;
     const int32_t last = window.high - window.low + 2;
-    memset(histogram, 0, (size_t)(last + 1) * sizeof *histogram);
+    memset(fit->histogram, 0, (size_t)(last + 1) * sizeof *fit->histogram);
     for (size_t label = 0; label < 2; label++)
         for (size_t i = 0; i < rows->with[label].count; i++) {
             const int32_t place = term->results[rows->with[label].items[i]] - (window.low - 1);
-            histogram[place < 0 ? 0 : place > last ? last : place][label]++;
+            fit->histogram[place < 0 ? 0 : place > last ? last : place][label]++;
         }
+    return last;
+}
+
+static void scan_term(struct scan *scan, const struct term *term, struct window window,
+                      const struct labelled_rows *rows)
+{
+    const int32_t last = fill_histogram(scan->fit, term, window, rows);
+    uint16_t(*histogram)[2] = scan->fit->histogram;
     size_t below[2] = {histogram[0][0], histogram[0][1]};
     uint64_t seen[2] = {0, 0};
     size_t tests = 0;
@@ -286,66 +286,20 @@ static struct window window_of(const struct term *term, size_t count)
         low = least(low, term->results[i], NULL);
         high = greatest(high, term->results[i], NULL);
     }
-    const int64_t limit = term->cost <= 3 || (term_modulus(term) && term->cost <= 10)
-                              ? WIDEST_WINDOW / 2
-                          : term->cost <= 8 || term_modulus(term) ? 40
-                                                                  : 6;
+    int64_t limit = term->cost <= 8 || term_modulus(term) ? 40 : 6;
+    if (term->cost <= (term_modulus(term) ? 10 : 3))
+        limit = WIDEST_WINDOW / 2;
     return (struct window){(int32_t)greatest(low, -limit, NULL), (int32_t)least(high, limit, NULL)};
 }
 
-/* The conjunction of the literals, or by De Morgan's law its negation. */
-static struct phrase conjunction(struct work *work, const struct literal *literals, size_t count,
-                                 bool is_negated)
-{
-    struct literal last = literals[count - 1];
-    last.is_negated ^= is_negated;
-    if (count == 1)
-        return (struct phrase){literal_text(work, last), BINDS_TEST, 0};
-    return (struct phrase){work_format(work, "%s %s %s",
-                                       conjunction(work, literals, count - 1, is_negated).text,
-                                       is_negated ? "or" : "and", literal_text(work, last)),
-                           is_negated ? BINDS_OR : BINDS_AND, 0};
-}
-
-/* Where `and` and `or` meet there are brackets, so that nobody has to recall which binds first. */
-static const char *operand_of(struct work *work, struct phrase phrase, enum binding binding)
-{
-    return phrase.binding == binding ? phrase.text : phrase_within(work, phrase, BINDS_TEST);
-}
-
-static struct phrase choice_phrase(struct work *work, const struct step *step, struct phrase rest)
-{
-    const struct literal *last = &step->literals[step->count - 1];
-    const char *guards = conjunction(work, step->literals, step->count - 1, false).text;
-    const char *test = literal_text(work, *last);
-    if (strcmp(rest.text, conjunction(work, last, 1, true).text) == 0)
-        return (struct phrase){work_format(work, "(%s) == (%s)", guards, test), BINDS_TEST, 0};
-    return (struct phrase){work_format(work, "%s if %s else %s", test, guards, rest.text),
-                           BINDS_CHOICE, 0};
-}
-
-/* The step, followed by the rest of its list. With no rest, all other rows have one label. */
-static struct phrase step_phrase(struct work *work, const struct step *step, struct phrase rest)
-{
-    if (step->is_choice)
-        return choice_phrase(work, step, rest);
-    const struct phrase test = conjunction(work, step->literals, step->count, !step->label);
-    const enum binding binding = step->label ? BINDS_OR : BINDS_AND;
-    if (!rest.text)
-        return test;
-    return (struct phrase){work_format(work, "%s %s %s", operand_of(work, test, binding),
-                                       step->label ? "or" : "and", operand_of(work, rest, binding)),
-                           binding, 0};
-}
-
 /* A last step is never a choice, since the plain step that would do in its place costs less. */
-static struct phrase list_phrase(struct work *work, const struct list *list)
+static struct snippet list_snippet(struct work *work, const struct list *list)
 {
-    struct phrase phrase = {0};
+    struct snippet snippet = {0};
     for (const struct list *part = list; part->before; part = part->before)
-        phrase = step_phrase(work, &part->step, phrase);
-    phrase.cost = list->cost;
-    return phrase;
+        snippet = step_snippet(work, &part->step, snippet);
+    snippet.cost = list->cost;
+    return snippet;
 }
 
 static struct fit *fit_new(struct arena *arena, const struct terms *terms, int bound)
@@ -362,12 +316,12 @@ static struct fit *fit_new(struct arena *arena, const struct terms *terms, int b
     return fit;
 }
 
-struct phrase decision_list_fit(struct arena *arena, const struct terms *terms,
-                                const struct labelled_rows *rows, int bound,
-                                struct labelled_rows hard[HARD_PARTS])
+struct snippet decision_list_fit(struct arena *arena, const struct terms *terms,
+                                 const struct labelled_rows *rows, int bound,
+                                 struct labelled_rows hard[HARD_PARTS])
 {
     if (rows->with[0].count == 0 || rows->with[1].count == 0)
-        return (struct phrase){rows->with[0].count ? "0" : "1", BINDS_ATOM, 0};
+        return (struct snippet){rows->with[0].count ? "0" : "1", BINDS_ATOM, 0};
     struct fit *fit = fit_new(arena, terms, bound);
     const struct list empty = {.open = {rows->with[0].count, rows->with[1].count},
                                .entropy = INT64_MAX};
@@ -381,15 +335,15 @@ struct phrase decision_list_fit(struct arena *arena, const struct terms *terms,
             if (list->entropy >= least_entropy[band])
                 continue;
             least_entropy[band + 2] = least(least_entropy[band + 2], list->entropy, NULL);
-            for (int i = 0; i < HARD_PARTS; i++)
-                if (list->cost <= SHORT_LIST_COST << i && list->entropy < beginnings[i]->entropy)
+            for (int i = list->cost / SHORT_LIST_COST; i < HARD_PARTS; i++)
+                if (list->entropy < beginnings[i]->entropy)
                     beginnings[i] = list;
             extend_list(fit, list, rows);
         }
     }
-    for (size_t i = 0; hard && i < HARD_PARTS; i++) {
+    for (size_t i = 0; i < HARD_PARTS; i++) {
         hard[i] = *rows;
         drop_decided(&hard[i], beginnings[i]);
     }
-    return list_phrase(fit->work, &fit->best);
+    return list_snippet(fit->work, &fit->best);
 }

@@ -4,7 +4,8 @@
 #include "formula/terms.h"
 
 struct labelled_rows {
-    struct rows with[2]; /* the rows where the condition must fail, and those where it must hold */
+    struct row_set
+        with[2]; /* the rows where the condition must fail, and those where it must hold */
 };
 
 enum {
@@ -13,9 +14,9 @@ enum {
 
 /*
  * A condition that costs less than `bound`, or no text. The terms are those of the whole sample.
- * `hard`, unless it is NULL, gets the rows that are left open by the best short beginning of a
+ * `hard` gets the rows that are left open by the best short beginning of a
  * condition, and by the best of twice that cost.
  */
-struct phrase decision_list_fit(struct arena *arena, const struct terms *terms,
-                                const struct labelled_rows *rows, int bound,
-                                struct labelled_rows hard[HARD_PARTS]);
+struct snippet decision_list_fit(struct arena *arena, const struct terms *terms,
+                                 const struct labelled_rows *rows, int bound,
+                                 struct labelled_rows hard[HARD_PARTS]);

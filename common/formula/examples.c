@@ -74,6 +74,15 @@ static int64_t count_numbers(const struct formula_problem *problem, const struct
     return count;
 }
 
+static bool move_number(const struct formula_problem *problem, struct value *number,
+                        int64_t distance)
+{
+    if (number->big || number->word > EXAMPLE_MOST_NUMBER)
+        return false;
+    number->word += distance;
+    return number->word >= problem->from;
+}
+
 /* A copy in which one number, or EVERY_NUMBER, has moved. NULL if that leaves the range. */
 static struct value *moved(struct examples *examples, const struct value *start, int64_t which,
                            int64_t distance)
@@ -87,10 +96,8 @@ static struct value *moved(struct examples *examples, const struct value *start,
         struct value *items = arena_allocate(&examples->arena, length, sizeof *items);
         memcpy(items, kind == FIELD_NUMBER ? &start[i] : start[i].items, length * sizeof *items);
         for (size_t j = 0; j < length && kind != FIELD_STRING; j++, place++) {
-            if (items[j].big || items[j].word > EXAMPLE_MOST_NUMBER)
-                return NULL;
-            items[j].word += which == place || which == EVERY_NUMBER ? distance : 0;
-            if (items[j].word < problem->from)
+            if (!move_number(problem, &items[j],
+                             distance * (which == place || which == EVERY_NUMBER)))
                 return NULL;
         }
         copy[i] = kind == FIELD_NUMBER ? items[0] : sequence_of(kind, items, length);
@@ -98,18 +105,18 @@ static struct value *moved(struct examples *examples, const struct value *start,
     return copy;
 }
 
-static struct example example_of(struct examples *examples, const struct value *start)
+static struct solved_start example_of(struct examples *examples, const struct value *start)
 {
     const int64_t answer = start ? answer_of(examples, start) : ORACLE_EXCLUDED;
-    return (struct example){answer < 0 ? NULL : start, (int32_t)answer};
+    return (struct solved_start){answer < 0 ? NULL : start, (int32_t)answer};
 }
 
-struct example examples_ask(struct examples *examples, const struct value *start)
+struct solved_start examples_ask(struct examples *examples, const struct value *start)
 {
     return example_of(examples, moved(examples, start, 0, 0));
 }
 
-struct example examples_ask_nearby(struct examples *examples, const struct value *start)
+struct solved_start examples_ask_nearby(struct examples *examples, const struct value *start)
 {
     const int64_t which = random_below(examples, count_numbers(examples->problem, start));
     return example_of(examples, moved(examples, start, which, random_below(examples, 2) * 2 - 1));
@@ -129,7 +136,8 @@ static int64_t item_side_of(size_t level, size_t length)
     const int64_t side = (INT64_C(4) + (int64_t)(4 * (volume_bits % length) / length))
                              << (volume_bits / length) >>
                          2;
-    const int64_t most = 6 + 4 * (int64_t)level;
+    const int64_t most =
+        6 + 4 * (int64_t)level + (length <= 2 ? INT64_C(16) << level >> 2 * length : 0);
     return side < most ? side : most;
 }
 
@@ -206,7 +214,8 @@ static void draw_level(struct work *work, void *argument)
         const struct arena_mark mark = arena_mark(&examples->arena);
         const struct value *start =
             is_whole ? start_in_box(examples, side, i) : draw_start(examples, level, has_sequence);
-        const struct example example = example_of(examples, is_new(examples, start) ? start : NULL);
+        const struct solved_start example =
+            example_of(examples, is_new(examples, start) ? start : NULL);
         if (example.answer == ORACLE_OUT_OF_REACH)
             work_fail(work, ERROR_LIMIT, "a start is out of reach");
         if (!example.start) {
@@ -282,7 +291,7 @@ int32_t examples_period(struct examples *examples, size_t line_number, size_t le
     if (numbers == 0 || (numbers == 1 && is_plain && line_number > 0))
         return 0;
     const struct arena_mark mark = arena_mark(&examples->arena);
-    const size_t beyond = is_plain ? (size_t)side_of(examples, level + 1) : 0;
+    const size_t beyond = is_plain ? (size_t)side_of(examples, level + 2) : 0;
     struct line line = {
         .examples = examples, .origin = origin, .most = beyond > 200 ? beyond : 200};
     line.which = (int64_t)line_number % (numbers + 1) < numbers

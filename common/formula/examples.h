@@ -9,14 +9,14 @@ enum {
     EXAMPLE_MOST_NUMBER = 1 << 30, /* terms are computed in 32 bits */
 };
 
-struct example {
+struct solved_start {
     const struct value *start;
     int32_t answer; /* what a formula must give: the value, or 1 where the start loses */
 };
 
 struct examples {
     const struct formula_problem *problem;
-    struct example *items; /* level by level, and no start twice */
+    struct solved_start *items; /* level by level, and no start twice */
     size_t count;
     size_t levels;                     /* that have been drawn so far */
     size_t firsts[EXAMPLE_LEVELS + 1]; /* where each of those begins, and where the last ends */
@@ -36,10 +36,10 @@ struct examples examples_new(struct work *work, const struct formula_problem *pr
 bool examples_reach(struct examples *examples, size_t level);
 
 /* A copy of the start, with its answer. Its `start` is NULL if there is no answer. */
-struct example examples_ask(struct examples *examples, const struct value *start);
+struct solved_start examples_ask(struct examples *examples, const struct value *start);
 
 /* The same for a start that differs from this one by 1 in one number. */
-struct example examples_ask_nearby(struct examples *examples, const struct value *start);
+struct solved_start examples_ask_nearby(struct examples *examples, const struct value *start);
 
 /*
  * The period with which the answers, or their differences, repeat along a line of starts; or 0.

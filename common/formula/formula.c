@@ -16,6 +16,8 @@
 enum {
     FIRST_FITTED_LEVEL = 2,
     LINES = 12, /* along which periods are sought */
+    PERIOD_ROWS = 16,
+    DISTANT_NUMBER = 200,
     MOST_ROUNDS = 16,
     LONGEST_FORMULA = 120,
     PLAIN_COST = 16, /* a formula this short is believed even if its tests all had one answer */
@@ -24,7 +26,7 @@ enum {
 struct effort {
     size_t terms;
     int bound;  /* on the cost of a formula */
-    int enough; /* a formula of this cost ends the search */
+    int enough; /* a proved formula of this cost ends the search */
     bool mines;
 };
 
@@ -70,13 +72,13 @@ enum outcome {
 };
 
 /* A start just beside another shows where a boundary lies. */
-static void add_row(struct synthesis *synthesis, struct example example)
+static void add_row(struct synthesis *synthesis, struct solved_start example)
 {
     struct grammar *grammar = synthesis->grammar;
     if (!example.start || grammar->row_count + 2 > MOST_ROWS)
         return;
     grammar->rows[grammar->row_count++] = example;
-    const struct example nearby = examples_ask_nearby(&synthesis->examples, example.start);
+    const struct solved_start nearby = examples_ask_nearby(&synthesis->examples, example.start);
     if (nearby.start && nearby.answer != example.answer)
         grammar->rows[grammar->row_count++] = nearby;
 }
@@ -106,6 +108,13 @@ static void draw_sample(struct synthesis *synthesis)
         add_rows(synthesis, &chosen[0], is_value ? share / 8 : share / 2);
         add_rows(synthesis, &chosen[1], is_value ? share : share / 2);
     }
+    /* A long period reaches past all the levels. */
+    const int64_t period = synthesis->problem->period;
+    for (int64_t i = 0; i < PERIOD_ROWS && period > 0; i++) {
+        const struct value start =
+            value_of_word(synthesis->problem->from + period + i * period / (PERIOD_ROWS - 5));
+        add_row(synthesis, examples_ask(&synthesis->examples, &start));
+    }
 }
 
 static void add_periods(struct synthesis *synthesis)
@@ -115,14 +124,14 @@ static void add_periods(struct synthesis *synthesis)
                             examples_period(&synthesis->examples, line, synthesis->fitted_level));
 }
 
-static struct phrase fit_loses(struct synthesis *synthesis, const struct effort *effort,
-                               const struct rows *all, int bound)
+static struct snippet fit_loses(struct synthesis *synthesis, const struct effort *effort,
+                                const struct row_set *all, int bound)
 {
     struct grammar *grammar = synthesis->grammar;
     struct arena *arena = &synthesis->arena;
     struct labelled_rows rows = {0};
     for (size_t i = 0; i < grammar->row_count; i++) {
-        struct rows *part = &rows.with[grammar->rows[i].answer];
+        struct row_set *part = &rows.with[grammar->rows[i].answer];
         part->items[part->count++] = (uint16_t)i;
     }
     size_t mined = SIZE_MAX;
@@ -138,9 +147,9 @@ static struct phrase fit_loses(struct synthesis *synthesis, const struct effort 
     return decision_list_fit(arena, &terms, &rows, bound, synthesis->hard);
 }
 
-static struct phrase fit(struct synthesis *synthesis, const struct effort *effort, int bound)
+static struct snippet fit(struct synthesis *synthesis, const struct effort *effort, int bound)
 {
-    struct rows all = {.count = synthesis->grammar->row_count};
+    struct row_set all = {.count = synthesis->grammar->row_count};
     for (size_t i = 0; i < all.count; i++)
         all.items[i] = (uint16_t)i;
     arena_release(&synthesis->arena, (struct arena_mark){0});
@@ -151,12 +160,12 @@ static struct phrase fit(struct synthesis *synthesis, const struct effort *effor
     return value_fit(synthesis->grammar, &synthesis->arena, &terms, bound);
 }
 
-static const char *claim_of(const struct synthesis *synthesis, struct phrase formula)
+static const char *claim_of(const struct synthesis *synthesis, struct snippet formula)
 {
     return work_format(synthesis->work, "%s(%s)", synthesis->plan->word, formula.text);
 }
 
-static enum outcome ask_judge(struct synthesis *synthesis, struct phrase formula)
+static enum outcome ask_judge(struct synthesis *synthesis, struct snippet formula)
 {
     const struct formula_problem *problem = synthesis->problem;
     struct value start[RULE_MOST_WIDTH];
@@ -165,11 +174,17 @@ static enum outcome ask_judge(struct synthesis *synthesis, struct phrase formula
     if (verdict != JUDGE_REFUTES)
         return verdict == JUDGE_ACCEPTS ? OUTCOME_PASSED : OUTCOME_DROPPED;
     add_row(synthesis, examples_ask(&synthesis->examples, start));
+    /* Where a formula first fails far out, a period has often just come round. */
+    for (size_t i = 0; i < problem->width; i++)
+        if (start[i].word > DISTANT_NUMBER && start[i].word < EXAMPLE_MOST_NUMBER) {
+            grammar_add_modulus(synthesis->grammar, (int32_t)start[i].word);
+            grammar_add_modulus(synthesis->grammar, (int32_t)start[i].word - 1);
+        }
     return OUTCOME_REFIT;
 }
 
 /* Whether the starts that were never fitted are enough to have caught a false formula. */
-static bool is_well_tested(const struct synthesis *synthesis, struct phrase formula)
+static bool is_well_tested(const struct synthesis *synthesis, struct snippet formula)
 {
     const struct examples *examples = &synthesis->examples;
     const size_t first = examples->firsts[synthesis->fitted_level + 1];
@@ -181,7 +196,7 @@ static bool is_well_tested(const struct synthesis *synthesis, struct phrase form
 }
 
 /* The levels are tested from the lowest, so that as few as possible come to be fitted. */
-static enum outcome test(struct synthesis *synthesis, struct phrase formula)
+static enum outcome test(struct synthesis *synthesis, struct snippet formula)
 {
     struct examples *examples = &synthesis->examples;
     const bool has_judge = synthesis->problem->judge != NULL;
@@ -212,13 +227,13 @@ static enum outcome test(struct synthesis *synthesis, struct phrase formula)
 }
 
 /* A formula that costs less than `bound` and passes, or no text. */
-static struct phrase make_effort(struct synthesis *synthesis, const struct effort *effort,
-                                 int bound)
+static struct snippet make_effort(struct synthesis *synthesis, const struct effort *effort,
+                                  int bound)
 {
     for (size_t round = 0;
          round < MOST_ROUNDS && work_steps(synthesis->work) < synthesis->last_step; round++) {
         const size_t rows = synthesis->grammar->row_count;
-        const struct phrase formula = fit(synthesis, effort, bound);
+        const struct snippet formula = fit(synthesis, effort, bound);
         if (!formula.text)
             break;
         const enum outcome outcome = test(synthesis, formula);
@@ -227,7 +242,7 @@ static struct phrase make_effort(struct synthesis *synthesis, const struct effor
         if (synthesis->grammar->row_count == rows)
             break;
     }
-    return (struct phrase){0};
+    return (struct snippet){0};
 }
 
 const char *formula_find(struct work *work, const struct formula_problem *problem)
@@ -243,20 +258,31 @@ const char *formula_find(struct work *work, const struct formula_problem *proble
     synthesis.last_step = work_steps(work) + synthesis.plan->steps;
     synthesis.fitted_level = synthesis.examples.levels - 2;
     synthesis.grammar = grammar_new(work, problem);
+    grammar_add_modulus(synthesis.grammar, problem->period);
     draw_sample(&synthesis);
     if (synthesis.grammar->row_count == 0)
         return NULL;
     add_periods(&synthesis);
     grammar_add_fields(synthesis.grammar);
 
-    struct phrase best = {.cost = INT16_MAX};
+    struct snippet best = {.cost = INT16_MAX};
     for (const struct effort *effort = synthesis.plan->efforts;
          effort < synthesis.plan->efforts + EFFORTS; effort++) {
-        const struct phrase found =
+        const struct snippet found =
             make_effort(&synthesis, effort, effort->bound < best.cost ? effort->bound : best.cost);
         best = found.text ? found : best;
-        if (best.cost <= effort->enough)
+        if (best.cost <= (problem->judge ? effort->enough : synthesis.plan->efforts->enough))
             break;
     }
     return best.text ? claim_of(&synthesis, best) : NULL;
+}
+
+const char *formula_loses_of(struct work *work, const char *value_claim)
+{
+    const char *text = strchr(value_claim, '(');
+    if (!strstr(text, "//") && !strchr(text, '"'))
+        text = substitute(work, text, '/', "//");
+    if (!strstr(text, " if ") && !strpbrk(text, "&|"))
+        text = work_format(work, "%.*s", (int)strlen(text) - 2, text + 1);
+    return work_format(work, "loses(%s == 0)", text);
 }

@@ -26,7 +26,7 @@ enum formula_vocabulary {
 /* What the oracle says of a start that it does not answer. */
 enum {
     ORACLE_EXCLUDED = -1,     /* it is no start: only(...) leaves it out, say */
-    ORACLE_OUT_OF_REACH = -2, /* it costs too much, so no larger one will be asked for */
+    ORACLE_OUT_OF_REACH = -2, /* it costs too much; to fail with ERROR_LIMIT says the same */
 };
 
 enum judge_verdict {
@@ -43,10 +43,10 @@ struct formula_problem {
     enum formula_goal goal;
     const struct field *fields; /* that the formula may use; their defaults are ignored */
     size_t width;
-    int64_t from;        /* the least number of a start, or item of a list */
+    int64_t from;        /* the least number of a start, or item of a list; below 2^20 */
     struct span letters; /* of which strings are made */
     unsigned vocabulary; /* bits of enum formula_vocabulary */
-    bool is_any_size; /* the oracle reads a law, so that huge starts are as cheap as small ones */
+    int32_t period;      /* of the answers to one number, or 0: it may be too long to be seen */
 
     void *context;
     /* The start's value, or for FORMULA_LOSES any positive number if it wins; or ORACLE_... */
@@ -60,3 +60,6 @@ struct formula_problem {
  * counts its own steps and the callbacks', and gives up after about a second's worth.
  */
 const char *formula_find(struct work *work, const struct formula_problem *problem);
+
+/* The claim "loses(EXPR == 0)", from the claim "value(EXPR)". */
+const char *formula_loses_of(struct work *work, const char *value_claim);

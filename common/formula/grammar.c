@@ -78,9 +78,9 @@ const char *substitute(struct work *work, const char *pattern, char symbol, cons
                        substitute(work, place + 1, symbol, text));
 }
 
-const char *phrase_within(struct work *work, struct phrase phrase, enum binding binding)
+const char *snippet_within(struct work *work, struct snippet snippet, enum binding binding)
 {
-    return phrase.binding >= binding ? phrase.text : work_format(work, "(%s)", phrase.text);
+    return snippet.binding >= binding ? snippet.text : work_format(work, "(%s)", snippet.text);
 }
 
 /* The first of the letters that is no field's name. There are more of them than fields. */
@@ -96,8 +96,8 @@ static const char *free_name(const struct grammar *grammar, const char *letters)
 
 static void add_operation(struct grammar *grammar, struct operation operation)
 {
-    operation.phrase.text =
-        substitute(grammar->work, operation.phrase.text, '#', grammar->index_name);
+    operation.snippet.text =
+        substitute(grammar->work, operation.snippet.text, '#', grammar->index_name);
     grammar->operations =
         work_grow(grammar->work, grammar->operations, &grammar->operation_capacity,
                   grammar->operation_count + 1, sizeof operation);
@@ -116,12 +116,12 @@ void grammar_add_modulus(struct grammar *grammar, int32_t modulus)
         return;
     const int cost = modulus == 2 ? 2 : modulus < 10 ? 3 : 4;
     struct operation operation = {.operands = {BINDS_PRODUCT}, .needs = UNBOUNDED};
-    operation.phrase =
-        (struct phrase){work_format(grammar->work, "@%%%d", modulus), BINDS_PRODUCT, cost};
+    operation.snippet =
+        (struct snippet){work_format(grammar->work, "@%%%d", modulus), BINDS_PRODUCT, cost};
     operation.modulus = modulus;
     add_operation(grammar, operation);
-    operation.phrase =
-        (struct phrase){work_format(grammar->work, "@//%d", modulus), BINDS_PRODUCT, cost + 2};
+    operation.snippet =
+        (struct snippet){work_format(grammar->work, "@//%d", modulus), BINDS_PRODUCT, cost + 2};
     operation.modulus = 0;
     operation.traits = TRAIT_MONOTONE;
     add_operation(grammar, operation);
@@ -135,7 +135,8 @@ struct grammar *grammar_new(struct work *work, const struct formula_problem *pro
     grammar->evaluator = evaluator_new(work, "a formula", problem->fields, problem->width,
                                        problem->width + LOOP_VARIABLES);
     grammar->item_name = free_name(grammar, "xyzuvwtsr");
-    grammar->index_name = free_name(grammar, "ijkdefgpq");
+    grammar->index_name = free_name(grammar, "ikdefgpql");
+    grammar->second_index_name = free_name(grammar, "jxyzuvwts");
     for (int32_t modulus = 2; modulus <= 4; modulus++)
         grammar_add_modulus(grammar, modulus);
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
@@ -181,7 +182,7 @@ int32_t grammar_evaluate(struct grammar *grammar, const struct expression *expre
 int32_t feature_result(struct grammar *grammar, struct feature *feature, size_t row)
 {
     if (!feature->expression) {
-        feature->expression = grammar_read(grammar, feature->phrase.text);
+        feature->expression = grammar_read(grammar, feature->snippet.text);
         feature->results = work_allocate(grammar->work, MOST_ROWS, sizeof *feature->results);
         for (size_t i = 0; i < MOST_ROWS; i++)
             feature->results[i] = NO_RESULT;
@@ -204,7 +205,7 @@ void operation_apply(struct grammar *grammar, struct operation *unary, const int
     struct work *work = grammar->work;
     if (!unary->expression) {
         const struct field operand = {.name = span_of(grammar->item_name)};
-        const char *text = substitute(work, unary->phrase.text, '@', grammar->item_name);
+        const char *text = substitute(work, unary->snippet.text, '@', grammar->item_name);
         unary->expression = read_in(work, text, &operand, 1);
         unary->cache = work_allocate_zeroed(work, CACHED_RESULTS, sizeof *unary->cache);
     }

@@ -27,7 +27,7 @@ enum binding {
 };
 
 /* A cost is about the number of characters, with more for what is hard to read. */
-struct phrase {
+struct snippet {
     const char *text; /* NULL for none */
     enum binding binding;
     int cost;
@@ -46,7 +46,7 @@ enum trait {
 
 /* In its text, `@` stands for the first operand and `$` for the second. */
 struct operation {
-    struct phrase phrase;
+    struct snippet snippet;
     enum binding operands[2]; /* how tightly each must bind, to go without brackets */
     unsigned vocabulary;
     unsigned traits;
@@ -61,7 +61,7 @@ struct operation {
 
 /* A number or a truth that is read straight from a start, such as `n` or `xor(h[::2])`. */
 struct feature {
-    struct phrase phrase;
+    struct snippet snippet;
     int32_t least;        /* it is never below this */
     const char *negation; /* of a truth; NULL for a number */
     bool is_mined;        /* it is known to be of use, so it comes first whatever it costs */
@@ -74,7 +74,7 @@ struct feature {
 struct grammar {
     struct work *work;
     const struct formula_problem *problem;
-    struct example rows[MOST_ROWS]; /* the sample, which only grows */
+    struct solved_start rows[MOST_ROWS]; /* the sample, which only grows */
     size_t row_count;
     struct operation *operations;
     size_t operation_count;
@@ -85,8 +85,9 @@ struct grammar {
     size_t operation_capacity;
     size_t feature_capacity;
     struct evaluator evaluator;
-    const char *item_name; /* two names for loops, which no field has */
+    const char *item_name; /* names for loops, which no field has */
     const char *index_name;
+    const char *second_index_name;
 };
 
 struct grammar *grammar_new(struct work *work, const struct formula_problem *problem);
@@ -116,5 +117,5 @@ void operation_apply(struct grammar *grammar, struct operation *unary, const int
 /* The pattern, with the text in place of each `symbol`. */
 const char *substitute(struct work *work, const char *pattern, char symbol, const char *text);
 
-/* The phrase's text, in brackets unless it binds at least so tightly. */
-const char *phrase_within(struct work *work, struct phrase phrase, enum binding binding);
+/* The snippet's text, in brackets unless it binds at least so tightly. */
+const char *snippet_within(struct work *work, struct snippet snippet, enum binding binding);

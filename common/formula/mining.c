@@ -126,9 +126,9 @@ void mine_comparisons(struct grammar *grammar, struct arena *arena,
                       const struct labelled_rows *rows, int bound)
 {
     struct mine mine = {.work = grammar->work};
-    struct rows few = {.count = 0};
+    struct row_set few = {.count = 0};
     for (size_t label = 0; label < 2; label++) {
-        const struct rows *part = &rows->with[label];
+        const struct row_set *part = &rows->with[label];
         const size_t count = part->count < ROWS_OF_LABEL ? part->count : ROWS_OF_LABEL;
         if (count < ROWS_OF_LABEL / 4)
             return;
@@ -154,7 +154,7 @@ void mine_comparisons(struct grammar *grammar, struct arena *arena,
         const char *text = comparison_text(mine.work, find->literal, find->other);
         find->literal.is_negated = true;
         features[count++] =
-            (struct feature){.phrase = {text, BINDS_TEST, find->cost},
+            (struct feature){.snippet = {text, BINDS_TEST, find->cost},
                              .is_mined = true,
                              .negation = comparison_text(mine.work, find->literal, find->other)};
     }

@@ -81,11 +81,10 @@ static bool is_full(const struct enumeration *state)
 static int nested_cost(const struct term *term)
 {
     const struct operation *top = term->operation;
-    if (!top || top->function)
+    if (!top)
         return term->cost;
-    return term->cost + (top->modulus                                          ? 4
-                         : top->vocabulary && !term_has(term, TRAIT_INJECTIVE) ? 2
-                                                                               : 0);
+    const bool is_unusual = top->vocabulary && top->snippet.cost >= (top->function ? 7 : 5);
+    return term->cost + (top->modulus ? 4 : is_unusual ? 2 : 0);
 }
 
 static void add_operand(struct enumeration *state, const struct term *term)
@@ -126,13 +125,13 @@ static void offer(struct enumeration *state, struct term term)
 }
 
 static void offer_feature(struct enumeration *state, struct feature *feature,
-                          const struct rows *rows)
+                          const struct row_set *rows)
 {
     for (size_t i = 0; i < rows->count; i++)
         state->results[i] = feature_result(state->grammar, feature, rows->items[i]);
     offer(state, (struct term){.feature = feature,
                                .least = feature->least,
-                               .cost = feature->phrase.cost,
+                               .cost = feature->snippet.cost,
                                .is_truth = feature->negation != NULL});
 }
 
@@ -183,7 +182,7 @@ static void offer_operation(struct enumeration *state, struct operation *operati
 
 static void offer_operations(struct enumeration *state, struct operation *operation, int cost)
 {
-    const int left = cost - operation->phrase.cost;
+    const int left = cost - operation->snippet.cost;
     const bool is_symmetric = operation->traits & TRAIT_SYMMETRIC;
     for (int first = operation->function ? 1 : left; first > 0 && first <= left; first++)
         for (const struct operand *a = state->operands[first]; a && !is_full(state); a = a->next) {
@@ -195,8 +194,8 @@ static void offer_operations(struct enumeration *state, struct operation *operat
         }
 }
 
-struct terms terms_enumerate(struct grammar *grammar, struct arena *arena, const struct rows *rows,
-                             size_t most, int bound)
+struct terms terms_enumerate(struct grammar *grammar, struct arena *arena,
+                             const struct row_set *rows, size_t most, int bound)
 {
     struct enumeration state = {
         .grammar = grammar,
@@ -209,7 +208,7 @@ struct terms terms_enumerate(struct grammar *grammar, struct arena *arena, const
     };
     for (int cost = 0; cost <= MOST_TERM_COST && cost < bound && !is_full(&state); cost++) {
         for (size_t i = 0; i < grammar->feature_count && !is_full(&state); i++)
-            if ((grammar->features[i].is_mined ? 0 : grammar->features[i].phrase.cost) == cost)
+            if ((grammar->features[i].is_mined ? 0 : grammar->features[i].snippet.cost) == cost)
                 offer_feature(&state, &grammar->features[i], rows);
         for (size_t i = 0; i < grammar->operation_count; i++)
             offer_operations(&state, &grammar->operations[i], cost);

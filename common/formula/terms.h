@@ -14,7 +14,7 @@ struct term {
 };
 
 /* Rows of the sample, by their numbers. */
-struct rows {
+struct row_set {
     uint16_t items[MOST_ROWS];
     size_t count;
 };
@@ -26,8 +26,8 @@ struct terms {
 };
 
 /* At most `most` terms that cost less than `bound`. They last until the grammar gets a new part. */
-struct terms terms_enumerate(struct grammar *grammar, struct arena *arena, const struct rows *rows,
-                             size_t most, int bound);
+struct terms terms_enumerate(struct grammar *grammar, struct arena *arena,
+                             const struct row_set *rows, size_t most, int bound);
 
 static inline bool term_has(const struct term *term, enum trait trait)
 {

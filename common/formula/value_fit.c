@@ -1,7 +1,8 @@
 /*
- * A value is fitted in one of three forms, and the cheapest wins.
+ * A value is fitted in one of four forms, and the cheapest wins.
  *
  * Two terms: for each t, the term u with value = t+u, t-u or xor(t, u) is looked up by its hash.
+ * A quotient, as in `n%120/50`: the divisor is a constant or one of the first terms.
  * A table, as in `n+[-1,0,0,1][n%4]`: the value less a term depends only on a residue.
  * Two cases, as in `0 if n%2 == 1 else n/2`: two terms cover the rows between them, and a decision
  * list tells which applies.
@@ -13,6 +14,7 @@
 
 enum {
     CHEAP_TERMS = 400, /* that are tried in a table or a case */
+    DIVISOR_TERMS = 12,
     CASE_CONSTANTS = 3,
     LONGEST_TABLE = 48,
     CASE_COST = 4,
@@ -25,8 +27,8 @@ struct value_search {
     const struct terms *terms;
     size_t count; /* of the rows */
     int32_t values[MOST_ROWS];
-    bool has_xor;       /* in the vocabulary */
-    struct phrase best; /* at first its cost is the bound */
+    unsigned vocabulary;
+    struct snippet best; /* at first its cost is the bound */
 };
 
 static const int32_t zeros[MOST_ROWS];
@@ -47,36 +49,36 @@ static int cost_of(const struct term *term)
     return !term ? 0 : term->is_truth ? INT16_MAX : term->cost;
 }
 
-static struct phrase phrase_of(struct work *work, const struct term *term, int64_t constant)
+static struct snippet snippet_of(struct work *work, const struct term *term, int64_t constant)
 {
-    return phrase_plus(work, term ? term_phrase(work, term) : (struct phrase){0}, constant);
+    return snippet_plus(work, term ? term_snippet(work, term) : (struct snippet){0}, constant);
 }
 
-static void keep(struct value_search *search, struct phrase phrase)
+static void keep(struct value_search *search, struct snippet snippet)
 {
-    if (phrase.cost < search->best.cost)
-        search->best = phrase;
+    if (snippet.cost < search->best.cost)
+        search->best = snippet;
 }
 
-/* The phrase for t+u+c, t-u-c or xor(t, u+c), where t may be NULL. */
-static struct phrase combined(struct work *work, enum rule_op op, const struct term *t,
-                              const struct term *u, int64_t constant)
+/* The snippet for t+u+c, t-u-c or xor(t, u+c), where t may be NULL. */
+static struct snippet combined(struct work *work, enum rule_op op, const struct term *t,
+                               const struct term *u, int64_t constant)
 {
     if (op == OP_XOR) {
-        const struct phrase second = phrase_of(work, u, constant);
-        return (struct phrase){
-            work_format(work, "xor(%s, %s)", phrase_of(work, t, 0).text, second.text), BINDS_ATOM,
+        const struct snippet second = snippet_of(work, u, constant);
+        return (struct snippet){
+            work_format(work, "xor(%s, %s)", snippet_of(work, t, 0).text, second.text), BINDS_ATOM,
             cost_of(t) + second.cost + 4};
     }
     if (!u || (!t && op == OP_ADD))
-        return phrase_of(work, u ? u : t, op == OP_ADD ? constant : -constant);
-    const struct phrase first = phrase_of(work, t, op == OP_ADD ? 0 : -constant);
-    const struct phrase sum = {work_format(work, "%s%c%s", phrase_within(work, first, BINDS_SUM),
-                                           op == OP_ADD ? '+' : '-',
-                                           phrase_within(work, phrase_of(work, u, 0),
-                                                         op == OP_ADD ? BINDS_SUM : BINDS_PRODUCT)),
-                               BINDS_SUM, first.cost + u->cost + 2};
-    return phrase_plus(work, sum, op == OP_ADD ? constant : 0);
+        return snippet_of(work, u ? u : t, op == OP_ADD ? constant : -constant);
+    const struct snippet first = snippet_of(work, t, op == OP_ADD ? 0 : -constant);
+    const struct snippet sum = {
+        work_format(
+            work, "%s%c%s", snippet_within(work, first, BINDS_SUM), op == OP_ADD ? '+' : '-',
+            snippet_within(work, snippet_of(work, u, 0), op == OP_ADD ? BINDS_SUM : BINDS_PRODUCT)),
+        BINDS_SUM, first.cost + u->cost + 2};
+    return snippet_plus(work, sum, op == OP_ADD ? constant : 0);
 }
 
 static void look_up(struct value_search *search, const struct term_index *index, enum rule_op op,
@@ -115,8 +117,57 @@ static void fit_two_terms(struct value_search *search)
             continue;
         look_up(search, &index, OP_ADD, t);
         look_up(search, &index, OP_SUBTRACT, t);
-        if (t && t->least >= 0 && search->has_xor)
+        if (t && t->least >= 0 && (search->vocabulary & VOCABULARY_BINARY))
             look_up(search, &index, OP_XOR, t);
+    }
+}
+
+/* Each row bounds the constant d for which value = term/d. Returns the greatest, or 0 for none. */
+static int64_t constant_divisor(const struct value_search *search, const struct term *term)
+{
+    int64_t low = 2;
+    int64_t high = EXAMPLE_MOST_NUMBER;
+    for (size_t i = 0; i < search->count && low <= high; i++) {
+        low = greatest(low, term->results[i] / (search->values[i] + 1) + 1, NULL);
+        if (search->values[i] > 0)
+            high = least(high, term->results[i] / search->values[i], NULL);
+    }
+    return low <= high && high < EXAMPLE_MOST_NUMBER ? high : 0;
+}
+
+static bool is_quotient(const struct value_search *search, const struct term *a,
+                        const struct term *b)
+{
+    size_t i = 0;
+    while (i < search->count && a->results[i] / b->results[i] == search->values[i])
+        i++;
+    return i == search->count;
+}
+
+static void keep_quotient(struct value_search *search, const struct term *term,
+                          struct snippet divisor)
+{
+    struct work *work = search->work;
+    const char *text =
+        work_format(work, "%s//%s", snippet_within(work, term_snippet(work, term), BINDS_PRODUCT),
+                    snippet_within(work, divisor, BINDS_ATOM));
+    keep(search, (struct snippet){text, BINDS_PRODUCT, term->cost + divisor.cost + 4});
+}
+
+static void fit_quotients(struct value_search *search)
+{
+    const struct term *terms = search->terms->items;
+    const size_t divisors = search->vocabulary & VOCABULARY_NONLINEAR ? DIVISOR_TERMS : 0;
+    work_charge(search->work, search->terms->count * 10 * (4 + divisors));
+    for (size_t i = 0; i < search->terms->count && terms[i].cost < search->best.cost; i++) {
+        if (terms[i].least < 0 || terms[i].is_truth)
+            continue;
+        const int64_t constant = constant_divisor(search, &terms[i]);
+        if (constant)
+            keep_quotient(search, &terms[i], snippet_of(search->work, NULL, constant));
+        for (size_t j = 0; j < divisors && j < i; j++)
+            if (terms[j].least > 0 && is_quotient(search, &terms[i], &terms[j]))
+                keep_quotient(search, &terms[i], term_snippet(search->work, &terms[j]));
     }
 }
 
@@ -139,13 +190,13 @@ static void fit_table(struct value_search *search, const struct term *base,
     }
     struct work *work = search->work;
     const char *text =
-        base ? work_format(work, "%s+", phrase_within(work, term_phrase(work, base), BINDS_SUM))
+        base ? work_format(work, "%s+", snippet_within(work, term_snippet(work, base), BINDS_SUM))
              : "";
     for (int32_t i = 0; i < length; i++)
         text =
-            work_format(work, "%s%c%s", text, i ? ',' : '[', phrase_of(work, NULL, table[i]).text);
-    text = work_format(work, "%s][%s]", text, term_phrase(work, residue).text);
-    keep(search, (struct phrase){text, BINDS_SUM, cost});
+            work_format(work, "%s%c%s", text, i ? ',' : '[', snippet_of(work, NULL, table[i]).text);
+    text = work_format(work, "%s][%s]", text, term_snippet(work, residue).text);
+    keep(search, (struct snippet){text, BINDS_SUM, cost});
 }
 
 static void fit_tables(struct value_search *search, size_t cheap)
@@ -216,17 +267,18 @@ static void fit_cases(struct value_search *search, size_t cheap)
         for (size_t row = 0; row < search->count; row++)
             if (pair[!label]->misses[row / 64] >> row % 64 & 1)
                 rows.with[label].items[rows.with[label].count++] = (uint16_t)row;
+    struct labelled_rows hard[HARD_PARTS];
     const struct terms tested = {search->terms->items, cheap, search->count};
-    const struct phrase test =
-        decision_list_fit(search->arena, &tested, &rows, search->best.cost - cost, NULL);
+    const struct snippet test =
+        decision_list_fit(search->arena, &tested, &rows, search->best.cost - cost, hard);
     if (!test.text)
         return;
     struct work *work = search->work;
     const char *text = work_format(work, "%s if %s else %s",
-                                   phrase_of(work, pair[1]->term, pair[1]->constant).text,
-                                   phrase_within(work, test, BINDS_OR),
-                                   phrase_of(work, pair[0]->term, pair[0]->constant).text);
-    keep(search, (struct phrase){text, BINDS_CHOICE, cost + test.cost});
+                                   snippet_of(work, pair[1]->term, pair[1]->constant).text,
+                                   snippet_within(work, test, BINDS_OR),
+                                   snippet_of(work, pair[0]->term, pair[0]->constant).text);
+    keep(search, (struct snippet){text, BINDS_CHOICE, cost + test.cost});
 }
 
 /* `/` is plainer than `//`, but a comparison needs `//` to show that the rounding is meant. */
@@ -239,19 +291,20 @@ static const char *with_plain_division(struct work *work, const char *text)
                        with_plain_division(work, place + 2));
 }
 
-struct phrase value_fit(struct grammar *grammar, struct arena *arena, const struct terms *terms,
-                        int bound)
+struct snippet value_fit(struct grammar *grammar, struct arena *arena, const struct terms *terms,
+                         int bound)
 {
     struct value_search search = {.work = grammar->work,
                                   .arena = arena,
                                   .terms = terms,
                                   .count = grammar->row_count,
-                                  .has_xor = grammar->problem->vocabulary & VOCABULARY_BINARY,
+                                  .vocabulary = grammar->problem->vocabulary,
                                   .best.cost = bound};
     for (size_t i = 0; i < search.count; i++)
         search.values[i] = grammar->rows[i].answer;
     const size_t cheap = terms->count < CHEAP_TERMS ? terms->count : CHEAP_TERMS;
     fit_two_terms(&search);
+    fit_quotients(&search);
     fit_tables(&search, cheap);
     fit_cases(&search, cheap);
     if (search.best.text)

@@ -5,5 +5,5 @@
 
 /* An expression that costs less than `bound`, or no text. The terms are those of the whole sample.
  */
-struct phrase value_fit(struct grammar *grammar, struct arena *arena, const struct terms *terms,
-                        int bound);
+struct snippet value_fit(struct grammar *grammar, struct arena *arena, const struct terms *terms,
+                         int bound);

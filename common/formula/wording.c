@@ -5,45 +5,52 @@
 
 static const char *operand_text(struct work *work, const struct term *term, size_t side)
 {
-    const struct phrase operand = term_phrase(work, term->operands[side]);
+    const struct snippet operand = term_snippet(work, term->operands[side]);
     if (term_has(term, TRAIT_VARIADIC) && term->operands[side]->operation == term->operation) {
         const char *arguments = strchr(operand.text, '(') + 1;
         return work_format(work, "%.*s", (int)strlen(arguments) - 1, arguments);
     }
-    return phrase_within(work, operand, term->operation->operands[side]);
+    return snippet_within(work, operand, term->operation->operands[side]);
 }
 
 /* The operands go in at one stroke, since a string in one may look like a symbol. */
-struct phrase term_phrase(struct work *work, const struct term *term)
+struct snippet term_snippet(struct work *work, const struct term *term)
 {
     if (term->feature)
-        return term->feature->phrase;
-    struct phrase phrase = term->operation->phrase;
-    const char *second = strchr(phrase.text, '$');
-    const size_t length = second ? (size_t)(second - phrase.text) : strlen(phrase.text);
-    phrase.text = substitute(work, work_format(work, "%.*s", (int)length, phrase.text), '@',
-                             operand_text(work, term, 0));
+        return term->feature->snippet;
+    struct snippet snippet = term->operation->snippet;
+    const char *second = strchr(snippet.text, '$');
+    const size_t length = second ? (size_t)(second - snippet.text) : strlen(snippet.text);
+    snippet.text = substitute(work, work_format(work, "%.*s", (int)length, snippet.text), '@',
+                              operand_text(work, term, 0));
     if (second)
-        phrase.text =
-            work_format(work, "%s%s%s", phrase.text, operand_text(work, term, 1), second + 1);
-    phrase.cost = term->cost;
-    return phrase;
+        snippet.text =
+            work_format(work, "%s%s%s", snippet.text, operand_text(work, term, 1), second + 1);
+    snippet.cost = term->cost;
+    return snippet;
 }
 
-struct phrase phrase_plus(struct work *work, struct phrase phrase, int64_t constant)
+struct snippet snippet_plus(struct work *work, struct snippet snippet, int64_t constant)
 {
-    if (!phrase.text)
-        return (struct phrase){work_format(work, "%" PRId64, constant), BINDS_ATOM,
-                               constant_cost(constant)};
+    if (!snippet.text)
+        return (struct snippet){work_format(work, "%" PRId64, constant), BINDS_ATOM,
+                                constant_cost(constant)};
     if (constant == 0)
-        return phrase;
-    return (struct phrase){
-        work_format(work, "%s%+" PRId64, phrase_within(work, phrase, BINDS_SUM), constant),
-        BINDS_SUM, phrase.cost + 2 + constant_cost(constant)};
+        return snippet;
+    return (struct snippet){
+        work_format(work, "%s%+" PRId64, snippet_within(work, snippet, BINDS_SUM), constant),
+        BINDS_SUM, snippet.cost + 2 + constant_cost(constant)};
 }
 
 const char *comparison_text(struct work *work, struct literal literal, const struct term *other)
 {
+    /* A bound that cuts off just the least result, or the greatest, is plainer as an equality. */
+    if (!other && literal.constant == 0 && literal.term->least == 0)
+        literal.kind = TEST_EQUAL;
+    if (!other && literal.kind == TEST_AT_MOST && term_modulus(literal.term) > 0 &&
+        literal.constant + 2 == term_modulus(literal.term))
+        literal = (struct literal){literal.term, TEST_EQUAL, literal.constant + 1, 0,
+                                   !literal.is_negated};
     const char *sign = literal.is_negated ? "!=" : "==";
     if (literal.kind == TEST_AT_MOST && other && literal.constant < 0) {
         sign = literal.is_negated ? ">=" : "<";
@@ -54,10 +61,10 @@ const char *comparison_text(struct work *work, struct literal literal, const str
         sign = "==";
         literal.constant = 1 - literal.constant;
     }
-    const struct phrase right = other ? term_phrase(work, other) : (struct phrase){0};
-    return work_format(work, "%s %s %s",
-                       phrase_within(work, term_phrase(work, literal.term), BINDS_SUM), sign,
-                       phrase_within(work, phrase_plus(work, right, literal.constant), BINDS_SUM));
+    const struct snippet right = other ? term_snippet(work, other) : (struct snippet){0};
+    return work_format(
+        work, "%s %s %s", snippet_within(work, term_snippet(work, literal.term), BINDS_SUM), sign,
+        snippet_within(work, snippet_plus(work, right, literal.constant), BINDS_SUM));
 }
 
 static const char *set_text(struct work *work, int32_t base, uint64_t set)
@@ -74,18 +81,61 @@ static const char *set_text(struct work *work, int32_t base, uint64_t set)
 const char *literal_text(struct work *work, struct literal literal)
 {
     const struct term *term = literal.term;
-    const struct phrase phrase = term_phrase(work, term);
+    const struct snippet snippet = term_snippet(work, term);
     if (term->is_truth) {
         if ((literal.kind == TEST_EQUAL && literal.constant == 1) != literal.is_negated)
-            return phrase.text;
-        return term->feature ? term->feature->negation : work_format(work, "not %s", phrase.text);
+            return snippet.text;
+        return term->feature ? term->feature->negation : work_format(work, "not %s", snippet.text);
     }
     if (literal.kind == TEST_IN)
-        return work_format(work, "%s %sin %s", phrase_within(work, phrase, BINDS_SUM),
+        return work_format(work, "%s %sin %s", snippet_within(work, snippet, BINDS_SUM),
                            literal.is_negated ? "not " : "",
                            set_text(work, literal.constant, literal.set));
     if (!term_has(term, TRAIT_DIFFERENCE))
         return comparison_text(work, literal, NULL);
     literal.term = term->operands[0];
     return comparison_text(work, literal, term->operands[1]);
+}
+
+/*
+ * Where `and` and `or` meet there are brackets, so that nobody has to recall which binds first.
+ * Tests that look alike, as in `a%2 == 0 and b%2 == 0`, go in the order of their names.
+ */
+static struct snippet joined(struct work *work, struct snippet a, enum binding binding,
+                             struct snippet b)
+{
+    const char *first = snippet_within(work, a, a.binding == binding ? binding : BINDS_TEST);
+    const char *second = snippet_within(work, b, b.binding == binding ? binding : BINDS_TEST);
+    if (strcmp(first + 1, second + 1) == 0 && *first > *second)
+        return joined(work, b, binding, a);
+    const char *word = binding == BINDS_OR ? "or" : "and";
+    return (struct snippet){work_format(work, "%s %s %s", first, word, second), binding, 0};
+}
+
+/* The conjunction of the literals, or by De Morgan's law its negation. */
+static struct snippet conjunction(struct work *work, const struct literal *literals, size_t count,
+                                  bool is_negated)
+{
+    struct literal last = literals[count - 1];
+    last.is_negated ^= is_negated;
+    const struct snippet test = {literal_text(work, last), BINDS_TEST, 0};
+    if (count == 1)
+        return test;
+    return joined(work, conjunction(work, literals, count - 1, is_negated),
+                  is_negated ? BINDS_OR : BINDS_AND, test);
+}
+
+struct snippet step_snippet(struct work *work, const struct decision *step, struct snippet rest)
+{
+    if (!step->is_choice || !rest.text) {
+        const struct snippet test = conjunction(work, step->literals, step->count, !step->label);
+        return rest.text ? joined(work, test, step->label ? BINDS_OR : BINDS_AND, rest) : test;
+    }
+    const struct literal *last = &step->literals[step->count - 1];
+    const char *guards = conjunction(work, step->literals, step->count - 1, false).text;
+    const char *test = literal_text(work, *last);
+    if (strcmp(rest.text, conjunction(work, last, 1, true).text) == 0)
+        return (struct snippet){work_format(work, "(%s) == (%s)", guards, test), BINDS_TEST, 0};
+    return (struct snippet){work_format(work, "%s if %s else %s", test, guards, rest.text),
+                            BINDS_CHOICE, 0};
 }

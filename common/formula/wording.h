@@ -1,4 +1,4 @@
-/* Writes terms, and tests of them, in the rule language. */
+/* Writes terms, tests of them and decision lists in the rule language. */
 #pragma once
 
 #include "formula/terms.h"
@@ -18,6 +18,18 @@ struct literal {
     bool is_negated;
 };
 
+enum {
+    MOST_LITERALS = 3
+};
+
+/* A step of a decision list. All its literals but the last are called guards. */
+struct decision {
+    struct literal literals[MOST_LITERALS];
+    size_t count;
+    bool label;     /* of the rows on which all the literals hold */
+    bool is_choice; /* the other rows under the guards have the other label */
+};
+
 static inline int constant_cost(int64_t constant)
 {
     return (int)bit_length(constant, 0, NULL);
@@ -30,12 +42,15 @@ static inline bool is_range(uint64_t set)
     return run >= 7 && (run & (run + 1)) == 0;
 }
 
-struct phrase term_phrase(struct work *work, const struct term *term);
+struct snippet term_snippet(struct work *work, const struct term *term);
 
-/* The phrase plus a constant. With no text, it is the constant alone. */
-struct phrase phrase_plus(struct work *work, struct phrase phrase, int64_t constant);
+/* The snippet plus a constant. With no text, it is the constant alone. */
+struct snippet snippet_plus(struct work *work, struct snippet snippet, int64_t constant);
 
 const char *literal_text(struct work *work, struct literal literal);
 
 /* The same for an equality or a bound of the literal's term less `other`, which may be NULL. */
 const char *comparison_text(struct work *work, struct literal literal, const struct term *other);
+
+/* The step, followed by the rest of its list. With no rest, all other rows have the other label. */
+struct snippet step_snippet(struct work *work, const struct decision *step, struct snippet rest);

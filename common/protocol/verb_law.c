@@ -1,6 +1,7 @@
 /* `law`: settles a claim about a game, or finds the game's law. */
 #include <inttypes.h>
 
+#include "formula/formula.h"
 #include "model/fields.h"
 #include "number/reply.h"
 #include "protocol/request.h"
@@ -16,14 +17,14 @@ static const struct verb_option option_table = {"table", "no|yes",
                                                 "list the states of each automaton"};
 
 /* All that is known of a game, by the kind of claim. Anything may be NULL. */
-struct findings {
+struct law_report {
     const struct law *laws[CLAIM_KINDS];
     const char *theorem;
     const char *formulas[CLAIM_KINDS];
     const char *obstacle; /* why the outcomes have no law */
 };
 
-static bool is_proved(const struct findings *findings)
+static bool is_proved(const struct law_report *findings)
 {
     return findings->laws[CLAIM_LOSES] || findings->laws[CLAIM_VALUE] || findings->theorem;
 }
@@ -120,7 +121,7 @@ static void write_automaton(const struct inquiry *inquiry, const struct law *law
 }
 
 /* Where moves split a state, the outcomes may have no law but that of the values. */
-static void write_laws(const struct inquiry *inquiry, const struct findings *findings,
+static void write_laws(const struct inquiry *inquiry, const struct law_report *findings,
                        bool has_table)
 {
     const struct law *outcomes = findings->laws[CLAIM_LOSES];
@@ -133,24 +134,29 @@ static void write_laws(const struct inquiry *inquiry, const struct findings *fin
         reply_step(inquiry->work, "values theorem=%s", findings->theorem);
 }
 
-static struct findings find_laws(const struct inquiry *inquiry)
+static struct law_report find_laws(const struct inquiry *inquiry)
 {
-    struct findings findings = {0};
+    struct law_report findings = {0};
     const char *unused = NULL;
     findings.laws[CLAIM_LOSES] = inquiry_law(inquiry, CLAIM_LOSES, &findings.obstacle);
     findings.laws[CLAIM_VALUE] = inquiry_law(inquiry, CLAIM_VALUE, &unused);
     findings.theorem = inquiry_theorem(inquiry);
+    struct period period;
+    const bool has_period = inquiry_period(inquiry, &period);
     for (enum claim_kind kind = CLAIM_LOSES; kind <= CLAIM_VALUE; kind++) {
         const struct law *law = findings.laws[findings.laws[kind] ? kind : CLAIM_VALUE];
         const bool is_wanted = kind == CLAIM_LOSES || inquiry->rules->play == PLAY_NORMAL;
-        if (is_wanted && (law || !is_proved(&findings)))
+        if (is_wanted && (law || has_period || !is_proved(&findings)))
             findings.formulas[kind] = claim_find(inquiry, kind, law);
     }
+    if (!findings.formulas[CLAIM_LOSES] && findings.formulas[CLAIM_VALUE])
+        findings.formulas[CLAIM_LOSES] =
+            formula_loses_of(inquiry->work, findings.formulas[CLAIM_VALUE]);
     return findings;
 }
 
 /* Tests the formulas that no law proves, and drops any that fails. */
-static struct verdict test_formulas(const struct inquiry *inquiry, struct findings *findings)
+static struct verdict test_formulas(const struct inquiry *inquiry, struct law_report *findings)
 {
     struct work *work = inquiry->work;
     const char **formulas = findings->formulas;
@@ -173,7 +179,7 @@ static struct verdict test_formulas(const struct inquiry *inquiry, struct findin
 
 static void report_findings(const struct inquiry *inquiry, bool has_table)
 {
-    struct findings findings = find_laws(inquiry);
+    struct law_report findings = find_laws(inquiry);
     const struct verdict verdict = is_proved(&findings) ? (struct verdict){.kind = CLAIM_PROVED}
                                                         : test_formulas(inquiry, &findings);
     write_verdict(inquiry, &verdict);

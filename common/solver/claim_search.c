@@ -3,12 +3,13 @@
 #include "model/fields.h"
 #include "solver/claims.h"
 
-#define LARGEST_FROM (UINT64_C(1) << 40)
+enum {
+    LARGEST_FROM = 1 << 20, /* past this, a formula is fitted from 1, which says no less */
+};
 
 struct claim_search {
     const struct inquiry *inquiry;
     enum claim_kind kind;
-    const struct law *law;
     struct solver solver;
     struct arena arena;
     struct state_formula *filter;
@@ -35,9 +36,8 @@ static enum judge_verdict ask_prover(void *context, const char *claim, struct va
     const struct claim_search *search = context;
     const struct inquiry *inquiry = search->inquiry;
     const struct shape *shape = inquiry->rules->shape;
-    const struct claim_decision decision =
-        claim_prove(inquiry, search->law, search->kind,
-                    state_formula_read(inquiry->work, shape, span_of(claim)));
+    const struct claim_decision decision = claim_prove(
+        inquiry, search->kind, state_formula_read(inquiry->work, shape, span_of(claim)));
     if (decision.verdict != CLAIM_REFUTED)
         return decision.verdict == CLAIM_PROVED ? JUDGE_ACCEPTS : JUDGE_CANNOT_SAY;
     for (size_t i = 0; i < shape->start; i++) {
@@ -48,11 +48,11 @@ static enum judge_verdict ask_prover(void *context, const char *claim, struct va
     return JUDGE_REFUTES;
 }
 
-/* What the prover can read in the law's numeration. */
-static unsigned vocabulary_for(const struct law *law)
+/* What the prover can read in the law's numeration, or from a period alone. */
+static unsigned vocabulary_for(const struct law *law, bool has_period)
 {
     if (!law)
-        return VOCABULARY_ALL;
+        return has_period ? VOCABULARY_LINEAR : VOCABULARY_ALL;
     if (numeration_equals(law->numeration, NUMERATION_BASE(2)))
         return VOCABULARY_BINARY;
     return numeration_equals(law->numeration, NUMERATION_ZECKENDORF) ? VOCABULARY_ZECKENDORF
@@ -63,24 +63,26 @@ const char *claim_find(const struct inquiry *inquiry, enum claim_kind kind, cons
 {
     struct work *work = inquiry->work;
     const struct shape *shape = inquiry->rules->shape;
-    if (inquiry->range.from.word > LARGEST_FROM)
-        return NULL;
+    struct period period;
+    const bool has_period = inquiry_period(inquiry, &period);
     struct field fields[RULE_MOST_WIDTH];
     shape_fields(shape, fields);
-    struct claim_search search = {
-        inquiry,          kind,           law,
-        solver_for(work), {.work = work}, state_formula_new(work, shape, inquiry->range.only)};
+    struct claim_search search = {inquiry,
+                                  kind,
+                                  solver_for(work),
+                                  {.work = work},
+                                  state_formula_new(work, shape, inquiry->range.only)};
     const struct formula_problem problem = {
         .goal = kind == CLAIM_LOSES ? FORMULA_LOSES : FORMULA_VALUE,
         .fields = fields,
         .width = shape->start,
-        .from = (int64_t)inquiry->range.from.word,
+        .from = inquiry->range.from.word < LARGEST_FROM ? (int64_t)inquiry->range.from.word : 1,
         .letters = inquiry->range.letters,
-        .vocabulary = vocabulary_for(law),
-        .is_any_size = law != NULL,
+        .vocabulary = vocabulary_for(law, has_period),
+        .period = has_period ? (int32_t)word_min(period.length.word, INT32_MAX) : 0,
         .context = &search,
         .oracle = ask_solver,
-        .judge = law ? ask_prover : NULL,
+        .judge = law || has_period ? ask_prover : NULL,
     };
     return formula_find(work, &problem);
 }

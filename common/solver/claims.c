@@ -43,12 +43,6 @@ const struct law *inquiry_law(const struct inquiry *inquiry, enum claim_kind kin
     return found.law;
 }
 
-static void prove_period(struct work *work, void *argument)
-{
-    const struct rules *const *twin = argument;
-    (*twin)->theory->period(work, *twin);
-}
-
 /* That a rule is a subtraction or an octal game settles every size only once it has a period. */
 const char *inquiry_theorem(const struct inquiry *inquiry)
 {
@@ -56,12 +50,9 @@ const char *inquiry_theorem(const struct inquiry *inquiry)
     if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL)
         return NULL;
     const char *name = rule_theorem_name(work, inquiry->bare);
-    const struct rules *twin = rules_twin(work, inquiry->bare);
-    if (!name || strcmp(name, "maximum-nim") == 0)
-        return name;
-    return twin->theory->period && work_try(work, TEST_STEPS, prove_period, &twin) == TRY_DONE
-               ? name
-               : NULL;
+    struct period period;
+    return name && (strcmp(name, "maximum-nim") == 0 || inquiry_period(inquiry, &period)) ? name
+                                                                                          : NULL;
 }
 
 struct number inquiry_truth(struct solver *solver, enum claim_kind kind, struct part state)
@@ -214,10 +205,17 @@ struct verdict claims_test(const struct inquiry *inquiry,
     return test.verdict;
 }
 
-struct claim_decision claim_prove(const struct inquiry *inquiry, const struct law *law,
-                                  enum claim_kind kind, const struct formula *claim)
+struct claim_decision claim_prove(const struct inquiry *inquiry, enum claim_kind kind,
+                                  const struct formula *claim)
 {
     struct work *work = inquiry->work;
+    const struct claim_decision by_period = claim_prove_by_period(inquiry, kind, claim);
+    if (by_period.verdict != CLAIM_UNDECIDED)
+        return by_period;
+    const char *obstacle = NULL;
+    const struct law *law = inquiry_law(inquiry, kind, &obstacle);
+    if (!law)
+        return by_period;
     struct arena arena = {.work = work};
     const struct claim_scope scope = {rule_tree_of(work, inquiry->bare),
                                       value_of_number(&arena, inquiry->range.from),
@@ -246,11 +244,7 @@ struct verdict claim_settle(const struct inquiry *inquiry, enum claim_kind kind,
     if (test.verdict.kind == CLAIM_REFUTED)
         return test.verdict;
 
-    const char *obstacle = NULL;
-    const struct law *law = inquiry_law(inquiry, kind, &obstacle);
-    const struct claim_decision decision =
-        law ? claim_prove(inquiry, law, kind, claim)
-            : (struct claim_decision){.verdict = CLAIM_UNDECIDED};
+    const struct claim_decision decision = claim_prove(inquiry, kind, claim);
     if (decision.verdict == CLAIM_PROVED)
         return (struct verdict){.kind = CLAIM_PROVED};
     prepare_test(&test, inquiry, claims);

@@ -58,9 +58,15 @@ struct verdict claims_test(const struct inquiry *inquiry,
 struct verdict claim_settle(const struct inquiry *inquiry, enum claim_kind kind,
                             const struct formula *claim);
 
-/* In claim_search.c: a claim that the law proves; or without a law, one that fits. Or NULL. */
+/* In claim_search.c: a proved claim; or with no law or period, one that fits. Or NULL. */
 const char *claim_find(const struct inquiry *inquiry, enum claim_kind kind, const struct law *law);
 
-/* For those two files: what the law says of a claim. */
-struct claim_decision claim_prove(const struct inquiry *inquiry, const struct law *law,
-                                  enum claim_kind kind, const struct formula *claim);
+/* What the game's period, or else its law, says of a claim. */
+struct claim_decision claim_prove(const struct inquiry *inquiry, enum claim_kind kind,
+                                  const struct formula *claim);
+
+/* In claim_period.c: the proved period of a rule that is a subtraction or an octal game. */
+bool inquiry_period(const struct inquiry *inquiry, struct period *period);
+
+struct claim_decision claim_prove_by_period(const struct inquiry *inquiry, enum claim_kind kind,
+                                            const struct formula *claim);

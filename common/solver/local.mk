@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	common/solver/claim_period.c \
 	common/solver/claim_search.c \
 	common/solver/claims.c common/solver/claims.h \
 	common/solver/explain.c \

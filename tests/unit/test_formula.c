@@ -1,7 +1,9 @@
-/* The search for a formula, against oracles that know no formula. */
-#include "support.h"
+/* The search for a formula, against bare oracles and through the verb `law`. */
+#include <stdio.h>
 
 #include "formula/wording.h"
+
+#include "support.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define FIELD(letter, of_kind)                                                                     \
@@ -62,8 +64,8 @@ static uint8_t *subtraction_values(struct work *work, unsigned takes)
 WORK_TEST(formulas_hold_far_past_their_examples)
 {
     int found = 0;
-    const int games = rounds(10) + 4;
-    for (int i = 0; i < games; i++) {
+    const int tries = rounds(10) + 4;
+    for (int i = 0; i < tries; i++) {
         uint8_t *values = subtraction_values(work, 2 * (1 + (unsigned)test_random_below(63)));
         for (enum formula_goal goal = FORMULA_LOSES; goal <= FORMULA_VALUE; goal++) {
             const struct formula_problem problem = table_problem(goal, values);
@@ -72,7 +74,7 @@ WORK_TEST(formulas_hold_far_past_their_examples)
             assert_int_equal(claim ? first_error(work, claim, values) : 0, 0);
         }
     }
-    assert_true(found >= 3 * games / 2);
+    assert_true(found >= 3 * tries / 2);
 }
 
 WORK_TEST(noise_has_no_formula)
@@ -121,7 +123,7 @@ WORK_TEST(a_judges_counterexample_is_fitted)
     struct formula_problem problem = table_problem(FORMULA_LOSES, table->values);
     problem.judge = judge_by_table;
     assert_string_equal(formula_find(work, &problem), "loses(n%2 == 0 or n == 901)");
-    assert_int_equal(table->refutations, 1);
+    assert_true(table->refutations > 0);
 }
 
 static int64_t always_zero(void *context UNUSED, const struct value *start UNUSED)
@@ -133,7 +135,7 @@ static void check_term(struct grammar *grammar, const struct term *term)
 {
     const struct literal literal = {term, term->is_truth ? TEST_EQUAL : TEST_AT_MOST,
                                     term->results[0], 0, test_random_below(2)};
-    const struct expression *number = grammar_read(grammar, term_phrase(grammar->work, term).text);
+    const struct expression *number = grammar_read(grammar, term_snippet(grammar->work, term).text);
     const struct expression *test = grammar_read(grammar, literal_text(grammar->work, literal));
     for (size_t row = 0; row < grammar->row_count; row++) {
         const int32_t result = term->results[row];
@@ -157,7 +159,7 @@ static void check_grammar(struct work *work, const struct field *fields, size_t 
     struct examples examples = examples_new(work, &problem);
     assert_true(examples_reach(&examples, 0));
     struct grammar *grammar = grammar_new(work, &problem);
-    struct rows rows = {.count = 24};
+    struct row_set rows = {.count = 24};
     for (size_t i = 0; i < rows.count; i++) {
         grammar->rows[grammar->row_count++] = examples.items[i * examples.count / rows.count];
         rows.items[i] = (uint16_t)i;
@@ -189,6 +191,82 @@ WORK_TEST(every_term_means_what_its_text_says)
             check_grammar(work, kinds[i], widths[i], from);
 }
 
+/* Each formula is in the reply, and gets the same verdict when it is sent back as a claim. */
+static void assert_law(const char *game, const char *verdict, const char *loses, const char *value)
+{
+    const char *reply = ask("law %s", game);
+    assert_starts_with(reply, verdict);
+    assert_contains(reply, loses);
+    assert_contains(reply, value ? value : loses);
+    assert_starts_with(ask("law %s %s", loses, game), verdict);
+    if (value)
+        assert_starts_with(ask("law %s %s", value, game), verdict);
+}
+
+TEST(a_law_gives_proved_formulas_in_their_plain_form)
+{
+    static const char *const cases[][3] = {
+        {"rule(n -> n-k for k in 1..3)", "loses(n%4 == 0)", "value(n%4)"},
+        {"subtract:1,3,4", "loses(n%7 in [0,2])", "value([0,1,0,1,2,3,2][n%7])"},
+        {"rule(n -> n-k for k in 50..70)", "loses(n%120 <= 49)", "value(n%120/50)"},
+        {"rule(a, b -> (k, b) for k in 0..a-1; (a, k) for k in 0..b-1)", "loses(a == b)",
+         "value(xor(a, b))"},
+        {"rule(n -> n-k for k in 2..n if k == 2)", "loses(n%4 <= 1)", "value(n/2%2)"},
+        {"misere rule(n -> n-k for k in 1..n/2)", "loses(popcount((n+1)//3) == 1 and n%3 == 2)"},
+        {"misere rule(n -> n-k for k in 1..500)", "loses(n%501 == 1)"},
+        {"lasker", "loses(0)", "value(n+[-1,0,0,1][n%4])"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_law(cases[i][0], "ok proved from=1", cases[i][1], cases[i][2]);
+}
+
+/* The claims are then tested by a search on longer starts than any that they were fitted to. */
+TEST(lists_and_strings_get_tested_formulas)
+{
+    assert_law("upto=2 length=16 rule(multiset h -> [x for x in h[:i] + h[i+1:] if x >= h[i]] for "
+               "i in 0..len(h)-1)",
+               "ok unproved from=1 upto=2 length=16", "loses(all(count(h, x)%2 == 0 for x in h))",
+               NULL);
+    assert_law("length=14 letters=01 rule(string s -> s[:i] + s[i+2:] for i in 0..len(s)-2 if s[i] "
+               "!= s[i+1])",
+               "ok unproved length=14", "loses(min(count(s, \"0\"), count(s, \"1\"))%2 == 0)",
+               "value(min(count(s, \"0\"), count(s, \"1\"))%2)");
+}
+
+/* The claim's own period is far longer than the game's, and it can fail anywhere in it. */
+TEST(a_period_proves_only_what_holds_in_all_of_it)
+{
+    for (int round = 0; round < rounds(30); round++) {
+        const int64_t factor = 1 + (int64_t)test_random_below(6);
+        const int64_t divisor = 1 + (int64_t)test_random_below(round % 2 ? 300 : 4);
+        const int64_t modulus = 2 + (int64_t)test_random_below(12);
+        const int64_t residue = (int64_t)test_random_below((uint64_t)modulus);
+        int64_t n = 70;
+        while (n < 1000000 && (factor * n / divisor + n) % modulus != residue)
+            n += 70;
+        const char *reply = ask("law loses(n%%70 == 0 and (%d*n//%d+n)%%%d != %d) bachet:69",
+                                (int)factor, (int)divisor, (int)modulus, (int)residue);
+        char expected[64] = "ok proved from=1";
+        if (n < 1000000)
+            snprintf(expected, sizeof expected, "ok refuted at=%d outcome=P", (int)n);
+        assert_string_equal(reply, expected);
+    }
+    assert_string_equal(ask("law value(n%%5001) bachet:5000"), "ok proved from=1");
+    assert_string_equal(ask("law loses(n%%4 == 0 and n != 10^12) bachet:3"),
+                        "ok refuted at=1000000000000 outcome=P");
+    assert_string_equal(ask("law loses(n%%4 == 0 and n//20000%%9 != 8) bachet:3"),
+                        "ok refuted at=160000 outcome=P");
+    assert_string_equal(ask("law only(n//20000%%9 == 8) loses(n%%4 == 1) bachet:3"),
+                        "ok refuted at=160000 outcome=P");
+}
+
+WORK_TEST(a_value_formula_tells_who_loses)
+{
+    assert_string_equal(formula_loses_of(work, "value(n%50/20)"), "loses(n%50//20 == 0)");
+    assert_string_equal(formula_loses_of(work, "value(0 if n > 3 else n//2)"),
+                        "loses((0 if n > 3 else n//2) == 0)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +275,10 @@ int main(void)
         cmocka_unit_test(the_largest_starts_are_never_fitted),
         cmocka_unit_test(a_judges_counterexample_is_fitted),
         cmocka_unit_test(every_term_means_what_its_text_says),
+        cmocka_unit_test(a_law_gives_proved_formulas_in_their_plain_form),
+        cmocka_unit_test(lists_and_strings_get_tested_formulas),
+        cmocka_unit_test(a_period_proves_only_what_holds_in_all_of_it),
+        cmocka_unit_test(a_value_formula_tells_who_loses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

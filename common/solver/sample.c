@@ -2,6 +2,8 @@
  * Starts are drawn at random, and steered to a losing one where that is wanted, since those may be
  * rare. Once draws keep failing, a sweep through the range finds all that are left.
  */
+#include <math.h>
+
 #include "math/interner.h"
 #include "number/reply.h"
 #include "solver/starts.h"
@@ -10,6 +12,7 @@
 enum {
     MOST_MISSES = 200, /* in a row */
     STEERING_MOVES = 8,
+    MOST_WALKED_STARTS = 1 << 20,
 };
 
 struct sampler {
@@ -258,6 +261,11 @@ void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted
     };
     if (number_less(work, range->upto, range->from))
         return;
+    /* The order shows in what a seed gives, so it changes only where a walk would take too long. */
+    const struct number side = number_subtract(work, range->upto, range->from);
+    starts->in_dictionary_order |=
+        starts->position.parts->rules->theory->seek && starts_are_single(starts) &&
+        pow((double)side.word, (double)starts->position.number_count) > MOST_WALKED_STARTS;
     if (kind == SAMPLE_NEAR) {
         range->from = number_is(range->from, 0) ? range->from : number_previous(work, range->from);
         range->upto = number_next(work, range->upto);

@@ -194,11 +194,14 @@ bool starts_advance(struct starts *starts)
     return !range->bounded || !number_less(work, range->upto, heaps[last]);
 }
 
-/* A theory speaks of single numeric starts. */
+/* A theory speaks of single numeric starts, and its `seek` goes in dictionary order. */
 static const struct theory *theory_of(const struct starts *starts)
 {
-    return starts->odometer || !starts_are_single(starts) ? &no_theory
-                                                          : part_of(starts)->rules->theory;
+    const struct theory *theory = part_of(starts)->rules->theory;
+    const bool is_in_order = starts->in_dictionary_order || starts->position.number_count == 1;
+    return starts->odometer || !starts_are_single(starts) || (theory->seek && !is_in_order)
+               ? &no_theory
+               : theory;
 }
 
 bool starts_skip(struct starts *starts)

@@ -8,6 +8,7 @@
 
 enum {
     STEPS_PER_START = 4,
+    LONG_WALK = 10000000, /* steps of the work */
     MOST_LISTED_VALUE = INT32_MAX,
 };
 
@@ -219,7 +220,16 @@ static struct number add_up_takes(struct starts *starts, bool greatest)
     totals_expect(starts, STEPS_PER_START);
     finder.take = number_variable(work, number_bits(work, starts->range.upto) + 1);
     const struct number_mark mark = number_mark(work);
+    uint64_t next_look = LONG_WALK;
     do {
+        /* As the walk grows long, it pays for a longer hunt for a shortcut. */
+        if (work_steps(work) > next_look) {
+            struct number whole;
+            if (total_by_shortcut(starts, greatest ? MEASURE_GREATEST_TAKE : MEASURE_LEAST_TAKE,
+                                  &whole))
+                return whole;
+            next_look = 2 * work_steps(work);
+        }
         total = number_add(work, total, find_take(&finder, starts));
         keep_total(starts, mark, total);
     } while (starts_walk_on(starts));

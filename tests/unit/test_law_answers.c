@@ -332,6 +332,15 @@ TEST(huge_ranges_agree_with_the_built_in_games)
     assert_true(strstr(sample, "131071") && strstr(sample, "262143") && strstr(sample, "524287"));
 }
 
+TEST(a_sample_of_pairs_finds_every_loser_of_a_small_range_and_some_of_a_huge_one)
+{
+    assert_int_equal(strlen(ask("sample outcome=P from=10 upto=30 %s", wythoff)),
+                     strlen(ask("losing from=10 upto=30 %s", wythoff)));
+    const char *pair = FORMAT("%s", ask("sample outcome=P digits=40 max=1 %s", wythoff) + 3);
+    assert_int_equal(strlen(pair), 81);
+    assert_string_equal(ask("classify wythoff %s", pair), "ok P");
+}
+
 TEST(the_takes_of_intervals_add_up_as_those_of_single_moves)
 {
     static const char *const loops[] = {"n-k for k in 1..isqrt(9*n)",
@@ -396,6 +405,8 @@ int main(void)
         cmocka_unit_test(huge_positions_agree_with_the_built_in_games),
         cmocka_unit_test(a_law_gives_the_totals_and_the_losers_of_a_walk),
         cmocka_unit_test(huge_ranges_agree_with_the_built_in_games),
+        cmocka_unit_test(
+            a_sample_of_pairs_finds_every_loser_of_a_small_range_and_some_of_a_huge_one),
         cmocka_unit_test(the_takes_of_intervals_add_up_as_those_of_single_moves),
         cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),

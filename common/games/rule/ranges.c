@@ -1,5 +1,6 @@
 /* A rule's shortcuts through a range of starts: to the next loser, and to totals. */
 #include <math.h>
+#include <sys/param.h>
 
 #include "games/rule/answers.h"
 
@@ -270,7 +271,9 @@ static bool add_up_by_law(struct rule_answers *answers, struct totalling *task,
     if (starts <= FEW_STARTS)
         return false;
     const uint64_t allowance =
-        is_past_walking(work, starts) ? HUNT_TO_THE_END : (uint64_t)starts * HUNT_STEPS_PER_START;
+        is_past_walking(work, starts)
+            ? HUNT_TO_THE_END
+            : MAX((uint64_t)starts * HUNT_STEPS_PER_START, work_steps(work) / 2 / SHARE);
     const struct theorem *theorem = rule_theorem(answers, allowance);
     const bool is_of_losers = !task->histogram && task->measure <= MEASURE_LOSING_HEAPS;
     /* A twin has its own way through a range, and the losers of maximum nim are few. */

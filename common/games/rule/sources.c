@@ -15,7 +15,9 @@ enum {
     SHARE = 10,
     STEPS_PER_LAW_ANSWER = 3000,
     FIRST_RETRY = 64,
-    SMALL = 256, /* states below it are soon all in the rule's table */
+    /* States below these are soon all in the rule's table, which is faster than any law. */
+    SMALL_HEAP = 4096,
+    SMALL_NUMBERS = 256,
     LONG_RECURSION_BITS = 4096,
 };
 
@@ -196,7 +198,8 @@ static bool law_goes_first(const struct inquiry *inquiry, uint64_t largest)
     if (largest >= RULE_VAST || answers->search_is_out)
         return true;
     if (streak == 0)
-        return !answers->search_leads && largest >= SMALL;
+        return !answers->search_leads &&
+               largest >= (inquiry->count == 1 ? SMALL_HEAP : SMALL_NUMBERS);
     return streak < FIRST_RETRY || (streak & (streak - 1)) != 0;
 }
 

@@ -1,6 +1,8 @@
 /* Finds where words, strings, lists, calls and comments end. */
 #include "syntax/words.h"
 
+#include <limits.h>
+
 #include "base/octet.h"
 #include "base/work.h"
 
@@ -12,9 +14,17 @@ enum {
 
 static const char *const call_names[] = {"rule", "only", "loses", "value"};
 
+/* Whether the byte can change a depth. Few do, so this is tested first. */
+static bool is_mark(char letter)
+{
+    static const bool marks[UCHAR_MAX + 1] = {
+        ['"'] = true, ['\n'] = true, ['('] = true, [')'] = true, ['['] = true, [']'] = true};
+    return marks[(unsigned char)letter];
+}
+
 static size_t depth_after(char letter, size_t depth, const char brackets[2])
 {
-    if (letter > '"' && letter != brackets[0] && letter != brackets[1])
+    if (!is_mark(letter))
         return depth;
     if (letter == '"')
         return depth ^ IN_STRING;
@@ -40,16 +50,19 @@ static bool is_letter(char letter)
     return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
 }
 
+OUT_OF_LINE static bool opens_call(struct span text, size_t bracket)
+{
+    size_t name = bracket;
+    while (name > 0 && is_letter(text.start[name - 1]))
+        name--;
+    return syntax_call_name(span_skip(text, name)).length > 0;
+}
+
 size_t syntax_rule_depth(struct span text, size_t at, size_t depth)
 {
     if (depth > 0)
         return depth_after(text.start[at], depth, "()");
-    if (text.start[at] != '(')
-        return 0;
-    size_t name = at;
-    while (name > 0 && is_letter(text.start[name - 1]))
-        name--;
-    return syntax_call_name(span_skip(text, name)).length > 0 ? BRACKET : 0;
+    return text.start[at] == '(' && opens_call(text, at) ? BRACKET : 0;
 }
 
 /* How many bytes the text starts with that neither end a word nor open anything. */
@@ -72,10 +85,12 @@ static size_t skip_plain(struct span text)
 OUT_OF_LINE static size_t end_of_word(struct span text, size_t length)
 {
     size_t depth = 0;
-    if (syntax_call_name(text).length > 0)
-        do
-            depth = depth_after(text.start[length++], depth, "()");
-        while (depth > 0 && length < text.length);
+    for (bool in_call = syntax_call_name(text).length > 0; in_call && length < text.length;
+         length++)
+        if (is_mark(text.start[length])) {
+            depth = depth_after(text.start[length], depth, "()");
+            in_call = depth > 0;
+        }
     while (length < text.length && (depth > 0 || !is_blank(text.start[length])))
         depth = depth_after(text.start[length++], depth, "[]");
     return length;

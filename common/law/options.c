@@ -198,7 +198,7 @@ static struct option_walk *begin_walk(struct law_reader *reader, const struct la
         reader->idle_walks = walk->next_idle;
     else
         walk = work_allocate_zeroed(reader->work, 1, sizeof *walk);
-    if (walk->cursor_count < sets->count + 2) {
+    if (!walk->cursors || walk->cursor_count < sets->count + 2) {
         walk->cursor_count = sets->count + 2;
         walk->cursors =
             work_allocate_zeroed(reader->work, walk->cursor_count, sizeof *walk->cursors);

@@ -258,18 +258,18 @@ static void find_live_sets(const struct passes *passes, const struct equation *e
 }
 
 /* A digit of the variable, and the live states after it. */
-struct choice {
+struct digit_choice {
     size_t place;
     unsigned digit;
     uint32_t set;
 };
 
 /* The least digit from `first` to just before `end` that can be read. Its set is empty if none. */
-static inline struct choice choose(const struct passes *passes, uint32_t set, size_t place,
-                                   unsigned first, unsigned end)
+static inline struct digit_choice choose(const struct passes *passes, uint32_t set, size_t place,
+                                         unsigned first, unsigned end)
 {
     const struct path_finder *finder = passes->finder;
-    struct choice choice = {place, first, EMPTY_SET};
+    struct digit_choice choice = {place, first, EMPTY_SET};
     for (; choice.digit < end; choice.digit++) {
         choice.set = take_step(passes, STEP_WITHIN, set, finder->live[place],
                                finder->given[place] + choice.digit * passes->weight);
@@ -283,11 +283,11 @@ static inline struct choice choose(const struct passes *passes, uint32_t set, si
 static bool pick_least(const struct passes *passes, size_t length, const struct digits *bound,
                        bool is_strict, struct digits *least)
 {
-    struct choice turn = {0};
+    struct digit_choice turn = {0};
     uint32_t set = passes->finder->live[length];
     for (size_t place = length; place-- > 0 && set != EMPTY_SET;) {
         const unsigned digit = digits_at(bound, place);
-        const struct choice above = choose(passes, set, place, digit + 1, passes->radix);
+        const struct digit_choice above = choose(passes, set, place, digit + 1, passes->radix);
         turn = above.set != EMPTY_SET ? above : turn;
         set = choose(passes, set, place, digit, digit + 1).set;
     }
@@ -389,12 +389,12 @@ bool solutions_advance(struct path_finder *finder, struct solutions *solutions, 
 }
 
 /* How many words lead to each state. A state's variable is made when it is first reached. */
-struct tally {
+struct word_tally {
     mpz_ptr *words;
     size_t bits;
 };
 
-static mpz_ptr tally_of(struct work *work, const struct tally *tally, uint32_t state)
+static mpz_ptr tally_of(struct work *work, const struct word_tally *tally, uint32_t state)
 {
     if (!tally->words[state])
         tally->words[state] = number_variable(work, tally->bits);
@@ -403,7 +403,7 @@ static mpz_ptr tally_of(struct work *work, const struct tally *tally, uint32_t s
 
 /* Moves all of one tally into the next, by the letters that have `given` added. */
 static void pass_on(struct work *work, const struct automaton *a, struct cell_span letters,
-                    uint32_t given, const struct tally *from, const struct tally *to)
+                    uint32_t given, const struct word_tally *from, const struct word_tally *to)
 {
     work_charge(work, a->states);
     for (uint32_t state = 0; state < a->states; state++) {
@@ -428,7 +428,7 @@ struct number equation_count(struct work *work, const struct equation *equation,
     list_letters(work, numeration_radix(equation->numeration), 0, free_tracks(equation), &letters);
     const size_t bits =
         length * number_bits(work, number_of(letters.count - 1)) + 2 * GMP_NUMB_BITS;
-    const struct tally tallies[] = {
+    const struct word_tally tallies[] = {
         {work_allocate_zeroed(work, a->states, sizeof(mpz_ptr)), bits},
         {work_allocate_zeroed(work, a->states, sizeof(mpz_ptr)), bits},
     };

@@ -377,7 +377,7 @@ static void work_out_theorem(struct law_reader *reader, struct derivation *deriv
                          : end == TRY_FAILED && work->error != ERROR_UNSUPPORTED)
         work_fail_again(work);
     if (end != TRY_DONE)
-        recognition->theorem = (struct theorem){THEOREM_NONE};
+        recognition->theorem = (struct theorem){.kind = THEOREM_NONE};
 }
 
 static void store_theorem(struct block *block, struct derivation *derivation)

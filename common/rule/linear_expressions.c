@@ -108,7 +108,7 @@ static bool add_fold(struct translation *t, struct branches *out, const struct g
                      enum rule_op op, struct symbol list)
 {
     struct branches totals = {0};
-    bool is_linear = symbol_length(list) > 0;
+    bool is_linear = symbol_length(list) > 0 && op != OP_GCD;
     if (is_linear)
         branches_add(t, &totals, guard, symbol_item(list, 0));
     for (size_t i = 1; i < symbol_length(list); i++) {

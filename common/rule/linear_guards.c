@@ -148,6 +148,7 @@ static const struct guard *constraint(struct translation *t, enum guard_kind kin
     if (!can_rise && (sign < 0 || (sign == 0 && (kind == GUARD_AT_MOST || !can_fall))))
         return kind == GUARD_AT_MOST || sign == 0 ? &guard_true : &guard_false;
 
+    assert(factor > 0); /* a sum with no term was decided above */
     const struct value divisor = value_of_word(factor);
     if (kind == GUARD_EQUAL && linear_constant(t, OP_MODULO, sum.constant, divisor).word != 0)
         return &guard_false;

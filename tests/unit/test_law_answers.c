@@ -90,7 +90,7 @@ static void compare_small_states(struct work *work)
     const struct rules *plain = game_read(work, (struct alias_list){0}, span_of(plain_text), play);
     const size_t width = plain->shape->width;
     struct number heap[2] = {number_of(0), number_of(0)};
-    const struct inquiry inquiry = {rule_answers_of(by_law), asked, false, heap, width, NULL};
+    const struct rule_inquiry inquiry = {rule_answers_of(by_law), asked, false, heap, width, NULL};
     const enum source_kind kind = rule_consult(&inquiry, 15000000).kind;
     sources[kind]++;
     inquiry.answers->search_is_out = true;

@@ -53,13 +53,13 @@ enum source_kind {
     SOURCE_MAXIMUM_NIM,
 };
 
-struct source {
+struct rule_source {
     enum source_kind kind;
     const struct law *law; /* of an automaton; NULL if only the legal moves were asked for */
 };
 
 /* A question about one state, and the search that would answer it. */
-struct inquiry {
+struct rule_inquiry {
     struct rule_answers *answers;
     enum law_question question;
     bool needs_no_law; /* it is about the legal moves */
@@ -70,10 +70,10 @@ struct inquiry {
 };
 
 /* Runs the search to its end, or finds a law that answers. With neither, it fails the work. */
-struct source rule_settle(struct inquiry *inquiry);
+struct rule_source rule_settle(struct rule_inquiry *inquiry);
 
 /* Looks for a law for at most so many steps. With 0, it only looks at what is known. */
-struct source rule_consult(const struct inquiry *inquiry, uint64_t allowance);
+struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t allowance);
 
 /* The same for an automaton alone, and for a theorem alone. Each may be NULL. */
 const struct law *rule_automaton(struct rule_answers *answers, enum law_question question,

@@ -75,14 +75,14 @@ static const char *reason_by_moves(struct work *work, const struct part *compone
         number_brief(work, rule_result(component->rules, QUESTION_VALUES, component->heaps)));
 }
 
-static struct source full_source(const struct part *component, enum law_question question)
+static struct rule_source full_source(const struct part *component, enum law_question question)
 {
-    struct inquiry inquiry = {rule_answers_of(component->rules),
-                              question,
-                              false,
-                              component->heaps,
-                              component->width,
-                              NULL};
+    struct rule_inquiry inquiry = {rule_answers_of(component->rules),
+                                   question,
+                                   false,
+                                   component->heaps,
+                                   component->width,
+                                   NULL};
     return rule_consult(&inquiry, HUNT_TO_THE_END);
 }
 
@@ -90,7 +90,7 @@ const char *rule_value_reason(struct work *work, const struct part *component)
 {
     if (!is_large(component))
         return reason_by_moves(work, component);
-    const struct source source = full_source(component, QUESTION_VALUES);
+    const struct rule_source source = full_source(component, QUESTION_VALUES);
     const struct rule_answers *answers = rule_answers_of(component->rules);
     if (source.kind == SOURCE_TWIN) {
         const struct part heap = {answers->twin, component->heaps, 1, 1};

@@ -10,7 +10,7 @@ enum {
 typedef int64_t state_words[RULE_MOST_WIDTH];
 
 struct rule_match {
-    struct inquiry inquiry;
+    struct rule_inquiry inquiry;
     struct part shown;
     state_words *states;  /* those that are shown */
     state_words *sorted;  /* the same */

@@ -23,7 +23,7 @@ enum {
 
 /* A sink may start another listing, so these are pooled. */
 struct rule_lister {
-    struct inquiry inquiry;
+    struct rule_inquiry inquiry;
     struct rule_lister *next_idle;
     struct rule_machine *machine;
     struct move_sink *offers;
@@ -98,7 +98,7 @@ static void collect_lane(struct rule_lister *lister, const struct rule_batch *ba
 OUT_OF_LINE static uint32_t solve_lane(const struct collector *collector,
                                        const struct rule_batch *batch, size_t lane)
 {
-    const struct inquiry *inquiry = &collector->lister->inquiry;
+    const struct rule_inquiry *inquiry = &collector->lister->inquiry;
     int64_t state[RULE_MOST_WIDTH];
     for (size_t i = 0; i < inquiry->count; i++)
         state[i] = rule_column_at(batch->columns[i], lane);
@@ -350,7 +350,7 @@ static enum option_wish try_option(struct option_sink *sink, const struct number
 
 static void list_by_twin(struct rule_lister *lister)
 {
-    const struct inquiry *inquiry = &lister->inquiry;
+    const struct rule_inquiry *inquiry = &lister->inquiry;
     struct rule_answers *answers = inquiry->answers;
     const bool is_by_take = answers->theorem->is_by_take;
     struct number heap = *inquiry->heap;
@@ -386,10 +386,10 @@ static void list_by_twin(struct rule_lister *lister)
         law_list_options(&answers->reader, NULL, &heap, twin.value, &twin.options);
 }
 
-static void list_by_law(struct rule_lister *lister, struct source source)
+static void list_by_law(struct rule_lister *lister, struct rule_source source)
 {
     struct rule_answers *answers = lister->inquiry.answers;
-    struct number left;
+    struct number left = number_of(0);
     if (source.kind == SOURCE_AUTOMATON)
         list_by_automaton(lister, source.law);
     else if (source.kind == SOURCE_TWIN)
@@ -399,7 +399,7 @@ static void list_by_law(struct rule_lister *lister, struct source source)
         offer_if_new(lister, &left, 1);
 }
 
-static bool is_solved(const struct inquiry *inquiry)
+static bool is_solved(const struct rule_inquiry *inquiry)
 {
     const struct rule_answers *answers = inquiry->answers;
     int64_t state[RULE_MOST_WIDTH];
@@ -409,7 +409,7 @@ static bool is_solved(const struct inquiry *inquiry)
     return rule_known(answers->game, rule_goal_for(inquiry->question), state, &(uint32_t){0});
 }
 
-static void list_moves(struct inquiry inquiry, struct number wanted, struct move_sink *sink)
+static void list_moves(struct rule_inquiry inquiry, struct number wanted, struct move_sink *sink)
 {
     struct rule_answers *answers = inquiry.answers;
     struct rule_lister *lister = answers->idle_listers;
@@ -425,7 +425,7 @@ static void list_moves(struct inquiry inquiry, struct number wanted, struct move
     interner_clear(&lister->results);
     lister->most = inquiry.needs_no_law ? FIRST_LEGAL_MOVES : 1;
     for (bool goes_on = true; goes_on && is_more_wanted(lister); lister->most *= GROWTH) {
-        const struct source source = rule_settle(&lister->inquiry);
+        const struct rule_source source = rule_settle(&lister->inquiry);
         goes_on = offer_collected(lister);
         if (goes_on && source.kind != SOURCE_SEARCH)
             list_by_law(lister, source);
@@ -438,8 +438,8 @@ static void list_moves(struct inquiry inquiry, struct number wanted, struct move
 void rule_list_moves(const struct part *component, enum law_question question, struct number wanted,
                      struct move_sink *sink)
 {
-    list_moves((struct inquiry){rule_answers_of(component->rules), question, false,
-                                component->heaps, component->width, search_moves},
+    list_moves((struct rule_inquiry){rule_answers_of(component->rules), question, false,
+                                     component->heaps, component->width, search_moves},
                wanted, sink);
 }
 
@@ -447,7 +447,7 @@ void rule_legal_moves(struct work *work UNUSED, const struct part *component,
                       struct move_sink *sink)
 {
     const struct rules *rules = component->rules;
-    list_moves((struct inquiry){rule_answers_of(rules), rule_outcome_question(rules), true,
-                                component->heaps, component->width, search_moves},
+    list_moves((struct rule_inquiry){rule_answers_of(rules), rule_outcome_question(rules), true,
+                                     component->heaps, component->width, search_moves},
                number_of(0), sink);
 }

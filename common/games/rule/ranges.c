@@ -83,7 +83,7 @@ static enum seek_end seek_in(struct start_set *set, struct number *start)
 }
 
 struct loser_inquiry {
-    struct inquiry inquiry;
+    struct rule_inquiry inquiry;
     const struct start_range *range;
     int64_t state[RULE_MOST_WIDTH];
     bool is_found;
@@ -125,7 +125,7 @@ static enum seek_end seek_loser(struct rule_answers *answers, struct start_range
     range.only = NULL;
     for (size_t i = 0; i < rules->shape->start; i++)
         asked.state[i] = (int64_t)start[i].word;
-    const struct source source = rule_settle(&asked.inquiry);
+    const struct rule_source source = rule_settle(&asked.inquiry);
     switch (source.kind) {
     case SOURCE_AUTOMATON:
         return seek_in(set_for(answers, &answers->seeker->losers, source.law, range), start);

@@ -42,7 +42,7 @@ static void prove_theorem(struct work *work UNUSED, void *argument)
 
 const struct theorem *rule_theorem(struct rule_answers *answers, uint64_t allowance)
 {
-    static const struct theorem none = {THEOREM_NONE};
+    static const struct theorem none = {.kind = THEOREM_NONE};
     const struct shape *shape = answers->rules->shape;
     if (!answers->theorem)
         answers->theorem =
@@ -81,7 +81,7 @@ struct number rule_twin_value(struct rule_answers *answers, struct number heap)
  */
 static void reach_twin(struct work *work UNUSED, void *argument)
 {
-    const struct inquiry *inquiry = argument;
+    const struct rule_inquiry *inquiry = argument;
     rule_twin_value(inquiry->answers, inquiry->heap[0]);
 }
 
@@ -95,7 +95,7 @@ static uint64_t times(uint64_t steps, uint64_t factor)
     return steps > UINT64_MAX / factor ? UINT64_MAX : steps * factor;
 }
 
-static enum source_kind theorem_source(const struct inquiry *inquiry, uint64_t allowance)
+static enum source_kind theorem_source(const struct rule_inquiry *inquiry, uint64_t allowance)
 {
     struct rule_answers *answers = inquiry->answers;
     const struct theorem *theorem = rule_theorem(answers, allowance);
@@ -104,7 +104,7 @@ static enum source_kind theorem_source(const struct inquiry *inquiry, uint64_t a
         return SOURCE_NONE;
     if (theorem->kind != THEOREM_MAXIMUM_NIM) {
         const uint64_t steps = times(allowance > FIRST_SEARCH ? allowance : FIRST_SEARCH, SHARE);
-        struct inquiry copy = *inquiry;
+        struct rule_inquiry copy = *inquiry;
         return work_try(answers->work, steps, reach_twin, &copy) == TRY_DONE ? SOURCE_TWIN
                                                                              : SOURCE_NONE;
     }
@@ -115,41 +115,42 @@ static enum source_kind theorem_source(const struct inquiry *inquiry, uint64_t a
     return is_too_slow ? SOURCE_NONE : SOURCE_MAXIMUM_NIM;
 }
 
-struct source rule_consult(const struct inquiry *inquiry, uint64_t allowance)
+struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t allowance)
 {
     struct rule_answers *answers = inquiry->answers;
     if (inquiry->needs_no_law) {
         const struct theorem *theorem = rule_theorem(answers, allowance);
         if (theorem && theorem->is_by_take)
-            return (struct source){SOURCE_TWIN, NULL};
+            return (struct rule_source){SOURCE_TWIN, NULL};
         const uint64_t steps = allowance > 0 ? allowance : STEPS_PER_LAW_ANSWER;
         const bool is_linear =
             work_try(answers->work, steps, make_legal_moves, &answers->reader) == TRY_DONE;
-        return (struct source){is_linear ? SOURCE_AUTOMATON : SOURCE_NONE, NULL};
+        return (struct rule_source){is_linear ? SOURCE_AUTOMATON : SOURCE_NONE, NULL};
     }
     const struct law *law = answers->hunts[inquiry->question].law;
     if (law)
-        return (struct source){SOURCE_AUTOMATON, law};
+        return (struct rule_source){SOURCE_AUTOMATON, law};
     const enum source_kind kind = theorem_source(inquiry, allowance);
     if (kind != SOURCE_NONE)
-        return (struct source){kind, NULL};
+        return (struct rule_source){kind, NULL};
     law = rule_automaton(answers, inquiry->question, allowance);
-    return law ? (struct source){SOURCE_AUTOMATON, law}
-               : (struct source){answers->twin ? SOURCE_NONE : theorem_source(inquiry, 0), NULL};
+    return law ? (struct rule_source){SOURCE_AUTOMATON, law}
+               : (struct rule_source){answers->twin ? SOURCE_NONE : theorem_source(inquiry, 0),
+                                      NULL};
 }
 
-static bool is_hopeless(const struct inquiry *inquiry)
+static bool is_hopeless(const struct rule_inquiry *inquiry)
 {
     const struct rule_answers *answers = inquiry->answers;
     return answers->hunts[inquiry->question].obstacle && answers->theorem && !answers->twin;
 }
 
 /* The last resort, where the search has failed. */
-static struct source hunt_or_refuse(const struct inquiry *inquiry, const char *failure,
-                                    const struct limit_setting *limit)
+static struct rule_source hunt_or_refuse(const struct rule_inquiry *inquiry, const char *failure,
+                                         const struct limit_setting *limit)
 {
     struct work *work = inquiry->answers->work;
-    const struct source source = rule_consult(inquiry, HUNT_TO_THE_END);
+    const struct rule_source source = rule_consult(inquiry, HUNT_TO_THE_END);
     if (source.kind != SOURCE_NONE)
         return source;
     rule_automaton(inquiry->answers, inquiry->question, HUNT_TO_THE_END);
@@ -162,7 +163,7 @@ static struct source hunt_or_refuse(const struct inquiry *inquiry, const char *f
     work_fail_again(work);
 }
 
-static struct source race(struct inquiry *inquiry, uint64_t steps, bool is_vast)
+static struct rule_source race(struct rule_inquiry *inquiry, uint64_t steps, bool is_vast)
 {
     struct rule_answers *answers = inquiry->answers;
     struct work *work = answers->work;
@@ -170,11 +171,11 @@ static struct source race(struct inquiry *inquiry, uint64_t steps, bool is_vast)
     for (;; steps = is_hopeless(inquiry) ? UINT64_MAX : times(steps, GROWTH)) {
         const enum try_end end = work_try(work, steps, inquiry->search, inquiry);
         if (end == TRY_DONE)
-            return (struct source){SOURCE_SEARCH, NULL};
+            return (struct rule_source){SOURCE_SEARCH, NULL};
         if (end == TRY_FAILED ? work->error != ERROR_LIMIT : steps == UINT64_MAX)
             work_fail_again(work);
         answers->search_is_out |= end == TRY_FAILED;
-        const struct source source =
+        const struct rule_source source =
             end == TRY_FAILED
                 ? hunt_or_refuse(inquiry, work_format(work, "%s", work->message), work->limit)
                 : rule_consult(inquiry, is_vast ? times(steps, SHARE) : steps / SHARE);
@@ -189,7 +190,7 @@ static struct source race(struct inquiry *inquiry, uint64_t steps, bool is_vast)
  * A law that is known answers at once. But over many states in a row the search may be much the
  * faster, so it is tried now and then, and it stays in the lead for as long as it succeeds.
  */
-static bool law_goes_first(const struct inquiry *inquiry, uint64_t largest)
+static bool law_goes_first(const struct rule_inquiry *inquiry, uint64_t largest)
 {
     const struct rule_answers *answers = inquiry->answers;
     const uint64_t streak = answers->law_streak;
@@ -203,14 +204,14 @@ static bool law_goes_first(const struct inquiry *inquiry, uint64_t largest)
     return streak < FIRST_RETRY || (streak & (streak - 1)) != 0;
 }
 
-struct source rule_settle(struct inquiry *inquiry)
+struct rule_source rule_settle(struct rule_inquiry *inquiry)
 {
     struct rule_answers *answers = inquiry->answers;
     struct work *work = answers->work;
     struct number largest = number_of(0);
     for (size_t i = 0; i < inquiry->count; i++)
         largest = inquiry->heap[i].word > largest.word ? inquiry->heap[i] : largest;
-    struct source source = {SOURCE_NONE, NULL};
+    struct rule_source source = {SOURCE_NONE, NULL};
     if (largest.word > INT64_MAX) {
         source = inquiry->needs_no_law ? source : rule_consult(inquiry, 0);
         if (source.kind == SOURCE_NONE)
@@ -232,7 +233,7 @@ struct source rule_settle(struct inquiry *inquiry)
 }
 
 struct result_inquiry {
-    struct inquiry inquiry;
+    struct rule_inquiry inquiry;
     int64_t state[RULE_MOST_WIDTH];
     uint32_t result;
 };
@@ -249,7 +250,7 @@ OUT_OF_LINE static struct number settle_result(struct result_inquiry *asked)
     struct rule_answers *answers = asked->inquiry.answers;
     const struct number *heap = asked->inquiry.heap;
     const enum law_question question = asked->inquiry.question;
-    const struct source source = rule_settle(&asked->inquiry);
+    const struct rule_source source = rule_settle(&asked->inquiry);
     switch (source.kind) {
     case SOURCE_AUTOMATON:
         return question == QUESTION_VALUES
@@ -275,8 +276,8 @@ struct number rule_result(const struct rules *rules, enum law_question question,
         if (rule_known(rules->detail, rule_goal_for(question), asked.state, &asked.result))
             return number_of(asked.result);
     }
-    asked.inquiry = (struct inquiry){rule_answers_of(rules), question,     false, heap,
-                                     rules->shape->width,    search_result};
+    asked.inquiry = (struct rule_inquiry){rule_answers_of(rules), question,     false, heap,
+                                          rules->shape->width,    search_result};
     return settle_result(&asked);
 }
 

@@ -91,6 +91,8 @@ static inline int64_t power(int64_t a, int64_t b, unsigned *faults)
 {
     if (b < 0)
         return fail(faults, FAULT_NEGATIVE);
+    if (a == 2 && b < 63) /* as in a set of bits */
+        return INT64_C(1) << b;
     int64_t result = b % 2 ? a : 1;
     while ((b /= 2) > 0) {
         a = multiply(a, a, faults);

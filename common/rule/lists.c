@@ -16,6 +16,7 @@
 enum {
     MOST_DIGITS = 19,
     MOST_TERMS = 92, /* the Fibonacci numbers below 2^63, from 1, 1 */
+    SHORT_INSERTION = 8,
     STEPS_PER_COMPARISON = 3,
     STEPS_PER_DIVISOR = 4,
 };
@@ -104,6 +105,7 @@ INLINE void sort(struct work *work, const struct rule_machine *machine,
     while (gap < count / 9)
         gap = 3 * gap + 1;
     for (; gap > 0; gap /= 3) {
+        work_charge(work, STEPS_PER_COMPARISON * count);
         for (size_t i = gap; i < count; i++) {
             const int64_t item = items[i];
             size_t place = i;
@@ -113,7 +115,8 @@ INLINE void sort(struct work *work, const struct rule_machine *machine,
                  place -= gap)
                 items[place] = items[place - gap];
             items[place] = item;
-            work_charge(work, place == i ? 1 : STEPS_PER_COMPARISON + (i - place) / gap);
+            if (i - place > SHORT_INSERTION * gap)
+                work_charge(work, (i - place) / gap);
         }
     }
 }

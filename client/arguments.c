@@ -3,6 +3,7 @@
  * also finds the faults that every record would meet, such as bachet:0, so they are told once.
  */
 #include "client/drivers.h"
+#include "client/prompt/commands.h"
 #include "client/request/query.h"
 #include "client/util/words.h"
 #include "games/registry.h"
@@ -132,8 +133,10 @@ static void fit_part(struct fitting *fitting, struct scanner *scanner, size_t pa
 static void fit_position(struct fitting *fitting, struct text *words)
 {
     struct query query = query_read(text_span(words));
-    if (!query.verb || (query.verb->operand != OPERAND_POSITION &&
-                        !(fitting->checks && query.verb->operand == OPERAND_GAME)))
+    const struct command *command = commands_find(query.name);
+    const struct verb *verb = command ? &command->verb : query.verb;
+    if (!verb ||
+        (verb->operand != OPERAND_POSITION && !(fitting->checks && verb->operand == OPERAND_GAME)))
         return;
     struct text out = {0};
     text_append(&out, words_trim(words_between(words->bytes, query.operands.start)));

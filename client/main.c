@@ -95,7 +95,8 @@ static enum status run(struct options *options)
     struct link *link = link_open(options);
     if (!link)
         return STATUS_UNREACHABLE;
-    enum status status = mode == MODE_SINGLE ? arguments_fit_request(link, options) : STATUS_OK;
+    enum status status =
+        mode & (MODE_SINGLE | MODE_PLAY) ? arguments_fit_request(link, options) : STATUS_OK;
     if (status == STATUS_OK)
         status = run_mode(mode, link, options);
     link_close(link);

@@ -102,8 +102,8 @@ static bool obey_options(struct prompt *prompt, struct options *options)
                (!command && __builtin_popcountll(options->given) > options->as_is)) {
         complain("such an option works only on the command line, and not at the prompt");
     } else if (command) {
-        if (options_suit(options, command->mode))
-            command->run(link, options, query.rest);
+        if (options_suit(options, command->mode) && prompt->fit(link, options) == STATUS_OK)
+            command->run(link, options, query_read(text_span(&options->words)).rest);
     } else if (!query.verb && play_has_action(query.name)) {
         complain("%s works in a game, and none is going on; play POSITION starts one",
                  quote(query.name).string);

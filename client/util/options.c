@@ -42,7 +42,7 @@ const struct client_option options_table[] = {
     {"--head", 0, ARGUMENT_TEXT, "FORMAT", AT(head), MODE_RECORDS, "fields above them all"},
     {"--record", 0, ARGUMENT_TEXT, "FORMAT", AT(record), MODE_RECORDS, "such as 'n m set*m'"},
     {"--records", 0, ARGUMENT_TEXT, "NAME", AT(records), MODE_RECORDS, "so many to each head"},
-    {"--as-is", 0, ARGUMENT_NONE, NULL, AT(as_is), MODE_SINGLE | MODE_RECORDS,
+    {"--as-is", 0, ARGUMENT_NONE, NULL, AT(as_is), MODE_SINGLE | MODE_RECORDS | MODE_PLAY,
      "each field is a heap"},
     {"--separator", 0, ARGUMENT_TEXT, "CHAR", AT(separator), MODE_RECORDS, "between fields"},
     {"--help", 'h', ARGUMENT_NONE, NULL, AT(help), ANYWHERE, "show this"},

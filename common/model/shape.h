@@ -1,6 +1,7 @@
 /*
  * How a game's numbers are laid out, and what follows from that alone. A game takes one of the
- * shapes here, or brings its own. Nothing else looks inside a part.
+ * shapes here, or brings its own. Other code may take a number for a heap's size only where the
+ * shape says so: see `shrinks` and `intern`, and model/sizes.h.
  */
 #pragma once
 

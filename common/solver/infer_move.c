@@ -1,7 +1,9 @@
 /*
- * Works out the move between two positions. It finds the one part that differs, and among
- * independent heaps the one heap; the shape then guesses the move. Empty parts and heaps may have
- * been left out of the target.
+ * Works out the move between two positions, for `check POSITION to TARGET`.
+ *
+ * A move changes one item of a list: one part of the sum, and within it one independent heap. That
+ * item is found by matching the lists from both ends, as a diff does, where the target may omit
+ * empty items. The shape then finds a move from the item to what stands in its place.
  */
 #include "solver/solver.h"
 

@@ -1,4 +1,11 @@
-/* Asks each component for its moves, and passes on those that are asked for. */
+/*
+ * The legal and the winning moves of a position.
+ *
+ * A game offers the moves of one component, and knows nothing of the sum around it. A *relay*
+ * stands between the game and the caller's sink. It adds the component's place to each move, and
+ * may drop those that do not win. How a win is recognised depends on how the position was solved:
+ * by the value that the component must reach, by a product in the misere quotient, or by a search.
+ */
 #include <assert.h>
 
 #include "solver/quotient.h"
@@ -11,12 +18,12 @@ struct relay {
     const struct position *position;
     struct component component;
 
-    /* The offer before, to hold the game to its order. Its numbers may be gone by now. */
+    /* The previous offer, to assert that the game keeps its order. Its numbers may be freed. */
     struct move latest;
     size_t latest_heap;
     uint64_t latest_total;
 
-    /* If not NULL, each move is put to this test, which has the rest of the fields. */
+    /* If not NULL, only moves that pass this test go on. The members below are for the tests. */
     bool (*wins)(struct relay *self, const struct move *move);
     struct solver *solver;
     struct number target;

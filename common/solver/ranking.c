@@ -1,4 +1,10 @@
-/* The order of moves, and a bounded heap that keeps the first of them. */
+/*
+ * Keeps the first K of any number of moves, in the protocol's order.
+ *
+ * The moves lie in a binary heap of at most K items, with the latest on top. A move that comes
+ * after that one is refused, which tells the game to end its run. So `move` on a heap of 10^100
+ * sees only a few moves.
+ */
 #include "solver/ranking.h"
 
 #include <assert.h>
@@ -139,8 +145,9 @@ static void make_heap(struct ranking *ranking)
 }
 
 /*
- * A move takes many times more room here than in the reply. So if only the reply's limit bounds
- * them, a flood of moves is measured before it is kept. False if this one is not to be kept.
+ * A move takes many times more memory here than bytes in the reply. So where max= is huge, a first
+ * pass only adds up the lengths of the moves, and fails if the reply cannot hold them. Returns
+ * whether to keep this move.
  */
 static bool measure(struct ranking *ranking, const struct move *move)
 {

@@ -36,7 +36,7 @@ FLIP = 'rule(string s -> [s[:i], s[i+2:]] for i in 0..len(s)-2 if s[i:i+2] == "+
 ENDS = 'rule(string s, t=0 -> (s[1:], 1-t) if len(s); (s[:-1], 1-t) if s[-1:] == "A")'
 
 POSITIONS = [
-    f"{HALF} 20 9", f"{KAYLES} 7", f"{EQUAL} 12", f"{FIBONACCI} 12 7", f"{CANDY} 4 9 6 6",
+    f"{HALF} 20 9", f"{KAYLES} 7", f"{EQUAL} 12", f"{FIBONACCI} 12/11 7", f"{CANDY} 4 9 6 6",
     f"{KNIGHT} 7 6", f"{GRAPH} 0 1", f"misere {KAYLES} 5", f"nim 2 3 + {CANDY} 3 4 + {HALF} 5",
     f"{CHOMP} 3 2 2", f'{FLIP} "++-+++" "++"', f'misere {ENDS} "a/,[A" + {CHOMP} [2] [1,1]',
     f"{BOARD} 3 4",
@@ -113,6 +113,7 @@ def test_each_listed_move_can_be_typed_in_all_three_ways(position):
         (f"{CHOMP} 3 3", "[2, 3]", "You cannot leave [2, 3]"),
         (f'{FLIP} "-+++"', '"-" and "+"', 'You leave "-" and "+".'),
         (f'{FLIP} "-+++"', "-+", 'You leave "-+" and "".'),
+        (f"{FLIP} -+++", '"-+"', 'You leave "-+" and "".'),
         (f'{ENDS} "aA"', "leave A", 'You leave s="A" t=1.'),
         (f'{ENDS} "aA"', 's="a"', 'You leave s="a" t=1.'),
         (f"{GRAPH} 0", "go to 2", "You leave 2."),

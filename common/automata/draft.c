@@ -51,7 +51,7 @@ struct automaton_draft *draft_begin(struct automata *automata, struct tracks tra
 uint32_t draft_add(struct automaton_draft *draft, uint64_t key)
 {
     const uint32_t state = draft->states;
-    work_charge(draft->work, STEPS_PER_STATE);
+    draft_charge(draft, STEPS_PER_STATE);
     draft_check_size(draft->work, (size_t)state * draft->letters);
     draft->keys = work_grow(draft->work, draft->keys, &draft->key_capacity, state + 1, sizeof key);
     draft->keys[draft->states++] = key;
@@ -64,7 +64,7 @@ uint32_t draft_add(struct automaton_draft *draft, uint64_t key)
 uint32_t *draft_row(struct automaton_draft *draft, uint32_t state, uint64_t output)
 {
     const size_t start = (size_t)state * draft->letters;
-    work_charge(draft->work, (uint64_t)STEPS_PER_TRANSITION * draft->letters);
+    draft_charge(draft, (uint64_t)STEPS_PER_TRANSITION * draft->letters);
     draft->outputs =
         work_grow(draft->work, draft->outputs, &draft->output_capacity, state + 1, sizeof output);
     draft->next = work_grow(draft->work, draft->next, &draft->next_capacity, start + draft->letters,

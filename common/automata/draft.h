@@ -75,6 +75,12 @@ static inline uint32_t draft_state(struct automaton_draft *draft, uint64_t key)
     return state != NO_STATE ? state : draft_add(draft, key);
 }
 
+/* Pays for steps that touch the draft's tables, which take longer once those outgrow the cache. */
+static inline void draft_charge(const struct automaton_draft *draft, uint64_t steps)
+{
+    work_charge(draft->work, draft->states < 1 << 15 ? steps : 3 * steps);
+}
+
 /* Sets a state's output, and pays for its row of transitions, which the caller then fills. */
 uint32_t *draft_row(struct automaton_draft *draft, uint32_t state, uint64_t output);
 

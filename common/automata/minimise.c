@@ -103,7 +103,7 @@ static uint32_t group_suspects(struct state_partition *partition)
     uint32_t count = 0;
     for (uint32_t i = 0; i < partition->suspect_count; i++) {
         const uint32_t state = partition->suspects[i];
-        work_charge(partition->draft->work, 20 + 3 * (uint64_t)partition->draft->letters / 2);
+        draft_charge(partition->draft, 20 + 3 * (uint64_t)partition->draft->letters / 2);
         size_t place = hash_of_state(partition, state) & (slot_count - 1);
         while (partition->slots[place] != NO_STATE &&
                !are_alike(partition, groups[partition->slots[place]].first, state))
@@ -153,7 +153,7 @@ static void rename_suspects(struct state_partition *partition)
     partition->suspect_count = 0;
     for (uint32_t i = 0; i < renamed_count; i++) {
         const uint32_t *start = &partition->source_starts[partition->renamed[i]];
-        work_charge(partition->draft->work, 2 * (uint64_t)(start[1] - start[0]));
+        draft_charge(partition->draft, 2 * (uint64_t)(start[1] - start[0]));
         for (uint32_t edge = start[0]; edge < start[1]; edge++) {
             const uint32_t source = partition->sources[edge];
             if (partition->group_of[source] == NO_STATE &&
@@ -168,7 +168,7 @@ static void rename_suspects(struct state_partition *partition)
 static struct state_partition coarsest_partition(struct automaton_draft *draft)
 {
     const uint32_t states = draft->states;
-    work_charge(draft->work, (uint64_t)states * (10 + 2 * draft->letters));
+    draft_charge(draft, (uint64_t)states * (10 + 2 * draft->letters));
     struct state_partition partition = {
         .draft = draft,
         .class_of = allocate(draft, states, sizeof(uint32_t)),
@@ -207,7 +207,7 @@ const struct automaton *draft_finish(struct automata *automata)
             numbers[partition.class_of[state]] = states++;
         }
 
-    work_charge(draft->work, (uint64_t)states * letters);
+    draft_charge(draft, (uint64_t)states * letters);
     uint32_t *next = arena_allocate(&automata->arena, (size_t)states * letters, sizeof *next);
     uint64_t *outputs = arena_allocate(&automata->arena, states, sizeof *outputs);
     struct automaton *a = arena_allocate(&automata->arena, 1, sizeof *a);

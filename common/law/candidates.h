@@ -12,13 +12,16 @@ enum {
 struct law_candidate {
     struct numeration numeration;
     enum law_kind kind;
-    bool is_periodic;
-    unsigned share; /* of the hunt's steps, beside the others' */
+    bool is_periodic; /* it is guessed from periods, and not learned */
+    unsigned share;   /* of the hunt's steps, beside the others' */
 };
 
-/* Lists them in the order in which to try them, with those of one numeration together. */
-size_t candidates_list(struct work *work, const struct linear_rule *rule,
-                       enum law_question question, struct law_candidate *candidates);
+/* In the order in which to try them, with those of one numeration together. */
+struct law_candidates {
+    struct law_candidate items[MOST_CANDIDATES];
+    size_t count;
+};
 
-/* Whether some move may leave several states. */
-bool candidates_may_split(const struct linear_rule *rule);
+/* Fills the list and returns NULL; or says why there is no use in a hunt. */
+const char *candidates_list(struct work *work, const struct linear_rule *rule,
+                            enum law_question question, struct law_candidates *list);

@@ -16,7 +16,7 @@ enum {
 };
 
 /* The candidates that are left divide a round's steps among them, by their shares. */
-static const uint64_t round_steps[] = {4000000, 30000000, 200000000, 750000000};
+static const uint64_t round_steps[] = {5000000, 35000000, 250000000, 700000000};
 
 #define ROUND_COUNT (sizeof round_steps / sizeof *round_steps)
 
@@ -48,8 +48,7 @@ struct hunt {
 
     struct rule_game *game;
     struct linear_rule linear;
-    struct law_candidate candidates[MOST_CANDIDATES];
-    size_t candidate_count;
+    struct law_candidates candidates;
 };
 
 struct round {
@@ -91,36 +90,43 @@ static void attempt(struct work *work, void *argument)
     round->result.law = law;
 }
 
+static bool is_hopeless(const struct round *round, size_t candidate)
+{
+    return round->findings.hopeless >> candidate & 1;
+}
+
 /*
- * The learner finds a short period as quickly, so the first round is all its own. The last round
- * favours the likely candidates still more, since a rare numeration seldom has a large law.
+ * The learner finds a short period as quickly, so the first round is all its own. A law that needs
+ * the last round is large, and such laws seldom have a rare numeration or a value track. In that
+ * round a hopeless candidate keeps its share, unspent, so that a failure comes sooner.
  */
 static unsigned share_of(const struct round *round, size_t index)
 {
-    const struct law_candidate *candidate = &round->hunt->candidates[index];
+    const struct law_candidate *candidate = &round->hunt->candidates.items[index];
     const size_t number = round->hunt->shared->round;
-    if (round->findings.hopeless >> index & 1 || (candidate->is_periodic && number == 0))
-        return 0;
-    return number + 1 < ROUND_COUNT ? candidate->share : candidate->share * candidate->share;
+    if (number + 1 < ROUND_COUNT)
+        return is_hopeless(round, index) || (candidate->is_periodic && number == 0)
+                   ? 0
+                   : candidate->share;
+    const bool has_track =
+        candidate->kind == LAW_VALUE_TRACK || candidate->kind == LAW_WEIGHT_TRACK;
+    return has_track ? 0 : candidate->share * candidate->share;
 }
 
-/* Each attempt gets its share of the steps that the earlier ones have left. */
 static void play_round(struct work *work, void *argument)
 {
     struct round *round = argument;
     const struct hunt *hunt = round->hunt;
-    const uint64_t last_step = work_steps(work) + round_steps[hunt->shared->round];
     uint64_t shares = 0;
-    for (size_t i = 0; i < hunt->candidate_count; i++)
+    for (size_t i = 0; i < hunt->candidates.count; i++)
         shares += share_of(round, i);
-    for (size_t i = 0; shares > 0 && work_steps(work) < last_step; i++) {
-        const unsigned share = share_of(round, i);
-        if (share == 0)
+    const uint64_t steps_per_share = shares ? round_steps[hunt->shared->round] / shares : 0;
+    for (size_t i = 0; i < hunt->candidates.count; i++) {
+        if (is_hopeless(round, i) || share_of(round, i) == 0)
             continue;
-        round->candidate = &hunt->candidates[i];
+        round->candidate = &hunt->candidates.items[i];
         const enum try_end end =
-            work_try(work, (last_step - work_steps(work)) / shares * share, attempt, round);
-        shares -= share;
+            work_try(work, steps_per_share * share_of(round, i), attempt, round);
         if (end == TRY_DONE)
             return;
         if (end == TRY_FAILED) {
@@ -211,18 +217,14 @@ static void hunt_on(struct work *work, void *argument)
 {
     struct hunt *hunt = argument;
     hunt->linear = linear_rule_of(work, hunt->rule);
-    if (hunt->linear.context.refusal) {
-        publish_obstacle(work, hunt, hunt->linear.context.refusal);
-    } else if (hunt->question == QUESTION_MISERE_OUTCOMES && candidates_may_split(&hunt->linear)) {
-        publish_obstacle(work, hunt,
-                         "in misere play, a move that leaves several heaps is beyond the prover");
-    } else {
-        hunt->candidate_count =
-            candidates_list(work, &hunt->linear, hunt->question, hunt->candidates);
-        hunt->game = rule_open(work, hunt->text);
-        while (!hunt->has_paused && table_peek(hunt->table).length == 0)
-            work_apart(work, take_round, hunt);
+    const char *obstacle = candidates_list(work, &hunt->linear, hunt->question, &hunt->candidates);
+    if (obstacle) {
+        publish_obstacle(work, hunt, obstacle);
+        return;
     }
+    hunt->game = rule_open(work, hunt->text);
+    while (!hunt->has_paused && table_peek(hunt->table).length == 0)
+        work_apart(work, take_round, hunt);
 }
 
 static void build(struct work *work, struct table *table, void *argument)

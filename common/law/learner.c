@@ -13,9 +13,14 @@
  */
 #include "law/learner.h"
 
+#include <sys/param.h>
+
 enum {
     MOST_STATES = 4000,
+    LEAST_GROWING_VALUE = 6,
+    LONGEST_WORD_OF_NEW_VALUE = 8,
     FIRST_SAMPLES = 128,
+    ENOUGH_SAMPLES = 8192,
     STEPS_PER_SAMPLE = 1000, /* a failed check buys one more sample for each so many of its steps */
 };
 
@@ -98,7 +103,13 @@ static void add_probe(struct learner *learner, uint32_t parent, uint32_t letter)
     learner->probes = work_grow(learner->work, learner->probes, &learner->probe_capacity, probe + 1,
                                 sizeof *learner->probes);
     const uint64_t output = ask(learner, probe, (struct word){0});
+    const size_t old_count = learner->node_count;
     learner->probes[probe] = (struct probe){.node = branch(learner, 0, output), .output = output};
+    /* Values that grow with the length of the word would cost a huge search before they pass 63. */
+    if (learner->node_count > old_count && output >= UINT64_C(1) << LEAST_GROWING_VALUE &&
+        word_tree_word(&learner->scratch, &learner->words, probe).length >
+            LONGEST_WORD_OF_NEW_VALUE)
+        work_fail(learner->work, ERROR_UNSUPPORTED, "the values seem to have no bound");
 }
 
 /* Sifts a probe to its leaf. The first probe to come there in a guess gives the state its word. */
@@ -215,7 +226,8 @@ struct law law_learn(struct teacher *teacher, const struct move_relations *moves
         const uint64_t spent = work_steps(work) - start;
         if (!teacher_explain(teacher, &learner.guess, &flaw))
             work_fail(work, ERROR_UNSUPPORTED, "outcomes alone do not settle the rule's splits");
-        teacher_add_small_states(teacher, spent / STEPS_PER_SAMPLE);
+        if (teacher->sample_count < ENOUGH_SAMPLES)
+            teacher_add_small_states(teacher, MIN(spent / STEPS_PER_SAMPLE, ENOUGH_SAMPLES));
         arena_release(&automata->arena, mark);
     }
 }

@@ -32,19 +32,28 @@ static noreturn void give_up(const struct box *box)
     work_fail(box->teacher->automata->work, ERROR_UNSUPPORTED, "the rule shows no period");
 }
 
-/* The shortest start and period that the sequence holds twice over. */
-static void find_period(struct work *work, struct box_side *side, const uint64_t *sequence)
+/*
+ * The shortest start and period that the sequence holds twice over. The last n items have the
+ * period n - border[n], where a border is a start that is also an end, as in Knuth, Morris and
+ * Pratt's search.
+ */
+static void find_period(struct arena *arena, struct box_side *side, const uint64_t *sequence)
 {
-    size_t most = side->length / 2;
-    side->period = 0;
-    for (size_t period = 1; period <= most; period++) {
-        size_t start = side->length - period;
-        while (start > 0 && sequence[start - 1] == sequence[start - 1 + period])
-            start--;
-        work_charge(work, 2 + side->length - period - start);
-        if (start + period <= most) {
-            *side = (struct box_side){side->length, start, period};
-            most = start + period - 1;
+    const size_t length = side->length;
+    const uint64_t *last = sequence + length - 1;
+    work_charge(arena->work, 4 * length);
+    size_t *borders = arena_allocate(arena, length + 1, sizeof *borders);
+    size_t longest = length / 2;
+    borders[1] = side->period = 0;
+    for (size_t n = 2, border = 0; n <= length; n++) {
+        const uint64_t item = sequence[length - n];
+        while (border > 0 && *(last - border) != item)
+            border = borders[border];
+        border += *(last - border) == item;
+        borders[n] = border;
+        if (length - border <= longest) {
+            *side = (struct box_side){length, length - n, n - border};
+            longest = length - border - 1;
         }
     }
 }
@@ -74,7 +83,7 @@ static void find_periods(struct box *box)
             state[i] = 0;
     }
     for (size_t i = 0; i < box->width; i++)
-        find_period(automata->work, &box->sides[i], hashes[i]);
+        find_period(&automata->arena, &box->sides[i], hashes[i]);
 }
 
 /* A state's number has a digit for each field, which is below that side's start plus its period. */

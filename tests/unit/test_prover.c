@@ -350,6 +350,7 @@ WORK_TEST(obstacles_are_named)
         {"rule(n -> n-k for k in 1..3; n+3 if n > 10^30 and n%4 == 1)", "play may never end"},
         {"rule(a, b -> (a-1, b); (b, a) if a > 2^70)", "play may never end"},
         {"rule(n -> n-1; [0, n] if n > 2^70)", "play may never end"},
+        {"rule(n -> n-1; n/1000000 if n > 0)", "too large for the prover"},
         {"rule(n -> n-gcd(n, 6) if n > 0)", "gcd"},
         {"rule(n -> n-[1, 2][2*(n > 10^30)])", "may fault"},
     };

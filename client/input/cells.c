@@ -17,16 +17,18 @@ static char before(struct span row, size_t at)
 }
 
 /* The place after this byte, or after the rule or the list of numbers that it opens. */
-static size_t step_over_word(struct span row, size_t at)
+static inline size_t step_over_word(struct span row, size_t at)
 {
     size_t end = at + 1;
+    if (row.start[at] != '[' && row.start[at] != '(')
+        return end;
     while (row.start[at] == '[' && end < row.length && is_one_of(row.start[end], "0123456789, "))
         end++;
     if (end < row.length && row.start[end] == ']' && !is_name_byte(before(row, at)))
         return end;
     size_t depth = 0;
     do
-        depth = row.start[at] == '(' || depth > 0 ? syntax_rule_depth(row, at, depth) : 0;
+        depth = syntax_rule_depth(row, at, depth);
     while (++at < row.length && depth > 0);
     return at;
 }

@@ -248,8 +248,8 @@ const char *doubts_marks(const struct doubts *doubts)
 {
     bool picks = doubts->rows->layout.picks;
     if (doubts->has_commas || doubts->was_spaced || (doubts->form->heaps > 0 && !picks))
-        return picks && !doubts->options->as_is ? "tT" : "";
-    return picks ? "tT," : ",";
+        return picks && !doubts->options->as_is ? "otal OTAL" : "";
+    return picks ? ", otal OTAL" : ",";
 }
 
 static void refuse_row_numbers(struct doubts *doubts)

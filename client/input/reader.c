@@ -100,12 +100,12 @@ static inline enum reading next_row(struct record_reader *reader)
     return reading;
 }
 
-static void check_width(const struct record_reader *reader, struct row *row)
+static inline void check_width(const struct record_reader *reader, struct row *row)
 {
     const struct layout *layout = &reader->rows.layout;
     const struct game_form *form = &reader->template->form;
-    size_t heaps =
-        layout->picks || memmem(row->fields.start, row->fields.length, " + ", 3) ? 0 : form->heaps;
+    bool is_sum = !row->is_plain && memmem(row->fields.start, row->fields.length, " + ", 3);
+    size_t heaps = layout->picks || is_sum ? 0 : form->heaps;
     size_t wanted = heaps > 0 ? heaps : layout->least;
     size_t columns = reader->header.columns;
     if (heaps > 0 ? row->count == heaps && heaps >= layout->least : row->count >= wanted) {
@@ -164,9 +164,7 @@ static inline enum reading next_row_record(struct record_reader *reader, struct 
     doubts_weigh_row(&reader->doubts);
     if (!row->is_plain)
         check_fields(&reader->rows.layout, row);
-    if (row->count != reader->template->form.heaps || reader->header.columns > 0 ||
-        row->count < reader->rows.layout.least)
-        check_width(reader, row);
+    check_width(reader, row);
     record_builder_count(&reader->builder);
     if (reader->builder.in_head)
         choose_layout(reader);
@@ -346,7 +344,8 @@ enum reading reader_next(struct record_reader *reader, struct record *record)
 
 static bool seeks_terminator(const struct record_reader *reader)
 {
-    return reader->options->until && !reader->stopped && !reader->options->as_is;
+    return reader->options->until && !reader->stopped && !reader->sees_terminator &&
+           !reader->options->as_is;
 }
 
 /* Complains and returns false if the input is refused. */
@@ -379,7 +378,7 @@ static enum reading survey_next(struct record_reader *reader)
     const char *marks = doubts_marks(&reader->doubts);
     if (!*marks || reader->stopped)
         return READING_ENDED;
-    source_skip_without(&reader->rows.source, marks);
+    source_skip_without(&reader->rows.source, span_of(marks));
     enum reading reading = next_row(reader);
     if (reading == READING_WHOLE && !reader->rows.row.is_plain)
         doubts_weigh_marks(&reader->doubts);
@@ -392,6 +391,8 @@ bool reader_survey(struct record_reader *reader)
     if (!reader->rows.source.is_file || reader->options->words.length == 0)
         return true;
     const struct dialect dialect = reader->rows.dialect;
+    reader->sees_terminator =
+        source_ends_with(&reader->rows.source, text_span(&reader->rows.terminator));
     for (enum reading reading;
          (reading = survey_next(reader)) != READING_ENDED && reader->refusal.cause.length == 0;)
         if (reading == READING_AWAITED)

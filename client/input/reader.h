@@ -22,7 +22,8 @@ struct record_reader {
 
     size_t count_line; /* the line that gave the count of records, or 0 */
     size_t count;
-    bool stopped; /* at the terminator, or where the rest could only be guessed */
+    bool sees_terminator; /* a survey need not read on to find it */
+    bool stopped;         /* at the terminator, or where the rest could only be guessed */
 };
 
 /*

@@ -95,6 +95,11 @@ static void add_cell(struct row *row, struct cell cell, size_t empty, const stru
     for (; layout->picks && empty > 0; empty--)
         start_field(row);
     struct span text = cell.text;
+    if (words_are_digits(text)) {
+        start_field(row);
+        text_append(&row->joined, text);
+        return;
+    }
     if (layout->used & field_bit(row->count) && !layout->verbatim)
         text = fold_line(text, &row->folded_cell);
     if (text.start != cell.text.start && words_end_with(text, '"') && span_strip(&text, "\""))

@@ -200,15 +200,28 @@ void source_take(struct source *source, struct span lines)
     queue->searched = 0;
 }
 
-void source_skip_without(struct source *source, const char *marks)
+void source_skip_without(struct source *source, struct span marks)
 {
     struct span held = queue_span(&source->lines);
-    for (const char *found; *marks; marks++)
-        if ((found = memchr(held.start, *marks, held.length)))
-            held = words_between(held.start, found);
+    for (struct span mark; (mark = span_next_word(&marks)).length > 0;) {
+        const char *found = memmem(held.start, held.length, mark.start, mark.length);
+        held = found ? words_between(held.start, found) : held;
+    }
     const char *end = memrchr(held.start, '\n', held.length);
     if (end)
         source_take(source, words_between(held.start, end));
+}
+
+bool source_ends_with(const struct source *source, struct span line)
+{
+    char bytes[64];
+    ssize_t count =
+        pread(source->descriptor, bytes, sizeof bytes, MAX(0, source->size - (off_t)sizeof bytes));
+    struct span tail = {bytes, (size_t)MAX(count, 0)};
+    while (tail.length > 0 && ascii_is_space(words_end(tail)[-1]))
+        tail.length--;
+    const char *end = memrchr(bytes, '\n', tail.length);
+    return end && span_equals(words_between(end + 1, words_end(tail)), line);
 }
 
 void source_return(struct source *source, struct source_place place)

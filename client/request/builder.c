@@ -59,7 +59,7 @@ static bool evaluate(const struct record_builder *builder, struct span length, s
     return fits;
 }
 
-static void store(struct record_builder *builder, size_t field, struct span member)
+static inline void store(struct record_builder *builder, size_t field, struct span member)
 {
     struct text *value = &builder->format->fields[field].value;
     builder->bytes += member.length + 1;
@@ -156,6 +156,13 @@ enum built record_builder_add(struct record_builder *builder, struct span number
         return BUILT_BAD_LENGTH;
     if (format->has_groups && !builder->in_head && !format->fields[field].is_length)
         store(builder, format->count - 1, number);
+    const struct format_step *next = &format->steps[builder->step];
+    if (next->kind == STEP_REPEAT && builder->left[next->partner] > 1 &&
+        builder->step == next->partner + 2 && builder->bytes <= LONGEST_MIB * MIB) {
+        builder->left[next->partner]--; /* most numbers are in the middle of a list */
+        builder->step--;
+        return BUILT_PART;
+    }
     built = advance(builder);
     return built == BUILT_WHOLE ? finish(builder) : built;
 }

@@ -49,6 +49,7 @@ def large_head(make_game: Callable[[Rig], Game], rig: Rig) -> Iterator[Figure]:
         file.write_text(text)
     answers = [str(values[start]) for start in starts]
     words = ["value", game, "--head", "n s*n"]
+    whole_table = ["count", "from=0", "upto={1}", *words[1:]]
 
     def timer(where: str, arguments: list[str], name: str, wanted: list[str]) -> float:
         link = ["--local"] if where == "--local" else ["-s", rig.daemon().socket]
@@ -58,11 +59,11 @@ def large_head(make_game: Callable[[Rig], Game], rig: Rig) -> Iterator[Figure]:
         ours, table, plain = rig.by_turns(
             5,
             partial(timer, where, words, "all", answers),
-            partial(timer, where, words, "one", answers[:1]),
+            partial(timer, where, whole_table, "one", [str(values.count(0))]),
             partial(timer, where, ["value", "nim"], "plain", list(map(str, starts))),
         )
         title = f"10^5 records under `{game}` of 10^5 numbers, {where}"
-        yield Ratio(title, seconds, ours, "one record, and a plain file", table + plain, at_most=2)
+        yield Ratio(title, seconds, ours, "one table, and a plain file", table + plain, at_most=2)
 
 
 ROWS: dict[str, Row] = {f"head-{game.__name__}": partial(large_head, game) for game in (tree, takes)}

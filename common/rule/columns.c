@@ -55,8 +55,7 @@ static void keep_only(struct rule_machine *machine, size_t base, const int64_t *
     machine->buffers_used = kept;
 }
 
-/* Collects the truths of 64 lanes in a word before it stores any, so that no load waits for that.
- */
+/* It gathers the truths of 64 lanes before it stores any, so that no load waits for a store. */
 static inline __attribute__((always_inline)) size_t
 select_lanes(int64_t *out, struct rule_block block, struct rule_column test, bool wants_zero)
 {

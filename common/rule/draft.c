@@ -63,7 +63,8 @@ static void analyse(const struct draft *draft, struct rule_node *node)
     for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {
         for (const struct rule_node *operand = operands[i]; operand; operand = operand->next) {
             node->steps += is_clause(operand) ? 0 : operand->steps;
-            node->has_loop |= operand->has_loop || is_clause(operand);
+            node->has_loop |=
+                operand->has_loop || operand->kind == NODE_RANGE || operand->kind == NODE_EACH;
             node->makes_lists |= operand->makes_lists;
             node->may_fail |= operand->may_fail;
             node->is_scalar |= operand->is_scalar;

@@ -46,8 +46,7 @@ static inline bool rule_mask_passes(struct rule_mask mask, size_t lane)
     return (mask.items[lane] == 0) == mask.wants_zero;
 }
 
-/* Each lane that passes is a move to `copies` times its pieces, unless they hold a negative word.
- */
+/* A lane that passes is a move to `copies` times its pieces, unless a word is negative. */
 struct rule_batch {
     const struct rule_column *columns; /* `width` for each piece */
     size_t pieces;

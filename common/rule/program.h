@@ -25,7 +25,7 @@ enum rule_node_kind {
     NODE_VARIABLE, /* variable */
     NODE_OPERATOR, /* a op b */
     NODE_CHOICE,   /* a ? b : c */
-    NODE_HOISTED, /* a, cached at `number` while the loop of `variable` runs; b variables are set */
+    NODE_HOISTED,  /* a, in the cache `number` for the loop of `variable`; b is the scope */
     NODE_IS_PRIME, /* a */
     NODE_LENGTH,   /* of a */
     NODE_INDEX,    /* a[b] */
@@ -46,8 +46,7 @@ enum rule_node_kind {
     /* A chain of clauses ends with one of these. */
     NODE_FOUND,
     NODE_YIELD,  /* the item a; if that is a list, the loops from the variable `number` keep it */
-    NODE_PIECES, /* a move to `number` states, whose words are linked from a; b times, if b is set
-                  */
+    NODE_PIECES, /* a move to `number` states, whose words are linked from a; b times, or once */
     NODE_LEAVE,  /* the same, for any list a of states */
 
     /* Its items' types are linked from a, and the last of them repeats. A number has none. */
@@ -72,13 +71,12 @@ struct rule_node {
     /* What the compiler found out about it and its operands. */
     bool is_scalar;   /* the vector evaluator would run some of it lane by lane */
     bool makes_lists; /* also in what is hoisted from it */
-    bool
-        is_map; /* a loop of one variable, with no `while`, that yields an item and makes no list */
-    bool has_loop;  /* so it may take any time */
-    bool may_fail;  /* by more than an overflow */
-    uint64_t uses;  /* a bit for each variable that it reads and does not set */
-    uint64_t steps; /* that the scalar evaluator charges for it */
-    size_t serial;  /* its place in the program */
+    bool is_map;      /* a loop that only yields an item of one variable, and makes no list */
+    bool has_loop;    /* so it may take any time */
+    bool may_fail;    /* by more than an overflow */
+    uint64_t uses;    /* a bit for each variable that it reads and does not set */
+    uint64_t steps;   /* that the scalar evaluator charges for it */
+    size_t serial;    /* its place in the program */
 };
 
 /* Whether it reads no variable from this one on. */
@@ -346,8 +344,7 @@ void rule_evaluate_column(struct rule_machine *machine, const struct rule_block 
 bool rule_progression(struct rule_machine *machine, size_t first_variable,
                       const struct rule_node *node, struct rule_column *column);
 
-/* Keeps the block's lanes in which a test is 0, or those in which it is not. It may push a buffer.
- */
+/* Keeps the lanes in which a test is 0, or those in which it is not. It may push a buffer. */
 void rule_select(struct rule_machine *machine, struct rule_block *block,
                  const struct rule_column *test, bool wants_zero);
 

@@ -23,8 +23,7 @@ enum {
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* The turns `first`, `first` + `stride`, and so on. No other turn passes the test that gave them.
- */
+/* The turns `first`, `first` + `stride`, and so on. No other turn passes their test. */
 struct turns {
     uint64_t first;
     uint64_t count;

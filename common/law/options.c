@@ -198,7 +198,7 @@ static struct option_walk *begin_walk(struct law_reader *reader, const struct la
         reader->idle_walks = walk->next_idle;
     else
         walk = work_allocate_zeroed(reader->work, 1, sizeof *walk);
-    if (!walk->cursors || walk->cursor_count < sets->count + 2) {
+    if (walk->cursor_count < sets->count + 2) {
         walk->cursor_count = sets->count + 2;
         walk->cursors =
             work_allocate_zeroed(reader->work, walk->cursor_count, sizeof *walk->cursors);
@@ -349,18 +349,20 @@ struct arranging {
     size_t count;
     struct number *best_pieces;
     struct cursor *best; /* NULL until one is found */
+    size_t spare;        /* which of the first two cursors is not the best */
 };
 
 static void try_arrangement(struct arranging *arranging)
 {
     struct option_walk *walk = arranging->walk;
     for (size_t i = 0; i < walk->sets->count; i++) {
-        struct cursor *trial = walk->cursors + (arranging->best == walk->cursors);
+        struct cursor *trial = &walk->cursors[arranging->spare];
         if (walk->sets->items[i].part_count != arranging->count ||
             !leaves(walk, &walk->sets->items[i], arranging->pieces, trial) ||
             (arranging->best && !precedes(trial, arranging->best)))
             continue;
         arranging->best = trial;
+        arranging->spare = 1 - arranging->spare;
         memcpy(arranging->best_pieces, arranging->pieces,
                arranging->count * walk->sets->width * sizeof *arranging->pieces);
     }
@@ -395,7 +397,7 @@ bool law_find_option(struct law_reader *reader, const struct number *heap, struc
     struct option_walk *walk = begin_walk(reader, NULL, heap);
     const size_t size = count * walk->sets->width * sizeof *pieces;
     struct arranging arranging = {walk, pieces, count, work_allocate(reader->work, size + 1, 1),
-                                  NULL};
+                                  NULL, 0};
     bool has_so_many = false;
     for (size_t i = 0; i < walk->sets->count; i++)
         has_so_many |= walk->sets->items[i].part_count == count;

@@ -14,6 +14,13 @@ struct loser_index {
     int64_t end;
 };
 
+/* How far a rule's moves go, beside the size of a state. */
+enum pace {
+    PACE_UNKNOWN,
+    PACE_CREEPS,
+    PACE_LEAPS,
+};
+
 /* What one request has learned of a rule's laws. */
 struct rule_answers {
     struct work *work;
@@ -24,8 +31,9 @@ struct rule_answers {
     const struct theorem *theorem; /* NULL until it is known */
     const struct rules *twin;      /* the theorem's built-in game */
     uint64_t law_streak;           /* answers from a law since the search last gave one */
-    bool search_leads;             /* it gave the latest answer */
-    bool search_is_out;            /* it has run into a limit */
+    enum pace pace;
+    bool search_leads;  /* it gave the latest answer */
+    bool search_is_out; /* it has run into a limit */
 
     /* For listing.c. */
     struct rule_lister *idle_listers;
@@ -37,7 +45,7 @@ struct rule_answers {
 };
 
 enum {
-    RULE_VAST = 1 << 28,    /* a search can hardly ever finish from a number so large */
+    RULE_VAST = 1 << 28,    /* a search cannot go through all the numbers below this */
     RULE_LANES_PER_TRY = 8, /* moves that are only listed, for each step of the search's budget */
 };
 

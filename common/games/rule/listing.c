@@ -310,6 +310,7 @@ struct twin_moves {
 static bool relay_take(struct move_sink *sink, const struct move *move)
 {
     struct rule_lister *lister = ((struct twin_moves *)sink)->lister;
+    assert(lister->inquiry.count == 1);
     const struct number left =
         number_subtract(sink->work, *lister->inquiry.heap, move->takes->amount);
     return offer_if_new(lister, &left, 1);

@@ -2,8 +2,9 @@
  * Chooses between the search and a law.
  *
  * Neither can tell beforehand what it will cost, so they take turns of growing length. The hunt
- * for a law gets a tenth of the search's steps. At a state so large that a search can hardly ever
- * finish, it is the other way round. Both give the same answer, so the choice never shows.
+ * for a law gets a tenth of the search's steps. Where the numbers are so large, and the moves so
+ * short, that a search can hardly finish, it is the other way round. Both give the same answer, so
+ * the choice never shows.
  */
 #include "games/registry.h"
 #include "games/rule/answers.h"
@@ -163,6 +164,34 @@ static struct rule_source hunt_or_refuse(const struct rule_inquiry *inquiry, con
     work_fail_again(work);
 }
 
+/*
+ * Whether a search is likely to meet about as many states as a state's numbers are large. It is
+ * not, if the moves only divide, or work on bits.
+ */
+static void judge_pace(struct work *work, void *argument)
+{
+    struct rule_answers *answers = argument;
+    const struct linear_rule rule = linear_rule_of(work, reader_tree(&answers->reader));
+    bool creeps = false;
+    for (const struct linear_piece *piece = rule.pieces; piece < rule.pieces + rule.piece_count;
+         piece++) {
+        for (size_t i = 0; i < piece->key_count; i++)
+            creeps |= piece->keys[i].count > 0;
+        for (const struct linear_sum *sum = piece->results;
+             sum < piece->results + piece->part_count * rule.width; sum++)
+            creeps |=
+                sum->count > 0 && sum->terms->variable < rule.width && sum->constant.word != 0;
+    }
+    answers->pace = creeps && rule.context.base == LINEAR_ANY_BASE ? PACE_CREEPS : PACE_LEAPS;
+}
+
+static uint64_t hunt_share(struct rule_answers *answers, uint64_t steps, bool is_vast)
+{
+    if (is_vast && answers->pace == PACE_UNKNOWN)
+        work_try(answers->work, steps, judge_pace, answers);
+    return is_vast && answers->pace == PACE_CREEPS ? times(steps, SHARE) : steps / SHARE;
+}
+
 static struct rule_source race(struct rule_inquiry *inquiry, uint64_t steps, bool is_vast)
 {
     struct rule_answers *answers = inquiry->answers;
@@ -178,7 +207,7 @@ static struct rule_source race(struct rule_inquiry *inquiry, uint64_t steps, boo
         const struct rule_source source =
             end == TRY_FAILED
                 ? hunt_or_refuse(inquiry, work_format(work, "%s", work->message), work->limit)
-                : rule_consult(inquiry, is_vast ? times(steps, SHARE) : steps / SHARE);
+                : rule_consult(inquiry, hunt_share(answers, steps, is_vast));
         if (source.kind != SOURCE_NONE) {
             work->search->spent = spent;
             return source;

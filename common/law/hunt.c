@@ -8,11 +8,14 @@
  */
 #include "law/hunt.h"
 
+#include <sys/param.h>
+
 #include "law/candidates.h"
 #include "law/learner.h"
 
 enum {
     LEAST_ALLOWANCE = 50 * 1000, /* less is not worth a start */
+    LEAST_ROOM = 32 << 20, /* a failure for want of memory is kept only if there was this much */
 };
 
 /* The candidates that are left divide a round's steps among them, by their shares. */
@@ -193,20 +196,20 @@ static void take_round(struct work *work, void *argument)
     struct hunt_table *shared = hunt->shared;
     const uint64_t allowed =
         hunt->last_step > work_steps(work) ? hunt->last_step - work_steps(work) : 0;
-    /* A round that was cut short is begun again only with twice the steps, so that little is lost.
-     */
+    /* A round that was cut short is begun again only with twice the steps, so little is lost. */
     hunt->has_paused = allowed < 2 * shared->cut_short + LEAST_ALLOWANCE;
     if (hunt->has_paused)
         return;
-    const bool had_room = work_can_hold(work, work->memory->limit / 2);
+    const bool had_room = work_can_hold(work, MAX(work->memory->limit / 2, LEAST_ROOM));
     struct round round = {
         .hunt = hunt, .game = rule_open_private(hunt->game), .findings = shared->findings};
-    if (work_try(work, allowed, play_round, &round) != TRY_DONE) {
+    const enum try_end end = work_try(work, allowed, play_round, &round);
+    if (end == TRY_SPENT) {
         shared->cut_short = allowed;
         hunt->has_paused = true;
-    } else if (round.lacked_memory && !had_room) {
-        /* The request holds much else, so a later one may fare better. */
-        hunt->passing_obstacle = "the request has no memory left to look for one";
+    } else if (end == TRY_FAILED || (round.lacked_memory && !had_room)) {
+        /* The failure is not kept, since a request with more room may fare better. */
+        hunt->passing_obstacle = "there is too little memory to look for one";
         hunt->has_paused = true;
     } else {
         record_round(work, hunt, &round);

@@ -1,6 +1,7 @@
 /* The prover: what it proves is true at huge states, and it refuses what is false anywhere. */
 #include <stdio.h>
 
+#include "disturb.h"
 #include "language/evaluator.h"
 #include "law/check.h"
 #include "law/claim.h"
@@ -410,6 +411,41 @@ WORK_TEST(a_hunt_in_small_portions_finds_the_same_law_and_keeps_to_its_allowance
     assert_true(are_equal(&law->automaton, &whole->automaton));
 }
 
+static void digest_law(struct work *work, void *argument)
+{
+    static const char *const rules[] = {WYTHOFF, CANDY, LASKER};
+    struct reading *reading = argument;
+    const struct law *law =
+        hunt(work, rules[reading->game], QUESTION_OUTCOMES, HUNT_TO_THE_END).law;
+    if (!law)
+        work_fail_memory(work, SIZE_MAX);
+    reading->digest = law->kind + 4 * law->numeration.multiplier;
+    for (size_t i = 0; i < (size_t)law->automaton.states * law->automaton.letters; i++)
+        reading->digest = reading->digest * 1000003 + law->automaton.next[i];
+}
+
+static uint64_t digest_when(disturbance *disturb, size_t game)
+{
+    struct store store;
+    store_open(&store, 256 * MIB);
+    const uint64_t digest = disturb(&store, digest_law, game);
+    store_close(&store);
+    return digest;
+}
+
+TEST(a_hunt_short_of_memory_finds_the_same_law_later)
+{
+    for (size_t game = 0; game < 3; game++)
+        assert_int_equal(digest_when(read_short_of_memory, game),
+                         digest_when(read_undisturbed, game));
+}
+
+TEST(threads_that_hunt_at_once_get_the_same_law)
+{
+    for (size_t game = 0; game < 3; game++)
+        assert_int_equal(digest_when(read_in_threads, game), digest_when(read_undisturbed, game));
+}
+
 /* "proved", the least counterexample, or why the claim is undecided. */
 static const char *verdict_of(struct work *work, const char *text, const char *claim_text,
                               const char *only_text)
@@ -479,6 +515,8 @@ int main(void)
         cmocka_unit_test(a_long_period_is_found_without_the_learner),
         cmocka_unit_test(plays_end_by_several_kinds_of_rank),
         cmocka_unit_test(a_hunt_in_small_portions_finds_the_same_law_and_keeps_to_its_allowance),
+        cmocka_unit_test(a_hunt_short_of_memory_finds_the_same_law_later),
+        cmocka_unit_test(threads_that_hunt_at_once_get_the_same_law),
         cmocka_unit_test(claims_are_proved_or_get_their_least_counterexample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

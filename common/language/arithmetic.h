@@ -66,7 +66,7 @@ static inline int64_t multiply(int64_t a, int64_t b, unsigned *faults)
 /* The usual case, for which a processor divides much faster. */
 static inline bool is_short_division(int64_t a, int64_t b)
 {
-    return (uint64_t)(a | b) <= UINT32_MAX && (uint32_t)b != 0;
+    return (uint64_t)(a | b) <= UINT32_MAX && b != 0;
 }
 
 static inline int64_t divide(int64_t a, int64_t b, unsigned *faults)
@@ -81,6 +81,7 @@ static inline int64_t divide(int64_t a, int64_t b, unsigned *faults)
 static inline int64_t modulo(int64_t a, int64_t b, unsigned *faults)
 {
     if (is_short_division(a, b))
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it loses track of b in the cast */
         return (uint32_t)a % (uint32_t)b;
     if (b == 0 || b == -1)
         return b ? 0 : fail(faults, FAULT_ZERO_DIVISOR);

@@ -568,8 +568,10 @@ WORK_TEST(what_does_not_change_is_computed_once)
         "rule(n -> n-k for k in 1..n if len(divisors(k)) == 3)",
     };
     for (size_t i = 0; i < COUNT(rules); i++) {
-        struct trial trial = {
-            .sink = {count_lanes}, .work = work, .text = span_of(rules[i]), .state = {5000}};
+        struct trial trial = {.sink = {.take = count_lanes},
+                              .work = work,
+                              .text = span_of(rules[i]),
+                              .state = {5000}};
         open_machine(&trial);
         run_machine(work, &trial);
         assert_int_equal(work_try(work, MOST_STEPS, run_machine, &trial), TRY_DONE);

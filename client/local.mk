@@ -9,6 +9,7 @@ libclient_a_SOURCES = \
 	client/util/words.c client/util/words.h \
 	client/request/arithmetic.c client/request/arithmetic.h \
 	client/request/builder.c client/request/builder.h \
+	client/request/columns.c client/request/columns.h \
 	client/request/fill.c \
 	client/request/form.c client/request/form.h \
 	client/request/query.c client/request/query.h \

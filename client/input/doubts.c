@@ -3,7 +3,7 @@
 
 #include <sys/param.h>
 
-#include "base/quote.h"
+#include "base/work.h"
 #include "client/input/field.h"
 #include "client/util/words.h"
 
@@ -78,24 +78,22 @@ static bool may_group(struct span cells)
 /* 1,234 is two piles to a game that takes two, or in a file that shows what its commas mean. */
 static void weigh_commas(struct doubts *doubts, struct row *row)
 {
-    static const char cause[] = "may be one number or several; remove the commas for one, or give "
-                                "--separator , for several";
     const struct layout *layout = &doubts->rows->layout;
     size_t wanted = layout->picks ? layout->least : doubts->form->heaps;
     struct span cells = words_trim(row->cells);
     while (words_end_with(cells, ',')) /* a spreadsheet pads short rows */
         cells.length--;
-    if (field_has_padded_group(cells))
-        row_object(row, cause);
-    else if (!may_group(cells))
-        doubts->has_commas |= words_look_numeric(row->fields) || layout->picks;
-    else if (doubts->has_commas || row->count == wanted || row->count < 2 ||
-             !span_holds(cells, ','))
-        return;
-    else if (doubts->was_spaced || (wanted > 0 && !layout->picks))
-        row_object(row, cause);
-    else if (doubts->grouped_line == 0)
+    bool is_grouped = may_group(cells);
+    bool is_unclear =
+        is_grouped && !doubts->has_commas && row->count != wanted && span_holds(cells, ',');
+    if (field_has_padded_group(cells) ||
+        (is_unclear && (doubts->was_spaced || (wanted > 0 && !layout->picks))))
+        row_object(row, "may be one number or several; remove the commas for one, or give "
+                        "--separator , for several");
+    else if (is_unclear && doubts->grouped_line == 0)
         doubts->grouped_line = row->line;
+    else if (!is_grouped)
+        doubts->has_commas |= words_look_numeric(row->fields) || layout->picks;
 }
 
 /*
@@ -122,15 +120,13 @@ static void weigh_holes(struct doubts *doubts, struct row *row)
                         "the rows, pick each heap by its number in braces");
     if (!doubts->has_margin)
         doubts->margin = row->margin;
-    doubts->has_margin = true;
 }
 
 static bool has_total(const struct row *row, const struct layout *layout)
 {
     struct span rest = row->fields;
     for (size_t index = 0; rest.length > 0; index++) {
-        struct span field;
-        span_cut(rest, ' ', &field, &rest);
+        struct span field = record_next_field(&rest);
         if (!(layout->used & field_bit(index)) && span_strip(&field, "total") &&
             (field.length == 0 || span_is(field, ":")))
             return true;
@@ -138,7 +134,7 @@ static bool has_total(const struct row *row, const struct layout *layout)
     return false;
 }
 
-void doubts_weigh_marks(struct doubts *doubts)
+OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
 {
     struct rows *rows = doubts->rows;
     struct row *row = &rows->row;
@@ -154,6 +150,15 @@ void doubts_weigh_marks(struct doubts *doubts)
         refuse_row(doubts,
                    "may add up the rows above; give --until Total to stop there, or --as-is "
                    "if it is a record");
+}
+
+void doubts_weigh_marks(struct doubts *doubts)
+{
+    const struct row *row = &doubts->rows->row;
+    if (!row->is_plain || doubts->margin > 0)
+        weigh_marks(doubts);
+    doubts->was_spaced |= row->count > 1 && row->separator != ',';
+    doubts->has_margin = true;
 }
 
 /* Counts, lengths and row numbers. */
@@ -205,8 +210,6 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
 void doubts_weigh_row(struct doubts *doubts)
 {
     struct row *row = &doubts->rows->row;
-    doubts->was_spaced |= row->count > 1 && row->separator != ',';
-    doubts->has_margin = true;
     if (doubts->is_open)
         follow_rivals(doubts, row);
     if (doubts->form->is_rule && form_is_unclear(doubts->form, row->count) &&

@@ -58,7 +58,7 @@ void doubts_free(struct doubts *doubts);
 void doubts_weigh_header(struct doubts *doubts);
 
 /*
- * Weighs the punctuation and the labels of the current row, which is not plain. A doubt that no
+ * Weighs the punctuation and the labels of the current row. A doubt that no
  * later row can clear becomes the row's problem, and for a file the refusal too.
  */
 void doubts_weigh_marks(struct doubts *doubts);

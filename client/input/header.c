@@ -6,10 +6,12 @@
  */
 #include "client/input/header.h"
 
+#include <sys/param.h>
+
 #include "base/quote.h"
-#include "base/suggest.h"
 #include "client/input/cells.h"
 #include "client/input/field.h"
+#include "client/request/columns.h"
 #include "client/request/query.h"
 #include "client/util/words.h"
 
@@ -34,14 +36,21 @@ void header_free(struct header *header)
     row_free(&header->names);
 }
 
-/* Names. */
+struct top_search {
+    struct header *header;
+    struct rows *rows;
+    struct request_template *template;
+    struct refusal *refusal;
+    bool by_name; /* placeholders name columns, so the header is the row with those names */
+    bool judges;  /* the header decides which columns are heaps */
+    struct source_place start; /* of the rows that are not known to be titles */
+    size_t stray_line;         /* of the first of those, if it is no record; else 0 */
+    bool starts_as_record;     /* that row starts with a number */
+    bool has_record;           /* the current row is the first record */
+    struct row names;          /* the current row, as names */
+};
 
-static struct span next_name(struct span *names)
-{
-    struct span name;
-    span_cut(*names, ' ', &name, names);
-    return name;
-}
+/* One row. */
 
 /* Whether it has a letter, and no number of its own. The 1 of h1 is part of a word. */
 static bool is_wordy(struct span text, bool may_hold_number)
@@ -78,7 +87,7 @@ static bool are_names(const struct row *names, const struct layout *layout)
         return true;
     struct span rest = names->fields;
     for (size_t index = 0; index < names->count; index++) {
-        struct span name = next_name(&rest);
+        struct span name = record_next_field(&rest);
         bool matters = layout->used & field_bit(index) || words_look_numeric(name);
         if (name.length > 0 && matters && !is_wordy(name, names->count > 1) &&
             !(index == 0 && span_is(name, "#")))
@@ -87,119 +96,43 @@ static bool are_names(const struct row *names, const struct layout *layout)
     return names->count > 0;
 }
 
-/* Whether the names differ in one number or one letter alone, which rises. */
-static bool follows(struct span name, struct span next)
-{
-    size_t stem = 0;
-    while (stem < name.length && stem < next.length && name.start[stem] == next.start[stem])
-        stem++;
-    while (stem > 0 && ascii_is_digit(name.start[stem - 1]))
-        stem--;
-    name = span_skip(name, stem);
-    next = span_skip(next, stem);
-    struct span digits[] = {{name.start, span_count_digits(name)},
-                            {next.start, span_count_digits(next)}};
-    size_t number[2];
-    if (words_to_count(digits[0], &number[0]) && words_to_count(digits[1], &number[1]))
-        return number[0] < number[1] &&
-               span_equals(span_skip(name, digits[0].length), span_skip(next, digits[1].length));
-    return name.length == 1 && next.length == 1 && is_letter_byte(name.start[0]) &&
-           (stem > 0 ? name.start[0] < next.start[0] : name.start[0] + 1 == next.start[0]);
-}
-
-static bool is_series(struct span names)
-{
-    names = span_skip_blanks(names);
-    for (struct span name = next_name(&names), next; names.length > 0; name = next)
-        if (!follows(name, next = next_name(&names)))
-            return false;
-    return true;
-}
-
-/* Letter case, blanks and punctuation do not count, so {heap1} finds `Heap 1`. */
-static bool spells(struct span name, struct span other)
-{
-    for (;; name = span_skip(name, 1), other = span_skip(other, 1)) {
-        while (name.length > 0 && !is_letter_byte(*name.start) && !ascii_is_digit(*name.start))
-            name = span_skip(name, 1);
-        while (other.length > 0 && !is_letter_byte(*other.start) && !ascii_is_digit(*other.start))
-            other = span_skip(other, 1);
-        if (name.length == 0 || other.length == 0)
-            return name.length == other.length;
-        if (ascii_lower(*name.start) != ascii_lower(*other.start))
-            return false;
-    }
-}
-
-/* Returns the first column that the names lack or have twice, or NULL. An exact spelling wins. */
-static const struct named_column *place_columns(struct named_columns *columns,
-                                                const struct row *names)
-{
-    for (struct named_column *column = columns->items; column < columns->items + columns->count;
-         column++) {
-        size_t found[2] = {0};
-        struct span rest = names->fields;
-        for (size_t place = 0; place < names->count; place++) {
-            struct span name = next_name(&rest);
-            bool is_exact = span_equals(name, column->name);
-            if (spells(name, column->name) && (is_exact || found[true] == 0))
-                column->place = place;
-            found[is_exact] += spells(name, column->name);
-        }
-        if (found[found[true] > 0] != 1)
-            return column;
-    }
-    return NULL;
-}
-
-/* The search. */
-
-struct search_top {
-    struct header *header;
-    struct rows *rows;
-    struct request_template *template;
-    struct refusal *refusal;
-    bool judges;               /* the names decide which columns are heaps */
-    struct source_place start; /* of the rows that are not known to be titles */
-    size_t stray_line;         /* of the first of those, if it is no record; else 0 */
-    bool starts_as_record;     /* that row starts with a number */
-    bool has_record;           /* the current row is the first record */
-    struct row names;          /* the current row, as names */
-};
-
-static size_t count_numbers(const struct row *record)
-{
-    size_t count = 0;
-    for (struct span rest = record->fields; rest.length > 0;)
-        count += words_look_numeric(next_name(&rest));
-    return count;
-}
-
-/* Under a header, a row may have labels too, and the header's names decide what they are. */
-static bool is_record(const struct search_top *top)
+/* A row with a label is a record too, if it starts with a number under a table's header. */
+static bool is_record(const struct top_search *top)
 {
     const struct rows *rows = top->rows;
     const struct row *row = &rows->row;
-    if (rows->layout.has_game &&
-        query_find_game(text_span(&top->template->games), record_field(row->fields, 0)).length > 0)
-        return true;
-    if (row->separator != ' ' && top->header->has_picks &&
-        (top->header->named > 0 ? count_numbers(row) > 0
-                                : words_look_numeric(row->fields) && !rows->layout.picks))
-        return true;
+    struct span first = record_field(row->fields, 0);
+    if (row->is_blank || (top->by_name && top->header->line == 0))
+        return false;
     return rows->layout.verbatim || (row->is_list && row->count == 0) ||
-           row_has_numbers(row, &rows->layout) || rows_at_terminator(rows);
+           row_has_numbers(row, &rows->layout) || rows_at_terminator(rows) ||
+           (rows->layout.has_game &&
+            query_find_game(text_span(&top->template->games), first).length > 0) ||
+           (top->judges && top->header->is_marked && row->separator != ' ' &&
+            words_look_numeric(first));
 }
 
-static bool is_header(struct search_top *top)
+/* A comment is a header only if its # is a column's name, or if it has the named columns. */
+static bool is_header(struct top_search *top)
 {
+    struct header *header = top->header;
     const struct row *row = &top->rows->row;
-    split_names(&top->names, row->text, top->rows->dialect);
+    const struct row *names = &top->names;
+    struct span text = row->text;
+    if (top->by_name)
+        span_strip(&text, "# ");
+    split_names(&top->names, text, top->rows->dialect);
+    if (top->by_name && header->line == 0) {
+        const struct named_column *missing =
+            columns_place(top->template->format->columns, names->fields);
+        header->missing = missing > header->missing ? missing : header->missing;
+        return !missing;
+    }
     if (row->is_blank &&
-        (top->names.separator == ' ' || top->names.count < (top->names.separator == '\t' ? 3 : 2) ||
-         !span_is(record_field(top->names.fields, 0), "#")))
+        (names->separator == ' ' || names->count < (names->separator == '\t' ? 3 : 2) ||
+         !span_is(record_field(names->fields, 0), "#")))
         return false;
-    return are_names(&top->names, &top->rows->layout) && (row->is_blank || !is_record(top));
+    return !top->by_name && are_names(names, &top->rows->layout) && !is_record(top);
 }
 
 /* The line under a Markdown table's header, or under a title. */
@@ -223,14 +156,16 @@ static bool read_separator_line(struct dialect *dialect, struct span text)
     return true;
 }
 
-static bool is_far(const struct search_top *top)
+/* The search. */
+
+static bool is_far(const struct top_search *top)
 {
     return top->rows->source.lines.head + top->rows->source.lines.searched - top->start.head >
            FARTHEST_LOOK;
 }
 
 /* A pipe is not waited for, since a coprocess must get its answer. */
-static bool must_wait(const struct search_top *top, enum reading reading)
+static bool must_wait(const struct top_search *top, enum reading reading)
 {
     return reading == READING_AWAITED && top->rows->source.is_file && !is_far(top);
 }
@@ -239,7 +174,7 @@ static bool must_wait(const struct search_top *top, enum reading reading)
  * `Round 2` has a number where {2} wants one. It is a title all the same if a table follows: a
  * header and a record that share a separator, which the title lacks.
  */
-static enum reading look_for_table(struct search_top *top, bool *found)
+static enum reading look_for_table(struct top_search *top, bool *found)
 {
     const struct row *row = &top->rows->row;
     char separator = '\0';
@@ -255,27 +190,46 @@ static enum reading look_for_table(struct search_top *top, bool *found)
     return must_wait(top, reading) ? READING_AWAITED : READING_WHOLE;
 }
 
+/* In `m,n` or `a,b,c`, the names that a state happens to have are just part of a series. */
+static void take_state(struct top_search *top)
+{
+    struct request_template *template = top->template;
+    const struct row *names = &top->names;
+    template_free(&template->state);
+    template->state_words.length = 0;
+    size_t named = form_append_state(&template->form, names->fields, &template->state_words);
+    bool is_state = named > 0 && names->count > 1 &&
+                    (template->form.is_rule || template->form.heaps > 0) &&
+                    (named == names->count - names->margin || !columns_are_series(names->fields));
+    top->header->named = is_state ? named : 0;
+    if (is_state)
+        template_read_request(&template->state, text_span(&template->state_words),
+                              template->format);
+}
+
 /* A row that lacks the picked fields cannot take the place of a header that has them. */
-static bool take_header(struct search_top *top)
+static bool take_header(struct top_search *top)
 {
     struct header *header = top->header;
-    const struct layout *layout = &top->rows->layout;
-    if (!is_header(top) || (header->has_picks && top->names.count < layout->least))
+    size_t least = top->rows->layout.least;
+    if (!is_header(top) || (header->is_marked && top->names.count < least && header->named == 0))
         return false;
-    header->has_picks = top->names.separator != ' ' && top->names.count >= layout->least;
-    struct request_template *template = top->template;
-    template->state_words.length = 0;
-    if (top->judges && (template->form.is_rule || template->form.heaps > 0))
-        header->named =
-            form_append_state(&template->form, top->names.fields, &template->state_words);
+    header->is_marked = top->names.separator != ' ' && top->names.count >= least;
     header->line = top->rows->row.line;
     header->text.length = 0;
     text_append(&header->text, top->rows->row.text);
+    if (top->judges)
+        take_state(top);
+    if (top->judges || top->by_name)
+        top->rows->layout = request_template_layout(top->template);
+    const struct row earlier = header->names;
+    header->names = top->names;
+    top->names = earlier;
     return true;
 }
 
 /* Looks at the next row. It is the current one afterwards too. */
-static enum reading pass_row(struct search_top *top)
+static enum reading pass_row(struct top_search *top)
 {
     struct rows *rows = top->rows;
     const struct row *row = &rows->row;
@@ -286,7 +240,7 @@ static enum reading pass_row(struct search_top *top)
     if (span_holds(row->text, '\0'))
         refusal_set(top->refusal, 0, FIELD_NOT_TEXT);
     bool is_title = row->is_blank && !top->stray_line;
-    if (!row->is_blank && is_record(top)) {
+    if (is_record(top)) {
         if (row->separator == ' ' && !rows->layout.verbatim && !rows_at_terminator(rows) &&
             !is_far(top)) {
             reading = look_for_table(top, &is_title);
@@ -311,107 +265,69 @@ static enum reading pass_row(struct search_top *top)
 
 /* The judgement. */
 
-/* Other columns of numbers could be more heaps, or a field under another name. */
-static bool takes_state(const struct search_top *top)
+/* Whether the header speaks of the first record's columns, rather than being a title. */
+static bool heads_columns(const struct row *names, const struct row *first)
 {
-    struct request_template *template = top->template;
-    const struct game_form *form = &template->form;
-    const struct row *names = &top->header->names;
-    size_t named = top->header->named;
-    bool is_whole = named == syntax_count_members(text_span(&form->names));
-    return named > 0 &&
-           (named == names->count - names->margin ||
-            (is_whole ? form->heaps > 0 || !is_series(names->fields)
-                      : count_numbers(&top->rows->row) <= named)) &&
-           template_read_request(&template->state, text_span(&template->state_words),
-                                 template->format);
-}
-
-static void judge_names(struct search_top *top)
-{
-    struct header *header = top->header;
-    const struct row *names = &header->names;
-    const struct row *first = &top->rows->row;
-    const struct game_form *form = &top->template->form;
     size_t count = names->count - names->margin;
-    struct span heaps = span_skip_blanks(names->fields);
-    if (top->rows->layout.has_game)
-        next_name(&heaps);
     bool is_alike = names->separator == first->separator ||
                     (is_blank(names->separator) && is_blank(first->separator));
-    bool covers = is_alike && (names->separator != ' ' || count == first->count);
-    if (count < 2 ||
-        !(covers || is_series(heaps) || count == first->count * (names->separator != ' ')))
-        return; /* it is a title, or it names a single column */
-    header->columns = names->count;
-    if (takes_state(top))
+    bool is_marked = names->separator != ' ';
+    return count > 1 &&
+           ((is_alike && is_marked) || (count == first->count && (is_alike || is_marked)) ||
+            columns_are_series(names->fields));
+}
+
+/* Where a default has no column, another column of numbers may be that field under another name. */
+static bool is_whole_state(const struct top_search *top)
+{
+    size_t numbers = 0;
+    for (struct span rest = top->rows->row.fields; rest.length > 0;)
+        numbers += words_look_numeric(record_next_field(&rest));
+    return top->header->named >=
+           MIN(numbers, syntax_count_members(text_span(&top->template->form.names)));
+}
+
+static void judge_names(struct top_search *top)
+{
+    struct header *header = top->header;
+    const struct game_form *form = &top->template->form;
+    size_t count = header->names.count - header->names.margin;
+    size_t taken = form->heaps > 0 ? form->heaps : form->start;
+    struct span heaps = header->names.fields;
+    if (top->rows->layout.has_game)
+        record_next_field(&heaps);
+    if (header->named > 0 ? is_whole_state(top) : !heads_columns(&header->names, &top->rows->row))
         return;
     header->columns = count;
     header->names_heaps = true;
-    size_t taken = form->heaps > 0 ? form->heaps : form->start;
-    if (form->width == count && form->width > taken && form->kinds.length == 0)
-        refusal_set(top->refusal, header->line,
-                    "the columns %s may be one state, %.*s; join them by slashes, as in '{1}/{2}', "
-                    "or pick the heaps by their names in braces%s",
-                    quote(text_span(&header->text)).string, SPAN(text_span(&form->names)),
-                    form->heaps > 0 ? "" : ", or give --as-is if all are heaps");
-    else if (count != taken && (form->heaps > 0 || !is_series(heaps)))
-        refusal_set(
-            top->refusal, header->line,
-            "some of the columns %s may hold no heaps; pick each heap by its name or its "
-            "number in braces, give --as-is if all are heaps, or --skip %zu if this is a title",
-            quote(text_span(&header->text)).string, header->line);
-}
-
-/* Where placeholders name columns, the header is the first row that has those names. */
-static enum reading find_columns(struct search_top *top)
-{
-    struct header *header = top->header;
-    struct rows *rows = top->rows;
-    struct named_columns *columns = top->template->format->columns;
-    const struct named_column *missing = columns->items;
-    enum reading reading;
-    while ((reading = rows_next(rows)) == READING_WHOLE && !rows->row.is_plain) {
-        if (read_separator_line(&rows->dialect, rows->row.text))
-            continue;
-        struct span text = rows->row.text;
-        span_strip(&text, "# "); /* as numpy writes its header */
-        split_names(&header->names, text, rows->dialect);
-        const struct named_column *lacking = place_columns(columns, &header->names);
-        if (!lacking) {
-            header->line = rows->row.line;
-            header->columns = header->names.count;
-            text_append(&header->text, rows->row.text);
-            return READING_WHOLE;
-        }
-        missing = lacking > missing ? lacking : missing;
-    }
-    if (reading != READING_AWAITED && rows->source.line > 0)
-        refusal_set(top->refusal, 0, "has no header with exactly one column %s%s%s%s",
-                    quote(missing->name).string, missing->slot ? "; did you mean {" : "",
-                    missing->slot ? missing->slot : "", missing->slot ? "}?" : "");
-    return reading;
-}
-
-static enum reading skip_underline(struct rows *rows)
-{
-    struct span line;
-    enum reading reading = source_peek(&rows->source, &line);
-    if (reading == READING_WHOLE && is_underline(line) && !rows->layout.verbatim)
-        source_take(&rows->source, line);
-    return reading == READING_AWAITED ? READING_AWAITED : READING_WHOLE;
-}
-
-static void refuse_strays(const struct search_top *top)
-{
-    bool has_header = top->header->line > 0;
-    if (top->starts_as_record || top->header->follows_data)
+    if (header->named == 0 && (count == taken || (form->heaps == 0 && columns_are_series(heaps))))
         return;
-    if (!top->has_record && (top->stray_line || has_header))
+    bool may_be_state = count == form->width && count > taken && form->kinds.length == 0 &&
+                        (header->named == 0 || top->template->state.segments[1].field == 0);
+    refusal_set(
+        top->refusal, header->line,
+        "some of the columns %s may hold no heaps; %spick each heap by its name or its number "
+        "in braces, give --as-is if all are heaps, or --skip %zu if this is a title",
+        quote(text_span(&header->text)).string,
+        may_be_state ? "join them by slashes if they are one state, as in '{1}/{2}'; or else " : "",
+        header->line);
+}
+
+static void refuse_strays(const struct top_search *top, bool as_is)
+{
+    const struct header *header = top->header;
+    const char *slot = header->missing ? header->missing->slot : NULL;
+    if (header->missing && header->line == 0)
+        refusal_set(top->refusal, 0, "has no header with exactly one column %s%s%s%s",
+                    quote(header->missing->name).string, slot ? "; did you mean {" : "",
+                    slot ? slot : "", slot ? "}?" : "");
+    if (as_is || top->starts_as_record || header->follows_data)
+        return;
+    if (!top->has_record && (top->stray_line || header->line > 0))
         refusal_set(top->refusal, 0,
                     "has no records: no row has just numbers where the request takes them; if the "
                     "rows have labels, pick each heap by its number in braces");
-    else if (top->stray_line && !has_header)
+    else if (top->stray_line && header->line == 0)
         refusal_set(top->refusal, top->stray_line,
                     "this row may be a title, or a record gone wrong; give --skip %zu if all above "
                     "the records is titles, or --as-is if not",
@@ -422,29 +338,26 @@ enum reading header_read(struct header *header, struct rows *rows,
                          struct request_template *template, bool above_rows, bool as_is,
                          struct refusal *refusal)
 {
-    struct search_top top = {header, rows, template, refusal,
-                             .judges = above_rows && !as_is && !rows->layout.picks};
-    bool by_name = above_rows && template->format->columns->count > 0;
-    if (by_name && header->line == 0 && find_columns(&top) == READING_AWAITED)
-        return READING_AWAITED;
-    if (by_name)
-        rows->layout = request_template_layout(template);
-    if (by_name && rows->layout.picks)
-        return skip_underline(rows);
-    top.start = source_here(&rows->source);
+    struct top_search top = {header,
+                             rows,
+                             template,
+                             refusal,
+                             .by_name = above_rows && template->format->columns->count > 0,
+                             .start = source_here(&rows->source)};
+    top.judges = above_rows && !as_is && template->appends;
     enum reading reading;
     do
         reading = pass_row(&top);
     while (reading == READING_WHOLE && !top.has_record && !(top.stray_line && is_far(&top)));
-    bool waits = top.stray_line && (is_far(&top) || top.starts_as_record)
-                     ? must_wait(&top, reading)
-                     : reading == READING_AWAITED;
-    if (!waits && !as_is)
-        refuse_strays(&top);
-    if (!waits && header->line > 0)
-        split_names(&header->names, text_span(&header->text), rows->dialect);
-    if (!waits && top.judges && header->line > 0 && top.has_record)
-        judge_names(&top);
+    bool is_record_anyway = top.starts_as_record && !(top.by_name && header->line == 0);
+    bool waits = top.stray_line && (is_far(&top) || is_record_anyway) ? must_wait(&top, reading)
+                                                                      : reading == READING_AWAITED;
+    if (!waits) {
+        refuse_strays(&top, as_is);
+        header->columns = top.by_name || header->named > 0 ? header->names.count : 0;
+        if (top.judges && header->line > 0 && top.has_record)
+            judge_names(&top);
+    }
     source_return(&rows->source, top.start);
     row_free(&top.names);
     return waits ? READING_AWAITED : READING_WHOLE;

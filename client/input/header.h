@@ -7,11 +7,12 @@ struct header {
     struct text text; /* of the last row that could be the header; empty if there was none */
     size_t line;
     bool follows_data; /* a count or a head has been read, so no title can be skipped any more */
-    bool has_picks;    /* it has a name for each picked field */
-    struct row names;  /* the row, split so that each name is a field */
-    size_t named;      /* how many of them name the fields of a state */
-    size_t columns;    /* how many fields a record must have, by this header; else 0 */
-    bool names_heaps;  /* it says that every column holds heaps */
+    bool is_marked;    /* marks separate its names, and it has one for each picked field */
+    const struct named_column *missing; /* the last that a row has lacked */
+    struct row names;                   /* the row, split so that each name is a field */
+    size_t named;                       /* how many of them name the fields of a state */
+    size_t columns;   /* how many fields a record must have, by this header; else 0 */
+    bool names_heaps; /* it says that every column holds heaps */
 };
 
 /* Why the input is refused as a whole. A zeroed struct says that it is not. */

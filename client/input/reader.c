@@ -134,8 +134,7 @@ static void check_fields(const struct layout *layout, struct row *row)
 {
     struct span rest = row->fields;
     for (size_t index = 0; index < row->count && row->problem.length == 0; index++) {
-        struct span field;
-        span_cut(rest, ' ', &field, &rest);
+        struct span field = record_next_field(&rest);
         if (layout->used & field_bit(index) && field.length == 0)
             text_format(&row->problem, "field %zu is empty; fill it in", index + 1);
         else if (layout->numbers & field_bit(index) && !layout->verbatim)
@@ -159,8 +158,7 @@ static inline enum reading next_row_record(struct record_reader *reader, struct 
         reader->stopped = true;
         return READING_ENDED;
     }
-    if (!row->is_plain || reader->doubts.margin > 0)
-        doubts_weigh_marks(&reader->doubts);
+    doubts_weigh_marks(&reader->doubts);
     doubts_weigh_row(&reader->doubts);
     if (!row->is_plain)
         check_fields(&reader->rows.layout, row);
@@ -268,17 +266,17 @@ static enum reading end_numbers(struct record_reader *reader, struct record *rec
         may_be_count ? "; if the first number counts the records, give --count-line" : "");
 }
 
-static bool read_count(struct record_reader *reader, struct span count)
+static enum reading read_count(struct record_reader *reader, struct span count)
 {
     bool stands_alone = reader->unread.length == 0 || reader->template->format->count > 0;
     reader->count_line = reader->rows.row.line;
     if (words_to_count(count, &reader->count) && stands_alone)
-        return true;
+        return READING_AWAITED;
     refusal_set(&reader->refusal, reader->count_line,
                 "%s is not a count of records; leave out --count-line, or give --skip %zu",
                 quote(reader->rows.row.fields).string, reader->rows.source.line);
     reader->stopped = true;
-    return false;
+    return READING_ENDED;
 }
 
 /* After the count or a head, each row is a record. The first of them may have a header. */
@@ -300,25 +298,24 @@ static enum reading start_rows(struct record_reader *reader, struct record *reco
 static enum reading next_built_record(struct record_reader *reader, struct record *record)
 {
     struct row *row = &reader->rows.row;
-    for (enum reading reading; reads_numbers(reader);) {
+    while (reads_numbers(reader)) {
         struct span number = span_next_word(&reader->unread);
-        if (number.length == 0) {
-            reading = next_row(reader);
-            if (reading != READING_WHOLE)
-                return reading == READING_ENDED ? end_numbers(reader, record) : reading;
-            if (!row->is_plain)
-                doubts_weigh_marks(&reader->doubts);
-            if (row->problem.length > 0)
-                return give_up(reader, record, row->line, "%.*s" UNREAD,
-                               SPAN(text_span(&row->problem)));
-            reader->doubts.was_spaced |= row->count > 1 && row->separator != ',';
-            reader->unread = row->fields;
-        } else if (awaits_count(reader)) {
-            if (!read_count(reader, number))
-                return READING_ENDED;
-        } else if ((reading = add_number(reader, number, record)) != READING_AWAITED) {
+        enum reading reading = READING_AWAITED;
+        if (number.length > 0)
+            reading = awaits_count(reader) ? read_count(reader, number)
+                                           : add_number(reader, number, record);
+        if (reading != READING_AWAITED)
             return reading;
-        }
+        if (number.length > 0)
+            continue;
+        reading = next_row(reader);
+        if (reading != READING_WHOLE)
+            return reading == READING_ENDED ? end_numbers(reader, record) : reading;
+        doubts_weigh_marks(&reader->doubts);
+        if (row->problem.length > 0)
+            return give_up(reader, record, row->line, "%.*s" UNREAD,
+                           SPAN(text_span(&row->problem)));
+        reader->unread = row->fields;
     }
     return start_rows(reader, record);
 }
@@ -380,7 +377,7 @@ static enum reading survey_next(struct record_reader *reader)
         return READING_ENDED;
     source_skip_without(&reader->rows.source, span_of(marks));
     enum reading reading = next_row(reader);
-    if (reading == READING_WHOLE && !reader->rows.row.is_plain)
+    if (reading == READING_WHOLE)
         doubts_weigh_marks(&reader->doubts);
     reader->unread = span_of("");
     return reading;

@@ -138,8 +138,7 @@ bool row_has_numbers(const struct row *row, const struct layout *layout)
     uint64_t numeric = 0;
     struct span rest = row->fields;
     for (size_t index = 0; index < row->count && index < 64; index++) {
-        struct span field;
-        span_cut(rest, ' ', &field, &rest);
+        struct span field = record_next_field(&rest);
         if (words_look_numeric(field) || span_equals(field, span_of("none")))
             numeric |= field_bit(index);
         else if (layout->numbers & field_bit(index) && !layout->has_game)

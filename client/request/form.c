@@ -82,12 +82,9 @@ static void append_field(const struct game_form *form, size_t field, struct span
 /* From 1; or 0. */
 static size_t place_of(struct span name, struct span names)
 {
-    for (size_t place = 1; names.length > 0; place++) {
-        struct span other;
-        span_cut(names, ' ', &other, &names);
-        if (span_matches(name, other))
+    for (size_t place = 1; names.length > 0; place++)
+        if (span_matches(name, record_next_field(&names)))
             return place;
-    }
     return 0;
 }
 

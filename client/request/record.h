@@ -19,6 +19,13 @@ struct record {
     struct span problem; /* why it is bad; empty if it is not */
 };
 
+static inline struct span record_next_field(struct span *fields)
+{
+    struct span field;
+    span_cut(*fields, ' ', &field, fields);
+    return field;
+}
+
 /* Fields count from 0. One past the last is empty. */
 struct span record_field(struct span fields, size_t index);
 

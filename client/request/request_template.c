@@ -95,7 +95,10 @@ static bool complain_of_no_heap(const struct request_template *template)
     }
     if (record_format_width(format) > 0)
         return complain("%s; give --record a field for the heap", cause);
-    return complain("%s; add one, as in '{%d}'", cause, __builtin_ffsll((long long)~used));
+    size_t spare = 0;
+    while (spare < 63 && used & field_bit(spare))
+        spare++;
+    return complain("%s; add one, as in '{%zu}'", cause, spare + 1);
 }
 
 bool request_template_read(struct request_template *template, struct span words)

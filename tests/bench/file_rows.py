@@ -34,7 +34,7 @@ def tree(rig: Rig) -> Game:
 
 
 def takes(rig: Rig) -> Game:
-    """With odd takes that include 1, a heap's value is its parity. Small heaps keep the table small."""
+    """With odd takes that include 1, a heap's value is its parity."""
     numbers = [1, *rig.random.sample(range(3, 10**7, 2), SIZE - 1)]
     return "subtract:{s}", numbers, [heap % 2 for heap in range(10_000)]
 
@@ -66,4 +66,6 @@ def large_head(make_game: Callable[[Rig], Game], rig: Rig) -> Iterator[Figure]:
         yield Ratio(title, seconds, ours, "one table, and a plain file", table + plain, at_most=2)
 
 
-ROWS: dict[str, Row] = {f"head-{game.__name__}": partial(large_head, game) for game in (tree, takes)}
+ROWS: dict[str, Row] = {
+    f"head-{game.__name__}": partial(large_head, game) for game in (tree, takes)
+}

@@ -77,7 +77,8 @@ def test_a_long_game_is_sent_once_for_many_records(folder):
     (folder / "in").write_text("7\n" * 1000)
     with fake_daemon(folder / "s", serve) as path:
         done = client("-s", path, "classify", GAMES[0], "-i", folder / "in")
-    assert done.stdout == "P\n" * 1000 and [line.split()[0] for line in sent] == ["describe", "batch"]
+    assert done.stdout == "P\n" * 1000
+    assert [line.split()[0] for line in sent] == ["describe", "batch"]
 
 
 def test_a_batch_past_the_limit_of_a_line_refuses_no_record():

@@ -101,7 +101,10 @@ ORDINARY = [
     (WYTHOFF, "name,a,b|Ann,?,?|Bo,3,5", "error P"),
     (WYTHOFF, "Case#1: 3 5", "P"),
     ("value nim '{2}'", "Round 2|name,heap|Ann,3", "3"),
-    *[("classify fibonacci", f"heap|{row}|90", "error N") for row in ("about 89", "?", "~89", '""')],
+    *[
+        ("classify fibonacci", f"heap|{row}|90", "error N")
+        for row in ("about 89", "?", "~89", '""', "NaN", "n/a", "#REF!")
+    ],
     ("classify nim", "a,b,c|5,5,|1,2,3", "error P"),
     ("value nim", "\ta\tb|0\t3\t5", "error"),
     ("value nim", "heaps|1 2 4|5", "7 5"),
@@ -128,7 +131,7 @@ ORDINARY = [
 
 
 @pytest.mark.parametrize("arguments, table, printed", ORDINARY, ids=name_of)
-def test_what_reads_in_one_way_is_answered_alike_from_file_and_pipe(arguments, table, printed, folder):
+def test_what_reads_in_one_way_is_answered_from_file_and_pipe(arguments, table, printed, folder):
     for done in run(arguments, table, folder), run(arguments, table):
         assert (done.returncode, done.stdout.split()) == (2 * ("error" in printed), printed.split())
         assert done.stderr.count("\n") == printed.count("error")

@@ -157,14 +157,18 @@ static void list_heap_takes(struct rule_filler *filler)
     fill->listed = heaps;
 }
 
+static uint64_t heaps_at_once(const struct rule_fill *fill)
+{
+    return fill->takes ? 64 + 4 * SLICE / fill->take_count : 0;
+}
+
 static void copy_heap_values(struct rule_filler *filler)
 {
     struct rule_fill *fill = filler->fill;
     const struct rule_tools *tools = &filler->tools;
     const struct sequence values = sequence_of_takes(fill->takes, fill->take_count);
     struct table *table = table_open(tools->work, &values.kind->table, values.key, values.key_size);
-    const uint64_t end =
-        MIN(filler->volume, fill->done.states + 64 + 16 * SLICE / fill->take_count);
+    const uint64_t end = MIN(filler->volume, fill->done.states + heaps_at_once(fill));
     const uint32_t *items = table_reach(tools->work, table, end).items;
     for (int64_t heap = (int64_t)fill->done.states; (uint64_t)heap < end; heap++) {
         work_charge(tools->work, 4);
@@ -176,12 +180,11 @@ static void copy_heap_values(struct rule_filler *filler)
 }
 
 /* The box grows in long strides, so that a fill which is given up has taken little memory. */
-static void reserve(struct rule_filler *filler)
+static void reserve(struct rule_filler *filler, uint64_t states)
 {
     const struct rule_tools *tools = &filler->tools;
     const uint64_t plane = filler->volume / filler->extents[0];
-    const uint64_t needed =
-        MIN((filler->fill->done.states + RULE_BLOCK) / plane + 1, filler->extents[0]);
+    const uint64_t needed = MIN(states / plane + 1, filler->extents[0]);
     uint64_t extents[RULE_MOST_WIDTH];
     memcpy(extents, filler->extents, sizeof extents);
     while (extents[0] / GROWTH >= needed)
@@ -281,7 +284,7 @@ static void solve_in_order(struct rule_filler *filler)
     }
     const uint64_t last_step = fill->done.steps + filler->slice;
     while (fill->done.states < filler->volume && fill->done.steps < last_step) {
-        reserve(filler);
+        reserve(filler, fill->done.states + MAX(RULE_BLOCK, heaps_at_once(fill)));
         const uint64_t start = work_steps(tools->work);
         if (fill->takes && fill->listed >= filler->volume)
             copy_heap_values(filler);
@@ -360,10 +363,10 @@ static uint64_t plan_in_order(struct rule_filler *filler, const int64_t *corner,
     }
     const uint64_t plane = rule_volume(filler->extents + 1, width - 1);
     const uint64_t needed = rule_volume((const uint64_t[]){(uint64_t)corner[0] + 1, plane}, 2);
-    const uint64_t held = filler->tools.memo->box.extents[0];
-    filler->extents[0] = grow(done / plane, done / plane / 4, corner[0], horizon);
-    if ((uint64_t)corner[0] < held)
-        filler->extents[0] = MIN(filler->extents[0], held);
+    const uint64_t planes = fill->extents[0];
+    const bool is_on_course = (uint64_t)corner[0] < planes && (uint64_t)corner[0] >= planes / 2;
+    filler->extents[0] =
+        is_on_course ? planes : grow(done / plane, done / plane / 4, corner[0], horizon);
     return needed > done ? needed - done : 0;
 }
 

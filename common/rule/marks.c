@@ -3,6 +3,10 @@
 
 #include <sys/param.h>
 
+enum {
+    AT_ONCE = 6,
+};
+
 void rule_marks_begin(struct work *work, struct rule_marks *marks, const struct rule_memo *memo)
 {
     if (memo->largest >= marks->size || marks->stamp == UINT32_MAX) {
@@ -16,7 +20,22 @@ void rule_marks_begin(struct work *work, struct rule_marks *marks, const struct 
     marks->stamp++;
 }
 
-/* Says whether all the lanes were solved. A masked lane marks the spare place at the end. */
+/* A lane's cell, or the spare value if it is masked. */
+RULE_INLINE uint32_t cell_of_lane(size_t lane, size_t pieces, struct rule_line a,
+                                  struct rule_line b, struct rule_mask mask, uint32_t spare)
+{
+    const uint32_t x = a.cells[(ptrdiff_t)lane * a.stride];
+    const uint32_t y = pieces > 1 ? b.cells[(ptrdiff_t)lane * b.stride] : CELL_KNOWN;
+    const uint32_t cell = (x ^ (y & CELL_VALUE)) & (y | CELL_VALUE);
+    if (!mask.items)
+        return cell;
+    return __builtin_expect_with_probability(rule_mask_passes(mask, lane), 1, 0.5) ? cell : spare;
+}
+
+/*
+ * Says whether all the lanes were solved. Some processors let no load pass a store whose address is
+ * not yet known, so several cells are read before any is marked.
+ */
 RULE_INLINE bool mark_lanes(const struct rule_marks *marks, size_t lanes, size_t pieces,
                             struct rule_line a, struct rule_line b, struct rule_mask mask)
 {
@@ -24,23 +43,36 @@ RULE_INLINE bool mark_lanes(const struct rule_marks *marks, size_t lanes, size_t
     const uint32_t stamp = marks->stamp;
     const uint32_t spare = CELL_KNOWN | (uint32_t)marks->size;
     uint32_t known = CELL_KNOWN;
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < lanes; lane++) {
-        const uint32_t x = a.cells[(ptrdiff_t)lane * a.stride];
-        const uint32_t y = pieces > 1 ? b.cells[(ptrdiff_t)lane * b.stride] : CELL_KNOWN;
-        if (mask.items) {
-            const uint32_t cell = (x ^ (y & CELL_VALUE)) & (y | CELL_VALUE);
-            const uint32_t chosen =
-                __builtin_expect_with_probability(rule_mask_passes(mask, lane), 1, 0.5) ? cell
-                                                                                        : spare;
-            known &= chosen;
-            stamps[chosen & CELL_VALUE] = stamp;
-        } else {
-            known &= x & y;
-            stamps[(x ^ y) & CELL_VALUE] = stamp;
+    size_t lane = 0;
+    for (; lane + AT_ONCE <= lanes; lane += AT_ONCE) {
+        uint32_t cells[AT_ONCE];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < AT_ONCE; i++)
+            cells[i] = cell_of_lane(lane + i, pieces, a, b, mask, spare);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < AT_ONCE; i++) {
+            known &= cells[i];
+            stamps[cells[i] & CELL_VALUE] = stamp;
         }
     }
+    for (; lane < lanes; lane++) {
+        const uint32_t cell = cell_of_lane(lane, pieces, a, b, mask, spare);
+        known &= cell;
+        stamps[cell & CELL_VALUE] = stamp;
+    }
     return known;
+}
+
+/* Each kind of mask gets a loop of its own. */
+RULE_INLINE bool mark_masked(const struct rule_marks *marks, const struct rule_batch *batch,
+                             size_t pieces, struct rule_line a, struct rule_line b)
+{
+    const int64_t *tests = batch->mask.items;
+    if (!tests)
+        return mark_lanes(marks, batch->lanes, pieces, a, b, (struct rule_mask){0});
+    return batch->mask.wants_zero
+               ? mark_lanes(marks, batch->lanes, pieces, a, b, (struct rule_mask){tests, true})
+               : mark_lanes(marks, batch->lanes, pieces, a, b, (struct rule_mask){tests, false});
 }
 
 /* The same for single heaps in any order. */
@@ -66,7 +98,6 @@ static bool mark_heaps(const struct rule_marks *marks, const struct rule_memo *m
 bool rule_marks_add_batch(struct rule_marks *marks, const struct rule_memo *memo,
                           const struct rule_batch *batch)
 {
-    const struct rule_mask no_mask = {0};
     const int64_t *tests = batch->mask.items;
     if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
         return false;
@@ -75,15 +106,10 @@ bool rule_marks_add_batch(struct rule_marks *marks, const struct rule_memo *memo
     const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
     if (!a.cells)
         return false;
-    if (batch->pieces == 1 && !tests)
-        return mark_lanes(marks, batch->lanes, 1, a, a, no_mask);
     if (batch->pieces == 1)
-        return batch->mask.wants_zero
-                   ? mark_lanes(marks, batch->lanes, 1, a, a, (struct rule_mask){tests, true})
-                   : mark_lanes(marks, batch->lanes, 1, a, a, (struct rule_mask){tests, false});
+        return mark_masked(marks, batch, 1, a, a);
     const struct rule_line b = rule_memo_line(memo, batch->columns + memo->width, batch->lanes);
     if (!b.cells)
         return false;
-    return tests ? mark_lanes(marks, batch->lanes, 2, a, b, batch->mask)
-                 : mark_lanes(marks, batch->lanes, 2, a, b, no_mask);
+    return mark_masked(marks, batch, 2, a, b);
 }

@@ -289,6 +289,46 @@ static bool note_take(struct take_finder *finder)
     return takes_some && finder->count < MOST_TAKES && is_legal_at_least(finder);
 }
 
+/* Whether an expression in one variable alone never faults or falls, as that rises from 0. */
+static bool grows(const struct expression *expression, size_t variable)
+{
+    if (expression->kind == EXPRESSION_CONSTANT)
+        return expression->value.word > 0;
+    if (expression->kind != EXPRESSION_OPERATOR)
+        return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
+    const enum rule_op op = expression->op;
+    const struct expression *right = expression->operands[1];
+    const bool is_by_constant = right->kind == EXPRESSION_CONSTANT;
+    return (op == OP_ADD || op == OP_MULTIPLY ||
+            ((op == OP_DIVIDE || op == OP_POWER) && is_by_constant)) &&
+           grows(expression->operands[0], variable) && grows(right, variable);
+}
+
+/*
+ * The result of a move in a game of one heap, if once it is negative a range's later turns can
+ * neither make a move nor fault; or NULL. So `n - k*k for k in 1..n` is run only to the root of n.
+ */
+static const struct expression *falling_result(const struct take_finder *finder,
+                                               const struct clause *range)
+{
+    const struct expression *result = result_of(finder, 0);
+    if (range->kind != CLAUSE_RANGE || range->condition || view_of(finder, range).step < 0 ||
+        result->kind != EXPRESSION_OPERATOR || result->op != OP_SUBTRACT ||
+        result->operands[0]->kind != EXPRESSION_VARIABLE || result->operands[0]->variable != 0 ||
+        finder->rule->width > 1 || !grows(result->operands[1], range->variable))
+        return NULL;
+    for (const struct clause *clause = range->next; clause; clause = clause->next) {
+        const struct expression *test = clause->kind == CLAUSE_IF ? clause->condition : NULL;
+        if (!test || test->kind != EXPRESSION_OPERATOR || test->op > OP_UNEQUAL)
+            return NULL;
+        for (size_t i = 0; i < test->count; i++)
+            if (test->operands[i]->kind != EXPRESSION_VARIABLE &&
+                !grows(test->operands[i], range->variable))
+                return NULL;
+    }
+    return result;
+}
+
 /* Runs the clauses from this one on at the box's last state. Says false if the test is spoilt. */
 static bool list_takes(struct take_finder *finder, const struct clause *clause)
 {
@@ -306,10 +346,13 @@ static bool list_takes(struct take_finder *finder, const struct clause *clause)
     }
     const struct arena_mark mark = arena_mark(&corner->arena);
     struct take_loop *loop = &finder->loops[clause->variable];
+    const struct expression *falling = falling_result(finder, clause);
     for (*loop = (struct take_loop){0};; loop->turn++) {
         arena_release(&corner->arena, mark);
         if (value.items ? loop->turn == value.word
                         : !enter_turn(finder, corner, clause, loop->turn))
+            return true;
+        if (falling && variable->word >= 0 && evaluate(corner, falling).word < 0)
             return true;
         if (value.items)
             *variable = value.items[loop->turn];

@@ -99,10 +99,12 @@ void search_budget_set(struct work *work, uint64_t steps)
 void search_budget_fail(struct work *work)
 {
     const char *remark = work->search->remark;
+    const uint64_t more = 4 * word_min(work->search->steps, UINT64_MAX / 4);
     work_fail(work, ERROR_LIMIT,
               "no theorem covers this, and a search did not finish within search=%" PRIu64
-              " steps%s%s: a larger search= goes further",
-              work->search->steps, remark ? ", and " : "", remark ? remark : "");
+              " steps%s%s: search=%" PRIu64 " goes further",
+              work->search->steps, remark ? ", and " : "", remark ? remark : "",
+              more > DEFAULT_SEARCH ? more : DEFAULT_SEARCH);
 }
 
 void search_budget_expect(struct work *work, double steps, const char *task)

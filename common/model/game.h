@@ -201,8 +201,7 @@ struct search_budget {
     uint64_t asked; /* the request's search=, or 0 */
     uint64_t steps;
     uint64_t spent;
-    struct span request; /* by which a search that ran out is remembered */
-    const char *remark;  /* for the refusal: what else was tried, or NULL */
+    const char *remark; /* for the refusal: what else was tried, or NULL */
 };
 
 /* Sets work->search from the request's search=, or from 0 for the default. */

@@ -88,7 +88,6 @@ static uint64_t read_budget(struct work *work, const struct request *request,
 
 void request_read(struct work *work, struct request *request)
 {
-    const struct span line = request->rest;
     const struct span word = syntax_next_word(&request->rest);
     request->place = verb_place(word);
     request->verb = verbs[request->place];
@@ -99,7 +98,6 @@ void request_read(struct work *work, struct request *request)
         continue;
     work->tables->scan = read_budget(work, request, &option_scan);
     search_budget_set(work, read_budget(work, request, &option_search));
-    work->search->request = line;
 }
 
 void request_expect_end(struct work *work, struct request *request)

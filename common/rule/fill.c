@@ -17,8 +17,10 @@
 enum {
     SLICE = 1 << 18,        /* steps, between two looks at the credit */
     LEAST_CREDIT = 1 << 17, /* a search that earns less is over before a fill would have begun */
+    CREDIT_PER_BYTE = 1000, /* of the rule's text, which a fill may have to read again */
     MOST_KEPT_CREDIT = 1 << 30,
     DENSE_SHARE = 16, /* the credit for a step of a search that seems to need most states */
+    SIEVE_SHARE = 8,  /* a sieve's first losers are dense, and cost far more than the rest */
     MOST_FAULTS = 1 << 12,
     FEWEST_TAKES = 16,
     LONGEST_MEAN_RUN = 16, /* of consecutive takes; a window does better with longer ones */
@@ -33,6 +35,7 @@ struct rule_filler {
     struct rule_fill *fill;
     struct span source;
     uint64_t walked; /* the steps of the request's search */
+    uint64_t filled; /* and those of its fill */
     uint64_t credit;
     uint64_t due; /* the least credit with which to try again */
     bool has_numbers_only;
@@ -57,7 +60,7 @@ struct rule_filler *rule_filler_new(struct rule_tools tools, struct rule_fill *f
     *filler = (struct rule_filler){.tools = tools,
                                    .fill = fill,
                                    .source = source,
-                                   .due = LEAST_CREDIT,
+                                   .due = LEAST_CREDIT + CREDIT_PER_BYTE * source.length,
                                    .has_numbers_only = true};
     for (size_t i = 0; i < tools.memo->width; i++)
         filler->has_numbers_only &= tools.program->kinds[i] == FIELD_NUMBER;
@@ -69,11 +72,27 @@ static bool is_sieved(const struct rule_filler *filler)
     return filler->tools.memo->is_outcome && !filler->fill->is_other_game;
 }
 
-/* A short search for an outcome stops at many winning moves, and so skips most of its box. */
-void rule_filler_earn(struct rule_filler *filler, const struct rule_survey *survey, uint64_t steps)
+/* At most this part of its box is within the search's reach. */
+static double density_of(const struct rule_survey *survey, size_t width)
 {
-    const bool is_sparse = filler->tools.memo->is_outcome && !is_sieved(filler) && !survey->is_deep;
-    const uint64_t credit = is_sparse ? steps : DENSE_SHARE * steps;
+    double density = 1;
+    for (size_t i = 0; survey->depth > 0 && i < width; i++)
+        density /= survey->strides[i] ? (double)survey->strides[i] : (double)survey->corner[i] + 1;
+    return density;
+}
+
+/* A short search for an outcome stops at many winning moves, and so skips most of its box. */
+void rule_filler_earn(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon,
+                      uint64_t steps)
+{
+    const struct rule_memo *memo = filler->tools.memo;
+    double share = DENSE_SHARE;
+    if (horizon == INT64_MAX) {
+        const bool is_sparse =
+            memo->is_outcome && !is_sieved(filler) && !rule_survey_is_deep(survey);
+        share = MIN(share * density_of(survey, memo->width), is_sparse ? 0.5 : share);
+    }
+    const uint64_t credit = (uint64_t)(share * (double)steps);
     filler->walked += steps;
     filler->credit += credit;
     filler->fill->credit = MIN(filler->fill->credit + credit, MOST_KEPT_CREDIT);
@@ -371,15 +390,23 @@ static uint64_t plan_in_order(struct rule_filler *filler, const int64_t *corner,
 }
 
 /*
- * The steps for each state so far. The first states may mislead, so a fill that has had very little
- * of the request's time is taken to have about the least rate that there can be.
+ * Whether to go on with so many states. The first states may mislead, so a fill gets a small part
+ * of the search's time if the least rate that there can be would do. It gets a larger part if it is
+ * worth its steps but cannot finish in this request: the search may, and else a retry goes on.
  */
-static double rate_of(const struct rule_filler *filler)
+static bool is_worth_it(const struct rule_filler *filler, uint64_t states, uint64_t credit,
+                        uint64_t budget)
 {
     const struct rule_pace done = filler->fill->done;
-    if (done.steps > filler->walked / DENSE_SHARE)
-        return (double)done.steps / (double)MAX(done.states, 1);
-    return is_sieved(filler) ? 0.05 : 4;
+    const double least_steps = (double)states * (is_sieved(filler) ? 0.05 : 4);
+    const double steps = (double)states * (double)done.steps / (double)MAX(done.states, 1);
+    if (least_steps > (double)credit)
+        return false;
+    if (done.steps <=
+        (is_sieved(filler) ? SIEVE_SHARE * filler->walked : filler->walked / DENSE_SHARE))
+        return true;
+    return steps <= (double)credit &&
+           (steps < (double)budget || filler->filled < filler->walked / 4);
 }
 
 /* After a slice that the work cut short. */
@@ -395,7 +422,8 @@ static void recover(struct rule_filler *filler, enum try_end end, uint64_t credi
     }
 }
 
-bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon)
+bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon,
+                     uint64_t budget)
 {
     struct rule_fill *fill = filler->fill;
     struct work *work = filler->tools.work;
@@ -404,7 +432,7 @@ bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *surve
         return false;
     const uint64_t left =
         (is_sieved(filler) ? plan_sieve : plan_in_order)(filler, survey->corner, horizon);
-    if (left == 0 || (double)left * rate_of(filler) > (double)credit || !can_hold_box(filler))
+    if (left == 0 || !is_worth_it(filler, left, credit, budget) || !can_hold_box(filler))
         return false;
     filler->volume = rule_volume(filler->extents, filler->tools.memo->width);
     filler->slice = MIN(SLICE, credit / 2);
@@ -414,6 +442,7 @@ bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *surve
     const uint64_t start = work_steps(work);
     const enum try_end end = work_try(work, credit, run_slice, filler);
     const uint64_t steps = work_steps(work) - start + STEPS_PER_SLICE;
+    filler->filled += steps;
     filler->credit -= MIN(steps, filler->credit);
     fill->credit -= MIN(steps, fill->credit);
     if (end != TRY_DONE)
@@ -433,5 +462,6 @@ struct rule_estimate rule_filler_estimate(const struct rule_filler *filler,
         extents[i] = (uint64_t)survey->corner[i] + 1;
     const uint64_t done = MAX(fill->done.states, memo->boxed);
     return (struct rule_estimate){bytes_for(filler, extents),
-                                  (double)done / (double)rule_volume(extents, memo->width)};
+                                  (double)done / (double)rule_volume(extents, memo->width),
+                                  fill->done.states > done - done / 16 ? fill->done.steps : 0};
 }

@@ -40,19 +40,23 @@ struct rule_fill {
 struct rule_filler *rule_filler_new(struct rule_tools tools, struct rule_fill *fill,
                                     struct span source);
 
-/* Gives it credit for the steps of a search. */
-void rule_filler_earn(struct rule_filler *filler, const struct rule_survey *survey, uint64_t steps);
+/* Gives it credit for the steps of a search. `horizon` is as below. */
+void rule_filler_earn(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon,
+                      uint64_t steps);
 
 /*
  * Fills a little more of the box around what the search has met, if that is due, and says whether
- * it did. It makes no room for numbers past `horizon`, unless the search has met them.
+ * it did. If the request goes through all the starts up to some number, that is the `horizon`, and
+ * else it is INT64_MAX. The request has `budget` steps left.
  */
-bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon);
+bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon,
+                     uint64_t budget);
 
 /* What that whole box would take, for a refusal. */
 struct rule_estimate {
     double bytes;
     double fraction; /* of its states, that are done */
+    uint64_t steps;  /* that those took, if the fill did most of them; else 0 */
 };
 
 struct rule_estimate rule_filler_estimate(const struct rule_filler *filler,

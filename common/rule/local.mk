@@ -18,6 +18,7 @@ libcore_a_SOURCES += \
 	common/rule/memo.c common/rule/memo.h \
 	common/rule/operators.c common/rule/operators.h \
 	common/rule/options.c common/rule/options.h \
+	common/rule/places.c common/rule/places.h \
 	common/rule/program.h \
 	common/rule/ranges.c \
 	common/rule/refusal.c common/rule/refusal.h \

@@ -3,8 +3,11 @@
 
 #include <sys/param.h>
 
+#include "rule/places.h"
+
 enum {
     AT_ONCE = 6,
+    FEWEST_PLACED = 16, /* lanes */
 };
 
 void rule_marks_begin(struct work *work, struct rule_marks *marks, const struct rule_memo *memo)
@@ -75,41 +78,43 @@ RULE_INLINE bool mark_masked(const struct rule_marks *marks, const struct rule_b
                : mark_lanes(marks, batch->lanes, pieces, a, b, (struct rule_mask){tests, false});
 }
 
-/* The same for single heaps in any order. */
-static bool mark_heaps(const struct rule_marks *marks, const struct rule_memo *memo, size_t lanes,
-                       const int64_t *heaps)
+/* The same for options that lie anywhere in the box. */
+RULE_INLINE bool mark_places(const struct rule_marks *marks, const uint32_t *cells, size_t lanes,
+                             size_t pieces, const struct rule_places *places)
 {
-    const uint32_t *cells = memo->box.cells;
-    const uint64_t extent = memo->box.extents[0];
     uint32_t *stamps = marks->stamps;
     const uint32_t stamp = marks->stamp;
+    const uint32_t spare = (uint32_t)marks->size;
+    uint32_t values[RULE_BLOCK];
     uint32_t known = CELL_KNOWN;
     for (size_t lane = 0; lane < lanes; lane++) {
-        if ((uint64_t)heaps[lane] < extent) {
-            known &= cells[heaps[lane]];
-            stamps[cells[heaps[lane]] & CELL_VALUE] = stamp;
-        } else if (heaps[lane] >= 0) {
-            return false;
-        }
+        const uint32_t x = cells[places->pieces[0][lane]];
+        const uint32_t y = pieces > 1 ? cells[places->pieces[1][lane]] : CELL_KNOWN;
+        known &= x & y;
+        values[lane] = MIN((x ^ y) & CELL_VALUE, spare);
     }
+    for (size_t lane = 0; known && lane < lanes; lane++)
+        stamps[values[lane]] = stamp;
     return known;
 }
 
-bool rule_marks_add_batch(struct rule_marks *marks, const struct rule_memo *memo,
+bool rule_marks_add_batch(struct work *work, struct rule_marks *marks, const struct rule_memo *memo,
                           const struct rule_batch *batch)
 {
-    const int64_t *tests = batch->mask.items;
-    if (batch->pieces == 0 || batch->pieces > 2 || batch->copies != 1)
+    const size_t pieces = batch->pieces;
+    if (pieces == 0 || pieces > 2 || batch->copies != 1 || memo->hashed > memo->boxed)
         return false;
-    if (memo->width == 1 && batch->pieces == 1 && batch->columns->items && !tests)
-        return mark_heaps(marks, memo, batch->lanes, batch->columns->items);
     const struct rule_line a = rule_memo_line(memo, batch->columns, batch->lanes);
-    if (!a.cells)
+    const struct rule_line b =
+        pieces > 1 ? rule_memo_line(memo, batch->columns + memo->width, batch->lanes) : a;
+    work_charge(work, batch->lanes);
+    if (a.cells && b.cells)
+        return pieces == 1 ? mark_masked(marks, batch, 1, a, a)
+                           : mark_masked(marks, batch, 2, a, b);
+    if (!rule_can_place(memo) || batch->lanes < FEWEST_PLACED)
         return false;
-    if (batch->pieces == 1)
-        return mark_masked(marks, batch, 1, a, a);
-    const struct rule_line b = rule_memo_line(memo, batch->columns + memo->width, batch->lanes);
-    if (!b.cells)
-        return false;
-    return mark_masked(marks, batch, 2, a, b);
+    struct rule_places places;
+    work_charge(work, rule_place_batch(memo, batch, pieces, &places));
+    return pieces == 1 ? mark_places(marks, memo->box.cells, batch->lanes, 1, &places)
+                       : mark_places(marks, memo->box.cells, batch->lanes, 2, &places);
 }

@@ -27,5 +27,5 @@ static inline bool rule_marks_has(const struct rule_marks *marks, uint32_t value
  * Marks a batch of a usual form straight from the box. If it says false, the batch has another form
  * or a state that is not solved, and the caller must go through its lanes.
  */
-bool rule_marks_add_batch(struct rule_marks *marks, const struct rule_memo *memo,
+bool rule_marks_add_batch(struct work *work, struct rule_marks *marks, const struct rule_memo *memo,
                           const struct rule_batch *batch);

@@ -126,10 +126,9 @@ static bool take_values(struct rule_options *options, const struct rule_batch *b
     if (!options->has_marks)
         rule_marks_begin(options->tools.work, &options->marks, memo);
     options->has_marks = true;
-    work_charge(options->tools.work, batch->lanes);
     const uint32_t stamp_of_zero = options->marks.stamps[0];
     if ((options->has_move || !memo->is_misere) &&
-        rule_marks_add_batch(&options->marks, memo, batch))
+        rule_marks_add_batch(options->tools.work, &options->marks, memo, batch))
         return true;
     options->marks.stamps[0] = stamp_of_zero; /* an option that is not solved was read as 0 */
     uint32_t cells[RULE_BLOCK];

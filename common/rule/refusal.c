@@ -43,9 +43,12 @@ static const char *advise_search(struct work *work, struct rule_shortfall shortf
 {
     const double search = (double)shortfall.search;
     const double done = MIN(shortfall.box.fraction, 1);
-    const bool is_known = done * done * MOST_WORTH_IT > 3;
-    const uint64_t advice = round_up(search * (is_known ? 3 / (done * done) : MORE_SEARCH));
-    const double least_search = search * (is_known ? 1 / done : MORE_SEARCH);
+    const double so_far =
+        shortfall.box.steps ? (double)shortfall.box.steps / RULE_STEPS_PER_SEARCH : search;
+    const bool is_known = 3 * so_far < MOST_WORTH_IT * search * done * done;
+    const uint64_t advice =
+        round_up(is_known ? 3 * MAX(so_far / (done * done), search) : MORE_SEARCH * search);
+    const double least_search = is_known ? so_far / done : MORE_SEARCH * search;
     const double seconds = least_search * RULE_STEPS_PER_SEARCH / (double)CLOCK_SECOND;
     const char *time =
         seconds > (double)work->limits->request_seconds
@@ -56,21 +59,30 @@ static const char *advise_search(struct work *work, struct rule_shortfall shortf
                        is_known ? "should be enough" : "goes further", time);
 }
 
+static const char *tell_progress(struct work *work, struct rule_shortfall shortfall)
+{
+    const double percent = floor(100 * shortfall.box.fraction);
+    if (shortfall.solved == 0 && shortfall.survey.depth > 0)
+        return work_format(work, "%" PRIu64 " moves into a line of play", shortfall.survey.depth);
+    return work_format(
+        work, "with %" PRIu64 " states solved%s", shortfall.solved,
+        percent >= 1 && percent < 100 ? work_format(work, ", about %.0f%% of all", percent) : "");
+}
+
 void rule_refuse(struct work *work, struct rule_shortfall shortfall)
 {
-    const double needed = box_mib(shortfall);
-    const bool needs_box = shortfall.is_deep && needed > (double)work->limits->memory_mib &&
-                           needed < MOST_BOX_MIB && shortfall.box.fraction < 0.01;
-    const char *share =
-        shortfall.box.fraction >= 0.01 && shortfall.box.fraction < 1
-            ? work_format(work, ", about %.0f%% of all", floor(100 * shortfall.box.fraction))
-            : "";
-    const bool wants_memory = shortfall.lacks_memory || needs_box;
-    work_fail(work, ERROR_LIMIT,
-              "the search of the rule ran out of %s with %" PRIu64 " states solved%s: %s%s",
-              shortfall.lacks_memory ? "memory" : "steps", shortfall.solved, share,
+    const bool lacks_box = rule_survey_is_deep(&shortfall.survey) &&
+                           shortfall.box.fraction < 0.01 &&
+                           box_mib(shortfall) > (double)work->limits->memory_mib;
+    const bool wants_memory =
+        shortfall.lacks_memory || (lacks_box && box_mib(shortfall) < MOST_BOX_MIB);
+    const char *remark = "";
+    if (!wants_memory && shortfall.solved > 0)
+        remark = "; solved states are kept, so a retry goes on from there";
+    else if (!wants_memory && lacks_box)
+        remark = ", but no memory would hold all the smaller states";
+    work_fail(work, ERROR_LIMIT, "the search of the rule ran out of %s %s: %s%s",
+              shortfall.lacks_memory ? "memory" : "steps", tell_progress(work, shortfall),
               wants_memory ? advise_memory(work, shortfall) : advise_search(work, shortfall),
-              wants_memory || shortfall.solved == 0
-                  ? ""
-                  : "; solved states are kept, so a retry goes on from there");
+              remark);
 }

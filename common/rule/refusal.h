@@ -11,7 +11,7 @@ struct rule_shortfall {
     uint64_t search; /* that the request had */
     bool lacks_memory;
     uint64_t solved; /* states */
-    bool is_deep;
+    struct rule_survey survey;
     struct rule_estimate box;
 };
 

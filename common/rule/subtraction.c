@@ -35,7 +35,7 @@ struct take_loop {
     int64_t checked; /* the turns that passed its `while` at the state of the last take */
 };
 
-struct take_finder {
+struct subtraction_test {
     struct work *work;
     const struct rule_tree *rule;
     const uint64_t *extents;
@@ -75,7 +75,7 @@ static struct slope combine(struct slope a, double factor, struct slope b)
 }
 
 /* Only operations that cannot fault have a known slope, unless their operands are flat. */
-static struct slope slope_of_operator(const struct take_finder *finder,
+static struct slope slope_of_operator(const struct subtraction_test *test,
                                       const struct expression *expression, struct slope a,
                                       struct slope b)
 {
@@ -97,41 +97,41 @@ static struct slope slope_of_operator(const struct take_finder *finder,
         return (struct slope){MIN(a.low, b.low), MAX(a.high, b.high)};
     case OP_ISQRT:
     case OP_BIT_LENGTH:
-        return left->kind == EXPRESSION_VARIABLE && left->variable < finder->rule->width ? rising
-                                                                                         : unknown;
+        return left->kind == EXPRESSION_VARIABLE && left->variable < test->rule->width ? rising
+                                                                                       : unknown;
     default:
         return unknown;
     }
 }
 
-static struct slope slope_of(const struct take_finder *finder, const struct expression *expression)
+static struct slope slope_of(const struct subtraction_test *test,
+                             const struct expression *expression)
 {
     if (expression->kind == EXPRESSION_VARIABLE)
-        return finder->slopes[expression->variable];
+        return test->slopes[expression->variable];
     if (expression->kind == EXPRESSION_OPERATOR) {
-        const struct slope a = slope_of(finder, expression->operands[0]);
-        const struct slope b = slope_of(finder, expression->operands[1]);
-        return is_flat(a) && is_flat(b) ? flat : slope_of_operator(finder, expression, a, b);
+        const struct slope a = slope_of(test, expression->operands[0]);
+        const struct slope b = slope_of(test, expression->operands[1]);
+        return is_flat(a) && is_flat(b) ? flat : slope_of_operator(test, expression, a, b);
     }
-    for (size_t i = expression->lowest_variable; i < finder->rule->variable_count; i++)
-        if (!is_flat(finder->slopes[i]))
+    for (size_t i = expression->lowest_variable; i < test->rule->variable_count; i++)
+        if (!is_flat(test->slopes[i]))
             return unknown;
     return flat;
 }
 
 /* Whether a condition that holds goes on holding. */
-static bool lasts(const struct take_finder *finder, const struct expression *condition)
+static bool lasts(const struct subtraction_test *test, const struct expression *condition)
 {
     const enum rule_op op = condition->kind == EXPRESSION_OPERATOR ? condition->op : OP_COUNT;
     const struct expression *const *operands = condition->operands;
     if (op == OP_BOTH)
-        return lasts(finder, operands[0]) && lasts(finder, operands[1]);
+        return lasts(test, operands[0]) && lasts(test, operands[1]);
     const bool is_less = op == OP_LESS || op == OP_AT_MOST;
     if (is_less || op == OP_GREATER || op == OP_AT_LEAST)
-        return combine(slope_of(finder, operands[is_less]), -1,
-                       slope_of(finder, operands[!is_less]))
+        return combine(slope_of(test, operands[is_less]), -1, slope_of(test, operands[!is_less]))
                    .low >= 0;
-    return is_flat(slope_of(finder, condition));
+    return is_flat(slope_of(test, condition));
 }
 
 /* A range as its turns are counted: from `start`, by `step`, as far as `end` if it has one. */
@@ -141,59 +141,60 @@ struct take_range_view {
     int64_t step;
 };
 
-static struct take_range_view view_of(const struct take_finder *finder, const struct clause *range)
+static struct take_range_view view_of(const struct subtraction_test *test,
+                                      const struct clause *range)
 {
     const int64_t step = range->step->value.word;
-    if (finder->counts_back && llabs(step) == 1 && range->to && !range->condition)
+    if (test->counts_back && llabs(step) == 1 && range->to && !range->condition)
         return (struct take_range_view){range->to, range->from, -step};
     return (struct take_range_view){range->from, range->to, step};
 }
 
 /* Whether each turn of a clause goes on being made. It notes the slope of the clause's variable. */
-static bool clause_lasts(struct take_finder *finder, const struct clause *clause)
+static bool clause_lasts(struct subtraction_test *test, const struct clause *clause)
 {
     if (clause->kind == CLAUSE_IF)
-        return lasts(finder, clause->condition);
-    struct slope *slope = &finder->slopes[clause->variable];
+        return lasts(test, clause->condition);
+    struct slope *slope = &test->slopes[clause->variable];
     if (clause->kind != CLAUSE_RANGE) {
-        *slope = slope_of(finder, clause->value);
+        *slope = slope_of(test, clause->value);
         return clause->count == 1 &&
                (clause->kind == CLAUSE_LET ? slope->low >= 0 : is_flat(*slope));
     }
     if (!is_small_constant(clause->step))
         return false;
-    const struct take_range_view range = view_of(finder, clause);
-    const struct slope start = slope_of(finder, range.start);
-    const struct slope length = range.end ? combine(slope_of(finder, range.end), -1, start) : flat;
+    const struct take_range_view range = view_of(test, clause);
+    const struct slope start = slope_of(test, range.start);
+    const struct slope length = range.end ? combine(slope_of(test, range.end), -1, start) : flat;
     *slope = start;
     return start.low == start.high && combine(flat, (double)range.step, length).low >= 0 &&
-           (!clause->condition || lasts(finder, clause->condition));
+           (!clause->condition || lasts(test, clause->condition));
 }
 
 /* The expression for one number of the state that the move leaves, or NULL. */
-static const struct expression *result_of(const struct take_finder *finder, size_t field)
+static const struct expression *result_of(const struct subtraction_test *test, size_t field)
 {
-    const struct expression *states = finder->move->result;
+    const struct expression *states = test->move->result;
     if (states->kind != EXPRESSION_ITEMS || states->count != 1)
         return NULL;
     const struct expression *state = states->operands[0];
-    if (finder->rule->width == 1)
+    if (test->rule->width == 1)
         return state;
     return state->kind == EXPRESSION_ITEMS ? state->operands[field] : NULL;
 }
 
-static bool move_lasts(struct take_finder *finder)
+static bool move_lasts(struct subtraction_test *test)
 {
-    const struct rule_tree *rule = finder->rule;
+    const struct rule_tree *rule = test->rule;
     for (size_t field = 0; field < rule->width; field++) {
         for (size_t i = 0; i < rule->variable_count; i++)
-            finder->slopes[i] = (struct slope){i == field, i == field};
-        for (const struct clause *clause = finder->move->clauses; clause; clause = clause->next)
-            if (!clause_lasts(finder, clause))
+            test->slopes[i] = (struct slope){i == field, i == field};
+        for (const struct clause *clause = test->move->clauses; clause; clause = clause->next)
+            if (!clause_lasts(test, clause))
                 return false;
         for (size_t i = 0; i < rule->width; i++) {
-            const struct expression *result = result_of(finder, i);
-            const struct slope slope = result ? slope_of(finder, result) : unknown;
+            const struct expression *result = result_of(test, i);
+            const struct slope slope = result ? slope_of(test, result) : unknown;
             if (slope.low != (i == field) || slope.high != (i == field))
                 return false;
         }
@@ -202,15 +203,15 @@ static bool move_lasts(struct take_finder *finder)
 }
 
 /* Sets a move as the one in hand, and says whether the first half of the test holds for it. */
-static bool choose_move(struct take_finder *finder, size_t index)
+static bool choose_move(struct subtraction_test *test, size_t index)
 {
-    finder->move = &finder->rule->moves[index];
-    work_charge(finder->work, finder->rule->width * finder->rule->variable_count * STEPS_PER_TAKE);
-    finder->counts_back = false;
-    if (move_lasts(finder))
+    test->move = &test->rule->moves[index];
+    work_charge(test->work, test->rule->width * test->rule->variable_count * STEPS_PER_TAKE);
+    test->counts_back = false;
+    if (move_lasts(test))
         return true;
-    finder->counts_back = true;
-    return move_lasts(finder);
+    test->counts_back = true;
+    return move_lasts(test);
 }
 
 static int64_t evaluate_word(struct evaluator *evaluator, const struct expression *expression)
@@ -222,36 +223,36 @@ static int64_t evaluate_word(struct evaluator *evaluator, const struct expressio
 }
 
 /* Sets a range's variable for a turn, and says whether the range has that turn. */
-static bool enter_turn(const struct take_finder *finder, struct evaluator *evaluator,
+static bool enter_turn(const struct subtraction_test *test, struct evaluator *evaluator,
                        const struct clause *clause, int64_t turn)
 {
-    const struct take_range_view range = view_of(finder, clause);
+    const struct take_range_view range = view_of(test, clause);
     const int64_t item = evaluate_word(evaluator, range.start) + turn * range.step;
     const int64_t end = range.end ? evaluate_word(evaluator, range.end) : item;
-    work_charge(finder->work, STEPS_PER_TURN);
+    work_charge(test->work, STEPS_PER_TURN);
     evaluator->variables[clause->variable] = value_of_word(item);
     return (range.step > 0 ? item <= end : item >= end) &&
            (!clause->condition || evaluate_truth(evaluator, clause->condition));
 }
 
 /* Whether the turns in hand are also made at the state of the `least` evaluator. */
-static bool is_legal_at_least(struct take_finder *finder)
+static bool is_legal_at_least(struct subtraction_test *test)
 {
-    struct evaluator *least = &finder->least;
+    struct evaluator *least = &test->least;
     bool is_legal = true;
-    for (const struct clause *clause = finder->move->clauses; clause && is_legal;
+    for (const struct clause *clause = test->move->clauses; clause && is_legal;
          clause = clause->next) {
         if (clause->kind == CLAUSE_IF) {
             is_legal = evaluate_truth(least, clause->condition);
         } else if (clause->kind == CLAUSE_LET) {
             least->variables[clause->variable] = evaluate(least, clause->value);
         } else if (clause->kind == CLAUSE_EACH) {
-            least->variables[clause->variable] = finder->corner.variables[clause->variable];
+            least->variables[clause->variable] = test->corner.variables[clause->variable];
         } else {
-            struct take_loop *loop = &finder->loops[clause->variable];
+            struct take_loop *loop = &test->loops[clause->variable];
             for (; clause->condition && is_legal && loop->checked < loop->turn; loop->checked++)
-                is_legal = enter_turn(finder, least, clause, loop->checked);
-            is_legal = is_legal && enter_turn(finder, least, clause, loop->turn);
+                is_legal = enter_turn(test, least, clause, loop->checked);
+            is_legal = is_legal && enter_turn(test, least, clause, loop->turn);
         }
     }
     arena_release(&least->arena, (struct arena_mark){0});
@@ -259,12 +260,12 @@ static bool is_legal_at_least(struct take_finder *finder)
 }
 
 /* Notes the take of the turns in hand, if it fits the box. Says false if it spoils the test. */
-static bool note_take(struct take_finder *finder)
+static bool note_take(struct subtraction_test *test)
 {
-    const size_t width = finder->rule->width;
+    const size_t width = test->rule->width;
     int64_t left[RULE_MOST_WIDTH];
     for (size_t i = 0; i < width; i++) {
-        const struct value result = evaluate(&finder->corner, result_of(finder, i));
+        const struct value result = evaluate(&test->corner, result_of(test, i));
         if (result.word < 0)
             return true;
         left[i] = result.big ? INT64_MAX : result.word;
@@ -273,20 +274,19 @@ static bool note_take(struct take_finder *finder)
     bool takes_some = false;
     bool has_risen = true;
     for (size_t i = 0; i < width; i++) {
-        if ((uint64_t)left[i] >= finder->extents[i])
+        if ((uint64_t)left[i] >= test->extents[i])
             return false;
-        take.amounts[i] = (uint32_t)(finder->extents[i] - 1 - (uint64_t)left[i]);
+        take.amounts[i] = (uint32_t)(test->extents[i] - 1 - (uint64_t)left[i]);
         takes_some |= take.amounts[i] > 0;
-        has_risen &= take.amounts[i] >= finder->least.variables[i].word;
-        finder->least.variables[i] = value_of_word(take.amounts[i]);
+        has_risen &= take.amounts[i] >= test->least.variables[i].word;
+        test->least.variables[i] = value_of_word(take.amounts[i]);
     }
-    for (size_t i = 0; !has_risen && i < finder->rule->variable_count; i++)
-        finder->loops[i].checked = 0;
-    work_charge(finder->work, STEPS_PER_TAKE);
-    finder->takes =
-        work_grow(finder->work, finder->takes, &finder->capacity, finder->count + 1, sizeof take);
-    finder->takes[finder->count++] = take;
-    return takes_some && finder->count < MOST_TAKES && is_legal_at_least(finder);
+    for (size_t i = 0; !has_risen && i < test->rule->variable_count; i++)
+        test->loops[i].checked = 0;
+    work_charge(test->work, STEPS_PER_TAKE);
+    test->takes = work_grow(test->work, test->takes, &test->capacity, test->count + 1, sizeof take);
+    test->takes[test->count++] = take;
+    return takes_some && test->count < MOST_TAKES && is_legal_at_least(test);
 }
 
 /* Whether an expression in one variable alone never faults or falls, as that rises from 0. */
@@ -308,55 +308,54 @@ static bool grows(const struct expression *expression, size_t variable)
  * The result of a move in a game of one heap, if once it is negative a range's later turns can
  * neither make a move nor fault; or NULL. So `n - k*k for k in 1..n` is run only to the root of n.
  */
-static const struct expression *falling_result(const struct take_finder *finder,
+static const struct expression *falling_result(const struct subtraction_test *test,
                                                const struct clause *range)
 {
-    const struct expression *result = result_of(finder, 0);
-    if (range->kind != CLAUSE_RANGE || range->condition || view_of(finder, range).step < 0 ||
+    const struct expression *result = result_of(test, 0);
+    if (range->kind != CLAUSE_RANGE || range->condition || view_of(test, range).step < 0 ||
         result->kind != EXPRESSION_OPERATOR || result->op != OP_SUBTRACT ||
         result->operands[0]->kind != EXPRESSION_VARIABLE || result->operands[0]->variable != 0 ||
-        finder->rule->width > 1 || !grows(result->operands[1], range->variable))
+        test->rule->width > 1 || !grows(result->operands[1], range->variable))
         return NULL;
     for (const struct clause *clause = range->next; clause; clause = clause->next) {
-        const struct expression *test = clause->kind == CLAUSE_IF ? clause->condition : NULL;
-        if (!test || test->kind != EXPRESSION_OPERATOR || test->op > OP_UNEQUAL)
+        const struct expression *filter = clause->kind == CLAUSE_IF ? clause->condition : NULL;
+        if (!filter || filter->kind != EXPRESSION_OPERATOR || filter->op > OP_UNEQUAL)
             return NULL;
-        for (size_t i = 0; i < test->count; i++)
-            if (test->operands[i]->kind != EXPRESSION_VARIABLE &&
-                !grows(test->operands[i], range->variable))
+        for (size_t i = 0; i < filter->count; i++)
+            if (filter->operands[i]->kind != EXPRESSION_VARIABLE &&
+                !grows(filter->operands[i], range->variable))
                 return NULL;
     }
     return result;
 }
 
 /* Runs the clauses from this one on at the box's last state. Says false if the test is spoilt. */
-static bool list_takes(struct take_finder *finder, const struct clause *clause)
+static bool list_takes(struct subtraction_test *test, const struct clause *clause)
 {
-    struct evaluator *corner = &finder->corner;
+    struct evaluator *corner = &test->corner;
     if (!clause)
-        return note_take(finder);
+        return note_take(test);
     if (clause->kind == CLAUSE_IF)
-        return !evaluate_truth(corner, clause->condition) || list_takes(finder, clause->next);
+        return !evaluate_truth(corner, clause->condition) || list_takes(test, clause->next);
     const struct value value =
         clause->kind == CLAUSE_RANGE ? value_of_word(0) : evaluate(corner, clause->value);
     struct value *variable = &corner->variables[clause->variable];
     if (clause->kind == CLAUSE_LET) {
         *variable = value;
-        return list_takes(finder, clause->next);
+        return list_takes(test, clause->next);
     }
     const struct arena_mark mark = arena_mark(&corner->arena);
-    struct take_loop *loop = &finder->loops[clause->variable];
-    const struct expression *falling = falling_result(finder, clause);
+    struct take_loop *loop = &test->loops[clause->variable];
+    const struct expression *falling = falling_result(test, clause);
     for (*loop = (struct take_loop){0};; loop->turn++) {
         arena_release(&corner->arena, mark);
-        if (value.items ? loop->turn == value.word
-                        : !enter_turn(finder, corner, clause, loop->turn))
+        if (value.items ? loop->turn == value.word : !enter_turn(test, corner, clause, loop->turn))
             return true;
         if (falling && variable->word >= 0 && evaluate(corner, falling).word < 0)
             return true;
         if (value.items)
             *variable = value.items[loop->turn];
-        if (!list_takes(finder, clause->next))
+        if (!list_takes(test, clause->next))
             return false;
     }
 }
@@ -375,29 +374,28 @@ bool rule_takes_within(struct work *work, const struct rule_tree *rule, const ui
                        struct rule_takes *takes)
 {
     const size_t variables = rule->variable_count;
-    struct take_finder finder = {
+    struct subtraction_test test = {
         .work = work,
         .rule = rule,
         .extents = extents,
-        .slopes = work_allocate(work, variables, sizeof *finder.slopes),
-        .loops = work_allocate(work, variables, sizeof *finder.loops),
+        .slopes = work_allocate(work, variables, sizeof *test.slopes),
+        .loops = work_allocate(work, variables, sizeof *test.loops),
         .corner = evaluator_new(work, "the rule", rule->fields, rule->width, variables),
         .least = evaluator_new(work, "the rule", rule->fields, rule->width, variables),
     };
     for (size_t i = 0; i < rule->width; i++)
-        finder.corner.variables[i] = finder.least.variables[i] =
-            value_of_word((int64_t)extents[i] - 1);
+        test.corner.variables[i] = test.least.variables[i] = value_of_word((int64_t)extents[i] - 1);
     for (size_t i = 0; i < rule->move_count; i++)
-        if (!choose_move(&finder, i))
+        if (!choose_move(&test, i))
             return false;
     for (size_t i = 0; i < rule->move_count; i++)
-        if (!choose_move(&finder, i) || !list_takes(&finder, finder.move->clauses))
+        if (!choose_move(&test, i) || !list_takes(&test, test.move->clauses))
             return false;
-    if (finder.count > 1)
-        qsort(finder.takes, finder.count, sizeof *finder.takes, compare_takes);
-    *takes = (struct rule_takes){finder.takes, 0};
-    for (size_t i = 0; i < finder.count; i++)
-        if (i == 0 || compare_takes(&finder.takes[i], &takes->items[takes->count - 1]) != 0)
-            takes->items[takes->count++] = finder.takes[i];
+    if (test.count > 1)
+        qsort(test.takes, test.count, sizeof *test.takes, compare_takes);
+    *takes = (struct rule_takes){test.takes, 0};
+    for (size_t i = 0; i < test.count; i++)
+        if (i == 0 || compare_takes(&test.takes[i], &takes->items[takes->count - 1]) != 0)
+            takes->items[takes->count++] = test.takes[i];
     return true;
 }

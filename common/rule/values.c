@@ -25,9 +25,13 @@ struct rule_solver {
     struct rule_machine *machine;
     struct rule_walker *walkers[RULE_GOAL_COUNT];
     struct rule_filler *fillers[RULE_GOAL_COUNT];
-    uint64_t spent;  /* of the budget, in steps */
-    uint64_t origin; /* the work's steps at which, for the task in hand, `spent` would be 0 */
-    int64_t horizon; /* no question will have a number past it */
+    int64_t horizon; /* the end of the range whose starts are being gone through, or INT64_MAX */
+
+    /* The budget. Each request of a batch has its own. */
+    const struct search_budget *search;
+    uint64_t spent;
+    uint64_t origin;    /* the work's steps at which, for the task in hand, `spent` would be 0 */
+    uint64_t last_step; /* and those at which the budget ends */
 
     /* The latest question. */
     enum rule_goal goal;
@@ -124,7 +128,11 @@ static void run_on_budget(struct rule_game *game, void (*task)(struct work *, vo
     struct rule_solver *solver = solver_of(game);
     const uint64_t search = MAX(work->search ? work->search->steps : 0, game->least_search);
     const uint64_t budget = MIN(search, UINT64_MAX / 1000) * RULE_STEPS_PER_SEARCH;
+    if (solver->search != work->search)
+        solver->spent = 0;
+    solver->search = work->search;
     solver->origin = work_steps(work) - solver->spent;
+    solver->last_step = solver->origin + budget;
     work_charge(work, STEPS_PER_TASK);
     work_guard(work, &solver->task_guard, note_spent);
     solver->shortfall = (struct rule_shortfall){.box.bytes = INFINITY};
@@ -173,7 +181,7 @@ static void note_shortfall(struct cleanup *guard)
     struct rule_solver *solver = (struct rule_solver *)guard;
     const struct rule_survey *survey = rule_walker_survey(solver->walkers[solver->goal]);
     solver->shortfall.solved = count_solved(solver);
-    solver->shortfall.is_deep = survey->is_deep;
+    solver->shortfall.survey = *survey;
     solver->shortfall.box = rule_filler_estimate(solver->fillers[solver->goal], survey);
 }
 
@@ -184,10 +192,11 @@ static void take_turn(struct work *work, struct rule_solver *solver)
     const struct rule_survey *survey = rule_walker_survey(walker);
     rule_walker_aim(walker, solver->state);
     work_guard(work, &solver->turn_guard, note_shortfall);
-    if (!rule_filler_run(filler, survey, solver->horizon)) {
+    if (!rule_filler_run(filler, survey, solver->horizon,
+                         solver->last_step - MIN(work_steps(work), solver->last_step))) {
         const uint64_t start = work_steps(work);
         rule_walker_run(walker, start + WALK_SLICE);
-        rule_filler_earn(filler, survey, work_steps(work) - start);
+        rule_filler_earn(filler, survey, solver->horizon, work_steps(work) - start);
     }
     work_unguard(work);
 }

@@ -16,6 +16,7 @@
 
 #include <sys/param.h>
 
+#include "language/arithmetic.h"
 #include "rule/options.h"
 
 enum {
@@ -78,14 +79,18 @@ static void make_room(struct rule_walker *walker, size_t more)
                                   walker->count + more, walker->entry_size);
 }
 
-static void push(struct rule_walker *walker, const int64_t *state, uint64_t depth)
+static void push(struct rule_walker *walker, const int64_t *parent, const int64_t *state,
+                 uint64_t depth)
 {
+    struct rule_survey *survey = &walker->survey;
     struct rule_entry *entry = entry_at(walker, walker->count++);
     *entry =
         (struct rule_entry){.depth = depth, .wanted = depth < DEEP ? FIRST_WANTED : DEEP_WANTED};
     for (size_t i = 0; i < walker->tools.memo->width; i++) {
         entry->state[i] = state[i];
-        walker->survey.corner[i] = MAX(walker->survey.corner[i], state[i]);
+        survey->corner[i] = MAX(survey->corner[i], state[i]);
+        if (survey->strides[i] != 1)
+            survey->strides[i] = gcd(survey->strides[i], state[i] - parent[i], &(unsigned){0});
     }
 }
 
@@ -134,9 +139,9 @@ static void open_top(struct rule_walker *walker, struct rule_findings found)
     top->seen = found.seen;
     walker->thinned = MIN(walker->thinned, walker->count - 1); /* it now rests on its options */
     top->wanted = (uint16_t)MIN(8 * top->wanted, MOST_WANTED);
-    walker->survey.is_deep |= top->depth >= DEEP;
+    walker->survey.depth = MAX(walker->survey.depth, (uint64_t)top->depth + 1);
     for (size_t i = 0; i < found.missing; i++)
-        push(walker, rule_options_missing(walker->options, i), top->depth + 1);
+        push(walker, top->state, rule_options_missing(walker->options, i), top->depth + 1);
     thin_stack(walker);
 }
 
@@ -198,7 +203,8 @@ void rule_walker_aim(struct rule_walker *walker, const int64_t *state)
         return;
     walker->count = walker->thinned = 0;
     make_room(walker, 1);
-    push(walker, state, 0);
+    walker->survey = (struct rule_survey){0};
+    push(walker, state, state, 0);
 }
 
 bool rule_walker_run(struct rule_walker *walker, uint64_t pause)

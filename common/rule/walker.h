@@ -12,11 +12,18 @@ struct rule_tools {
     struct rule_memo *memo;
 };
 
-/* What a walker has seen of the game's shape. */
+/* What a walker has seen of the game's shape, since it was last aimed at a new state. */
 struct rule_survey {
-    int64_t corner[RULE_MOST_WIDTH]; /* the largest of each number among the states that it met */
-    bool is_deep;                    /* it has followed a long line of play */
+    int64_t corner[RULE_MOST_WIDTH];  /* the largest of each number among the states that it met */
+    int64_t strides[RULE_MOST_WIDTH]; /* the greatest common divisor of each number's changes */
+    uint64_t depth;                   /* the moves in the longest line of play that it followed */
 };
+
+/* Whether the game is long rather than wide. */
+static inline bool rule_survey_is_deep(const struct rule_survey *survey)
+{
+    return survey->depth >= 256;
+}
 
 struct rule_walker *rule_walker_new(struct rule_tools tools);
 

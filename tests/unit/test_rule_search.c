@@ -25,7 +25,7 @@ static const struct sample {
     {"rule(n -> n-k for k in 3..200)", 700, SUBTRACTION},
     {"rule(n -> k for k in 0..n-5)", 400, SUBTRACTION},
     {"rule(n -> n-k*k for k in 1..isqrt(n))", 2000, MANY_TAKES},
-    {"rule(n -> n-k^2 for k in 1..n if k*k <= n)", 700, MANY_TAKES},
+    {"rule(n -> n-k**2 for k in 1..n if k*k <= n)", 700, MANY_TAKES},
     {"rule(n -> n-k*k for k in -40..n if k != 0)", 700, MANY_TAKES},
     {"rule(n -> n-k*k for k in 2.. while k*k <= n)", 2000, MANY_TAKES},
     {"rule(n -> n-t for k in 1..n let t = k*(k+1)/2 if t <= n and k != 2)", 500, MANY_TAKES},

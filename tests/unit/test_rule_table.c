@@ -202,6 +202,17 @@ TEST(intervals_beside_a_short_move_are_not_quadratic)
     store_close(&store);
 }
 
+/* Its box would hold a hundred times as many states as it can reach. */
+TEST(a_long_game_with_a_stride_is_not_filled)
+{
+    struct store store;
+    store_open(&store, ROOM);
+    struct rule_question question = {"rule(n -> n-100; n-300 if n%7 > 0)", 10000000, 0, 0};
+    assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
+    assert_true(table_cache_bytes(store.cache) < (size_t)question.heap);
+    store_close(&store);
+}
+
 /* Its stack would take 24 bytes for each move if it were not thinned. */
 TEST(a_long_game_takes_little_memory)
 {
@@ -225,6 +236,7 @@ int main(void)
         cmocka_unit_test(a_retry_goes_on_as_the_refusal_says),
         cmocka_unit_test(a_long_game_that_the_memory_cannot_hold_is_told_so),
         cmocka_unit_test(intervals_beside_a_short_move_are_not_quadratic),
+        cmocka_unit_test(a_long_game_with_a_stride_is_not_filled),
         cmocka_unit_test(a_long_game_takes_little_memory),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);

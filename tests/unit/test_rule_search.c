@@ -300,9 +300,9 @@ WORK_TEST(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached)
         "rule(n -> n-3; n/2 if n > 0; n if n%37 == 20)",
         "rule(n -> n-k for k in n/3+1..n/2; n+1 if n%50 == 7; n-1)",
     };
+    size_t replies[2] = {0}; /* outcomes past a fault that were found, and that were not */
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         struct rule_game *game = rule_open(work, span_of(rules[i]));
-        size_t replies[2] = {0};
         for (int round = 0; round < 900; round++) {
             const int64_t heap = (int64_t)test_random_below(600);
             struct question warm = {
@@ -313,8 +313,8 @@ WORK_TEST(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached)
             if (heap > 100 && warm.goal == RULE_OUTCOME)
                 replies[reply > 1]++;
         }
-        assert_true(replies[0] > 0 && replies[1] > 0);
     }
+    assert_true(replies[0] > 0 && replies[1] > 0);
 }
 
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)

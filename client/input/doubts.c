@@ -76,11 +76,11 @@ static bool may_group(struct span cells)
 }
 
 /* 1,234 is two piles to a game that takes two, or in a file that shows what its commas mean. */
-static void weigh_commas(struct doubts *doubts, struct row *row)
+static void weigh_commas(struct doubts *doubts, struct row *row, struct span cells)
 {
     const struct layout *layout = &doubts->rows->layout;
     size_t wanted = layout->picks ? layout->least : doubts->form->heaps;
-    struct span cells = words_trim(row->cells);
+    cells = words_trim(cells);
     while (words_end_with(cells, ',')) /* a spreadsheet pads short rows */
         cells.length--;
     bool is_grouped = may_group(cells);
@@ -88,12 +88,28 @@ static void weigh_commas(struct doubts *doubts, struct row *row)
         is_grouped && !doubts->has_commas && row->count != wanted && span_holds(cells, ',');
     if (field_has_padded_group(cells) ||
         (is_unclear && (doubts->was_spaced || (wanted > 0 && !layout->picks))))
-        row_object(row, "may be one number or several; remove the commas for one, or give "
-                        "--separator , for several");
+        row_object(row, "may be one number or several; write the digits alone for one, or give "
+                        "--as-is (or --separator ,) for several");
     else if (is_unclear && doubts->grouped_line == 0)
         doubts->grouped_line = row->line;
     else if (!is_grouped)
         doubts->has_commas |= words_look_numeric(row->fields) || layout->picks;
+}
+
+/* Web pages put a no-break space between numbers, and French spreadsheets between groups of digits.
+ */
+static void weigh_spaces(struct doubts *doubts, struct row *row)
+{
+    struct text cells = {0};
+    for (struct span rest = row->raw; rest.length > 0;)
+        if (span_strip(&rest, "\u00a0")) {
+            text_append_char(&cells, ',');
+        } else {
+            text_append_char(&cells, rest.start[0]);
+            rest = span_skip(rest, 1);
+        }
+    weigh_commas(doubts, row, text_span(&cells));
+    text_free(&cells);
 }
 
 /*
@@ -140,7 +156,9 @@ OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
     struct row *row = &rows->row;
     if (row->separator == ',' && !row->is_list && !rows->dialect.separator &&
         !doubts->options->as_is)
-        weigh_commas(doubts, row);
+        weigh_commas(doubts, row, row->cells);
+    else if (row->separator == ' ' && row->text.start != row->raw.start && !doubts->options->as_is)
+        weigh_spaces(doubts, row);
     if (!rows->layout.picks)
         weigh_holes(doubts, row);
     else if (row->problem.length == 0 && row->separator != ' ' &&
@@ -157,7 +175,7 @@ void doubts_weigh_marks(struct doubts *doubts)
     const struct row *row = &doubts->rows->row;
     if (!row->is_plain || doubts->margin > 0)
         weigh_marks(doubts);
-    doubts->was_spaced |= row->count > 1 && row->separator != ',';
+    doubts->was_spaced |= row->count > 1 && row->separator != ',' && doubts->grouped_line == 0;
     doubts->has_margin = true;
 }
 
@@ -166,6 +184,10 @@ void doubts_weigh_marks(struct doubts *doubts)
 static void follow_lengths(const struct doubts *doubts, struct sized_reading *sized, size_t lead)
 {
     size_t count = doubts->rows->row.count;
+    sized->holds &= !sized->is_closed;
+    sized->is_closed = count == 1 && lead == 0 && sized->due == 0;
+    if (sized->is_closed)
+        return;
     if (sized->rows++ == 0)
         sized->is_apart = count == 1;
     if (sized->due > 0) {
@@ -252,7 +274,7 @@ const char *doubts_marks(const struct doubts *doubts)
     bool picks = doubts->rows->layout.picks;
     if (doubts->has_commas || doubts->was_spaced || (doubts->form->heaps > 0 && !picks))
         return picks && !doubts->options->as_is ? "otal OTAL" : "";
-    return picks ? ", otal OTAL" : ",";
+    return picks ? ", \u00a0 otal OTAL" : ", \u00a0";
 }
 
 static void refuse_row_numbers(struct doubts *doubts)
@@ -299,8 +321,8 @@ void doubts_conclude(struct doubts *doubts, size_t count)
         refuse_row_numbers(doubts);
     if (doubts->grouped_line > 0 && !doubts->has_commas)
         refusal_set(refusal, doubts->grouped_line,
-                    "the commas may group the digits of one number; remove them if so, or give "
-                    "--separator , or --as-is if they separate several");
+                    "commas or no-break spaces may group the digits of one number; remove them if "
+                    "so, or give --as-is (or --separator ,) if they separate several");
     if (doubts->holed_line > 0 && doubts->holed_columns == doubts->tabbed_columns)
         refusal_set(
             refusal, doubts->holed_line,

@@ -13,8 +13,9 @@
 /* The reading in which each record starts with the number of its heaps. */
 struct sized_reading {
     bool holds;
-    bool is_apart; /* that number stands on a row of its own */
-    size_t due;    /* the heaps that the next row must then have; else 0 */
+    bool is_apart;  /* that number stands on a row of its own */
+    bool is_closed; /* the last row was a lone 0, as ends many such files */
+    size_t due;     /* the heaps that the next row must then have; else 0 */
     size_t records;
     size_t rows;
 };

@@ -41,8 +41,9 @@ struct top_search {
     struct rows *rows;
     struct request_template *template;
     struct refusal *refusal;
-    bool by_name; /* placeholders name columns, so the header is the row with those names */
-    bool judges;  /* the header decides which columns are heaps */
+    bool above_rows; /* and not above a count, or the numbers of a format */
+    bool by_name;    /* placeholders name columns, so the header is the row with those names */
+    bool judges;     /* the header decides which columns are heaps */
     struct source_place start; /* of the rows that are not known to be titles */
     size_t stray_line;         /* of the first of those, if it is no record; else 0 */
     bool starts_as_record;     /* that row starts with a number */
@@ -242,7 +243,7 @@ static enum reading pass_row(struct top_search *top)
     bool is_title = row->is_blank && !top->stray_line;
     if (is_record(top)) {
         if (row->separator == ' ' && !rows->layout.verbatim && !rows_at_terminator(rows) &&
-            !is_far(top)) {
+            !is_far(top) && (top->above_rows || !row->is_plain)) {
             reading = look_for_table(top, &is_title);
             source_return(&rows->source, before);
             rows_next(rows);
@@ -342,6 +343,7 @@ enum reading header_read(struct header *header, struct rows *rows,
                              rows,
                              template,
                              refusal,
+                             above_rows,
                              .by_name = above_rows && template->format->columns->count > 0,
                              .start = source_here(&rows->source)};
     top.judges = above_rows && !as_is && template->appends;

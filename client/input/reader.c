@@ -17,12 +17,20 @@ static bool reads_numbers(const struct record_reader *reader)
     return awaits_count(reader) || reader->builder.in_head || !reader->template->format->columns;
 }
 
+/* The rows of a format hold numbers alone, unless its first field is a label that only the output
+ * shows. */
 static void choose_layout(struct record_reader *reader)
 {
+    const struct record_format *format = reader->template->format;
     struct layout layout = request_template_layout(reader->template);
+    bool is_labelled = format->head_count == 0 && format->count > 0 &&
+                       !format->fields[0].is_length && !format->has_groups &&
+                       !(layout.used & field_bit(0));
     if (reads_numbers(reader))
-        layout =
-            (struct layout){false, layout.has_game, layout.verbatim, 0, UINT64_MAX, UINT64_MAX};
+        layout = (struct layout){.has_game = layout.has_game,
+                                 .verbatim = layout.verbatim,
+                                 .used = UINT64_MAX,
+                                 .numbers = is_labelled ? 0 : UINT64_MAX};
     reader->rows.layout = layout;
 }
 

@@ -219,6 +219,7 @@ void row_split(struct row *row, struct span text, const struct layout *layout,
     row->is_plain = !dialect.separator && row_split_plain(row, text);
     if (row->is_plain)
         return;
+    row->raw = text;
     row->text = layout->verbatim ? text : fold_row(text, &row->folded);
     if (!layout->verbatim)
         split_before_comment(row, layout, dialect);

@@ -12,7 +12,8 @@ struct dialect {
 /* A zeroed struct is ready for use. What it points to lasts until it is used again. */
 struct row {
     size_t line;        /* where it starts */
-    struct span text;   /* as it was written, look-alikes apart, */
+    struct span raw;    /* as it was written; unless it is plain */
+    struct span text;   /* the same with its look-alikes folded, */
     struct span cells;  /* and without its comment and brackets */
     struct span fields; /* as in a record */
     size_t count;

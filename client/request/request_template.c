@@ -3,6 +3,7 @@
 
 #include <sys/param.h>
 
+#include "client/request/columns.h"
 #include "client/request/query.h"
 #include "client/util/console.h"
 #include "client/util/words.h"
@@ -29,7 +30,8 @@ static void append_named_fields(const struct request_template *template, uint64_
     }
     size_t length = words->length;
     size_t named = form->is_rule && !as_is ? form_append_state(form, text_span(&names), words) : 0;
-    if (named < count && !(named > 1 && named == form->width && count % form->start != 0)) {
+    if (named < count &&
+        !(named > 1 && named == form->width && !columns_are_series(text_span(&names)))) {
         words->length = length;
         text_append(words, text_span(&heaps));
     }

@@ -124,7 +124,7 @@ def test_a_first_row_that_starts_as_a_number_is_a_record(first):
         ("1.000", "write its digits alone"),
         ("1'234", "write its digits alone"),
         ("1\u202f234", "write its digits alone"),
-        ("1\xa0000", "write its digits alone"),
+        ("1\xa0000", "digits alone"),
         ("1 234;5", "without spaces"),
         ("1,234 5", "--separator"),
         ("1,5;2", "remove the comma"),

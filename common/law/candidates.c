@@ -7,7 +7,7 @@
 enum {
     LARGEST_BASE = 64,
     LARGEST_FACTOR = 1 << 16, /* a factor costs about as many states */
-    PERIODIC_SHARE = 3,
+    PERIODIC_SHARE = 4,
 };
 
 /* The sizes of the constants by which a rule multiplies or divides. */

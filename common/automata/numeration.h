@@ -10,8 +10,7 @@
 #include "language/value.h"
 #include "math/interner.h"
 
-/* Each weight is `multiplier` times the one before, plus the one before that if `is_second_order`.
- */
+/* A weight is `multiplier` times the last one; in the second order, plus the one before that. */
 struct numeration {
     unsigned multiplier;
     bool is_second_order;

@@ -211,8 +211,7 @@ const struct automaton *automaton_project(struct automata *automata, const struc
     return draft_finish(automata);
 }
 
-/* The sets that were kept beside one state of `wanted`. A summary has bit m % 64 for each member m.
- */
+/* The sets kept beside one state of `wanted`. A summary has bit m % 64 for each member m. */
 struct antichain {
     struct chain_link {
         uint64_t summary;

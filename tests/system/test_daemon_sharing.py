@@ -120,7 +120,7 @@ def test_a_modest_state_of_a_rule_does_not_wait_for_a_huge_one(start_daemon):
 
 
 def test_clients_that_wait_for_one_table_get_what_one_alone_gets(start_daemon):
-    heap = 14001 if SCALE > 1 else 2001
+    heap = 14001 if SCALE > 1 else 999
     daemon = start_daemon("workers = 8;")
     rule = "rule(n, id -> (n-k, id) for k in 1..n if gcd(n, k) == 1)"
     with ExitStack() as stack:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from random import Random
 
 import pytest
-from harness import GRUNDY, SEED, environment
+from harness import GRUNDY, SCALE, SEED, environment
 from probes import SANITIZED, peak_mib
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer has its own malloc")
@@ -56,3 +56,20 @@ def test_after_small_tables_are_evicted_in_random_order(program):
     requests = [*map(small_table, numbers + shuffled), *map(large_table, (2, 3))]
     assert all(reply.startswith("ok ") for reply in ask_all(requests))
     assert LIMIT / 3 < peak_mib(pid) <= LIMIT
+
+
+def test_under_a_mix_of_small_tables_large_tables_and_long_replies(program):
+    ask_all, pid = program
+    random = Random(SEED)
+    heavy = [
+        lambda: f"values max={random.randint(10**4, 10**5)} nim",
+        lambda: f"value subtract:2,5,9,{random.randint(30000, 90000)} 300000",
+        lambda: f"classify nim 3^{random.randint(10**5, 10**6)} 1",
+        lambda: f"value wythoff:{random.randint(2, 50)} {random.randint(300, 1500)} 300",
+    ]
+    requests = [
+        random.choice(heavy)() if random.random() < 0.02 else small_table(random.randint(2, 9999))
+        for _ in range(4000 * SCALE)
+    ]
+    assert all(reply.startswith("ok ") for reply in ask_all(requests))
+    assert peak_mib(pid) <= LIMIT

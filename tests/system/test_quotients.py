@@ -211,7 +211,7 @@ def test_the_splits_of_a_long_heap_are_all_found(connection, heap):
     "octal:0.123 10^100 10^100+1 7 3",
     "octal:0.75 10^30 5 + kayles 10^20+1 + nim 3",
     "kayles 10^50 + wythoff 1 2 + fibonacci 3/2",
-    "dawson-kayles " + " ".join(map(str, Random(SEED).choices(range(31), k=10000))),
+    "dawson-kayles " + " ".join(str(Random(i).randint(0, 30)) for i in range(10000)),
 ], ids=["huge", "two periods", "other shapes", "many"])
 def test_a_winning_move_leaves_a_loss(connection, position):
     verdict, left = connection.ask(f"move misere {position}").split(" to ")

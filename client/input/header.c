@@ -238,7 +238,7 @@ static enum reading pass_row(struct top_search *top)
     enum reading reading = rows_next(rows);
     if (reading != READING_WHOLE)
         return reading;
-    if (span_holds(row->text, '\0'))
+    if (span_holds(row->text, '\0') && !top->stray_line)
         refusal_set(top->refusal, 0, FIELD_NOT_TEXT);
     bool is_title = row->is_blank && !top->stray_line;
     if (is_record(top)) {

@@ -8,6 +8,7 @@
 #include "client/input/reader.h"
 #include "client/request/request_template.h"
 #include "client/util/console.h"
+#include "client/util/words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -159,6 +160,13 @@ static void outcome_free(struct outcome *outcome)
 
 static void require_same(const char *what, const struct outcome *whole, struct outcome other)
 {
+    /* A file may be refused before its records or after them, if its end only looks like a
+     * terminator. */
+    if (!whole->sound && !other.sound &&
+        (whole->records.length == 0 || other.records.length == 0)) {
+        outcome_free(&other);
+        return;
+    }
     struct span records[] = {text_span(&whole->records), text_span(&other.records)};
     struct span said[] = {text_span(&whole->messages), text_span(&other.messages)};
     require(are_equal(records[0], records[1]), what, records[0], records[1]);
@@ -166,19 +174,36 @@ static void require_same(const char *what, const struct outcome *whole, struct o
     outcome_free(&other);
 }
 
-static bool has_failed(const struct outcome *outcome)
+static size_t count_letters(struct span text)
+{
+    size_t count = 0;
+    for (bool in_braces = false; text.length > 0; text = span_skip(text, 1)) {
+        in_braces = text.start[0] == '{' || (in_braces && text.start[0] != '}');
+        count += !in_braces && is_letter_byte(text.start[0]);
+    }
+    return count;
+}
+
+/* A record with letters of its own stands for one that the core would refuse. */
+static bool has_failed(const struct command *command, const struct outcome *outcome)
 {
     struct span lines = text_span(&outcome->records);
     for (struct span line; span_cut(lines, '\n', &line, &lines);)
-        if (line.start[span_count_digits(line) + 1] == '!')
+        if (line.start[span_count_digits(line) + 1] == '!' ||
+            (*command->request && count_letters(line) != count_letters(span_of(command->request))))
             return true;
     return !outcome->sound;
 }
 
 /* A pipe may fail where a file does not. If it does not fail, it gives what the file gives. */
-static void check_pipe(const struct outcome *file, struct outcome pipe)
+static void check_pipe(const struct command *command, const struct outcome *file,
+                       struct outcome pipe)
 {
-    if (has_failed(&pipe))
+    /* A pipe stops at a terminator inside a row, where a file may find that row to be a title. */
+    bool stops_early = command->options.until &&
+                       (command->options.record || command->options.head) &&
+                       has_failed(command, file);
+    if (has_failed(command, &pipe) || stops_early)
         outcome_free(&pipe);
     else
         require_same("a pipe gives other records", file, pipe);
@@ -239,7 +264,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct outcome whole = run(command, bytes, size, true);
     require_same("smaller reads give another result", &whole,
                  run(command, bytes, read_bytes, true));
-    check_pipe(&whole, run(command, bytes, read_bytes, false));
+    check_pipe(command, &whole, run(command, bytes, read_bytes, false));
     check_encoded(command, bytes, read_bytes);
     check_quoted(bytes, read_bytes);
     outcome_free(&whole);

@@ -13,6 +13,7 @@
 enum {
     LEVEL_STEPS = 400000000, /* for all the levels together */
     LINE_STEPS = 5000000,
+    LONE_STEPS = 10000000,
     MOST_IN_BOX = 4096,  /* the starts of a level that is taken whole */
     MOST_DRAWN = 2048,   /* and of one that is drawn */
     LEAST_IN_LEVEL = 64, /* a level that is cut short still counts if it has so many */
@@ -111,15 +112,36 @@ static struct solved_start example_of(struct examples *examples, const struct va
     return (struct solved_start){answer < 0 ? NULL : start, (int32_t)answer};
 }
 
+struct lone_question {
+    struct examples *examples;
+    const struct value *start;
+    struct solved_start solved;
+};
+
+static void ask_alone(struct work *work UNUSED, void *argument)
+{
+    struct lone_question *question = argument;
+    question->solved = example_of(question->examples, question->start);
+}
+
+/* A start from outside the levels may cost anything. */
+static struct solved_start ask_with_care(struct examples *examples, const struct value *start)
+{
+    struct lone_question question = {.examples = examples, .start = start};
+    is_affordable(examples->arena.work, LONE_STEPS, ask_alone, &question);
+    return question.solved;
+}
+
 struct solved_start examples_ask(struct examples *examples, const struct value *start)
 {
-    return example_of(examples, moved(examples, start, 0, 0));
+    return ask_with_care(examples, moved(examples, start, 0, 0));
 }
 
 struct solved_start examples_ask_nearby(struct examples *examples, const struct value *start)
 {
     const int64_t which = random_below(examples, count_numbers(examples->problem, start));
-    return example_of(examples, moved(examples, start, which, random_below(examples, 2) * 2 - 1));
+    return ask_with_care(examples,
+                         moved(examples, start, which, random_below(examples, 2) * 2 - 1));
 }
 
 /* How many values a plain number takes in a level. The more fields, the fewer for each. */

@@ -31,6 +31,7 @@ static const struct form views[] = {
     {"sorted(@)", 3, OF_ITEMS, false},
     {"[@[#]-@[#-1] for # in 1..len(@)-1]", 6, UNBOUNDED, true},
     {"[@[#]-([0]+@)[#] for # in 0..len(@)-1]", 6, UNBOUNDED, false},
+    {"[@[#]-([0]+@)[#]-1 for # in 0..len(@)-1]", 7, UNBOUNDED, false},
     {"[@[#]-# for # in 0..len(@)-1]", 7, UNBOUNDED, false},
     {"[# for # in 0..len(@)-1 if @[#]%2 == 1]", 7, 0, true},
     {"[#+1 for # in 0..len(@)-1 if @[#]%2 == 1]", 8, 1, true},

@@ -15,9 +15,10 @@
 
 enum {
     FIRST_FITTED_LEVEL = 2,
-    LINES = 12, /* along which periods are sought */
-    PERIOD_ROWS = 16,
-    DISTANT_NUMBER = 200,
+    LINES = 12,           /* along which periods are sought */
+    PERIOD_PARTS = 11,    /* the rows that sample one period */
+    DISTANT_NUMBER = 200, /* a longer period may not show along a line */
+    EFFORTS = 3,
     MOST_ROUNDS = 16,
     LONGEST_FORMULA = 120,
     PLAIN_COST = 16, /* a formula this short is believed even if its tests all had one answer */
@@ -30,10 +31,6 @@ struct effort {
     bool mines;
 };
 
-enum {
-    EFFORTS = 3
-};
-
 static const struct plan {
     const char *word;
     size_t first_rows; /* of the sample, not counting their neighbours */
@@ -44,7 +41,7 @@ static const struct plan {
     [FORMULA_LOSES] = {"loses",
                        200,
                        12,
-                       1200000000,
+                       1000000000,
                        {{150, 36, 11, false}, {700, 70, 26, false}, {2500, 120, 120, true}}},
     [FORMULA_VALUE] = {"value",
                        48,
@@ -110,9 +107,9 @@ static void draw_sample(struct synthesis *synthesis)
     }
     /* A long period reaches past all the levels. */
     const int64_t period = synthesis->problem->period;
-    for (int64_t i = 0; i < PERIOD_ROWS && period > 0; i++) {
+    for (int64_t i = PERIOD_PARTS; i < 5 * PERIOD_PARTS / 2 && period > 0; i++) {
         const struct value start =
-            value_of_word(synthesis->problem->from + period + i * period / (PERIOD_ROWS - 5));
+            value_of_word(synthesis->problem->from + i * period / PERIOD_PARTS);
         add_row(synthesis, examples_ask(&synthesis->examples, &start));
     }
 }
@@ -124,6 +121,7 @@ static void add_periods(struct synthesis *synthesis)
                             examples_period(&synthesis->examples, line, synthesis->fitted_level));
 }
 
+/* Mining looks at all the rows, and then at each hard part that is clearly smaller. */
 static struct snippet fit_loses(struct synthesis *synthesis, const struct effort *effort,
                                 const struct row_set *all, int bound)
 {
@@ -277,6 +275,7 @@ const char *formula_find(struct work *work, const struct formula_problem *proble
     return best.text ? claim_of(&synthesis, best) : NULL;
 }
 
+/* A comparison needs `//`, and brackets around anything that binds more loosely than it. */
 const char *formula_loses_of(struct work *work, const char *value_claim)
 {
     const char *text = strchr(value_claim, '(');

@@ -3,7 +3,8 @@
  *
  * On a few rows, far more terms can be enumerated than on the whole sample. Two terms whose results
  * differ by a constant on the rows of one label have the same hash there, once the first result is
- * taken from each. That finds `t == u+c` among all pairs at the cost of one pass. A bound
+ * taken from each. That finds `t == u+c` among all pairs at the cost of one pass, and so for
+ * `t%2 == u%2`. A bound
  * `t <= u+c` has no such trick, so it is tried only where u is cheap; most tries fail at once.
  */
 #include "formula/mining.h"
@@ -11,7 +12,7 @@
 #include "formula/wording.h"
 
 enum {
-    ROWS_OF_LABEL = 32,
+    ROWS_OF_LABEL = 32, /* so that each row has a bit of a word */
     MINED_TERMS = 30000,
     BOUNDED_TERMS = 10000, /* that are compared with one of the cheapest */
     BOUNDING_TERMS = 140,
@@ -45,7 +46,8 @@ static void keep(struct mine *mine, const struct term *term, enum test_kind kind
 {
     if (magnitude(constant) > MOST_CONSTANT)
         return;
-    const int cost = term->cost + (other ? other->cost + 2 : 0) + 2 * constant_cost(constant);
+    const int cost = 2 * constant_cost(constant) +
+                     (other ? term_nested_cost(term) + term_nested_cost(other) + 2 : term->cost);
     const int demerit = cost + ERROR_COST * errors;
     struct find *worst = mine->finds;
     for (struct find *find = mine->finds; find < mine->finds + MOST_FINDS; find++)
@@ -83,6 +85,41 @@ static void mine_equalities(struct mine *mine, struct arena *arena, size_t label
             errors += difference(term, *other, mine->firsts[!label] + i) == constant;
         if (2 * errors <= other_count)
             keep(mine, term, TEST_EQUAL, *other, constant, (int)errors);
+    }
+}
+
+/* The term modulo 2, for its text alone. */
+static const struct term *parity_of(struct arena *arena, const struct operation *modulo_2,
+                                    const struct term *term)
+{
+    if (!term)
+        return NULL;
+    struct term *parity = arena_allocate(arena, 1, sizeof *parity);
+    *parity =
+        (struct term){.operation = modulo_2, .operands = {term, term}, .cost = term->cost + 2};
+    return parity;
+}
+
+/* Many a game lasts a fixed number of moves. All of a term's parities fit one word. */
+static void mine_parities(struct mine *mine, struct arena *arena, const struct operation *modulo_2)
+{
+    const size_t count = mine->terms.row_count;
+    const uint64_t labels = UINT64_MAX >> (64 - count) >> mine->firsts[1] << mine->firsts[1];
+    struct term_index index = term_index_new(arena, mine->terms.count);
+    work_charge(mine->work, mine->terms.count * (60 + count));
+    for (const struct term *term = mine->terms.items; term < mine->terms.items + mine->terms.count;
+         term++) {
+        uint64_t parities = 0;
+        for (size_t i = 0; i < count; i++)
+            parities |= (uint64_t)((term->results[i] ^ term->results[0]) & 1) << i;
+        const struct term **place = term_index_at(&index, parities * HASH_FACTOR);
+        if (*place || term->is_truth)
+            continue;
+        *place = term;
+        const struct term *other = term_index_find(&index, (parities ^ labels) * HASH_FACTOR);
+        if (other || parities == labels)
+            keep(mine, parity_of(arena, modulo_2, term), TEST_EQUAL,
+                 parity_of(arena, modulo_2, parities == labels ? NULL : other), 0, 0);
     }
 }
 
@@ -144,6 +181,7 @@ void mine_comparisons(struct grammar *grammar, struct arena *arena,
     mine.terms = terms_enumerate(grammar, arena, &few, MINED_TERMS, bound);
     mine_equalities(&mine, arena, 0);
     mine_equalities(&mine, arena, 1);
+    mine_parities(&mine, arena, &grammar->operations[0]);
     mine_bounds(&mine);
 
     struct feature features[MOST_FINDS];

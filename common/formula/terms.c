@@ -51,7 +51,7 @@ uint64_t hash_results(const int32_t *results, size_t count, int32_t base)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
-        hash = (hash + ((uint32_t)results[i] - (uint32_t)base)) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash + ((uint32_t)results[i] - (uint32_t)base)) * HASH_FACTOR;
     return hash;
 }
 
@@ -77,19 +77,18 @@ static bool is_full(const struct enumeration *state)
     return state->terms.count == state->most || state->tries_left == 0;
 }
 
-/* A residue or a function such as popcount is easy to read in a test, and less so in a sum. */
-static int nested_cost(const struct term *term)
+int term_nested_cost(const struct term *term)
 {
     const struct operation *top = term->operation;
     if (!top)
         return term->cost;
-    const bool is_unusual = top->vocabulary && top->snippet.cost >= (top->function ? 7 : 5);
+    const bool is_unusual = top->vocabulary && top->snippet.cost >= (top->function ? 6 : 5);
     return term->cost + (top->modulus ? 4 : is_unusual ? 2 : 0);
 }
 
 static void add_operand(struct enumeration *state, const struct term *term)
 {
-    const int cost = nested_cost(term);
+    const int cost = term_nested_cost(term);
     if (term->is_truth || cost > MOST_TERM_COST)
         return;
     struct operand *operand = arena_allocate(state->arena, 1, sizeof *operand);

@@ -29,6 +29,9 @@ struct terms {
 struct terms terms_enumerate(struct grammar *grammar, struct arena *arena,
                              const struct row_set *rows, size_t most, int bound);
 
+/* Its cost as an operand. A residue, say, is easy to read in a test, and less so in a sum. */
+int term_nested_cost(const struct term *term);
+
 static inline bool term_has(const struct term *term, enum trait trait)
 {
     return term->operation && (term->operation->traits & trait);
@@ -38,6 +41,8 @@ static inline int32_t term_modulus(const struct term *term)
 {
     return term->operation ? term->operation->modulus : 0;
 }
+
+#define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
 
 /* A hash table of terms, by some of their results. */
 struct term_index {

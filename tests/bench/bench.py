@@ -9,6 +9,7 @@ from pathlib import Path
 
 import count_rows
 import file_rows
+import formula_rows
 import list_rows
 import long_rows
 import proof_rows
@@ -21,7 +22,7 @@ from figures import COLUMNS, table_line
 from rig import Rig
 
 ROWS = small_rows.ROWS | long_rows.ROWS | table_rows.ROWS | count_rows.ROWS
-ROWS |= rule_rows.ROWS | list_rows.ROWS | proof_rows.ROWS
+ROWS |= rule_rows.ROWS | list_rows.ROWS | proof_rows.ROWS | formula_rows.ROWS
 ROWS |= service_rows.ROWS | sharing_rows.ROWS | file_rows.ROWS
 
 

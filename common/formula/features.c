@@ -239,8 +239,9 @@ void grammar_add_fields(struct grammar *grammar)
         const char *name = work_format(work, "%.*s", (int)field->name.length, field->name.start);
         struct form whole = {name, 0, (int32_t)problem->from, false};
         if (field->kind == FIELD_NUMBER) {
-            whole.cost = 2;
-            add_form(grammar, whole, "");
+            grammar_add_feature(grammar, (struct feature){.snippet = {name, BINDS_ATOM, 2},
+                                                          .least = whole.least,
+                                                          .numbers = 1U << i});
             numbers.text = number_count++ ? work_format(work, "%s, %s", numbers.text, name) : name;
             continue;
         }

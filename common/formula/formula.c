@@ -232,6 +232,9 @@ static struct snippet make_effort(struct synthesis *synthesis, const struct effo
          round < MOST_ROUNDS && work_steps(synthesis->work) < synthesis->last_step; round++) {
         const size_t rows = synthesis->grammar->row_count;
         const struct snippet formula = fit(synthesis, effort, bound);
+        /* A first failure has still shown which rows are hard, and those are mined next. */
+        if (!formula.text && effort->mines && round == 0 && bound == effort->bound)
+            continue;
         if (!formula.text)
             break;
         const enum outcome outcome = test(synthesis, formula);

@@ -64,6 +64,7 @@ struct feature {
     struct snippet snippet;
     int32_t least;        /* it is never below this */
     const char *negation; /* of a truth; NULL for a number */
+    unsigned numbers;     /* the field's bit, if it is just a plain number */
     bool is_mined;        /* it is known to be of use, so it comes first whatever it costs */
 
     /* Private. */

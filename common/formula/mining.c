@@ -46,8 +46,10 @@ static void keep(struct mine *mine, const struct term *term, enum test_kind kind
 {
     if (magnitude(constant) > MOST_CONSTANT)
         return;
-    const int cost = 2 * constant_cost(constant) +
-                     (other ? term_nested_cost(term) + term_nested_cost(other) + 2 : term->cost);
+    const int cost = 2 * constant_cost(constant) + (kind == TEST_AT_MOST) +
+                     (other ? term_nested_cost(term) + term_nested_cost(other) +
+                                  term_overlap_cost(term, other) + 2
+                            : term->cost);
     const int demerit = cost + ERROR_COST * errors;
     struct find *worst = mine->finds;
     for (struct find *find = mine->finds; find < mine->finds + MOST_FINDS; find++)

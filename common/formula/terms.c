@@ -131,6 +131,7 @@ static void offer_feature(struct enumeration *state, struct feature *feature,
     offer(state, (struct term){.feature = feature,
                                .least = feature->least,
                                .cost = feature->snippet.cost,
+                               .numbers = feature->numbers,
                                .is_truth = feature->negation != NULL});
 }
 
@@ -176,19 +177,22 @@ static void offer_operation(struct enumeration *state, struct operation *operati
                                .operands = {a, b},
                                .least = lower_bound(state->grammar, operation, a->least, b->least),
                                .cost = cost,
+                               .numbers = a->numbers | b->numbers,
                                .is_truth = operation->traits & TRAIT_TRUTH});
 }
 
-static void offer_operations(struct enumeration *state, struct operation *operation, int cost)
+static void offer_operations(struct enumeration *state, struct operation *operation, int cost,
+                             int overlap)
 {
-    const int left = cost - operation->snippet.cost;
+    const int left = cost - operation->snippet.cost - overlap;
     const bool is_symmetric = operation->traits & TRAIT_SYMMETRIC;
     for (int first = operation->function ? 1 : left; first > 0 && first <= left; first++)
         for (const struct operand *a = state->operands[first]; a && !is_full(state); a = a->next) {
             if (!operation->function)
                 offer_operation(state, operation, a->term, a->term, cost);
             for (const struct operand *b = state->operands[left - first]; b; b = b->next)
-                if (a->term < b->term || (a->term > b->term && !is_symmetric))
+                if (term_overlap_cost(a->term, b->term) == overlap &&
+                    (a->term < b->term || (a->term > b->term && !is_symmetric)))
                     offer_operation(state, operation, a->term, b->term, cost);
         }
 }
@@ -209,8 +213,11 @@ struct terms terms_enumerate(struct grammar *grammar, struct arena *arena,
         for (size_t i = 0; i < grammar->feature_count && !is_full(&state); i++)
             if ((grammar->features[i].is_mined ? 0 : grammar->features[i].snippet.cost) == cost)
                 offer_feature(&state, &grammar->features[i], rows);
-        for (size_t i = 0; i < grammar->operation_count; i++)
-            offer_operations(&state, &grammar->operations[i], cost);
+        for (size_t i = 0; i < grammar->operation_count; i++) {
+            offer_operations(&state, &grammar->operations[i], cost, 0);
+            if (grammar->operations[i].function)
+                offer_operations(&state, &grammar->operations[i], cost, OVERLAP_COST);
+        }
     }
     return state.terms;
 }

@@ -3,6 +3,10 @@
 
 #include "formula/grammar.h"
 
+enum {
+    OVERLAP_COST = 3
+};
+
 struct term {
     const struct feature *feature;     /* or NULL, and then it is */
     const struct operation *operation; /* of */
@@ -10,6 +14,7 @@ struct term {
     const int32_t *results;
     int32_t least; /* on any start at all */
     int cost;
+    unsigned numbers; /* a bit for each plain number of the start that it uses */
     bool is_truth;
 };
 
@@ -28,6 +33,12 @@ struct terms {
 /* At most `most` terms that cost less than `bound`. They last until the grammar gets a new part. */
 struct terms terms_enumerate(struct grammar *grammar, struct arena *arena,
                              const struct row_set *rows, size_t most, int bound);
+
+/* What it costs more to combine two terms of one number: `xor(n, n//3)` is seldom an insight. */
+static inline int term_overlap_cost(const struct term *a, const struct term *b)
+{
+    return a->numbers & b->numbers ? OVERLAP_COST : 0;
+}
 
 /* Its cost as an operand. A residue, say, is easy to read in a test, and less so in a sum. */
 int term_nested_cost(const struct term *term);

@@ -1,6 +1,6 @@
 # The manual, and the man pages that lowdown makes of four of its pages.
 
-DOCUMENTS = $(call sources,*.md docs/*.md docs/*/*.svg)
+DOCUMENTS = $(call sources,*.md docs/*.md docs/*/*.md docs/*/*.svg)
 nobase_doc_DATA = $(DOCUMENTS)
 
 MAN_PAGES = docs/grundy.1 docs/grundyd.conf.5 docs/grundy-protocol.7 docs/grundyd.8

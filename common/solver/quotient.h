@@ -1,6 +1,7 @@
 /*
  * Misere quotients. Sums that lose in the same company are one element of a monoid, so a sum loses
- * exactly when the product of its components' elements does. docs/tables.md has the method.
+ * exactly when the product of its components' elements does. The method is in
+ * docs/methods/tables.md.
  */
 #pragma once
 

@@ -2,7 +2,7 @@
  * Counts sums of heaps by the xor of their values. For a mask of bits, call a heap even or odd as
  * its value has an even or odd number of them, and let the *bias* be the even heaps less the odd.
  * The same difference among sums follows from the bias alone, and its mean over all masks is the
- * number of sums whose xor is 0. docs/counting.md has the details.
+ * number of sums whose xor is 0. docs/methods/tables.md has the details.
  */
 #include <math.h>
 

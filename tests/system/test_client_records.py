@@ -280,7 +280,7 @@ def test_a_bad_layout_or_text_is_refused(arguments, message):
 
 def judge(folder, heaps, output):
     """Runs the manual's special judge, and returns its verdicts."""
-    page = (SOURCE / "docs/recipes.md").read_text()
+    page = (SOURCE / "docs/grundy.md").read_text()
     script = page.split("cat > judge.py <<'END'")[1].split("> END")[0].replace("\n> ", "\n")
     (folder / "cases").write_text("".join(f"{heap}\n" for heap in heaps))
     (folder / "output").write_bytes(output)

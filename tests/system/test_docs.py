@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import pytest
 from harness import BINDIR, SOURCE, run
 
-PAGES = sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")])
+PAGES = sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/**/*.md")])
 
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\(([^)\s]+)\)|<img [^>]*src=\"([^\"]+)\"")
@@ -111,9 +111,13 @@ def broken_links(page):
     return [link for link in relative_links(page.read_text()) if not leads_somewhere(link)]
 
 
+def path_of(page):
+    return str(page.relative_to(SOURCE))
+
+
 def pages_with(piece):
     pages = [page for page in PAGES if piece in page.read_text()]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=path_of)
 
 
 @pages_with("```console")
@@ -135,7 +139,7 @@ def test_links(page):
 
 def test_readme_lists_every_page():
     linked = {link.partition("#")[0] for link in relative_links((SOURCE / "README.md").read_text())}
-    assert {f"docs/{page.name}" for page in SOURCE.glob("docs/*.md")} - linked == set()
+    assert {path_of(page) for page in PAGES} - linked == {"README.md"}
 
 
 def test_a_wrong_console_example_is_found(daemon, folder):

@@ -1,4 +1,4 @@
-/* Fibonacci nim: take at most K times the last take. docs/fibonacci.md has the proofs. */
+/* Fibonacci nim: take at most K times the last take. Proofs: docs/methods/games.md. */
 #include "games/fibonacci/fibonacci.h"
 
 #include "base/quote.h"

@@ -1,6 +1,6 @@
 /*
  * Zeckendorf's expansion: each number is one sum of Fibonacci numbers F(k), k >= 2, no two of them
- * adjacent. Nothing here is quadratic in the digits. docs/fibonacci.md proves the methods.
+ * adjacent. Nothing here is quadratic in the digits. docs/methods/games.md proves the methods.
  */
 #pragma once
 

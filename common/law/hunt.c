@@ -83,7 +83,7 @@ static void attempt(struct work *work, void *argument)
         round->result.obstacle =
             state ? work_format(work, "play may never end, since the state %s has a move to itself",
                                 state)
-                  : "play may never end";
+                  : "no proof was found that every play ends";
         return;
     }
     struct teacher teacher = teacher_new(round->automata, hunt->rule, round->game, candidate->kind,

@@ -352,9 +352,11 @@ struct arranging {
     size_t spare;        /* which of the first two cursors is not the best */
 };
 
-static void try_arrangement(struct arranging *arranging)
+/* Says whether a move that leaves the pieces as they stand comes before the best so far. */
+static bool try_arrangement(struct arranging *arranging)
 {
     struct option_walk *walk = arranging->walk;
+    bool is_better = false;
     for (size_t i = 0; i < walk->sets->count; i++) {
         struct cursor *trial = &walk->cursors[arranging->spare];
         if (walk->sets->items[i].part_count != arranging->count ||
@@ -365,7 +367,9 @@ static void try_arrangement(struct arranging *arranging)
         arranging->spare = 1 - arranging->spare;
         memcpy(arranging->best_pieces, arranging->pieces,
                arranging->count * walk->sets->width * sizeof *arranging->pieces);
+        is_better = true;
     }
+    return is_better;
 }
 
 static void swap_states(struct number *a, struct number *b, size_t width)
@@ -408,4 +412,24 @@ bool law_find_option(struct law_reader *reader, const struct number *heap, struc
         memcpy(pieces, arranging.best_pieces, size);
     end_walk(walk);
     return arranging.best != NULL;
+}
+
+bool law_sort_options(struct law_reader *reader, const struct number *heap, struct number *lefts,
+                      size_t count)
+{
+    const struct option_sets *sets = law_option_sets(reader, NULL);
+    for (size_t i = 0; i < sets->count; i++)
+        if (sets->items[i].part_count != 1)
+            return false;
+    struct option_walk *walk = begin_walk(reader, NULL, heap);
+    for (size_t placed = 0; placed + 1 < count; placed++) {
+        struct arranging arranging = {walk, NULL, 1, &(struct number){0}, NULL, 0};
+        for (size_t i = placed; i < count; i++) {
+            arranging.pieces = &lefts[i];
+            if (try_arrangement(&arranging))
+                swap_states(&lefts[placed], &lefts[i], 1);
+        }
+    }
+    end_walk(walk);
+    return true;
 }

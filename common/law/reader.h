@@ -129,6 +129,13 @@ void law_list_options(struct law_reader *reader, const struct law *law, const st
 bool law_find_option(struct law_reader *reader, const struct number *heap, struct number *pieces,
                      size_t count);
 
+/*
+ * Puts some heaps that moves leave into the rule's order, for a state of one number. False unless
+ * every move of the rule leaves one heap.
+ */
+bool law_sort_options(struct law_reader *reader, const struct number *heap, struct number *lefts,
+                      size_t count);
+
 /* In ranges.c. These fail as unsupported if a default or the range's `only` has no automaton. */
 
 /* The starts of a range that lose; or with no law, all of them. */

@@ -6,12 +6,28 @@ enum {
     MOST_ITEMS = 4096
 };
 
+/* Why an operator is not linear in these operands; or NULL if it never is. */
+static const char *operator_obstacle(enum rule_op op)
+{
+    if (op == OP_MULTIPLY)
+        return "a product of two variables is beyond the prover";
+    if (op == OP_DIVIDE || op == OP_MODULO)
+        return "a divisor that varies is beyond the prover";
+    if (op == OP_POWER || op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
+        return "the prover reads a power or a shift that varies only as in "
+               "'2^k for k in 0.. while 2^k <= n', and in one base";
+    return NULL;
+}
+
 static void refuse_word(struct translation *t, const struct expression *e)
 {
-    const bool needs_constant =
-        e->kind == EXPRESSION_OPERATOR && e->op >= OP_MULTIPLY && e->op <= OP_SHIFT_RIGHT;
-    linear_refuse(t, work_format(t->work, "%s%s is beyond the prover", quote(e->word).string,
-                                 needs_constant ? " with a variable there" : ""));
+    const char *obstacle = e->kind == EXPRESSION_OPERATOR ? operator_obstacle(e->op) : NULL;
+    if (e->kind == EXPRESSION_REPEAT)
+        obstacle =
+            "a list that is repeated a varying or a large number of times is beyond the prover";
+    linear_refuse(t, obstacle
+                         ? obstacle
+                         : work_format(t->work, "%s is beyond the prover", quote(e->word).string));
 }
 
 static struct symbol sequence_of(struct symbol *items, size_t length)
@@ -340,18 +356,25 @@ static const struct guard *holds_in_any(struct translation *t, size_t first, enu
     return any;
 }
 
+/* A bound by `min` or `max` needs no cases, and one by a quotient needs no variable for it. */
 const struct guard *linear_compare(struct translation *t, enum rule_op op, struct symbol a,
                                    const struct expression *b)
 {
-    const size_t first = t->next_variable;
-    /* a <= b / c is a * c <= b, which needs no variable for the quotient. */
-    const struct expression *c =
-        b->kind == EXPRESSION_OPERATOR && b->op == OP_DIVIDE ? b->operands[1] : NULL;
-    if (op == OP_AT_MOST && !a.measure && c && c->kind == EXPRESSION_CONSTANT &&
-        c->value.word > 0) {
-        a.sum = sum_add(t, sum_of_word(0), c->value, a.sum);
-        b = b->operands[0];
+    const bool is_operation = b->kind == EXPRESSION_OPERATOR;
+    const bool is_upper = op == OP_LESS || op == OP_AT_MOST;
+    if (is_operation && (b->op == OP_MIN || b->op == OP_MAX) && op != OP_EQUAL &&
+        op != OP_UNEQUAL) {
+        const struct guard *left = linear_compare(t, op, a, b->operands[0]);
+        const struct guard *right = linear_compare(t, op, a, b->operands[1]);
+        return is_upper == (b->op == OP_MIN) ? guard_and(t, left, right) : guard_or(t, left, right);
     }
+    const struct expression *divisor = is_operation && b->op == OP_DIVIDE ? b->operands[1] : NULL;
+    if (op == OP_AT_MOST && !a.measure && divisor && divisor->kind == EXPRESSION_CONSTANT &&
+        divisor->value.word > 0) {
+        a.sum = sum_add(t, sum_of_word(0), divisor->value, a.sum);
+        return linear_compare(t, op, a, b->operands[0]);
+    }
+    const size_t first = t->next_variable;
     return holds_in_any(t, first, op, a, linear_cases(t, b));
 }
 

@@ -364,6 +364,18 @@ TEST(a_twin_lends_its_period_its_quotient_and_its_misere_sums)
     assert_starts_with(ask("period %s", nim), "err unsupported");
 }
 
+TEST(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule)
+{
+    assert_string_equal(ask("move brief=yes rule(n -> n-k for k in 1..min(n, 10^9)) 10^18"),
+                        "ok N leave=999999999999999999");
+    assert_string_equal(ask("move brief=yes rule(n -> k for k in n-10^9..n-1) 10^18"),
+                        "ok N leave=999999999999999999");
+    assert_string_equal(
+        ask("moves brief=yes rule(n -> k for k in max(0, n-10^9)..n-3) 1000000003000000005"),
+        "ok N count=3 more=no ; leave=1000000003000000000 ; leave=1000000003000000001 ; "
+        "leave=1000000003000000002");
+}
+
 TEST(a_check_takes_the_heaps_of_a_split_in_any_order)
 {
     assert_string_equal(ask("check leave=10^30,0 %s 10^30+1", kayles),
@@ -410,6 +422,7 @@ int main(void)
         cmocka_unit_test(the_takes_of_intervals_add_up_as_those_of_single_moves),
         cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
+        cmocka_unit_test(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),
         cmocka_unit_test(a_refusal_says_what_stood_in_the_way),
         cmocka_unit_test(an_explanation_does_not_depend_on_what_is_cached),

@@ -45,8 +45,9 @@ struct rule_answers {
 };
 
 enum {
-    RULE_VAST = 1 << 28,    /* a search cannot go through all the numbers below this */
-    RULE_LANES_PER_TRY = 8, /* moves that are only listed, for each step of the search's budget */
+    RULE_VAST = 1 << 28,      /* a search cannot go through all the numbers below this */
+    RULE_LANES_PER_TRY = 8,   /* moves that are only listed, for each step of the search's budget */
+    RULE_BUDGET_PER_TRY = 50, /* of that budget, for a move that an automaton lists in vain */
 };
 
 /* In sources.c. */
@@ -107,9 +108,6 @@ static inline enum rule_goal rule_goal_for(enum law_question question)
     return question == QUESTION_OUTCOMES ? RULE_OUTCOME : RULE_MISERE_OUTCOME;
 }
 
-/* It needs the twin. */
-struct number rule_twin_value(struct rule_answers *answers, struct number heap);
-
 /* The state's value; or for an outcome, 0 if and only if it loses. */
 struct number rule_result(const struct rules *rules, enum law_question question,
                           const struct number *heap);
@@ -122,6 +120,17 @@ bool rule_lane_is_move(const struct rule_batch *batch, size_t lane, size_t width
 
 /* The game's `moves`. */
 void rule_legal_moves(struct work *work, const struct part *component, struct move_sink *sink);
+
+/* In twin.c. These need the twin. */
+
+struct number rule_twin_value(struct rule_answers *answers, struct number heap);
+
+/* Whether a move leaves that heap. The theorem must be `is_by_take`. */
+bool rule_twin_leaves(const struct rule_answers *answers, struct number heap, struct number left);
+
+/* Hands over the moves that the inquiry is about, in the rule's order. Some may come twice. */
+void rule_twin_list(const struct rule_inquiry *inquiry, struct number wanted,
+                    struct option_sink *sink);
 
 /* In explain.c: hooks of the theories, and whether a state is explained by its outcome's law. */
 const char *rule_value_reason(struct work *work, const struct part *component);

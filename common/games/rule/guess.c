@@ -86,17 +86,6 @@ static void search_match(struct work *work, void *argument)
     rule_run_moves(answers->matcher, state, &(struct matcher){{.take = match_batch}, match}.sink);
 }
 
-/* For a subtraction game. */
-static bool twin_leaves(const struct rule_answers *answers, struct number heap, struct number left)
-{
-    struct work *work = answers->work;
-    if (!number_less(work, left, heap))
-        return false;
-    const struct take take = {0, number_subtract(work, heap, left)};
-    return !answers->twin->game->refuse(work, &(struct part){answers->twin, &heap, 1, 1},
-                                        &(struct move){.takes = &take, .take_count = 1});
-}
-
 bool rule_guess(struct guess *guess)
 {
     struct work *work = guess->work;
@@ -116,8 +105,9 @@ bool rule_guess(struct guess *guess)
     for (size_t i = 0; source != SOURCE_SEARCH && i < shown.count * shown.width; i++)
         match.found[i] = shown.heaps[i];
     if (source == SOURCE_TWIN) {
-        match.is_found = shown.count == 1 &&
-                         twin_leaves(match.inquiry.answers, *guess->component.heaps, *shown.heaps);
+        match.is_found =
+            shown.count == 1 &&
+            rule_twin_leaves(match.inquiry.answers, *guess->component.heaps, *shown.heaps);
     } else if (source == SOURCE_AUTOMATON) {
         match.is_found = law_find_option(&match.inquiry.answers->reader, guess->component.heaps,
                                          match.found, shown.count);

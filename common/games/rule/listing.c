@@ -5,10 +5,7 @@
  * they are offered in between. Every source gives the same order. So one can take over from
  * another by starting again, and the results that were offered before are dropped as repeats.
  */
-#include <stdlib.h>
-
 #include "games/rule/answers.h"
-#include "model/theory.h"
 
 enum {
     STEPS_PER_LOOKUP = 4,
@@ -16,9 +13,6 @@ enum {
     GROWTH = 16,
     MANY_LISTINGS = 100,
     SHORT_RUN = 32,
-    MOST_TWIN_TAKE = 1000, /* of an octal game */
-    PATIENT_TRIES = 20000, /* after which it pays to hunt for an automaton */
-    BUDGET_PER_TRY = 50,
 };
 
 /* A sink may start another listing, so these are pooled. */
@@ -282,119 +276,22 @@ static enum option_wish relay_option(struct option_sink *sink, const struct numb
 {
     struct rule_lister *lister = ((struct option_relay *)sink)->lister;
     if (!is_sure && !has_value(lister, pieces, count)) {
-        search_budget_spend(lister->offers->work, BUDGET_PER_TRY);
+        search_budget_spend(lister->offers->work, RULE_BUDGET_PER_TRY);
         return WISH_MORE;
     }
     return offer_if_new(lister, pieces, count) ? WISH_MORE : WISH_NO_MORE;
 }
 
-static void list_by_automaton(struct rule_lister *lister, const struct law *law)
-{
-    struct option_relay relay = {{relay_option}, lister};
-    law_list_options(&lister->inquiry.answers->reader, law, lister->inquiry.heap, lister->wanted,
-                     &relay.sink);
-}
-
-/* The twin knows which moves win, but in its own order and spelling. */
-struct twin_moves {
-    struct move_sink sink;
-    struct option_sink options;
-    struct rule_lister *lister;
-    struct number value; /* that the twin's heaps must have */
-    size_t count;        /* of the twin's offers */
-    bool take_wins[MOST_TWIN_TAKE + 1];
-    uint64_t tries_left;
-    bool is_done; /* as far as the lister's sink is concerned */
-};
-
-static bool relay_take(struct move_sink *sink, const struct move *move)
-{
-    struct rule_lister *lister = ((struct twin_moves *)sink)->lister;
-    assert(lister->inquiry.count == 1);
-    const struct number left =
-        number_subtract(sink->work, *lister->inquiry.heap, move->takes->amount);
-    return offer_if_new(lister, &left, 1);
-}
-
-static bool note_take(struct move_sink *sink, const struct move *move)
-{
-    struct twin_moves *twin = (struct twin_moves *)sink;
-    twin->count++;
-    if (twin->lister->inquiry.answers->theorem->kind == THEOREM_SUBTRACT)
-        return false;
-    twin->take_wins[move->takes->amount.word] = true;
-    return !move_replaces(move);
-}
-
-static enum option_wish try_option(struct option_sink *sink, const struct number *pieces,
-                                   size_t count, bool is_sure UNUSED)
-{
-    struct twin_moves *twin =
-        (struct twin_moves *)((char *)sink - offsetof(struct twin_moves, options));
-    struct rule_answers *answers = twin->lister->inquiry.answers;
-    struct work *work = answers->work;
-    struct number rest = twin->value;
-    search_budget_spend(work, BUDGET_PER_TRY);
-    for (size_t i = 0; i < count; i++)
-        rest = number_xor(work, rest, rule_twin_value(answers, pieces[i]));
-    if (number_is(rest, 0)) {
-        twin->is_done = !offer_if_new(twin->lister, pieces, count);
-        return twin->is_done ? WISH_NO_MORE : WISH_MORE;
-    }
-    if (--twin->tries_left == 0)
-        return WISH_NO_MORE;
-    const struct number take =
-        number_subtract(work, *twin->lister->inquiry.heap, number_sum(work, pieces, count));
-    return answers->theorem->kind == THEOREM_OCTAL && !twin->take_wins[take.word] ? WISH_OTHER_TAKES
-                                                                                  : WISH_MORE;
-}
-
-static void list_by_twin(struct rule_lister *lister)
-{
-    const struct rule_inquiry *inquiry = &lister->inquiry;
-    struct rule_answers *answers = inquiry->answers;
-    const bool is_by_take = answers->theorem->is_by_take;
-    struct number heap = *inquiry->heap;
-    struct twin_moves twin = {
-        .sink = {is_by_take ? relay_take : note_take, answers->work, NULL},
-        .options = {try_option},
-        .lister = lister,
-        .value = inquiry->question == QUESTION_VALUES
-                     ? lister->wanted
-                     : number_of(theory_losing_value(answers->rules)),
-        .tries_left = PATIENT_TRIES,
-    };
-    if (inquiry->needs_no_law) {
-        answers->twin->game->moves(answers->work, &(struct part){answers->twin, &heap, 1, 1},
-                                   &twin.sink);
-        return;
-    }
-    if (number_equal(answers->work, twin.value, rule_twin_value(answers, heap)))
-        return;
-    if (!answers->twin->theory->moves_to(answers->work, &(struct part){answers->twin, &heap, 1, 1},
-                                         twin.value, &twin.sink))
-        memset(twin.take_wins, true, sizeof twin.take_wins);
-    else if (twin.count == 0)
-        return;
-    law_list_options(&answers->reader, NULL, &heap, twin.value, &twin.options);
-    if (twin.tries_left > 0)
-        return;
-    const struct law *law = rule_automaton(answers, inquiry->question, HUNT_TO_THE_END);
-    twin.tries_left = UINT64_MAX;
-    if (law)
-        list_by_automaton(lister, law);
-    else
-        law_list_options(&answers->reader, NULL, &heap, twin.value, &twin.options);
-}
-
 static void list_by_law(struct rule_lister *lister, struct rule_source source)
 {
     struct rule_answers *answers = lister->inquiry.answers;
+    struct option_relay relay = {{relay_option}, lister};
     struct number left = number_of(0);
     if (source.kind == SOURCE_AUTOMATON)
-        list_by_automaton(lister, source.law);
+        law_list_options(&answers->reader, source.law, lister->inquiry.heap, lister->wanted,
+                         &relay.sink);
     else if (source.kind == SOURCE_TWIN)
-        list_by_twin(lister);
+        rule_twin_list(&lister->inquiry, lister->wanted, &relay.sink);
     else if (maximum_nim_move(&answers->reader, answers->theorem, *lister->inquiry.heap,
                               lister->wanted, &left))
         offer_if_new(lister, &left, 1);

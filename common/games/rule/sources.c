@@ -69,15 +69,6 @@ const struct law *rule_automaton(struct rule_answers *answers, enum law_question
     return hunt->law;
 }
 
-struct number rule_twin_value(struct rule_answers *answers, struct number heap)
-{
-    struct number value = number_of(0);
-    const bool has_value UNUSED = answers->twin->theory->value(
-        answers->work, &(struct part){answers->twin, &heap, 1, 1}, &value);
-    assert(has_value);
-    return value;
-}
-
 /* A twin's table may be out of reach where a search is not, so it has to show that it can answer.
  */
 static void reach_twin(struct work *work UNUSED, void *argument)

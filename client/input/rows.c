@@ -136,21 +136,10 @@ static bool starts_request(struct span line)
     return is_name_byte(next.start[0]);
 }
 
-/* Follows the rule's brackets through one more line, up to its comment. */
-static size_t rule_depth_after(struct span line, size_t depth)
-{
-    bool in_string = false;
-    for (size_t at = 0; at < line.length && (line.start[at] != '#' || in_string); at++) {
-        in_string ^= line.start[at] == '"' && depth > 0;
-        depth = syntax_rule_depth(line, at, depth);
-    }
-    return depth;
-}
-
 /* Adds lines until the rule is closed. One that never is ends where the next request starts. */
 static enum reading close_rule(const struct source *source, struct span *lines)
 {
-    for (size_t depth = rule_depth_after(*lines, 0); depth > 0;) {
+    for (size_t depth = syntax_depth_after_line(*lines, 0); depth > 0;) {
         struct span more = *lines;
         enum reading reading = source_peek_more(source, &more, LONGEST_RULE);
         if (reading != READING_WHOLE)
@@ -158,7 +147,7 @@ static enum reading close_rule(const struct source *source, struct span *lines)
         struct span line = span_skip(more, lines->length + 1);
         if (starts_request(line))
             break;
-        depth = rule_depth_after(line, depth);
+        depth = syntax_depth_after_line(line, depth);
         *lines = more;
     }
     return READING_WHOLE;

@@ -22,6 +22,22 @@ static bool is_mark(char letter)
     return marks[(unsigned char)letter];
 }
 
+/* The place of the next bracket of a call, quote, `#` or line end from `at` on; or the length. */
+static size_t next_call_mark(struct span text, size_t at)
+{
+    for (; at + OCTET <= text.length; at += OCTET) {
+        const uint64_t octet = octet_load(text.start + at);
+        const uint64_t found = octet_find_below(octet ^ octet_of('('), 2) |
+                               octet_find_below(octet ^ octet_of('"'), 2) |
+                               octet_find_below(octet ^ octet_of('\n'), 1);
+        if (found)
+            return at + octet_first(found);
+    }
+    while (at < text.length && !is_mark(text.start[at]) && text.start[at] != '#')
+        at++;
+    return at;
+}
+
 static size_t depth_after(char letter, size_t depth, const char brackets[2])
 {
     if (!is_mark(letter))
@@ -85,12 +101,11 @@ static size_t skip_plain(struct span text)
 OUT_OF_LINE static size_t end_of_word(struct span text, size_t length)
 {
     size_t depth = 0;
-    for (bool in_call = syntax_call_name(text).length > 0; in_call && length < text.length;
-         length++)
-        if (is_mark(text.start[length])) {
-            depth = depth_after(text.start[length], depth, "()");
-            in_call = depth > 0;
-        }
+    bool in_call = syntax_call_name(text).length > 0;
+    while (in_call && (length = next_call_mark(text, length)) < text.length) {
+        depth = depth_after(text.start[length++], depth, "()");
+        in_call = depth > 0;
+    }
     while (length < text.length && (depth > 0 || !is_blank(text.start[length])))
         depth = depth_after(text.start[length++], depth, "[]");
     return length;
@@ -142,7 +157,7 @@ bool syntax_cut(struct span word, char mark, struct span *before, struct span *a
 /* Where the next comment starts, from `at`, or the text's length. `depth` is kept up to there. */
 static size_t find_comment(struct span text, size_t at, size_t *depth)
 {
-    for (; at < text.length; at++) {
+    for (; (at = next_call_mark(text, at)) < text.length; at++) {
         const bool may_start =
             *depth > 0 ? !(*depth & IN_STRING) : at == 0 || ascii_is_space(text.start[at - 1]);
         if (text.start[at] == '#' && may_start)
@@ -150,6 +165,12 @@ static size_t find_comment(struct span text, size_t at, size_t *depth)
         *depth = syntax_rule_depth(text, at, *depth);
     }
     return at;
+}
+
+size_t syntax_depth_after_line(struct span line, size_t depth)
+{
+    find_comment(line, 0, &depth);
+    return depth;
 }
 
 struct span syntax_before_comment(struct span text)

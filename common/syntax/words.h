@@ -29,6 +29,9 @@ bool syntax_cut(struct span word, char mark, struct span *before, struct span *a
  */
 size_t syntax_rule_depth(struct span text, size_t at, size_t depth);
 
+/* The same for a whole line, up to its comment. */
+size_t syntax_depth_after_line(struct span line, size_t depth);
+
 /*
  * The text before its first comment. A comment runs from a `#` to the end of the line. Outside a
  * call, that `#` must start a word, so letters=.# holds none.

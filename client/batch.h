@@ -35,6 +35,13 @@ static inline bool batch_is_sharing(const struct batch *batch)
     return batch->start.length > 0;
 }
 
+/* The milliseconds that more input is worth waiting for: about what sending the game again costs.
+ */
+static inline int batch_patience(const struct batch *batch)
+{
+    return (int)(batch->start.length / 100000);
+}
+
 /* These are like the link's. The request of an exchange lacks its game if that is shared. */
 bool batch_has_room(const struct batch *batch);
 void batch_send(struct batch *batch, struct span request);

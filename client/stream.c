@@ -211,8 +211,10 @@ static bool pump(struct stream *stream)
         bool hungry = issue_tickets(stream);
         if (served || stream->issued > issued || is_over(stream))
             continue;
-        if (hungry && source->is_file && batch_is_sharing(&stream->batch)) {
-            source_fill(source); /* a file never keeps one waiting, so the batch is filled first */
+        struct pollfd input = {.fd = hungry ? source->descriptor : -1, .events = POLLIN};
+        if (hungry && batch_is_sharing(&stream->batch) &&
+            poll(&input, 1, batch_patience(&stream->batch)) > 0) {
+            source_fill(source);
             continue;
         }
         if (batch_flush(&stream->batch))
@@ -220,7 +222,6 @@ static bool pump(struct stream *stream)
 
         printer_flush(&stream->printer);
         progress_set_idle(stream->served == stream->issued);
-        struct pollfd input = {.fd = hungry ? source->descriptor : -1, .events = POLLIN};
         if (!is_over(stream) && link_wait(stream->link, &input) != LINK_OK)
             return false;
         progress_set_idle(false);

@@ -17,8 +17,7 @@ static bool reads_numbers(const struct record_reader *reader)
     return awaits_count(reader) || reader->builder.in_head || !reader->template->format->columns;
 }
 
-/* The rows of a format hold numbers alone, unless its first field is a label that only the output
- * shows. */
+/* The rows of a format hold numbers alone, unless its first field is a label. */
 static void choose_layout(struct record_reader *reader)
 {
     const struct record_format *format = reader->template->format;

@@ -175,7 +175,8 @@ static void split_cells(struct row *row, struct span text, const struct layout *
     split_at(row, own, layout);
 }
 
-/* A # starts a comment, unless the picked fields lie beyond it, as in `Game #1,3,5`. */
+/* A # starts a comment, unless the picked fields lie beyond it, as in `Game #1,3,5`. `# 3 cases` is
+ * one. */
 static void split_before_comment(struct row *row, const struct layout *layout,
                                  struct dialect dialect)
 {
@@ -184,7 +185,8 @@ static void split_before_comment(struct row *row, const struct layout *layout,
     for (size_t end = first, tries = 0;
          layout->picks && first < text.length && tries <= MOST_HASHES; tries++) {
         split_cells(row, (struct span){text.start, end}, layout, dialect);
-        if (row_has_numbers(row, layout))
+        bool is_remark = row->separator == ' ' && span_is(record_field(row->fields, 0), "#");
+        if (row_has_numbers(row, layout) && !is_remark)
             return;
         if (end == text.length)
             break;

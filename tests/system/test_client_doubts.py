@@ -106,6 +106,7 @@ ORDINARY = [
     (WYTHOFF, "name,a,b|Ann,,|Bo,3,5", "error P"),
     (WYTHOFF, "name,a,b|Ann,?,?|Bo,3,5", "error P"),
     (WYTHOFF, "Case#1: 3 5", "P"),
+    ("value nim '{2}'", "# 3 cases|#1 5", "5"),
     ("value nim '{2}'", "Round 2|name,heap|Ann,3", "3"),
     *[
         ("classify fibonacci", f"heap|{row}|90", "error N")

@@ -200,11 +200,12 @@ struct rule_line rule_memo_line(const struct rule_memo *memo, const struct rule_
     return (struct rule_line){memo->box.cells + place, lanes > 1 ? (ptrdiff_t)stride : 0};
 }
 
-/* The cell of a slot, whose state is copied out. */
+/* The cell of a slot, whose state is copied out unless it is empty. */
 static uint32_t read_slot(const struct rule_memo *memo, size_t index, int64_t *state)
 {
     const uint32_t *slot = memo->slots + index * slot_size(memo->width);
-    memcpy(state, slot + 1, memo->width * sizeof *state);
+    for (size_t i = 0; *slot && i < memo->width; i++)
+        memcpy(&state[i], slot + 1 + 2 * i, sizeof *state);
     return *slot;
 }
 
@@ -213,7 +214,8 @@ static void write_slot(const struct rule_memo *memo, uint32_t *slots, size_t cou
 {
     uint32_t *slot = NULL;
     find_slot(slots, count, memo->seed, memo->width, state, &slot);
-    memcpy(slot + 1, state, memo->width * sizeof *state);
+    for (size_t i = 0; i < memo->width; i++)
+        memcpy(slot + 1 + 2 * i, &state[i], sizeof *state);
     __atomic_store_n(slot, cell, __ATOMIC_RELEASE);
 }
 

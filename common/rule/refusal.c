@@ -79,7 +79,8 @@ void rule_refuse(struct work *work, struct rule_shortfall shortfall)
     const char *remark = "";
     if (!wants_memory && shortfall.solved > 0)
         remark = "; solved states are kept, so a retry goes on from there";
-    else if (!wants_memory && lacks_box)
+    else if (shortfall.solved == 0 && box_mib(shortfall) >= MOST_BOX_MIB &&
+             (lacks_box || wants_memory))
         remark = ", but no memory would hold all the smaller states";
     work_fail(work, ERROR_LIMIT, "the search of the rule ran out of %s %s: %s%s",
               shortfall.lacks_memory ? "memory" : "steps", tell_progress(work, shortfall),

@@ -8,7 +8,8 @@
 
 enum {
     FIRST_CAPACITY = 64,
-    MEMORY_SHARE = 4, /* the windows are dropped when they hold this part of the memory */
+    MEMORY_SHARE = 4,   /* the windows are dropped when they hold this part of the memory */
+    KEY_BIAS = 1 << 30, /* so that a small negative number fits one cell of a key */
     STEPS_PER_STATE = 8,
     STEPS_PER_WORD = 3,
 };
@@ -96,20 +97,19 @@ static struct rule_window *open_window(struct rule_windows *windows, const struc
 {
     const size_t width = windows->memo->width;
     const size_t known = windows->lines.count;
-    uint32_t key[1 + 4 * RULE_MOST_WIDTH];
-    key[0] = (uint32_t)windows->open.count;
+    windows->key.count = 0;
+    cell_list_add(windows->work, &windows->key, (uint32_t)windows->open.count);
     for (size_t i = 0; i < width; i++) {
-        memcpy(&key[1 + 4 * i], &line->origin[i], sizeof *line->origin);
-        memcpy(&key[3 + 4 * i], &line->step[i], sizeof *line->step);
+        cell_list_add_word(windows->work, &windows->key, line->origin[i] + KEY_BIAS);
+        cell_list_add_word(windows->work, &windows->key, line->step[i] + KEY_BIAS);
     }
     if (known == windows->capacity)
         windows->windows = work_grow(windows->work, windows->windows, &windows->capacity, known + 1,
                                      sizeof *windows->windows);
-    const uint32_t id =
-        interner_add(windows->work, &windows->lines, (struct cell_span){key, 1 + 4 * width});
+    const uint32_t id = interner_add(windows->work, &windows->lines, cell_list_span(&windows->key));
     if (id == known) {
         windows->windows[id] = (struct rule_window){0};
-        windows->bytes += 2 * (sizeof(struct rule_window) + sizeof key);
+        windows->bytes += 2 * (sizeof(struct rule_window) + windows->key.count * sizeof(uint32_t));
     }
     cell_list_add(windows->work, &windows->open, id);
     return &windows->windows[id];

@@ -22,6 +22,7 @@ struct rule_windows {
     struct rule_window *windows; /* by line */
     size_t capacity;
     size_t bytes;
+    struct cell_list key;
     struct cell_list open; /* the lines of the state in hand */
 };
 

@@ -7,7 +7,7 @@
 
 enum {
     MOST_VALUES = 1 << 20,
-    LONGEST_TAKE = 24,
+    CRAM_WIDTH = 6,
 };
 
 static uint32_t seen_at[MOST_VALUES];
@@ -107,21 +107,33 @@ static uint32_t squares(uint32_t last, uint32_t *values)
     return values[last];
 }
 
-/* Whether a heap wins, if no take up to LONGEST_TAKE may be made twice. */
-static bool wins_with(uint32_t n, uint32_t used, uint8_t *known)
+/* Whether the player to move wins at Cram, with these squares free. */
+static bool wins_cram(uint32_t squares, const uint32_t *dominoes, size_t count, uint8_t *known)
 {
-    if (!known[used]) {
-        known[used] = 1;
-        for (uint32_t k = LONGEST_TAKE; k > 0 && known[used] == 1; k--)
-            if (k <= n && !(used >> (k - 1) & 1) && !wins_with(n - k, used | 1U << (k - 1), known))
-                known[used] = 2;
+    if (!known[squares]) {
+        size_t left = count;
+        while (left > 0 && ((squares & dominoes[left - 1]) != dominoes[left - 1] ||
+                            wins_cram(squares - dominoes[left - 1], dominoes, count, known)))
+            left--;
+        known[squares] = left > 0 ? 2 : 1;
     }
-    return known[used] == 2;
+    return known[squares] == 2;
 }
 
-static uint32_t masks(uint32_t last, uint32_t *unused __attribute__((unused)))
+static uint32_t cram(uint32_t squares, uint32_t *space __attribute__((unused)))
 {
-    return wins_with(last, 0, allocate(1 << LONGEST_TAKE, 1));
+    uint32_t dominoes[64];
+    size_t count = 0;
+    for (uint32_t i = 0; i < squares; i++) {
+        if (i % CRAM_WIDTH > 0)
+            dominoes[count++] = 3U << (i - 1);
+        if (i >= CRAM_WIDTH)
+            dominoes[count++] = 1U << i | 1U << (i - CRAM_WIDTH);
+    }
+    uint8_t *known = allocate((size_t)1 << squares, 1);
+    const bool wins = wins_cram((1U << squares) - 1, dominoes, count, known);
+    free(known);
+    return wins;
 }
 
 /* Whether the heap wins in misere play, if a move takes a divisor. */
@@ -171,7 +183,7 @@ int main(int argc, char **argv)
         {"split", split, false},     {"residue", residue, false},       {"bits", bits, false},
         {"divides", divides, false}, {"coprime", coprime, false},       {"mixed", mixed, false},
         {"odious", odious, false},   {"uneven", uneven_split, false},   {"queen", queen, true},
-        {"few", few, false},         {"squares", squares, false},       {"masks", masks, false},
+        {"few", few, false},         {"squares", squares, false},       {"cram", cram, false},
         {"misere", misere, false},   {"three-piles", three_piles, true}};
     for (size_t i = 0; argc == 3 && i < sizeof tables / sizeof *tables; i++) {
         if (strcmp(argv[1], tables[i].name) != 0)

@@ -1,6 +1,6 @@
 """Rules, solved from cold by one worker, beside the tables that one would write in C."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from figures import Bounded, Figure, Ratio, seconds, size
@@ -18,7 +18,17 @@ FILTERS = {
     "odious": ("popcount(k) % 2 == 1", 20000),
 }
 QUEEN = ("rule(a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b;"
-         " (a-k, b-k) for k in 1..min(a, b)) 550 550")
+         " (a-k, b-k) for k in 1..min(a, b)) 1000 1000")
+
+FEW = "rule(n -> n-1; n-4; n-popcount(n) if n > 0) 100000000"
+SQUARES = "rule(n -> n-k*k for k in 1..n) 1000000"
+THREE_PILES = (
+    "total of=losing from=0 upto=1000 only(x <= y <= z) rule(x, y, z ->"
+    " (x-k, y, z) for k in 1..x; (x, y-k, z) for k in 1..y; (x, y, z-k) for k in 1..z;"
+    " (x-k, y-k, z) for k in 1..x; (x-k, y, z-k) for k in 1..x; (x, y-k, z-k) for k in 1..y;"
+    " (x-k, y-k, z-k) for k in 1..x)"
+)
+CRAM_WIDTH = 6
 
 HALVING = "value rule(n -> n-k for k in 1..n/2) 4000000"
 CHAIN = "value rule(n -> n-1) 4000000"
@@ -35,13 +45,54 @@ def solve(rig: Rig, request: str, answer: str) -> tuple[float, int]:
     return run.seconds, (status(daemon, "VmHWM") - idle) * 1024
 
 
-def beside_hand(title: str, table: str, position: str, most: int, rig: Rig) -> Iterator[Figure]:
+def beside_hand(title: str, table: str, position: str, most: float, rig: Rig) -> Iterator[Figure]:
     by_hand = partial(run_tool, "plain_rules", table, position.split()[-1])
     value = by_hand().lines[0]
     ours, theirs = rig.by_turns(
         3, lambda: solve(rig, f"value {position}", value)[0], lambda: by_hand().seconds
     )
     yield Ratio(title, seconds, ours, "the table by hand in C", theirs, at_most=most)
+
+
+def beside_tool(title: str, ours: Callable[[], float], tool: tuple[str, int], most: float,
+                rig: Rig) -> Iterator[Figure]:
+    times = rig.by_turns(3, ours, lambda: run_tool("plain_rules", *tool).seconds)
+    yield Ratio(title, seconds, times[0], "the search by hand in C", times[1], at_most=most)
+
+
+def outcome_by_hand(table: str, last: int) -> str:
+    return "PN"[int(run_tool("plain_rules", table, last).lines[0])]
+
+
+def beside_masks(rig: Rig) -> Iterator[Figure]:
+    """Cram: a state has a bit for each free square, and a move covers two that touch."""
+    squares = 4 * CRAM_WIDTH
+    across = [3 << i for i in range(squares) if (i + 1) % CRAM_WIDTH]
+    down = [(1 + (1 << CRAM_WIDTH)) << i for i in range(squares - CRAM_WIDTH)]
+    request = f"classify rule(m -> m-d for d in {across + down} if m & d == d) {2**squares - 1}"
+    outcome = outcome_by_hand("cram", squares)
+    return beside_tool("who wins at Cram on 4 by 6", lambda: solve(rig, request, outcome)[0],
+                       ("cram", squares), 3, rig)
+
+
+def beside_misere(rig: Rig) -> Iterator[Figure]:
+    heaps = range(100_000, 99_800, -1)
+    requests = [f"classify misere rule(n -> n-d for d in divisors(n)) {heap}" for heap in heaps]
+    first = "ok " + outcome_by_hand("misere", heaps[0])
+
+    def ours() -> float:
+        run = Server(rig.daemon("workers = 1;").socket).load(requests)
+        expect(run.lines[:1], [first])
+        return run.seconds
+
+    return beside_tool("200 heaps near 10^5 in misere play, take a divisor", ours,
+                       ("misere", heaps[0]), 3, rig)
+
+
+def beside_three_piles(rig: Rig) -> Iterator[Figure]:
+    total = run_tool("plain_rules", "three-piles", 1000).lines[0]
+    return beside_tool("Project Euler 260", lambda: solve(rig, THREE_PILES, total)[0],
+                       ("three-piles", 1000), 10, rig)
 
 
 def beside_filter(name: str, rig: Rig) -> Iterator[Figure]:
@@ -79,6 +130,11 @@ ROWS: dict[str, Row] = {
     "rule-split": partial(beside_hand, "take 3 and split, to 30,000", "split", SPLIT, 2),
     "rule-uneven": partial(beside_hand, "a split with a filter, to 30,000", "uneven", UNEVEN, 2),
     **{f"rule-{name}": partial(beside_filter, name) for name in FILTERS},
-    "rule-queen": partial(beside_hand, "Wythoff's moves, piles of 550", "queen", QUEEN, 5),
+    "rule-queen": partial(beside_hand, "Wythoff's moves, piles of 1,000", "queen", QUEEN, 0.5),
+    "rule-few": partial(beside_hand, "three moves a state, to 10^8", "few", FEW, 3),
+    "rule-squares": partial(beside_hand, "take a square, to 10^6", "squares", SQUARES, 1),
+    "rule-masks": beside_masks,
+    "rule-misere": beside_misere,
+    "rule-three-piles": beside_three_piles,
     "rule-states": beside_plain_loop,
 }

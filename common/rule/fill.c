@@ -215,6 +215,7 @@ static void reserve(struct rule_filler *filler, uint64_t states)
 
 static void step_state(const struct rule_filler *filler, int64_t *state)
 {
+    assert(filler->tools.memo->width > 0);
     for (size_t i = filler->tools.memo->width - 1;
          (uint64_t)++state[i] == filler->extents[i] && i > 0; i--)
         state[i] = 0;
@@ -224,12 +225,13 @@ static void step_state(const struct rule_filler *filler, int64_t *state)
 static size_t lay_out_block(struct rule_filler *filler, const int64_t *first,
                             struct rule_column *columns)
 {
+    assert(filler->tools.memo->width > 0);
     const size_t last = filler->tools.memo->width - 1;
     const bool is_row = last == 0 || filler->extents[last] >= SHORTEST_ROW;
     const size_t lanes = MIN(MAX(filler->fill->lanes, FIRST_LANES),
                              is_row ? filler->extents[last] - (uint64_t)first[last]
                                     : filler->volume - filler->fill->done.states);
-    int64_t state[RULE_MOST_WIDTH];
+    int64_t state[RULE_MOST_WIDTH] = {0};
     for (size_t i = 0; i <= last; i++) {
         columns[i] = is_row ? (struct rule_column){.first = first[i], .step = i == last}
                             : (struct rule_column){.items = filler->numbers[i]};
@@ -252,7 +254,7 @@ static void find_next_state(const struct rule_filler *filler, int64_t *state)
 static void solve_block(struct rule_filler *filler)
 {
     struct rule_fill *fill = filler->fill;
-    int64_t state[RULE_MOST_WIDTH];
+    int64_t state[RULE_MOST_WIDTH] = {0};
     struct rule_column columns[RULE_MOST_WIDTH];
     find_next_state(filler, state);
     const size_t lanes = lay_out_block(filler, state, columns);
@@ -273,7 +275,7 @@ static void solve_singly(struct rule_filler *filler, uint64_t pause)
     struct rule_fill *fill = filler->fill;
     const uint64_t end =
         MIN(filler->volume, fill->done.states + MIN(fill->singles_left, RULE_BLOCK));
-    int64_t state[RULE_MOST_WIDTH];
+    int64_t state[RULE_MOST_WIDTH] = {0};
     find_next_state(filler, state);
     while (fill->done.states < end && work_steps(filler->tools.work) < pause) {
         rule_walker_aim(filler->walker, state);
@@ -299,7 +301,7 @@ static void solve_in_order(struct rule_filler *filler)
     if (!filler->walker) {
         filler->space = rule_dense_new(tools->work);
         filler->numbers = work_allocate(tools->work, width, sizeof *filler->numbers);
-        filler->walker = rule_walker_new(*tools);
+        filler->walker = rule_walker_new(*tools, &fill->windows);
     }
     const uint64_t last_step = fill->done.steps + filler->slice;
     while (fill->done.states < filler->volume && fill->done.steps < last_step) {
@@ -457,7 +459,7 @@ struct rule_estimate rule_filler_estimate(const struct rule_filler *filler,
     const struct rule_fill *fill = filler->fill;
     if (!filler->has_numbers_only || fill->faults > MOST_FAULTS)
         return (struct rule_estimate){.bytes = INFINITY};
-    uint64_t extents[RULE_MOST_WIDTH];
+    uint64_t extents[RULE_MOST_WIDTH] = {0};
     for (size_t i = 0; i < memo->width; i++)
         extents[i] = (uint64_t)survey->corner[i] + 1;
     const uint64_t done = MAX(fill->done.states, memo->boxed);

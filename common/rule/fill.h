@@ -23,6 +23,8 @@ struct rule_fill {
     struct rule_pace done;
     size_t faults; /* states that it has skipped, since they fault or loop */
 
+    struct rule_window *windows; /* that its walker keeps */
+
     /* Blocks grow while they succeed. After a failure, ever more states are solved singly. */
     size_t lanes;
     uint64_t singles;

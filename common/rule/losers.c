@@ -111,6 +111,7 @@ void rule_losers_start(const struct rule_tools *tools, struct rule_losers *sieve
                        const uint64_t *extents, struct rule_takes takes)
 {
     const size_t width = tools->memo->width;
+    assert(width > 0);
     bool is_ray[1 << RULE_MOST_WIDTH] = {false};
     struct losers_ray *rays = work_allocate(tools->work, (size_t)1 << width, sizeof *rays);
     const size_t ray_count = find_rays(extents, width, takes, is_ray, rays);

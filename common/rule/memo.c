@@ -72,6 +72,7 @@ RULE_INLINE uint32_t find_slot(uint32_t *slots, size_t count, uint64_t seed, siz
 RULE_INLINE const uint64_t *wins_row(const struct rule_memo *memo, size_t width,
                                      const int64_t *state)
 {
+    assert(width > 0);
     if ((uint64_t)state[width - 1] >= memo->wins.extents[width - 1])
         return NULL;
     const uint64_t row = rule_place(memo->wins.extents, width - 1, state);
@@ -229,7 +230,7 @@ static void rehash(struct work *work, struct table *table, struct rule_memo *mem
     uint32_t *slots =
         table_resize(work, table, NULL, count, slot_size(memo->width) * sizeof *slots);
     for (size_t i = 0; i < memo->slot_count; i++) {
-        int64_t state[RULE_MOST_WIDTH];
+        int64_t state[RULE_MOST_WIDTH] = {0};
         const uint32_t cell = read_slot(memo, i, state);
         if (cell && rule_place(memo->box.extents, memo->width, state) == RULE_OUTSIDE)
             write_slot(memo, slots, count, state, cell);
@@ -273,7 +274,7 @@ void rule_memo_reserve(struct work *work, struct table *table, struct rule_memo 
     if (old)
         copy_box(&memo->box, &box, memo->width, 0, 0, 0);
     for (size_t i = 0; i < memo->slot_count; i++) {
-        int64_t state[RULE_MOST_WIDTH];
+        int64_t state[RULE_MOST_WIDTH] = {0};
         const uint32_t cell = read_slot(memo, i, state);
         const uint64_t place = cell ? rule_place(box.extents, memo->width, state) : RULE_OUTSIDE;
         if (place != RULE_OUTSIDE && box.cells[place] == 0) {

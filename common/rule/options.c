@@ -140,7 +140,7 @@ static bool take_values(struct rule_options *options, const struct rule_batch *b
             options->has_move = true;
         }
         for (size_t piece = 0; cells[lane] < CELL_KNOWN && piece < batch->pieces; piece++) {
-            int64_t option[RULE_MOST_WIDTH];
+            int64_t option[RULE_MOST_WIDTH] = {0};
             read_lane(batch->columns + piece * memo->width, memo->width, lane, option);
             if (batch->pieces == 1 || !rule_memo_cell(memo, option))
                 add_missing(options, option, distance_to(options, option));
@@ -166,7 +166,7 @@ static bool take_outcomes(struct rule_options *options, const struct rule_batch 
         options->has_move |= cells[lane] != CELL_NO_MOVE;
         if (cells[lane] > CELL_LOSES)
             continue;
-        int64_t option[RULE_MOST_WIDTH];
+        int64_t option[RULE_MOST_WIDTH] = {0};
         uint32_t distance = UINT32_MAX; /* of a move that leaves nothing */
         if (batch->pieces > 0) {
             read_lane(batch->columns, options->tools.memo->width, lane, option);
@@ -216,7 +216,7 @@ static bool take_by_window(struct rule_options *options, const struct rule_colum
     uint64_t lane = rule_windows_open(&options->windows, interval, lanes);
     bool has_loser = memo->is_outcome && rule_windows_absent(&options->windows, 0) > 0;
     for (; lane < lanes && options->missing < options->wanted && !has_loser; lane++) {
-        int64_t option[RULE_MOST_WIDTH];
+        int64_t option[RULE_MOST_WIDTH] = {0};
         work_charge(options->tools.work, STEPS_PER_HASH_LOOKUP);
         read_lane(interval, memo->width, lane, option);
         const uint32_t cell = rule_memo_cell(memo, option);
@@ -240,7 +240,7 @@ static void refuse_loop(const struct rule_options *options, const struct rule_ba
     const int64_t lane = llabs(column->step) == 1 ? gap * column->step : gap / column->step;
     if (lane < 0 || (uint64_t)lane >= batch->lanes)
         return;
-    int64_t option[RULE_MOST_WIDTH];
+    int64_t option[RULE_MOST_WIDTH] = {0};
     read_lane(batch->columns, width, (uint64_t)lane, option);
     if (memcmp(option, options->state, width * sizeof *option) == 0)
         rule_fail_loop(options->tools.machine, options->state);
@@ -256,8 +256,8 @@ static bool take_interval(struct rule_options *options, const struct rule_batch 
     if (!memo->is_outcome && batch->lanes > work->limits->memory_mib * MIB / sizeof(uint32_t))
         work_fail_memory(work, SIZE_MAX / 2); /* a value needs every one of these states */
 
-    int64_t first[RULE_MOST_WIDTH];
-    int64_t last[RULE_MOST_WIDTH];
+    int64_t first[RULE_MOST_WIDTH] = {0};
+    int64_t last[RULE_MOST_WIDTH] = {0};
     read_lane(batch->columns, memo->width, 0, first);
     read_lane(batch->columns, memo->width, batch->lanes - 1, last);
     const bool is_reversed = distance_to(options, last) > distance_to(options, first);
@@ -362,13 +362,13 @@ const int64_t *rule_options_missing(const struct rule_options *options, size_t i
     return options->states + (uint32_t)~options->ranks[index] * options->tools.memo->width;
 }
 
-struct rule_options *rule_options_new(struct rule_tools tools)
+struct rule_options *rule_options_new(struct rule_tools tools, struct rule_window **kept)
 {
     struct rule_options *options = work_allocate(tools.work, 1, sizeof *options);
     *options = (struct rule_options){
         .sink = {take, .takes_intervals = true, .stops_early = tools.memo->is_outcome},
         .tools = tools,
-        .windows = {.work = tools.work, .memo = tools.memo},
+        .windows = {.work = tools.work, .table = tools.table, .memo = tools.memo, .kept = kept},
     };
     for (size_t i = 0; i < tools.memo->width; i++)
         options->number_fields |= (unsigned)(tools.program->kinds[i] == FIELD_NUMBER) << i;

@@ -18,7 +18,7 @@ struct rule_findings {
     uint64_t seen;
 };
 
-struct rule_options *rule_options_new(struct rule_tools tools);
+struct rule_options *rule_options_new(struct rule_tools tools, struct rule_window **kept);
 
 /* For a value, it stops once it has found `wanted` missing options. */
 struct rule_findings rule_options_try(struct rule_options *options, const int64_t *state,

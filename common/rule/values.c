@@ -27,9 +27,9 @@ struct rule_solver {
     struct rule_filler *fillers[RULE_GOAL_COUNT];
     int64_t horizon; /* the end of the range whose starts are being gone through, or INT64_MAX */
 
-    /* The budget. Each request of a batch has its own. */
-    const struct search_budget *search;
-    uint64_t spent;
+    /* Each goal has a budget, so that a request may fall back from values to outcomes. */
+    const struct search_budget *search; /* it changes with each request of a batch */
+    uint64_t spent[RULE_GOAL_COUNT];
     uint64_t origin;    /* the work's steps at which, for the task in hand, `spent` would be 0 */
     uint64_t last_step; /* and those at which the budget ends */
 
@@ -117,10 +117,10 @@ static void note_spent(struct cleanup *guard)
 {
     struct rule_solver *solver =
         (struct rule_solver *)((char *)guard - offsetof(struct rule_solver, task_guard));
-    solver->spent = work_steps(solver->game->work) - solver->origin;
+    solver->spent[solver->goal] = work_steps(solver->game->work) - solver->origin;
 }
 
-/* All of a request's tasks on one rule share a budget. */
+/* All of a request's tasks for the goal in hand share a budget. */
 static void run_on_budget(struct rule_game *game, void (*task)(struct work *, void *),
                           void *argument)
 {
@@ -129,14 +129,16 @@ static void run_on_budget(struct rule_game *game, void (*task)(struct work *, vo
     const uint64_t search = MAX(work->search ? work->search->steps : 0, game->least_search);
     const uint64_t budget = MIN(search, UINT64_MAX / 1000) * RULE_STEPS_PER_SEARCH;
     if (solver->search != work->search)
-        solver->spent = 0;
+        memset(solver->spent, 0, sizeof solver->spent);
     solver->search = work->search;
-    solver->origin = work_steps(work) - solver->spent;
+    const uint64_t spent = solver->spent[solver->goal];
+    if (spent < budget)
+        solver->shortfall = (struct rule_shortfall){.box.bytes = INFINITY};
+    solver->origin = work_steps(work) - spent;
     solver->last_step = solver->origin + budget;
     work_charge(work, STEPS_PER_TASK);
     work_guard(work, &solver->task_guard, note_spent);
-    solver->shortfall = (struct rule_shortfall){.box.bytes = INFINITY};
-    const enum try_end end = work_try(work, budget - MIN(solver->spent, budget), task, argument);
+    const enum try_end end = work_try(work, budget - MIN(spent, budget), task, argument);
     work_unguard(work);
     note_spent(&solver->task_guard);
     if (end == TRY_DONE)
@@ -220,7 +222,7 @@ static void become_builder(struct work *work, void *argument)
         const struct rule_tools tools = {work, game->table, &game->shared->program, solver->machine,
                                          &game->shared->memos[goal]};
         solver->fillers[goal] = rule_filler_new(tools, &game->shared->fills[goal], game->source);
-        solver->walkers[goal] = rule_walker_new(tools);
+        solver->walkers[goal] = rule_walker_new(tools, &game->shared->windows[goal]);
     }
     table_build(work, game->table, build, solver);
 }

@@ -19,7 +19,10 @@ struct rule_table {
     struct rule_program program;
     struct rule_memo memos[RULE_GOAL_COUNT];
     struct rule_sequences sequences;
-    struct rule_fill fills[RULE_GOAL_COUNT]; /* the builder's */
+
+    /* The builder's. */
+    struct rule_fill fills[RULE_GOAL_COUNT];
+    struct rule_window *windows[RULE_GOAL_COUNT]; /* that the searches from the top keep */
 };
 
 /* The `detail` of a rule's rules. */

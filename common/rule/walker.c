@@ -220,12 +220,12 @@ const struct rule_survey *rule_walker_survey(const struct rule_walker *walker)
     return &walker->survey;
 }
 
-struct rule_walker *rule_walker_new(struct rule_tools tools)
+struct rule_walker *rule_walker_new(struct rule_tools tools, struct rule_window **kept)
 {
     struct rule_walker *walker = work_allocate(tools.work, 1, sizeof *walker);
     *walker = (struct rule_walker){
         .tools = tools,
-        .options = rule_options_new(tools),
+        .options = rule_options_new(tools, kept),
         .entry_size = sizeof(struct rule_entry) + tools.memo->width * sizeof(int64_t),
     };
     return walker;

@@ -25,7 +25,9 @@ static inline bool rule_survey_is_deep(const struct rule_survey *survey)
     return survey->depth >= 256;
 }
 
-struct rule_walker *rule_walker_new(struct rule_tools tools);
+/* `kept` lies in the table's state, and starts as NULL: see window.h. */
+struct rule_window;
+struct rule_walker *rule_walker_new(struct rule_tools tools, struct rule_window **kept);
 
 /* Aims it at a state. If that is its aim already, it will go on where it stopped. */
 void rule_walker_aim(struct rule_walker *walker, const int64_t *state);

@@ -8,17 +8,22 @@
 
 enum {
     FIRST_CAPACITY = 64,
+    KEPT_WINDOWS = 4,
     MEMORY_SHARE = 4,   /* the windows are dropped when they hold this part of the memory */
     KEY_BIAS = 1 << 30, /* so that a small negative number fits one cell of a key */
     STEPS_PER_STATE = 8,
     STEPS_PER_WORD = 3,
 };
 
+#define KEPT UINT32_MAX /* in place of the line of an open window */
+
 /* It holds the states of its line whose indexes are from `first` to just below `end`. */
 struct rule_window {
     struct tally tally;
     int64_t first;
     int64_t end;
+    bool is_kept;
+    int64_t step; /* of one that is kept: 1 or -1 */
 };
 
 /* The state of index t is origin + t * step, in arithmetic that wraps. */
@@ -37,11 +42,15 @@ static uint32_t cell_at(const struct rule_windows *windows, const struct window_
     return rule_memo_cell(windows->memo, state);
 }
 
-static void free_tally(struct rule_windows *windows, struct tally tally)
+static void free_tally(struct rule_windows *windows, const struct rule_window *window)
 {
-    if (tally.full[0])
-        windows->bytes -= tally_bytes(tally.capacity, tally.counts);
-    work_resize(windows->work, tally.full[0], 0, 1);
+    const struct tally *tally = &window->tally;
+    if (window->is_kept) {
+        table_resize(windows->work, windows->table, tally->full[0], 0, 1);
+    } else if (tally->full[0]) {
+        windows->bytes -= tally_bytes(tally->capacity, tally->counts);
+        work_resize(windows->work, tally->full[0], 0, 1);
+    }
 }
 
 /* Replaces a window's tally by a copy of `source` with room for a value. */
@@ -53,11 +62,12 @@ static void replace_tally(struct rule_windows *windows, struct rule_window *wind
         capacity *= 2;
     const size_t bytes = tally_bytes(capacity, has_counts);
     work_charge(windows->work, 100 + bytes / 4);
-    void *block = memset(work_resize(windows->work, NULL, bytes, 1), 0, bytes);
+    void *block = window->is_kept ? table_resize(windows->work, windows->table, NULL, bytes, 1)
+                                  : memset(work_resize(windows->work, NULL, bytes, 1), 0, bytes);
     tally_move(&source, block, capacity, has_counts);
-    free_tally(windows, window->tally);
+    free_tally(windows, window);
     window->tally = source;
-    windows->bytes += bytes;
+    windows->bytes += window->is_kept ? 0 : bytes;
 }
 
 /* Says false, and adds nothing, if the state is not solved. */
@@ -90,6 +100,20 @@ static void trim(struct rule_windows *windows, struct rule_window *window,
         tally_remove(tally, cell_at(windows, line, window->end - 1) & CELL_VALUE);
     if (window->first == window->end)
         window->first = window->end = first;
+}
+
+static struct rule_window *open_kept_window(struct rule_windows *windows, int64_t step)
+{
+    if (!*windows->kept)
+        *windows->kept =
+            table_resize(windows->work, windows->table, NULL, KEPT_WINDOWS, sizeof **windows->kept);
+    struct rule_window *window = &(*windows->kept)[windows->open.count];
+    if (window->step != step) {
+        free_tally(windows, window);
+        *window = (struct rule_window){.is_kept = true, .step = step};
+    }
+    cell_list_add(windows->work, &windows->open, KEPT);
+    return window;
 }
 
 /* Two intervals of one state may lie on one line, so the key also has the interval's rank. */
@@ -133,10 +157,13 @@ static int64_t find_line(const struct rule_column *columns, size_t width, struct
 uint64_t rule_windows_open(struct rule_windows *windows, const struct rule_column *columns,
                            uint32_t lanes)
 {
-    struct window_line line;
+    struct window_line line = {0};
     const int64_t first = find_line(columns, windows->memo->width, &line);
     const int64_t end = first + lanes;
-    struct rule_window *window = open_window(windows, &line);
+    const bool is_kept = windows->memo->width == 1 && llabs(columns->step) == 1 &&
+                         windows->open.count < KEPT_WINDOWS;
+    struct rule_window *window =
+        is_kept ? open_kept_window(windows, columns->step) : open_window(windows, &line);
     trim(windows, window, &line, first, end);
     while (window->first > first &&
            add(windows, window, cell_at(windows, &line, window->first - 1)))
@@ -155,7 +182,7 @@ void rule_windows_begin(struct rule_windows *windows)
     if (windows->bytes < windows->work->limits->memory_mib * MIB / MEMORY_SHARE)
         return;
     for (size_t i = 0; i < windows->lines.count; i++)
-        free_tally(windows, windows->windows[i].tally);
+        free_tally(windows, &windows->windows[i]);
     interner_clear(&windows->lines);
     windows->bytes = 0;
 }
@@ -169,7 +196,9 @@ uint32_t rule_windows_absent(const struct rule_windows *windows, uint32_t value)
         uint64_t present = 0;
         uint32_t next = value - value % 64 + 64;
         for (size_t i = 0; i < open->count; i++) {
-            const struct tally *tally = &windows->windows[open->items[i]].tally;
+            const struct tally *tally = open->items[i] == KEPT
+                                            ? &(*windows->kept)[i].tally
+                                            : &windows->windows[open->items[i]].tally;
             const uint64_t word = tally_word(tally, value / 64);
             present |= word;
             if (word == UINT64_MAX)

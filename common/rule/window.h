@@ -14,10 +14,17 @@ enum {
     RULE_MOST_WINDOWS = 1024, /* for the intervals of one state */
 };
 
-/* One request's windows on a memo. It starts with the first two members set and the rest zero. */
+/* One request's windows on a memo. It starts with the first four members set and the rest zero. */
 struct rule_windows {
     struct work *work;
+    struct table *table;
     const struct rule_memo *memo;
+    /*
+     * A game of one heap keeps its first few windows in the table. Its intervals may be millions
+     * long, so a request that asks for one more heap must not have to fill them again.
+     */
+    struct rule_window **kept;
+
     struct interner lines;
     struct rule_window *windows; /* by line */
     size_t capacity;

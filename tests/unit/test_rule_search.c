@@ -341,6 +341,13 @@ TEST(an_outcome_needs_few_states_in_either_order_of_the_moves)
     assert_starts_with(ask("classify rule(n -> n-1 if n > 1; %s) 1999999874", divide), "ok P");
 }
 
+TEST(a_search_below_the_default_lowers_nothing_and_is_never_advised)
+{
+    const char *rule = "rule(n -> n-1; n-3; n-gcd(n, 4) if n > 0)";
+    assert_starts_with(ask("value search=10 %s 300000", rule), "ok ");
+    assert_contains(ask("classify search=10 misere grundy 200"), "search=40000000 goes further");
+}
+
 TEST(a_cached_rule_does_not_vouch_for_a_slip_in_letter_case)
 {
     assert_starts_with(ask("classify rule(n -> n-k for k in 1..2 for k in 1..k) 4"), "ok N");
@@ -355,6 +362,7 @@ int main(void)
         cmocka_unit_test(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached),
         cmocka_unit_test(a_move_to_the_same_state_is_invalid_at_any_size),
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
+        cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),
         cmocka_unit_test(a_cached_rule_does_not_vouch_for_a_slip_in_letter_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

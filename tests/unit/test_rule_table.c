@@ -202,6 +202,26 @@ TEST(intervals_beside_a_short_move_are_not_quadratic)
     store_close(&store);
 }
 
+static void answer_and_count(struct work *work, void *argument)
+{
+    static uint64_t steps;
+    const struct rule_question *question = argument;
+    answer(work, argument);
+    steps += work_steps(work);
+    assert_true(steps < 2000 * (uint64_t)question->heap + 1000000);
+}
+
+/* A window that started empty would cost each request as much as its interval is long. */
+TEST(requests_in_rising_order_are_not_quadratic)
+{
+    struct store store;
+    store_open(&store, ROOM);
+    struct rule_question question = {"rule(n -> n-k for k in 1..n/2)", 0, 0, 0};
+    while (++question.heap < 20000)
+        assert_int_equal(store_run(&store, NULL, answer_and_count, &question).end, WORK_DONE);
+    store_close(&store);
+}
+
 /* Its box would hold a hundred times as many states as it can reach. */
 TEST(a_long_game_with_a_stride_is_not_filled)
 {
@@ -236,6 +256,7 @@ int main(void)
         cmocka_unit_test(a_retry_goes_on_as_the_refusal_says),
         cmocka_unit_test(a_long_game_that_the_memory_cannot_hold_is_told_so),
         cmocka_unit_test(intervals_beside_a_short_move_are_not_quadratic),
+        cmocka_unit_test(requests_in_rising_order_are_not_quadratic),
         cmocka_unit_test(a_long_game_with_a_stride_is_not_filled),
         cmocka_unit_test(a_long_game_takes_little_memory),
     };

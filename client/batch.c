@@ -80,8 +80,7 @@ void batch_send(struct batch *batch, struct span request)
     text_append_char(&batch->waiting.text, '\n');
 }
 
-/* The requests take a few times the bytes of the game, so that a batch that ends early wastes
- * little. */
+/* The requests take a few times the game's bytes, so a batch that ends early wastes little. */
 bool batch_flush(struct batch *batch)
 {
     struct span lines = queue_span(&batch->waiting);

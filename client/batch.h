@@ -35,8 +35,7 @@ static inline bool batch_is_sharing(const struct batch *batch)
     return batch->start.length > 0;
 }
 
-/* The milliseconds that more input is worth waiting for: about what sending the game again costs.
- */
+/* The milliseconds that more input is worth waiting for: about the cost of one more batch. */
 static inline int batch_patience(const struct batch *batch)
 {
     return (int)(batch->start.length / 100000);

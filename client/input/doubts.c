@@ -96,8 +96,7 @@ static void weigh_commas(struct doubts *doubts, struct row *row, struct span cel
         doubts->has_commas |= words_look_numeric(row->fields) || layout->picks;
 }
 
-/* Web pages put a no-break space between numbers, and French spreadsheets between groups of digits.
- */
+/* A no-break space separates numbers on a web page, and groups digits in a French spreadsheet. */
 static void weigh_spaces(struct doubts *doubts, struct row *row)
 {
     struct text cells = {0};

@@ -68,8 +68,7 @@ void doubts_weigh_marks(struct doubts *doubts);
 void doubts_weigh_row(struct doubts *doubts);
 void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_row);
 
-/* Whether every further row must be weighed. If not, only those matter that hold one of the marks.
- */
+/* Whether every further row must be weighed. If not, only those with one of the marks matter. */
 bool doubts_are_open(const struct doubts *doubts);
 const char *doubts_marks(const struct doubts *doubts);
 

@@ -346,6 +346,10 @@ enum reading header_read(struct header *header, struct rows *rows,
                              above_rows,
                              .by_name = above_rows && template->format->columns->count > 0,
                              .start = source_here(&rows->source)};
+    struct span line;
+    if (header->line == 0 && !top.by_name && source_peek(&rows->source, &line) == READING_WHOLE &&
+        line.length > FARTHEST_LOOK && ascii_is_digit(line.start[0]) && !span_holds(line, '\0'))
+        return READING_WHOLE; /* so long a row is no title, and is not worth splitting twice */
     top.judges = above_rows && !as_is && template->appends;
     enum reading reading;
     do

@@ -372,8 +372,7 @@ static bool weigh_input(struct record_reader *reader)
     return refusal->cause.length == 0;
 }
 
-/* Once no doubt is open, one can only arise at a mark, so the lines without any are passed unread.
- */
+/* Once no doubt is open, one can only arise at a mark. So lines without any are passed unread. */
 static enum reading survey_next(struct record_reader *reader)
 {
     struct record record;

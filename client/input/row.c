@@ -175,8 +175,10 @@ static void split_cells(struct row *row, struct span text, const struct layout *
     split_at(row, own, layout);
 }
 
-/* A # starts a comment, unless the picked fields lie beyond it, as in `Game #1,3,5`. `# 3 cases` is
- * one. */
+/*
+ * A # starts a comment, unless the picked fields lie beyond it, as in `Game #1,3,5`. A lone # among
+ * blanks is no label, so `# 3 cases` is always a comment.
+ */
 static void split_before_comment(struct row *row, const struct layout *layout,
                                  struct dialect dialect)
 {

@@ -121,8 +121,7 @@ bool rows_at_terminator(const struct rows *rows)
     return record_matches(fields, terminator);
 }
 
-/* In a rule, a name such as `count` is followed by an operator or a keyword, and never by a game.
- */
+/* In a rule, a name such as `count` has an operator or a keyword after it, and never a game. */
 static bool starts_request(struct span line)
 {
     const struct verb *verb = verb_find(span_next_word(&line));

@@ -64,8 +64,7 @@ void source_rewind(struct source *source)
                               .offset = lseek(source->descriptor, source->start, SEEK_SET)};
 }
 
-/* It waits for more bytes only while they may be a mark. A coprocess may send as little as "5\n".
- */
+/* It waits for more bytes only while they may be a mark, since a coprocess may send just "5\n". */
 static void start_decoding(struct source *source)
 {
     struct span raw = text_span(&source->raw);

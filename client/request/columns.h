@@ -1,5 +1,4 @@
-/* What the names in a header mean to a request. `names` are joined as the fields of a record are.
- */
+/* What the names in a header mean to a request. `names` are joined as a record's fields are. */
 #pragma once
 
 #include "client/request/record.h"

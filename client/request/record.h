@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "client/util/options.h"
 
-/* In a field that is a list, this stands between the members. An inner list's brackets are members.
- */
+/* This stands between the members of a list. The brackets of an inner list are members too. */
 #define MEMBER_JOINT '\t'
 
 /* The longest line or record that the client holds. A daemon takes a quarter of it by default. */

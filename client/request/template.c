@@ -42,8 +42,10 @@ static void add(struct template *template, struct segment segment)
         template->field_count = needed;
 }
 
-/* A name that no format has is a column's. Of several names, the segment follows one of the record,
- * and then a list. */
+/*
+ * A name that no format has is a column's. Where arithmetic has several names, the segment's own
+ * field is one of the record rather than of the head, and a list rather than a number.
+ */
 static bool use_name(void *context, struct span name, mpz_t value)
 {
     struct segment *segment = context;

@@ -245,9 +245,10 @@ static void check_quoted(struct span name, size_t read_bytes)
     struct span rest = text_span(&outcome.records);
     bool right = span_strip(&rest, "2 value nim 3 5\n") &&
                  span_is(span_skip(rest, span_count_digits(rest)), " value nim 4 6\n");
-    require(right || span_holds(name, '\0') ||
-                memmem(outcome.records.bytes, outcome.records.length, "add up", 6),
-            "a quoted name spoils a row", text_span(&table), text_span(&outcome.records));
+    struct span records = text_span(&outcome.records);
+    bool is_total = memmem(records.start, records.length, "add up", 6);
+    require(right || is_total || span_holds(name, '\0'), "a quoted name spoils a row",
+            text_span(&table), text_span(&outcome.records));
     outcome_free(&outcome);
     text_free(&table);
 }

@@ -264,12 +264,14 @@ static bool note_take(struct subtraction_test *test)
 {
     const size_t width = test->rule->width;
     int64_t left[RULE_MOST_WIDTH];
+    bool fits = true; /* a later number may still fault, so all are evaluated */
     for (size_t i = 0; i < width; i++) {
         const struct value result = evaluate(&test->corner, result_of(test, i));
-        if (result.word < 0)
-            return true;
+        fits &= result.word >= 0;
         left[i] = result.big ? INT64_MAX : result.word;
     }
+    if (!fits)
+        return true;
     struct rule_take take = {0};
     bool takes_some = false;
     bool has_risen = true;

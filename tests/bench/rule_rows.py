@@ -30,8 +30,9 @@ THREE_PILES = (
 )
 CRAM_WIDTH = 6
 
-HALVING = "value rule(n -> n-k for k in 1..n/2) 4000000"
-CHAIN = "value rule(n -> n-1) 4000000"
+# gcd(n, 1) is 1, but no law is proved of a rule with gcd, so these are searched.
+HALVING = "value rule(n -> n-k for k in gcd(n, 1)..n/2) 4000000"
+CHAIN = "value rule(n -> n - gcd(n, 1)) 4000000"
 DIVISORS = "count upto=10^6 rule(n -> n-d for d in divisors(n) if d < n)"
 MASK = "value rule(n, used=0 -> (n-k, used + 2^k) for k in 1..20 if not used>>k & 1) 210"
 

@@ -223,9 +223,10 @@ static const struct rule_fill *check_goal(struct reference *reference, const str
     do
         check_state(reference, &question);
     while (advance(question.state, width, 0, sample->largest));
-    check_zeros(reference, rule_open_private(game), goal, (int64_t)test_random_below(3),
-                sample->largest);
-    return &question.game->shared->fills[goal];
+    struct rule_game *eager = rule_open_private(game);
+    eager->shared->fills[goal].credit = 1 << 28; /* so that it fills at every chance */
+    check_zeros(reference, eager, goal, (int64_t)test_random_below(3), sample->largest);
+    return &eager->shared->fills[goal];
 }
 
 static void check_sample(struct work *work, const struct sample *sample, bool knows_kind)
@@ -317,6 +318,15 @@ WORK_TEST(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached)
     assert_true(replies[0] > 0 && replies[1] > 0);
 }
 
+/* The take 3 fits no state of the box, but each state that tries it divides by zero. */
+WORK_TEST(a_sieve_does_not_hide_the_fault_of_a_take_that_does_not_fit)
+{
+    const char *rule = "rule(a, b -> (a-k, b - 6/(3-k)) for k in 1..3; (a, b-1))";
+    struct question question = {rule_open(work, span_of(rule)), RULE_OUTCOME, {1, 2}, 0};
+    question.game->shared->fills[RULE_OUTCOME].credit = 1 << 28;
+    assert_int_equal(reply_of(work, &question), 2 + ERROR_INVALID);
+}
+
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)
 {
     static const char *const requests[] = {
@@ -360,6 +370,7 @@ int main(void)
         cmocka_unit_test(each_method_agrees_with_the_plain_evaluator),
         cmocka_unit_test(random_rules_agree_with_the_plain_evaluator),
         cmocka_unit_test(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached),
+        cmocka_unit_test(a_sieve_does_not_hide_the_fault_of_a_take_that_does_not_fit),
         cmocka_unit_test(a_move_to_the_same_state_is_invalid_at_any_size),
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
         cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),

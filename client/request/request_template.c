@@ -172,7 +172,8 @@ static void fit_parts(const struct request_template *template, struct text *requ
     *request = whole;
 }
 
-static void append_row(const struct game_form *form, struct span fields, struct text *request)
+static inline void append_row(const struct game_form *form, struct span fields,
+                              struct text *request)
 {
     if (form->kinds.length == 0) {
         text_append_char(request, ' ');
@@ -190,9 +191,15 @@ static void append_row(const struct game_form *form, struct span fields, struct 
 bool request_template_fill(const struct request_template *template, const struct template *words,
                            const struct record *record, size_t case_number, struct text *request)
 {
+    request->length = 0;
+    if (words->count == 1 && template->state.count == 0 && record->fields.length > 0 &&
+        template->appends) {
+        text_append(request, words->segments->text); /* as for most files */
+        append_row(&template->form, record->fields, request);
+        return true;
+    }
     bool sound = true;
     bool has_empty_list = template->appends && record->fields.length == 0;
-    request->length = 0;
     for (size_t i = 0; i < words->count + template->state.count; i++) {
         const struct segment *segment =
             i < words->count ? &words->segments[i] : &template->state.segments[i - words->count];

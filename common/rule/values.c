@@ -320,3 +320,10 @@ bool rule_next_zero(struct rule_game *game, enum rule_goal goal, int64_t from, i
         state[i - 1]++;
     }
 }
+
+double rule_search_outlook(const struct rule_game *game)
+{
+    const struct rule_solver *solver = game->solver;
+    const struct rule_walker *walker = solver ? solver->walkers[solver->goal] : NULL;
+    return walker ? rule_walker_outlook(walker) : 0;
+}

@@ -57,6 +57,9 @@ bool rule_may_split(const struct rule_game *game);
  */
 uint32_t rule_solve(struct rule_game *game, enum rule_goal goal, const int64_t *state);
 
+/* A guess at the states that the latest search has before it, if it was cut short; or 0. */
+double rule_search_outlook(const struct rule_game *game);
+
 /* Gives the result if the table has it. It never searches. */
 bool rule_known(struct rule_game *game, enum rule_goal goal, const int64_t *state,
                 uint32_t *result);

@@ -215,6 +215,29 @@ bool rule_walker_run(struct rule_walker *walker, uint64_t pause)
     return walker->count == 0;
 }
 
+/* How far, for each move, an entry lies from the aim. */
+static double pace_to(const struct rule_walker *walker, const struct rule_entry *entry)
+{
+    uint64_t distance = entry->depth;
+    for (size_t i = 0; i < walker->tools.memo->width; i++)
+        distance = MAX(distance, magnitude(entry_at(walker, 0)->state[i] - entry->state[i]));
+    return (double)distance / (double)entry->depth;
+}
+
+double rule_walker_outlook(const struct rule_walker *walker)
+{
+    if (walker->count < 2 || !rule_survey_is_deep(&walker->survey))
+        return 0;
+    double pace = pace_to(walker, entry_at(walker, 1));
+    for (size_t i = 2; i < MIN(walker->count, FIRST_WANTED); i++)
+        pace = MIN(pace, pace_to(walker, entry_at(walker, i)));
+    double states = 1;
+    for (size_t i = 0; i < walker->tools.memo->width; i++)
+        if (walker->survey.strides[i] != 0)
+            states *= 1 + (double)entry_at(walker, 0)->state[i] / pace;
+    return states;
+}
+
 const struct rule_survey *rule_walker_survey(const struct rule_walker *walker)
 {
     return &walker->survey;

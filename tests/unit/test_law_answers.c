@@ -376,6 +376,34 @@ TEST(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule)
         "leave=1000000003000000002");
 }
 
+static uint64_t steps_to_value(struct work *work, const char *text, bool may_hunt)
+{
+    search_budget_set(work, 0);
+    const struct rules *rules = game_read(work, (struct alias_list){0}, span_of(text), PLAY_NORMAL);
+    const int64_t heap = INT64_C(1000000000000000000);
+    const uint64_t start = work_steps(work);
+    if (may_hunt)
+        rule_result(rules, QUESTION_VALUES, &(struct number){(uint64_t)heap, NULL});
+    else
+        rule_solve(rule_open_private(rules->detail), RULE_VALUE, &heap);
+    return work_steps(work) - start;
+}
+
+WORK_TEST(the_hunt_gets_a_tenth_of_a_search_unless_that_cannot_end)
+{
+    static const char *const searchable[] = {
+        "rule(n -> n-n/1000-1)", "rule(n -> n/k for k in [2, 3, 5, 7, 11] if n > 0)",
+        "rule(n -> n-1 if n%2; n/k for k in [2, 3, 7, 10] if n > 0)"};
+    for (size_t i = 0; i < COUNT(searchable); i++) {
+        const uint64_t alone = steps_to_value(work, searchable[i], false);
+        assert_in_range(steps_to_value(work, searchable[i], true), alone, alone + alone / 8);
+    }
+    static const char *const endless[] = {"rule(n -> n-1; n/2 if n > 1)",
+                                          "rule(n -> k for k in 0..n-1 if xor(k, n) < n)"};
+    for (size_t i = 0; i < COUNT(endless); i++)
+        assert_in_range(steps_to_value(work, endless[i], true), 1, 3000000);
+}
+
 TEST(a_check_takes_the_heaps_of_a_split_in_any_order)
 {
     assert_string_equal(ask("check leave=10^30,0 %s 10^30+1", kayles),
@@ -421,6 +449,7 @@ int main(void)
             a_sample_of_pairs_finds_every_loser_of_a_small_range_and_some_of_a_huge_one),
         cmocka_unit_test(the_takes_of_intervals_add_up_as_those_of_single_moves),
         cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
+        cmocka_unit_test(the_hunt_gets_a_tenth_of_a_search_unless_that_cannot_end),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
         cmocka_unit_test(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),

@@ -14,13 +14,6 @@ struct loser_index {
     int64_t end;
 };
 
-/* How far a rule's moves go, beside the size of a state. */
-enum pace {
-    PACE_UNKNOWN,
-    PACE_CREEPS,
-    PACE_LEAPS,
-};
-
 /* What one request has learned of a rule's laws. */
 struct rule_answers {
     struct work *work;
@@ -31,16 +24,15 @@ struct rule_answers {
     const struct theorem *theorem; /* NULL until it is known */
     const struct rules *twin;      /* the theorem's built-in game */
     uint64_t law_streak;           /* answers from a law since the search last gave one */
-    enum pace pace;
-    bool search_leads;  /* it gave the latest answer */
-    bool search_is_out; /* it has run into a limit */
+    bool search_leads;             /* it gave the latest answer */
+    bool search_is_out;            /* it has run into a limit */
 
     /* For listing.c. */
     struct rule_lister *idle_listers;
     uint64_t listings;
     struct loser_index losers;
 
-    struct rule_machine *matcher; /* for guess.c */
+    struct rule_machine *machine; /* see rule_scan_moves() */
     struct rule_seeker *seeker;   /* for ranges.c */
 };
 
@@ -53,6 +45,9 @@ enum {
 /* In sources.c. */
 
 struct rule_answers *rule_answers_of(const struct rules *rules);
+
+/* Runs through the moves of a state, for a sink that asks nothing else of the rule. */
+void rule_scan_moves(struct rule_answers *answers, const int64_t *state, struct rule_sink *sink);
 
 enum source_kind {
     SOURCE_NONE,

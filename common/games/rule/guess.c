@@ -80,10 +80,7 @@ static void search_match(struct work *work, void *argument)
     memcpy(match->sorted, match->states, shown->count * sizeof(state_words));
     sort_states(work, match->sorted, shown->count);
     match->is_found = false;
-    if (!answers->matcher)
-        answers->matcher =
-            rule_machine_new(&answers->game->shared->program, answers->game->interner);
-    rule_run_moves(answers->matcher, state, &(struct matcher){{.take = match_batch}, match}.sink);
+    rule_scan_moves(answers, state, &(struct matcher){{.take = match_batch}, match}.sink);
 }
 
 bool rule_guess(struct guess *guess)

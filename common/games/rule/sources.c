@@ -2,9 +2,9 @@
  * Chooses between the search and a law.
  *
  * Neither can tell beforehand what it will cost, so they take turns of growing length. The hunt
- * for a law gets a tenth of the search's steps. Where the numbers are so large, and the moves so
- * short, that a search can hardly finish, it is the other way round. Both give the same answer, so
- * the choice never shows.
+ * for a law gets a tenth of the search's steps. It is the other way round once the search has shown
+ * that it can hardly finish: it is creeping down from a vast state, or that state's own moves have
+ * no end in sight. Both give the same answer, so the choice never shows.
  */
 #include "games/registry.h"
 #include "games/rule/answers.h"
@@ -22,6 +22,9 @@ enum {
     LONG_RECURSION_BITS = 4096,
 };
 
+/* A box of several numbers is searched further, since its outcomes are filled in by the word. */
+#define VAST_BOX 1e10
+
 struct rule_answers *rule_answers_of(const struct rules *rules)
 {
     struct rule_game *game = rules->detail;
@@ -33,6 +36,14 @@ struct rule_answers *rule_answers_of(const struct rules *rules)
                                                .reader = {.work = game->work, .text = game->text}};
     }
     return game->answers;
+}
+
+void rule_scan_moves(struct rule_answers *answers, const int64_t *state, struct rule_sink *sink)
+{
+    if (!answers->machine)
+        answers->machine =
+            rule_machine_new(&answers->game->shared->program, answers->game->interner);
+    rule_run_moves(answers->machine, state, sink);
 }
 
 static void prove_theorem(struct work *work UNUSED, void *argument)
@@ -155,35 +166,52 @@ static struct rule_source hunt_or_refuse(const struct rule_inquiry *inquiry, con
     work_fail_again(work);
 }
 
-/*
- * Whether a search is likely to meet about as many states as a state's numbers are large. It is
- * not, if the moves only divide, or work on bits.
- */
-static void judge_pace(struct work *work, void *argument)
+/* Charges a step for each move, as the least that a search would spend on it. */
+struct move_counter {
+    struct rule_sink sink;
+    struct work *work;
+};
+
+static bool count_moves(struct rule_sink *sink, const struct rule_batch *batch)
 {
-    struct rule_answers *answers = argument;
-    const struct linear_rule rule = linear_rule_of(work, reader_tree(&answers->reader));
-    bool creeps = false;
-    for (const struct linear_piece *piece = rule.pieces; piece < rule.pieces + rule.piece_count;
-         piece++) {
-        for (size_t i = 0; i < piece->key_count; i++)
-            creeps |= piece->keys[i].count > 0;
-        for (const struct linear_sum *sum = piece->results;
-             sum < piece->results + piece->part_count * rule.width; sum++)
-            creeps |=
-                sum->count > 0 && sum->terms->variable < rule.width && sum->constant.word != 0;
-    }
-    answers->pace = creeps && rule.context.base == LINEAR_ANY_BASE ? PACE_CREEPS : PACE_LEAPS;
+    work_charge(((struct move_counter *)sink)->work, batch->lanes);
+    return true;
 }
 
-static uint64_t hunt_share(struct rule_answers *answers, uint64_t steps, bool is_vast)
+static void scan_moves(struct work *work, void *argument)
 {
-    if (is_vast && answers->pace == PACE_UNKNOWN)
-        work_try(answers->work, steps, judge_pace, answers);
-    return is_vast && answers->pace == PACE_CREEPS ? times(steps, SHARE) : steps / SHARE;
+    const struct rule_inquiry *inquiry = argument;
+    int64_t state[RULE_MOST_WIDTH];
+    for (size_t i = 0; i < inquiry->count; i++)
+        state[i] = (int64_t)inquiry->heap[i].word;
+    rule_fill_defaults(inquiry->answers->game, state, inquiry->count);
+    rule_scan_moves(inquiry->answers, state,
+                    &(struct move_counter){{.take = count_moves}, work}.sink);
 }
 
-static struct rule_source race(struct rule_inquiry *inquiry, uint64_t steps, bool is_vast)
+/* Judged after a turn of so many steps. Size alone says little: a bit mask has few states. */
+static bool is_out_of_reach(struct rule_inquiry *inquiry, uint64_t steps)
+{
+    struct rule_answers *answers = inquiry->answers;
+    if (answers->rules->shape->intern)
+        return false;
+    const double vast = inquiry->count == 1 ? RULE_VAST : VAST_BOX;
+    double box = 1;
+    for (size_t i = 0; i < inquiry->count; i++)
+        box *= (double)inquiry->heap[i].word + 1;
+    return box >= vast && (rule_search_outlook(answers->game) >= vast ||
+                           work_try(answers->work, steps, scan_moves, inquiry) == TRY_SPENT);
+}
+
+/* A theorem that is not yet settled gets as much as the hunt, so the two share the tenth. */
+static uint64_t allowance_after(struct rule_inquiry *inquiry, uint64_t steps)
+{
+    if (is_out_of_reach(inquiry, steps))
+        return times(steps, SHARE);
+    return steps / SHARE / (inquiry->answers->theorem ? 1 : 2);
+}
+
+static struct rule_source race(struct rule_inquiry *inquiry, uint64_t steps)
 {
     struct rule_answers *answers = inquiry->answers;
     struct work *work = answers->work;
@@ -198,7 +226,7 @@ static struct rule_source race(struct rule_inquiry *inquiry, uint64_t steps, boo
         const struct rule_source source =
             end == TRY_FAILED
                 ? hunt_or_refuse(inquiry, work_format(work, "%s", work->message), work->limit)
-                : rule_consult(inquiry, hunt_share(answers, steps, is_vast));
+                : rule_consult(inquiry, allowance_after(inquiry, steps));
         if (source.kind != SOURCE_NONE) {
             work->search->spent = spent;
             return source;
@@ -245,8 +273,7 @@ struct rule_source rule_settle(struct rule_inquiry *inquiry)
         source = rule_consult(inquiry, 0);
     }
     if (source.kind == SOURCE_NONE)
-        source = race(inquiry, FIRST_SEARCH + answers->law_streak * STEPS_PER_LAW_ANSWER,
-                      largest.word >= RULE_VAST && !answers->rules->shape->intern);
+        source = race(inquiry, FIRST_SEARCH + answers->law_streak * STEPS_PER_LAW_ANSWER);
     answers->search_leads = source.kind == SOURCE_SEARCH;
     answers->law_streak = answers->search_leads ? 0 : answers->law_streak + 1;
     return source;

@@ -192,8 +192,8 @@ static void check_zeros(struct reference *reference, struct rule_game *game, enu
                         int64_t from, int64_t upto)
 {
     const size_t width = reference->tree->width;
-    int64_t expected[] = {from, from, from};
-    int64_t found[] = {from, from, from};
+    int64_t expected[RULE_MOST_WIDTH] = {from, from, from};
+    int64_t found[RULE_MOST_WIDTH] = {from, from, from};
     bool has_more = true;
     do {
         if (plain_result(reference, goal, expected) != 0)

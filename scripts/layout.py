@@ -1,8 +1,8 @@
 #!/usr/bin/python3 -B
 """Usage: scripts/layout.py [ROOT]
 
-Checks that includes follow the order of the folders in docs/architecture.md, and that no struct
-tag is defined twice. scripts/lint runs it.
+Checks that includes follow the order of the folders in docs/architecture.md, that the page has a
+line for each source file, and that no struct tag is defined twice. scripts/lint runs it.
 """
 
 import os
@@ -16,6 +16,8 @@ COMMON, GAMES = Path("common"), Path("common/games")
 PROGRAMS = [COMMON, Path("daemon"), Path("client")]
 
 FOLDER_ROW = re.compile(r"^\| `((?:common|daemon|client)/[\w/]*)` \|", re.MULTILINE)
+FOLDER_SECTION = re.compile(r"^### `([\w/]+/)`$(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
+FILE_ROW = re.compile(r"^\| `(\w+\.[ch])` \|", re.MULTILINE)
 INCLUDE = re.compile(r'^# *include *"(.+)"', re.MULTILINE)
 DEFINITION = re.compile(r"\b(?:struct|union) (\w+)\s*\{")
 
@@ -66,6 +68,17 @@ def include_faults(files: list[Path]) -> Iterator[str]:
                 yield f"{place}: {header} {reason}"
 
 
+def listing_faults(files: list[Path]) -> Iterator[str]:
+    """The row of a .c file also covers its header."""
+    sections = FOLDER_SECTION.findall(PAGE.read_text())
+    listed = {Path(folder, name) for folder, text in sections for name in FILE_ROW.findall(text)}
+    for file in files:
+        if not listed & {file, file.with_suffix(".c")}:
+            yield f"{PAGE}: {file} has no row under the heading of its folder"
+    for file in sorted(listed - set(files)):
+        yield f"{PAGE}: {file} has a row, but does not exist"
+
+
 def tag_faults(files: list[Path]) -> Iterator[str]:
     first: dict[str, str] = {}
     for file in files:
@@ -77,7 +90,7 @@ def tag_faults(files: list[Path]) -> Iterator[str]:
 def main() -> None:
     os.chdir(sys.argv[1] if sys.argv[1:] else Path(__file__).resolve().parents[1])
     files = [file for program in PROGRAMS for file in sorted(program.rglob("*.[ch]"))]
-    if faults := [*include_faults(files), *tag_faults(files)]:
+    if faults := [*include_faults(files), *listing_faults(files), *tag_faults(files)]:
         sys.exit("\n".join(faults))
 
 

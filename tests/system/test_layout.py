@@ -5,7 +5,6 @@ from harness import SOURCE, run
 
 FOLDERS = "common/base common/games common/solver daemon client/util client".split()
 TREE = {
-    "docs/architecture.md": "".join(f"| `{name}/` | A job. |\n" for name in FOLDERS),
     "common/base/span.h": "struct span {\n};\n",
     "common/games/registry.c": '#include "candy/candy.h"\n#include "games/moore/moore.h"\n',
     "common/games/nim.c": '#include "base/span.h"\nstruct span none(void)\n{\n}\n',
@@ -31,8 +30,15 @@ FAULTS = [
 ]
 
 
-def check(folder, files):
-    for name, text in files.items():
+def page_for(files):
+    rows = [f"| `{name}/` | A job. |\n" for name in FOLDERS]
+    sources = [name.rpartition("/") for name in files if not name.startswith("tests/")]
+    rows += [f"### `{top}/`\n\n| `{name}` | A job. |\n" for top, _, name in sources]
+    return "".join(rows)
+
+
+def check(folder, files, listed=None):
+    for name, text in (files | {"docs/architecture.md": page_for(listed or files)}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     return run(SOURCE / "scripts/layout.py", folder)
@@ -48,3 +54,18 @@ def test_each_fault_is_named(folder, name, line, message):
     done = check(folder, TREE | {name: TREE.get(name, "") + line + "\n"})
     [fault] = done.stderr.splitlines()
     assert done.returncode == 1 and message in fault
+
+
+def test_the_row_of_a_file_covers_its_header(folder):
+    assert check(folder, TREE | {"common/games/nim.h": ""}, TREE).stderr == ""
+
+
+@pytest.mark.parametrize("name", ["common/base/span.c", "common/base/nim.c", "daemon/log.h"])
+def test_a_file_without_a_row_is_named(folder, name):
+    done = check(folder, TREE | {name: ""}, TREE)
+    assert done.returncode == 1 and f"{name} has no row" in done.stderr
+
+
+def test_a_row_without_a_file_is_named(folder):
+    done = check(folder, TREE, TREE | {"daemon/gone.c": ""})
+    assert done.returncode == 1 and "daemon/gone.c has a row, but does not exist" in done.stderr

@@ -40,7 +40,7 @@ struct table_name {
     const struct table_kind *kind;
     const void *key;
     size_t key_size;
-    const struct work *owner; /* a request that keeps its tables apart; NULL for a shared table */
+    const struct work *owner; /* the only request that uses it; NULL for a shared table */
 };
 
 struct table_entry {
@@ -52,7 +52,7 @@ struct table_entry {
     /* Under the cache's lock. */
     size_t holders;
     const struct work *builder;    /* NULL unless it is being built */
-    bool is_dropped;               /* it has left the index, and is the next to be evicted */
+    bool is_dropped;               /* it is not in the index, so no request can find it */
     TAILQ_ENTRY(table_entry) link; /* in the list of idle tables, or of those being built */
 
     /* The builder's, or the cache's while there is no holder. */
@@ -187,7 +187,7 @@ static size_t padding_of(const struct table_entry *entry)
     return entry->allocations * PADDING_BYTES;
 }
 
-/* Takes it off the idle list, and returns the bytes that it had there. */
+/* Takes the table off the idle list, and returns the bytes that it counted for there. */
 static size_t end_idleness(struct table_cache *cache, struct table_entry *entry)
 {
     TAILQ_REMOVE(&cache->idle, entry, link);
@@ -196,7 +196,7 @@ static size_t end_idleness(struct table_cache *cache, struct table_entry *entry)
     return entry->booked + padding_of(entry);
 }
 
-/* From now on, no request finds it. */
+/* Removes the table from the index. Once it is idle, it is the next to be evicted. */
 static void drop(struct table_cache *cache, struct table_entry *entry)
 {
     if (entry->is_dropped)
@@ -340,7 +340,7 @@ static void unclaim(struct table *table)
     pthread_mutex_unlock(&cache->lock);
 }
 
-/* Returns its outgrown copies, to be freed outside the lock. An event loop leaves them be. */
+/* Returns the outgrown copies, to be freed outside the lock. An event loop has no time for that. */
 static struct table_block *make_idle(const struct work *work, struct table_entry *entry)
 {
     struct table_cache *cache = work->tables->cache;
@@ -367,13 +367,28 @@ static void release(struct cleanup *cleanup)
     struct table_cache *cache = table->work->tables->cache;
     struct table_entry *entry = table->entry;
     pthread_mutex_lock(&cache->lock);
-    if (table->work->is_crowded || entry->name.owner)
+    if (table->work->is_crowded)
         drop(cache, entry);
     struct table_block *outgrown = --entry->holders == 0 ? make_idle(table->work, entry) : NULL;
     pthread_mutex_unlock(&cache->lock);
     free_blocks(cache, outgrown);
     if (!work_is_on_loop(table->work)) /* the padding may have passed the limit */
         memory_reclaim(cache->memory, 0);
+}
+
+/* No later request can use a table that has an owner, so it is freed as soon as it is let go. */
+static void release_own(struct cleanup *cleanup)
+{
+    struct table *table = (struct table *)cleanup;
+    struct table_cache *cache = table->work->tables->cache;
+    struct table_entry *entry = table->entry;
+    if (--entry->holders > 0)
+        return;
+    pthread_mutex_lock(&cache->lock);
+    drop(cache, entry);
+    pthread_mutex_unlock(&cache->lock);
+    table->work->built_bytes -= MIN(entry->booked, table->work->built_bytes);
+    entry_free(cache, entry);
 }
 
 static struct table_entry *hold_new(struct work *work, const struct table_name *name)
@@ -394,30 +409,25 @@ struct table *table_open(struct work *work, const struct table_kind *kind, const
     work_charge(work, 50 + key_size / 4);
     struct table *table = work_allocate(work, 1, sizeof *table);
     struct table_entry *entry = hold(work->tables->cache, &name, NULL);
-    if (entry) {
-        /* It may be one that this request built, so only the excess is sure to be another's. */
+    if (entry && !name.owner) {
+        /* This request may have built the table, so only the excess is surely from others. */
         const size_t booked = entry->booked;
         const size_t excess = booked > work->built_bytes ? booked - work->built_bytes : 1;
         work->found_bytes = MAX(work->found_bytes, excess);
     }
     *table = (struct table){.work = work, .entry = entry ? entry : hold_new(work, &name)};
-    work_on_end(work, &table->cleanup, release);
+    work_on_end(work, &table->cleanup, name.owner ? release_own : release);
     return table;
-}
-
-static void release_private(struct cleanup *cleanup)
-{
-    struct table *table = (struct table *)cleanup;
-    table->work->built_bytes -= MIN(table->entry->booked, table->work->built_bytes);
-    entry_free(table->work->tables->cache, table->entry);
 }
 
 struct table *table_open_private(struct work *work, const struct table_kind *kind)
 {
     struct table *table = work_allocate(work, 1, sizeof *table);
-    *table =
-        (struct table){.work = work, .entry = entry_new(work, &(struct table_name){.kind = kind})};
-    work_on_end(work, &table->cleanup, release_private);
+    struct table_entry *entry = entry_new(work, &(struct table_name){.kind = kind, .owner = work});
+    entry->holders = 1;
+    entry->is_dropped = true;
+    *table = (struct table){.work = work, .entry = entry};
+    work_on_end(work, &table->cleanup, release_own);
     return table;
 }
 

@@ -46,7 +46,7 @@ struct table_access {
     struct table_cache *cache;
     uint64_t scan;    /* the request's scan=, or 0 */
     struct span game; /* the name of the game in hand, for a refusal */
-    bool is_apart;    /* it starts from empty tables of its own, so its cost is always the same */
+    bool is_apart;    /* the request shares no table, so its cost is always the same */
 };
 
 static inline struct table_access table_access_of(struct table_cache *cache)

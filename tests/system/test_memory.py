@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from random import Random
 
 import pytest
-from harness import GRUNDY, SCALE, SEED, environment
+from harness import GRUNDY, SCALE, SEED, environment, wait_until
 from probes import SANITIZED, peak_mib
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer has its own malloc")
@@ -73,3 +73,13 @@ def test_under_a_mix_of_small_tables_large_tables_and_long_replies(program):
     ]
     assert all(reply.startswith("ok ") for reply in ask_all(requests))
     assert peak_mib(pid) <= LIMIT
+
+
+def test_a_law_leaves_no_table_behind_even_if_its_client_hangs_up(daemon):
+    before = daemon.stats()["tables_bytes"]
+    assert daemon.ask("law rule(n -> n-1 if n > 0; n//2 if n > 0)").startswith("ok proved ")
+    assert daemon.stats()["tables_bytes"] == before
+    with daemon.connect() as client:
+        client.send("law rule(n -> n-k*k for k in 1..isqrt(n))\n")
+        wait_until(lambda: daemon.stats()["tables_bytes"] > before, "a table")
+    wait_until(lambda: daemon.stats()["tables_bytes"] == before, "the tables to be freed")

@@ -161,6 +161,43 @@ TEST(a_private_table_is_not_kept)
     }
 }
 
+static void fill_multiples_of_3(struct work *work, void *argument UNUSED)
+{
+    table_reach(work, open_multiples(work, 3), LARGE);
+}
+
+static void fill_own_table_twice(struct work *work, void *length_before)
+{
+    work->tables->is_apart = true;
+    *(size_t *)length_before = table_peek(open_multiples(work, 3)).length;
+    work_apart(work, fill_multiples_of_3, NULL);
+    work_apart(work, fill_multiples_of_3, NULL);
+}
+
+TEST(a_request_apart_builds_its_table_once_and_leaves_nothing)
+{
+    cached_length(3, 10);
+    const size_t used = store.memory.used;
+    size_t length_before = 1;
+    assert_int_equal(store_run(&store, NULL, fill_own_table_twice, &length_before).end, WORK_DONE);
+    assert_int_equal(length_before, 0);
+    assert_int_equal(items_built, 10 + LARGE);
+    assert_int_equal(store.memory.used, used);
+    assert_int_equal(cached_length(3, 0), 10);
+}
+
+static void fill_own_tables_in_turn(struct work *work, void *argument UNUSED)
+{
+    work->tables->is_apart = true;
+    for (int i = 0; i < 10; i++)
+        work_apart(work, fill_multiples_of_3, NULL);
+}
+
+TEST(a_request_apart_is_not_charged_for_the_tables_that_it_has_let_go)
+{
+    assert_int_equal(store_run(&store, NULL, fill_own_tables_in_turn, NULL).end, WORK_DONE);
+}
+
 static void grow_under_a_view(struct work *work, void *right)
 {
     struct table *table = open_multiples(work, 7);
@@ -403,6 +440,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CACHE_TEST(a_table_is_kept_and_built_on),
         CACHE_TEST(a_private_table_is_not_kept),
+        CACHE_TEST(a_request_apart_builds_its_table_once_and_leaves_nothing),
+        CACHE_TEST(a_request_apart_is_not_charged_for_the_tables_that_it_has_let_go),
         CACHE_TEST(a_view_outlasts_growth_and_its_copy_is_then_freed),
         CACHE_TEST(the_least_recently_used_table_goes_first),
         CACHE_TEST(tables_are_evicted_only_if_that_makes_room),

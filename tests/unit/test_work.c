@@ -59,6 +59,29 @@ TEST(only_the_tasks_own_failures_are_caught)
     assert_int_equal(run_work(pass_a_failure_on), ERROR_INVALID);
 }
 
+static void allocate_and_spend(struct work *work, void *steps)
+{
+    work_allocate(work, 100, 1);
+    work_allocate(work, MIB, 1);
+    spend(work, steps);
+}
+
+static void allocate_apart(struct work *work, void *steps)
+{
+    work_apart(work, allocate_and_spend, steps);
+}
+
+WORK_TEST(a_task_apart_frees_its_memory_even_if_it_is_cut_short)
+{
+    const char *older = work_format(work, "older");
+    const size_t used = work->memory->used;
+    assert_int_equal(work_try(work, MIB, allocate_apart, &(uint64_t){10}), TRY_DONE);
+    assert_int_equal(work->memory->used, used);
+    assert_int_equal(work_try(work, MIB, allocate_apart, &(uint64_t){MIB}), TRY_SPENT);
+    assert_int_equal(work->memory->used, used);
+    assert_string_equal(work_format(work, "%s, newer", older), "older, newer");
+}
+
 static void extend_slowly(struct work *work, struct table *table, size_t wanted)
 {
     for (size_t length = table_peek(table).length; length < wanted; length++) {
@@ -102,6 +125,7 @@ int main(void)
         cmocka_unit_test(an_attempt_gets_exactly_its_steps),
         cmocka_unit_test(an_inner_attempt_cannot_outlast_the_outer_one),
         cmocka_unit_test(only_the_tasks_own_failures_are_caught),
+        cmocka_unit_test(a_task_apart_frees_its_memory_even_if_it_is_cut_short),
         cmocka_unit_test(an_attempt_that_is_cut_short_leaves_its_table_to_the_next),
         cmocka_unit_test(an_arena_keeps_what_lies_below_a_mark_and_uses_the_rest_again),
     };

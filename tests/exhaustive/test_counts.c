@@ -335,7 +335,7 @@ TEST(refusals)
         {"count heaps=2 kayles", "err syntax 'count' needs upto="},
         {"count mod=0 upto=5 nim", "err syntax mod= must be at least 1"},
         {"total upto=5 nim", "err syntax 'total' needs of="},
-        {"count outcome=N upto=5 candy", "err unsupported"},
+        {"count outcome=N upto=10^9 candy", "err limit"},
         {"count heaps=10^18 upto=5 kayles", "err limit ask with mod="},
         {"count heaps=10^18 ordered=no mod=7 upto=5 kayles", "err limit counting with ordered=no"},
         {"count heaps=3 upto=10^100000 nim", "err limit counting with such long values"},

@@ -1,4 +1,4 @@
-/* `pattern`: the laws that a table of starts obeys. */
+/* `pattern`: what a table of small starts shows. */
 #include <inttypes.h>
 
 #include "number/reply.h"
@@ -82,7 +82,7 @@ static void answer_pattern(struct work *work, struct request *request)
 
 const struct verb pattern_verb = {
     .name = "pattern",
-    .summary = "the laws that a table of starts obeys, which are seen and not proved",
+    .summary = "the periods and recurrences that a table of small starts shows, unproved",
     .example = "pattern upto=100 lasker",
     .options = {&option_upto},
     .operand = OPERAND_GAME,

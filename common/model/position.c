@@ -3,6 +3,14 @@
 
 #include <assert.h>
 
+bool part_equals(struct work *work, const struct part *a, const struct part *b)
+{
+    bool is_same = a->count == b->count;
+    for (size_t i = 0; is_same && i < a->count * a->width; i++)
+        is_same = number_equal(work, a->heaps[i], b->heaps[i]);
+    return is_same;
+}
+
 void position_link(struct position *position)
 {
     struct number *numbers = position->numbers;

@@ -31,6 +31,9 @@ static inline struct part part_slice(const struct part *part, size_t first, size
     return (struct part){part->rules, part->heaps + first * part->width, count, part->width};
 }
 
+/* Whether two parts of one game have the same heaps, in the same order. */
+bool part_equals(struct work *work, const struct part *a, const struct part *b);
+
 /* A lower bound on the length of one of the part's numbers, as a reply writes it. */
 static inline size_t part_least_digits(const struct part *part, struct number n)
 {

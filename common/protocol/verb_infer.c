@@ -25,14 +25,6 @@ struct inference {
     size_t refused;
 };
 
-static bool have_same_heaps(struct work *work, const struct part *a, const struct part *b)
-{
-    bool is_same = a->count == b->count;
-    for (size_t i = 0; is_same && i < a->count * a->width; i++)
-        is_same = number_equal(work, a->heaps[i], b->heaps[i]);
-    return is_same;
-}
-
 static bool note_move(struct move_sink *sink, const struct move *offered)
 {
     struct inference *inference = (struct inference *)sink;
@@ -43,7 +35,7 @@ static bool note_move(struct move_sink *sink, const struct move *offered)
     const struct position *after =
         position_after(work, inference->position, &move, &inference->after[inference->found]);
     const struct part *part = &after->parts[move.part];
-    if (inference->found > 0 && have_same_heaps(work, part, &inference->after->parts[move.part]))
+    if (inference->found > 0 && part_equals(work, part, &inference->after->parts[move.part]))
         return true;
     for (size_t i = 0; i < part->count * part->width; i++)
         number_pin(part->heaps[i]);

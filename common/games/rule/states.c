@@ -5,6 +5,7 @@
 
 #include "language/evaluator.h"
 #include "model/fields.h"
+#include "model/position.h"
 
 enum {
     STEPS_PER_SORTED_ITEM = 50,
@@ -98,10 +99,7 @@ static void complete(struct work *work, const struct rules *rules, struct number
 /* Heaps are shown exactly: a state of zeros may have moves, so none is left out as empty. */
 static const char *mismatch(struct work *work, const struct part *part, const struct part *shown)
 {
-    bool is_same = part->count == shown->count;
-    for (size_t i = 0; is_same && i < part->count * part->width; i++)
-        is_same = number_equal(work, part->heaps[i], shown->heaps[i]);
-    return is_same ? NULL : NO_SUCH_HEAPS;
+    return part_equals(work, part, shown) ? NULL : NO_SUCH_HEAPS;
 }
 
 const struct shape rule_shape = {

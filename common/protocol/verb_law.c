@@ -172,8 +172,8 @@ static struct verdict test_formulas(const struct inquiry *inquiry, struct law_re
         formulas[verdict.refuted] = NULL;
     }
     work_fail(work, ERROR_LIMIT,
-              "found no law (%s) and no short formula: 'losing' and 'pattern' show the small "
-              "starts, and 'law loses(EXPR)' tests a formula of your own",
+              "found no law (%s) and no short formula: 'losing' lists the small starts that "
+              "lose, and 'law loses(EXPR)' tests a formula of your own",
               findings->obstacle);
 }
 

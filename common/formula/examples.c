@@ -42,15 +42,6 @@ static bool is_affordable(struct work *work, uint64_t steps, void (*task)(struct
     return end == TRY_DONE;
 }
 
-static int64_t answer_of(const struct examples *examples, const struct value *start)
-{
-    const struct formula_problem *problem = examples->problem;
-    const int64_t answer = problem->oracle(problem->context, start);
-    if (answer >= 0 && problem->goal == FORMULA_LOSES)
-        return answer == 0;
-    return answer > EXAMPLE_MOST_NUMBER ? ORACLE_OUT_OF_REACH : answer;
-}
-
 static int compare_words(const void *a, const void *b)
 {
     const int64_t x = ((const struct value *)a)->word;
@@ -108,7 +99,12 @@ static struct value *moved(struct examples *examples, const struct value *start,
 
 static struct solved_start example_of(struct examples *examples, const struct value *start)
 {
-    const int64_t answer = start ? answer_of(examples, start) : ORACLE_EXCLUDED;
+    const struct formula_problem *problem = examples->problem;
+    int64_t answer = start ? problem->oracle(problem->context, start) : ORACLE_EXCLUDED;
+    if (answer >= 0 && problem->goal == FORMULA_LOSES)
+        answer = answer == 0;
+    else if (answer > EXAMPLE_MOST_NUMBER)
+        answer = ORACLE_OUT_OF_REACH;
     return (struct solved_start){answer < 0 ? NULL : start, (int32_t)answer};
 }
 

@@ -118,7 +118,7 @@ static void mine_parities(struct mine *mine, struct arena *arena, const struct o
         if (*place || term->is_truth)
             continue;
         *place = term;
-        const struct term *other = term_index_find(&index, (parities ^ labels) * HASH_FACTOR);
+        const struct term *other = *term_index_at(&index, (parities ^ labels) * HASH_FACTOR);
         if (other || parities == labels)
             keep(mine, parity_of(arena, modulo_2, term), TEST_EQUAL,
                  parity_of(arena, modulo_2, parities == labels ? NULL : other), 0, 0);

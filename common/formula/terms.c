@@ -27,24 +27,13 @@ struct term_index term_index_new(struct arena *arena, size_t most)
     return (struct term_index){slots, count - 1};
 }
 
-static struct term_slot *slot_of(const struct term_index *index, uint64_t hash)
+const struct term **term_index_at(struct term_index *index, uint64_t hash)
 {
     size_t i = (hash >> 32) & index->mask;
     while (index->slots[i].term && index->slots[i].hash != hash)
         i = (i + 1) & index->mask;
-    return &index->slots[i];
-}
-
-const struct term **term_index_at(struct term_index *index, uint64_t hash)
-{
-    struct term_slot *slot = slot_of(index, hash);
-    slot->hash = hash;
-    return &slot->term;
-}
-
-const struct term *term_index_find(const struct term_index *index, uint64_t hash)
-{
-    return slot_of(index, hash)->term;
+    index->slots[i].hash = hash;
+    return &index->slots[i].term;
 }
 
 uint64_t hash_results(const int32_t *results, size_t count, int32_t base)

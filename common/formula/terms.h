@@ -65,7 +65,6 @@ struct term_index term_index_new(struct arena *arena, size_t most);
 
 /* The place for the term with this hash, which holds NULL if there is none yet. */
 const struct term **term_index_at(struct term_index *index, uint64_t hash);
-const struct term *term_index_find(const struct term_index *index, uint64_t hash);
 
 /* The hash of the results less `base`. With the first as the base, t and t+1 have the same. */
 uint64_t hash_results(const int32_t *results, size_t count, int32_t base);

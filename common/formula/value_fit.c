@@ -81,7 +81,7 @@ static struct snippet combined(struct work *work, enum rule_op op, const struct 
     return snippet_plus(work, sum, op == OP_ADD ? constant : 0);
 }
 
-static void look_up(struct value_search *search, const struct term_index *index, enum rule_op op,
+static void look_up(struct value_search *search, struct term_index *index, enum rule_op op,
                     const struct term *t)
 {
     int32_t wanted[MOST_ROWS] = {0};
@@ -95,7 +95,7 @@ static void look_up(struct value_search *search, const struct term_index *index,
     }
     work_charge(search->work, 60 + 3 * search->count);
     const uint64_t hash = hash_results(wanted, search->count, wanted[0]);
-    const struct term *u = hash ? term_index_find(index, hash) : NULL;
+    const struct term *u = hash ? *term_index_at(index, hash) : NULL;
     if ((u || hash == 0) && cost_of(t) + cost_of(u) < search->best.cost)
         keep(search, combined(search->work, op, t, u, (int64_t)wanted[0] - results_of(u)[0]));
 }

@@ -109,7 +109,10 @@ size_t rule_count_divisors(const int64_t *primes, size_t count)
     return divisors;
 }
 
-/* With one more factor p, they are those that p does not divide, merged with p times them all. */
+/*
+ * Takes in one prime factor p at a time. The new divisors are the old ones that p does not divide,
+ * and p times each old one. Both lists rise, so they are merged.
+ */
 void rule_list_divisors(const int64_t *primes, size_t count, int64_t *divisors)
 {
     int64_t *coprime = divisors + rule_count_divisors(primes, count);

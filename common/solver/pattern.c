@@ -10,7 +10,7 @@ enum {
     MOST_MASKS = 1 << 16,
 };
 
-/* Of the numbers that stand for an index. */
+/* The least of the numbers in the start that has this index. */
 static size_t least_number(const struct survey *survey, size_t index)
 {
     size_t least = survey->side;
@@ -42,8 +42,9 @@ static size_t preperiod_of(const struct survey *survey, size_t period, size_t mo
 }
 
 /*
- * The least period that is worth reporting, of the starts up to `upto`. Any such fits twice into
- * the second half of the last row, and so is a multiple of the least period of that.
+ * The least period that is worth reporting, among the starts up to `upto`. Such a period fits twice
+ * into the second half of the survey's last row. So only the multiples of the least period of that
+ * half row need to be tried.
  */
 static struct table_period find_period(const struct survey *survey, size_t upto)
 {

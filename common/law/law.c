@@ -17,8 +17,7 @@ const struct automaton *law_at(struct automata *automata, const struct law *law,
     return automaton_rename(automata, &law->automaton, variables);
 }
 
-/* What a value track holds for the value 0. */
-static const struct automaton *holds_zero(struct automata *automata, const struct law *law,
+const struct automaton *law_value_is_zero(struct automata *automata, const struct law *law,
                                           size_t value)
 {
     return automaton_number(automata, value, value_of_word(law->kind == LAW_WEIGHT_TRACK));
@@ -28,7 +27,7 @@ const struct automaton *law_losers(struct automata *automata, const struct law *
 {
     if (!law_has_value_track(law))
         return automaton_select(automata, &law->automaton, OUTPUT_P);
-    const struct automaton *zero = holds_zero(automata, law, law->width);
+    const struct automaton *zero = law_value_is_zero(automata, law, law->width);
     return automaton_project(automata, automaton_and(automata, zero, &law->automaton),
                              tracks_below(law->width));
 }
@@ -80,7 +79,7 @@ const struct automaton *law_of_sum(struct automata *automata, const struct law *
                                    const uint32_t *variables, size_t count, size_t value)
 {
     if (law_has_value_track(law))
-        return count == 0 ? holds_zero(automata, law, value)
+        return count == 0 ? law_value_is_zero(automata, law, value)
                           : sum_on_track(automata, law, variables, count, value);
     if (count == 0)
         return automaton_constant(automata, tracks_below(0), law->is_misere ? OUTPUT_N : OUTPUT_P);

@@ -35,6 +35,10 @@ static inline bool law_has_value_track(const struct law *law)
 const struct automaton *law_at(struct automata *automata, const struct law *law,
                                const uint32_t *fields, size_t value);
 
+/* That the value track of this variable stands for the value 0. */
+const struct automaton *law_value_is_zero(struct automata *automata, const struct law *law,
+                                          size_t value);
+
 /* Accepts the states that are P, under a law of any kind. */
 const struct automaton *law_losers(struct automata *automata, const struct law *law);
 

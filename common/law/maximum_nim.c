@@ -4,6 +4,9 @@
  * By Levine's theorem, the value of n is f(n) where f has just risen, and otherwise that of
  * n - f(n) - 1. So the heaps of one value v form a chain. It starts at the least n with f(n) = v,
  * and each link is the first heap from which the one before is out of reach.
+ *
+ * In misere play, the least heap with a move loses, and so does each first heap from which the last
+ * loser is out of reach. Those are the chain of the value 1.
  */
 #include "law/theorems.h"
 
@@ -95,6 +98,12 @@ static struct number skip_level(struct law_reader *reader, const struct theorem 
                            number_modulo(work, number_subtract(work, last, heap), step));
 }
 
+bool maximum_nim_first(struct law_reader *reader, const struct theorem *theorem,
+                       struct number value, struct number *heap)
+{
+    return look_up(reader, theorem, REACH_TAKE, value, heap);
+}
+
 bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem,
                         struct number *heap, struct number least)
 {
@@ -115,7 +124,7 @@ bool maximum_nim_move(struct law_reader *reader, const struct theorem *theorem, 
 {
     struct work *work = reader->work;
     const struct number most = most_taken(reader, theorem, heap);
-    return !number_less(work, most, value) && look_up(reader, theorem, REACH_TAKE, value, left) &&
+    return !number_less(work, most, value) && maximum_nim_first(reader, theorem, value, left) &&
            maximum_nim_follow(reader, theorem, left, number_subtract(work, heap, most)) &&
            number_less(work, *left, heap);
 }

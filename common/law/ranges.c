@@ -116,9 +116,8 @@ static const struct automaton *winning_moves(struct automata *automata, const st
 {
     const struct automaton *moves = &set->automaton;
     if (law_has_value_track(law))
-        moves = automaton_and(automata, moves,
-                              automaton_number(automata, sets->value_variable,
-                                               value_of_word(law->kind == LAW_WEIGHT_TRACK)));
+        moves =
+            automaton_and(automata, moves, law_value_is_zero(automata, law, sets->value_variable));
     else
         moves = automaton_select(automata, moves, OUTPUT_P);
     struct tracks kept = tracks_below(sets->width);

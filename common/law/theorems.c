@@ -8,6 +8,8 @@
  */
 #include "law/theorems.h"
 
+#include <sys/param.h>
+
 #include "automata/arithmetic.h"
 #include "law/translate.h"
 
@@ -213,6 +215,7 @@ struct plain_piece {
     const struct linear_sum *result;
     struct value most;              /* a constant bound; negative for none */
     const struct linear_sum *slope; /* the one bound that rises with n, as a constraint; or NULL */
+    int64_t floor;                  /* the least that it may leave */
 };
 
 static bool read_bounds(struct plain_piece *plain, const struct guard *guard)
@@ -223,14 +226,17 @@ static bool read_bounds(struct plain_piece *plain, const struct guard *guard)
     struct work *work = plain->arena.work;
     const struct linear_sum *sum = &guard->sum;
     const struct linear_sum *result = plain->result;
+    bool bounds_result = sum->count == result->count;
+    for (size_t i = 0; bounds_result && i < sum->count; i++)
+        bounds_result = sum->terms[i].variable == result->terms[i].variable &&
+                        sum->terms[i].coefficient == -result->terms[i].coefficient;
+    if (bounds_result) {
+        struct value floor;
+        value_operate(&plain->arena, OP_ADD, result->constant, sum->constant, &floor);
+        plain->floor = MAX(plain->floor, floor.word);
+        return !floor.big || floor.word < 0;
+    }
     const struct value room = negated(&plain->arena, sum->constant);
-    bool is_implied =
-        sum->count == result->count && value_compare(work, room, result->constant) >= 0;
-    for (size_t i = 0; is_implied && i < sum->count; i++)
-        is_implied = sum->terms[i].variable == result->terms[i].variable &&
-                     sum->terms[i].coefficient == -result->terms[i].coefficient;
-    if (is_implied) /* by the result's not being negative */
-        return true;
     const struct linear_term *last = &sum->terms[sum->count - 1];
     if (result->count < 2 || last->variable != result->terms[1].variable || last->coefficient < 0)
         return false;
@@ -250,7 +256,8 @@ static bool read_piece(struct plain_piece *plain, const struct linear_piece *pie
     size_t counters = 0;
     for (size_t i = 0; i < piece->key_count; i++)
         counters += piece->keys[i].count;
-    *plain = (struct plain_piece){plain->arena, result, value_of_word(counters > 0 ? -1 : 0), NULL};
+    *plain =
+        (struct plain_piece){plain->arena, result, value_of_word(counters > 0 ? -1 : 0), NULL, 0};
     return piece->part_count == 1 && counters == piece->keys[piece->key_count - 1].count &&
            result->count == 1 + counters && result->constant.word < 0 &&
            result->terms->variable == HEAP && result->terms->coefficient == 1 &&
@@ -264,7 +271,8 @@ static bool find_plain_maximum_nim(struct work *work, const struct linear_rule *
 {
     struct plain_piece plain = {.arena.work = work};
     if (rule->piece_count != 1 || !read_piece(&plain, rule->pieces) || !plain.slope ||
-        plain.most.word >= 0 || plain.result->constant.big || plain.result->constant.word != -1)
+        plain.floor > 0 || plain.most.word >= 0 || plain.result->constant.big ||
+        plain.result->constant.word != -1)
         return false;
     const int64_t rise = -plain.slope->terms[0].coefficient;
     const int64_t run = plain.slope->terms[1].coefficient;
@@ -276,33 +284,31 @@ static bool find_plain_maximum_nim(struct work *work, const struct linear_rule *
     return true;
 }
 
-static bool find_plain_subtraction(struct work *work, const struct linear_rule *rule,
-                                   struct theorem *theorem)
+static struct theorem plain_subtraction(struct work *work, const struct linear_rule *rule)
 {
     struct plain_piece plain = {.arena.work = work};
     struct take_list list = {0};
     struct number latest = number_of(0);
-    bool is_by_take = true;
+    struct theorem theorem = {.kind = THEOREM_SUBTRACT, .is_by_take = true};
     for (size_t i = 0; i < rule->piece_count; i++) {
-        if (!read_piece(&plain, &rule->pieces[i]) || plain.slope || plain.most.word < 0)
-            return false;
+        if (!read_piece(&plain, &rule->pieces[i]) || plain.slope || plain.most.word < 0 ||
+            (i > 0 && (uint64_t)plain.floor != theorem.floor))
+            return (struct theorem){.kind = THEOREM_NONE};
+        theorem.floor = (uint64_t)plain.floor;
         const struct number first =
             value_number(work, negated(&plain.arena, plain.result->constant));
         const struct number last = number_add(work, first, value_number(work, plain.most));
         add_run(work, &list, first, last);
-        is_by_take &= number_less(work, latest, first);
+        theorem.is_by_take &= number_less(work, latest, first);
         latest = last;
     }
-    if (list.text)
-        *theorem =
-            (struct theorem){.kind = THEOREM_SUBTRACT, .game = list.text, .is_by_take = is_by_take};
-    return list.text != NULL;
+    theorem.game = list.text;
+    return list.text ? theorem : (struct theorem){.kind = THEOREM_NONE};
 }
 
 static bool find_twin(struct recognition *recognition, const struct automaton *moves)
 {
     struct automata *automata = recognition->automata;
-    struct theorem *theorem = &recognition->theorem;
     const struct automaton *takes[3];
     for (unsigned heaps = 0; heaps < 3; heaps++) {
         takes[heaps] = takes_leaving(automata, moves, heaps);
@@ -313,11 +319,12 @@ static bool find_twin(struct recognition *recognition, const struct automaton *m
         automaton_is_empty(takes[2]) && is_within(automata, takes[0], takes[1]) &&
         is_within(automata, takes[1], takes[0]) &&
         automaton_is_empty(automaton_and(automata, takes[0], is_zero(automata, TAKE)));
-    theorem->game =
+    const char *game =
         is_subtraction ? subtraction_game(recognition, takes[0]) : octal_game(recognition, takes);
-    if (theorem->game)
-        theorem->kind = is_subtraction ? THEOREM_SUBTRACT : THEOREM_OCTAL;
-    return theorem->game != NULL;
+    if (game)
+        recognition->theorem = (struct theorem){
+            .kind = is_subtraction ? THEOREM_SUBTRACT : THEOREM_OCTAL, .game = game};
+    return game != NULL;
 }
 
 /* `moves` is on HEAP and LEFT. A heap counts as being within its own reach. */
@@ -352,11 +359,15 @@ static void recognise(struct work *work, void *argument)
     const struct linear_rule rule = linear_rule_of(work, tree);
     struct automata *automata = reader_automata(recognition->reader, NULL, &rule.context);
     recognition->automata = automata;
-    if (find_plain_subtraction(work, &rule, &recognition->theorem) ||
-        find_plain_maximum_nim(work, &rule, &recognition->theorem))
+    const struct theorem plain = plain_subtraction(work, &rule);
+    /* Over a floor, an octal game is the better twin if there is one, since it has the same heaps.
+     */
+    const bool may_be_octal = plain.floor == 1;
+    recognition->theorem = plain;
+    if ((plain.game && !may_be_octal) || find_plain_maximum_nim(work, &rule, &recognition->theorem))
         return;
     const struct automaton *moves = all_moves(automata, &rule);
-    if (!moves || automaton_is_empty(moves) || find_twin(recognition, moves))
+    if (!moves || automaton_is_empty(moves) || find_twin(recognition, moves) || plain.game)
         return;
     for (size_t i = 0; i < rule.piece_count; i++)
         if (rule.pieces[i].part_count != 1)
@@ -376,8 +387,6 @@ static void work_out_theorem(struct law_reader *reader, struct derivation *deriv
     if (end == TRY_SPENT ? work_steps(work) - start <= MOST_STEPS
                          : end == TRY_FAILED && work->error != ERROR_UNSUPPORTED)
         work_fail_again(work);
-    if (end != TRY_DONE)
-        recognition->theorem = (struct theorem){.kind = THEOREM_NONE};
 }
 
 static void store_theorem(struct block *block, struct derivation *derivation)

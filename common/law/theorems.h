@@ -14,6 +14,7 @@ struct theorem {
     enum theorem_kind kind;
     const char *game; /* the built-in game with the same moves, such as "subtract:1-3,7"; or NULL */
     bool is_by_take;  /* each move leaves one heap, and they are in the order of their takes */
+    uint64_t floor;   /* the tokens that no move may take: the game is played on those above */
 
     /* Of maximum nim: it accepts a heap, the least that a move leaves, and the most that one takes.
      */
@@ -43,6 +44,10 @@ struct number maximum_nim_value(struct law_reader *reader, const struct theorem 
 /* The one heap with this value that a move leaves, if there is one. */
 bool maximum_nim_move(struct law_reader *reader, const struct theorem *theorem, struct number heap,
                       struct number value, struct number *left);
+
+/* The least heap with this value, if there is one. */
+bool maximum_nim_first(struct law_reader *reader, const struct theorem *theorem,
+                       struct number value, struct number *heap);
 
 /* Advances a heap to the first from `least` on that has the same value. False if none has. */
 bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem,

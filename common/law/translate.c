@@ -76,20 +76,6 @@ const struct automaton *translate_guard(struct automata *automata, const struct 
     __builtin_unreachable();
 }
 
-static bool is_used_in(size_t variable, const struct linear_sum *sums, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < sums[i].count; j++)
-            if (sums[i].terms[j].variable == variable)
-                return true;
-    return false;
-}
-
-static bool is_variable(const struct linear_sum *sum)
-{
-    return sum->count == 1 && sum->terms[0].coefficient == 1 && sum->constant.word == 0;
-}
-
 /* A piece whose results get their tracks one by one. */
 struct piece_in_hand {
     const struct linear_rule *rule;
@@ -103,9 +89,9 @@ static bool is_needed(const struct piece_in_hand *hand, size_t variable)
     const struct linear_piece *piece = hand->piece;
     const size_t width = hand->rule->width;
     return variable < width || variable >= hand->rule->context.variable_count ||
-           is_used_in(variable, piece->results + hand->done,
-                      piece->part_count * width - hand->done) ||
-           (hand->keeps_keys && is_used_in(variable, piece->keys, piece->key_count));
+           linear_sums_use(piece->results + hand->done, piece->part_count * width - hand->done,
+                           variable) ||
+           (hand->keeps_keys && linear_sums_use(piece->keys, piece->key_count, variable));
 }
 
 /* Each track multiplies the letters, so a piece's own variables are dropped as soon as may be. */
@@ -124,7 +110,7 @@ static const struct automaton *add_result(struct automata *automata, const struc
                                           struct piece_in_hand *hand, uint32_t variable)
 {
     const struct linear_sum *result = &hand->piece->results[hand->done++];
-    if (is_variable(result) && !is_needed(hand, result->terms->variable)) {
+    if (linear_sum_is_variable(result) && !is_needed(hand, result->terms->variable)) {
         struct tracks renamed = a->tracks;
         const size_t track = tracks_find(&renamed, result->terms->variable);
         if (track < renamed.count)
@@ -147,7 +133,8 @@ struct move_relation translate_piece(struct automata *automata, const struct lin
         drop_unneeded(automata, translate_guard(automata, piece->guard), &hand);
     for (size_t i = 0; i < count; i++) {
         const struct linear_sum *result = &piece->results[i];
-        const bool is_field = is_variable(result) && result->terms->variable < rule->width;
+        const bool is_field =
+            linear_sum_is_variable(result) && result->terms->variable < rule->width;
         results[i] =
             (uint32_t)(is_field ? result->terms->variable : rule->context.variable_count + i);
         if (is_field || automaton_is_empty(a))

@@ -123,3 +123,17 @@ void cell_list_add_bytes(struct work *work, struct cell_list *list, const void *
         memcpy(list->items + list->count, bytes, length);
     list->count += cells;
 }
+
+void cell_list_add_numbers(struct work *work, struct cell_list *list, const struct number *numbers,
+                           size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        cell_list_add_word(work, list, numbers[i].word);
+        if (numbers[i].word == UINT64_MAX) {
+            struct number_view view;
+            const mpz_srcptr integer = number_integer(work, numbers[i], &view);
+            cell_list_add_bytes(work, list, mpz_limbs_read(integer),
+                                mpz_size(integer) * sizeof(mp_limb_t));
+        }
+    }
+}

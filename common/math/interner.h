@@ -1,7 +1,7 @@
 /* Numbers each distinct sequence of cells, from 0 in the order that they are first seen. */
 #pragma once
 
-#include "base/work.h"
+#include "number/number.h"
 
 struct cell_span {
     const uint32_t *items;
@@ -82,3 +82,7 @@ void cell_list_sort(struct cell_list *list);
 /* Appends the length, and then the bytes. */
 void cell_list_add_bytes(struct work *work, struct cell_list *list, const void *bytes,
                          size_t length);
+
+/* Appends each as a word, and a larger one with its limbs too. */
+void cell_list_add_numbers(struct work *work, struct cell_list *list, const struct number *numbers,
+                           size_t count);

@@ -278,7 +278,7 @@ static struct translation translation_new(struct work *work, size_t width, size_
     return t;
 }
 
-static bool any_uses(const struct linear_sum *sums, size_t count, size_t variable)
+bool linear_sums_use(const struct linear_sum *sums, size_t count, size_t variable)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < sums[i].count; j++)
@@ -304,7 +304,7 @@ static struct linear_piece piece_of(struct translation *t, size_t move, const st
     sums[count] = sum_of_word((int64_t)move);
     memcpy(sums + count + 1, round->keys, round->key_count * sizeof *sums);
     for (size_t x = round->variable_end; x-- > t->width;)
-        if (!any_uses(sums, count + piece.key_count, x))
+        if (!linear_sums_use(sums, count + piece.key_count, x))
             piece.guard = guard_exists(t, x, x + 1, piece.guard);
     piece.results = sums;
     piece.keys = sums + count;

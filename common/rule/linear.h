@@ -28,6 +28,13 @@ struct linear_sum {
     struct value constant; /* of any size and sign */
 };
 
+static inline bool linear_sum_is_variable(const struct linear_sum *sum)
+{
+    return sum->count == 1 && sum->terms[0].coefficient == 1 && sum->constant.word == 0;
+}
+
+bool linear_sums_use(const struct linear_sum *sums, size_t count, size_t variable);
+
 enum guard_kind {
     GUARD_FALSE, /* these two are never inside another guard */
     GUARD_TRUE,

@@ -35,7 +35,7 @@ struct linear_sum symbol_sum(struct translation *t, struct symbol a)
 
 size_t linear_variable_for(struct translation *t, struct linear_sum sum, const struct guard **guard)
 {
-    if (sum.count == 1 && sum.terms[0].coefficient == 1 && sum.constant.word == 0)
+    if (linear_sum_is_variable(&sum))
         return sum.terms[0].variable;
     const size_t x = linear_new_variable(t);
     *guard = guard_and(t, *guard, guard_equal(t, sum_of_variable(t, x), sum));

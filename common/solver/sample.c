@@ -72,25 +72,6 @@ static void put_in_order(const struct sampler *sampler)
         start->rules->shape->simplify(sampler->work, start);
 }
 
-/* Each number as its length and its limbs. */
-static struct cell_span key_of(struct sampler *sampler)
-{
-    struct work *work = sampler->work;
-    const struct position *position = &sampler->starts->position;
-    sampler->key.count = 0;
-    for (size_t i = 0; i < position->number_count; i++) {
-        struct number_view view;
-        const mpz_srcptr number = number_integer(work, position->numbers[i], &view);
-        const mp_limb_t *limbs = mpz_limbs_read(number);
-        cell_list_add(work, &sampler->key, (uint32_t)mpz_size(number));
-        for (size_t limb = 0; limb < mpz_size(number); limb++) {
-            cell_list_add(work, &sampler->key, (uint32_t)limbs[limb]);
-            cell_list_add(work, &sampler->key, (uint32_t)(limbs[limb] >> 32));
-        }
-    }
-    return cell_list_span(&sampler->key);
-}
-
 /* Writes the start in hand, if it is new and will do. A loser is already known to be one. */
 static bool offer(struct sampler *sampler)
 {
@@ -101,7 +82,10 @@ static bool offer(struct sampler *sampler)
         (must_win && starts_loses(starts)))
         return false;
     const size_t known = sampler->seen.count;
-    if (interner_add(sampler->work, &sampler->seen, key_of(sampler)) < known)
+    sampler->key.count = 0;
+    cell_list_add_numbers(sampler->work, &sampler->key, starts->position.numbers,
+                          starts->position.number_count);
+    if (interner_add(sampler->work, &sampler->seen, cell_list_span(&sampler->key)) < known)
         return false;
     reply_item(sampler->work);
     notation_write_heaps(sampler->work, starts->position.parts, DETAIL_WHOLE);

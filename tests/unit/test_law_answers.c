@@ -14,6 +14,7 @@ static const char *const families[] = {
     "n -> n-k for k in [D+3, D, 7]",
     "n -> n-k for k in D..D+4",
     "n -> k for k in n-D-4..n-D; n-9",
+    "n -> n-k for k in [D+3, D] if n-k > D",
     "n -> n-k for k in 1..(n+D)//(D*D+3)",
     "n -> n-k for k in 1..n if (D+3)*k+3*D <= D*n",
     "n -> n-k for k in 1..max(1, n//(D+6))",
@@ -376,6 +377,32 @@ TEST(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule)
         "leave=1000000003000000002");
 }
 
+TEST(a_subtraction_game_may_have_a_floor)
+{
+    const char *rule = "rule(n -> n-k for k in 1..min(n-1, 10^9))";
+    assert_string_equal(ask("move brief=yes %s 1000000001000000005", rule),
+                        "ok N leave=1000000001000000001");
+    assert_string_equal(ask("check brief=yes leave=1 %s 10^9", rule), "ok winning");
+    assert_starts_with(ask("check leave=0 %s 10^9", rule), "ok illegal");
+    assert_string_equal(ask("losing from=0 max=4 %s", rule), "ok 0 ; 1 ; 1000000002 ; 2000000003");
+    assert_string_equal(ask("losing from=0 max=2 misere %s", rule), "ok 2 ; 1000000003");
+    assert_contains(ask("explain misere %s 10^30", rule),
+                    "subtract:1-1000000000 on the tokens above 1");
+    assert_starts_with(ask("period %s", rule), "err unsupported");
+}
+
+TEST(maximum_nim_is_answered_in_misere_play)
+{
+    const char *rule = "rule(n -> n-k for k in 1..n/7)";
+    assert_same_reply(FORMAT("losing upto=9000 misere %s", rule),
+                      "losing upto=9000 misere rule(n -> n-k for k in 1..n/7 if gcd(k, 2) < 3)");
+    const char *loser = FORMAT("%s", ask("losing from=10^30 max=1 misere %s", rule) + 3);
+    assert_string_equal(ask("value %s %s", rule, loser), "ok 1");
+    assert_contains(ask("explain misere %s %s", rule, loser), "this one's is 1");
+    assert_string_equal(ask("move brief=yes misere %s 11%029d", rule, 0),
+                        FORMAT("ok N leave=%s", loser));
+}
+
 static uint64_t steps_to_value(struct work *work, const char *text, bool may_hunt)
 {
     search_budget_set(work, 0);
@@ -434,6 +461,10 @@ TEST(an_explanation_does_not_depend_on_what_is_cached)
     assert_contains(before, "their mex");
     assert_contains(ask("explain %s 10^30 3", rule), "proved for all states");
     assert_string_equal(ask("explain %s 5 3", rule), before);
+
+    rule = "rule(n -> n-k for k in [2, 5, 6])";
+    assert_starts_with(ask("count upto=10^30 only(n%%3 == 0) %s", rule), "ok");
+    assert_contains(ask("explain %s 10^30", rule), "just the moves of subtract:2,5,6");
 }
 
 int main(void)
@@ -450,6 +481,8 @@ int main(void)
         cmocka_unit_test(the_takes_of_intervals_add_up_as_those_of_single_moves),
         cmocka_unit_test(a_twin_lends_its_period_its_quotient_and_its_misere_sums),
         cmocka_unit_test(the_hunt_gets_a_tenth_of_a_search_unless_that_cannot_end),
+        cmocka_unit_test(a_subtraction_game_may_have_a_floor),
+        cmocka_unit_test(maximum_nim_is_answered_in_misere_play),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
         cmocka_unit_test(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),

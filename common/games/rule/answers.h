@@ -76,7 +76,10 @@ struct rule_inquiry {
 /* Runs the search to its end, or finds a law that answers. With neither, it fails the work. */
 struct rule_source rule_settle(struct rule_inquiry *inquiry);
 
-/* Looks for a law for at most so many steps. With 0, it only looks at what is known. */
+/*
+ * Looks for a law for at most so many steps. With 0, it only looks at what is known. With
+ * HUNT_TO_THE_END a theorem always comes first, so the source does not depend on what is cached.
+ */
 struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t allowance);
 
 /* The same for an automaton alone, and for a theorem alone. Each may be NULL. */
@@ -94,6 +97,15 @@ static inline enum law_question rule_outcome_question(const struct rules *rules)
 static inline bool rule_has_lone_outcomes(const struct rules *rules)
 {
     return rules->play == PLAY_NORMAL || !rule_may_split(rules->detail);
+}
+
+/*
+ * The normal-play value that gives this result. In a subtraction game and in maximum nim, the heaps
+ * that lose in misere play are those of value 1.
+ */
+static inline struct number rule_theorem_value(enum law_question question, struct number result)
+{
+    return question == QUESTION_MISERE_OUTCOMES ? number_of(1) : result;
 }
 
 static inline enum rule_goal rule_goal_for(enum law_question question)
@@ -118,7 +130,12 @@ void rule_legal_moves(struct work *work, const struct part *component, struct mo
 
 /* In twin.c. These need the twin. */
 
+/* The twin's heap for one of the rule: the tokens above the theorem's floor. */
+struct number rule_twin_heap(const struct rule_answers *answers, struct number heap);
 struct number rule_twin_value(struct rule_answers *answers, struct number heap);
+
+/* Advances a start to the first that loses, unless that is past the range's end. */
+bool rule_twin_seek(struct rule_answers *answers, struct start_range range, struct number *start);
 
 /* Whether a move leaves that heap. The theorem must be `is_by_take`. */
 bool rule_twin_leaves(const struct rule_answers *answers, struct number heap, struct number left);

@@ -75,6 +75,22 @@ static const char *reason_by_moves(struct work *work, const struct part *compone
         number_brief(work, rule_result(component->rules, QUESTION_VALUES, component->heaps)));
 }
 
+static const char *reason_by_twin(const struct rule_answers *answers, struct number heap)
+{
+    struct work *work = answers->work;
+    const struct theorem *theorem = answers->theorem;
+    heap = rule_twin_heap(answers, heap);
+    const char *reason =
+        answers->twin->theory->value_reason(work, &(struct part){answers->twin, &heap, 1, 1});
+    const char *tokens = theorem->floor == 0
+                             ? ""
+                             : work_format(work, " on the tokens above %s",
+                                           number_brief(work, number_of(theorem->floor)));
+    return work_format(work, "the rule is proved to have just the moves of %.200s%s%s%s",
+                       theorem->game, tokens, reason ? ", where " : "", reason ? reason : "");
+}
+
+/* SOURCE_NONE for a small state. */
 static struct rule_source full_source(const struct part *component, enum law_question question)
 {
     struct rule_inquiry inquiry = {rule_answers_of(component->rules),
@@ -83,27 +99,26 @@ static struct rule_source full_source(const struct part *component, enum law_que
                                    component->heaps,
                                    component->width,
                                    NULL};
-    return rule_consult(&inquiry, HUNT_TO_THE_END);
+    return is_large(component) ? rule_consult(&inquiry, HUNT_TO_THE_END)
+                               : (struct rule_source){SOURCE_NONE, NULL};
+}
+
+static const char *reason_by_theorem(const struct part *component, enum source_kind kind)
+{
+    if (kind == SOURCE_TWIN)
+        return reason_by_twin(rule_answers_of(component->rules), *component->heaps);
+    return "the rule is proved to take 1 to f(n) from n, where f rises by 0 or 1 at each step; "
+           "by Levine's theorem the value of n is f(n) where f has just risen, and otherwise "
+           "that of n - f(n) - 1";
 }
 
 const char *rule_value_reason(struct work *work, const struct part *component)
 {
-    if (!is_large(component))
-        return reason_by_moves(work, component);
     const struct rule_source source = full_source(component, QUESTION_VALUES);
-    const struct rule_answers *answers = rule_answers_of(component->rules);
-    if (source.kind == SOURCE_TWIN) {
-        const struct part heap = {answers->twin, component->heaps, 1, 1};
-        const char *reason = answers->twin->theory->value_reason(work, &heap);
-        return work_format(work, "the rule is proved to have just the moves of %.200s%s%s",
-                           answers->theorem->game, reason ? ", where " : "", reason ? reason : "");
-    }
-    if (source.kind == SOURCE_MAXIMUM_NIM)
-        return "the rule is proved to take 1 to f(n) from n, where f rises by 0 or 1 at each step; "
-               "by Levine's theorem the value of n is f(n) where f has just risen, and otherwise "
-               "that of n - f(n) - 1";
     if (source.kind == SOURCE_NONE)
         return reason_by_moves(work, component);
+    if (source.kind != SOURCE_AUTOMATON)
+        return reason_by_theorem(component, source.kind);
     return work_format(work,
                        "so says %s. It is proved for all states that no move keeps a value, that "
                        "each lower value is left by some move, and that every play ends: %s",
@@ -120,11 +135,11 @@ bool rule_is_explained_by_outcomes(const struct part *component)
 {
     const struct rules *rules = component->rules;
     struct work *work = rule_answers_of(rules)->work;
-    if (is_large(component) &&
-        full_source(component, rule_outcome_question(rules)).kind == SOURCE_AUTOMATON)
-        return true;
+    const enum source_kind kind = full_source(component, rule_outcome_question(rules)).kind;
     if (rules->play == PLAY_MISERE)
-        return false;
+        return kind != SOURCE_NONE;
+    if (kind == SOURCE_AUTOMATON)
+        return true;
     const uint64_t spent = work->search->spent;
     struct part copy = *component;
     if (work_try(work, UINT64_MAX, find_value, &copy) == TRY_DONE)
@@ -139,8 +154,17 @@ void rule_explain_outcome(struct work *work, const struct part *component)
 {
     const struct rules *rules = component->rules;
     const enum law_question question = rule_outcome_question(rules);
-    const struct law *law = rule_automaton(rule_answers_of(rules), question, HUNT_TO_THE_END);
     const bool loses = number_is(rule_result(rules, question, component->heaps), 0);
+    const enum source_kind kind = full_source(component, question).kind;
+    if (rules->play == PLAY_MISERE && kind != SOURCE_AUTOMATON) {
+        reply_step(work, "%s", reason_by_theorem(component, kind));
+        reply_step(work,
+                   "in such a game a lone heap loses in misere play just if its value in "
+                   "normal play is 1, and this one's is %s1",
+                   loses ? "" : "not ");
+        return;
+    }
+    const struct law *law = rule_automaton(rule_answers_of(rules), question, HUNT_TO_THE_END);
     if (!law) {
         reply_step(work, "this state was searched, and %s leaves a state that loses",
                    loses ? "no move" : "some move");

@@ -35,15 +35,7 @@ static bool is_new(struct rule_lister *lister, const struct number *numbers, siz
 {
     struct work *work = lister->inquiry.answers->work;
     lister->key.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        cell_list_add_word(work, &lister->key, numbers[i].word);
-        if (numbers[i].word == UINT64_MAX) {
-            struct number_view view;
-            const mpz_srcptr integer = number_integer(work, numbers[i], &view);
-            cell_list_add_bytes(work, &lister->key, mpz_limbs_read(integer),
-                                mpz_size(integer) * sizeof(mp_limb_t));
-        }
-    }
+    cell_list_add_numbers(work, &lister->key, numbers, count);
     const size_t known = lister->results.count;
     return interner_add(work, &lister->results, cell_list_span(&lister->key)) == known;
 }
@@ -293,7 +285,7 @@ static void list_by_law(struct rule_lister *lister, struct rule_source source)
     else if (source.kind == SOURCE_TWIN)
         rule_twin_list(&lister->inquiry, lister->wanted, &relay.sink);
     else if (maximum_nim_move(&answers->reader, answers->theorem, *lister->inquiry.heap,
-                              lister->wanted, &left))
+                              rule_theorem_value(lister->inquiry.question, lister->wanted), &left))
         offer_if_new(lister, &left, 1);
 }
 

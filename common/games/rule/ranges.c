@@ -107,8 +107,12 @@ static enum seek_end seek_in_chain(struct rule_answers *answers, struct number *
 {
     struct work *work = answers->work;
     struct rule_seeker *seeker = answers->seeker;
-    struct number loser = number_less(work, seeker->chain, *start) ? seeker->chain : number_of(0);
-    if (!maximum_nim_follow(&answers->reader, answers->theorem, &loser, *start))
+    const struct number value =
+        rule_theorem_value(rule_outcome_question(answers->rules), number_of(0));
+    struct number loser = seeker->chain;
+    const bool is_ahead = number_is(loser, 0) || !number_less(work, loser, *start);
+    if ((is_ahead && !maximum_nim_first(&answers->reader, answers->theorem, value, &loser)) ||
+        !maximum_nim_follow(&answers->reader, answers->theorem, &loser, *start))
         return SEEK_PAST_END;
     number_pin(loser);
     seeker->chain = *start = loser;
@@ -130,8 +134,7 @@ static enum seek_end seek_loser(struct rule_answers *answers, struct start_range
     case SOURCE_AUTOMATON:
         return seek_in(set_for(answers, &answers->seeker->losers, source.law, range), start);
     case SOURCE_TWIN:
-        return end_of_seek(
-            answers->twin->theory->next_loser(answers->work, answers->twin, &range, start));
+        return end_of_seek(rule_twin_seek(answers, range, start));
     case SOURCE_MAXIMUM_NIM:
         return seek_in_chain(answers, start);
     default:
@@ -277,9 +280,10 @@ static bool add_up_by_law(struct rule_answers *answers, struct totalling *task,
     const struct theorem *theorem = rule_theorem(answers, allowance);
     const bool is_of_losers = !task->histogram && task->measure <= MEASURE_LOSING_HEAPS;
     /* A twin has its own way through a range, and the losers of maximum nim are few. */
-    const bool has_way = answers->twin ? !range->only && (is_of_losers || task->histogram)
-                                       : theorem && theorem->kind == THEOREM_MAXIMUM_NIM &&
-                                             is_of_losers && question == QUESTION_OUTCOMES;
+    const bool has_way =
+        answers->twin ? !range->only && theorem->floor == 0 && (is_of_losers || task->histogram)
+                      : theorem && theorem->kind == THEOREM_MAXIMUM_NIM && is_of_losers &&
+                            question != QUESTION_VALUES;
     if (has_way && is_past_walking(work, starts))
         return false;
     task->law = rule_has_lone_outcomes(answers->rules)

@@ -64,8 +64,8 @@ static const struct theory *alone(struct work *work UNUSED, const struct part *c
 static const struct rules *twin(struct work *work UNUSED, const struct rules *rules)
 {
     struct rule_answers *answers = rule_answers_of(rules);
-    rule_theorem(answers, HUNT_TO_THE_END);
-    return answers->twin;
+    const struct theorem *theorem = rule_theorem(answers, HUNT_TO_THE_END);
+    return theorem && theorem->floor == 0 ? answers->twin : NULL;
 }
 
 static bool value_of(struct work *work UNUSED, const struct part *component, struct number *value)

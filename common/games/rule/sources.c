@@ -103,7 +103,7 @@ static enum source_kind theorem_source(const struct rule_inquiry *inquiry, uint6
     struct rule_answers *answers = inquiry->answers;
     const struct theorem *theorem = rule_theorem(answers, allowance);
     if (!theorem || theorem->kind == THEOREM_NONE ||
-        (inquiry->question == QUESTION_MISERE_OUTCOMES && theorem->kind != THEOREM_SUBTRACT))
+        (inquiry->question == QUESTION_MISERE_OUTCOMES && theorem->kind == THEOREM_OCTAL))
         return SOURCE_NONE;
     if (theorem->kind != THEOREM_MAXIMUM_NIM) {
         const uint64_t steps = times(allowance > FIRST_SEARCH ? allowance : FIRST_SEARCH, SHARE);
@@ -112,8 +112,8 @@ static enum source_kind theorem_source(const struct rule_inquiry *inquiry, uint6
                                                                              : SOURCE_NONE;
     }
     /* The recursion takes quadratic time at the heaps that lose, and an automaton does not. */
-    const bool is_too_slow = inquiry->question == QUESTION_OUTCOMES &&
-                             !answers->hunts[QUESTION_OUTCOMES].obstacle &&
+    const bool is_too_slow = inquiry->question != QUESTION_VALUES &&
+                             !answers->hunts[inquiry->question].obstacle &&
                              number_bits(answers->work, inquiry->heap[0]) > LONG_RECURSION_BITS;
     return is_too_slow ? SOURCE_NONE : SOURCE_MAXIMUM_NIM;
 }
@@ -131,15 +131,16 @@ struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t all
         return (struct rule_source){is_linear ? SOURCE_AUTOMATON : SOURCE_NONE, NULL};
     }
     const struct law *law = answers->hunts[inquiry->question].law;
-    if (law)
+    if (law && allowance != HUNT_TO_THE_END)
         return (struct rule_source){SOURCE_AUTOMATON, law};
     const enum source_kind kind = theorem_source(inquiry, allowance);
     if (kind != SOURCE_NONE)
         return (struct rule_source){kind, NULL};
     law = rule_automaton(answers, inquiry->question, allowance);
-    return law ? (struct rule_source){SOURCE_AUTOMATON, law}
-               : (struct rule_source){answers->twin ? SOURCE_NONE : theorem_source(inquiry, 0),
-                                      NULL};
+    if (law)
+        return (struct rule_source){SOURCE_AUTOMATON, law};
+    /* Maximum nim may have stood back for a hunt that has now failed. */
+    return (struct rule_source){answers->twin ? SOURCE_NONE : theorem_source(inquiry, 0), NULL};
 }
 
 static bool is_hopeless(const struct rule_inquiry *inquiry)
@@ -298,20 +299,16 @@ OUT_OF_LINE static struct number settle_result(struct result_inquiry *asked)
     const struct number *heap = asked->inquiry.heap;
     const enum law_question question = asked->inquiry.question;
     const struct rule_source source = rule_settle(&asked->inquiry);
-    switch (source.kind) {
-    case SOURCE_AUTOMATON:
+    if (source.kind == SOURCE_SEARCH)
+        return number_of(asked->result);
+    if (source.kind == SOURCE_AUTOMATON)
         return question == QUESTION_VALUES
                    ? law_value(&answers->reader, source.law, heap)
                    : number_of(!law_loses(&answers->reader, source.law, heap));
-    case SOURCE_TWIN:
-        return question == QUESTION_MISERE_OUTCOMES
-                   ? number_of(!number_is(rule_twin_value(answers, *heap), 1))
-                   : rule_twin_value(answers, *heap);
-    case SOURCE_MAXIMUM_NIM:
-        return maximum_nim_value(&answers->reader, answers->theorem, *heap);
-    default:
-        return number_of(asked->result);
-    }
+    const struct number value = source.kind == SOURCE_TWIN
+                                    ? rule_twin_value(answers, *heap)
+                                    : maximum_nim_value(&answers->reader, answers->theorem, *heap);
+    return question == QUESTION_MISERE_OUTCOMES ? number_of(!number_is(value, 1)) : value;
 }
 
 struct number rule_result(const struct rules *rules, enum law_question question,

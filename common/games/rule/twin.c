@@ -7,7 +7,6 @@
  * moves are tried in turn, and an automaton is sought if that takes long.
  */
 #include "games/rule/answers.h"
-#include "model/theory.h"
 
 enum {
     MOST_SORTED = 32,
@@ -15,8 +14,15 @@ enum {
     PATIENT_TRIES = 20000, /* after which it pays to hunt for an automaton */
 };
 
+struct number rule_twin_heap(const struct rule_answers *answers, struct number heap)
+{
+    const struct number floor = number_of(answers->theorem->floor);
+    return number_subtract(answers->work, heap, number_min(answers->work, heap, floor));
+}
+
 struct number rule_twin_value(struct rule_answers *answers, struct number heap)
 {
+    heap = rule_twin_heap(answers, heap);
     struct number value = number_of(0);
     const bool has_value UNUSED = answers->twin->theory->value(
         answers->work, &(struct part){answers->twin, &heap, 1, 1}, &value);
@@ -27,11 +33,27 @@ struct number rule_twin_value(struct rule_answers *answers, struct number heap)
 bool rule_twin_leaves(const struct rule_answers *answers, struct number heap, struct number left)
 {
     struct work *work = answers->work;
-    if (!number_less(work, left, heap))
+    if (!number_less(work, left, heap) || left.word < answers->theorem->floor)
         return false;
     const struct take take = {0, number_subtract(work, heap, left)};
+    heap = rule_twin_heap(answers, heap);
     return !answers->twin->game->refuse(work, &(struct part){answers->twin, &heap, 1, 1},
                                         &(struct move){.takes = &take, .take_count = 1});
+}
+
+bool rule_twin_seek(struct rule_answers *answers, struct start_range range, struct number *start)
+{
+    struct work *work = answers->work;
+    const struct number floor = number_of(answers->theorem->floor);
+    /* Below the floor there is no move. */
+    if (number_less(work, *start, floor) && answers->rules->play == PLAY_NORMAL)
+        return true;
+    range.from = rule_twin_heap(answers, range.from);
+    range.upto = range.bounded ? rule_twin_heap(answers, range.upto) : range.upto;
+    *start = rule_twin_heap(answers, *start);
+    const bool is_found = answers->twin->theory->next_loser(work, answers->twin, &range, start);
+    *start = number_add(work, *start, floor);
+    return is_found;
 }
 
 /* What the twin says of the moves from a heap. */
@@ -122,14 +144,13 @@ void rule_twin_list(const struct rule_inquiry *inquiry, struct number wanted,
     struct work *work = answers->work;
     struct twin_moves twin = {
         .sink = {note_move, work, NULL}, answers->theorem, *inquiry->heap, sink};
-    const struct part heap = {answers->twin, &twin.heap, 1, 1};
+    struct number above = rule_twin_heap(answers, twin.heap);
+    const struct part heap = {answers->twin, &above, 1, 1};
     if (inquiry->needs_no_law) {
         answers->twin->game->moves(work, &heap, &twin.sink);
         return;
     }
-    const struct number value = inquiry->question == QUESTION_VALUES
-                                    ? wanted
-                                    : number_of(theory_losing_value(answers->rules));
+    const struct number value = rule_theorem_value(inquiry->question, wanted);
     if (number_equal(work, value, rule_twin_value(answers, twin.heap)))
         return;
     if (!answers->twin->theory->moves_to(work, &heap, value, &twin.sink))

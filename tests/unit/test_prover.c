@@ -350,7 +350,7 @@ WORK_TEST(obstacles_are_named)
         {"rule(a, b -> (a-1, b); (a, b/2) if a > 4)", "the state 5/0 has a move to itself"},
         {"rule(n -> n-k for k in 1..3; n+3 if n > 10^30 and n%4 == 1)",
          "no proof was found that every play ends"},
-        {"rule(a, b -> (a-1, b); (b, a) if a > 2^70)", "no proof was found that every play ends"},
+        {"rule(a, b -> (a-1, b); (b, a) if a > 2^70)", "play may never end"},
         {"rule(n -> n-1; [0, n] if n > 2^70)", "no proof was found that every play ends"},
         {"rule(n -> n-1; n/1000000 if n > 0)", "too large for the prover"},
         {"rule(n -> n-gcd(n, 6) if n > 0)", "gcd"},

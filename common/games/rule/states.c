@@ -30,7 +30,9 @@ void rule_state_of_heap(const struct rules *rules, const struct number *heap, in
     struct work *work = ((const struct rule_game *)rules->detail)->work;
     for (size_t i = 0; i < rules->shape->width; i++) {
         if (heap[i].word > INT64_MAX)
-            work_fail(work, ERROR_LIMIT, "a rule's numbers go up to 2^63-1, and %s is past that",
+            work_fail(work, ERROR_LIMIT,
+                      "this needs a search of the rule, whose numbers go up to 2^63-1, and %s is "
+                      "past that",
                       number_brief(work, heap[i]));
         state[i] = (int64_t)heap[i].word;
     }

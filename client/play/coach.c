@@ -15,7 +15,7 @@ static void say_move(const char *lead, const struct turn *turn, struct span move
     struct text words = {0};
     move_input_english(&words, &turn->board, move);
     text_append_string(&words, " (type ");
-    move_input_numbers(&words, move);
+    move_input_numbers(&words, &turn->board, move);
     screen_say("%s%.*s).", lead, SPAN(text_span(&words)));
     text_free(&words);
 }
@@ -49,7 +49,7 @@ static void say_example(struct match *match)
         return;
     struct text words = {0};
     text_format(&words, "\"%.*s\" can also be typed as \"", SPAN(move));
-    move_input_numbers(&words, move);
+    move_input_numbers(&words, &match->turn->board, move);
     text_append_string(&words, "\" or as \"");
     move_input_english(&words, &match->turn->board, move);
     screen_say("%.*s\".", SPAN(text_span(&words)));

@@ -12,7 +12,6 @@ enum {
 struct move_search {
     struct dialogue *dialogue;
     const struct board *board;
-    const struct move_input *input;
     bool halted;         /* the player has been told why */
     struct text *move;   /* the first that fits */
     struct text reasons; /* why no move of a part fits, a line for each */
@@ -27,9 +26,9 @@ static void note_legal(struct move_search *inference, struct span move)
         text_append(inference->move, move);
     } else if (!span_equals(move_words_read(move).to, move_words_read(first).to)) {
         struct text choice = {0};
-        move_input_numbers(&choice, first);
+        move_input_numbers(&choice, inference->board, first);
         text_append_string(&choice, "\" or \"");
-        move_input_numbers(&choice, move);
+        move_input_numbers(&choice, inference->board, move);
         screen_say("That fits more than one move. Say which, such as \"%.*s\".",
                    SPAN(text_span(&choice)));
         text_free(&choice);
@@ -53,9 +52,9 @@ static void append_option(struct text *options, const char *key, const struct te
 }
 
 /* Under a rule, a number alone is what is left. */
-static void write_options(const struct move_search *inference, size_t index, struct text *options)
+static void write_options(const struct move_search *inference, const struct move_input *input,
+                          size_t index, struct text *options)
 {
-    const struct move_input *input = inference->input;
     const bool leaves = inference->board->parts[index].leaves && input->take_is_bare &&
                         !span_is(text_span(&input->take), "all");
     if (inference->board->count > 1)
@@ -68,11 +67,11 @@ static void write_options(const struct move_search *inference, size_t index, str
 }
 
 /* Words that one part of a sum cannot read, such as the heap 3/4, may still suit another. */
-static void try_part(struct move_search *inference, size_t index)
+static void try_reading(struct move_search *inference, const struct move_input *input, size_t index)
 {
     struct dialogue *dialogue = inference->dialogue;
     struct text options = {0};
-    write_options(inference, index, &options);
+    write_options(inference, input, index, &options);
     const bool ok = dialogue_try(dialogue, "infer %.*s %.*s", SPAN(text_span(&options)),
                                  SPAN(inference->board->position));
     struct span body = dialogue->reply.body;
@@ -87,6 +86,21 @@ static void try_part(struct move_search *inference, size_t index)
         inference->halted = true;
     }
     text_free(&options);
+}
+
+/* With two piles, "2 2" is tried as a take from pile 2, and as a take from each pile. */
+static void try_part(struct move_search *inference, const struct move_input *input, size_t index)
+{
+    const struct span first = text_span(&input->heap);
+    if (!input->may_be_takes || span_is(first, "1") || span_is(first, "2"))
+        try_reading(inference, input, index);
+    if (!input->may_be_takes || inference->halted)
+        return;
+    struct move_input takes = {0};
+    text_append_string(&takes.heap, "1,2");
+    text_format(&takes.take, "%.*s,%.*s", SPAN(first), SPAN(text_span(&input->take)));
+    try_reading(inference, &takes, index);
+    move_input_free(&takes);
 }
 
 /* Whether there is anything to ask about. If not, the player is told. */
@@ -112,10 +126,10 @@ bool infer_move(struct dialogue *dialogue, const struct board *board,
     if (!is_complete(board, input))
         return false;
     const struct board_part *named = board_part(board, text_span(&input->part));
-    struct move_search inference = {dialogue, board, input, .move = move};
+    struct move_search inference = {dialogue, board, .move = move};
     for (size_t i = 0; i < board->count && !inference.halted; i++)
         if (input->part.length == 0 || named == &board->parts[i])
-            try_part(&inference, i);
+            try_part(&inference, input, i);
     for (struct span rest = text_span(&inference.reasons), reason;
          !inference.halted && move->length == 0 && span_cut(rest, '\n', &reason, &rest);)
         screen_say("%.*s", SPAN(reason));

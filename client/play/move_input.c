@@ -308,20 +308,6 @@ static bool locate(struct move_input *input, const struct board *board, struct t
            fill(&input->heap, list);
 }
 
-/* In a game of two piles, "3 3" names no pile, so it can only be a take from each. */
-static void reread_as_takes(struct move_input *input, const struct board *board)
-{
-    const struct board_part *part = board_part(board, text_span(&input->part));
-    size_t pile = 0;
-    if (!part || !part->pair || syntax_count_members(text_span(&input->take)) != 1 ||
-        !words_to_count(text_span(&input->heap), &pile) || pile == 1 || pile == 2)
-        return;
-    syntax_add_member(&input->heap, text_span(&input->take));
-    text_free(&input->take);
-    input->comma_added = fill(&input->take, &input->heap);
-    text_append_string(&input->heap, "1,2");
-}
-
 /* Numbers without a word stand in the protocol's order. A split makes the take optional. */
 static bool place_numbers(struct move_input *input, const struct board *board,
                           struct move_reader *reader)
@@ -339,8 +325,9 @@ static bool place_numbers(struct move_input *input, const struct board *board,
             fill(&input->take, &reader->bare[count - 1]) && !says_what && !reader->eats;
     for (size_t i = 0; i < count; i++)
         placed = placed && locate(input, board, &reader->bare[i]);
-    if (placed && all_bare)
-        reread_as_takes(input, board);
+    input->may_be_takes = all_bare && part && part->pair &&
+                          words_are_digits(text_span(&input->heap)) &&
+                          syntax_count_members(text_span(&input->take)) == 1;
     return placed;
 }
 
@@ -433,12 +420,14 @@ void move_input_english(struct text *out, const struct board *board, struct span
     }
 }
 
-void move_input_numbers(struct text *out, struct span move)
+void move_input_numbers(struct text *out, const struct board *board, struct span move)
 {
     const struct move_words words = move_words_read(move);
     if (words.part.length > 0)
         text_format(out, "%.*s ", SPAN(words.part));
-    if (words.heap.length > 0)
+    if (words_are_digits(words.heap) && board_part(board, words.part)->pair)
+        text_format(out, "pile %.*s: ", SPAN(words.heap));
+    else if (words.heap.length > 0)
         text_format(out, "%.*s ", SPAN(words.heap));
     if (words.split.length + words.leave.length > 0)
         append_joined(out, words.split.length > 0 ? words.split : words.leave, "+");

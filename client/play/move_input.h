@@ -15,7 +15,7 @@ struct move_input {
     struct text leave; /* may hold whole states, members such as a=3, and the word "none" */
     struct text field; /* the name in "take 3 from a" */
     bool take_is_bare; /* no word said "take", so it may also be what is left */
-    bool comma_added;  /* "3 3" was read as "3,3" */
+    bool may_be_takes; /* in a game of two piles, "2 3" may be pile 2, or a take from each pile */
 };
 
 enum move_input_status {
@@ -32,8 +32,8 @@ void move_input_free(struct move_input *input);
 /* "take 2 from heap 3 of part 1", "split heap 2 into 1 and 4", or "leave a=1 b=4 in heap 2" */
 void move_input_english(struct text *out, const struct board *board, struct span move);
 
-/* "1 3 2", or "2 1+4": the numbers alone. */
-void move_input_numbers(struct text *out, struct span move);
+/* "1 3 2", or "2 1+4": the numbers alone. One of two piles is named, as in "pile 2: 3". */
+void move_input_numbers(struct text *out, const struct board *board, struct span move);
 
 /* infer_move.c: finds the one legal move that the words can mean. */
 

@@ -143,9 +143,6 @@ static void try_users_move(struct match *match, struct span line)
     struct text move = {0};
     const enum move_input_status status =
         move_input_read(&input, &match->turn->board, line, &culprit);
-    if (input.comma_added)
-        screen_say("I read that as %.*s. Mind the comma: without it, a first 1 or 2 names a pile.",
-                   SPAN(text_span(&input.take)));
     if (status == MOVE_INPUT_UNKNOWN_WORD)
         refuse_word(culprit);
     else if (status == MOVE_INPUT_TOO_MANY_NUMBERS)

@@ -226,15 +226,18 @@ def test_a_lost_game_otherwise_ends():
         ("wythoff:2 5 8", "3 4", "You take 3 from pile 1 and 4 from pile 2."),
         ("nim 1 + wythoff 5 8", "2 3 3", "You take 3 from pile 1 and 3 from pile 2"),
         ("wythoff 5 8", "3 4", "You cannot take 3 from pile 1 and 4 from pile 2"),
-        ("wythoff 5 8", "2 2", "You take 2 from pile 2."),
+        ("wythoff 5 8", "2 2", 'Say which, such as "pile 2: 2" or "1,2 2,2".'),
+        ("wythoff 5 8", "pile 2: 2", "You take 2 from pile 2."),
+        ("nim 1 + wythoff 5 8", "2 pile 1: 1", "You take 1 from pile 1 of part 2."),
+        ("wythoff 5 8", "2 3", "You take 3 from pile 2."),
+        ("wythoff:2 5 8", "1 2", "That fits more than one move."),
         ("wythoff 5 8", "pile 3 3", "there is no"),
         ("nim 5 8", "3 3", "there is no"),
     ],
 )
-def test_two_numbers_that_name_no_pile_are_a_take_from_each(position, typed, said):
+def test_two_numbers_are_a_pile_and_a_take_or_a_take_from_each_pile(position, typed, said):
     [reply] = replies(position, typed)
     assert said in reply
-    assert ("Mind the comma" in reply) == (" and " in said)
 
 
 @pytest.mark.parametrize("game", ["kayles", "Matchsticks", "dawson-chess", "officers"])

@@ -44,10 +44,10 @@ static bool fits(const struct doubts *doubts, size_t count)
 /* Punctuation and labels. */
 
 /* A pipe has been answered up to here, and goes on, so there only the row is refused. */
-static void refuse_row(struct doubts *doubts, const char *cause)
+static void refuse_row(struct doubts *doubts, struct span cause)
 {
     struct row *row = &doubts->rows->row;
-    row_object(row, "%s", cause);
+    row_object(row, "%.*s", SPAN(cause));
     if (doubts->rows->source.is_file)
         refusal_set(doubts->refusal, row->line, "%.*s", SPAN(text_span(&row->problem)));
 }
@@ -164,9 +164,8 @@ OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
              row_has_numbers(row, &rows->layout))
         rows->dialect.usual = row->separator;
     if (rows->layout.picks && !doubts->options->as_is && has_total(row, &rows->layout))
-        refuse_row(doubts,
-                   "may add up the rows above; give --until Total to stop there, or --as-is "
-                   "if it is a record");
+        refuse_row(doubts, span_of("may add up the rows above; give --until Total to stop there, "
+                                   "or --as-is if it is a record"));
 }
 
 void doubts_weigh_marks(struct doubts *doubts)
@@ -202,8 +201,9 @@ static void follow_lengths(const struct doubts *doubts, struct sized_reading *si
 static void follow_rivals(struct doubts *doubts, const struct row *row)
 {
     const struct source *source = &doubts->rows->source;
-    bool varies = !doubts->rows->layout.picks && doubts->form->heaps == 0 &&
-                  !doubts->header->names_heaps && !doubts->rows->layout.verbatim && !row->is_list;
+    const struct layout *layout = &doubts->rows->layout;
+    bool varies = !layout->picks && doubts->form->heaps == 0 && !doubts->header->names_heaps &&
+                  !layout->verbatim && !row->is_list;
     size_t lead = SIZE_MAX;
     words_to_count(record_field(row->fields, 0), &lead);
     if (doubts->seen++ == 0) {
@@ -216,7 +216,8 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
         follow_lengths(doubts, &doubts->sized[1], lead);
     }
     follow_lengths(doubts, &doubts->sized[0], lead);
-    bool is_whole = fits(doubts, row->count);
+    bool is_whole = fits(doubts, row->count) &&
+                    (row->is_plain || layout->verbatim || row_has_numbers(row, layout));
     doubts->width = MAX(doubts->width, row->count);
     doubts->is_counted &= is_whole && doubts->seen - 1 <= doubts->first;
     doubts->is_numbered &= is_whole && varies && fits(doubts, row->count - 1) &&
@@ -228,6 +229,18 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
                       doubts->sized[1].holds;
 }
 
+static void refuse_unclear_state(struct doubts *doubts)
+{
+    struct text cause = {0};
+    text_append_string(&cause, "may be one state or several heaps; for one, write");
+    form_append_joined(doubts->form, doubts->rows->row.fields, &cause);
+    for (size_t field = 1; field <= doubts->form->width; field++)
+        text_format(&cause, field == 1 ? " or give '{%zu}" : "/{%zu}", field);
+    text_append_string(&cause, "', and for several give --as-is");
+    refuse_row(doubts, text_span(&cause));
+    text_free(&cause);
+}
+
 void doubts_weigh_row(struct doubts *doubts)
 {
     struct row *row = &doubts->rows->row;
@@ -236,9 +249,7 @@ void doubts_weigh_row(struct doubts *doubts)
     if (doubts->form->is_rule && form_is_unclear(doubts->form, row->count) &&
         !doubts->rows->layout.picks && !doubts->options->as_is && !span_holds(row->fields, '/') &&
         words_look_numeric(record_field(row->fields, row->count - 1)))
-        refuse_row(doubts,
-                   "may be one state or several heaps; join its numbers by slashes for one, as "
-                   "'{1}/{2}' does, or give --as-is for several");
+        refuse_unclear_state(doubts);
 }
 
 /* The count stands alone on its row, and each record ends a row, as in a contest's file. */
@@ -276,17 +287,6 @@ const char *doubts_marks(const struct doubts *doubts)
     return picks ? ", \u00a0 otal OTAL" : ", \u00a0";
 }
 
-static void refuse_row_numbers(struct doubts *doubts)
-{
-    refusal_set(
-        doubts->refusal, doubts->first_line,
-        "the first column may number the rows; give --as-is if it holds heaps, or else pick "
-        "the others with");
-    for (size_t column = 2; column <= MIN(doubts->width, 9); column++)
-        text_format(&doubts->refusal->cause, " '{%zu}'", column);
-    text_append_string(&doubts->refusal->cause, doubts->width > 9 ? " and so on" : "");
-}
-
 /* A single column is no list of lengths, even if every other number is 1. */
 static bool stands(const struct doubts *doubts, const struct sized_reading *sized, bool has_count,
                    size_t count)
@@ -295,29 +295,48 @@ static bool stands(const struct doubts *doubts, const struct sized_reading *size
            (!has_count || sized->records == count);
 }
 
-void doubts_conclude(struct doubts *doubts, size_t count)
+/* Starts one more way to read the first number, and returns the text that it is to be added to. */
+static struct text *add_reading(struct text *readings)
 {
-    struct refusal *refusal = doubts->refusal;
+    text_append_string(readings, readings->length > 0 ? ". Or " : "");
+    return readings;
+}
+
+/* Appends every rival reading that explains the whole input, each with its option. */
+static void describe_rivals(const struct doubts *doubts, size_t count, struct text *readings)
+{
     bool has_format = record_format_width(doubts->counted.format) > 0;
     size_t below = has_format ? doubts->counted_records : doubts->seen - 1;
-    if (doubts->seen == 0 && doubts->grouped_line + doubts->holed_line == 0)
-        return;
     if (doubts->is_counted && below == doubts->first && !doubts->counted.is_begun)
-        refusal_set(refusal, doubts->first_line,
+        text_format(readings,
                     "%zu is also the number of records below it; give --count-line if it counts "
                     "them, or --no-count-line if not",
                     doubts->first);
     if (stands(doubts, &doubts->sized[1], true, doubts->first))
-        refusal_set(refusal, doubts->first_line,
+        text_format(add_reading(readings),
                     "%zu may count the records, and each may start with its length; give "
                     "--count-line --sized if so, or --as-is if all are heaps",
                     doubts->first);
     if (stands(doubts, &doubts->sized[0], doubts->options->count_line, count))
-        refusal_set(refusal, doubts->first_line,
-                    "each record may start with the number of its heaps; give --sized if so, or "
-                    "--as-is if all are heaps");
-    if (doubts->is_numbered && !has_format && doubts->seen >= 2 && refusal->cause.length == 0)
-        refuse_row_numbers(doubts);
+        text_append_string(add_reading(readings),
+                           "each record may start with the number of its heaps; give --sized if "
+                           "so, or --as-is if all are heaps");
+    if (!doubts->is_numbered || has_format || doubts->seen < 2)
+        return;
+    text_append_string(add_reading(readings), "the first column may number the rows; give --as-is "
+                                              "if it holds heaps, or else pick the others with");
+    for (size_t column = 2; column <= MIN(doubts->width, 9); column++)
+        text_format(readings, " '{%zu}'", column);
+    text_append_string(readings, doubts->width > 9 ? " and so on" : "");
+}
+
+void doubts_conclude(struct doubts *doubts, size_t count)
+{
+    struct refusal *refusal = doubts->refusal;
+    if (doubts->seen > 0 && refusal->cause.length == 0) {
+        describe_rivals(doubts, count, &refusal->cause);
+        refusal->line = refusal->cause.length > 0 ? doubts->first_line : 0;
+    }
     if (doubts->grouped_line > 0 && !doubts->has_commas)
         refusal_set(refusal, doubts->grouped_line,
                     "commas or no-break spaces may group the digits of one number; remove them if "

@@ -20,21 +20,14 @@ struct decimal {
     bool plus; /* the exponent has a sign */
 };
 
-static struct span take_digits(struct span *rest)
-{
-    struct span digits = {rest->start, span_count_digits(*rest)};
-    *rest = span_skip(*rest, digits.length);
-    return digits;
-}
-
 static bool read_decimal(struct span field, bool decimal_comma, struct decimal *decimal)
 {
-    *decimal = (struct decimal){.whole = take_digits(&field), .fraction = span_of("")};
+    *decimal = (struct decimal){.whole = words_take_digits(&field), .fraction = span_of("")};
     if (span_strip(&field, ".") || (decimal_comma && span_strip(&field, ",")))
-        decimal->fraction = take_digits(&field);
+        decimal->fraction = words_take_digits(&field);
     if (span_strip(&field, "e")) {
         decimal->plus = span_strip(&field, "+");
-        decimal->exponent = take_digits(&field);
+        decimal->exponent = words_take_digits(&field);
         if (decimal->exponent.length == 0)
             return false;
     }
@@ -82,11 +75,11 @@ static bool take_mark(struct span *rest, const char *marks)
 
 bool field_is_grouped(struct span field, const char *marks)
 {
-    struct span first = take_digits(&field);
+    struct span first = words_take_digits(&field);
     if (first.length < 1 || first.length > 3 || first.start[0] == '0')
         return false;
     while (take_mark(&field, marks)) {
-        size_t length = take_digits(&field).length;
+        size_t length = words_take_digits(&field).length;
         if (length == 3 && field.length == 0)
             return true;
         /* In India, 1,00,000. */

@@ -273,19 +273,61 @@ static bool heads_columns(const struct row *names, const struct row *first)
     bool is_alike = names->separator == first->separator ||
                     (is_blank(names->separator) && is_blank(first->separator));
     bool is_marked = names->separator != ' ';
-    return count > 1 &&
+    return count > 1 && !words_end_with(names->fields, ':') &&
            ((is_alike && is_marked) || (count == first->count && (is_alike || is_marked)) ||
             columns_are_series(names->fields));
+}
+
+static size_t count_numbers(const struct row *row)
+{
+    size_t numbers = 0;
+    for (struct span rest = row->fields; rest.length > 0;)
+        numbers += words_look_numeric(record_next_field(&rest));
+    return numbers;
 }
 
 /* Where a default has no column, another column of numbers may be that field under another name. */
 static bool is_whole_state(const struct top_search *top)
 {
-    size_t numbers = 0;
-    for (struct span rest = top->rows->row.fields; rest.length > 0;)
-        numbers += words_look_numeric(record_next_field(&rest));
-    return top->header->named >=
-           MIN(numbers, syntax_count_members(text_span(&top->template->form.names)));
+    return top->header->named >= MIN(count_numbers(&top->rows->row),
+                                     syntax_count_members(text_span(&top->template->form.names)));
+}
+
+/* Appends a state's placeholders: the columns that have its names, and then the other numbers. */
+static void append_likely_state(const struct top_search *top, struct text *out)
+{
+    struct span named = words_trim(text_span(&top->template->state_words));
+    uint64_t taken = top->header->named > 0 ? top->rows->layout.used : 0;
+    const char *joint = named.length > 0 ? "/" : "";
+    text_append(out, named);
+    struct span rest = top->rows->row.fields;
+    for (size_t index = 0; rest.length > 0; index++)
+        if (words_look_numeric(record_next_field(&rest)) && !(taken & field_bit(index))) {
+            text_format(out, "%s{%zu}", joint, index + 1);
+            joint = "/";
+        }
+}
+
+static void refuse_names(const struct top_search *top, size_t heaps)
+{
+    const struct header *header = top->header;
+    const struct game_form *form = &top->template->form;
+    struct text advice = {0};
+    if (form->width > heaps && form->kinds.length == 0) {
+        text_format(&advice, "if they hold the state %.*s, join them by slashes in that order",
+                    SPAN(text_span(&form->names)));
+        if (count_numbers(&top->rows->row) == form->width) {
+            text_append_string(&advice, ", as in '");
+            append_likely_state(top, &advice);
+            text_append_char(&advice, '\'');
+        }
+        text_append_string(&advice, "; or else ");
+    }
+    refusal_set(top->refusal, header->line,
+                "some of the columns %s may hold no heaps; %.*spick each heap by its name or its "
+                "number in braces, give --as-is if all are heaps, or --skip %zu if this is a title",
+                quote(text_span(&header->text)).string, SPAN(text_span(&advice)), header->line);
+    text_free(&advice);
 }
 
 static void judge_names(struct top_search *top)
@@ -301,17 +343,28 @@ static void judge_names(struct top_search *top)
         return;
     header->columns = count;
     header->names_heaps = true;
-    if (header->named == 0 && (count == taken || (form->heaps == 0 && columns_are_series(heaps))))
-        return;
-    bool may_be_state = count == form->width && count > taken && form->kinds.length == 0 &&
-                        (header->named == 0 || top->template->state.segments[1].field == 0);
-    refusal_set(
-        top->refusal, header->line,
-        "some of the columns %s may hold no heaps; %spick each heap by its name or its number "
-        "in braces, give --as-is if all are heaps, or --skip %zu if this is a title",
-        quote(text_span(&header->text)).string,
-        may_be_state ? "join them by slashes if they are one state, as in '{1}/{2}'; or else " : "",
-        header->line);
+    if (header->named > 0 || (count != taken && (form->heaps > 0 || !columns_are_series(heaps))))
+        refuse_names(top, taken);
+}
+
+/* Rows such as `Ann,3,5` are no records until their numbers are picked. The last row is the sample.
+ */
+static void refuse_labels(const struct top_search *top)
+{
+    struct row sample = {0};
+    struct text picks = {0};
+    if (top->stray_line && !top->rows->layout.picks)
+        row_split(&sample, top->rows->row.text, &(struct layout){.picks = true},
+                  top->rows->dialect);
+    for (size_t index = 0; index < MIN(sample.count, 9); index++)
+        if (words_are_digits(record_next_field(&sample.fields)))
+            text_format(&picks, "%s '{%zu}'", picks.length > 0 ? "" : ", as with", index + 1);
+    refusal_set(top->refusal, 0,
+                "has no records: no row has just numbers where the request takes them; if the rows "
+                "have labels, pick each heap by its number in braces%.*s",
+                SPAN(text_span(&picks)));
+    text_free(&picks);
+    row_free(&sample);
 }
 
 static void refuse_strays(const struct top_search *top, bool as_is)
@@ -325,13 +378,11 @@ static void refuse_strays(const struct top_search *top, bool as_is)
     if (as_is || top->starts_as_record || header->follows_data)
         return;
     if (!top->has_record && (top->stray_line || header->line > 0))
-        refusal_set(top->refusal, 0,
-                    "has no records: no row has just numbers where the request takes them; if the "
-                    "rows have labels, pick each heap by its number in braces");
+        refuse_labels(top);
     else if (top->stray_line && header->line == 0)
         refusal_set(top->refusal, top->stray_line,
-                    "this row may be a title, or a record gone wrong; give --skip %zu if all above "
-                    "the records is titles, or --as-is if not",
+                    "this row may be a title, or a bad record; give --skip %zu to pass over the "
+                    "rows above the records, or --as-is to read them as records",
                     top->rows->row.line - 1);
 }
 

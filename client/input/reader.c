@@ -107,34 +107,51 @@ static inline enum reading next_row(struct record_reader *reader)
     return reading;
 }
 
+/* What may put a row right that has another number of fields than the `wanted` of the request. */
+static const char *width_remedy(const struct record_reader *reader, size_t wanted)
+{
+    const struct row *row = &reader->rows.row;
+    if (row->count > wanted && row->count == reader->template->form.width)
+        return "if they are one state, give '{1}/{2}', and otherwise pick the heap by its number "
+               "in braces";
+    if (row->count > wanted)
+        return "pick fields with '{1}' ..., or lay them out with --record";
+    if (row->separator != ' ')
+        return "fill in the missing cells";
+    if (row->count == 1 && reader->records == 0 && !reader->options->count_line)
+        return "if it counts the records, give --count-line";
+    return "if a record takes several lines, give --record";
+}
+
+/* A word among the numbers, as in `about 89`, is the likelier cause of a field too many. */
+static void refuse_width(const struct record_reader *reader, struct row *row, size_t wanted,
+                         bool by_header)
+{
+    const struct layout *layout = &reader->rows.layout;
+    if (row->count > wanted && !layout->picks && !layout->verbatim && !row_has_numbers(row, layout))
+        row_object(row, "has a field that is not a number; mend it, or pick fields with '{1}' ...");
+    else if (by_header)
+        row_object(row,
+                   "has %zu field%s, but the header has %zu; mend the row, or pick each heap by "
+                   "its number in braces",
+                   row->count, plural(row->count), wanted);
+    else
+        row_object(row, "has %zu field%s, but the request takes %zu; %s", row->count,
+                   plural(row->count), wanted, width_remedy(reader, wanted));
+}
+
 static inline void check_width(const struct record_reader *reader, struct row *row)
 {
     const struct layout *layout = &reader->rows.layout;
-    const struct game_form *form = &reader->template->form;
     bool is_sum = !row->is_plain && memmem(row->fields.start, row->fields.length, " + ", 3);
-    size_t heaps = layout->picks || is_sum ? 0 : form->heaps;
-    size_t wanted = heaps > 0 ? heaps : layout->least;
+    size_t heaps = layout->picks || is_sum ? 0 : reader->template->form.heaps;
     size_t columns = reader->header.columns;
-    if (heaps > 0 ? row->count == heaps && heaps >= layout->least : row->count >= wanted) {
-        /* A spreadsheet's last cells may be empty, but blanks leave no trace of a missing one. */
-        if (columns > 0 && row->count != columns &&
-            (row->count > columns || !layout->picks || row->separator == ' '))
-            row_object(row,
-                       "has %zu field%s, but the header has %zu; mend the row, or pick each "
-                       "heap by its number in braces",
-                       row->count, plural(row->count), columns);
-        return;
-    }
-    const char *remedy = "if a record takes several lines, give --record";
-    if (row->count == 1 && reader->records == 0 && !reader->options->count_line)
-        remedy = "if it counts the records, give --count-line";
-    else if (row->count > wanted && row->count == form->width && row_has_numbers(row, layout))
-        remedy =
-            "if they are one state, give '{1}/{2}', and else pick the heap by its number in braces";
-    else if (row->count > wanted)
-        remedy = "pick fields with '{1}' ..., or lay them out with --record";
-    row_object(row, "has %zu field%s, but the request takes %zu; %s", row->count,
-               plural(row->count), wanted, remedy);
+    /* A spreadsheet's last cells may be empty, but blanks leave no trace of a missing one. */
+    bool may_be_short = layout->picks && row->separator != ' ';
+    if (row->count < layout->least || (heaps > 0 && row->count != heaps))
+        refuse_width(reader, row, heaps > 0 ? heaps : layout->least, false);
+    else if (columns > 0 && (row->count > columns || (row->count < columns && !may_be_short)))
+        refuse_width(reader, row, columns, true);
 }
 
 static void check_fields(const struct layout *layout, struct row *row)
@@ -179,7 +196,7 @@ static inline enum reading next_row_record(struct record_reader *reader, struct 
 
 /* Formats. */
 
-/* Where records end can no longer be told, so this bad one is the last. */
+/* Ends the input with a bad record, since the start of the next one cannot be found. */
 PRINTF_LIKE(4)
 static enum reading give_up(struct record_reader *reader, struct record *record, size_t line,
                             const char *format, ...)
@@ -372,7 +389,10 @@ static bool weigh_input(struct record_reader *reader)
     return refusal->cause.length == 0;
 }
 
-/* Once no doubt is open, one can only arise at a mark. So lines without any are passed unread. */
+/*
+ * Once the rival readings are all dropped, a new doubt can only come from a comma, a no-break space
+ * or a Total. So the lines that have none of those are skipped without being split.
+ */
 static enum reading survey_next(struct record_reader *reader)
 {
     struct record record;

@@ -104,8 +104,10 @@ static void add_cell(struct row *row, struct cell cell, size_t empty, const stru
         text = fold_line(text, &row->folded_cell);
     if (text.start != cell.text.start && words_end_with(text, '"') && span_strip(&text, "\""))
         text.length -= text.length > 0; /* they were curly */
-    if (row->separator == ';' && layout->numbers & field_bit(row->count) &&
-        field_is_grouped(text, " "))
+    /* Where semicolons separate, spaces group digits. Elsewhere only a zero shows it: 1 000. */
+    if (layout->numbers & field_bit(row->count) && field_is_grouped(text, " ") &&
+        (row->separator == ';' ||
+         (is_one_of(row->separator, ",|") && memmem(text.start, text.length, " 0", 2))))
         row_object(row, "has a cell that may be one number or several; write it without spaces");
     if (layout->picks)
         add_picked(row, text, layout);
@@ -176,9 +178,21 @@ static void split_cells(struct row *row, struct span text, const struct layout *
 }
 
 /*
- * A # starts a comment, unless the picked fields lie beyond it, as in `Game #1,3,5`. A lone # among
- * blanks is no label, so `# 3 cases` is always a comment.
+ * Whether the row is prose that follows a #, though numbers start its picked fields. `# 3 cases`
+ * and `# made in May, 2024, 3 rows` are; `#,3,5` and `# of Ann,3,5` are records.
  */
+static bool is_remark(const struct row *row, const struct layout *layout)
+{
+    struct span rest = row->fields;
+    if (row->separator == ' ' || !span_strip(&rest, "#\t"))
+        return row->separator == ' ' && span_is(record_field(rest, 0), "#");
+    for (size_t index = 0; rest.length > 0; index++)
+        if (!words_are_digits(record_next_field(&rest)) && layout->numbers & field_bit(index))
+            return true;
+    return false;
+}
+
+/* A # starts a comment, unless the picked fields lie beyond it, as in `Game #1,3,5`. */
 static void split_before_comment(struct row *row, const struct layout *layout,
                                  struct dialect dialect)
 {
@@ -187,8 +201,7 @@ static void split_before_comment(struct row *row, const struct layout *layout,
     for (size_t end = first, tries = 0;
          layout->picks && first < text.length && tries <= MOST_HASHES; tries++) {
         split_cells(row, (struct span){text.start, end}, layout, dialect);
-        bool is_remark = row->separator == ' ' && span_is(record_field(row->fields, 0), "#");
-        if (row_has_numbers(row, layout) && !is_remark)
+        if (row_has_numbers(row, layout) && !is_remark(row, layout))
             return;
         if (end == text.length)
             break;

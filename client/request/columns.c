@@ -3,24 +3,33 @@
 
 #include "client/util/words.h"
 
-/* Whether the names differ in one number or one letter alone, which rises. */
+/* Whether the byte at `at` is a word of its own, as the a of `pile a size` is. */
+static bool stands_alone(struct span name, size_t at)
+{
+    return (at == 0 || !is_letter_byte(name.start[at - 1])) &&
+           (at + 1 == name.length || !is_letter_byte(name.start[at + 1]));
+}
+
+/* Whether the names differ only in a number or a letter that rises: h1 and h2, or a and b. */
 static bool follows(struct span name, struct span next)
 {
     size_t stem = 0;
-    while (stem < name.length && stem < next.length && name.start[stem] == next.start[stem])
+    while (stem < name.length && stem < next.length &&
+           ascii_lower(name.start[stem]) == ascii_lower(next.start[stem]))
         stem++;
     while (stem > 0 && ascii_is_digit(name.start[stem - 1]))
         stem--;
-    name = span_skip(name, stem);
-    next = span_skip(next, stem);
-    struct span digits[] = {{name.start, span_count_digits(name)},
-                            {next.start, span_count_digits(next)}};
+    struct span rest[] = {span_skip(name, stem), span_skip(next, stem)};
     size_t number[2];
-    if (words_to_count(digits[0], &number[0]) && words_to_count(digits[1], &number[1]))
-        return number[0] < number[1] &&
-               span_equals(span_skip(name, digits[0].length), span_skip(next, digits[1].length));
-    return name.length == 1 && next.length == 1 && is_letter_byte(name.start[0]) &&
-           (stem > 0 ? name.start[0] < next.start[0] : name.start[0] + 1 == next.start[0]);
+    if (words_to_count(words_take_digits(&rest[0]), &number[0]) &&
+        words_to_count(words_take_digits(&rest[1]), &number[1]))
+        return number[0] < number[1] && span_matches(rest[0], rest[1]);
+    if (stem == name.length || name.length != next.length || !is_letter_byte(name.start[stem]))
+        return false;
+    int rise = ascii_lower(next.start[stem]) - ascii_lower(name.start[stem]);
+    if (name.length > 1 && stands_alone(name, stem))
+        return rise > 0 && span_matches(span_skip(name, stem + 1), span_skip(next, stem + 1));
+    return rise == 1 && stem + 1 == name.length;
 }
 
 bool columns_are_series(struct span names)

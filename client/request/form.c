@@ -141,7 +141,7 @@ static struct heap_words survey(const struct game_form *form, struct span heaps,
     return words;
 }
 
-static void append_joined(const struct game_form *form, struct span heaps, struct text *out)
+void form_append_joined(const struct game_form *form, struct span heaps, struct text *out)
 {
     size_t field = 0;
     for (struct span word; (word = syntax_next_word(&heaps)).length > 0; field++) {
@@ -155,14 +155,14 @@ bool form_append_heaps(const struct game_form *form, struct span heaps,
 {
     struct heap_words words = survey(form, heaps, format);
     if (!as_is && form->is_rule && words.named == words.count && words.count >= form->start) {
-        append_joined(form, heaps, out);
+        form_append_joined(form, heaps, out);
         return true;
     }
     if (!as_is && words.plain == words.count && form_is_unclear(form, words.count)) {
         out->length = 0;
         text_format(out, "%s may be one state, %.*s, or several heaps; write", quote(heaps).string,
                     SPAN(text_span(&form->names)));
-        append_joined(form, heaps, out);
+        form_append_joined(form, heaps, out);
         text_append_string(out, " for one, or give --as-is for several");
         return false;
     }

@@ -26,6 +26,9 @@ bool form_starts_as_string(const struct game_form *form);
 /* Appends a heap's word, with quotes around it where the start is a string and the word is bare. */
 void form_append_heap(const struct game_form *form, struct span word, struct text *out);
 
+/* Appends a space, and the words as the fields of one state, such as 5/1. */
+void form_append_joined(const struct game_form *form, struct span heaps, struct text *out);
+
 /*
  * Takes the names of some columns, as the fields of a record. If they name the whole start, it
  * appends the placeholders of that state, such as {2}/{1}, and returns how many they are. Otherwise

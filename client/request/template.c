@@ -193,7 +193,7 @@ static bool read_placeholder(struct template_parser *parser, struct span written
         segment.slot = SLOT_TEXT;
     if (segment.slot != SLOT_TEXT || find_field(&segment)) {
         bool sound = !parser->is_request || place_segment(parser, written, &segment);
-        if (segment.is_named && suggestion_is_close(&suggestion))
+        if (segment.is_named && !parser->is_request && suggestion_is_close(&suggestion))
             format->columns->items[segment.field].slot = suggestion.name;
         add(parser->template, segment);
         return sound;

@@ -47,6 +47,14 @@ static inline bool words_are_digits(struct span span)
     return span.length > 0 && span_count_digits(span) == span.length;
 }
 
+/* Takes the digits off the start of `rest`. */
+static inline struct span words_take_digits(struct span *rest)
+{
+    struct span digits = {rest->start, span_count_digits(*rest)};
+    *rest = span_skip(*rest, digits.length);
+    return digits;
+}
+
 /* Without the blanks at either end. */
 struct span words_trim(struct span span);
 

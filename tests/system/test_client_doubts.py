@@ -30,6 +30,14 @@ DOUBTS = [
     ("value nim --until 0", "1 6|2 1 2|0", {"--sized": "6 3", "--as-is": "7 1"}),
     ("value nim", "1 6|2 1 2|0", {"--sized": "6 3 0", "--as-is": "7 1 0"}),
     ("value nim", "12|1\xa0234|56", {"--as-is": "12 235 56"}),
+    ("value nim", "3|1 2 3|2|4 5", {"--count-line": "0 2 1", "--sized": "0 1"}),
+    ("value nim", "1 5|2 3 3", {"--sized": "5 0", "--as-is": "4 2"}),
+    ("value nim", "2|3 1 2 3|2 4 5", {"--count-line --sized": "0 1", "--as-is": "2 3 3"}),
+    ("value nim", "name,a,b|Ann Lee,3,5", {"'{2}' '{3}'": "6"}),
+    ("value nim", "Case 1: 3 5", {"'{3}' '{4}'": "6"}),
+    ("value nim", "heapa,heaps|1,2", {"--as-is": "3"}),
+    ("classify fibonacci", "limit,n|1,10", {"'{2}/{1}'": "P"}),
+    ("classify fibonacci", "name,n,limit|Ann,10,1", {"'{2}/{3}'": "P"}),
     ("value nim", "3|1 2 4", {"--sized": "7", "--as-is": "3 7"}),
     ("value nim", "2|2|1 2|1|5", {"--count-line --sized": "3 5", "--as-is": "2 2 3 1 5"}),
     ("classify subtract:squares", "1 0|2 2|3 5", {"'{2}'": "P P P", "--as-is": "N P N"}),
@@ -94,6 +102,10 @@ ORDINARY = [
     ("classify wythoff", "2|1 2|3 5", "error P P"),
     ("value nim", "100,200|3,4", "172 7"),
     ("value nim", "1,5 2", "6"),
+    ("value nim", "1 000,2|1 200,2", "error 203"),
+    ("value nim", "2|5|x", "2 5 error"),
+    ("value nim", "Test cases:|3 5", "6"),
+    (WYTHOFF, "# made in May, 2024, 3 rows|# of Ann,3,5|Bo,4,6", "P N"),
     ("value nim", "100\xa0200|300\xa0400|3\xa04", "172 188 7"),
     ("classify wythoff", "100\xa0162", "P"),
     ("value nim '{h}' --count-line", "2|id,h|1,5|2,6", "5 6"),
@@ -120,6 +132,7 @@ ORDINARY = [
     *[
         ("value nim", f"{names}|3,5", "6")
         for names in ("x,y", "Number 1,Number 2", "heap9,heap10", "pile_a,pile_b", "h[0],h[1]")
+        + ("Pile A size,Pile C size", "a_size,b_size", "Heap1,heap2", "pileA,pileB", "α,β")
     ],
     ("classify wythoff", "row,col|3,5", "P"),
     ("classify wythoff", "id,a,b|9,3,5", "P"),
@@ -143,6 +156,18 @@ def test_what_reads_in_one_way_is_answered_from_file_and_pipe(arguments, table, 
     for done in run(arguments, table, folder), run(arguments, table):
         assert (done.returncode, done.stdout.split()) == (2 * ("error" in printed), printed.split())
         assert done.stderr.count("\n") == printed.count("error")
+
+
+@pytest.mark.parametrize(
+    "arguments, table, cause",
+    [
+        ("classify fibonacci", "heap|about 89|90", "a field that is not a number"),
+        (WYTHOFF, "name,a,b|Ann,,|Bo,3,5", "fill in the missing cells"),
+        (f"classify {LAST}", "5,1", "write 5/1 or give '{1}/{2}'"),
+    ],
+)
+def test_a_bad_row_is_told_its_own_cause(arguments, table, cause):
+    assert cause in run(arguments, table).stderr
 
 
 def test_a_pipe_is_answered_as_it_comes_and_fails_at_its_end():

@@ -45,17 +45,12 @@ struct number field_number(struct arena *arena, const struct rules *rules, size_
     return rules->shape->intern(rules, field, words, count);
 }
 
-static bool heaps_are_one_list(const struct shape *shape)
-{
-    return shape->kinds[0] == FIELD_LIST && !shape->intern;
-}
-
 void fields_of_state(struct arena *arena, const struct part *state, struct value *fields)
 {
     const struct shape *shape = state->rules->shape;
     const size_t count = state->count * state->width;
     struct value *values = fields;
-    if (heaps_are_one_list(shape)) {
+    if (shape_heaps_are_one_list(shape)) {
         values = arena_allocate(arena, count, sizeof *values);
         fields[0] = value_of_items(values, count);
     }
@@ -72,7 +67,7 @@ struct part state_of_fields(struct arena *arena, const struct rules *rules,
                             const struct value *fields, size_t given)
 {
     const struct shape *shape = rules->shape;
-    const bool is_list = heaps_are_one_list(shape);
+    const bool is_list = shape_heaps_are_one_list(shape);
     const struct value *values = is_list ? fields->items : fields;
     const size_t count = is_list ? value_length(*fields) : given;
     struct number *numbers = arena_allocate(arena, count + shape->width, sizeof *numbers);

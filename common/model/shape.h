@@ -78,6 +78,12 @@ static inline bool shape_has_field(const struct shape *shape, enum field_kind fi
     return false;
 }
 
+/* Whether a claim sees all the heaps as one list, as it does those of moore and staircase. */
+static inline bool shape_heaps_are_one_list(const struct shape *shape)
+{
+    return shape->kinds[0] == FIELD_LIST && !shape->intern;
+}
+
 /* Whether plain numbers in a position, as in 3 1 2, are the items of one list. */
 static inline bool shape_starts_as_list(const struct shape *shape)
 {

@@ -75,17 +75,6 @@ static bool may_hold_option(const struct request *request)
     return span_holds(request->rest, '=') || span_holds(request->rest, '(');
 }
 
-static uint64_t read_budget(struct work *work, const struct request *request,
-                            const struct verb_option *option)
-{
-    if (!option_is_given(request, option))
-        return 0;
-    const uint64_t budget = option_number(work, request, option, 0).word;
-    if (budget == 0)
-        work_fail(work, ERROR_SYNTAX, "%s= must be at least 1", option->name);
-    return budget;
-}
-
 void request_read(struct work *work, struct request *request)
 {
     const struct span word = syntax_next_word(&request->rest);
@@ -96,8 +85,8 @@ void request_read(struct work *work, struct request *request)
     request->given_count = 0;
     while (may_hold_option(request) && read_option(work, request))
         continue;
-    work->tables->scan = read_budget(work, request, &option_scan);
-    search_budget_set(work, read_budget(work, request, &option_search));
+    work->tables->scan = option_positive(work, request, &option_scan, 0).word;
+    search_budget_set(work, option_positive(work, request, &option_search, 0).word);
 }
 
 void request_expect_end(struct work *work, struct request *request)
@@ -141,6 +130,17 @@ struct number option_number(struct work *work, const struct request *request,
 {
     return option_is_given(request, option) ? numeral_read(work, option_value(request, option))
                                             : number_of(fallback);
+}
+
+struct number option_positive(struct work *work, const struct request *request,
+                              const struct verb_option *option, uint64_t fallback)
+{
+    if (!option_is_given(request, option))
+        return number_of(fallback);
+    const struct number number = numeral_read(work, option_value(request, option));
+    if (number_is(number, 0))
+        work_fail(work, ERROR_SYNTAX, "%s= must be at least 1", option->name);
+    return number;
 }
 
 size_t option_choice(struct work *work, const struct request *request,

@@ -61,6 +61,10 @@ static inline bool option_is_given(const struct request *request, const struct v
 struct number option_number(struct work *work, const struct request *request,
                             const struct verb_option *option, uint64_t fallback);
 
+/* Like option_number(), but it fails if the request gives 0. The fallback may be 0. */
+struct number option_positive(struct work *work, const struct request *request,
+                              const struct verb_option *option, uint64_t fallback);
+
 /* The place of its value among the words that the option takes; 0 if it is not given. */
 size_t option_choice(struct work *work, const struct request *request,
                      const struct verb_option *option);

@@ -18,9 +18,7 @@ static void refuse_unless(struct work *work, const struct request *request,
 
 static size_t read_length(struct work *work, const struct request *request)
 {
-    const uint64_t length = option_number(work, request, &option_length, DEFAULT_LENGTH).word;
-    if (length == 0)
-        work_fail(work, ERROR_SYNTAX, "length= must be at least 1");
+    const uint64_t length = option_positive(work, request, &option_length, DEFAULT_LENGTH).word;
     if (length > work->limits->heaps && option_is_given(request, &option_length))
         work_fail_limit(work, &work->limits->heaps, "length= is past");
     return length;

@@ -22,15 +22,6 @@ static struct starts read_bounded_starts(struct solver *solver, struct request *
     return starts_listed(solver, &game, range);
 }
 
-/* 0 for none. */
-static struct number read_modulus(struct work *work, const struct request *request)
-{
-    const struct number modulus = option_number(work, request, &option_mod, 0);
-    if (option_is_given(request, &option_mod) && number_is(modulus, 0))
-        work_fail(work, ERROR_SYNTAX, "mod= must be at least 1");
-    return modulus;
-}
-
 static struct number count_starts(struct starts *starts, bool winning)
 {
     if (!winning)
@@ -94,7 +85,7 @@ static void answer_count(struct work *work, struct request *request)
         .unordered = option_choice(work, request, &option_ordered) == 1,
         .winning = option_choice(work, request, &option_counted) == 1,
         .misere = starts.position.play == PLAY_MISERE,
-        .modulus = read_modulus(work, request),
+        .modulus = option_positive(work, request, &option_mod, 0),
     };
     if (option_is_given(request, &option_ordered) && !option_is_given(request, &option_heaps))
         refuse_other_order(work, starts.position.parts->rules, query.unordered);
@@ -121,7 +112,7 @@ static void answer_total(struct work *work, struct request *request)
     if (!option_is_given(request, &option_of))
         request_fail_missing(work, request, "of=losing, of=least-take or of=greatest-take");
     const size_t measure = MEASURE_LOSING_HEAPS + option_choice(work, request, &option_of);
-    const struct number modulus = read_modulus(work, request);
+    const struct number modulus = option_positive(work, request, &option_mod, 0);
     write_result(work, totals_measure(&starts, (enum measure)measure), modulus);
 }
 

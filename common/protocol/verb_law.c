@@ -32,12 +32,12 @@ static bool is_proved(const struct law_report *findings)
 /* A state as one word: its fields, joined by `/`. */
 static void write_state(struct work *work, struct part state)
 {
-    const struct shape *shape = state.rules->shape;
-    const bool is_list = shape->kinds[0] == FIELD_LIST && !shape->intern;
+    const bool is_list = shape_heaps_are_one_list(state.rules->shape);
+    reply_string(work, is_list ? "[" : "");
     for (size_t i = 0; i < state.count; i++) {
         const struct part heap = part_slice(&state, i, 1);
-        if (i > 0 || is_list)
-            reply_string(work, is_list ? (const char *[]){"[", ","}[i > 0] : "/");
+        if (i > 0)
+            reply_string(work, is_list ? "," : "/");
         notation_write_heaps(work, &heap, DETAIL_WHOLE);
     }
     reply_string(work, is_list ? "]" : "");

@@ -22,13 +22,11 @@ static const struct verb_option option_seed = {"seed", "N",
 static struct start_range range_of_digits(struct work *work, const struct request *request,
                                           struct start_range range)
 {
-    const uint64_t digits = option_number(work, request, &option_digits, 0).word;
+    const uint64_t digits = option_positive(work, request, &option_digits, 0).word;
     if (option_is_given(request, &option_from) || option_is_given(request, &option_upto))
         work_fail(work, ERROR_SYNTAX, "give digits=, or from= and upto=, but not both");
     if (range.bounded)
         work_fail(work, ERROR_SYNTAX, "digits= means nothing for strings: length= bounds them");
-    if (digits == 0)
-        work_fail(work, ERROR_SYNTAX, "digits= must be at least 1");
     if (digits > work->limits->digits)
         work_fail_limit(work, &work->limits->digits, "digits= is past");
     range.from = numeral_read(work, span_of(work_format(work, "1e%zu", digits - 1)));
@@ -54,9 +52,7 @@ static size_t read_heap_count(struct work *work, const struct request *request,
                               const struct position *game)
 {
     const size_t fixed = game->parts->rules->shape->heaps;
-    const uint64_t count = option_number(work, request, &option_heaps, fixed ? fixed : 1).word;
-    if (count == 0)
-        work_fail(work, ERROR_SYNTAX, "heaps= must be at least 1");
+    const uint64_t count = option_positive(work, request, &option_heaps, fixed ? fixed : 1).word;
     if (fixed && count != fixed)
         work_fail(work, ERROR_INVALID, "heaps= must be %zu for %s", fixed,
                   quote(game->parts->rules->name).string);

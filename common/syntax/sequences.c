@@ -70,7 +70,7 @@ static void read_string(struct item_buffer *buffer, struct span word, struct spa
 {
     for (size_t i = 0; i < letters.length; i++) {
         const char letter = letters.start[i];
-        if (letter <= ' ' || letter > '~' || is_one_of(letter, "\"\\;"))
+        if (!is_string_letter(letter))
             work_fail(buffer->work, ERROR_SYNTAX,
                       "%s is no string: a string holds printable ASCII, but no blank, \", \\ or ;",
                       quote(word).string);

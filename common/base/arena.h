@@ -1,6 +1,6 @@
 /*
- * Memory that a request takes in small pieces and gives back at one stroke, as from a stack.
- * An arena starts as {.work = work}. Whatever is left in it is freed when the request ends.
+ * Memory that a request allocates in small pieces and releases many at a time, as from a stack. An
+ * arena starts as {.work = work}. Whatever is left in it is freed when the request ends.
  */
 #pragma once
 

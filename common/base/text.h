@@ -23,7 +23,7 @@ size_t text_growth(const struct text *text, size_t extra);
 /* Makes that room, even if it overdraws the account. False if the system has no memory. */
 bool text_reserve(struct text *text, size_t extra);
 
-/* The same, but like GMP it aborts. */
+/* The same, but it aborts if the system has no memory, as GMP does. */
 void text_force_room(struct text *text, size_t extra);
 
 /* The appenders never fail, so reserve first for anything large. */

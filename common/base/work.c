@@ -1,4 +1,12 @@
-/* The life of a request: its start, its budget, its memory and its ends. */
+/*
+ * The life of a request: its start, its budget, its memory and its ends.
+ *
+ * A request pays for its work in *steps*. work_charge() only counts them down, and calls
+ * work_check() about once a millisecond. That is where a request is paused, cancelled, deferred or
+ * timed out. Every end is a longjmp to work_run(), or to the innermost work_try(), which passes on
+ * what it may not catch. *Guards* are run as the jump passes them, and *cleanups* when the request
+ * or its work_apart() ends.
+ */
 #include "base/work.h"
 
 #include <assert.h>
@@ -138,7 +146,9 @@ static noreturn void leave(struct work *work, enum work_end end)
     longjmp(work->escape, 1);
 }
 
-/* Brings the next look at the budget forward to `last_step`. Returns by how many steps. */
+/*
+ * Makes the next work_check() come no later than `last_step`. Returns the steps that it held back.
+ */
 static int64_t withhold_steps(struct work *work)
 {
     if (work->steps_granted <= work->last_step)
@@ -180,7 +190,7 @@ enum try_end work_try(struct work *work, uint64_t steps, void (*task)(struct wor
     memcpy(work->escape, outer_escape, sizeof outer_escape);
     unwind(&work->guards, outer_guards);
     work->last_step = outer_last_step;
-    if (work->budget->quick_steps) { /* any other budget is topped up at its next look */
+    if (work->budget->quick_steps) { /* work_check() refills any other budget */
         work->steps_granted += (uint64_t)withheld;
         work->steps_left += withheld;
     }
@@ -326,7 +336,9 @@ void work_fail_system(struct work *work)
     work_fail(work, ERROR_BUSY, "the system has no memory to give just now");
 }
 
-/* Returns when it is worth trying again for bytes that did not fit. */
+/*
+ * Evicts tables or waits for memory, and returns when it is worth trying again. Otherwise it fails.
+ */
 static void seek_room(struct work *work, size_t bytes)
 {
     work_expect_long(work);

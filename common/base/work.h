@@ -18,8 +18,9 @@
 #define UNUSED __attribute__((unused))
 
 /*
- * A small request is many short calls, which cost more than their work. So each of its stages is
- * compiled FLAT, with all that it calls inlined, but for what is OUT_OF_LINE or never returns.
+ * A small request is many short calls, which cost more than their work. So each stage of a request
+ * is marked FLAT, which inlines all that it calls, except functions that are OUT_OF_LINE or never
+ * return.
  */
 #define FLAT        __attribute__((flatten))
 #define OUT_OF_LINE __attribute__((noinline))
@@ -45,11 +46,15 @@ enum error_code {
 
 const char *error_name(enum error_code code);
 
-/* A request's link to an owner that shares cores and memory among several. */
+/* A request's link to the daemon's scheduler, which shares cores and memory among requests. */
 struct sharing {
-    /* Says that it holds so many bytes and is about to take so many steps; sleeps until it may. */
+    /*
+     * Reports the bytes held and the steps that come next, and sleeps until the request may go on.
+     */
     void (*await_turn)(struct sharing *self, size_t held, uint64_t steps);
-    /* Waits a moment for others to give way. Returns ERROR_NONE to try again, or why not to. */
+    /*
+     * Waits a moment for others to free memory. Returns ERROR_NONE to try again, or else the error.
+     */
     enum error_code (*await_memory)(struct sharing *self, size_t held, size_t wanted);
     /* Called from another request, which cannot go on until this one does. */
     void (*hurry)(struct sharing *self);
@@ -59,7 +64,7 @@ struct sharing {
 struct budget {
     /* If not 0, a request that needs more steps (about a nanosecond each) is deferred. */
     uint64_t quick_steps;
-    /* With quick_steps: it is on no event loop, so it may build tables and wait for threads. */
+    /* With quick_steps: the request is on no event loop, so it may build tables and wait. */
     bool may_wait;
     /* If not NULL, another thread or a signal handler sets it to cancel the request. */
     const atomic_bool *cancelled;
@@ -98,14 +103,18 @@ struct work {
 
     /* Why it failed. */
     enum error_code error;
-    const struct limit_setting *limit; /* that it ran into, or NULL */
+    const struct limit_setting *limit; /* the limit that it ran into, or NULL */
     char message[640];
     bool is_slip; /* the rule is legal, and was refused since it is almost surely not meant */
 
     /* For the tables: the bytes that the request built, and the largest table that it found. */
     size_t built_bytes;
     size_t found_bytes;
-    bool is_crowded; /* it failed only for the size of what it found, which is then dropped */
+    /*
+     * It ran out of memory only because a cached table was so large; it is run again without that
+     * table.
+     */
+    bool is_crowded;
 
     /* For the writer of the reply. */
     size_t reply_start;
@@ -114,18 +123,18 @@ struct work {
 
     /* Private to work.c. */
     enum work_end end;
-    int64_t steps_left; /* until the next look at the budget */
+    int64_t steps_left; /* until the budget is next checked */
     uint64_t steps_granted;
-    uint64_t started; /* the thread's processor time at the first look */
+    uint64_t started; /* the thread's processor time at the first check */
     size_t booked;
     char *scratch;
     char *free_start;
     size_t free_length;
     struct work_block *blocks;
-    unsigned depth; /* of work_apart() */
+    unsigned depth; /* how many calls of work_apart() are in progress */
     struct cleanup *cleanups;
     struct cleanup *guards;
-    uint64_t last_step; /* that the innermost work_try() allows */
+    uint64_t last_step; /* the last step that the innermost work_try() allows */
     jmp_buf escape;
 };
 
@@ -153,9 +162,9 @@ enum try_end work_try(struct work *work, uint64_t steps, void (*task)(struct wor
                       void *argument);
 
 /*
- * Runs a task, and then frees all that it allocated, as the end of a request would. So the task may
- * read older memory, but must not make an older arena, array or number grow. The steps that it is
- * charged do not depend on what the request did before.
+ * Runs a task, and then frees all that it allocated and releases the tables that it opened, as the
+ * end of a request would. So the task may read older memory, but must not make an older arena,
+ * array or number grow. The steps that it is charged do not depend on what the request did before.
  */
 void work_apart(struct work *work, void (*task)(struct work *, void *), void *argument);
 
@@ -166,7 +175,10 @@ noreturn void work_fail_again(struct work *work);
 noreturn void work_fail(struct work *work, enum error_code code, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* Fails with `err limit` at a member of work->limits. The message goes on "limits.NAME = VALUE". */
+/*
+ * Fails with `err limit`. `limit` points into work->limits, and "limits.NAME = VALUE" is appended
+ * to the message.
+ */
 noreturn void work_fail_limit(struct work *work, const size_t *limit, const char *format, ...)
     PRINTF_LIKE(3);
 
@@ -234,7 +246,7 @@ void work_reserve_reply(struct work *work, size_t bytes);
 /* Fails for want of `bytes` more, which the request could not hold even alone. */
 noreturn void work_fail_memory(struct work *work, size_t bytes);
 
-/* Fails since malloc did. */
+/* Fails with `err busy`, after malloc has failed. */
 noreturn void work_fail_system(struct work *work);
 
 /* Runs `run(cleanup)` when the request ends, however it ends; the latest first. */

@@ -1,15 +1,17 @@
 /*
  * A beam search for the cheapest decision list.
  *
- * A decision list is a row of steps, each of which decides some of the rows that are still open.
- * A step is a conjunction of up to three literals that holds only on rows of one label, so the list
- * reads `A or (not B and ...)`. Or its last literal gives the label wherever the others hold, which
- * reads `B if A else ...`.
+ * A *literal* is one test of a term, such as `n%3 == 1`. A *decision list* is a sequence of steps,
+ * each of which decides some of the rows that are still open. A step is a conjunction of up to
+ * three literals that holds only on rows of one label, so a list reads `A or (not B and ...)`. In a
+ * second kind of step, the last literal gives the label wherever the others hold. That reads `B if
+ * A else ...`.
  *
- * The steps that may follow a list are found by a histogram of each term on the open rows, which
- * shows every constant and set that is worth a test. The few literals with the most information
- * gain then serve as guards, and the rows under each are scanned in the same way. Lists are kept in
- * bands of cost, and each band keeps only those that leave the least entropy.
+ * To find the next step of a list, the search makes a histogram of each term on the open rows. The
+ * histogram shows every constant and every set that is worth a test. The few literals with the most
+ * information gain then become *guards*, the first literals of a longer step, and the rows under
+ * each guard are scanned in the same way. The lists are grouped into bands by cost, and each band
+ * keeps only those that leave the least entropy.
  */
 #include "formula/decision_list.h"
 
@@ -61,7 +63,7 @@ struct scan {
     struct list next;
     size_t total[2];               /* of the open rows under the guards */
     int64_t entropy;               /* of those */
-    struct ranked_guard candidate; /* the best of the term in hand */
+    struct ranked_guard candidate; /* the best guard from the current term */
     struct ranked_guard guards[MOST_GUARDS];
 };
 
@@ -176,7 +178,9 @@ static void consider_set(struct scan *scan, const struct term *term, int32_t low
     consider(scan, (struct literal){term, TEST_IN, low, set, false}, cost, in[0], in[1]);
 }
 
-/* An entry for each result in the window, and one more at each end. Returns the last one's place.
+/*
+ * The histogram has an entry for each result in the window, one for all lower results, and one for
+ * all higher ones. Returns the index of that last entry.
  */
 static int32_t fill_histogram(struct fit *fit, const struct term *term, struct window window,
                               const struct labelled_rows *rows)
@@ -277,7 +281,10 @@ static void extend_list(struct fit *fit, const struct list *list, const struct l
     extend(fit, &next, &open);
 }
 
-/* A large constant is only believed of a plain term. */
+/*
+ * A costly term compared with a large constant is likely to be a coincidence, so it gets a narrow
+ * window.
+ */
 static struct window window_of(const struct term *term, size_t count)
 {
     int64_t low = INT32_MAX;
@@ -326,7 +333,8 @@ struct snippet decision_list_fit(struct arena *arena, const struct terms *terms,
     const struct list empty = {.open = {rows->with[0].count, rows->with[1].count},
                                .entropy = INT64_MAX};
     const struct list *beginnings[HARD_PARTS] = {&empty, &empty};
-    int64_t least_entropy[BANDS + 2] = {INT64_MAX, INT64_MAX}; /* two bands or more below each */
+    /* For each band, the least entropy at least two bands below it. */
+    int64_t least_entropy[BANDS + 2] = {INT64_MAX, INT64_MAX};
     extend_list(fit, &empty, rows);
     for (size_t band = 0; band < BANDS; band++) {
         least_entropy[band + 2] = least_entropy[band + 1];

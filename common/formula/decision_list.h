@@ -13,9 +13,11 @@ enum {
 };
 
 /*
- * A condition that costs less than `bound`, or no text. The terms are those of the whole sample.
- * `hard` gets the rows that are left open by the best short beginning of a
- * condition, and by the best of twice that cost.
+ * Returns a condition that costs less than `bound`, or a snippet with no text. The terms must have
+ * results for the whole sample.
+ *
+ * `hard` gets the rows that a short list fails to decide. hard[0] is for the best list within a
+ * fixed small cost, and hard[1] for the best within twice that cost.
  */
 struct snippet decision_list_fit(struct arena *arena, const struct terms *terms,
                                  const struct labelled_rows *rows, int bound,

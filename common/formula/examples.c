@@ -1,10 +1,11 @@
 /*
  * Chooses the starts that the oracle is asked about.
  *
- * Each level doubles the largest number, and makes lists and strings longer. A level that is a
- * small box of numbers is taken whole. Any other is drawn at random, with numbers of mixed sizes,
- * since games tend to behave differently where one number is small. The random numbers have a fixed
- * seed and the oracle has a fixed count of steps, so the examples are the same on every machine.
+ * The starts come in *levels*. Each level doubles the largest number, and makes lists and strings
+ * longer. If a level has few starts, all of them are taken. Otherwise some are drawn at random,
+ * with numbers of mixed sizes, since games tend to behave differently where one number is small.
+ * The random numbers have a fixed seed, and the oracle has a fixed count of steps. So the examples
+ * are the same on every machine.
  */
 #include "formula/examples.h"
 
@@ -120,7 +121,7 @@ static void ask_alone(struct work *work UNUSED, void *argument)
     question->solved = example_of(question->examples, question->start);
 }
 
-/* A start from outside the levels may cost anything. */
+/* A start from outside the levels may be very costly, so its steps are limited. */
 static struct solved_start ask_with_care(struct examples *examples, const struct value *start)
 {
     struct lone_question question = {.examples = examples, .start = start};

@@ -1,12 +1,13 @@
 /*
  * The features of a start: the numbers and truths that formulas take from its fields.
  *
- * Most features of a list are made in four steps: a view of it, a slice of that, a map of each item
- * and a fold. So `xor(x%3 for x in sorted(h)[::2])` is one. A string is seen as the list of the
- * places where a letter stands. No feature can fault, given that a start's lists are not empty.
+ * Most features of a list are built in four stages: a view of the list, a slice of that view, a map
+ * of each item, and a fold. For example, `xor(x%3 for x in sorted(h)[::2])` has the view sorted(h),
+ * the slice [::2], the map x%3 and the fold xor. A string is seen as the list of the places where
+ * one letter stands. No feature can fault, since the lists of a start are never empty.
  *
- * In the texts `@` is the sequence, `$` names an item, `#` and `?` name indexes, and `~`
- * is what a fold takes.
+ * The texts below are templates. `@` stands for the sequence, `$` for the name of an item, `#` and
+ * `?` for names of indexes, and `~` for the argument of a fold.
  */
 #include "formula/grammar.h"
 
@@ -23,7 +24,7 @@ struct form {
     const char *text;
     int cost;
     int32_t least;     /* of the result, or of its items */
-    bool may_be_empty; /* of a view or a slice; of a fold, it takes an empty list */
+    bool may_be_empty; /* a view or a slice may give an empty list; a fold can take one */
 };
 
 static const struct form views[] = {
@@ -107,7 +108,10 @@ static struct form compose(struct work *work, struct form outer, char symbol, st
                          outer.may_be_empty || inner.may_be_empty};
 }
 
-/* A string's letters come last, as `word`, since they may look like the symbols. */
+/*
+ * A string's letters are filled in last, from `word`, since they may look like the template's
+ * symbols.
+ */
 static void add_form(struct grammar *grammar, struct form form, const char *word)
 {
     struct work *work = grammar->work;
@@ -130,7 +134,7 @@ static void add_form(struct grammar *grammar, struct form form, const char *word
     grammar_add_feature(grammar, feature);
 }
 
-/* What a fold takes, where each item of the list is mapped. */
+/* The argument of a fold that maps each item of the list: `MAP for $ in LIST`. */
 static struct form mapped(struct work *work, struct form map, struct form list)
 {
     map.text = work_format(work, "%s for $ in %s", map.text, list.text);

@@ -1,12 +1,18 @@
 /*
- * Counterexample-guided synthesis: fit a formula to a sample, test it, add the starts at which it
- * fails to the sample, and fit again.
+ * The search for a formula, by counterexample-guided synthesis.
  *
- * The search makes three efforts, each with more terms than the last. The first finds an easy
+ * The search holds a *sample*: a few hundred solved starts, called its *rows*. In each round it
+ * enumerates small terms (terms.c), and combines them into a formula that is right on every row: a
+ * condition (decision_list.c) or a value (value_fit.c). It then tests the formula on many more
+ * starts (examples.c). The starts at which the formula fails join the sample, and the next round
+ * fits again.
+ *
+ * The search makes three *efforts*, each with more terms than the last. The first finds an easy
  * formula at once. A later one only looks for a formula that is cheaper than the best so far.
  *
- * Without a judge, the highest level of starts is never fitted, and a formula that fails there is
- * dropped. A formula that only memorises the small starts is thus caught by starts it has not seen.
+ * Without a judge, the largest starts never join the sample, and a formula that fails on them is
+ * dropped. So a formula that only memorises the small starts is caught by starts that it has not
+ * seen.
  */
 #include "formula/formula.h"
 
@@ -15,13 +21,14 @@
 
 enum {
     FIRST_FITTED_LEVEL = 2,
-    LINES = 12,           /* along which periods are sought */
+    LINES = 12,           /* how many lines of starts are searched for a period */
     PERIOD_PARTS = 11,    /* the rows that sample one period */
     DISTANT_NUMBER = 200, /* a longer period may not show along a line */
     EFFORTS = 3,
     MOST_ROUNDS = 16,
     LONGEST_FORMULA = 120,
-    PLAIN_COST = 16, /* a formula this short is believed even if its tests all had one answer */
+    /* A formula this cheap is believed even if all its test starts had the same answer. */
+    PLAIN_COST = 16,
 };
 
 struct effort {
@@ -59,7 +66,7 @@ struct synthesis {
     struct arena arena;  /* for one round */
     size_t fitted_level; /* the highest that has given rows to the sample */
     uint64_t last_step;
-    struct labelled_rows hard[HARD_PARTS]; /* what the last decision list had most trouble with */
+    struct labelled_rows hard[HARD_PARTS]; /* the rows that the last decision list found hardest */
 };
 
 enum outcome {
@@ -92,7 +99,10 @@ static void add_rows(struct synthesis *synthesis, const struct cell_list *chosen
     }
 }
 
-/* Each level gives as many rows as the next, and as many with the answer 0 as with another. */
+/*
+ * All levels give the same number of rows. For outcomes, half of those are losers; for values, few
+ * are.
+ */
 static void draw_sample(struct synthesis *synthesis)
 {
     const struct examples *examples = &synthesis->examples;
@@ -105,7 +115,7 @@ static void draw_sample(struct synthesis *synthesis)
         add_rows(synthesis, &chosen[0], is_value ? share / 8 : share / 2);
         add_rows(synthesis, &chosen[1], is_value ? share : share / 2);
     }
-    /* A long period reaches past all the levels. */
+    /* A long period may not fit in any level, so some rows are spread over it. */
     const int64_t period = synthesis->problem->period;
     for (int64_t i = PERIOD_PARTS; i < 5 * PERIOD_PARTS / 2 && period > 0; i++) {
         const struct value start =
@@ -121,7 +131,10 @@ static void add_periods(struct synthesis *synthesis)
                             examples_period(&synthesis->examples, line, synthesis->fitted_level));
 }
 
-/* Mining looks at all the rows, and then at each hard part that is clearly smaller. */
+/*
+ * Comparisons are mined from all the rows, and then from each hard set of rows that is clearly
+ * smaller.
+ */
 static struct snippet fit_loses(struct synthesis *synthesis, const struct effort *effort,
                                 const struct row_set *all, int bound)
 {
@@ -193,7 +206,7 @@ static bool is_well_tested(const struct synthesis *synthesis, struct snippet for
     return end > first && (formula.cost <= PLAIN_COST || changes * 8 >= (size_t)formula.cost);
 }
 
-/* The levels are tested from the lowest, so that as few as possible come to be fitted. */
+/* The levels are tested from the lowest up, so that as many as possible stay out of the sample. */
 static enum outcome test(struct synthesis *synthesis, struct snippet formula)
 {
     struct examples *examples = &synthesis->examples;
@@ -278,7 +291,7 @@ const char *formula_find(struct work *work, const struct formula_problem *proble
     return best.text ? claim_of(&synthesis, best) : NULL;
 }
 
-/* A comparison needs `//`, and brackets around anything that binds more loosely than it. */
+/* Inside a comparison, a division must be written `//`, and `if`, `&` and `|` need brackets. */
 const char *formula_loses_of(struct work *work, const char *value_claim)
 {
     const char *text = strchr(value_claim, '(');

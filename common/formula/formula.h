@@ -26,7 +26,7 @@ enum formula_vocabulary {
 /* What the oracle says of a start that it does not answer. */
 enum {
     ORACLE_EXCLUDED = -1,     /* it is no start: only(...) leaves it out, say */
-    ORACLE_OUT_OF_REACH = -2, /* it costs too much; to fail with ERROR_LIMIT says the same */
+    ORACLE_OUT_OF_REACH = -2, /* it costs too much; the oracle may instead fail with ERROR_LIMIT */
 };
 
 enum judge_verdict {
@@ -46,7 +46,7 @@ struct formula_problem {
     int64_t from;        /* the least number of a start, or item of a list; below 2^20 */
     struct span letters; /* of which strings are made */
     unsigned vocabulary; /* bits of enum formula_vocabulary */
-    int32_t period;      /* of the answers to one number, or 0: it may be too long to be seen */
+    int32_t period; /* a proved period of a one-number game, which may be too long to see; or 0 */
 
     void *context;
     /* The start's value, or for FORMULA_LOSES any positive number if it wins; or ORACLE_... */

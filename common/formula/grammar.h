@@ -14,7 +14,7 @@ enum {
     NO_RESULT = INT32_MIN,  /* in place of a number that is too large */
 };
 
-/* How tightly a text holds together, from the loosest. */
+/* The precedence of a text's outermost operator, from the lowest. */
 enum binding {
     BINDS_CHOICE,
     BINDS_OR,
@@ -50,8 +50,11 @@ struct operation {
     enum binding operands[2]; /* how tightly each must bind, to go without brackets */
     unsigned vocabulary;
     unsigned traits;
-    int32_t needs;               /* the least last operand; unless UNBOUNDED, none is negative */
-    operator_function *function; /* of two operands; NULL if it has one */
+    /*
+     * The least that the last operand may be; unless this is UNBOUNDED, no operand may be negative.
+     */
+    int32_t needs;
+    operator_function *function; /* NULL for a unary operation */
     int32_t modulus;             /* m, if it is `@%m` */
 
     /* Private. */
@@ -63,7 +66,7 @@ struct operation {
 struct feature {
     struct snippet snippet;
     int32_t least;        /* it is never below this */
-    const char *negation; /* of a truth; NULL for a number */
+    const char *negation; /* the text of its opposite, if it is a truth; NULL for a number */
     unsigned numbers;     /* the field's bit, if it is just a plain number */
     bool is_mined;        /* it is known to be of use, so it comes first whatever it costs */
 
@@ -93,10 +96,10 @@ struct grammar {
 
 struct grammar *grammar_new(struct work *work, const struct formula_problem *problem);
 
-/* Adds `%` and `/` by this number, unless it has them. */
+/* Adds the operations `%` and `//` by this number, unless the grammar has them. */
 void grammar_add_modulus(struct grammar *grammar, int32_t modulus);
 
-/* Adds the features of the fields, with the operations that it has by now. */
+/* Adds the features of the fields. They use only the operations that the grammar has by now. */
 void grammar_add_fields(struct grammar *grammar);
 
 void grammar_add_feature(struct grammar *grammar, struct feature feature);
@@ -108,7 +111,7 @@ static inline int32_t narrowed(int64_t result)
     return magnitude(result) > EXAMPLE_MOST_NUMBER ? NO_RESULT : (int32_t)result;
 }
 
-/* These three give NO_RESULT past EXAMPLE_MOST_NUMBER. */
+/* These three give NO_RESULT for a result past EXAMPLE_MOST_NUMBER. */
 int32_t grammar_evaluate(struct grammar *grammar, const struct expression *expression,
                          const struct value *start);
 int32_t feature_result(struct grammar *grammar, struct feature *feature, size_t row);

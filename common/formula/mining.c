@@ -1,11 +1,12 @@
 /*
- * Mines comparisons by meeting in the middle.
+ * Finds costly comparisons of two terms, by a meet-in-the-middle search.
  *
- * On a few rows, far more terms can be enumerated than on the whole sample. Two terms whose results
- * differ by a constant on the rows of one label have the same hash there, once the first result is
- * taken from each. That finds `t == u+c` among all pairs at the cost of one pass, and so for
- * `t%2 == u%2`. A bound
- * `t <= u+c` has no such trick, so it is tried only where u is cheap; most tries fail at once.
+ * On a few dozen rows, far more terms can be enumerated than on the whole sample. Subtract each
+ * term's first result from its other results, and hash those on the rows of one label. Two terms
+ * then have the same hash if they differ by a constant on those rows. So one pass over the terms
+ * finds `t == u+c` among all pairs. A hash of the parities finds `t%2 == u%2` in the same way.
+ * There is no such trick for `t <= u+c`, so that is tried only where u is cheap. Most of those
+ * tries fail within a few rows.
  */
 #include "formula/mining.h"
 
@@ -14,7 +15,7 @@
 enum {
     ROWS_OF_LABEL = 32, /* so that each row has a bit of a word */
     MINED_TERMS = 30000,
-    BOUNDED_TERMS = 10000, /* that are compared with one of the cheapest */
+    BOUNDED_TERMS = 10000, /* the terms t that are tried in `t <= u+c` with every cheap u */
     BOUNDING_TERMS = 140,
     MOST_CONSTANT = 8,
     MOST_FINDS = 16,
@@ -90,7 +91,7 @@ static void mine_equalities(struct mine *mine, struct arena *arena, size_t label
     }
 }
 
-/* The term modulo 2, for its text alone. */
+/* The term modulo 2. It has no results, since only its text is needed. */
 static const struct term *parity_of(struct arena *arena, const struct operation *modulo_2,
                                     const struct term *term)
 {
@@ -102,7 +103,10 @@ static const struct term *parity_of(struct arena *arena, const struct operation 
     return parity;
 }
 
-/* Many a game lasts a fixed number of moves. All of a term's parities fit one word. */
+/*
+ * In many games the number of moves is fixed, so a parity decides who wins. A term's parities on
+ * all the rows fit one word.
+ */
 static void mine_parities(struct mine *mine, struct arena *arena, const struct operation *modulo_2)
 {
     const size_t count = mine->terms.row_count;

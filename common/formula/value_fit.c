@@ -1,11 +1,15 @@
 /*
- * A value is fitted in one of four forms, and the cheapest wins.
+ * Fits a formula to the Grundy values of the sample. Four forms are tried, and the cheapest wins.
  *
- * Two terms: for each t, the term u with value = t+u, t-u or xor(t, u) is looked up by its hash.
- * A quotient, as in `n%120/50`: the divisor is a constant or one of the first terms.
- * A table, as in `n+[-1,0,0,1][n%4]`: the value less a term depends only on a residue.
- * Two cases, as in `0 if n%2 == 1 else n/2`: two terms cover the rows between them, and a decision
- * list tells which applies.
+ * Two terms, as in `t+u`, `t-u` or `xor(t, u)`. For each term t, the results that u would need are
+ * computed, and u is looked up by their hash.
+ *
+ * A quotient, as in `n%120/50`. The divisor is a constant, or one of the cheapest terms.
+ *
+ * A table, as in `n+[-1,0,0,1][n%4]`. The value less a term must depend only on a residue.
+ *
+ * Two cases, as in `0 if n%2 == 1 else n/2`. On each row one of two terms must give the value, and
+ * a decision list tells which.
  */
 #include "formula/value_fit.h"
 
@@ -33,7 +37,7 @@ struct value_search {
 
 static const int32_t zeros[MOST_ROWS];
 
-/* The terms that are numbers, after NULL for 0. */
+/* Index 0 gives NULL, which stands for the constant 0. The terms follow from index 1. */
 static const struct term *term_or_zero(const struct terms *terms, size_t index)
 {
     return index ? &terms->items[index - 1] : NULL;

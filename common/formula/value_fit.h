@@ -3,7 +3,9 @@
 
 #include "formula/terms.h"
 
-/* An expression that costs less than `bound`, or no text. The terms are those of the whole sample.
+/*
+ * Returns an expression that costs less than `bound`, or a snippet with no text. The terms must
+ * have results for the whole sample.
  */
 struct snippet value_fit(struct grammar *grammar, struct arena *arena, const struct terms *terms,
                          int bound);

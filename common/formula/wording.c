@@ -13,7 +13,7 @@ static const char *operand_text(struct work *work, const struct term *term, size
     return snippet_within(work, operand, term->operation->operands[side]);
 }
 
-/* The operands go in at one stroke, since a string in one may look like a symbol. */
+/* The operands are put in by position, since a string inside one may look like `@` or `$`. */
 struct snippet term_snippet(struct work *work, const struct term *term)
 {
     if (term->feature)

@@ -83,7 +83,9 @@ static bool value(struct work *work, const struct part *part, struct number *val
     return true;
 }
 
-/* The conventions differ only at the end: in an empty pile, and in equal ones, which must make one.
+/*
+ * Normal and misere play differ only at the end of the game: where a pile is empty, and where the
+ * piles are equal, so that the only move empties one.
  */
 static bool pair_loses(struct work *work, enum play play, struct pair piles)
 {
@@ -229,8 +231,9 @@ static struct number sum_of_quotients(struct work *work, struct number n)
 }
 
 /*
- * Beside B > 0 lose the piles between B / phi and B, and 0 or in misere play B: B - floor(B / phi)
- * in all. Normal play adds (0, 0).
+ * With a larger pile B > 0, the losing smaller piles are those between B / phi and B, and one more:
+ * 0 in normal play, or B in misere play. That makes B - floor(B / phi) in all. Normal play also has
+ * (0, 0).
  */
 static struct number count_losers(struct work *work, const struct rules *rules, struct number bound)
 {

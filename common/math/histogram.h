@@ -12,7 +12,7 @@ enum {
 
 struct histogram_layer {
     struct number weight; /* the heaps that each of its counts stands for */
-    bool removes;         /* they are taken off the histogram */
+    bool removes;         /* whether its heaps are subtracted from the histogram */
 
     struct number end; /* the sum of its counts. Flat: it counts each value below this once */
     int32_t *counts;   /* listed: by value */

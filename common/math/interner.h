@@ -1,4 +1,7 @@
-/* Numbers each distinct sequence of cells, from 0 in the order that they are first seen. */
+/*
+ * Gives each distinct sequence of *cells* (32-bit words) an id: 0, 1, ... in the order that they
+ * are first seen.
+ */
 #pragma once
 
 #include "number/number.h"

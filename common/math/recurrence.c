@@ -1,6 +1,7 @@
 /*
- * Berlekamp and Massey's method, modulo a prime, reads the terms from the last one back. So early
- * exceptions do not disturb it. What it proposes is then checked in integers.
+ * Finds the recurrence with the Berlekamp-Massey algorithm, modulo a prime. The terms are read from
+ * the last one back, so that early exceptions do not disturb it. The result is then checked in the
+ * integers.
  */
 #include "math/recurrence.h"
 

@@ -18,9 +18,10 @@ enum play {
  */
 struct rules {
     const struct game *game;
-    struct span name;       /* as the request spelled it */
-    struct span definition; /* of a game that the request or the site wrote out; else empty */
-    struct span spelling;   /* of the parameter, once any name for it is expanded */
+    struct span name; /* as the request spelled it */
+    /* The text of a game that the request or the site wrote out; else empty. */
+    struct span definition;
+    struct span spelling; /* of the parameter, once any name for it is expanded */
     enum play play;
     const struct shape *shape;
     const struct theory *theory;
@@ -56,12 +57,12 @@ struct period {
     struct number length;
 };
 
-/* What can be added up over starts: `total` has the middle three, in this order. */
+/* What can be added up over starts. The verb `total` offers the middle three, in this order. */
 enum measure {
     MEASURE_LOSERS,        /* 1 for each that loses */
     MEASURE_LOSING_HEAPS,  /* the numbers of each that loses */
-    MEASURE_LEAST_TAKE,    /* of the winning takes of each that wins */
-    MEASURE_GREATEST_TAKE, /* likewise */
+    MEASURE_LEAST_TAKE,    /* the least winning take of each that wins */
+    MEASURE_GREATEST_TAKE, /* the greatest winning take of each that wins */
     MEASURE_STARTS,        /* 1 for each */
     MEASURE_COUNT,
 };
@@ -124,8 +125,9 @@ struct theory {
     const struct rules *(*twin)(struct work *work, const struct rules *rules);
 
     /*
-     * These may decline, and the range is then walked. `seek` advances a start past some that fail
-     * the range's `only`; if `must_lose`, it passes those that win too, and stops at a loser.
+     * These two may decline, and the solver then goes through the range start by start. `seek`
+     * advances a start past some that fail the range's `only`. With `must_lose` it also passes the
+     * starts that win, and stops at a loser.
      */
     enum seek_end (*seek)(struct work *work, const struct rules *rules,
                           const struct start_range *range, bool must_lose, struct number *start);

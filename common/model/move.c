@@ -27,7 +27,7 @@ bool offer_take(struct move_sink *sink, size_t heap, struct number amount)
 
 void offer_takes_up_to(struct move_sink *sink, size_t heap, struct number most)
 {
-    /* A run that passed 2^64 would never end, so a word can count it. */
+    /* No request lasts for 2^64 moves, so a word can count them. */
     for (uint64_t amount = 1; amount <= most.word; amount++)
         if (!offer_take(sink, heap, number_of(amount)))
             return;

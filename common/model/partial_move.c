@@ -1,6 +1,7 @@
 /*
- * Completes a partial move. The literal reading comes first, in which all that is unsaid stays as
- * it was; that needs no list of the moves. If it is illegal, every legal move is compared.
+ * Completes a partial move. The literal reading is tried first: every field that the player left
+ * out stays as it was. That needs no list of the moves. If that move is illegal, each legal move is
+ * compared with what the player said.
  */
 #include "model/partial_move.h"
 

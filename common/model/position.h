@@ -10,7 +10,7 @@ struct position {
     struct number *numbers; /* of all the parts, which point here in order */
     size_t number_count;
 
-    /* For one that grows. It starts zeroed, and can be used again and again. */
+    /* For a position that grows. Such a position starts zeroed, and can be used again and again. */
     size_t part_capacity;
     size_t number_capacity;
 };
@@ -66,9 +66,9 @@ static inline bool component_next(const struct position *position, struct compon
 void position_link(struct position *position);
 
 /*
- * Why a move in this part is illegal, or NULL. Its takes rise by heap, and those heaps exist; it
- * may be wrong in any other way. They count from the part's first heap, and a legal move is left
- * with its component's place in `first`.
+ * Why a move in this part is illegal, or NULL. The move's takes must be sorted by heap, and those
+ * heaps must exist; all else is checked here. The heaps are counted from the part's first. If the
+ * move is legal, `first` is set to the place of its component.
  */
 const char *part_refuse(struct work *work, const struct part *part, struct move *move);
 

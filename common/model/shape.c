@@ -38,7 +38,7 @@ bool guess_reject(struct guess *guess, const char *reason)
     return false;
 }
 
-/* Pieces are copied from what is shown, so only takes need be made and compared. */
+/* The pieces are copied from what is shown, so only the takes have to be applied and compared. */
 bool guess_move(struct guess *guess, struct move move)
 {
     struct work *work = guess->work;

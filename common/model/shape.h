@@ -15,7 +15,7 @@ struct guess {
     struct part component;
     struct part shown;  /* with any number of heaps */
     struct move move;   /* the one that was found */
-    const char *reason; /* against the first that was tried */
+    const char *reason; /* why the first move that was tried does not fit */
 };
 
 struct shape {
@@ -28,22 +28,26 @@ struct shape {
     bool shrinks;   /* a heap is one number, any number is a heap, and a move leaves smaller ones */
     bool splits;    /* a take may leave two pieces */
     bool leaves;    /* a move takes nothing, but names what it leaves; `guess` judges it */
-    bool has_limit; /* for those who draw it: a heap's second number is the most to take */
+    bool has_limit; /* a heap's second number is the most that may be taken */
 
     /* The fields of a state, as in model/fields.h. Those after the first `start` have defaults. */
     const char *names; /* such as "n,m" */
     enum field_kind kinds[RULE_MOST_WIDTH];
 
-    /* Why `shown` is no way to write the part, with the liberties of `check`; or NULL. */
+    /*
+     * Why `shown` is not a way to write the part, or NULL. It allows what `check` allows, such as
+     * leaving out empty heaps.
+     */
     const char *(*mismatch)(struct work *work, const struct part *part, const struct part *shown);
-    /* Puts each move that could have been made to guess_move(), until that says true. */
+    /* Passes each move that could have been made to guess_move(), until that returns true. */
     bool (*guess)(struct guess *guess);
 
     /* The rest may be NULL. */
 
     /*
-     * With this, every heap has `width` numbers, and plain numbers are read in groups of `start`.
-     * It checks the first `given`, and fills in the rest.
+     * If this is set, every heap has `width` numbers, and plain numbers are read in groups of
+     * `start`. The function checks the first `given` numbers, and fills in the defaults of the
+     * rest.
      */
     void (*complete)(struct work *work, const struct rules *rules, struct number *heap,
                      size_t given);
@@ -104,7 +108,9 @@ extern const struct shape heaps_shape, splitting_shape;
 /* Two piles, in either order. */
 extern const struct shape pair_shape;
 
-/* The hooks of those, for shapes that are like them. The first lets empty heaps be left out. */
+/*
+ * The hooks of those shapes, for others that are like them. The first lets empty heaps be left out.
+ */
 const char *shape_heaps_mismatch(struct work *work, const struct part *part,
                                  const struct part *shown);
 const char *shape_pair_mismatch(struct work *work, const struct part *part,

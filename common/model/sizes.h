@@ -16,8 +16,10 @@ struct number heap_size(struct work *work, const struct rules *rules, const stru
 /* The first field that is smaller in every piece than it was in the heap; or else field 0. */
 size_t move_lowered_field(struct work *work, const struct part *heap, const struct move *move);
 
-/* The field's size, less its sizes in the pieces. False if that is negative: `drop` is its
- * opposite. */
+/*
+ * The field's size, less its sizes in the pieces. If that is negative, it returns false, and `drop`
+ * is the absolute value.
+ */
 bool move_drop(struct work *work, const struct part *heap, const struct move *move, size_t field,
                struct number *drop);
 

@@ -80,8 +80,8 @@ void big_book(struct work *work, struct big *big, size_t bytes)
 }
 
 /*
- * Rounds up by at most a sixteenth. Numbers that grow slowly then fit the holes that earlier ones
- * left, which would otherwise stay resident, and unbooked.
+ * Rounds a size up by at most a sixteenth. A number that grows slowly then fits the hole that the
+ * last one left. Otherwise such holes would stay resident without being booked.
  */
 static size_t size_class(size_t bits)
 {

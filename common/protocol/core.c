@@ -1,4 +1,6 @@
-/* The door: frames a line, runs its verb as one work, and turns a failure into an `err` reply. */
+/*
+ * The core's entry point: trims a line, runs its verb as one work, and turns a failure into `err`.
+ */
 #include "protocol/core.h"
 
 #include <stdlib.h>
@@ -93,7 +95,7 @@ void core_refuse_long_line(const struct limits *limits, struct text *reply)
 FLAT static void answer_request(struct work *work, void *argument)
 {
     struct request *request = argument;
-    request->rest = request->line; /* work_run() may come here twice */
+    request->rest = request->line; /* work_run() may run this task twice */
     request->answered_end = 0;
     work_charge(work, request->rest.length / BYTES_PER_STEP);
     request_read(work, request);

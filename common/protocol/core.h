@@ -1,4 +1,4 @@
-/* The core's one door: a request line goes in, and one reply line comes out. */
+/* The core's one entry point: a request line goes in, and one reply line comes out. */
 #pragma once
 
 #include "games/registry.h"
@@ -59,7 +59,8 @@ bool core_is_silent(struct span line);
 
 /*
  * Appends what is wrong with the alias, and returns ERROR_NONE if it may go in the `games` setting.
- * A rule with a slip may, since it is legal and a stored file must open. Only its use then fails.
+ * A rule that is legal but almost surely not meant (see work->is_slip) may go there, since a stored
+ * file must open. Only a request that uses such a rule fails.
  */
 enum error_code core_check_alias(struct context *context, const struct limits *limits,
                                  const struct game_alias *alias, struct text *problem);

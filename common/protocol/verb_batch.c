@@ -17,7 +17,10 @@ enum {
     STEPS_PER_REQUEST = 100
 };
 
-/* Each reply counts as the whole one while it is written. A failure must find the true start. */
+/*
+ * While a reply is written, work->reply_start points at it alone. On a failure, this guard puts
+ * back the start of the whole batch.
+ */
 struct reply_guard {
     struct cleanup cleanup;
     struct work *work;
@@ -56,7 +59,9 @@ static void answer_batch(struct work *work, struct request *request)
     work_guard(work, &guard->cleanup, drop_replies);
     for (;;) {
         answer_one(work, syntax_next_in_batch(&rest), request->site);
-        /* Long numbers are written last of all, so a reply that has some is the last. */
+        /*
+         * Long numbers are filled in only when the work ends, so a reply with one ends the batch.
+         */
         if (rest.length == 0 || work->finish_reply || work_steps(work) > ENOUGH_STEPS ||
             work->reply->length - guard->start > ENOUGH_BYTES)
             break;

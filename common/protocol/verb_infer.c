@@ -21,7 +21,7 @@ struct inference {
     size_t heap;              /* under a rule: the one whose moves are being offered */
     struct position after[2]; /* what those moves leave */
     size_t found;
-    const char *reason; /* against the first move that was tried */
+    const char *reason; /* why the first move that was tried is illegal */
     size_t refused;
 };
 
@@ -47,9 +47,10 @@ static bool note_move(struct move_sink *sink, const struct move *offered)
 }
 
 /*
- * What the move takes from one heap, given the amount that was said for it. A split with no amount
- * (its start is NULL) takes what its pieces leave over; or the whole pile, where the pieces come
- * from another.
+ * The tokens that the move takes from one heap. `amount` is what the player said: a number, `all`,
+ * or nothing (its start is NULL). With nothing, the move is a split, and takes what its pieces
+ * leave over. In a game such as candy, whose pieces come from the other pile, it takes the whole
+ * pile.
  */
 static struct number take_from(struct work *work, const struct part *part, struct number heap,
                                struct span amount, const struct number_list *pieces)

@@ -16,7 +16,7 @@ static const struct verb_option claim_options[CLAIM_KINDS] = {
 static const struct verb_option option_table = {"table", "no|yes",
                                                 "list the states of each automaton"};
 
-/* All that is known of a game, by the kind of claim. Anything may be NULL. */
+/* All that is known of a game, indexed by the kind of claim. Any pointer may be NULL. */
 struct law_report {
     const struct law *laws[CLAIM_KINDS];
     const char *theorem;
@@ -120,7 +120,7 @@ static void write_automaton(const struct inquiry *inquiry, const struct law *law
         write_states(work, law, inquiry->rules->shape->names);
 }
 
-/* Where moves split a state, the outcomes may have no law but that of the values. */
+/* Where moves split a state, the outcomes may be known only through the law of the values. */
 static void write_laws(const struct inquiry *inquiry, const struct law_report *findings,
                        bool has_table)
 {
@@ -203,7 +203,7 @@ static void report_claim(const struct inquiry *inquiry, enum claim_kind kind, st
 
 static void answer_law(struct work *work, struct request *request)
 {
-    /* How far a test gets is part of the reply, so no earlier request may have paved its way. */
+    /* The reply says how far a test got, so that must not depend on what is cached. */
     work->tables->is_apart = true;
     const struct span loses = option_value(request, &claim_options[CLAIM_LOSES]);
     const struct span value = option_value(request, &claim_options[CLAIM_VALUE]);

@@ -6,7 +6,7 @@
 #include "solver/totals.h"
 
 enum {
-    STEPS_PER_START = 16, /* the least that a search spends on one with a move */
+    STEPS_PER_START = 16, /* the least that a search spends on a start that has a move */
 };
 
 /* Without search=, about as many steps as limits.request_seconds has room for on a slow machine. */

@@ -18,7 +18,10 @@ enum {
     LOWEST_INDEX = 2,
 };
 
-/* Greedily: finding a term costs less than writing it, and the first few tell a reply too long. */
+/*
+ * The terms are found greedily. Finding one costs less than writing it, and the first few show
+ * whether the reply would be too long.
+ */
 static void write_terms(struct work *work, struct number n)
 {
     const struct number_mark mark = number_mark(work);

@@ -1,4 +1,4 @@
-/* What a verb is, and the list of them, which the door, `help` and the client all read. */
+/* What a verb is, and the list of verbs, which the core, `help` and the client all read. */
 #pragma once
 
 #include "base/work.h"
@@ -39,7 +39,7 @@ extern const struct verb_option option_scan, option_search;
 /* Those that request_starts() reads. */
 #define RANGE_OPTIONS &option_from, &option_upto, &option_length, &option_letters, &option_only
 
-/* What a stretch of a reply is. --json makes a member of each. */
+/* The types of the pieces of a reply. --json makes a member of each piece. */
 enum member_type {
     MEMBER_VERDICT, /* a word that says who wins */
     MEMBER_WORD,    /* a word, or the value of key=value */
@@ -77,13 +77,15 @@ struct verb {
     enum operand operand;
     bool operand_is_optional;
     bool needs_daemon; /* a client may not answer it in place of a daemon that is not there */
-    bool closes;       /* the connection */
+    bool closes;       /* the connection closes after the reply */
 
     struct reply_member reply[VERB_MOST_MEMBERS + 1]; /* in order, ended by one without a key */
     /* If set, the reply is one of its members: that whose key is this option's value. */
     const struct verb_option *picks_member;
 
-    /* Reads the operand, and writes what follows the `ok`. NULL: the door's caller replies. */
+    /*
+     * Reads the operand, and writes what follows the `ok`. If NULL, the caller of the core replies.
+     */
     void (*answer)(struct work *work, struct request *request);
 };
 

@@ -1,7 +1,13 @@
 /*
- * Plambeck and Siegel's search for a quotient. A wrong candidate is mended at its least wrong sum:
- * some of that sum's heaps are counted apart, each element of the larger monoid is marked by the
- * outcome of its least sum, and elements that lose in the same contexts are merged again.
+ * Guesses a misere quotient by Plambeck and Siegel's method. The verifier checks each guess, so
+ * nothing here has to be trusted.
+ *
+ * A *candidate* is a monoid with an element for each heap. When a candidate is wrong, the verifier
+ * gives the least sum whose outcome it gets wrong. The candidate is then repaired in three steps.
+ * First it is made larger, by a product with counters that count the copies of a few heaps of that
+ * sum. Next, each element of the product is marked as a win or a loss, by the true outcome of its
+ * least sum. Last, elements that lose in the same contexts are merged, as in the minimisation of an
+ * automaton. The least wrong sum of the new candidate comes later than that of the old one.
  */
 #include "quotient/candidate.h"
 
@@ -16,7 +22,7 @@ static void spend(struct quotient_guesser *guesser, uint64_t steps)
     verifier_spend(&guesser->verifier, steps);
 }
 
-/* Only a candidate that is being mended needs them all at once. */
+/* Lists the options of all the heaps. Only the repair of a candidate needs them all at once. */
 static void list_all(struct quotient_guesser *guesser, size_t heaps)
 {
     guesser->ends = work_grow(guesser->verifier.work, guesser->ends, &guesser->end_capacity, heaps,
@@ -43,7 +49,7 @@ void guesser_take(struct quotient_guesser *guesser, const struct candidate *cand
     verifier_take(&guesser->verifier, options_of(guesser, heap), candidate->elements);
 }
 
-/* At most one element serves. Those that would need no walk are tried first. */
+/* At most one element fits the heap. Those that verifier_covers() are cheap, so they go first. */
 static bool place_heap(struct verifier *verifier, element_t *element)
 {
     const size_t order = verifier->monoid->order;
@@ -85,7 +91,8 @@ struct counted_sum {
 struct product {
     struct quotient_guesser *guesser;
     const struct candidate *base;
-    bool inherits; /* a heap is counted as its element's least sum is, so relations tend to last */
+    /* A heap adds the same counts as its element's least sum, which keeps most relations true. */
+    bool inherits;
     size_t counts;
     uint16_t *count_sums;       /* `counts` rows of `counts` */
     struct pair_element *heaps; /* by heap */
@@ -174,7 +181,7 @@ static void product_free(struct product *product)
         work_resize(product->guesser->verifier.work, arrays[i], 0, 1);
 }
 
-/* Options are lesser sums, so their pairs are marked already. */
+/* A move leads to a lesser sum, so the pair of each option is marked already. */
 static bool has_winning_move(const struct product *product, struct pair_element rest, size_t heap)
 {
     const struct cell_span options = options_of(product->guesser, heap);
@@ -206,7 +213,7 @@ static bool least_sum_loses(const struct product *product, struct least_sum leas
     return true;
 }
 
-/* Finds and marks every pair. */
+/* Finds every pair that a sum reaches, and marks it as a win or a loss. */
 static void product_mark(struct product *product)
 {
     for (uint32_t heap = 0; heap < product->base->heaps; heap++) {
@@ -239,7 +246,8 @@ static bool split_by(const struct product *product, struct partition *partition,
     enum {
         NONE = UINT16_MAX
     };
-    element_t latest[QUOTIENT_MOST_ORDER]; /* by old class: the latest new one that came of it */
+    /* For each old class, the latest new class that was split from it. */
+    element_t latest[QUOTIENT_MOST_ORDER];
     element_t siblings[QUOTIENT_MOST_ORDER];
     spend(product->guesser, 8 * product->length);
     memset(latest, 0xff, partition->count * sizeof *latest);
@@ -394,14 +402,16 @@ static bool find_wrong_sum(struct quotient_guesser *guesser, const struct candid
     return least[0] != UINT32_MAX;
 }
 
-/* It tells that many copies from fewer. Where many are wrong, a longer period may be the cause. */
+/*
+ * A counter that tells `copies` from fewer. A wrong sum with many copies hints at a longer period.
+ */
 static struct heap_counter counter_for(uint32_t heap, uint32_t copies)
 {
     const uint32_t index = copies > 3 ? copies - 1 : 2;
     return (struct heap_counter){heap, index, index < 8 ? 2 : index < 16 ? 4 : 12};
 }
 
-/* Whether counting these heaps apart gives the wrong sum the other outcome. */
+/* Whether the product with these counters gives the wrong sum its true outcome. */
 static bool mends(struct product *product, const uint32_t *wrong,
                   const struct heap_counter *counters, size_t count)
 {
@@ -433,7 +443,9 @@ static bool choose_counters(struct product *product, const uint32_t *wrong,
     return false;
 }
 
-/* The fewest counters that mend the sum. Without inheritance, one for each of its heaps is sure to.
+/*
+ * Repairs the candidate with the fewest counters that correct the wrong sum. Without `inherits`, a
+ * counter for each heap of that sum is sure to be enough.
  */
 static enum guess_result mend(struct quotient_guesser *guesser, const struct candidate *candidate,
                               const uint32_t *wrong)

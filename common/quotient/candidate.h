@@ -27,20 +27,20 @@ struct candidate {
     size_t heaps;
 };
 
-/* One request's space for the work. Starts with `source` and `verifier.work` set. */
+/* One request's scratch space for guessing. Start with `source` and `verifier.work` set. */
 struct quotient_guesser {
     struct heap_source *source;
-    struct verifier verifier; /* its steps count those of guessing too */
+    struct verifier verifier; /* its `steps` include those of the guessing */
     struct candidate guess;   /* the latest */
 
-    struct cell_list all; /* of the first `listed` heaps */
+    struct cell_list all; /* the options of the first `listed` heaps */
     size_t *ends;
     size_t listed;
     size_t end_capacity;
     struct cell_list one;
 };
 
-/* Has the verifier take a heap of the candidate in hand. */
+/* Calls verifier_take() for one heap of the candidate. */
 void guesser_take(struct quotient_guesser *guesser, const struct candidate *candidate, size_t heap);
 
 enum guess_result {
@@ -50,8 +50,9 @@ enum guess_result {
 };
 
 /*
- * The verifier has passed the candidate's heaps. Proves an element for the next heap, and stores it
- * after the others; or if none serves, makes a guess in which that heap has a new one.
+ * Call this once the verifier has passed all the candidate's heaps. If an element of the monoid
+ * fits the next heap, it is proved and appended to the candidate's elements. Otherwise `guess`
+ * becomes a larger candidate, with a new element for that heap.
  */
 enum guess_result guesser_extend(struct quotient_guesser *guesser,
                                  const struct candidate *candidate);

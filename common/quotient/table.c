@@ -17,7 +17,7 @@ enum {
 /* The table's item for one heap. */
 struct proved_heap {
     const struct quotient_stage *stage;
-    uint64_t due; /* the budget that its last step needed */
+    uint64_t due; /* the search budget that was needed to prove this heap */
 };
 
 struct quotient_state {
@@ -28,7 +28,7 @@ struct quotient_state {
     uint64_t steps;
     struct quotient_stage *stage;
     struct quotient_stage *pending; /* a candidate with one more heap, or NULL */
-    bool *matters;                  /* by heap: whether the verifier noted anything for it */
+    bool *matters; /* for each heap, whether the verifier recorded a stuck sum for it */
     size_t next_check;
 };
 
@@ -85,7 +85,9 @@ static void make_room(struct quotient_table *hold, struct quotient_state *state,
     table_reserve(work, hold->table, heaps + 1, sizeof(struct proved_heap));
 }
 
-/* Gives this request's verifier the proof that another's made, from the heaps that mattered. */
+/*
+ * Replays the proof so far, which another request may have made. Only heaps that matter cost time.
+ */
 static void catch_up(struct quotient_table *hold, const struct quotient_state *state)
 {
     const struct candidate *proved = &state->stage->proved;
@@ -179,7 +181,10 @@ static void step(struct quotient_table *hold, struct quotient_state *state, size
     state->is_stuck = result == GUESS_TOO_LARGE;
     state->steps += verifier->steps;
 
-    /* A large candidate is not begun on the last of a small budget. */
+    /*
+     * The next step's cost counts in advance, so that a small budget never starts a large
+     * candidate.
+     */
     const size_t order = state->pending ? state->pending->proved.monoid.order : 0;
     const uint64_t due = state->steps + STEPS_PER_PRODUCT * order * order;
     if (!state->is_stuck && due > state->due)

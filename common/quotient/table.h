@@ -11,7 +11,7 @@ enum {
 
 /* The quotient of the first few heaps. It lasts as long as the table, and never changes. */
 struct quotient_stage {
-    struct candidate proved; /* its `heaps` is the builder's own */
+    struct candidate proved; /* only the table's builder may read its `heaps` */
     size_t capacity;
     /* Whether it is the whole quotient, and then the period of each game's elements. */
     bool is_whole;
@@ -19,8 +19,9 @@ struct quotient_stage {
 };
 
 /*
- * One request's hold. The table's heaps are `others` of any kind, then the heap 0 of each of
- * `games` games, then the heap 1 of each, and so on for ever.
+ * One request's hold on a quotient's table. The table lists its heaps in this order: first `others`
+ * heaps of any kind; then the heap of size 0 of each of `games` games; then the heap of size 1 of
+ * each; and so on without end.
  */
 struct quotient_table {
     struct quotient_guesser guesser;
@@ -37,8 +38,8 @@ struct quotient_view {
 };
 
 /*
- * The key stands for the heaps and their options; without one, the table is the request's own. The
- * fields above `table` must be set.
+ * The key identifies the heaps and their options. With a NULL key, the table is private to the
+ * request. The fields above `table` must be set.
  */
 void quotient_table_open(struct quotient_table *hold, const void *key, size_t key_size);
 
@@ -49,7 +50,7 @@ void quotient_table_open(struct quotient_table *hold, const void *key, size_t ke
 struct quotient_view quotient_table_reach(struct quotient_table *hold, size_t heaps,
                                           uint64_t budget);
 
-/* What that would have returned if no other request had used the table. */
+/* What quotient_table_reach() would have returned if no other request had used the table. */
 struct quotient_view quotient_table_prefix(const struct quotient_table *hold, size_t heaps,
                                            uint64_t budget);
 

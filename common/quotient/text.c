@@ -11,7 +11,7 @@ static bool is_generator(const struct candidate *proved, size_t element)
     return element != 0 && proved->least[element].earlier == 0;
 }
 
-/* They are a to z, then a1 to z1, and so on. */
+/* The generators are called a to z, then a1 to z1, and so on. */
 static void write_generator(struct work *work, const struct candidate *proved, element_t generator)
 {
     size_t rank = 0;
@@ -43,7 +43,10 @@ void quotient_write_element(struct work *work, const struct candidate *proved, e
         write_sum(work, proved, proved->least[element]);
 }
 
-/* The element of the least sum of `x` and one more heap; or the order, if that sum is no least. */
+/*
+ * Adds a heap to the least sum of `x`. Returns the new sum's element if it is that element's least
+ * sum, and otherwise the order of the monoid.
+ */
 static size_t extend_least(const struct candidate *proved, size_t x, uint32_t heap)
 {
     if (x == proved->monoid.order)
@@ -62,7 +65,7 @@ static size_t shorten_least(const struct candidate *proved, size_t x, uint32_t h
                : extend_least(proved, shorten_least(proved, least.earlier, heap), least.heap);
 }
 
-/* A sum needs a relation if it is not its element's least, though each sum within it is. */
+/* A sum needs a relation if it is not the least sum of its element, but each sum inside it is. */
 static bool needs_relation(const struct candidate *proved, struct least_sum sum)
 {
     const size_t order = proved->monoid.order;

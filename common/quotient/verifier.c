@@ -1,13 +1,14 @@
 /*
  * The proof is an induction on moves. The monoid is right if (1) no move leads from a sum that it
- * calls a loss to another, and (2) each sum that it calls a win has a move to a loss, or has no
- * move.
+ * calls a loss to another such sum, and (2) each sum that it calls a win has a move to a loss, or
+ * has no move at all.
  *
- * To test (2) for endlessly many sums, call a sum *stuck* beside an
- * element z if their product wins, and no move in the sum makes the product lose. A sum A and one
- * more heap h are stuck beside z exactly when A is stuck beside zh, and h beside zA. Only A's
- * element matters there. So however many sums there are, the verifier has at most order^2 pairs to
- * visit.
+ * Condition (2) speaks of infinitely many sums. To test it, call a sum *stuck* in the context z if
+ * its product with z wins, and no move within the sum makes that product lose. A counterexample to
+ * (2) is then a sum that is stuck in the identity. A sum A plus a heap h is stuck in z exactly when
+ * A is stuck in zh and h is stuck in zA. That depends only on the element of A, and not on its
+ * heaps. So a search over pairs of an element and a context covers all sums, and there are at most
+ * order^2 such pairs.
  */
 #include "quotient/verifier.h"
 
@@ -42,7 +43,7 @@ static bool associates(const struct monoid *monoid, size_t middle)
     return true;
 }
 
-/* Light's test: a product of elements that associate in the middle does so too. */
+/* Light's test: if (xa)y = x(ay) holds for each generator a, it holds for their products too. */
 bool monoid_is_sound(struct work *work, const struct monoid *monoid)
 {
     const size_t order = monoid->order;
@@ -133,7 +134,7 @@ size_t verifier_find_clash(struct verifier *verifier, element_t element)
     return verifier->monoid->order;
 }
 
-/* The bits of one word of the contexts in which the heap in hand is stuck. */
+/* Word i of the set of contexts in which the current heap is stuck. */
 static uint64_t stuck_word(const struct verifier *verifier, element_t element, size_t i)
 {
     const size_t left = verifier->monoid->order - i * WORD;
@@ -141,7 +142,7 @@ static uint64_t stuck_word(const struct verifier *verifier, element_t element, s
     return all & ~verifier->moving[i] & ~verifier->losing[element * verifier->words + i];
 }
 
-/* Wherever the heap is stuck, so is a known sum with its element, which can stand in for it. */
+/* The heap adds nothing new if, wherever it is stuck, a known sum with its element is stuck too. */
 bool verifier_covers(const struct verifier *verifier, element_t element)
 {
     for (size_t i = 0; i < verifier->words; i++)
@@ -150,13 +151,13 @@ bool verifier_covers(const struct verifier *verifier, element_t element)
     return true;
 }
 
-/* Adds the heap in hand to each stuck sum, those that this makes included. */
+/* Adds the current heap to each stuck sum, and again to each new stuck sum that results. */
 static bool walk(struct verifier *verifier, uint32_t heap, element_t element)
 {
     const struct monoid *monoid = verifier->monoid;
     const size_t order = monoid->order;
 
-    /* For each context, a list of the z that the heap turns into it. It ends at the order. */
+    /* For each context, a linked list of the z with element * z = context. `order` ends a list. */
     element_t *first = verifier->links;
     element_t *next = first + order;
     for (size_t z = 0; z < order; z++)

@@ -1,12 +1,20 @@
 /*
- * Proves that a monoid decides all misere sums of some heaps: that a sum loses exactly when the
- * product of its heaps' elements does. Nothing else about a quotient has to be trusted.
+ * Proves that a monoid is the misere quotient of some heaps.
+ *
+ * In misere play, no single number says how a heap acts in a sum. Instead, each heap gets an
+ * element of a finite commutative monoid, and some elements are marked as losing. The claim is that
+ * a sum of heaps loses exactly when the product of their elements is marked. The verifier proves
+ * that claim for all sums, one heap at a time. It is the only part of quotient/ that has to be
+ * trusted.
+ *
+ * A *context* is the element of the rest of a sum. The *current heap* is the one that
+ * verifier_take() was last given.
  */
 #pragma once
 
 #include "math/interner.h"
 
-/* Of a monoid. 0 is the identity. */
+/* An element of a monoid. The identity is 0. */
 typedef uint16_t element_t;
 
 struct monoid {
@@ -20,7 +28,9 @@ static inline element_t monoid_times(const struct monoid *monoid, size_t x, size
     return monoid->products[x * monoid->order + y];
 }
 
-/* Whether it is commutative and associative, with an identity that wins, as the empty sum does. */
+/*
+ * Whether the monoid is commutative and associative, and its identity wins, as the empty sum does.
+ */
 bool monoid_is_sound(struct work *work, const struct monoid *monoid);
 
 /*
@@ -43,14 +53,18 @@ struct verifier {
     const struct monoid *monoid;
     size_t words;
     uint64_t *losing; /* for each element, the contexts in which it loses */
-    uint64_t *stuck;  /* and those in which a sum that has a move, and this element, is stuck */
-    uint64_t *moving; /* the contexts in which the heap in hand has a move that loses */
+    /* For each element, the contexts in which a sum that has it, and has a move, is stuck. */
+    uint64_t *stuck;
+    uint64_t *moving; /* the contexts in which the current heap has a move to a loss */
     bool can_move;
     element_t *links;
     size_t heaps;  /* added so far */
-    size_t passed; /* of those, by both tests */
+    size_t passed; /* how many of those have passed both tests */
 
-    /* Each pair once, by its least sum, comparing the numbers of the latest heap first. */
+    /*
+     * Each stuck pair of an element and a context, listed once with its least sum. Sums are ordered
+     * by their copies of the latest heap, then of the heap before it, and so on.
+     */
     struct stuck_sum *sums;
     size_t count;
     size_t capacity;
@@ -62,31 +76,33 @@ static inline void verifier_spend(struct verifier *verifier, uint64_t steps)
     work_charge(verifier->work, steps);
 }
 
-/* Starts again, with no heaps. The monoid must last. */
+/* Starts a new proof, with no heaps. The monoid must outlast the proof. */
 void verifier_start(struct verifier *verifier, const struct monoid *monoid);
 
 /*
- * Takes the next heap in hand. Each option is the numbers of earlier heaps, and then NO_HEAP.
- * `elements` are those of the earlier heaps.
+ * Makes the next heap the current one. Each of its options is a list of earlier heaps, ended by
+ * NO_HEAP. `elements` has the element of each earlier heap.
  */
 void verifier_take(struct verifier *verifier, struct cell_span options, const element_t *elements);
 
 /*
- * The element is right for the heap in hand if it passes two tests. The first is that no move leads
- * from a loss to a loss: this returns the first context in which one does, or else the order.
+ * An element is right for the current heap if it passes two tests. The first test is that no move
+ * leads from a loss to a loss. Returns the first context in which a move does so, or the order of
+ * the monoid if there is none.
  */
 size_t verifier_find_clash(struct verifier *verifier, element_t element);
 
 /*
- * Adds the heap, and returns whether it passes the second: each win that has a move has one to a
- * loss. If not, the last of `sums` is the least that has none, and only verifier_undo() may follow.
+ * Adds the current heap, and runs the second test: every win that has a move must have a move to a
+ * loss. If the test fails, the last of `sums` is the least counterexample, and only verifier_undo()
+ * may follow.
  */
 bool verifier_add(struct verifier *verifier, element_t element);
 
-/* Whether verifier_add() would return at once, and note no sum. */
+/* Whether verifier_add() would succeed at once, without recording a new stuck sum. */
 bool verifier_covers(const struct verifier *verifier, element_t element);
 
-/* Passes a heap that it covered when the same heaps were added before. */
+/* Replays a heap for which verifier_covers() was true in an earlier run of the same proof. */
 static inline void verifier_skip(struct verifier *verifier)
 {
     verifier->heaps++;

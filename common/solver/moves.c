@@ -65,7 +65,10 @@ static struct move placed(const struct relay *relay, const struct move *offered)
     return move;
 }
 
-/* A run is cut short at the first move that is too late, so an earlier one must not follow it. */
+/*
+ * The ranking ends a run at the first move that comes too late. So this asserts that the game
+ * offers its moves in order.
+ */
 static void hold_to_order(struct relay *relay, const struct move *move)
 {
     const size_t heap = move->take_count ? move->takes->heap : 0;
@@ -177,7 +180,7 @@ OUT_OF_LINE static void winning_by_quotient(struct relay *relay)
     size_t count = 0;
     for (struct component next = {0}; component_next(position, &next);)
         later[count++] = quotient_heap(quotient, &next.heaps).element;
-    /* Each becomes the product of those from it to the end. */
+    /* Each entry becomes the product of the elements from there to the end. */
     for (later[count] = 0; count > 0; count--)
         later[count - 1] = monoid_times(monoid, later[count - 1], later[count]);
 

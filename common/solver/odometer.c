@@ -1,4 +1,4 @@
-/* Turns the wheels. */
+/* Counts through tuples as an odometer does: see odometer.h. */
 #include "solver/odometer.h"
 
 enum {
@@ -43,7 +43,10 @@ void odometer_rewind(struct odometer *odometer)
         rewind_wheel(&odometer->wheels[i]);
 }
 
-/* If the largest digit is missing, the next tuple that has it has it in the last place. */
+/*
+ * Moves on to the next tuple of the shell. If the largest digit is missing, that tuple has it in
+ * the last place.
+ */
 static void enter_shell(struct odometer *odometer)
 {
     uint64_t *last = NULL;

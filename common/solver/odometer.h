@@ -20,11 +20,14 @@ struct odometer {
     struct start_range range;
     struct wheel *wheels;
     size_t count;
-    uint64_t largest; /* digit of a number or a list */
-    bool is_shell;    /* it shows only the tuples in which that digit occurs */
+    uint64_t largest; /* the largest digit of a number or of an item of a list */
+    bool is_shell;    /* it shows only a *shell*: the tuples in which `largest` occurs */
 };
 
-/* It shows the first tuple. The kinds repeat after `width` wheels. The range is not empty. */
+/*
+ * A new odometer shows the first tuple. The kinds repeat after `width` wheels. The range must not
+ * be empty.
+ */
 struct odometer odometer_new(struct work *work, const struct start_range *range,
                              const enum field_kind *kinds, size_t width, size_t count);
 
@@ -40,7 +43,7 @@ bool odometer_advance(struct odometer *odometer);
 void odometer_spin(struct odometer *odometer, uint64_t (*random_below)(void *, uint64_t),
                    void *state);
 
-/* How many tuples there are, shells apart; or UINT64_MAX if they are more. */
+/* How many tuples there are, in all shells together; or UINT64_MAX if there are more. */
 uint64_t odometer_size(const struct odometer *odometer);
 
 /* What a wheel shows. */

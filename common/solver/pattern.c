@@ -42,9 +42,9 @@ static size_t preperiod_of(const struct survey *survey, size_t period, size_t mo
 }
 
 /*
- * The least period that is worth reporting, among the starts up to `upto`. Such a period fits twice
- * into the second half of the survey's last row. So only the multiples of the least period of that
- * half row need to be tried.
+ * The least period of the starts up to `upto` that is worth reporting. Such a period fits twice
+ * into the second half of the last row. So it is a multiple of the least period of that half, and
+ * only those multiples are tried.
  */
 static struct table_period find_period(const struct survey *survey, size_t upto)
 {

@@ -16,7 +16,7 @@ enum {
     MOST_UNMEASURED = 100000,
 };
 
-/* 1 before 1,2 before 2. */
+/* Compares the lists of heaps in dictionary order: 1, then 1,2, then 2. */
 static int compare_heaps(const struct move *a, const struct move *b)
 {
     for (size_t i = 0; i < a->take_count && i < b->take_count; i++) {

@@ -1,4 +1,4 @@
-/* Reads such an expression, and has the plain evaluator run it. */
+/* Reads an expression in the names of a game's state, and runs it with the plain evaluator. */
 #include "solver/state_formula.h"
 
 #include "model/fields.h"

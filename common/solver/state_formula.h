@@ -18,5 +18,8 @@ const struct formula *state_formula_read(struct work *work, const struct shape *
 struct state_formula *state_formula_new(struct work *work, const struct shape *shape,
                                         const struct formula *formula);
 
-/* Its number for a component, until the next call. The search's budget pays for it. */
+/*
+ * The expression's value for a component, valid until the next call. The search's budget pays for
+ * it.
+ */
 struct value state_formula_at(struct state_formula *formula, const struct part *state);

@@ -4,7 +4,7 @@
 #include "solver/totals.h"
 
 enum {
-    VALUE_SHARE = 16, /* misere values get one step of the search in this many */
+    VALUE_SHARE = 16, /* misere values may use only 1 / VALUE_SHARE of the search's budget */
 };
 
 struct surveyor {
@@ -45,7 +45,10 @@ static void survey_start(struct surveyor *surveyor)
     number_release(work, mark, NULL, 0);
 }
 
-/* Goes by the largest number of a start, so that wherever it is stopped a smaller cube is whole. */
+/*
+ * Solves the starts in the order of their largest number. So wherever the search stops, all the
+ * starts below some bound are solved.
+ */
 static void survey_by_shells(struct work *work, void *argument)
 {
     static const enum field_kind kind = FIELD_NUMBER;

@@ -116,7 +116,9 @@ static const char *how_to_go_further(struct work *work, const struct sequence *s
     return work_format(work, "a scan= above %zu looks further", most);
 }
 
-/* It names the request's reach, not the table's length, which depends on earlier requests. */
+/*
+ * The message names the request's reach. The length of the table would depend on earlier requests.
+ */
 static noreturn void fail_past_table(struct work *work, const struct sequence *sequence)
 {
     const struct number known =
@@ -137,7 +139,7 @@ static noreturn void fail_past_missing_take(struct work *work, const struct sequ
               sequence_longest_table(work), SEQUENCE_MOST);
 }
 
-/* Where no period can come to its aid, an entry past the longest table needs no work to refuse. */
+/* If the game can have no proved period, an entry past the longest table is refused at once. */
 static void refuse_if_hopeless(struct work *work, const struct sequence *sequence, uint64_t entry)
 {
     const size_t longest = work->tables->scan ? most_built(work, sequence) : SEQUENCE_DEFAULT_MOST;

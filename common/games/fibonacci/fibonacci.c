@@ -146,7 +146,10 @@ static bool offer_as_take(struct tail_sink *self, struct number tail)
     return offer_take(sink->moves, 0, tail);
 }
 
-/* Offers the legal takes that leave the opponent no way to take the last of these tokens. */
+/*
+ * Offers the legal takes after which the opponent cannot force the taking of the last of these
+ * tokens.
+ */
 static void offer_clear_tails(struct work *work, const struct part *part, struct number tokens,
                               struct move_sink *moves)
 {

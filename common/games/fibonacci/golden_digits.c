@@ -1,11 +1,13 @@
 /*
- * The fraction of n / phi straight from n's decimal text. Cut the text into chunks c(i) of 16
- * digits: the fraction is the sum of c(i) frac(10^(16 i) / phi), modulo 1. Those weights are
- * windows on the digits of 1 / phi, and do not depend on n, so they are a shared table.
+ * The fraction of n / phi, straight from the decimal text of n, which is never converted to binary.
  *
- * The digits are computed in decimal, which costs about what converting one n does, and half of
- * what converting the binary ones would. For that each chunk has a *slot* of two limbs in a GMP
- * integer, with room for its carries.
+ * Cut the text into chunks c(i) of 16 digits. The fraction is the sum of c(i) frac(10^(16 i) /
+ * phi), modulo 1. Each weight frac(10^(16 i) / phi) is a stretch of the decimal digits of 1 / phi.
+ * The weights do not depend on n, so they are kept in a shared table.
+ *
+ * The digits of 1 / phi are computed in decimal. That costs about as much as converting one n, and
+ * half as much as computing them in binary and converting. GMP still does the products: each chunk
+ * gets a *slot* of two limbs in a GMP integer, which leaves room for its carries.
  */
 #include "base/octet.h"
 #include "games/fibonacci/zeckendorf.h"

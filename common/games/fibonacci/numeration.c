@@ -1,4 +1,15 @@
-/* A number's place, smallest term and clear tails, by the method that suits the factor. */
+/*
+ * The numeration behind Fibonacci nim with a factor K; numeration.h defines it.
+ *
+ * A heap is written greedily as a sum of terms. The player to move wins exactly if the smallest
+ * term may be taken, and the winning takes are the clear tails of that sum. For K = 2, say, 20 = 13
+ * + 5 + 2 has the tails 2, 7 and 20. Of those, 2 is clear since 2 * 2 < 5, and 7 is not since 2 * 7
+ * > 13.
+ *
+ * There are three methods. Below K = 2 the terms are the powers of 2, so the bits of a number are
+ * its sum. Below K = 5/2 they are the Fibonacci numbers, and zeckendorf.c finds the sum. For a
+ * larger K no shortcut is known, and term_walk.c generates the terms in order.
+ */
 #include "games/fibonacci/numeration.h"
 
 #include "games/fibonacci/zeckendorf.h"
@@ -33,7 +44,7 @@ static bool tail_is_clear(struct work *work, const struct factor_numeration *num
     return number_less(work, factor_times(work, &numeration->factor, tail), next_term);
 }
 
-/* Hands the tail over unless it is too large, and says whether larger ones are wanted. */
+/* Offers the tail to the sink unless it is too large. Returns whether larger tails are wanted. */
 static bool offer_tail(struct work *work, struct tail_sink *sink, struct number tail)
 {
     return !number_less(work, sink->most, tail) && sink->accept(sink, tail);
@@ -99,7 +110,7 @@ static struct number term_at(struct tail_reader *reader, size_t index)
     return reader->place.value;
 }
 
-/* Adds the pending terms, which telescope, and offers the tail that lies below F(next). */
+/* Adds the pending terms, whose sum telescopes, and offers the tail that lies below F(next). */
 static void close_tail(struct tail_reader *reader, size_t next)
 {
     struct work *work = reader->work;
@@ -116,8 +127,9 @@ static void close_tail(struct tail_reader *reader, size_t next)
 }
 
 /*
- * Below a gap of 3 the tail is under F(index - 2), so it is clear. Below a gap of 2 it is F(last)
- * and a rest, and clear when twice the rest is less than F(index) - 2 F(last) = F(last - 1).
+ * If the index rises by 3 or more, the tail is less than F(index - 2), so it is clear. If it rises
+ * by 2, the tail is F(last) plus a rest. It is then clear when twice the rest is less than F(index)
+ * - 2 F(last) = F(last - 1).
  */
 static bool read_term(struct index_sink *self, size_t index)
 {
@@ -139,7 +151,8 @@ static bool read_term(struct index_sink *self, size_t index)
 
 /*
  * Often only a few tails are wanted, and the smallest term of a long number costs far less than its
- * expansion. So the first terms are taken off one by one. It returns the rest.
+ * whole expansion. So the first few terms are subtracted one by one. Returns what remains of the
+ * number.
  */
 static struct number read_first_terms(struct tail_reader *reader, struct number n)
 {
@@ -199,7 +212,7 @@ static struct number walked_smallest(struct work *work, struct factor_numeration
     return term;
 }
 
-/* The clear tails, short of n itself, with more than `above` bits and at most `upto`. */
+/* The clear tails, other than n itself, that have more than `above` and at most `upto` bits. */
 struct band {
     size_t above;
     size_t upto;
@@ -232,8 +245,9 @@ static void fill_band(struct work *work, struct factor_numeration *numeration, s
 }
 
 /*
- * The greedy sum meets the tails largest first, and to keep them all would take memory quadratic in
- * the digits. So it is run once for each band of lengths, as long as more tails are wanted.
+ * The greedy algorithm finds the tails largest first, but they are wanted smallest first. Keeping
+ * them all would take memory quadratic in the digits. So the algorithm runs once for each band of
+ * lengths, for as long as more tails are wanted.
  */
 static void walked_tails(struct work *work, struct factor_numeration *numeration, struct number n,
                          struct tail_sink *sink)

@@ -1,10 +1,13 @@
 /*
- * The numeration of a factor K >= 1. Its terms start at 1, and each is the one before plus the
- * least term that, times K, reaches the one before. Taking the largest term that fits, again and
- * again, writes a number as the one sum in which each term is more than K times the next.
+ * The numeration of a factor K >= 1: a way to write each number as a sum of special *terms*.
  *
- * K = 1 gives binary and K = 2 Zeckendorf's numeration, and both work at any size. From K = 5/2 up
- * the terms are walked, and a number too far away is refused at once with `limit`.
+ * The first term is 1. The term after t is t + s, where s is the least term with K s >= t. A number
+ * is written greedily, by taking the largest term that fits again and again. That gives the only
+ * sum in which each term is more than K times the next smaller one.
+ *
+ * K = 1 gives binary, and K = 2 gives Zeckendorf's numeration. Both work at any size. From K = 5/2
+ * up, the terms are generated one after another, and a number that is too far away is refused at
+ * once with `limit`.
  */
 #pragma once
 
@@ -25,7 +28,7 @@ enum numeration_method {
     NUMERATION_WALKED,
 };
 
-/* It lasts for one request, and remembers the terms that it has walked. */
+/* A numeration lasts for one request, and remembers the terms that it has generated. */
 struct factor_numeration {
     struct factor factor;
     enum numeration_method method;

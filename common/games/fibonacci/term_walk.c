@@ -1,11 +1,20 @@
-/* Finds a number's place among the terms by the cheaper of two walks, or refuses it at once. */
+/*
+ * Finds the two terms between which a number lies, for a factor whose terms have no closed form.
+ *
+ * The terms must be generated from 1 upwards, which is called a *walk*. There are two walks. One
+ * jumps over whole runs of evenly spaced terms, and suits a large K. The other goes term by term,
+ * holds only the last few, and suits a huge number. The cost of each is estimated first. The
+ * cheaper one is used, and if both cost too much the number is refused at once.
+ */
 #include <math.h>
 
 #include "games/fibonacci/numeration.h"
 
 enum {
     STEPS_PER_SECOND = 1000000000,
-    /* One walk may take this part of each limit: a request makes several, and shares the memory. */
+    /*
+     * One walk may use only a share of the time and of the memory, since a request makes several.
+     */
     TIME_SHARES = 20,
     MEMORY_SHARES = 2,
 
@@ -44,9 +53,10 @@ static double terms_up_to(const struct factor *factor, double log10_n)
 }
 
 /*
- * Walks the terms by runs. Each term in turn serves as the step between later terms, until they
- * pass K times that step. So the terms up to n form as many evenly spaced runs as there are terms
- * up to n / K: for K = 100000, a thousand runs hold all 800000 terms up to 10^8.
+ * The walk by runs. The *step* is the difference between two neighbouring terms, and is itself an
+ * earlier term. The step stays the same until the terms pass K times the step. So the terms up to n
+ * form as many evenly spaced runs as there are terms up to n / K. For K = 100000, a thousand runs
+ * hold all 800000 terms up to 10^8.
  */
 
 /* Steps stay below this power of ten, so that they fit in a word. */
@@ -134,7 +144,10 @@ static struct term_place place_in(struct work *work, const struct run *run, stru
                                number_add(work, run->rank, count)};
 }
 
-/* Its step is the term after `run`'s step, and `source` follows the run that holds that one. */
+/*
+ * The next run's step is the term after this run's step. `source` tracks the run that holds that
+ * term.
+ */
 static struct run run_after(struct work *work, const struct factor_numeration *numeration,
                             const struct run *run, size_t *source)
 {
@@ -171,9 +184,10 @@ struct term_place term_runs_locate(struct work *work, struct factor_numeration *
 }
 
 /*
- * Walks the terms one by one, in a window that reaches from the current term down to its step, the
- * least term that, times K, reaches it. That is about K ln K terms, however large they are. The
- * walk can turn back, because each term that left the window is the difference of two within it.
+ * The walk term by term. It keeps a window of terms, from the current term t down to its step,
+ * which is the least term s with K s >= t. The window holds about K ln K terms, however large they
+ * are. The walk can also go backwards, because each term that has left the window is the difference
+ * of two terms within it.
  */
 
 struct term_window {

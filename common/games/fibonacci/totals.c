@@ -1,8 +1,9 @@
 /*
- * Totals over the openings of Fibonacci nim. Write an opening as T + r, where T is the largest term
- * in it and r > 0. Its least winning take is the smallest term of r. Its greatest is r if that tail
- * is clear, and else the greatest of the opening r. So a total below T + r follows from the total
- * below T, which is kept for each term, and from totals below r.
+ * Totals over the openings of Fibonacci nim. Write an opening as T + r, where T is its largest term
+ * and r > 0. Its least winning take is the smallest term of r. Its greatest winning take is r if
+ * that tail is clear, and otherwise the greatest winning take of the opening r. So a total below T
+ * + r follows from the total below T and from totals below r. The total below each term is kept in
+ * a table, the *ladder*, whose rows are its *rungs*.
  */
 #include "games/fibonacci/fibonacci.h"
 
@@ -13,17 +14,18 @@ enum {
 
 struct rung {
     struct number term;
-    struct number total;         /* below the term */
+    struct number total;         /* over the openings below the term */
     struct number unclear;       /* the least tail that is not clear beside the term */
-    struct number total_unclear; /* below that */
+    struct number total_unclear; /* the total over the openings below `unclear` */
 };
 
 struct ladder {
     struct work *work;
-    bool greatest; /* it adds up greatest takes; else smallest terms, of losing openings too */
+    /* Whether it adds up greatest takes, or else the smallest terms of all openings. */
+    bool greatest;
     struct rung *rungs;
     size_t count;
-    struct number terms; /* their sum */
+    struct number terms; /* the sum of the rungs' terms */
 };
 
 /* The last rung whose term is at most n > 0. */

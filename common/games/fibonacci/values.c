@@ -1,17 +1,19 @@
 /*
- * Builds the values of Fibonacci nim in time near linear, where the definition takes N^3 steps.
+ * Builds the values of Fibonacci nim in nearly linear time, where the definition takes N^3 steps.
  *
- * A higher limit only adds moves, so a heap's value rises with its limit, in a few steps: it passes
- * v when, for every value up to v, the nearest heap that can be left with that value is in reach.
+ * A higher limit only adds moves. So a heap's value never falls as its limit rises, and it is
+ * stored as a staircase of a few *steps*. The value passes v at the least limit that reaches, for
+ * each value up to v, a lower heap that would be left with that value.
  *
- * Seen from a heap n that grows by one at a time, the move to a lower heap m leaves a growing
- * limit, so its value climbs m's steps. A calendar says when each m takes its next step. For each
- * value, a list holds the heaps that now have it and may yet be the nearest.
+ * The heaps n are built in rising order. As n grows, the move from n to a fixed lower heap m takes
+ * more, and so leaves a higher limit. The value of that move therefore climbs the staircase of m. A
+ * calendar says at which n each m takes its next step. For each value, a list holds the heaps m
+ * that have it now and that may yet be the nearest such heap.
  */
 #include "games/fibonacci/numeration.h"
 
 enum {
-    /* Of limits.memory_mib, with room for arrays that double. Near K = 1, few steps are shared. */
+    /* The memory that a heap may need, with room for arrays that double. It is most near K = 1. */
     BYTES_PER_HEAP = 512,
     BYTES_PER_HEAP_BELOW_THREE_HALVES = 4096,
     MOST_HEAPS = 1 << 25,
@@ -79,7 +81,7 @@ static uint64_t min_tree_least(struct min_tree tree, size_t count)
     return least;
 }
 
-/* The key: K, in words. */
+/* The table's key: K as a fraction of two machine words. */
 struct ratio {
     uint64_t numerator;
     uint64_t denominator;

@@ -1,11 +1,24 @@
-/* The smallest term of Zeckendorf's expansion, and the whole of it, both by way of 1 / phi. */
+/*
+ * Zeckendorf's expansion of a huge number, and its smallest term.
+ *
+ * The greedy algorithm takes time quadratic in the digits. Both methods here are faster, and rest
+ * on one fact: multiplying by the golden ratio phi takes each Fibonacci number almost exactly to
+ * the next. So the smallest term of n can be read from how far n phi is from an integer. And
+ * dividing by phi shifts an expansion by one place, which lets the whole expansion be found by
+ * divide and conquer, as in a conversion between bases. Each method is explained where its code
+ * begins.
+ */
 #include "games/fibonacci/zeckendorf.h"
 
 #include <math.h>
 
 enum {
     CONSTANT_POINT = 128,
-    GUARD_BITS = 4, /* an error e becomes 1.35 e^2, which these make a fraction of the last place */
+    /*
+     * A step of Newton's method turns an error e into 1.35 e^2, which these bits keep below the
+     * last place.
+     */
+    GUARD_BITS = 4,
     WORD_PLACES = 91, /* any number of so many places fits in a word */
     STEPS_PER_WORD = 200,
     MOST_LEVELS = 64,
@@ -142,7 +155,10 @@ static __int128_t rough_drift(struct work *work, mpz_srcptr integer)
     return (__int128_t)((__uint128_t)sum[2] << GMP_NUMB_BITS | sum[1]);
 }
 
-/* A rough drift serves if it is so far above its error that its level is within the margin. */
+/*
+ * A rough drift is enough if it is so much larger than its error that its level is within the
+ * margin.
+ */
 static bool settle_drift(__int128_t scaled, double error, struct drift *drift)
 {
     const double rough = (double)scaled;
@@ -150,7 +166,10 @@ static bool settle_drift(__int128_t scaled, double error, struct drift *drift)
     return fabs(rough) > error * 0x1p16;
 }
 
-/* The drift is tiny when the smallest term is large, and each method sees further than the last. */
+/*
+ * A large smallest term makes the drift tiny. So the methods are tried from the roughest to the
+ * exact one.
+ */
 static struct drift drift_of(struct work *work, struct number n)
 {
     const struct span text = number_unconverted(n);

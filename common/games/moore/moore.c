@@ -163,7 +163,7 @@ static int compare_words(const void *a, const void *b)
     return word_compare(((const struct number *)a)->word, ((const struct number *)b)->word);
 }
 
-/* A search holds no number past a word, so those need no order. */
+/* A search holds no number past 2^64, so comparing the words is enough. */
 static void sort_heaps(struct work *work UNUSED, struct part *part)
 {
     qsort(part->heaps, part->count, sizeof *part->heaps, compare_words);

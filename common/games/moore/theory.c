@@ -14,8 +14,9 @@ enum {
 };
 
 /*
- * Backtracking without a stack: build a move, calling choose() at each fork, advance, and build
- * again. That takes every path once. Only path other than the first are stored.
+ * Backtracking without a stack: build a move, calling choose() at each fork; then advance the path,
+ * and build again. That takes every path once. Only the choices other than the first option are
+ * stored.
  */
 struct choice {
     size_t fork;

@@ -1,6 +1,7 @@
 /*
- * Octal games: the digit at place k of the code says what a take of k tokens may leave. Grundy's
- * game is the code 4.0 with unequal pieces. The splits of each take end a run of moves.
+ * Octal games. The digit at place k of the code says what a take of k tokens may leave: nothing,
+ * one heap, or two. Grundy's game is the code 4.0 with unequal pieces. The splits that follow one
+ * take are the end of a run of moves, in the sense of model/move.h.
  */
 #include "base/quote.h"
 #include "games/octal/split_values.h"
@@ -53,7 +54,9 @@ static void moves(struct work *work, const struct part *part, struct move_sink *
             return;
         if (!(rule->digits[take] & LEAVES_TWO_HEAPS))
             continue;
-        /* No run gets as far as the middle of a heap that is not a word. */
+        /*
+         * A heap past 2^64 is treated as 2^64 - 1 here, since no run lasts long enough to notice.
+         */
         for (uint64_t smaller = 1; smaller <= split_rule_middle(rule, heap.word - take); smaller++)
             if (!offer_piece(sink, heap, take, smaller))
                 break;
@@ -68,7 +71,10 @@ struct move_aim {
     uint64_t value;
 };
 
-/* Once both pieces are in the period, the splits repeat too: a round without one is the end. */
+/*
+ * Once both pieces are in the period, the splits repeat. So a whole period with no hit ends the
+ * run.
+ */
 static void offer_splits_to(struct move_sink *sink, const struct move_aim *aim, size_t take)
 {
     const struct sequence *sequence = aim->sequence;

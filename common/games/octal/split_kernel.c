@@ -1,6 +1,13 @@
 /*
- * The kernels: in plain C, in loops of fixed length that a compiler can turn into vectors; with
- * AVX2; and with AVX-512 and GFNI. Only the marked functions use those, so a build runs anywhere.
+ * The three inner loops behind the table of a splitting game. A split into heaps a and b has the
+ * value G(a) ^ G(b), and nearly all the time goes into such xors. `gather` collects the xors of a
+ * fixed list of splits, for a whole block of heaps, as bit sets. `search` scans one heap's splits
+ * for one value. `sift` scans them for a whole window of values. split_values.c says when each is
+ * used.
+ *
+ * Each loop is written three times: in plain C, with loops of fixed length that a compiler can
+ * vectorise; with AVX2; and with AVX-512 and GFNI. Only the functions marked AVX2 or AVX512 use
+ * those instructions, so one build runs on any processor.
  */
 #include "games/octal/split_kernel.h"
 
@@ -169,7 +176,10 @@ AVX2 static size_t avx2_search(const uint16_t *values, size_t rest, size_t first
     return search(values, rest, a, end, wanted);
 }
 
-/* Half a window, as a table for a shuffle: bit i of byte j is set if slot 16 i + j is empty. */
+/*
+ * Half of a window as a lookup table for a shuffle. Bit i of byte j is set if slot 16 i + j is
+ * empty.
+ */
 AVX2 static inline __m256i empty_slots(const uint8_t *seen)
 {
     __m128i bits = _mm_setzero_si128();
@@ -197,8 +207,9 @@ AVX2 static inline uint64_t which_are_empty(__m256i slots, __m256i lower, __m256
 }
 
 /*
- * Few splits leave a value that is still missing, and only those are marked one by one. No branch
- * could predict them, so that waits until all are known.
+ * Few splits leave a value that is still missing, and only those are marked one by one. A branch on
+ * each would be mispredicted. So a first pass notes them in bit masks, and a second pass marks
+ * them.
  */
 AVX2 static void avx2_sift(const uint16_t *values, size_t rest, size_t first, size_t end,
                            struct value_window window)

@@ -14,7 +14,10 @@ enum {
     MARK_BATCH = 8,
 };
 
-/* A set of codes, each of which stands for a value. */
+/*
+ * A bit set of codes. A *code* is a value's rank among the rare or among the common values: see
+ * sparse_code().
+ */
 struct code_set {
     alignas(16) uint64_t words[2];
 };
@@ -32,22 +35,26 @@ static inline struct code_set code_set_union(struct code_set a, struct code_set 
     return (struct code_set){{a.words[0] | b.words[0], a.words[1] | b.words[1]}};
 }
 
-/* A split that is tried for every heap: one piece is fixed, and the other lies this far below. */
+/*
+ * A *probe* is a split that is tried for every heap. One piece is fixed, and the other piece is the
+ * heap less `distance`.
+ */
 struct split_probe {
     uint32_t distance;
     uint8_t code;  /* of the fixed piece */
     uint8_t group; /* the kernel's `group_bits` of the code */
 };
 
-/* They are sorted by group, and then by distance, so that neighbours share cache lines. */
+/* Probes are sorted by group, and then by distance, so that neighbours share cache lines. */
 struct probes {
     struct split_probe *items;
     size_t count;
 };
 
 /*
- * The latest heaps, each as the set of its one code, or as the empty set. A heap's place is its
- * remainder by `size`, a power of two, and the first block is repeated after the last.
+ * A ring buffer of the latest heaps. Each entry is the set that holds just the heap's code, or the
+ * empty set. A heap's index is its size modulo `size`, which is a power of two. The first block is
+ * repeated after the last, so that a block can be read without wrapping round.
  */
 struct code_ring {
     struct code_set *sets;
@@ -84,14 +91,14 @@ static inline void mark_row(uint8_t *seen, const uint16_t *values, size_t rest, 
         seen[values[a] ^ values[rest - a]] = 1;
 }
 
-/* The WINDOW_SLOTS values from `base` on. The first and the last must count as seen. */
+/* The WINDOW_SLOTS values from `base` on. The first and the last slot must be marked as seen. */
 struct value_window {
     uint8_t *seen; /* for every value; what it holds outside the window means nothing */
     unsigned base;
 };
 
 struct split_kernel {
-    /* For each heap of the block at `from`: the xors of the two codes of each probe. */
+    /* For each heap of the block at `from`, collects the code that each probe leaves. */
     void (*gather)(struct code_ring ring, struct probes probes, size_t from,
                    struct code_set found[SEQUENCE_BLOCK]);
     /* The least a in [first, end) with values[a] ^ values[rest - a] == wanted, or else `end`. */
@@ -105,7 +112,7 @@ struct split_kernel {
 };
 
 enum kernel_choice {
-    KERNEL_FASTEST, /* that this processor can run */
+    KERNEL_FASTEST, /* the fastest that this processor can run */
     KERNEL_PORTABLE,
     KERNEL_AVX2,
     KERNEL_AVX512,

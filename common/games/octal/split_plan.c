@@ -1,4 +1,12 @@
-/* Chooses a sparse space, and the fixed splits that the kernel tries a block at a time. */
+/*
+ * Plans which splits to try for each heap.
+ *
+ * The plan starts from a *sparse space*: a bit mask that divides the values into many common ones
+ * and few rare ones. Only a split with a rare piece can leave a common value, so every such split
+ * is listed. Most rare values are left by many splits, so a small sample of the splits with a
+ * common piece finds nearly all of them. Both lists become *probes*, which the kernel tries for a
+ * whole block of heaps at once.
+ */
 #include "games/octal/split_plan.h"
 
 #include <stdlib.h>
@@ -9,7 +17,7 @@ enum {
     /* With more than one rare heap in this many, a search of every split is quicker. */
     LEAST_SPARSENESS = 8,
     LONGEST_RING = 1 << 16,
-    /* More would leave fewer rare values to be searched for, but cost more than they save. */
+    /* More probes would find more of the rare values, but would cost more time than they save. */
     COMMON_PROBES_PER_CODE = 6,
     /* The kernel is not worth its time if more than one value in this many has no code. */
     LEAST_SHARE_CODED = 2,
@@ -27,8 +35,9 @@ static bool find_take_parity(const struct split_rule *rule, unsigned *parity)
 }
 
 /*
- * The division with the fewest rare heaps, or the one with no common value if even that has too
- * many. A Walsh-Hadamard transform of the values' counts rates every mask at once.
+ * Chooses the mask that leaves the fewest rare heaps. If even that leaves too many, it chooses the
+ * mask 0, under which no value is common. A Walsh-Hadamard transform of the values' counts rates
+ * every mask at once.
  */
 static struct sparse_space choose_space(struct work *work, const struct split_history *history)
 {
@@ -161,7 +170,9 @@ static void probe_rare_splits(struct work *work, struct table *table, struct spl
     make_probes(work, table, &plan->rare_probes, plan, splits, plan->probed);
 }
 
-/* As many for each code, so that each rare value has about the same chance to be left. */
+/*
+ * Each code gets the same number of probes, so that each rare value is about as likely to be found.
+ */
 static void probe_common_splits(struct work *work, struct table *table, struct split_plan *plan,
                                 const struct split_history *history)
 {

@@ -9,8 +9,8 @@
  */
 struct sparse_space {
     unsigned mask;       /* a value is common if it has an odd number of these bits; 0: none is */
-    unsigned alternates; /* 1 if that is reversed at every other heap, ... */
-    unsigned take;       /* ... namely those an odd distance from this take of every split */
+    unsigned alternates; /* 1 if the two classes change places at every other heap */
+    unsigned take;       /* they do so at the heaps that are an odd distance from this */
 };
 
 static inline bool sparse_is_common(struct sparse_space space, size_t heap, unsigned value)
@@ -20,8 +20,9 @@ static inline bool sparse_is_common(struct sparse_space space, size_t heap, unsi
 }
 
 /*
- * Within its class a value is known without the mask's lowest bit. What is left is its code, which
- * rises with the value, and the code of an xor is the xor of the codes.
+ * The parity of a value's masked bits tells its class. So within one class, the mask's lowest bit
+ * follows from the others, and can be dropped. The remaining bits are the value's *code*. Codes are
+ * in the same order as their values, and the code of an xor is the xor of the codes.
  */
 static inline unsigned sparse_code(struct sparse_space space, unsigned value)
 {
@@ -48,11 +49,11 @@ struct split_plan {
     const struct split_kernel *kernel;
     struct sparse_space space;
 
-    /* Every split with a rare piece: only these leave common values. The first `probed` ... */
+    /* Every split with a rare piece. Only these can leave a common value. */
     struct fixed_split *rare_splits;
     size_t rare_count;
     size_t probed;
-    struct probes rare_probes; /* ... are also here, for the kernel */
+    struct probes rare_probes; /* the first `probed` of those, in the form that the kernel reads */
 
     /* Some splits with a common piece of each value, which between them leave most rare values. */
     struct probes common_probes;
@@ -68,7 +69,7 @@ struct split_history {
     size_t ceiling; /* a power of two above every value */
 };
 
-/* If it is cut short, the plan is of no use until it is made again. */
+/* If this call is cut short, the plan is unusable until the call is made again. */
 void split_plan_make(struct work *work, struct table *table, struct split_plan *plan,
                      const struct split_history *history);
 

@@ -1,10 +1,15 @@
 /*
  * Builds the table of a splitting game, a block of heaps at a time.
  *
- * The mex is by sparse space. A common value that no split with a rare piece leaves is left by
- * none, and the least such is the answer, unless a rare value below it is missing too. So each of
- * those is searched for, and almost always found among the first few splits. Where that goes badly,
- * as it does with no sparse space, the splits are sifted for many missing values in one pass.
+ * A heap of n has about n / 2 splits, so the plain mex takes quadratic time. The sparse space
+ * method avoids most splits. The values are divided into common and rare ones, such that two common
+ * pieces always leave a rare value. So the few splits with a rare piece show all the common values
+ * that a move can leave. The least other common value is the *candidate*. It is the mex, unless
+ * some rare value below it is missing too. Each such rare value is searched for, and almost always
+ * turns up among the first few splits.
+ *
+ * Where those searches grow long, as they do in a game with no sparse space, the splits are
+ * *sifted*: one pass over them looks for many missing values at once.
  */
 #include "games/octal/split_values.h"
 
@@ -20,11 +25,11 @@ enum {
 };
 
 struct split_mex {
-    struct split_history history; /* its length is the heap in hand */
+    struct split_history history; /* its length is the heap being computed */
     const struct split_plan *plan;
     uint8_t *seen; /* scratch space, for the values up to the ceiling */
 
-    /* The work done. */
+    /* Counts of the work done, from which the steps are charged. */
     uint64_t splits_marked;
     uint64_t splits_searched;
     uint64_t searches;
@@ -65,8 +70,9 @@ static void mark_whole_takes(struct split_mex *mex)
 }
 
 /*
- * How many of the first rare splits need no can_split(): the probes. Without any, the list is still
- * in the order of its heaps, and only the latest of those can leave the other piece empty.
+ * How many of the first rare splits are sure to be legal, and so need no can_split(). The probes
+ * always are. With no probes, the list is still in the order of its heaps, and only the latest of
+ * those can leave the other piece empty.
  */
 static size_t count_certain_splits(const struct split_plan *plan, const struct split_rule *rule)
 {
@@ -160,8 +166,8 @@ static unsigned find_candidate(const struct split_mex *mex, unsigned value)
 }
 
 /*
- * As find_from(), but a window of values at a time. Some kernels also mark values outside it, so it
- * is a copy: the cost must be the same with each.
+ * Like find_from(), but it looks for a window of values at a time. The window is a copy, because
+ * some kernels also mark values outside it, and the cost must be the same with every kernel.
  */
 static unsigned sift_from(struct split_mex *mex, unsigned value, size_t unmarked)
 {

@@ -11,7 +11,7 @@ enum {
     LEAVES_TWO_HEAPS = 4,
 };
 
-/* It is its own key, so it has no padding. */
+/* The struct's bytes are the key of its table, so it must have no padding. */
 struct split_rule {
     uint16_t longest_take;
     uint8_t unequal;  /* whether the two heaps must differ */

@@ -60,7 +60,9 @@ static void offer_primes(struct work *work, const struct part *part, struct move
     }
 }
 
-/* Baillie-PSW is known to be right below 2^64. Past that it can prove only that a take is not. */
+/*
+ * The Baillie-PSW test is exact below 2^64. Past that, it can only prove that a take is not prime.
+ */
 static bool contains_prime(struct work *work, const struct rules *rules UNUSED, struct number take)
 {
     const size_t bits = number_bits(work, take);

@@ -45,8 +45,7 @@ static struct reply ask(struct fitting *fitting, struct text *request)
 
 static void keep_fault(struct fitting *fitting, const struct reply *reply)
 {
-    if (fitting->checks && (span_is(reply->code, "syntax") || span_is(reply->code, "unknown") ||
-                            span_is(reply->code, "invalid")))
+    if (fitting->checks && words_include("syntax unknown invalid", reply->code))
         reply_append(&fitting->refusal, reply);
 }
 

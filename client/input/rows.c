@@ -128,11 +128,8 @@ static bool starts_request(struct span line)
     struct span next = span_next_word(&line);
     if (!verb || next.length == 0)
         return verb && (verb->operand == OPERAND_NONE || verb->operand_is_optional);
-    for (struct span keywords = span_of("and by else for if in let not or where while");
-         keywords.length > 0;)
-        if (span_matches(span_next_word(&keywords), next))
-            return false;
-    return is_name_byte(next.start[0]);
+    return is_name_byte(next.start[0]) &&
+           !words_include("and by else for if in let not or where while", next);
 }
 
 /* Adds lines until the rule is closed. One that never is ends where the next request starts. */

@@ -12,14 +12,9 @@ struct alphabet {
     size_t radix;
 };
 
-static bool ends_in(const char *path, const char *ending)
-{
-    return strrchr(path, '.') && span_is(span_of(strrchr(path, '.')), ending);
-}
-
 bool automaton_suits(const char *path)
 {
-    return ends_in(path, ".dot") || ends_in(path, ".txt") ||
+    return words_include(".dot .txt", words_extension(path)) ||
            complain("law -o writes a .dot file for Graphviz or a .txt file for Walnut, not %s",
                     quote(span_of(path)).string);
 }
@@ -81,7 +76,7 @@ bool automaton_save(const char *path, struct span items)
     if (!words_to_count(alphabet.base, &alphabet.radix) || alphabet.radix == 0)
         alphabet.radix = span_is(alphabet.base, "pell") ? 3 : 2;
     struct text document = {0};
-    const bool is_graph = ends_in(path, ".dot");
+    const bool is_graph = span_is(words_extension(path), ".dot");
     append_head(&document, &alphabet, is_graph);
     for (struct span item;
          reply_next_item(&items, &item) && syntax_value(item, "state").length > 0;)

@@ -167,8 +167,7 @@ static void write_options(struct text *out, struct span item, bool has_lists)
         write_key(out, name);
         if (syntax_call_name(value).length > 0)
             value = words_between(value.start + name.length + 1, words_end(value) - 1);
-        if (has_lists && (span_is(name, "losing") || span_is(name, "recurrence") ||
-                          span_is(name, "next") || span_is(name, "tracks")))
+        if (has_lists && words_include("losing recurrence next tracks", name))
             write_list(out, NULL, value);
         else
             append_quoted(out, value);

@@ -33,12 +33,7 @@ static size_t size_of(struct span digits)
 /* A field of one of the part's heaps, counted from 0; or an empty span. */
 static struct span field_of(const struct board_part *part, size_t heap, size_t index)
 {
-    struct span state = part->heaps[heap];
-    struct span field;
-    while (syntax_next_field(&state, &field))
-        if (index-- == 0)
-            return field;
-    return span_of("");
+    return words_member(part->heaps[heap], '/', index);
 }
 
 static struct span limit_of(const struct board_part *part)

@@ -78,8 +78,7 @@ static void try_reading(struct move_search *inference, const struct move_input *
     if (ok) {
         for (struct span move; !inference->halted && reply_next_item(&body, &move);)
             note_legal(inference, move);
-    } else if (span_is(dialogue->reply.code, "syntax") ||
-               span_is(dialogue->reply.code, "invalid")) {
+    } else if (words_include("syntax invalid", dialogue->reply.code)) {
         note_illegal(inference, text_span(&options), body);
     } else {
         dialogue_show(dialogue);

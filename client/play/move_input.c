@@ -79,8 +79,7 @@ static size_t word_length(const struct board *board, struct span text)
     while (letters < text.length && is_ascii_letter(text.start[letters]))
         letters++;
     size_t length = letters;
-    while (length < text.length &&
-           (is_ascii_letter(text.start[length]) || is_one_of(text.start[length], "_0123456789")))
+    while (length < text.length && is_name_byte(text.start[length]))
         length++;
     if (is_name(board, (struct span){text.start, length}))
         return length;
@@ -139,10 +138,8 @@ static bool is_amount(struct span token)
 static enum role role_of(struct span token)
 {
     enum role role = 0;
-    for (; role < ROLE_UNKNOWN; role++)
-        for (struct span rest = span_of(role_words[role]); rest.length > 0;)
-            if (span_matches(token, span_next_word(&rest)))
-                return role;
+    while (role < ROLE_UNKNOWN && !words_include(role_words[role], token))
+        role++;
     return role;
 }
 
@@ -150,8 +147,8 @@ static enum role role_of(struct span token)
 static bool continues(struct move_reader ahead)
 {
     const struct span joint = advance(&ahead);
-    return (span_is(joint, ",") || span_is(joint, "and") || span_is(joint, "+")) &&
-           is_amount(advance(&ahead)) && role_of(peek(&ahead)) != ROLE_SOURCE;
+    return words_include(", and +", joint) && is_amount(advance(&ahead)) &&
+           role_of(peek(&ahead)) != ROLE_SOURCE;
 }
 
 /* The list that the number belongs to, or NULL if there is no room. */

@@ -92,17 +92,12 @@ static bool read_answer(struct match *match, struct editor *editor, const char *
     return false;
 }
 
-static bool is_yes(struct span line)
-{
-    return span_is(line, "y") || span_is(line, "yes");
-}
-
 static bool choose_sides(struct match *match, struct editor *editor)
 {
     for (struct span line; read_answer(match, editor, "Will you move first? [Y/n] ", &line);) {
-        if (line.length == 0 || is_yes(line) || span_is(line, "me"))
+        if (line.length == 0 || words_include("y yes me", line))
             return true;
-        if (span_is(line, "n") || span_is(line, "no") || span_is(line, "computer")) {
+        if (words_include("n no computer", line)) {
             match->turn->users = false;
             return true;
         }
@@ -171,7 +166,7 @@ static bool conclude(struct match *match, struct editor *editor)
     const struct turn *chance = match_missed_win(match);
     struct span line;
     if (!chance || !editor_read(editor, "Undo your moves back to there? [y/N] ", &line) ||
-        !(is_yes(line) || span_is(line, "undo")))
+        !words_include("y yes undo", line))
         return false;
     match_rewind(match, chance);
     draw(match);

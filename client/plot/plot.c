@@ -67,12 +67,8 @@ static bool read_words(struct plot *plot, struct span words)
 /* A file with the name of another format would be SVG all the same, and no viewer would open it. */
 static bool suits_svg(const char *path)
 {
-    static const char *const others[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf", ".txt"};
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < sizeof others / sizeof *others; i++)
-        if (span_is(span_of(ending), others[i]))
-            return complain("-o writes SVG, so %s should end in .svg", quote(span_of(path)).string);
-    return true;
+    return !words_include(".png .jpg .jpeg .gif .pdf .txt", words_extension(path)) ||
+           complain("-o writes SVG, so %s should end in .svg", quote(span_of(path)).string);
 }
 
 static bool draw(struct plot *plot, const char *path)

@@ -27,20 +27,14 @@ void form_free(struct game_form *form)
     *form = (struct game_form){0};
 }
 
-static struct span member_at(const struct text *list, size_t index)
+static struct span kind_of(const struct game_form *form, size_t field)
 {
-    struct span rest = text_span(list);
-    struct span member;
-    do
-        span_cut(rest, ',', &member, &rest);
-    while (index-- > 0);
-    return member;
+    return words_member(text_span(&form->kinds), ',', field);
 }
 
 static bool is_list_at(const struct game_form *form, size_t field)
 {
-    struct span kind = member_at(&form->kinds, field);
-    return span_is(kind, "list") || span_is(kind, "multiset");
+    return words_include("list multiset", kind_of(form, field));
 }
 
 bool form_is_unclear(const struct game_form *form, size_t count)
@@ -54,14 +48,14 @@ bool form_has_string(const struct game_form *form)
     return form->kinds.length > 0 && memmem(form->kinds.bytes, form->kinds.length, "string", 6);
 }
 
-bool form_starts_as_string(const struct game_form *form)
+static bool starts_as_string(const struct game_form *form)
 {
-    return form->start == 1 && span_is(member_at(&form->kinds, 0), "string");
+    return form->start == 1 && span_is(kind_of(form, 0), "string");
 }
 
 void form_append_heap(const struct game_form *form, struct span word, struct text *out)
 {
-    if (form_starts_as_string(form) && !words_start_with(word, '"'))
+    if (starts_as_string(form) && !words_start_with(word, '"'))
         text_format(out, "\"%.*s\"", SPAN(word));
     else
         text_append(out, word);
@@ -71,7 +65,7 @@ static void append_field(const struct game_form *form, size_t field, struct span
                          struct text *out)
 {
     bool is_bare = !is_one_of(word.start[0], "\"[");
-    if (is_bare && span_is(member_at(&form->kinds, field), "string"))
+    if (is_bare && span_is(kind_of(form, field), "string"))
         text_format(out, "\"%.*s\"", SPAN(word));
     else if (is_bare && is_list_at(form, field))
         text_format(out, "[%.*s]", SPAN(word));
@@ -130,12 +124,12 @@ static struct heap_words survey(const struct game_form *form, struct span heaps,
 {
     struct heap_words words = {0};
     for (struct span word; (word = syntax_next_word(&heaps)).length > 0; words.count++) {
-        bool is_string = words.count == 0 && form_starts_as_string(form);
+        bool is_string = words.count == 0 && starts_as_string(form);
         bool is_placeholder = words_start_with(word, '{') && words_end_with(word, '}');
         words.plain += !span_holds(word, '/') && !form_is_list(format, word) &&
                        (is_string || is_placeholder || words_look_numeric(word));
         words.named +=
-            is_placeholder && span_matches(member_at(&form->names, words.count),
+            is_placeholder && span_matches(words_member(text_span(&form->names), ',', words.count),
                                            (struct span){word.start + 1, word.length - 2});
     }
     return words;

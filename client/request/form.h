@@ -19,9 +19,8 @@ void form_free(struct game_form *form);
 /* Whether so many plain numbers could be several heaps, or one state with its defaults given. */
 bool form_is_unclear(const struct game_form *form, size_t count);
 
-/* Whether some field is a string, and whether the start is nothing else. */
+/* Whether some field is a string. */
 bool form_has_string(const struct game_form *form);
-bool form_starts_as_string(const struct game_form *form);
 
 /* Appends a heap's word, with quotes around it where the start is a string and the word is bare. */
 void form_append_heap(const struct game_form *form, struct span word, struct text *out);

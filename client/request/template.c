@@ -104,12 +104,6 @@ static struct span take_last_token(struct span *text)
     return words_between(words_end(*text), end);
 }
 
-static bool is_connective(struct span token)
-{
-    return span_is(token, "and") || span_is(token, "or") || span_is(token, "&") ||
-           span_is(token, "|");
-}
-
 /*
  * The rule language refuses some plain numbers as slips, and takes them in brackets: the 1 of 1^k,
  * the 3 of `k == 1 or 3`, and the ends of 3..1 or n-1..n-3. A filled number is never a slip.
@@ -123,7 +117,8 @@ static size_t least_plain(struct span before, struct span after)
     next.length += next.length == 0 && after.length > 0;
     bool is_operated = (last.length == 1 && is_one_of(last.start[0], "<>=+*/%^.")) ||
                        (next.length == 1 && is_one_of(next.start[0], "<>=!+-*/%^"));
-    if (span_is(next, ".") || (!is_operated && (is_connective(last) || is_connective(next))))
+    bool is_connected = words_include("and or & |", last) || words_include("and or & |", next);
+    if (span_is(next, ".") || (is_connected && !is_operated))
         return SIZE_MAX;
     if (span_is(last, "^") || span_is(next, "^"))
         return 2;

@@ -355,16 +355,7 @@ static bool read_plain(struct editor *editor)
     return true;
 }
 
-static bool has_open_rule(struct span text)
-{
-    size_t depth = 0;
-    for (size_t at = 0; at < text.length; at++)
-        depth = syntax_rule_depth(text, at, depth);
-    return depth > 0;
-}
-
-/* Reads lines until no rule is open and none ends in a backslash, and joins them without comments.
- */
+/* Joins lines, without their comments, while a rule is open or a line ends in a backslash. */
 static bool read_joined(struct editor *editor, const char *prompt)
 {
     struct text *line = &editor->line;
@@ -377,7 +368,8 @@ static bool read_joined(struct editor *editor, const char *prompt)
         line->length = syntax_before_comment(text_span(line)).length;
         const bool has_backslash = words_end_with(text_span(line), '\\');
         line->length -= has_backslash;
-        editor->continues = !editor->dropped && (has_backslash || has_open_rule(text_span(line)));
+        const bool has_open_rule = syntax_depth_after_line(text_span(line), 0) > 0;
+        editor->continues = !editor->dropped && (has_backslash || has_open_rule);
         if (editor->continues)
             text_append_char(line, ' ');
     } while (editor->continues || editor->dropped);

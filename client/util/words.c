@@ -3,6 +3,7 @@
 
 #include "number/decimal.h"
 #include "number/numeral.h"
+#include "syntax/words.h"
 
 struct span words_trim(struct span span)
 {
@@ -17,6 +18,29 @@ struct span words_unpad(struct span span)
     while (span.length > 1 && span.start[0] == '0' && ascii_is_digit(span.start[1]))
         span = span_skip(span, 1);
     return span;
+}
+
+bool words_include(const char *list, struct span word)
+{
+    for (struct span rest = span_of(list); rest.length > 0;)
+        if (span_matches(span_next_word(&rest), word))
+            return true;
+    return false;
+}
+
+struct span words_member(struct span list, char joint, size_t index)
+{
+    struct span member;
+    do
+        syntax_cut(list, joint, &member, &list);
+    while (index-- > 0);
+    return member;
+}
+
+struct span words_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return span_of(dot ? dot : "");
 }
 
 bool words_to_count(struct span span, size_t *count)

@@ -61,6 +61,16 @@ struct span words_trim(struct span span);
 /* Without the zeros that lead a number. */
 struct span words_unpad(struct span span);
 
+/* Whether the word is one of a list such as "and or not", letter case apart. */
+bool words_include(const char *list, struct span word);
+
+/* One of the members that `joint` separates, from 0, as syntax_cut() finds them; or an empty span.
+ */
+struct span words_member(struct span list, char joint, size_t index);
+
+/* From the last dot of a file's name on, as in ".svg"; or an empty span. */
+struct span words_extension(const char *path);
+
 /* Reads plain decimal. False for anything else, or for more than 18 digits. */
 bool words_to_count(struct span span, size_t *count);
 

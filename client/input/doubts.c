@@ -137,16 +137,10 @@ static void weigh_holes(struct doubts *doubts, struct row *row)
         doubts->margin = row->margin;
 }
 
-static bool has_total(const struct row *row, const struct layout *layout)
+static bool seeks_total(const struct doubts *doubts)
 {
-    struct span rest = row->fields;
-    for (size_t index = 0; rest.length > 0; index++) {
-        struct span field = record_next_field(&rest);
-        if (!(layout->used & field_bit(index)) && span_strip(&field, "total") &&
-            (field.length == 0 || span_is(field, ":")))
-            return true;
-    }
-    return false;
+    const struct layout *layout = &doubts->rows->layout;
+    return layout->picks && !layout->verbatim && !doubts->options->as_is;
 }
 
 OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
@@ -163,7 +157,7 @@ OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
     else if (row->problem.length == 0 && row->separator != ' ' &&
              row_has_numbers(row, &rows->layout))
         rows->dialect.usual = row->separator;
-    if (rows->layout.picks && !doubts->options->as_is && has_total(row, &rows->layout))
+    if (seeks_total(doubts) && row_has_label(row, &rows->layout, span_of("total")))
         refuse_row(doubts, span_of("may add up the rows above; give --until Total to stop there, "
                                    "or --as-is if it is a record"));
 }
@@ -279,12 +273,28 @@ bool doubts_are_open(const struct doubts *doubts)
            (form_is_unclear(form, form->width) && !doubts->options->as_is);
 }
 
-const char *doubts_marks(const struct doubts *doubts)
+static bool seeks_commas(const struct doubts *doubts)
 {
-    bool picks = doubts->rows->layout.picks;
-    if (doubts->has_commas || doubts->was_spaced || (doubts->form->heaps > 0 && !picks))
-        return picks && !doubts->options->as_is ? "otal OTAL" : "";
-    return picks ? ", \u00a0 otal OTAL" : ", \u00a0";
+    return !doubts->has_commas && !doubts->was_spaced &&
+           (doubts->form->heaps == 0 || doubts->rows->layout.picks);
+}
+
+bool doubts_may_arise(const struct doubts *doubts)
+{
+    return seeks_commas(doubts) || seeks_total(doubts);
+}
+
+struct span doubts_find_harmless(const struct doubts *doubts, struct span text)
+{
+    /* The second byte ends a no-break space. */
+    for (const char *mark = seeks_commas(doubts) ? ",\xa0" : ""; *mark; mark++)
+        span_cut(text, *mark, &text, &(struct span){0});
+    for (size_t at = seeks_total(doubts) ? 0 : text.length; at < text.length; at++) {
+        struct span rest = {text.start + at, text.length - at};
+        if (ascii_lower(*rest.start) == 't' && span_strip(&rest, "total"))
+            text.length = at;
+    }
+    return text;
 }
 
 /* A single column is no list of lengths, even if every other number is 1. */

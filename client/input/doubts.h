@@ -68,9 +68,14 @@ void doubts_weigh_marks(struct doubts *doubts);
 void doubts_weigh_row(struct doubts *doubts);
 void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_row);
 
-/* Whether every further row must be weighed. If not, only those with one of the marks matter. */
+/* Whether every further row must be weighed. */
 bool doubts_are_open(const struct doubts *doubts);
-const char *doubts_marks(const struct doubts *doubts);
+
+/* If not, a doubt can only come from a comma, a no-break space or a Total. Whether it still can. */
+bool doubts_may_arise(const struct doubts *doubts);
+
+/* The start of the text, up to the first of those that would matter. */
+struct span doubts_find_harmless(const struct doubts *doubts, struct span text);
 
 /* At the end of the input, refuses it if a doubt still stands. `count` is that of --count-line. */
 void doubts_conclude(struct doubts *doubts, size_t count);

@@ -171,22 +171,41 @@ static bool must_wait(const struct top_search *top, enum reading reading)
     return reading == READING_AWAITED && top->rows->source.is_file && !is_far(top);
 }
 
+/* Whether a field that should be a heap only starts as a number does, as 7B and 2024-01-05 do. */
+static bool has_false_number(const struct row *row, const struct layout *layout)
+{
+    struct span rest = row->fields;
+    for (size_t index = 0; rest.length > 0 && !layout->has_game; index++) {
+        struct span field = record_next_field(&rest);
+        if (layout->numbers & field_bit(index) && field.length > 0 &&
+            ascii_is_digit(*field.start) && !words_are_digits(field) && !span_holds(field, '/') &&
+            !span_holds(field, MEMBER_JOINT) && !words_to_number(field, &(uint64_t){0}, NULL))
+            return true;
+    }
+    return false;
+}
+
 /*
- * `Round 2` has a number where {2} wants one. It is a title all the same if a table follows: a
- * header and a record that share a separator, which the title lacks.
+ * `Round 2` has a number where {2} wants one. It is a title all the same if a table follows, which
+ * is a header and a record with one separator, and if it could be no record of that table.
  */
 static enum reading look_for_table(struct top_search *top, bool *found)
 {
     const struct row *row = &top->rows->row;
-    char separator = '\0';
-    enum reading reading;
-    while ((reading = rows_next(top->rows)) == READING_WHOLE && !is_far(top)) {
+    const char own = row->separator;
+    const bool is_false = has_false_number(row, &top->rows->layout);
+    const bool is_heaps = !top->rows->layout.picks && row->count > 1;
+    char separator = '\0'; /* of the last row, if that could be the header */
+    enum reading reading = READING_WHOLE;
+    while ((is_false || !is_heaps) && (reading = rows_next(top->rows)) == READING_WHOLE &&
+           !is_far(top)) {
         if (row->is_blank || is_underline(row->text))
             continue;
-        *found = row->separator == separator && is_record(top);
-        if (*found || (row->separator == ' ' ? row->is_plain : !is_header(top)))
+        *found = row->separator == separator && is_record(top) &&
+                 ((is_false && top->header->line == 0) || (separator != own && separator != ' '));
+        if (*found || row->is_plain || (row->separator != ' ' && !is_header(top)))
             break;
-        separator = (char)(row->separator == ' ' ? '\0' : row->separator);
+        separator = (char)(is_header(top) ? row->separator : '\0');
     }
     return must_wait(top, reading) ? READING_AWAITED : READING_WHOLE;
 }
@@ -242,8 +261,8 @@ static enum reading pass_row(struct top_search *top)
         refusal_set(top->refusal, 0, FIELD_NOT_TEXT);
     bool is_title = row->is_blank && !top->stray_line;
     if (is_record(top)) {
-        if (row->separator == ' ' && !rows->layout.verbatim && !rows_at_terminator(rows) &&
-            !is_far(top) && (top->above_rows || !row->is_plain)) {
+        if ((row->separator == ' ' || top->header->line == 0) && !rows->layout.verbatim &&
+            !rows_at_terminator(rows) && !is_far(top) && (top->above_rows || !row->is_plain)) {
             reading = look_for_table(top, &is_title);
             source_return(&rows->source, before);
             rows_next(rows);

@@ -389,20 +389,19 @@ static bool weigh_input(struct record_reader *reader)
     return refusal->cause.length == 0;
 }
 
-/*
- * Once the rival readings are all dropped, a new doubt can only come from a comma, a no-break space
- * or a Total. So the lines that have none of those are skipped without being split.
- */
+/* Once no doubt is open, the lines that cannot raise one are skipped without being split. */
 static enum reading survey_next(struct record_reader *reader)
 {
     struct record record;
     if (reader->records == 0 || seeks_terminator(reader) || doubts_are_open(&reader->doubts))
         return reader_next(reader, &record);
-    const char *marks = doubts_marks(&reader->doubts);
-    if (!*marks || reader->stopped)
+    if (!doubts_may_arise(&reader->doubts) || reader->stopped)
         return READING_ENDED;
-    source_skip_without(&reader->rows.source, span_of(marks));
+    struct source *source = &reader->rows.source;
+    source_skip(source, doubts_find_harmless(&reader->doubts, queue_span(&source->lines)));
     enum reading reading = next_row(reader);
+    if (reading == READING_WHOLE && rows_at_terminator(&reader->rows))
+        return READING_ENDED;
     if (reading == READING_WHOLE)
         doubts_weigh_marks(&reader->doubts);
     reader->unread = span_of("");

@@ -149,6 +149,18 @@ bool row_has_numbers(const struct row *row, const struct layout *layout)
     return row->count >= layout->least && numeric & layout->used;
 }
 
+bool row_has_label(const struct row *row, const struct layout *layout, struct span label)
+{
+    struct span rest = row->fields;
+    for (size_t index = 0; rest.length > 0; index++) {
+        struct span field = record_next_field(&rest);
+        field.length -= words_end_with(field, ':');
+        if ((index == 0 || !(layout->used & field_bit(index))) && span_matches(field, label))
+            return true;
+    }
+    return false;
+}
+
 /* A label may hold another mark than the file's own, since a CSV writer quotes only that one. */
 static void split_cells(struct row *row, struct span text, const struct layout *layout,
                         struct dialect dialect)
@@ -166,10 +178,11 @@ static void split_cells(struct row *row, struct span text, const struct layout *
             return;
     }
     split_at(row, own, layout);
-    if (!layout->picks || dialect.separator || own == ' ' || row->count >= layout->least)
+    if (!layout->picks || dialect.separator || row->count >= layout->least)
         return;
-    for (const char *mark = strchr("\t;|, ", own) + 1; *mark && (*mark != ' ' || own == '\t');
-         mark++) {
+    /* A tab at the row's start was taken for padding, but may end an empty cell. */
+    const char *others = own == '\t' ? ";|, " : own == ' ' ? "\t" : strchr(";|,", own) + 1;
+    for (const char *mark = others; *mark; mark++) {
         split_at(row, *mark, layout);
         if (row_has_numbers(row, layout))
             return;

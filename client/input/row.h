@@ -51,5 +51,9 @@ void row_free(struct row *row);
 /* Whether the fields that the request takes are there, and start as numbers do. */
 bool row_has_numbers(const struct row *row, const struct layout *layout);
 
+/* Whether the first field, or one that the request leaves out, is this word, perhaps with a colon.
+ */
+bool row_has_label(const struct row *row, const struct layout *layout, struct span label);
+
 /* Gives the row a problem, which starts with the row's text, unless it has one already. */
 void row_object(struct row *row, const char *format, ...) PRINTF_LIKE(2);

@@ -110,15 +110,11 @@ enum reading rows_next(struct rows *rows)
 bool rows_at_terminator(const struct rows *rows)
 {
     struct span terminator = text_span(&rows->terminator);
-    struct span fields = rows->row.fields;
     if (terminator.length == 0)
         return false;
     bool is_label = is_letter_byte(terminator.start[0]) && !span_holds(terminator, ' ');
-    if (is_label) {
-        fields = record_field(span_skip_blanks(fields), 0);
-        fields.length -= words_end_with(fields, ':');
-    }
-    return record_matches(fields, terminator);
+    return is_label ? row_has_label(&rows->row, &rows->layout, terminator)
+                    : record_matches(rows->row.fields, terminator);
 }
 
 /* In a rule, a name such as `count` has an operator or a keyword after it, and never a game. */

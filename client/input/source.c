@@ -199,13 +199,8 @@ void source_take(struct source *source, struct span lines)
     queue->searched = 0;
 }
 
-void source_skip_without(struct source *source, struct span marks)
+void source_skip(struct source *source, struct span held)
 {
-    struct span held = queue_span(&source->lines);
-    for (struct span mark; (mark = span_next_word(&marks)).length > 0;) {
-        const char *found = memmem(held.start, held.length, mark.start, mark.length);
-        held = found ? words_between(held.start, found) : held;
-    }
     const char *end = memrchr(held.start, '\n', held.length);
     if (end)
         source_take(source, words_between(held.start, end));

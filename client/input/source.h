@@ -55,8 +55,8 @@ enum reading source_peek_more(const struct source *source, struct span *lines, s
 /* Moves past the lines that were shown. */
 void source_take(struct source *source, struct span lines);
 
-/* Moves past those of the lines in hand that come before any word of `marks`. */
-void source_skip_without(struct source *source, struct span marks);
+/* Moves past the whole lines of `held`, which is a start of the text in hand. */
+void source_skip(struct source *source, struct span held);
 
 /* Whether this is plainly the last line of a file. */
 bool source_ends_with(const struct source *source, struct span line);

@@ -132,7 +132,7 @@ struct example {
     struct word word;
 };
 
-/* Finds the first of the shortest words that it accepts: with one track, the least number. */
+/* Finds the first of its shortest words. With one track, that is the least number. */
 bool automaton_example(struct automata *automata, const struct automaton *a, struct example *found);
 
 /*

@@ -56,7 +56,7 @@ const struct automaton *claim_states(struct automata *automata, const struct cla
 }
 
 /* A claim, and what has become of it. */
-struct hearing {
+struct claim_check {
     const struct law *law;
     const struct claim_scope *scope;
     enum claim_kind kind;
@@ -66,45 +66,44 @@ struct hearing {
     struct claim_decision decision;
 };
 
-static const struct automaton *wrong_outcomes(const struct hearing *hearing,
+static const struct automaton *wrong_outcomes(const struct claim_check *check,
                                               const struct automaton *states)
 {
-    struct automata *automata = hearing->automata;
+    struct automata *automata = check->automata;
     const struct automaton *claimed = translate_test(
-        automata, states, linear_truth_of(automata->work, hearing->claim, hearing->law->width));
+        automata, states, linear_truth_of(automata->work, check->claim, check->law->width));
     const struct automaton *losers =
-        automaton_and(automata, law_losers(automata, hearing->law), states);
+        automaton_and(automata, law_losers(automata, check->law), states);
     return automaton_or(automata, automaton_minus(automata, claimed, losers),
                         automaton_minus(automata, losers, claimed));
 }
 
 /* The states that have this value, and at which the claim gives another. */
-static const struct automaton *wrong_at_value(const struct hearing *hearing,
+static const struct automaton *wrong_at_value(const struct claim_check *check,
                                               const struct automaton *states, unsigned value)
 {
-    struct automata *automata = hearing->automata;
-    const struct law *law = hearing->law;
+    struct automata *automata = check->automata;
+    const struct law *law = check->law;
     states = automaton_and(
         automata, automaton_select(automata, &law->automaton, UINT64_C(1) << value), states);
     const struct linear_test test =
-        linear_equation_of(automata->work, hearing->claim, law->width, SIDE_CONSTANT, value);
+        linear_equation_of(automata->work, check->claim, law->width, SIDE_CONSTANT, value);
     return automaton_minus(automata, states, translate_test(automata, states, test));
 }
 
-static const struct automaton *wrong_values(const struct hearing *hearing,
+static const struct automaton *wrong_values(const struct claim_check *check,
                                             const struct automaton *states)
 {
-    struct automata *automata = hearing->automata;
-    const struct law *law = hearing->law;
+    struct automata *automata = check->automata;
+    const struct law *law = check->law;
     if (law->kind == LAW_SMALL_VALUES) {
         uint64_t values = 0;
         for (uint32_t state = 0; state < law->automaton.states; state++)
             values |= law->automaton.outputs[state];
         const struct automaton *wrong = automaton_constant(automata, states->tracks, 0);
         for (; values; values &= values - 1)
-            wrong =
-                automaton_or(automata, wrong,
-                             wrong_at_value(hearing, states, (unsigned)__builtin_ctzll(values)));
+            wrong = automaton_or(automata, wrong,
+                                 wrong_at_value(check, states, (unsigned)__builtin_ctzll(values)));
         return wrong;
     }
     const bool is_weight = law->kind == LAW_WEIGHT_TRACK;
@@ -112,7 +111,7 @@ static const struct automaton *wrong_values(const struct hearing *hearing,
         work_fail(automata->work, ERROR_UNSUPPORTED,
                   "the law's values cannot be set beside a formula");
     const struct linear_test test =
-        linear_equation_of(automata->work, hearing->claim, law->width,
+        linear_equation_of(automata->work, check->claim, law->width,
                            is_weight ? SIDE_LOGARITHM : SIDE_VARIABLE, law->numeration.multiplier);
     states = automaton_and(automata, &law->automaton, states);
     return automaton_minus(automata, states, translate_test(automata, states, test));
@@ -131,47 +130,47 @@ static const struct automaton *keep_least(struct automata *automata, const struc
 
 static void find_least_counterexample(struct work *work UNUSED, void *argument)
 {
-    struct hearing *hearing = argument;
-    const struct automaton *wrong = hearing->wrong;
-    struct automata *automata = hearing->automata;
-    const size_t width = hearing->law->width;
+    struct claim_check *check = argument;
+    const struct automaton *wrong = check->wrong;
+    struct automata *automata = check->automata;
+    const size_t width = check->law->width;
     const size_t bound = width + 1;
     for (size_t field = 0; field < width; field++)
-        if (is_free(hearing->scope, field))
+        if (is_free(check->scope, field))
             wrong = automaton_and(automata, automaton_at_most(automata, field, bound), wrong);
     struct value least_bound;
     wrong = keep_least(automata, wrong, bound, &least_bound);
     struct value least[RULE_MOST_WIDTH] = {0};
     for (size_t field = 0; field < width; field++)
         wrong = keep_least(automata, wrong, field, &least[field]);
-    memcpy(hearing->decision.state, least, sizeof least);
+    memcpy(check->decision.state, least, sizeof least);
 }
 
 static void decide(struct work *work, void *argument)
 {
-    struct hearing *hearing = argument;
-    hearing->automata = automata_new(work, hearing->law->numeration);
-    const struct automaton *states = claim_states(hearing->automata, hearing->scope);
-    hearing->wrong = hearing->kind == CLAIM_LOSES ? wrong_outcomes(hearing, states)
-                                                  : wrong_values(hearing, states);
+    struct claim_check *check = argument;
+    check->automata = automata_new(work, check->law->numeration);
+    const struct automaton *states = claim_states(check->automata, check->scope);
+    check->wrong =
+        check->kind == CLAIM_LOSES ? wrong_outcomes(check, states) : wrong_values(check, states);
     struct example example;
-    const bool is_refuted = automaton_example(hearing->automata, hearing->wrong, &example);
-    for (size_t field = 0; is_refuted && field < hearing->law->width; field++)
-        hearing->decision.state[field] = example_number(hearing->automata, &example, field);
-    hearing->decision.verdict = is_refuted ? CLAIM_REFUTED : CLAIM_PROVED;
+    const bool is_refuted = automaton_example(check->automata, check->wrong, &example);
+    for (size_t field = 0; is_refuted && field < check->law->width; field++)
+        check->decision.state[field] = example_number(check->automata, &example, field);
+    check->decision.verdict = is_refuted ? CLAIM_REFUTED : CLAIM_PROVED;
 }
 
 struct claim_decision claim_decide(struct work *work, const struct law *law,
                                    const struct claim_scope *scope, enum claim_kind kind,
                                    const struct formula *claim)
 {
-    struct hearing hearing = {.law = law, .scope = scope, .kind = kind, .claim = claim};
-    const enum try_end end = work_try(work, CLAIM_STEPS, decide, &hearing);
+    struct claim_check check = {.law = law, .scope = scope, .kind = kind, .claim = claim};
+    const enum try_end end = work_try(work, CLAIM_STEPS, decide, &check);
     /* If the least counterexample costs too much, one of the shortest stands. */
-    if (end == TRY_DONE && hearing.decision.verdict == CLAIM_REFUTED)
-        work_try(work, CLAIM_STEPS, find_least_counterexample, &hearing);
+    if (end == TRY_DONE && check.decision.verdict == CLAIM_REFUTED)
+        work_try(work, CLAIM_STEPS, find_least_counterexample, &check);
     if (end == TRY_DONE)
-        return hearing.decision;
+        return check.decision;
     return (struct claim_decision){
         .verdict = CLAIM_UNDECIDED,
         .obstacle = end == TRY_SPENT ? "the formula's automaton is too large"

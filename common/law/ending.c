@@ -36,22 +36,22 @@ struct termination {
 };
 
 /* That the rank of the result, plus the gap, is at most that of the state. */
-static const struct automaton *falls_by(const struct termination *ending, const struct rank *rank,
+static const struct automaton *falls_by(const struct termination *proof, const struct rank *rank,
                                         const uint32_t *result, int64_t gap)
 {
-    struct automata *automata = ending->automata;
+    struct automata *automata = proof->automata;
     if (!rank->is_largest) {
         struct track_sum sum = {.constant = value_of_word(gap)};
-        for (size_t i = 0; i < ending->width; i++) {
+        for (size_t i = 0; i < proof->width; i++) {
             track_sum_add(automata->work, &sum, result[i], rank->factors[i]);
             track_sum_add(automata->work, &sum, i, -rank->factors[i]);
         }
         return automaton_at_most_zero(automata, &sum);
     }
     const struct automaton *some = automaton_constant(automata, tracks_below(0), 0);
-    for (size_t field = 0; field < ending->width; field++) {
+    for (size_t field = 0; field < proof->width; field++) {
         const struct automaton *all = automaton_constant(automata, tracks_below(0), 1);
-        for (size_t i = 0; i < ending->width; i++)
+        for (size_t i = 0; i < proof->width; i++)
             all = automaton_and(automata, all,
                                 gap ? automaton_less(automata, result[i], field)
                                     : automaton_at_most(automata, result[i], field));
@@ -61,30 +61,29 @@ static const struct automaton *falls_by(const struct termination *ending, const 
 }
 
 /* The states whose rank is at least LOWEST_RANK, or NULL if no rank is negative. */
-static const struct automaton *above_bound(const struct termination *ending,
-                                           const struct rank *rank)
+static const struct automaton *above_bound(const struct termination *proof, const struct rank *rank)
 {
     struct track_sum sum = {.constant = value_of_word(LOWEST_RANK)};
     bool may_be_negative = false;
-    for (size_t i = 0; i < ending->width; i++) {
-        track_sum_add(ending->automata->work, &sum, i, -rank->factors[i]);
+    for (size_t i = 0; i < proof->width; i++) {
+        track_sum_add(proof->automata->work, &sum, i, -rank->factors[i]);
         may_be_negative |= rank->factors[i] < 0;
     }
-    return may_be_negative ? automaton_at_most_zero(ending->automata, &sum) : NULL;
+    return may_be_negative ? automaton_at_most_zero(proof->automata, &sum) : NULL;
 }
 
-static const char *rank_words(const struct termination *ending, const struct rank *rank)
+static const char *rank_words(const struct termination *proof, const struct rank *rank)
 {
-    struct work *work = ending->automata->work;
+    struct work *work = proof->automata->work;
     if (rank->is_largest)
         return "the largest number";
     const char *words = "";
-    for (size_t i = 0; i < ending->width; i++) {
+    for (size_t i = 0; i < proof->width; i++) {
         const int64_t factor = rank->factors[i];
         const char *sign = factor < 0 ? "-" : "";
         if (*words)
             sign = factor < 0 ? " - " : " + ";
-        const struct span name = ending->fields[i].name;
+        const struct span name = proof->fields[i].name;
         if (factor != 0)
             words = work_format(work, "%s%s%s%.*s", words, sign, factor == 2 ? "2*" : "",
                                 (int)name.length, name.start);
@@ -93,22 +92,22 @@ static const char *rank_words(const struct termination *ending, const struct ran
 }
 
 /* Sets aside the moves that lower the rank, if there are some and no move raises it. */
-static bool apply_rank(struct termination *ending, const struct rank *rank)
+static bool apply_rank(struct termination *proof, const struct rank *rank)
 {
-    struct automata *automata = ending->automata;
+    struct automata *automata = proof->automata;
     const struct arena_mark mark = arena_mark(&automata->arena);
-    struct remaining_moves *rest = arena_allocate(&automata->arena, ending->count, sizeof *rest);
+    struct remaining_moves *rest = arena_allocate(&automata->arena, proof->count, sizeof *rest);
     size_t count = 0;
     bool is_raised = false;
     bool is_lowered = false;
-    for (size_t i = 0; i < ending->count && !is_raised; i++) {
-        const struct remaining_moves step = ending->steps[i];
-        const struct automaton *lowers = falls_by(ending, rank, step.result, 1);
+    for (size_t i = 0; i < proof->count && !is_raised; i++) {
+        const struct remaining_moves step = proof->steps[i];
+        const struct automaton *lowers = falls_by(proof, rank, step.result, 1);
         const struct automaton *others = automaton_minus(automata, step.relation, lowers);
         is_raised = !automaton_is_empty(others) &&
                     !automaton_is_empty(
-                        automaton_minus(automata, others, falls_by(ending, rank, step.result, 0)));
-        const struct automaton *bound = is_raised ? NULL : above_bound(ending, rank);
+                        automaton_minus(automata, others, falls_by(proof, rank, step.result, 0)));
+        const struct automaton *bound = is_raised ? NULL : above_bound(proof, rank);
         if (bound)
             others =
                 automaton_minus(automata, step.relation, automaton_and(automata, bound, lowers));
@@ -121,27 +120,27 @@ static bool apply_rank(struct termination *ending, const struct rank *rank)
         arena_release(&automata->arena, mark);
         return false;
     }
-    ending->steps = rest;
-    ending->count = count;
-    const char *words = rank_words(ending, rank);
-    ending->words = ending->words ? work_format(automata->work, "%s, or keeps that and lowers %s",
-                                                ending->words, words)
-                                  : work_format(automata->work, "each move lowers %s", words);
+    proof->steps = rest;
+    proof->count = count;
+    const char *words = rank_words(proof, rank);
+    proof->words = proof->words ? work_format(automata->work, "%s, or keeps that and lowers %s",
+                                              proof->words, words)
+                                : work_format(automata->work, "each move lowers %s", words);
     return true;
 }
 
 /* Tries the sums whose factors are among the first `choices` of these. */
-static bool apply_some_sum(struct termination *ending, size_t choices)
+static bool apply_some_sum(struct termination *proof, size_t choices)
 {
     static const int64_t factors[] = {0, 1, 2, -1};
     for (size_t tried = 1; tried < MOST_RANKS_TRIED; tried++) {
         struct rank rank = {0};
         size_t rest = tried;
-        for (size_t i = 0; i < ending->width; i++, rest /= choices)
+        for (size_t i = 0; i < proof->width; i++, rest /= choices)
             rank.factors[i] = factors[rest % choices];
         if (rest > 0)
             break;
-        if (apply_rank(ending, &rank))
+        if (apply_rank(proof, &rank))
             return true;
     }
     return false;
@@ -151,53 +150,53 @@ static bool apply_some_sum(struct termination *ending, size_t choices)
  * Sets aside the moves after which none of those that remain can follow, if there are some. This
  * ends the proof where a move keeps every rank only in a few odd states, such as those with a 0.
  */
-static bool drop_last_moves(struct termination *ending)
+static bool drop_last_moves(struct termination *proof)
 {
-    struct automata *automata = ending->automata;
-    const struct tracks fields = tracks_below(ending->width);
+    struct automata *automata = proof->automata;
+    const struct tracks fields = tracks_below(proof->width);
     const struct automaton *movers = automaton_constant(automata, fields, 0);
-    for (size_t i = 0; i < ending->count; i++)
+    for (size_t i = 0; i < proof->count; i++)
         movers = automaton_or(automata, movers,
-                              automaton_project(automata, ending->steps[i].relation, fields));
+                              automaton_project(automata, proof->steps[i].relation, fields));
     size_t count = 0;
     bool has_dropped = false;
-    for (size_t i = 0; i < ending->count; i++) {
-        const struct remaining_moves step = ending->steps[i];
+    for (size_t i = 0; i < proof->count; i++) {
+        const struct remaining_moves step = proof->steps[i];
         const struct automaton *goes_on = automaton_rename(automata, movers, step.result);
         has_dropped |= !automaton_is_empty(automaton_minus(automata, step.relation, goes_on));
         const struct automaton *others = automaton_and(automata, goes_on, step.relation);
         if (!automaton_is_empty(others))
-            ending->steps[count++] = (struct remaining_moves){others, step.result};
+            proof->steps[count++] = (struct remaining_moves){others, step.result};
     }
-    ending->count = count;
+    proof->count = count;
     return has_dropped;
 }
 
 const char *check_ending(struct automata *automata, const struct move_relations *moves,
                          const struct field *fields)
 {
-    struct termination ending = {.automata = automata, .fields = fields, .width = moves->width};
+    struct termination proof = {.automata = automata, .fields = fields, .width = moves->width};
     size_t capacity = 0;
     for (const struct move_relation *move = moves->items; move < moves->items + moves->count;
          move++)
         for (size_t part = 0; part < move->part_count; part++) {
-            ending.steps = work_grow(automata->work, ending.steps, &capacity, ending.count + 1,
-                                     sizeof *ending.steps);
-            ending.steps[ending.count++] =
+            proof.steps = work_grow(automata->work, proof.steps, &capacity, proof.count + 1,
+                                    sizeof *proof.steps);
+            proof.steps[proof.count++] =
                 (struct remaining_moves){move->automaton, move->results + part * moves->width};
         }
     unsigned drops = 0;
-    while (ending.count > 0) {
-        if (apply_some_sum(&ending, 2) || apply_rank(&ending, &(struct rank){.is_largest = true}) ||
-            apply_some_sum(&ending, 4))
+    while (proof.count > 0) {
+        if (apply_some_sum(&proof, 2) || apply_rank(&proof, &(struct rank){.is_largest = true}) ||
+            apply_some_sum(&proof, 4))
             continue;
-        if (++drops > MOST_DROPS || !drop_last_moves(&ending))
+        if (++drops > MOST_DROPS || !drop_last_moves(&proof))
             return NULL;
     }
-    if (!ending.words)
+    if (!proof.words)
         return "a play has only a few moves";
-    return drops ? work_format(automata->work, "but for a few in a row, %s", ending.words)
-                 : ending.words;
+    return drops ? work_format(automata->work, "but for a few in a row, %s", proof.words)
+                 : proof.words;
 }
 
 const char *check_self_loop(struct automata *automata, const struct move_relations *moves)

@@ -37,8 +37,8 @@ struct tree_node {
 /* A word that was sifted. Each but the empty one is a state's word and a letter. */
 struct probe {
     uint32_t node; /* as far as it has been sifted */
-    uint32_t
-        first_child; /* the probes for its letters are in a row; 0 until it is a state's word */
+    /* Its letters' probes are in a row from here. It is 0 until the word is that of a state. */
+    uint32_t first_child;
     uint64_t output;
 };
 

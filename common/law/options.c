@@ -323,8 +323,7 @@ void law_list_options(struct law_reader *reader, const struct law *law, const st
     end_walk(walk);
 }
 
-/* Whether one of the set's moves leaves these numbers. The cursor is then at the first that does.
- */
+/* Whether a move of the set leaves these numbers. The cursor is then at the first such. */
 static bool leaves(struct option_walk *walk, const struct option_set *set,
                    const struct number *pieces, struct cursor *cursor)
 {

@@ -131,11 +131,11 @@ struct take_survey {
     struct automata *automata;
     size_t width;
     bool is_greatest;
-    const struct automaton
-        *doubtful; /* with a move that may win, or one that wins and has no take */
+    /* The states with a move that may or may not win, or with one that wins and has no take. */
+    const struct automaton *doubtful;
     const struct automaton *winners;
-    const struct automaton
-        *pairs; /* with each z below some take, or else with each z from one on */
+    /* Each state with each z below its greatest take; or with each z from its least take on. */
+    const struct automaton *pairs;
 };
 
 static void add_states(const struct take_survey *survey, const struct automaton **states,

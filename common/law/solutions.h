@@ -31,8 +31,7 @@ uint64_t equation_output(struct work *work, const struct equation *equation);
 bool equation_least(struct path_finder *finder, const struct equation *equation, size_t variable,
                     const struct digits *bound, bool is_strict, struct digits *least);
 
-/* How many solutions have no free number more than `slack` digits longer than all that are given.
- */
+/* Counts the solutions whose numbers are at most `slack` digits longer than the longest given. */
 struct number equation_count(struct work *work, const struct equation *equation, size_t slack);
 
 /* Walks the solutions in the dictionary order of some variables. It starts zeroed. */

@@ -35,15 +35,12 @@ struct recognition {
     struct automata *automata;
 };
 
-/* That constant + heap * HEAP + left * LEFT + take * TAKE + right * RIGHT is 0, or at most 0. */
-static const struct automaton *relation(struct automata *automata, bool is_equation,
-                                        const int64_t coefficients[SPARE], int64_t constant)
+/* That the take and what is left add up to the heap. RIGHT counts only if the move `splits`. */
+static const struct automaton *adds_up(struct automata *automata, bool splits)
 {
-    struct track_sum sum = {.constant = value_of_word(constant)};
-    for (size_t i = 0; i < SPARE; i++)
-        if (coefficients[i] != 0)
-            track_sum_add(automata->work, &sum, i, coefficients[i]);
-    return is_equation ? automaton_zero(automata, &sum) : automaton_at_most_zero(automata, &sum);
+    const struct track_sum sum = {
+        4, {HEAP, LEFT, TAKE, RIGHT}, {-1, 1, 1, splits}, value_of_word(0)};
+    return automaton_zero(automata, &sum);
 }
 
 static const struct automaton *is_zero(struct automata *automata, size_t variable)
@@ -85,8 +82,7 @@ static const struct automaton *shifted(struct automata *automata, const struct a
     return without(automata, automaton_and(automata, a, automaton_zero(automata, &sum)), SPARE);
 }
 
-/* All the moves, with their two heaps in both orders. NULL if one leaves more, or leaves its own.
- */
+/* All the moves, with their heaps in both orders. NULL if one leaves three, or the heap itself. */
 static const struct automaton *all_moves(struct automata *automata, const struct linear_rule *rule)
 {
     const struct move_relations relations = translate_rule(automata, rule);
@@ -116,7 +112,7 @@ static const struct automaton *takes_leaving(struct automata *automata,
                              : automaton_and(automata, shape, is_empty);
     }
     moves = automaton_and(automata, moves, shape);
-    shape = automaton_and(automata, shape, relation(automata, true, (int64_t[]){-1, 1, 1, 1}, 0));
+    shape = automaton_and(automata, shape, adds_up(automata, true));
     const struct automaton *takes = automaton_project(
         automata, automaton_and(automata, moves, shape), (struct tracks){1, {TAKE}});
     const struct automaton *allowed =
@@ -332,7 +328,7 @@ static void find_maximum_nim(struct recognition *recognition, const struct autom
 {
     struct automata *automata = recognition->automata;
     const struct automaton *is_less = automaton_less(automata, LEFT, HEAP);
-    const struct automaton *is_same = relation(automata, true, (int64_t[]){1, -1, 0, 0}, 0);
+    const struct automaton *is_same = automaton_equal(automata, HEAP, LEFT);
     const struct automaton *reach = automaton_or(automata, moves, is_same);
     const struct automaton *above = shifted(automata, reach, LEFT, 1);
     const struct automaton *next = shifted(automata, moves, HEAP, 1);
@@ -342,7 +338,7 @@ static void find_maximum_nim(struct recognition *recognition, const struct autom
         !is_within(automata, moves, shifted(automata, next, LEFT, 1)))
         return;
     reach = automaton_minus(automata, reach, shifted(automata, reach, LEFT, -1));
-    reach = automaton_and(automata, reach, relation(automata, true, (int64_t[]){-1, 1, 1, 0}, 0));
+    reach = automaton_and(automata, reach, adds_up(automata, false));
     /* With a bounded take, the recursion would be as long as the heap is large. */
     if (is_finite(recognition, automaton_project(automata, reach, (struct tracks){1, {TAKE}})))
         return;

@@ -16,8 +16,7 @@ struct theorem {
     bool is_by_take;  /* each move leaves one heap, and they are in the order of their takes */
     uint64_t floor;   /* the tokens that no move may take: the game is played on those above */
 
-    /* Of maximum nim: it accepts a heap, the least that a move leaves, and the most that one takes.
-     */
+    /* Of maximum nim: accepts a heap, the least that a move leaves, and the most that one takes. */
     struct automaton reach;
     struct numeration numeration;
     /* Or else `run` is not 0, and that most is (rise * heap + offset) / run, but at least 0. */

@@ -167,7 +167,7 @@ static void walk_range(struct walk *walk, const struct range *range, const struc
     const struct linear_context before = t->context;
     const size_t count = walk->out.count;
     const size_t next_variable = t->next_variable;
-    const char *reason = "a list whose length varies is beyond the prover";
+    const char *reason = linear_list_refusal;
     t->wanted_radix = 0;
     for (int attempt = 0; attempt < 2 && !walk->unrolls_all; attempt++) {
         const unsigned radix = t->wanted_radix;

@@ -269,7 +269,7 @@ static void add_comprehension(struct translation *t, struct branches *out,
     for (size_t i = 0; i < rounds.count; i++) {
         if (rounds.at[i].guard != &guard_true || rounds.at[i].variable_end > t->next_variable ||
             rounds.at[i].symbol.measure == MEASURE_ZECKENDORF)
-            linear_refuse(t, "a list whose length varies is beyond the prover");
+            linear_refuse(t, linear_list_refusal);
         items[i] = rounds.at[i].symbol;
     }
     branches_add(t, out, &guard_true, sequence_of(items, rounds.count));

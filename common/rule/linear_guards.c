@@ -11,6 +11,8 @@ enum {
 
 const struct guard guard_true = {.kind = GUARD_TRUE};
 const struct guard guard_false = {.kind = GUARD_FALSE};
+const char linear_list_refusal[] = "the prover reads a list that 'for' builds only if its length "
+                                   "is fixed and its items are plain sums";
 
 void linear_refuse(struct translation *t, const char *reason)
 {

@@ -235,7 +235,9 @@ static void count_bits(struct translation *t, struct branches *out, const struct
     }
 }
 
-/* factor * radix^exponent, where the exponent is a logarithm. A loop can then be made to give one.
+/*
+ * factor * base^exponent, which is linear if the exponent is a logarithm to that base. If it is
+ * not, the enclosing loop is asked to try again with a counter that runs through powers.
  */
 static bool add_power(struct translation *t, struct branches *out, const struct guard *guard,
                       struct symbol factor, struct symbol base, struct symbol exponent)

@@ -55,6 +55,7 @@ struct translation {
 /* linear_guards.c */
 
 extern const struct guard guard_true, guard_false;
+extern const char linear_list_refusal[];
 
 /* Keeps the first reason. The translation then runs out, and its results mean nothing. */
 void linear_refuse(struct translation *t, const char *reason);

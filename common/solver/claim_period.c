@@ -5,7 +5,6 @@
  * preperiod, the game and the claim both repeat with the least common multiple of the two periods.
  * So if they agree on one such stretch, and on all starts before it, they agree at every size.
  */
-#include "games/rule/laws.h"
 #include "language/arithmetic.h"
 #include "model/fields.h"
 #include "solver/claims.h"
@@ -15,30 +14,31 @@ enum {
     MOST_STARTS = 4000000, /* that a proof may go through */
 };
 
-/* That f(n + period) = f(n) + rise for every n. The period is 0 if nothing is known. */
-struct repetition {
+/* A *drift* says that f(n + period) = f(n) + rise for every n. The period is 0 if nothing is known.
+ */
+struct drift {
     int64_t period;
     int64_t rise;
 };
 
 /* The same drift, over so many of its periods. */
-static struct repetition repeated(struct repetition drift, int64_t times)
+static struct drift repeated(struct drift drift, int64_t times)
 {
     unsigned faults = 0;
-    drift = (struct repetition){multiply(drift.period, times, &faults),
-                                multiply(drift.rise, times, &faults)};
-    return faults || magnitude(drift.rise) > INT32_MAX ? (struct repetition){0, 0} : drift;
+    drift = (struct drift){multiply(drift.period, times, &faults),
+                           multiply(drift.rise, times, &faults)};
+    return faults || magnitude(drift.rise) > INT32_MAX ? (struct drift){0, 0} : drift;
 }
 
-static struct repetition sum_of(struct repetition a, struct repetition b)
+static struct drift sum_of(struct drift a, struct drift b)
 {
     unsigned faults = 0;
     if (a.period == 0 || b.period == 0)
-        return (struct repetition){0, 0};
+        return (struct drift){0, 0};
     const int64_t common = gcd(a.period, b.period, &faults);
-    const struct repetition first = repeated(a, b.period / common);
-    const struct repetition second = repeated(b, a.period / common);
-    return (struct repetition){second.period ? first.period : 0, first.rise + second.rise};
+    const struct drift first = repeated(a, b.period / common);
+    const struct drift second = repeated(b, a.period / common);
+    return (struct drift){second.period ? first.period : 0, first.rise + second.rise};
 }
 
 /* A constant from 1 to 2^31 - 1; or 0. */
@@ -49,16 +49,16 @@ static int64_t small_constant(const struct expression *expression)
     return is_word && word > 0 && word <= INT32_MAX ? word : 0;
 }
 
-static struct repetition drift_of(const struct expression *expression);
+static struct drift drift_of(const struct expression *expression);
 
 /* The operators that can take an operand that rises. False for any other. */
 static bool linear_drift(enum rule_op op, const struct expression *left,
-                         const struct expression *right, struct repetition *drift)
+                         const struct expression *right, struct drift *drift)
 {
     unsigned faults = 0;
     const int64_t constant = small_constant(right);
     if (op == OP_ADD || op == OP_SUBTRACT) {
-        struct repetition second = drift_of(right);
+        struct drift second = drift_of(right);
         second.rise *= op == OP_ADD ? 1 : -1;
         *drift = sum_of(drift_of(left), second);
         return true;
@@ -79,19 +79,19 @@ static bool linear_drift(enum rule_op op, const struct expression *left,
 }
 
 /* Any function of operands that repeat, repeats. */
-static struct repetition drift_of(const struct expression *expression)
+static struct drift drift_of(const struct expression *expression)
 {
-    struct repetition drift = {1, 0};
+    struct drift drift = {1, 0};
     if (expression->kind == EXPRESSION_VARIABLE)
-        return (struct repetition){expression->variable == 0, 1};
+        return (struct drift){expression->variable == 0, 1};
     if (expression->kind == EXPRESSION_COMPREHENSION)
-        return (struct repetition){0, 0};
+        return (struct drift){0, 0};
     if (expression->kind == EXPRESSION_OPERATOR &&
         linear_drift(expression->op, expression->operands[0], expression->operands[1], &drift))
         return drift;
     for (size_t i = 0; i < expression->count; i++) {
-        const struct repetition operand = drift_of(expression->operands[i]);
-        drift = operand.rise ? (struct repetition){0, 0} : sum_of(drift, operand);
+        const struct drift operand = drift_of(expression->operands[i]);
+        drift = operand.rise ? (struct drift){0, 0} : sum_of(drift, operand);
     }
     return drift;
 }
@@ -110,8 +110,7 @@ static void prove_period(struct work *work, void *argument)
 bool inquiry_period(const struct inquiry *inquiry, struct period *period)
 {
     struct work *work = inquiry->work;
-    if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL ||
-        !rule_theorem_name(work, inquiry->bare))
+    if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL)
         return false;
     struct period_proof proof = {.twin = rules_twin(work, inquiry->bare)};
     if (proof.twin == inquiry->bare || !proof.twin->theory->period ||
@@ -138,14 +137,14 @@ struct claim_decision claim_prove_by_period(const struct inquiry *inquiry, enum 
 {
     const struct claim_decision undecided = {.verdict = CLAIM_UNDECIDED};
     const struct formula *only = inquiry->range.only;
-    const struct repetition filter = only ? drift_of(only->root) : (struct repetition){1, 0};
-    const struct repetition said = drift_of(claim->root);
+    const struct drift filter = only ? drift_of(only->root) : (struct drift){1, 0};
+    const struct drift said = drift_of(claim->root);
     struct period game;
     if (said.period == 0 || said.rise != 0 || filter.rise != 0 || !inquiry_period(inquiry, &game) ||
         game.length.word > MOST_STARTS || game.preperiod.word > MOST_STARTS)
         return undecided;
     const int64_t period =
-        sum_of(sum_of(said, filter), (struct repetition){(int64_t)game.length.word, 0}).period;
+        sum_of(sum_of(said, filter), (struct drift){(int64_t)game.length.word, 0}).period;
     if (period == 0 || period > MOST_STARTS)
         return undecided;
 

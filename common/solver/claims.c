@@ -22,7 +22,7 @@ struct inquiry inquiry_new(struct work *work, const struct rules *rules, struct 
     const char *text = rules->game->as_rule ? rules->game->as_rule(work, rules) : NULL;
     if (text)
         inquiry.bare = game_read(work, (struct alias_list){0}, span_of(text), rules->play);
-    else if (rule_tree_of(work, rules))
+    else if (rule_tree_of(rules))
         inquiry.bare = rules;
     return inquiry;
 }
@@ -38,7 +38,7 @@ const struct law *inquiry_law(const struct inquiry *inquiry, enum claim_kind kin
     }
     const enum law_question outcomes = is_misere ? QUESTION_MISERE_OUTCOMES : QUESTION_OUTCOMES;
     const struct hunt_result found =
-        rule_hunt(inquiry->work, inquiry->bare, kind == CLAIM_VALUE ? QUESTION_VALUES : outcomes);
+        rule_hunt(inquiry->bare, kind == CLAIM_VALUE ? QUESTION_VALUES : outcomes);
     *obstacle = found.obstacle;
     return found.law;
 }
@@ -46,10 +46,9 @@ const struct law *inquiry_law(const struct inquiry *inquiry, enum claim_kind kin
 /* That a rule is a subtraction or an octal game settles every size only once it has a period. */
 const char *inquiry_theorem(const struct inquiry *inquiry)
 {
-    struct work *work = inquiry->work;
     if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL)
         return NULL;
-    const char *name = rule_theorem_name(work, inquiry->bare);
+    const char *name = rule_theorem_name(inquiry->bare);
     struct period period;
     return name && (strcmp(name, "maximum-nim") == 0 || inquiry_period(inquiry, &period)) ? name
                                                                                           : NULL;
@@ -217,7 +216,7 @@ struct claim_decision claim_prove(const struct inquiry *inquiry, enum claim_kind
     if (!law)
         return by_period;
     struct arena arena = {.work = work};
-    const struct claim_scope scope = {rule_tree_of(work, inquiry->bare),
+    const struct claim_scope scope = {rule_tree_of(inquiry->bare),
                                       value_of_number(&arena, inquiry->range.from),
                                       claim->fields_used, inquiry->range.only};
     return claim_decide(work, law, &scope, kind, claim);

@@ -80,8 +80,7 @@ void totals_expect(const struct starts *starts, unsigned steps)
                          "going through every start");
 }
 
-/* Where a range is too long to walk, a built-in game with the same moves may have a way through it.
- */
+/* For a range that is too long to walk: a built-in game with the same moves may have a shortcut. */
 static bool find_twin(const struct starts *starts, struct starts *twin)
 {
     struct work *work = starts->solver->work;

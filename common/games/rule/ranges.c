@@ -211,8 +211,10 @@ static void run_loser_seek(struct work *work UNUSED, void *argument)
     seek->end = seek_loser(seek->answers, *seek->range, seek->start);
 }
 
-/* Without an automaton for both, either the losers are filtered, or the starts that pass are
- * solved. */
+/*
+ * The next loser that passes `only`. An automaton for both finds it at once. Without one, a long
+ * range goes from loser to loser, and a short one is left to the caller, who filters first.
+ */
 static enum seek_end seek_kept_loser(struct rule_answers *answers, const struct start_range *range,
                                      struct number *start)
 {

@@ -22,9 +22,6 @@ enum {
     LONG_RECURSION_BITS = 4096,
 };
 
-/* A box of several numbers is searched further, since its outcomes are filled in by the word. */
-#define VAST_BOX 1e10
-
 struct rule_answers *rule_answers_of(const struct rules *rules)
 {
     struct rule_game *game = rules->detail;
@@ -80,8 +77,7 @@ const struct law *rule_automaton(struct rule_answers *answers, enum law_question
     return hunt->law;
 }
 
-/* A twin's table may be out of reach where a search is not, so it has to show that it can answer.
- */
+/* A twin's table may be out of reach where a search is not, so it must show that it answers. */
 static void reach_twin(struct work *work UNUSED, void *argument)
 {
     const struct rule_inquiry *inquiry = argument;
@@ -196,12 +192,11 @@ static bool is_out_of_reach(struct rule_inquiry *inquiry, uint64_t steps)
     struct rule_answers *answers = inquiry->answers;
     if (answers->rules->shape->intern)
         return false;
-    const double vast = inquiry->count == 1 ? RULE_VAST : VAST_BOX;
     double box = 1;
     for (size_t i = 0; i < inquiry->count; i++)
         box *= (double)inquiry->heap[i].word + 1;
-    return box >= vast && (rule_search_outlook(answers->game) >= vast ||
-                           work_try(answers->work, steps, scan_moves, inquiry) == TRY_SPENT);
+    return box >= RULE_VAST && (rule_search_outlook(answers->game) >= RULE_VAST ||
+                                work_try(answers->work, steps, scan_moves, inquiry) == TRY_SPENT);
 }
 
 /* A theorem that is not yet settled gets as much as the hunt, so the two share the tenth. */
@@ -325,21 +320,20 @@ struct number rule_result(const struct rules *rules, enum law_question question,
     return settle_result(&asked);
 }
 
-const struct rule_tree *rule_tree_of(struct work *work UNUSED, const struct rules *rules)
+const struct rule_tree *rule_tree_of(const struct rules *rules)
 {
     return rules->game->moves == rule_legal_moves ? reader_tree(&rule_answers_of(rules)->reader)
                                                   : NULL;
 }
 
-struct hunt_result rule_hunt(struct work *work UNUSED, const struct rules *rules,
-                             enum law_question question)
+struct hunt_result rule_hunt(const struct rules *rules, enum law_question question)
 {
     struct rule_answers *answers = rule_answers_of(rules);
     rule_automaton(answers, question, HUNT_TO_THE_END);
     return answers->hunts[question];
 }
 
-const char *rule_theorem_name(struct work *work UNUSED, const struct rules *rules)
+const char *rule_theorem_name(const struct rules *rules)
 {
     static const char *const names[] = {[THEOREM_SUBTRACT] = "subtract",
                                         [THEOREM_OCTAL] = "octal",

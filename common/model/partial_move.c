@@ -63,13 +63,16 @@ static bool pieces_agree(struct move_filter *filter, const struct move *move)
     const struct part *heap = filter->heap;
     filter->is_matched = work_grow(work, filter->is_matched, &filter->matched_capacity,
                                    move->piece_count + 1, sizeof(bool));
+    work_charge(work, filter->partial->piece_count * heap->width);
     memset(filter->is_matched, 0, move->piece_count * sizeof(bool));
-    for (size_t i = 0; i < filter->partial->piece_count; i++) {
-        const struct partial_heap *wanted = &filter->partial->pieces[i];
-        if (!match_piece(filter, move, wanted) &&
-            !(wanted->given == 1 && is_empty(work, heap->rules, wanted->fields)))
-            return false;
-    }
+    /* Pieces with more fields go first, or a vague one could take an exact one's only match. */
+    for (int fields = (int)heap->width; fields > 0; fields--)
+        for (size_t i = 0; i < filter->partial->piece_count; i++) {
+            const struct partial_heap *wanted = &filter->partial->pieces[i];
+            if (__builtin_popcount(wanted->given) == fields && !match_piece(filter, move, wanted) &&
+                !(wanted->given == 1 && is_empty(work, heap->rules, wanted->fields)))
+                return false;
+        }
     for (size_t i = 0; i < move->piece_count; i++)
         if (!filter->is_matched[i] && !is_empty(work, heap->rules, move->pieces + i * heap->width))
             return false;

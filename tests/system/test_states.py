@@ -218,6 +218,12 @@ def test_infer_completes_a_move(words, moves):
     assert answers("infer", words) == moves
 
 
+@pytest.mark.parametrize("pieces", ["a=1,a=1,b=2", "a=1,b=2,a=1", "a=1,a=1,b=3"])
+def test_infer_matches_vague_pieces_in_any_order(pieces):
+    rule = "rule(a,b -> [(1,2), (1,3)] if a > 3)"
+    assert answers("infer", f"leave={pieces} {rule} 5/5") == [f"leave=1/2,1/3 to {rule} 1/2 1/3"]
+
+
 @pytest.mark.parametrize(
     "words, cause",
     [

@@ -105,6 +105,14 @@ static void evaluate_side(struct rule_machine *machine, const struct rule_block 
         set_uniform(column, 0);
 }
 
+/* Whether one progression lies on the same side of another in all the lanes. */
+static bool never_meet(struct rule_column a, struct rule_column b, uint64_t lanes)
+{
+    const int64_t last_a = rule_column_at(a, lanes - 1);
+    const int64_t last_b = rule_column_at(b, lanes - 1);
+    return a.first < b.first ? last_a < last_b : a.first > b.first && last_a > last_b;
+}
+
 /* Sets `a` to the result, if that can be had without a visit to each lane. */
 static bool operate_on_ends(enum rule_op op, struct rule_column *a, const struct rule_column *b,
                             uint64_t lanes)
@@ -112,7 +120,10 @@ static bool operate_on_ends(enum rule_op op, struct rule_column *a, const struct
     const struct rule_operator *operation = &rule_operators[op];
     if (a->items || b->items)
         return false;
-    if (operation->trend != TREND_ORDER && (a->step != 0 || b->step != 0))
+    const bool ends_decide =
+        operation->trend == TREND_ORDER ||
+        ((op == OP_EQUAL || op == OP_UNEQUAL) && never_meet(*a, *b, lanes));
+    if (!ends_decide && (a->step != 0 || b->step != 0))
         return rule_operate_on_progressions(op, a, b, lanes);
     unsigned faults = 0;
     const int64_t first = operation->one(a->first, b->first, &faults);

@@ -43,7 +43,7 @@ RULE_INLINE size_t solve_lanes(struct rule_memo *memo, const struct rule_dense *
             known &= a & b;
             values |= UINT64_C(1) << (a ^ b) % 64;
         }
-        if (!known)
+        if (!known || ~values << 1 == 0) /* the mex would not be below NO_MOVE_BIT */
             break;
         uint32_t mex = MIN((uint32_t)__builtin_ctzll(~values), cap);
         if (__builtin_expect(values << 1 == stuck, 0))
@@ -64,7 +64,7 @@ size_t rule_dense_solve(const struct rule_tools *tools, struct rule_dense *space
     struct rule_memo *memo = tools->memo;
     struct rule_rows rows;
     if (memo->largest >= NO_MOVE_BIT || !rule_can_place(memo) ||
-        !rule_run_states(tools->machine, states, lanes, &rows) || rows.count >= NO_MOVE_BIT)
+        !rule_run_states(tools->machine, states, lanes, &rows))
         return 0;
     size_t pieces = 1;
     for (size_t i = 0; i < rows.count; i++)

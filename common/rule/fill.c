@@ -2,7 +2,8 @@
  * There are three ways to fill. The outcomes of a subtraction game are sieved (losers.c). The
  * values of one with many takes come from the built-in game's table. Any other rule is solved in
  * dictionary order: a block at a time if it has few moves (dense.c), and else by a walker, which
- * also finds any options that lie later or outside the box.
+ * also finds any options that lie later or outside the box. For a game that counts upward, the
+ * order is reversed.
  *
  * A fill visits states that no request needs. So their faults are not errors: such a state is left
  * unsolved, and the search reports it if it ever comes there.
@@ -27,6 +28,7 @@ enum {
     GROWTH = 8,            /* of the box's memory, and of the heaps whose takes are listed */
     SHORTEST_ROW = 128,    /* shorter ones share a block */
     FIRST_LANES = 8,
+    MOST_OVERSHOOT = 3, /* of a downward fill's extents, over the numbers that the search has met */
     STEPS_PER_SLICE = 200,
 };
 
@@ -43,6 +45,7 @@ struct rule_filler {
     /* The slice in hand. */
     uint64_t extents[RULE_MOST_WIDTH];
     uint64_t volume;
+    bool is_downward;
     uint64_t slice; /* its steps */
     bool is_listing;
 
@@ -102,6 +105,7 @@ static void restart(struct rule_filler *filler)
 {
     struct rule_fill *fill = filler->fill;
     memcpy(fill->extents, filler->extents, sizeof fill->extents);
+    fill->is_downward = filler->is_downward;
     fill->singles = fill->singles_left = 0;
     fill->done = (struct rule_pace){0};
 }
@@ -203,7 +207,8 @@ static void reserve(struct rule_filler *filler, uint64_t states)
 {
     const struct rule_tools *tools = &filler->tools;
     const uint64_t plane = filler->volume / filler->extents[0];
-    const uint64_t needed = MIN(states / plane + 1, filler->extents[0]);
+    const uint64_t needed =
+        filler->is_downward ? filler->extents[0] : MIN(states / plane + 1, filler->extents[0]);
     uint64_t extents[RULE_MOST_WIDTH];
     memcpy(extents, filler->extents, sizeof extents);
     while (extents[0] / GROWTH >= needed)
@@ -215,10 +220,13 @@ static void reserve(struct rule_filler *filler, uint64_t states)
 
 static void step_state(const struct rule_filler *filler, int64_t *state)
 {
-    assert(filler->tools.memo->width > 0);
-    for (size_t i = filler->tools.memo->width - 1;
-         (uint64_t)++state[i] == filler->extents[i] && i > 0; i--)
-        state[i] = 0;
+    const int64_t step = filler->is_downward ? -1 : 1;
+    for (size_t i = filler->tools.memo->width; i-- > 0;) {
+        state[i] += step;
+        if ((uint64_t)state[i] < filler->extents[i])
+            return;
+        state[i] -= step * (int64_t)filler->extents[i];
+    }
 }
 
 /* Sets the columns of the block of states from this one on, and returns its lanes. */
@@ -228,12 +236,13 @@ static size_t lay_out_block(struct rule_filler *filler, const int64_t *first,
     assert(filler->tools.memo->width > 0);
     const size_t last = filler->tools.memo->width - 1;
     const bool is_row = last == 0 || filler->extents[last] >= SHORTEST_ROW;
-    const size_t lanes = MIN(MAX(filler->fill->lanes, FIRST_LANES),
-                             is_row ? filler->extents[last] - (uint64_t)first[last]
-                                    : filler->volume - filler->fill->done.states);
+    const uint64_t run = is_row ? filler->extents[last] : filler->volume;
+    const size_t lanes =
+        MIN(MAX(filler->fill->lanes, FIRST_LANES), run - filler->fill->done.states % run);
+    const int64_t step = filler->is_downward ? -1 : 1;
     int64_t state[RULE_MOST_WIDTH] = {0};
     for (size_t i = 0; i <= last; i++) {
-        columns[i] = is_row ? (struct rule_column){.first = first[i], .step = i == last}
+        columns[i] = is_row ? (struct rule_column){.first = first[i], .step = i == last ? step : 0}
                             : (struct rule_column){.items = filler->numbers[i]};
         state[i] = first[i];
     }
@@ -246,7 +255,8 @@ static size_t lay_out_block(struct rule_filler *filler, const int64_t *first,
 
 static void find_next_state(const struct rule_filler *filler, int64_t *state)
 {
-    uint64_t rest = filler->fill->done.states;
+    const uint64_t done = filler->fill->done.states;
+    uint64_t rest = filler->is_downward ? filler->volume - 1 - done : done;
     for (size_t i = filler->tools.memo->width; i-- > 0; rest /= filler->extents[i])
         state[i] = (int64_t)(rest % filler->extents[i]);
 }
@@ -287,12 +297,22 @@ static void solve_singly(struct rule_filler *filler, uint64_t pause)
     }
 }
 
+/* Whether the states that are done also come first in the planned box. */
+static bool goes_on(const struct rule_filler *filler)
+{
+    const struct rule_fill *fill = filler->fill;
+    bool is_same = fill->is_downward == filler->is_downward;
+    for (size_t i = filler->is_downward ? 0 : 1; i < filler->tools.memo->width; i++)
+        is_same &= fill->extents[i] == filler->extents[i];
+    return is_same;
+}
+
 static void solve_in_order(struct rule_filler *filler)
 {
     struct rule_fill *fill = filler->fill;
     const struct rule_tools *tools = &filler->tools;
     const size_t width = tools->memo->width;
-    if (memcmp(fill->extents + 1, filler->extents + 1, (width - 1) * sizeof *fill->extents) != 0)
+    if (!goes_on(filler))
         restart(filler);
     fill->extents[0] = filler->extents[0];
     const bool may_list = width == 1 && !tools->memo->is_misere && !fill->is_other_game;
@@ -307,7 +327,7 @@ static void solve_in_order(struct rule_filler *filler)
     while (fill->done.states < filler->volume && fill->done.steps < last_step) {
         reserve(filler, fill->done.states + MAX(RULE_BLOCK, heaps_at_once(fill)));
         const uint64_t start = work_steps(tools->work);
-        if (fill->takes && fill->listed >= filler->volume)
+        if (fill->takes && fill->listed >= filler->volume && !fill->is_downward)
             copy_heap_values(filler);
         else if (fill->singles_left > 0)
             solve_singly(filler, start + filler->slice);
@@ -356,7 +376,7 @@ static uint64_t grow(uint64_t extent, uint64_t spare, int64_t number, int64_t ho
 }
 
 /*
- * These two choose the box, and return how many of its states have yet to be done for the corner.
+ * These three choose the box, and return how many of its states have yet to be done for the corner.
  * A sieve that is under way is finished first, unless it is far larger than this request needs.
  */
 static uint64_t plan_sieve(struct rule_filler *filler, const int64_t *corner, int64_t horizon)
@@ -377,11 +397,9 @@ static uint64_t plan_in_order(struct rule_filler *filler, const int64_t *corner,
 {
     const struct rule_fill *fill = filler->fill;
     const size_t width = filler->tools.memo->width;
-    uint64_t done = fill->done.states;
-    for (size_t i = 1; i < width; i++) {
+    for (size_t i = 1; i < width; i++)
         filler->extents[i] = grow(fill->extents[i], fill->extents[i] / 4, corner[i], horizon);
-        done = filler->extents[i] == fill->extents[i] ? done : 0;
-    }
+    const uint64_t done = goes_on(filler) ? fill->done.states : 0;
     const uint64_t plane = rule_volume(filler->extents + 1, width - 1);
     const uint64_t needed = rule_volume((const uint64_t[]){(uint64_t)corner[0] + 1, plane}, 2);
     const uint64_t planes = fill->extents[0];
@@ -389,6 +407,29 @@ static uint64_t plan_in_order(struct rule_filler *filler, const int64_t *corner,
     filler->extents[0] =
         is_on_course ? planes : grow(done / plane, done / plane / 4, corner[0], horizon);
     return needed > done ? needed - done : 0;
+}
+
+/* The box should hold the ends of the game, so it grows to the states that were solved past it. */
+static uint64_t plan_downward(struct rule_filler *filler, const int64_t *corner, int64_t horizon)
+{
+    const struct rule_fill *fill = filler->fill;
+    const struct rule_memo *memo = filler->tools.memo;
+    for (size_t i = 0; i < memo->width; i++) {
+        const uint64_t extent = fill->extents[i];
+        const int64_t met = MIN(corner[i], UINT32_MAX);
+        const int64_t solved = MAX(memo->corner[i], (int64_t)memo->box.extents[i] - 1);
+        const int64_t wanted = MAX(met, MIN(solved, MOST_OVERSHOOT * met));
+        filler->extents[i] = grow(extent, extent / 4, wanted, horizon);
+    }
+    return rule_volume(filler->extents, memo->width) - (goes_on(filler) ? fill->done.states : 0);
+}
+
+static uint64_t plan(struct rule_filler *filler, const struct rule_survey *survey, int64_t horizon)
+{
+    if (is_sieved(filler))
+        return plan_sieve(filler, survey->corner, horizon);
+    filler->is_downward = survey->depth > 0 ? !survey->has_fall : filler->fill->is_downward;
+    return (filler->is_downward ? plan_downward : plan_in_order)(filler, survey->corner, horizon);
 }
 
 /*
@@ -432,8 +473,7 @@ bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *surve
     const uint64_t credit = MAX(filler->credit, fill->credit);
     if (credit < filler->due || !filler->has_numbers_only || fill->faults > MOST_FAULTS)
         return false;
-    const uint64_t left =
-        (is_sieved(filler) ? plan_sieve : plan_in_order)(filler, survey->corner, horizon);
+    const uint64_t left = plan(filler, survey, horizon);
     if (left == 0 || !is_worth_it(filler, left, credit, budget) || !can_hold_box(filler))
         return false;
     filler->volume = rule_volume(filler->extents, filler->tools.memo->width);

@@ -20,6 +20,7 @@ struct rule_pace {
 struct rule_fill {
     uint64_t credit;                   /* that earlier requests have left */
     uint64_t extents[RULE_MOST_WIDTH]; /* of the box; the first grows as it is needed */
+    bool is_downward;                  /* it begins at the box's last state */
     struct rule_pace done;
     size_t faults; /* states that it has skipped, since they fault or loop */
 

@@ -13,7 +13,7 @@
 
 enum {
     RULE_BLOCK = 512,    /* the lanes that are evaluated at once */
-    RULE_MOST_ROWS = 64, /* see rule_run_states() */
+    RULE_MOST_ROWS = 128, /* see rule_run_states() */
 };
 
 struct rule_program {

@@ -49,8 +49,7 @@ struct subtraction_test {
 
     /* The move in hand. */
     const struct move_tree *move;
-    bool
-        counts_back; /* its ranges count their turns from their ends, as `k for k in 0..n-1` must */
+    bool counts_back; /* its turns are numbered from a range's end, as for `k for k in 0..n-1` */
 };
 
 static bool is_flat(struct slope slope)
@@ -74,6 +73,11 @@ static struct slope combine(struct slope a, double factor, struct slope b)
                           high > STEEPEST ? INFINITY : MAX(high, -STEEPEST)};
 }
 
+static struct slope either(struct slope a, struct slope b)
+{
+    return (struct slope){MIN(a.low, b.low), MAX(a.high, b.high)};
+}
+
 /* Only operations that cannot fault have a known slope, unless their operands are flat. */
 static struct slope slope_of_operator(const struct subtraction_test *test,
                                       const struct expression *expression, struct slope a,
@@ -94,7 +98,7 @@ static struct slope slope_of_operator(const struct subtraction_test *test,
         return is_small_constant(right) && right->value.word > 0 && a.low >= 0 ? rising : unknown;
     case OP_MIN:
     case OP_MAX:
-        return (struct slope){MIN(a.low, b.low), MAX(a.high, b.high)};
+        return either(a, b);
     case OP_ISQRT:
     case OP_BIT_LENGTH:
         return left->kind == EXPRESSION_VARIABLE && left->variable < test->rule->width ? rising
@@ -114,6 +118,9 @@ static struct slope slope_of(const struct subtraction_test *test,
         const struct slope b = slope_of(test, expression->operands[1]);
         return is_flat(a) && is_flat(b) ? flat : slope_of_operator(test, expression, a, b);
     }
+    if (expression->kind == EXPRESSION_CHOICE && is_flat(slope_of(test, expression->operands[0])))
+        return either(slope_of(test, expression->operands[1]),
+                      slope_of(test, expression->operands[2]));
     for (size_t i = expression->lowest_variable; i < test->rule->variable_count; i++)
         if (!is_flat(test->slopes[i]))
             return unknown;
@@ -158,8 +165,7 @@ static bool clause_lasts(struct subtraction_test *test, const struct clause *cla
     struct slope *slope = &test->slopes[clause->variable];
     if (clause->kind != CLAUSE_RANGE) {
         *slope = slope_of(test, clause->value);
-        return clause->count == 1 &&
-               (clause->kind == CLAUSE_LET ? slope->low >= 0 : is_flat(*slope));
+        return clause->kind == CLAUSE_LET ? slope->low >= 0 : is_flat(*slope);
     }
     if (!is_small_constant(clause->step))
         return false;
@@ -247,7 +253,8 @@ static bool is_legal_at_least(struct subtraction_test *test)
         } else if (clause->kind == CLAUSE_LET) {
             least->variables[clause->variable] = evaluate(least, clause->value);
         } else if (clause->kind == CLAUSE_EACH) {
-            least->variables[clause->variable] = test->corner.variables[clause->variable];
+            memcpy(&least->variables[clause->variable], &test->corner.variables[clause->variable],
+                   clause->count * sizeof *least->variables);
         } else {
             struct take_loop *loop = &test->loops[clause->variable];
             for (; clause->condition && is_legal && loop->checked < loop->turn; loop->checked++)
@@ -331,6 +338,15 @@ static const struct expression *falling_result(const struct subtraction_test *te
     return result;
 }
 
+/* Gives a loop's item to its names, and says whether their number is right. */
+static bool unpack(struct value *variables, size_t count, struct value item)
+{
+    if (count > 1 && value_length(item) != count)
+        return false;
+    memcpy(variables, count > 1 ? item.items : &item, count * sizeof item);
+    return true;
+}
+
 /* Runs the clauses from this one on at the box's last state. Says false if the test is spoilt. */
 static bool list_takes(struct subtraction_test *test, const struct clause *clause)
 {
@@ -346,17 +362,18 @@ static bool list_takes(struct subtraction_test *test, const struct clause *claus
         *variable = value;
         return list_takes(test, clause->next);
     }
+    const bool is_list = clause->kind == CLAUSE_EACH;
     const struct arena_mark mark = arena_mark(&corner->arena);
     struct take_loop *loop = &test->loops[clause->variable];
     const struct expression *falling = falling_result(test, clause);
     for (*loop = (struct take_loop){0};; loop->turn++) {
         arena_release(&corner->arena, mark);
-        if (value.items ? loop->turn == value.word : !enter_turn(test, corner, clause, loop->turn))
+        if (is_list ? loop->turn == value.word : !enter_turn(test, corner, clause, loop->turn))
             return true;
         if (falling && variable->word >= 0 && evaluate(corner, falling).word < 0)
             return true;
-        if (value.items)
-            *variable = value.items[loop->turn];
+        if (is_list && !unpack(variable, clause->count, value.items[loop->turn]))
+            return false;
         if (!list_takes(test, clause->next))
             return false;
     }

@@ -86,8 +86,11 @@ static void push(struct rule_walker *walker, const int64_t *parent, const int64_
     struct rule_entry *entry = entry_at(walker, walker->count++);
     *entry =
         (struct rule_entry){.depth = depth, .wanted = depth < DEEP ? FIRST_WANTED : DEEP_WANTED};
+    bool is_tied = !survey->has_fall;
     for (size_t i = 0; i < walker->tools.memo->width; i++) {
         entry->state[i] = state[i];
+        survey->has_fall |= is_tied && state[i] < parent[i];
+        is_tied &= state[i] == parent[i];
         survey->corner[i] = MAX(survey->corner[i], state[i]);
         if (survey->strides[i] != 1)
             survey->strides[i] = gcd(survey->strides[i], state[i] - parent[i], &(unsigned){0});

@@ -120,9 +120,8 @@ static bool operate_on_ends(enum rule_op op, struct rule_column *a, const struct
     const struct rule_operator *operation = &rule_operators[op];
     if (a->items || b->items)
         return false;
-    const bool ends_decide =
-        operation->trend == TREND_ORDER ||
-        ((op == OP_EQUAL || op == OP_UNEQUAL) && never_meet(*a, *b, lanes));
+    const bool ends_decide = operation->trend == TREND_ORDER ||
+                             ((op == OP_EQUAL || op == OP_UNEQUAL) && never_meet(*a, *b, lanes));
     if (!ends_decide && (a->step != 0 || b->step != 0))
         return rule_operate_on_progressions(op, a, b, lanes);
     unsigned faults = 0;

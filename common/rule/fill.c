@@ -28,6 +28,7 @@ enum {
     GROWTH = 8,            /* of the box's memory, and of the heaps whose takes are listed */
     SHORTEST_ROW = 128,    /* shorter ones share a block */
     FIRST_LANES = 8,
+    USUAL_SLOWNESS = 5, /* of a rule with a few moves, over the quickest fill that there can be */
     MOST_OVERSHOOT = 3, /* of a downward fill's extents, over the numbers that the search has met */
     STEPS_PER_SLICE = 200,
 };
@@ -428,8 +429,15 @@ static uint64_t plan(struct rule_filler *filler, const struct rule_survey *surve
 {
     if (is_sieved(filler))
         return plan_sieve(filler, survey->corner, horizon);
-    filler->is_downward = survey->depth > 0 ? !survey->has_fall : filler->fill->is_downward;
+    struct rule_fill *fill = filler->fill;
+    fill->has_fall |= survey->has_fall;
+    filler->is_downward = !fill->has_fall && (survey->depth > 0 || fill->is_downward);
     return (filler->is_downward ? plan_downward : plan_in_order)(filler, survey->corner, horizon);
+}
+
+static double least_steps_for(const struct rule_filler *filler, double states)
+{
+    return states * (is_sieved(filler) ? 0.05 : 4);
 }
 
 /*
@@ -441,9 +449,8 @@ static bool is_worth_it(const struct rule_filler *filler, uint64_t states, uint6
                         uint64_t budget)
 {
     const struct rule_pace done = filler->fill->done;
-    const double least_steps = (double)states * (is_sieved(filler) ? 0.05 : 4);
     const double steps = (double)states * (double)done.steps / (double)MAX(done.states, 1);
-    if (least_steps > (double)credit)
+    if (least_steps_for(filler, (double)states) > (double)credit)
         return false;
     if (done.steps <=
         (is_sieved(filler) ? SIEVE_SHARE * filler->walked : filler->walked / DENSE_SHARE))
@@ -503,7 +510,11 @@ struct rule_estimate rule_filler_estimate(const struct rule_filler *filler,
     for (size_t i = 0; i < memo->width; i++)
         extents[i] = (uint64_t)survey->corner[i] + 1;
     const uint64_t done = MAX(fill->done.states, memo->boxed);
-    return (struct rule_estimate){bytes_for(filler, extents),
-                                  (double)done / (double)rule_volume(extents, memo->width),
-                                  fill->done.states > done - done / 16 ? fill->done.steps : 0};
+    const double states = (double)rule_volume(extents, memo->width);
+    return (struct rule_estimate){
+        .bytes = bytes_for(filler, extents),
+        .usual_steps = USUAL_SLOWNESS * least_steps_for(filler, states),
+        .fraction = (double)done / states,
+        .steps = fill->done.states > done - done / 16 ? fill->done.steps : 0,
+    };
 }

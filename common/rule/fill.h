@@ -21,6 +21,7 @@ struct rule_fill {
     uint64_t credit;                   /* that earlier requests have left */
     uint64_t extents[RULE_MOST_WIDTH]; /* of the box; the first grows as it is needed */
     bool is_downward;                  /* it begins at the box's last state */
+    bool has_fall;                     /* some search has met a move that rules that out */
     struct rule_pace done;
     size_t faults; /* states that it has skipped, since they fault or loop */
 
@@ -58,8 +59,9 @@ bool rule_filler_run(struct rule_filler *filler, const struct rule_survey *surve
 /* What that whole box would take, for a refusal. */
 struct rule_estimate {
     double bytes;
-    double fraction; /* of its states, that are done */
-    uint64_t steps;  /* that those took, if the fill did most of them; else 0 */
+    double usual_steps; /* that it would take if each state had few moves */
+    double fraction;    /* of its states, that are done */
+    uint64_t steps;     /* that those took, if the fill did most of them; else 0 */
 };
 
 struct rule_estimate rule_filler_estimate(const struct rule_filler *filler,

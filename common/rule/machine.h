@@ -12,7 +12,7 @@
 #include "rule/sequences.h"
 
 enum {
-    RULE_BLOCK = 512,    /* the lanes that are evaluated at once */
+    RULE_BLOCK = 512,     /* the lanes that are evaluated at once */
     RULE_MOST_ROWS = 128, /* see rule_run_states() */
 };
 

@@ -38,6 +38,27 @@ static const char *advise_memory(struct work *work, struct rule_shortfall shortf
                        is_known ? "would hold them all" : "goes further");
 }
 
+/* The words for more time, if so many units of search= would need it. */
+static const char *advise_time(struct work *work, double least_search, uint64_t advice)
+{
+    const double seconds_each = RULE_STEPS_PER_SEARCH / (double)CLOCK_SECOND;
+    if (least_search * seconds_each <= (double)work->limits->request_seconds)
+        return "";
+    return work_format(work, ", with limits.request_seconds = %" PRIu64,
+                       MIN(round_up((double)advice * seconds_each), 86400));
+}
+
+/* A box that was never filled may lack steps as well as memory. */
+static const char *advise_box(struct work *work, struct rule_shortfall shortfall)
+{
+    const char *memory = advise_memory(work, shortfall);
+    const double search = shortfall.box.usual_steps / RULE_STEPS_PER_SEARCH;
+    if (box_mib(shortfall) >= MOST_BOX_MIB || search <= (double)shortfall.search)
+        return memory;
+    return work_format(work, "%s, but they also need search=%" PRIu64 " or more%s", memory,
+                       round_up(search), advise_time(work, search, round_up(search)));
+}
+
 /* Later states often have more moves, so the steps may grow as the square of the states. */
 static const char *advise_search(struct work *work, struct rule_shortfall shortfall)
 {
@@ -49,14 +70,9 @@ static const char *advise_search(struct work *work, struct rule_shortfall shortf
     const uint64_t advice =
         round_up(is_known ? 3 * MAX(so_far / (done * done), search) : MORE_SEARCH * search);
     const double least_search = is_known ? so_far / done : MORE_SEARCH * search;
-    const double seconds = least_search * RULE_STEPS_PER_SEARCH / (double)CLOCK_SECOND;
-    const char *time =
-        seconds > (double)work->limits->request_seconds
-            ? work_format(work, ", with limits.request_seconds = %" PRIu64,
-                          MIN(round_up((double)advice / least_search * seconds), 86400))
-            : "";
     return work_format(work, "search=%" PRIu64 " %s%s", advice,
-                       is_known ? "should be enough" : "goes further", time);
+                       is_known ? "should be enough" : "goes further",
+                       advise_time(work, least_search, advice));
 }
 
 static const char *tell_progress(struct work *work, struct rule_shortfall shortfall)
@@ -84,6 +100,5 @@ void rule_refuse(struct work *work, struct rule_shortfall shortfall)
         remark = ", but no memory would hold all the smaller states";
     work_fail(work, ERROR_LIMIT, "the search of the rule ran out of %s %s: %s%s",
               shortfall.lacks_memory ? "memory" : "steps", tell_progress(work, shortfall),
-              wants_memory ? advise_memory(work, shortfall) : advise_search(work, shortfall),
-              remark);
+              wants_memory ? advise_box(work, shortfall) : advise_search(work, shortfall), remark);
 }

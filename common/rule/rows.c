@@ -58,8 +58,8 @@ struct lane_loop {
     uint64_t most_turns;
 };
 
-static uint64_t count_turns(struct rule_machine *machine, const struct lane_loop *loop,
-                            struct rule_column to, size_t lane)
+static uint64_t turns_of_lane(struct rule_machine *machine, const struct lane_loop *loop,
+                              struct rule_column to, size_t lane)
 {
     const int64_t source = rule_column_at(loop->source, lane);
     if (loop->node->kind == NODE_EACH)
@@ -83,7 +83,7 @@ static struct lane_loop open_loop(struct rule_machine *machine, const struct rul
             rule_evaluate_column(machine, block, node->b, &to);
     }
     if (rule_column_is_uniform(loop.source) && rule_column_is_uniform(to)) {
-        loop.most_turns = count_turns(machine, &loop, to, 0);
+        loop.most_turns = turns_of_lane(machine, &loop, to, 0);
         loop.turns.first = (int64_t)MIN(loop.most_turns, INT64_MAX);
         return loop;
     }
@@ -91,7 +91,7 @@ static struct lane_loop open_loop(struct rule_machine *machine, const struct rul
     work_charge(machine->work, block->selected);
     for (size_t i = 0; i < block->selected; i++) {
         const size_t lane = rule_selected_lane(block, i);
-        const uint64_t count = count_turns(machine, &loop, to, lane);
+        const uint64_t count = turns_of_lane(machine, &loop, to, lane);
         turns[lane] = (int64_t)MIN(count, INT64_MAX);
         loop.most_turns = MAX(loop.most_turns, count);
     }
@@ -130,19 +130,45 @@ static struct rule_column begin_turn(struct rule_machine *machine, struct rule_b
     return (struct rule_column){.items = items};
 }
 
+static void count_turn(struct rule_machine *machine)
+{
+    work_charge(machine->work, STEPS_PER_TURN);
+    machine->is_halted |= ++machine->rows->turns > MOST_TURNS;
+}
+
 static void run_clauses(struct rule_machine *machine, struct rule_block block,
                         const struct rule_node *clause);
+
+/* In `for m in [n-1, n/2]`, each item is a column as it stands, so no lane needs a list. */
+static void run_written_loop(struct rule_machine *machine, struct rule_block block,
+                             const struct rule_node *node)
+{
+    rule_enter_loop(machine, node->variable);
+    for (const struct rule_node *item = node->a->a; item && !machine->is_halted;
+         item = item->next) {
+        struct rule_block turn = block;
+        struct rule_column items;
+        count_turn(machine);
+        rule_evaluate_column(machine, &turn, item, &items);
+        rule_assign_items(machine, &turn, node, items);
+        run_clauses(machine, turn, node->next);
+    }
+}
 
 static void run_loop(struct rule_machine *machine, struct rule_block block,
                      const struct rule_node *node)
 {
+    if (node->kind == NODE_EACH && node->a->kind == NODE_LIST &&
+        node->a->function == EXPRESSION_ITEMS) {
+        run_written_loop(machine, block, node);
+        return;
+    }
     const struct lane_loop loop = open_loop(machine, &block, node);
     machine->is_halted |= !node->d && loop.most_turns > MOST_TURNS;
     rule_enter_loop(machine, node->variable);
     for (uint64_t turn = 0; turn < loop.most_turns && block.selected && !machine->is_halted;
          turn++) {
-        work_charge(machine->work, STEPS_PER_TURN);
-        machine->is_halted |= ++machine->rows->turns > MOST_TURNS;
+        count_turn(machine);
         const struct rule_column items = begin_turn(machine, &block, &loop, turn);
         rule_assign_items(machine, &block, node, items);
         if (node->d && block.selected) {

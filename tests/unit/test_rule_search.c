@@ -13,6 +13,7 @@ enum game_kind {
     OTHER,       /* the test for a subtraction game must say no */
     SUBTRACTION, /* its outcomes must be sieved */
     MANY_TAKES,  /* and its values must come from the table of its takes */
+    UPWARD,      /* it must be filled from its last state */
 };
 
 /* Each number of a state goes up to `largest`. No move leads past twice that. */
@@ -38,6 +39,11 @@ static const struct sample {
     {"rule(x, y, z -> (x-k, y, z-k) for k in 1..x; (x, y-k, z) for k in 1..y;"
      " (x-k, y-k, z-k) for k in 1..z; (x, y, z-2))",
      17, SUBTRACTION},
+    {"rule(a, b -> (a-x*k, b-y*k) for x, y in [(1, 0), (0, 2), (1, 1)] for k in 1..max(a, b))", 50,
+     SUBTRACTION},
+    {"rule(a, b -> (a-k if m&1 else a, b-k if m&2 else b) for m in 1..3 for k in 1..40)", 50,
+     SUBTRACTION},
+    {"rule(n -> n-k for k in [2, 5]; n-d for j in 0..1 for d in divisors(6*j))", 2000, SUBTRACTION},
 
     /* These are nearly subtraction games. */
     {"rule(n -> n-1 if n > 1; n-4)", 3000, OTHER},
@@ -54,7 +60,18 @@ static const struct sample {
     {"rule(n -> n-3; [n/3, n-n/3-5] if n%2; [n/2]*3 if n > 3000)", 4000, OTHER},
     {"rule(a, b -> (a-k, k) for k in 1..3 if k != b; (a, b-4))", 90, OTHER},
     {"rule(a, b -> (a-2, b+1); (a, b-3); (a/2, b/2) if a > 0)", 140, OTHER},
-    {"rule(n -> n+k for k in [1, 3, 4] if n%300 < 290)", 2000, OTHER},
+    {"rule(n -> m for m in [n-1, n/2, n-popcount(n)] if n > 0 and m%5 != 3)", 4000, OTHER},
+    {"rule(a, b -> (x, y) for x, y in [(a-1, b), (a/2, b-1), (a, b-3)])", 70, OTHER},
+    {"rule(n -> n-k for k in 1..n%100)", 1500,
+     OTHER}, /* many rows, and values on each side of 63 */
+
+    /* Games that count upward, of which the last does so only at times. */
+    {"rule(n -> n+k for k in [1, 3, 4] if n%300 < 290)", 2000, UPWARD},
+    {"rule(n -> m for m in [n+1, n+2, 2*n] if 0 < n < 3000)", 3000, UPWARD},
+    {"rule(a, b -> (a+1, b/2) if a < 90; (a, b+k) for k in [1, 4] if b < 80)", 70, UPWARD},
+    {"rule(a, b -> (a+k, b+1) for k in 0..2 if a+b < 260; (a+1, b) if a < 99)", 140, UPWARD},
+    {"rule(n -> n+k for k in [1, 3] if 900 < n < 2000; n-k for k in [1, 4] if n < 900)", 2000,
+     OTHER},
 
     /* Intervals: two on one line, with strides, under a loop, rising, and along a slanting line. */
     {"rule(n -> n-k for k in n/2+1..n; n-1)", 600, OTHER},
@@ -223,6 +240,8 @@ static const struct rule_fill *check_goal(struct reference *reference, const str
     do
         check_state(reference, &question);
     while (advance(question.state, width, 0, sample->largest));
+    if (sample->kind == UPWARD && goal == RULE_VALUE)
+        assert_true(question.game->shared->fills[goal].is_downward);
     struct rule_game *eager = rule_open_private(game);
     eager->shared->fills[goal].credit = 1 << 28; /* so that it fills at every chance */
     check_zeros(reference, eager, goal, (int64_t)test_random_below(3), sample->largest);
@@ -241,8 +260,7 @@ static void check_sample(struct work *work, const struct sample *sample, bool kn
                                    : fill->is_other_game || !fill->done.states))
             fail_msg("%s was filled in the wrong way", sample->text);
         if (knows_kind && goal == RULE_VALUE &&
-            ((!fill->done.states && !strstr(sample->text, "n+k")) ||
-             !fill->takes != (sample->kind != MANY_TAKES)))
+            (!fill->done.states || !fill->takes != (sample->kind != MANY_TAKES)))
             fail_msg("the values of %s were not filled as they should be", sample->text);
     }
 }
@@ -251,7 +269,7 @@ static size_t sample_in_hand;
 
 static void check_sample_in_hand(struct work *work)
 {
-    check_sample(work, &samples[sample_in_hand], true);
+    check_sample(work, &samples[sample_in_hand], samples[sample_in_hand].kind != UPWARD);
 }
 
 TEST(each_method_agrees_with_the_plain_evaluator)
@@ -327,6 +345,34 @@ WORK_TEST(a_sieve_does_not_hide_the_fault_of_a_take_that_does_not_fit)
     assert_int_equal(reply_of(work, &question), 2 + ERROR_INVALID);
 }
 
+/*
+ * No fill can help with states so far apart, and the line of play is long enough for the stack to
+ * be thinned. The options that are dropped then must not be missed in their parents' results.
+ */
+WORK_TEST(a_thinned_stack_loses_no_option)
+{
+    enum {
+        LENGTH = 200000,
+        SPACING = 1000003
+    };
+    const char *rule =
+        "rule(n -> n - k*1000003 for k in [1, 2, 3, 5] if k == 1 or (n*k + popcount(n))%3)";
+    uint32_t *values = work_allocate(work, LENGTH, sizeof *values);
+    for (int64_t i = 0; i < LENGTH; i++) {
+        const int64_t n = i * SPACING;
+        unsigned seen = 0;
+        for (int64_t k = 1; k <= 5 && k <= i; k++)
+            if (k == 1 || (k != 4 && (n * k + __builtin_popcountll((uint64_t)n)) % 3))
+                seen |= 1U << values[i - k];
+        values[i] = (uint32_t)__builtin_ctz(~seen);
+    }
+    struct rule_game *game = rule_open(work, span_of(rule));
+    for (int64_t i = LENGTH; i-- > 0;) {
+        const int64_t state = i * SPACING;
+        assert_int_equal(rule_solve(game, RULE_VALUE, &state), values[i]);
+    }
+}
+
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)
 {
     static const char *const requests[] = {
@@ -371,6 +417,7 @@ int main(void)
         cmocka_unit_test(random_rules_agree_with_the_plain_evaluator),
         cmocka_unit_test(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached),
         cmocka_unit_test(a_sieve_does_not_hide_the_fault_of_a_take_that_does_not_fit),
+        cmocka_unit_test(a_thinned_stack_loses_no_option),
         cmocka_unit_test(a_move_to_the_same_state_is_invalid_at_any_size),
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
         cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),

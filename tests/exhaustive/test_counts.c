@@ -341,7 +341,7 @@ TEST(refusals)
         {"count heaps=3 upto=10^100000 nim", "err limit counting with such long values"},
         {"count heaps=2 upto=10^9 fibonacci", "err limit going through every start"},
         {"total of=least-take upto=10^9 kayles", "err limit going through every start"},
-        {"total of=losing upto=10^9 rule(n -> n-1)", "err limit going through every start"},
+        {"total of=losing upto=10^15 rule(n -> n-isqrt(n) if n > 0)", "err limit"},
         {"total of=losing upto=10^99 subtract:1e20-3e20", "err limit going through every losing"},
         {"total of=losing upto=10^12 wythoff", "err limit going through every losing start"},
         {"total of=least-take upto=10^100000 fibonacci", "err limit a total over so many terms"},

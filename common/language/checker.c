@@ -133,9 +133,7 @@ const struct rule_tree *language_read_rule(struct work *work, struct span text)
     struct checker checker;
     open_checker(&checker, work, text, "the rule");
     const struct parsed_rule parsed = parse_rule(&checker.script);
-    refuse_slips(&checker.script, parsed.fields);
-    refuse_slips(&checker.script, parsed.moves);
-    refuse_slips(&checker.script, parsed.constants);
+    refuse_rule_slips(&checker.script, &parsed);
     for (const struct phrase *let = parsed.constants->first; let; let = let->next) {
         declare_name(&checker, let->word,
                      build_folded(&checker, check_expression(&checker, let->first)));

@@ -67,14 +67,27 @@ static struct span skip_blanks_and_comments(struct span rest)
     return rest;
 }
 
-static const char *advice_for_sign(struct span rest)
+/* The name or the number that the text starts with, which may be empty. */
+static struct span first_word(struct span text)
 {
-    if (rest.start[0] == '.' && rest.length > 1 && !ascii_is_digit(rest.start[1]) &&
-        is_in_name(rest.start[1]))
-        return "there are no methods: write count(h, x), index(h, x), put(h, i, x), sorted(h), "
-               "h + [x] or join(c for ...); and a range has two dots, as in 1..n";
+    struct span word = {text.start, 0};
+    while (word.length < text.length && is_in_name(text.start[word.length]))
+        word.length++;
+    return word;
+}
+
+static const char *advice_for_sign(const struct script *script, struct span rest)
+{
+    const struct span method = first_word(span_skip(rest, 1));
+    if (rest.start[0] == '.' && method.length > 0 && !ascii_is_digit(method.start[0])) {
+        const char *advice = advice_for_function(method);
+        return work_format(work_of(script), "there are no methods: %s",
+                           advice ? advice
+                                  : "write a plain call, such as count(h, x), bit_length(n) or "
+                                    "gcd(a, b); and a range has two dots, as in 1..n");
+    }
     if (rest.start[0] == '.')
-        return "numbers are whole, and a range is written with two dots, as in 1..n";
+        return "numbers are whole, so n**0.5 is isqrt(n); and a range has two dots, as in 1..n";
     if (is_one_of(rest.start[0], "{}"))
         return "a list is written in square brackets, as in [1, 3, 4]";
     if (rest.start[0] == '\'')
@@ -84,7 +97,7 @@ static const char *advice_for_sign(struct span rest)
 
 static size_t sign_length(const struct script *script, struct span rest)
 {
-    static const char pairs[] = "->..**//<<>><=>===!=&&||=>=<<>";
+    static const char pairs[] = "->..**//<<>><=>===!=&&||=>=<<>:=";
     for (size_t i = 0; rest.length >= 2 && pairs[i]; i += 2)
         if (rest.start[0] == pairs[i] && rest.start[1] == pairs[i + 1])
             return 2;
@@ -92,7 +105,7 @@ static size_t sign_length(const struct script *script, struct span rest)
         return 1;
     const size_t length = utf8_length(rest);
     script_fail(script, ERROR_SYNTAX, (struct span){rest.start, length ? length : 1}, "%s",
-                advice_for_sign(rest));
+                advice_for_sign(script, rest));
 }
 
 static size_t string_length(const struct script *script, struct span rest)
@@ -111,9 +124,7 @@ static size_t string_length(const struct script *script, struct span rest)
 
 static struct lexeme lexeme_at(const struct script *script, struct span rest)
 {
-    struct span word = {rest.start, 0};
-    while (word.length < rest.length && is_in_name(rest.start[word.length]))
-        word.length++;
+    struct span word = first_word(rest);
     if (word.length > 0 && ascii_is_digit(word.start[0]))
         return (struct lexeme){LEXEME_NUMBER, word, word};
     if (word.length > 0)

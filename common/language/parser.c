@@ -101,14 +101,19 @@ static noreturn void fail_expecting(const struct phrase_parser *parser, const ch
     script_fail(parser->script, ERROR_SYNTAX, parser->token.word, "expected %s", expected);
 }
 
-/* For a mark that follows an expression. */
-static void expect(struct phrase_parser *parser, const char *mark, const char *expected)
+/* The same, with what the word that stands there may have been meant as. */
+static noreturn void fail_advising(const struct phrase_parser *parser, const char *expected)
 {
-    if (skip(parser, mark))
-        return;
     const char *advice = advice_for_word(parser->token.spelling);
     script_fail(parser->script, ERROR_SYNTAX, parser->token.word, "expected %s%s%s", expected,
                 advice ? ": " : "", advice ? advice : "");
+}
+
+/* For a mark that follows an expression. */
+static void expect(struct phrase_parser *parser, const char *mark, const char *expected)
+{
+    if (!skip(parser, mark))
+        fail_advising(parser, expected);
 }
 
 static struct phrase *phrase_new(const struct phrase_parser *parser, enum phrase_kind kind,
@@ -174,7 +179,7 @@ static struct phrase *parse_child_if(struct phrase_parser *parser, struct phrase
 static struct phrase *parse_definition(struct phrase_parser *parser)
 {
     const char *expected =
-        "a name, = and a value, as in half = n/2; a condition is written with if";
+        "one name, = and a value, as in half = n/2; a condition is written with if";
     struct phrase *let = parse_name(parser, PHRASE_LET, expected);
     if (!skip(parser, "="))
         fail_expecting(parser, expected);
@@ -288,6 +293,9 @@ static struct phrase *parse_atom(struct phrase_parser *parser)
         tuple->first->is_bracketed |= tuple->count == 1;
         return tuple->count > 1 ? tuple : cover(tuple->first, tuple->extent);
     }
+    if (is_at(parser, "*") && parser->previous.kind == LEXEME_MARK &&
+        is_one_of(parser->previous.word.start[0], "([,"))
+        fail_advising(parser, "an item");
     struct phrase *name = parse_name(parser, PHRASE_NAME, "a number, a name or a bracket");
     return skip(parser, "(") ? parse_call(parser, name) : name;
 }
@@ -388,8 +396,7 @@ static struct phrase *parse_level(struct phrase_parser *parser, enum precedence 
     return phrase;
 }
 
-/* Looks ahead from an `if`. It starts a choice if `else` follows its condition, or else a clause.
- */
+/* An `if` starts a choice if `else` follows its condition. Otherwise it starts a clause. */
 static bool is_at_choice(const struct phrase_parser *parser)
 {
     int depth = 0;
@@ -468,7 +475,7 @@ struct parsed_rule parse_rule(const struct script *script)
         adopt(&parser, moves, parse_clauses(&parser, word, parse_expression(&parser)));
     } while (skip(&parser, ";"));
     if (is_at(&parser, ","))
-        fail_expecting(&parser, "a ; between moves, or brackets around the numbers of a state");
+        fail_expecting(&parser, "a ; between moves, or brackets, as in (a, b) or k in [1, 3]");
     for (bool more = skip(&parser, "where"); more; more = skip(&parser, ","))
         adopt(&parser, constants, parse_definition(&parser));
     expect_end(&parser, constants->count

@@ -95,6 +95,7 @@ noreturn void slip_fail(const struct script *script, struct span word, const cha
 
 /* Refuses what is legal but almost surely not meant, anywhere under the phrase. */
 void refuse_slips(const struct script *script, const struct phrase *phrase);
+void refuse_rule_slips(const struct script *script, const struct parsed_rule *rule);
 
 /* The same for a result that is a list of states, given whether its move has a `for` or `let`. */
 void refuse_split_slip(const struct script *script, const struct phrase *result, bool has_loop);

@@ -10,6 +10,7 @@ enum {
     SHOWN_BYTES = 40,
     MOST_UNKNOWNS = 3, /* of a quotient that is tested for being exact */
     LARGEST_DIVISOR = 24,
+    LARGEST_NUMERATOR = 3, /* the client brackets a number up to this that it fills in */
 };
 
 void slip_fail(const struct script *script, struct span word, const char *format, ...)
@@ -48,21 +49,33 @@ static bool is_sum(const struct phrase *phrase)
     return is_operator(phrase, OP_ADD) || is_operator(phrase, OP_SUBTRACT);
 }
 
+static int64_t plain_value(const struct phrase *number)
+{
+    const struct value size = number->kind == PHRASE_PREFIX ? number->last->value : number->value;
+    return (size.big ? INT64_MAX : size.word) * (number->kind == PHRASE_PREFIX ? -1 : 1);
+}
+
+static bool is_plainly(const struct phrase *phrase, int64_t number)
+{
+    return phrase_is_plain_number(phrase) && plain_value(phrase) == number;
+}
+
 void refuse_split_slip(const struct script *script, const struct phrase *result, bool has_loop)
 {
-    if (is_operator(result, OP_ADD)) {
-        refuse_split_slip(script, result->first, has_loop);
-        refuse_split_slip(script, result->last, has_loop);
-    }
+    const bool is_copy = result->kind == PHRASE_CALL &&
+                         (span_is(result->word, "sorted") || span_is(result->word, "reversed"));
+    if (is_copy || is_operator(result, OP_ADD))
+        for (const struct phrase *part = result->first; part; part = part->next)
+            refuse_split_slip(script, part, has_loop);
     if (result->kind != PHRASE_EACH || has_loop)
         return;
-    const char *start = result->word.start + 1;
+    const char *start = result->first->extent.start;
     const struct span last = result->last->extent;
     const char *inside =
         shown_text(script, (struct span){start, (size_t)(last.start + last.length - start)});
     slip_fail(script, result->word,
-              "square brackets make one move that leaves all those heaps. For one move each, drop "
-              "them: %s. For the one move, write split(%s)",
+              "a list is one move that leaves all those heaps. For one move each, write only "
+              "%s. For the one move, write split(%s)",
               inside, inside);
 }
 
@@ -142,8 +155,8 @@ static void refuse_rounded_bound(const struct script *script, const struct phras
     const char *divisor = shown(script, division->last);
     const char *sign = shown_text(script, link->word);
     const char *exact = "multiply both sides by the divisor";
-    if (division == link->first || division == left) {
-        const struct phrase *other = division == left ? link->first : left;
+    const struct phrase *other = division == left ? link->first : left;
+    if ((division == link->first || division == left) && !is_operator(other, OP_DIVIDE)) {
         const bool is_loose = other->kind == PHRASE_OPERATOR && !other->is_bracketed;
         const char *product =
             work_format(work, is_loose ? "%s*(%s)" : "%s*%s", divisor, shown(script, other));
@@ -165,15 +178,9 @@ static void refuse_rounded_bounds(const struct script *script, const struct phra
             refuse_rounded_bound(script, left, link);
 }
 
-static bool is_plain_one(const struct phrase *phrase)
-{
-    return phrase->kind == PHRASE_NUMBER && !phrase->is_bracketed && !phrase->value.big &&
-           phrase->value.word == 1;
-}
-
 static void refuse_power_for_xor(const struct script *script, const struct phrase *power)
 {
-    if (power->word.length == 1 && (is_plain_one(power->first) || is_plain_one(power->last)))
+    if (power->word.length == 1 && (is_plainly(power->first, 1) || is_plainly(power->last, 1)))
         slip_fail(
             script, power->word,
             "^ is a power, and a power with a plain 1 is seldom meant. For xor, write xor(a, b), "
@@ -197,17 +204,32 @@ static void refuse_constant_operand(const struct script *script, const struct ph
     }
 }
 
+/* In Python, 2/3*n is two thirds of n. Larger numerators are seldom written, and often filled in.
+ */
+static void refuse_fraction_factor(const struct script *script, const struct phrase *product)
+{
+    for (const struct phrase *factor = product->first; factor; factor = factor->next) {
+        if (!is_operator(factor, OP_DIVIDE) || factor->word.length > 1 ||
+            !phrase_is_plain_number(factor->first) || !phrase_is_plain_number(factor->last))
+            continue;
+        const int64_t numerator = plain_value(factor->first);
+        const int64_t denominator = plain_value(factor->last);
+        if (numerator < 1 || numerator > LARGEST_NUMERATOR || numerator >= denominator)
+            continue;
+        const char *top = shown(script, factor->first);
+        const char *bottom = shown(script, factor->last);
+        slip_fail(script, factor->word,
+                  "/ rounds down, so this fraction is 0. For that share of n, divide last, as in "
+                  "%s*n/%s. For the 0, write %s//%s",
+                  top, bottom, top, bottom);
+    }
+}
+
 static bool is_bare_truth(const struct phrase *phrase)
 {
     return !phrase->is_bracketed && (phrase->kind == PHRASE_CHAIN || is_operator(phrase, OP_BOTH) ||
                                      is_operator(phrase, OP_EITHER) ||
                                      (phrase->kind == PHRASE_PREFIX && phrase->op == OP_EQUAL));
-}
-
-static int64_t plain_value(const struct phrase *number)
-{
-    const struct value size = number->kind == PHRASE_PREFIX ? number->last->value : number->value;
-    return (size.big ? INT64_MAX : size.word) * (number->kind == PHRASE_PREFIX ? -1 : 1);
 }
 
 /* An end of a range, as some text plus a plain number. Either may be missing. */
@@ -268,10 +290,45 @@ void refuse_slips(const struct script *script, const struct phrase *phrase)
         refuse_range_slips(script, phrase);
     else if (phrase->kind == PHRASE_CHAIN)
         refuse_rounded_bounds(script, phrase);
+    else if (is_operator(phrase, OP_MULTIPLY))
+        refuse_fraction_factor(script, phrase);
     else if (is_operator(phrase, OP_POWER))
         refuse_power_for_xor(script, phrase);
     else if (is_operator(phrase, OP_BOTH) || is_operator(phrase, OP_EITHER))
         refuse_constant_operand(script, phrase);
     for (const struct phrase *child = phrase->first; child; child = child->next)
         refuse_slips(script, child);
+}
+
+/* Whether it has a loop over places, which start at 0, or over the vertices of a graph. */
+static bool loops_from_zero(const struct phrase *phrase)
+{
+    const struct phrase *source = phrase->kind == PHRASE_FOR ? phrase->last : NULL;
+    if (source && (source->kind == PHRASE_INDEX ||
+                   (source->kind == PHRASE_RANGE && is_plainly(source->first, 0))))
+        return true;
+    for (const struct phrase *child = phrase->first; child; child = child->next)
+        if (loops_from_zero(child))
+            return true;
+    return false;
+}
+
+/* last=-1 is written for "no move yet". It becomes 0, which is harmless only if no move is 0. */
+static void refuse_negative_default(const struct script *script, const struct phrase *fallback,
+                                    const struct phrase *moves)
+{
+    if (phrase_is_plain_number(fallback) && plain_value(fallback) < 0 && loops_from_zero(moves))
+        slip_fail(script, fallback->word,
+                  "a state holds no negative number, so this default would be 0, which a loop here "
+                  "may give too. For a number that no move gives, write a large one, such as 1e9. "
+                  "For 0, write 0");
+}
+
+void refuse_rule_slips(const struct script *script, const struct parsed_rule *rule)
+{
+    refuse_slips(script, rule->fields);
+    refuse_slips(script, rule->moves);
+    refuse_slips(script, rule->constants);
+    for (const struct phrase *field = rule->fields->first; field; field = field->next)
+        refuse_negative_default(script, field->last, rule->moves);
 }

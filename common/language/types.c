@@ -43,9 +43,12 @@ const struct type *type_unite(struct checker *checker, const struct type *type,
                               const struct expression *expression)
 {
     const struct type *common = type_common(checker, type, expression->type);
+    const bool has_string = type->kind == TYPE_STRING || expression->type->kind == TYPE_STRING;
     if (!common)
-        CHECK_FAIL(checker, expression, "%s does not go with %s: give them one shape",
-                   type_name(checker, expression->type), type_name(checker, type));
+        CHECK_FAIL(checker, expression, "%s does not go with %s: %s",
+                   type_name(checker, expression->type), type_name(checker, type),
+                   has_string ? "a letter stands in double quotes, as in \"0\""
+                              : "give them one shape");
     return common;
 }
 
@@ -54,7 +57,10 @@ const struct type *type_of_items(struct checker *checker, const struct expressio
     const struct type *type = sequence->type;
     if (type->kind == TYPE_NUMBER)
         CHECK_FAIL(checker, sequence,
-                   "this is a number, where a list is needed, or a range such as 1..n");
+                   "this is a number, where a list is needed, or a range such as 1..n%s",
+                   sequence->kind == EXPRESSION_VARIABLE && sequence->variable < checker->width
+                       ? ". A field is a number unless list, multiset or string stands before it"
+                       : "");
     const struct type *item = type->kind == TYPE_STRING ? &number_type : &unknown_type;
     for (size_t i = 0; item && i < type->count; i++)
         item = type_common(checker, item, type->items[i]);

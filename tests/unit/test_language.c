@@ -149,11 +149,18 @@ WORK_TEST(a_slip_is_refused_with_both_meanings)
 {
     static const struct example slips[] = {
         {"n -> [n-k for k in 1..3]",
-         "drop them: n-k for k in 1..3. For the one move, write split(n-k for k in 1..3)"},
+         "write only n-k for k in 1..3. For the one move, write split(n-k for k in 1..3)"},
         {"n -> [n-k for k in 1..3] if n > 3", "split("},
         {"n -> [n/2] + [n-k for k in 1..3]", "split("},
         {"n -> n > 9 ? [n-k for k in 1..3] : n-1", "split("},
         {"a, b -> [(a-k, b) for k in 1..a]", "split("},
+        {"n -> sorted(n-k for k in 1..3)", "split(n-k for k in 1..3)"},
+        {"n -> reversed([n-k for k in 1..3])", "split(n-k for k in 1..3)"},
+        {"n -> n-k for k in 1..n if k <= 2/3*n", "as in 2*n/3. For the 0, write 2//3"},
+        {"n -> n-k for k in 1..n*(1/2)", "1*n/2"},
+        {"n -> n-k for k in 1..n if k/n <= 1/2", "multiply both sides"},
+        {"list h, last=-1 -> (put(h, i, h[i]-1), i) for i in 0..len(h)-1 if i != last", "1e9"},
+        {"v, up=-1 -> (w, v) for w in g[v] if w != up where g = [[1], [0]]", "For 0, write 0"},
         {"list h -> [h[:i] for i in 0..len(h)-1]", "split("},
         {"string s -> [c for c in s if c != x] for x in s", "join(c for"},
         {"n -> n-k for k in 1..n if k < n/2", "write 2*k < n. To round down, write n//2"},
@@ -198,6 +205,7 @@ WORK_TEST(what_only_looks_like_a_slip_is_read)
         "n-k for k in 1..(n > 1)",
         "n-k for k in 1..(n > 1 ? 2 : 1)",
         "n-1 if n == 1 or (3)",
+        "n-k for k in 1..2*n/3 + 2//3*n + (1)/2*n + 3/2*n",
         "n-k for k in 3..(0); k for k in n-1..n-(3); n-k for k in 3..1 by -1; n-k for k in 2..2",
     };
     for (size_t i = 0; i < COUNT(moves); i++) {
@@ -225,6 +233,15 @@ WORK_TEST(a_habit_from_elsewhere_gets_a_hint)
         {"list h -> split(x for x in h)", "a state is a list of numbers"},
         {"string s -> s[1:] if s[0] == 'a'", "double quotes"},
         {"string s -> s[1:] if s[0] == 1", "a number does not go with a string"},
+        {"list h -> h.pop(0)", "h[:i] + h[i+1:]"},
+        {"list h -> h[1:] if gcd(*h) > 1", "gcd(h) for gcd(*h)"},
+        {"list h -> sorted(h, reverse=1)", "no argument has one"},
+        {"string s -> s[1:] if s.startswith(\"a\")", "s[:len(t)] == t"},
+        {"string s -> s[1:] if int(s[0])", "index(\"0123456789\", c)"},
+        {"s -> s[1:] if s", "unless list, multiset or string stands before it"},
+        {"s: str -> s[1:]", "a kind stands before its name"},
+        {"n -> m if (m := n-1) > 0", "given by let"},
+        {"n -> n**0.5", "isqrt(n)"},
         {"array h -> h[1:]", "only list, multiset or string"},
     };
     assert_all_refused(work, habits, COUNT(habits));

@@ -144,6 +144,20 @@ void form_append_joined(const struct game_form *form, struct span heaps, struct 
     }
 }
 
+/* A bare {words} is a string for each word, and in {s}/{t} only the first field is the string. */
+static bool append_string_placeholder(const struct game_form *form, struct span word,
+                                      struct text *out)
+{
+    struct span name;
+    struct span rest;
+    if (!starts_as_string(form) || !span_strip(&word, "{") || !span_cut(word, '}', &name, &rest))
+        return false;
+    if (rest.length > 0 && (form->width == 1 || rest.start[0] != '/'))
+        return false;
+    text_format(out, "\"{%s%.*s}\"%.*s", rest.length ? "" : "*", SPAN(name), SPAN(rest));
+    return true;
+}
+
 bool form_append_heaps(const struct game_form *form, struct span heaps,
                        const struct record_format *format, bool as_is, struct text *out)
 {
@@ -165,7 +179,7 @@ bool form_append_heaps(const struct game_form *form, struct span heaps,
         text_append_char(out, ' ');
         if (form->is_rule && form_is_list(format, word) && is_list_at(form, field % form->start))
             text_format(out, "[%.*s]", SPAN(word));
-        else
+        else if (!append_string_placeholder(form, word, out))
             form_append_heap(form, word, out);
     }
     return true;

@@ -106,8 +106,8 @@ static struct span take_last_token(struct span *text)
 
 /*
  * The rule language refuses some plain numbers as slips, and takes them in brackets: the 1 of 1^k,
- * the 3 of `k == 1 or 3`, and the ends of 3..1 or n-1..n-3. A filled number is never a slip.
- * Brackets are not simply always written, since a reply shows the rule.
+ * the 3 of `k == 1 or 3` or of 3/4*n, and the ends of 3..1 or n-1..n-3. A filled number is never
+ * a slip. Brackets are not simply always written, since a reply shows the rule.
  */
 static size_t least_plain(struct span before, struct span after)
 {
@@ -122,6 +122,8 @@ static size_t least_plain(struct span before, struct span after)
         return SIZE_MAX;
     if (span_is(last, "^") || span_is(next, "^"))
         return 2;
+    if (span_is(next, "/"))
+        return 4;
     size_t lower = 0;
     struct span second = take_last_token(&before);
     struct span third = take_last_token(&before);
@@ -141,9 +143,9 @@ static bool opens_index(struct span before)
 }
 
 static enum place find_place(const struct template_parser *parser, struct span before,
-                             struct span after)
+                             struct span after, bool is_starred)
 {
-    if (parser->in_string && parser->rule_depth == 0)
+    if (parser->in_string && is_starred)
         return PLACE_STATES;
     if (parser->in_string)
         return span_strip(&after, "\"]") ? PLACE_STRINGS : PLACE_STRING;
@@ -160,7 +162,7 @@ static bool place_segment(const struct template_parser *parser, struct span writ
 {
     struct span before = words_between(parser->source.start, written.start);
     struct span after = words_between(words_end(written), words_end(parser->source));
-    segment->place = find_place(parser, before, after);
+    segment->place = find_place(parser, before, after, written.start[1] == '*');
     if (segment->place != PLACE_OPERAND)
         return true;
     segment->least_plain = least_plain(before, after);
@@ -177,6 +179,8 @@ static bool read_placeholder(struct template_parser *parser, struct span written
 {
     const struct record_format *format = parser->format;
     struct span name = {written.start + 1, written.length - 2};
+    if (parser->in_string && parser->rule_depth == 0)
+        span_strip(&name, "*");
     struct segment segment = {SLOT_CASE, name, .format = format};
     struct suggestion suggestion = {.word = name};
     enum slot end = parser->is_request ? SLOT_COUNT : SLOT_END;

@@ -28,9 +28,9 @@ enum place {
     PLACE_PARAMETER, /* of a game, or in an option's value */
     PLACE_LIST,      /* alone in square brackets */
     PLACE_OPERAND,   /* elsewhere in a rule */
-    PLACE_STRING,    /* from here on it is in quotes: in a rule, */
-    PLACE_STRINGS,   /* in a rule's list, as in ["{row}"], */
-    PLACE_STATES,    /* or among the heaps */
+    PLACE_STRING,    /* from here on it is in quotes: its words are joined, */
+    PLACE_STRINGS,   /* or make a list, as in ["{row}"], */
+    PLACE_STATES,    /* or each is a state: a bare {row} is rewritten as "{*row}" */
 };
 
 struct segment {

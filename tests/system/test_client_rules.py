@@ -194,5 +194,21 @@ def test_words_fill_a_rules_strings():
     assert local(*words, input='1 a"b 0\n').stdout == "error\n"
 
 
+def test_words_in_quotes_are_one_string_in_the_position_too():
+    words = ["value", FLIPS, "--record", "n rows*n"]
+    assert answers(*words, '"{rows}"', input="2\n++\n++\n") == ["2"]
+    assert answers(*words, "{rows}", input="2\n++\n++\n") == ["0"]
+
+
+def test_a_bare_placeholder_is_a_string_only_in_the_strings_own_place():
+    rule = "rule(string s, t=0 -> (s[1:], t) if len(s) > t)"
+    assert answers("value", rule, "{1}/{2}", input="ab 1\n") == ["1"]
+    assert answers("value", FLIPS, "{1}", "+", "nim", "{2}", input="++ 4\n") == ["5"]
+
+
+def test_a_filled_numerator_is_no_slip():
+    assert answers("value", "rule(n -> n-k for k in 1..{1}/2*3)", "7", input="2\n1\n") == ["3", "0"]
+
+
 def test_a_filter_may_stand_anywhere_among_the_arguments():
     assert answers("count", "nim", "only(n % 2 == 0)", "from=0", "upto=5", "outcome=N") == ["2"]

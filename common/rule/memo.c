@@ -170,9 +170,27 @@ RULE_INLINE void read_lanes(const struct rule_memo *memo, const struct rule_batc
     }
 }
 
+/* Reads a batch whose options form a line in the box, and says whether they do. */
+static bool read_line(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells)
+{
+    if (batch->pieces != 1 || batch->copies != 1 || memo->wins.words)
+        return false;
+    const struct rule_line line = rule_memo_line(memo, batch->columns, batch->lanes);
+    if (!line.cells)
+        return false;
+    const struct rule_mask mask = batch->mask;
+    for (size_t lane = 0, lanes = batch->lanes; lane < lanes; lane++) {
+        const bool is_move = !mask.items || rule_mask_passes(mask, lane);
+        cells[lane] = load_cell(&line.cells[(ptrdiff_t)lane * line.stride]) | -(uint32_t)!is_move;
+    }
+    return true;
+}
+
 /* The usual sizes get loops of their own. */
 void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells)
 {
+    if (read_line(memo, batch, cells))
+        return;
     if (memo->width == 1 && batch->pieces == 1)
         read_lanes(memo, batch, 1, 1, cells);
     else if (memo->width == 1 && batch->pieces == 2)

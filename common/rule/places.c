@@ -1,6 +1,10 @@
 /* Turns the columns of a batch into indexes, with loops that the compiler can make tight. */
 #include "rule/places.h"
 
+enum {
+    AT_ONCE = 16, /* lanes */
+};
+
 /* The length is fixed, so that the compiler uses vectors. */
 static void place_evenly(uint32_t *places, uint32_t first, uint32_t stride)
 {
@@ -44,6 +48,18 @@ uint64_t rule_place_piece(const struct rule_memo *memo, const struct rule_column
     return line.cells ? RULE_BLOCK / 8 : lanes * memo->width;
 }
 
+/* A test is folded to 32 bits, since not every processor's vectors can compare 64. */
+RULE_INLINE void mask_places(uint32_t *places, struct rule_mask mask, size_t first, size_t count,
+                             uint32_t no_move)
+{
+    const uint32_t flip = -(uint32_t)mask.wants_zero;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t test = (uint64_t)mask.items[first + i];
+        const uint32_t kept = -(uint32_t)((uint32_t)(test | test >> 32) != 0) ^ flip;
+        places[first + i] = (places[first + i] & kept) | (no_move & ~kept);
+    }
+}
+
 uint64_t rule_place_batch(const struct rule_memo *memo, const struct rule_batch *batch,
                           size_t pieces, struct rule_places *out)
 {
@@ -58,10 +74,11 @@ uint64_t rule_place_batch(const struct rule_memo *memo, const struct rule_batch 
         else
             place_evenly(places[i], no_piece, 0);
     }
-    const struct rule_mask mask = batch->mask;
-    for (size_t lane = 0; mask.items && lane < lanes; lane++) {
-        const uint32_t kept = -(uint32_t)rule_mask_passes(mask, lane);
-        places[0][lane] = (places[0][lane] & kept) | (no_move & ~kept);
+    if (batch->mask.items) {
+        size_t lane = 0;
+        for (; lane + AT_ONCE <= lanes; lane += AT_ONCE)
+            mask_places(places[0], batch->mask, lane, AT_ONCE, no_move);
+        mask_places(places[0], batch->mask, lane, lanes - lane, no_move);
     }
     for (size_t lane = 0; batch->pieces > 1 && lane < lanes; lane++) {
         if (places[0][lane] == no_move || places[1][lane] == no_move) {

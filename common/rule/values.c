@@ -262,16 +262,27 @@ static void peek_batch(struct rule_game *game, enum rule_goal goal, const struct
     pthread_mutex_unlock(&memo->lock);
 }
 
+static bool are_known(const uint32_t *cells, size_t count)
+{
+    uint32_t known = CELL_KNOWN;
+    for (size_t i = 0; i < count; i++)
+        known &= cells[i];
+    return known;
+}
+
 void rule_known_batch(struct rule_game *game, enum rule_goal goal, const struct rule_batch *batch,
                       uint32_t *cells)
 {
-    peek_batch(game, value_goal(goal), batch, cells);
-    if (!is_outcome(goal))
+    const enum rule_goal searched = searched_goal(game, goal);
+    const size_t lanes = batch->lanes;
+    peek_batch(game, searched, batch, cells);
+    if (!is_outcome(goal) || (searched == goal && are_known(cells, lanes)))
         return;
-    uint32_t outcomes[RULE_BLOCK];
-    peek_batch(game, searched_goal(game, goal), batch, outcomes);
-    for (size_t lane = 0; lane < batch->lanes; lane++) {
-        const uint32_t cell = MAX(cells[lane], outcomes[lane]);
+    uint32_t values[RULE_BLOCK];
+    if (searched == goal)
+        peek_batch(game, value_goal(goal), batch, values);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint32_t cell = searched == goal ? MAX(cells[lane], values[lane]) : cells[lane];
         cells[lane] = cell == CELL_NO_MOVE ? cell : MIN(cell, CELL_WINS);
     }
 }

@@ -373,6 +373,14 @@ WORK_TEST(a_thinned_stack_loses_no_option)
     }
 }
 
+/* The start is thinned while its first line of play is solved, and is then opened again. */
+TEST(a_state_that_is_opened_again_keeps_its_options)
+{
+    const char *rule = "rule(n, r -> ((140000+k)*1000003, k) for k in [4, 2, 1] if r == 0;"
+                       " (n - 1000003, r) if gcd(r, r) > 0)";
+    assert_string_equal(ask("value %s 0 0", rule), "ok 2");
+}
+
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)
 {
     static const char *const requests[] = {
@@ -418,6 +426,7 @@ int main(void)
         cmocka_unit_test(a_fault_behind_a_move_is_met_or_missed_whatever_is_cached),
         cmocka_unit_test(a_sieve_does_not_hide_the_fault_of_a_take_that_does_not_fit),
         cmocka_unit_test(a_thinned_stack_loses_no_option),
+        cmocka_unit_test(a_state_that_is_opened_again_keeps_its_options),
         cmocka_unit_test(a_move_to_the_same_state_is_invalid_at_any_size),
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
         cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),

@@ -123,6 +123,9 @@ struct theory {
     const struct theory *(*alone)(struct work *work, const struct part *component, bool is_shown);
     /* A built-in game whose heaps have the same moves, or NULL. */
     const struct rules *(*twin)(struct work *work, const struct rules *rules);
+    /* With a twin: the legal moves in order, but those that take another amount may be left out. */
+    void (*moves_taking)(const struct part *component, const struct number *takes, size_t count,
+                         struct move_sink *sink);
 
     /*
      * These two may decline, and the solver then goes through the range start by start. `seek`

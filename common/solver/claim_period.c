@@ -16,29 +16,29 @@ enum {
 
 /* A *drift* says that f(n + period) = f(n) + rise for every n. The period is 0 if nothing is known.
  */
-struct drift {
+struct claim_drift {
     int64_t period;
     int64_t rise;
 };
 
 /* The same drift, over so many of its periods. */
-static struct drift repeated(struct drift drift, int64_t times)
+static struct claim_drift repeated(struct claim_drift drift, int64_t times)
 {
     unsigned faults = 0;
-    drift = (struct drift){multiply(drift.period, times, &faults),
-                           multiply(drift.rise, times, &faults)};
-    return faults || magnitude(drift.rise) > INT32_MAX ? (struct drift){0, 0} : drift;
+    drift = (struct claim_drift){multiply(drift.period, times, &faults),
+                                 multiply(drift.rise, times, &faults)};
+    return faults || magnitude(drift.rise) > INT32_MAX ? (struct claim_drift){0, 0} : drift;
 }
 
-static struct drift sum_of(struct drift a, struct drift b)
+static struct claim_drift sum_of(struct claim_drift a, struct claim_drift b)
 {
     unsigned faults = 0;
     if (a.period == 0 || b.period == 0)
-        return (struct drift){0, 0};
+        return (struct claim_drift){0, 0};
     const int64_t common = gcd(a.period, b.period, &faults);
-    const struct drift first = repeated(a, b.period / common);
-    const struct drift second = repeated(b, a.period / common);
-    return (struct drift){second.period ? first.period : 0, first.rise + second.rise};
+    const struct claim_drift first = repeated(a, b.period / common);
+    const struct claim_drift second = repeated(b, a.period / common);
+    return (struct claim_drift){second.period ? first.period : 0, first.rise + second.rise};
 }
 
 /* A constant from 1 to 2^31 - 1; or 0. */
@@ -49,16 +49,16 @@ static int64_t small_constant(const struct expression *expression)
     return is_word && word > 0 && word <= INT32_MAX ? word : 0;
 }
 
-static struct drift drift_of(const struct expression *expression);
+static struct claim_drift drift_of(const struct expression *expression);
 
 /* The operators that can take an operand that rises. False for any other. */
 static bool linear_drift(enum rule_op op, const struct expression *left,
-                         const struct expression *right, struct drift *drift)
+                         const struct expression *right, struct claim_drift *drift)
 {
     unsigned faults = 0;
     const int64_t constant = small_constant(right);
     if (op == OP_ADD || op == OP_SUBTRACT) {
-        struct drift second = drift_of(right);
+        struct claim_drift second = drift_of(right);
         second.rise *= op == OP_ADD ? 1 : -1;
         *drift = sum_of(drift_of(left), second);
         return true;
@@ -79,19 +79,19 @@ static bool linear_drift(enum rule_op op, const struct expression *left,
 }
 
 /* Any function of operands that repeat, repeats. */
-static struct drift drift_of(const struct expression *expression)
+static struct claim_drift drift_of(const struct expression *expression)
 {
-    struct drift drift = {1, 0};
+    struct claim_drift drift = {1, 0};
     if (expression->kind == EXPRESSION_VARIABLE)
-        return (struct drift){expression->variable == 0, 1};
+        return (struct claim_drift){expression->variable == 0, 1};
     if (expression->kind == EXPRESSION_COMPREHENSION)
-        return (struct drift){0, 0};
+        return (struct claim_drift){0, 0};
     if (expression->kind == EXPRESSION_OPERATOR &&
         linear_drift(expression->op, expression->operands[0], expression->operands[1], &drift))
         return drift;
     for (size_t i = 0; i < expression->count; i++) {
-        const struct drift operand = drift_of(expression->operands[i]);
-        drift = operand.rise ? (struct drift){0, 0} : sum_of(drift, operand);
+        const struct claim_drift operand = drift_of(expression->operands[i]);
+        drift = operand.rise ? (struct claim_drift){0, 0} : sum_of(drift, operand);
     }
     return drift;
 }
@@ -137,14 +137,14 @@ struct claim_decision claim_prove_by_period(const struct inquiry *inquiry, enum 
 {
     const struct claim_decision undecided = {.verdict = CLAIM_UNDECIDED};
     const struct formula *only = inquiry->range.only;
-    const struct drift filter = only ? drift_of(only->root) : (struct drift){1, 0};
-    const struct drift said = drift_of(claim->root);
+    const struct claim_drift filter = only ? drift_of(only->root) : (struct claim_drift){1, 0};
+    const struct claim_drift said = drift_of(claim->root);
     struct period game;
     if (said.period == 0 || said.rise != 0 || filter.rise != 0 || !inquiry_period(inquiry, &game) ||
         game.length.word > MOST_STARTS || game.preperiod.word > MOST_STARTS)
         return undecided;
     const int64_t period =
-        sum_of(sum_of(said, filter), (struct drift){(int64_t)game.length.word, 0}).period;
+        sum_of(sum_of(said, filter), (struct claim_drift){(int64_t)game.length.word, 0}).period;
     if (period == 0 || period > MOST_STARTS)
         return undecided;
 

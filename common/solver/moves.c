@@ -8,8 +8,14 @@
  */
 #include <assert.h>
 
+#include "base/arena.h"
 #include "solver/quotient.h"
 #include "solver/solver.h"
+
+enum {
+    LONG_HEAP = 4096, /* the moves of a shorter one are soon all tried */
+    MOST_TWIN_TAKES = 32,
+};
 
 /* Takes the moves of one component. */
 struct relay {
@@ -143,6 +149,83 @@ static bool leaves_a_loss(struct relay *relay, const struct move *move)
                         position_after(relay->sink.work, relay->position, move, &relay->room));
 }
 
+/* The amounts that the winning moves take from each heap, by the heap's place in the position. */
+struct winning_takes {
+    struct move_sink sink;
+    const struct position *position;
+    struct arena arena;
+    struct heap_takes {
+        struct number *amounts;
+        size_t count; /* MOST_TWIN_TAKES if there may be more */
+    } * heaps;
+};
+
+static struct heap_takes *takes_at(const struct winning_takes *takes, size_t part, size_t first)
+{
+    const struct part *heaps = &takes->position->parts[part];
+    return &takes->heaps[(size_t)(heaps->heaps - takes->position->numbers) + first * heaps->width];
+}
+
+static bool note_winning_take(struct move_sink *sink, const struct move *move)
+{
+    struct winning_takes *takes = (struct winning_takes *)sink;
+    struct heap_takes *heap = takes_at(takes, move->part, move->first);
+    if (move->take_count != 1 || heap->count == MOST_TWIN_TAKES)
+        return false;
+    if (!heap->amounts)
+        heap->amounts = arena_allocate(&takes->arena, MOST_TWIN_TAKES, sizeof *heap->amounts);
+    number_pin(move->takes->amount);
+    heap->amounts[heap->count++] = move->takes->amount;
+    return !move_replaces(move);
+}
+
+/* False if the twins could only find them by trying every move too. */
+static bool find_winning_takes(struct solver *solver, struct winning_takes *takes)
+{
+    const struct position *position = takes->position;
+    struct position twins = *position;
+    twins.parts = arena_allocate(&takes->arena, position->count, sizeof *twins.parts);
+    for (size_t i = 0; i < position->count; i++) {
+        twins.parts[i] = position->parts[i];
+        twins.parts[i].rules = rules_twin(solver->work, twins.parts[i].rules);
+    }
+    struct analysis analysis;
+    solver_analyse(solver, &twins, &analysis);
+    if (analysis.method == METHOD_SEARCH)
+        return false;
+    takes->heaps = arena_allocate(&takes->arena, position->number_count, sizeof *takes->heaps);
+    memset(takes->heaps, 0, position->number_count * sizeof *takes->heaps);
+    solver_winning_moves(&analysis, &takes->sink);
+    return true;
+}
+
+/* The twins tell which takes win, so that a rule need not offer all the moves of a long heap. */
+OUT_OF_LINE static void winning_by_twins(struct relay *relay)
+{
+    struct work *work = relay->sink.work;
+    const struct position *position = relay->position;
+    struct winning_takes takes = {{note_winning_take, work, NULL}, position, {.work = work}, NULL};
+    bool has_long_heap = false;
+    for (size_t i = 0; i < position->number_count; i++)
+        has_long_heap |= position->numbers[i].word > LONG_HEAP;
+    const bool has_takes = has_long_heap && find_winning_takes(relay->solver, &takes);
+
+    const struct part *component = &relay->component.heaps;
+    const struct number_mark mark = number_mark(work);
+    relay->wins = leaves_a_loss;
+    while (component_next(position, &relay->component)) {
+        const struct rules *rules = component->rules;
+        const struct heap_takes *heap =
+            has_takes ? takes_at(&takes, relay->component.part, relay->component.first) : NULL;
+        if (heap && heap->count < MOST_TWIN_TAKES && rules_twin(work, rules) != rules)
+            rules->theory->moves_taking(component, heap->amounts, heap->count, &relay->sink);
+        else
+            rules->game->moves(work, component, &relay->sink);
+        number_release(work, mark, NULL, 0);
+    }
+    arena_release(&takes.arena, (struct arena_mark){0});
+}
+
 static const struct position *component_after(struct relay *relay, const struct move *move)
 {
     struct move within = *move;
@@ -251,8 +334,10 @@ void solver_winning_moves(const struct analysis *analysis, struct move_sink *sin
     case METHOD_QUOTIENT:
         winning_by_quotient(&relay);
         break;
-    case METHOD_SEARCH:
     case METHOD_TWINS:
+        winning_by_twins(&relay);
+        break;
+    case METHOD_SEARCH:
         relay.wins = leaves_a_loss;
         pass_all_moves(&relay);
         break;

@@ -377,6 +377,25 @@ TEST(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule)
         "leave=1000000003000000002");
 }
 
+TEST(a_twin_tells_which_takes_win_in_misere_play)
+{
+    assert_string_equal(ask("move brief=yes misere %s 10^20", kayles),
+                        "ok N leave=1,99999999999999999997");
+    assert_string_equal(
+        ask("move brief=yes misere rule(n -> k for k in n-10^9..n-1) 1000000001000000007 10^9"),
+        "ok N heap=1 leave=1000000000999999999");
+    for (int round = 0; round < rounds(10); round++) {
+        const int heap = 4097 + (int)test_random_below(50);
+        const int other = (int)test_random_below(30);
+        const char *found =
+            FORMAT("%s", ask("moves brief=yes max=9 misere rule(n -> n-k for k in [5, 2, 6]) %d %d",
+                             heap, other));
+        assert_string_equal(found, ask("moves brief=yes max=9 misere rule(n -> n-k for k in [5, 2, "
+                                       "6] if gcd(n, 2) < 3) %d %d",
+                                       heap, other));
+    }
+}
+
 TEST(a_subtraction_game_may_have_a_floor)
 {
     const char *rule = "rule(n -> n-k for k in 1..min(n-1, 10^9))";
@@ -483,6 +502,7 @@ int main(void)
         cmocka_unit_test(the_hunt_gets_a_tenth_of_a_search_unless_that_cannot_end),
         cmocka_unit_test(a_subtraction_game_may_have_a_floor),
         cmocka_unit_test(maximum_nim_is_answered_in_misere_play),
+        cmocka_unit_test(a_twin_tells_which_takes_win_in_misere_play),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
         cmocka_unit_test(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),

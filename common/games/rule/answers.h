@@ -128,6 +128,10 @@ bool rule_lane_is_move(const struct rule_batch *batch, size_t lane, size_t width
 /* The game's `moves`. */
 void rule_legal_moves(struct work *work, const struct part *component, struct move_sink *sink);
 
+/* The hook `moves_taking` of the misere theory. */
+void rule_moves_taking(const struct part *component, const struct number *takes, size_t count,
+                       struct move_sink *sink);
+
 /* In twin.c. These need the twin. */
 
 /* The twin's heap for one of the rule: the tokens above the theorem's floor. */
@@ -143,6 +147,10 @@ bool rule_twin_leaves(const struct rule_answers *answers, struct number heap, st
 /* Hands over the moves that the inquiry is about, in the rule's order. Some may come twice. */
 void rule_twin_list(const struct rule_inquiry *inquiry, struct number wanted,
                     struct option_sink *sink);
+
+/* The same for the legal moves that take one of these amounts, which rise; and maybe for others. */
+void rule_twin_list_taking(struct rule_answers *answers, struct number heap,
+                           const struct number *takes, size_t count, struct option_sink *sink);
 
 /* In explain.c: hooks of the theories, and whether a state is explained by its outcome's law. */
 const char *rule_value_reason(struct work *work, const struct part *component);

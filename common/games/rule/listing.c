@@ -299,7 +299,8 @@ static bool is_solved(const struct rule_inquiry *inquiry)
     return rule_known(answers->game, rule_goal_for(inquiry->question), state, &(uint32_t){0});
 }
 
-static void list_moves(struct rule_inquiry inquiry, struct number wanted, struct move_sink *sink)
+static struct rule_lister *begin_listing(struct rule_inquiry inquiry, struct number wanted,
+                                         struct move_sink *sink)
 {
     struct rule_answers *answers = inquiry.answers;
     struct rule_lister *lister = answers->idle_listers;
@@ -313,6 +314,19 @@ static void list_moves(struct rule_inquiry inquiry, struct number wanted, struct
     lister->wanted = wanted;
     lister->offered = 0;
     interner_clear(&lister->results);
+    return lister;
+}
+
+static void end_listing(struct rule_lister *lister)
+{
+    struct rule_answers *answers = lister->inquiry.answers;
+    lister->next_idle = answers->idle_listers;
+    answers->idle_listers = lister;
+}
+
+static void list_moves(struct rule_inquiry inquiry, struct number wanted, struct move_sink *sink)
+{
+    struct rule_lister *lister = begin_listing(inquiry, wanted, sink);
     lister->most = inquiry.needs_no_law ? FIRST_LEGAL_MOVES : 1;
     for (bool goes_on = true; goes_on && is_more_wanted(lister); lister->most *= GROWTH) {
         const struct rule_source source = rule_settle(&lister->inquiry);
@@ -321,8 +335,7 @@ static void list_moves(struct rule_inquiry inquiry, struct number wanted, struct
             list_by_law(lister, source);
         goes_on &= source.kind == SOURCE_SEARCH && is_full(lister);
     }
-    lister->next_idle = answers->idle_listers;
-    answers->idle_listers = lister;
+    end_listing(lister);
 }
 
 void rule_list_moves(const struct part *component, enum law_question question, struct number wanted,
@@ -340,4 +353,17 @@ void rule_legal_moves(struct work *work UNUSED, const struct part *component,
     list_moves((struct rule_inquiry){rule_answers_of(rules), rule_outcome_question(rules), true,
                                      component->heaps, component->width, search_moves},
                number_of(0), sink);
+}
+
+void rule_moves_taking(const struct part *component, const struct number *takes, size_t count,
+                       struct move_sink *sink)
+{
+    struct rule_answers *answers = rule_answers_of(component->rules);
+    struct rule_lister *lister =
+        begin_listing((struct rule_inquiry){.answers = answers, .needs_no_law = true, .count = 1},
+                      number_of(0), sink);
+    if (count > 0 && is_more_wanted(lister))
+        rule_twin_list_taking(answers, *component->heaps, takes, count,
+                              &(struct option_relay){{relay_option}, lister}.sink);
+    end_listing(lister);
 }

@@ -95,6 +95,7 @@ static const struct theory normal_theory = {
 static const struct theory misere_theory = {
     .alone = alone,
     .twin = twin,
+    .moves_taking = rule_moves_taking,
     .seek = rule_seek,
     .range_total = rule_range_total,
 };

@@ -85,6 +85,15 @@ static bool note_move(struct move_sink *sink, const struct move *move)
     return twin->count <= MOST_SORTED;
 }
 
+/* Whether it is known that no move wins that takes as much as this one. */
+static bool is_idle_take(const struct twin_moves *twin, const struct number *pieces, size_t count)
+{
+    struct work *work = twin->sink.work;
+    return twin->theorem->kind == THEOREM_OCTAL &&
+           !twin->take_wins[number_subtract(work, twin->heap, number_sum(work, pieces, count))
+                                .word];
+}
+
 /* Tries the rule's legal moves, and hands on those whose heaps have the value in the twin. */
 struct twin_trial {
     struct option_sink sink;
@@ -108,9 +117,7 @@ static enum option_wish try_option(struct option_sink *sink, const struct number
         return twin->options->take(twin->options, pieces, count, true);
     if (--trial->tries_left == 0)
         return WISH_NO_MORE;
-    const struct number take = number_subtract(work, twin->heap, number_sum(work, pieces, count));
-    return twin->theorem->kind == THEOREM_OCTAL && !twin->take_wins[take.word] ? WISH_OTHER_TAKES
-                                                                               : WISH_MORE;
+    return is_idle_take(twin, pieces, count) ? WISH_OTHER_TAKES : WISH_MORE;
 }
 
 static void try_options(struct twin_trial *trial, enum law_question question, struct number wanted)
@@ -129,7 +136,8 @@ static void try_options(struct twin_trial *trial, enum law_question question, st
 static bool hand_on_sorted(struct law_reader *reader, struct twin_moves *twin)
 {
     if (twin->theorem->kind != THEOREM_SUBTRACT || twin->count > MOST_SORTED ||
-        !law_sort_options(reader, &twin->heap, twin->lefts, twin->count))
+        !(twin->theorem->is_by_take ||
+          law_sort_options(reader, &twin->heap, twin->lefts, twin->count)))
         return false;
     for (size_t i = 0; i < twin->count; i++)
         if (twin->options->take(twin->options, &twin->lefts[i], 1, true) == WISH_NO_MORE)
@@ -159,4 +167,33 @@ void rule_twin_list(const struct rule_inquiry *inquiry, struct number wanted,
         return;
     try_options(&(struct twin_trial){{try_option}, answers, &twin, value, PATIENT_TRIES},
                 inquiry->question, wanted);
+}
+
+static enum option_wish sift_option(struct option_sink *sink, const struct number *pieces,
+                                    size_t count, bool is_sure)
+{
+    const struct twin_moves *twin = ((struct twin_trial *)sink)->twin;
+    search_budget_spend(twin->sink.work, RULE_BUDGET_PER_TRY);
+    return is_idle_take(twin, pieces, count)
+               ? WISH_OTHER_TAKES
+               : twin->options->take(twin->options, pieces, count, is_sure);
+}
+
+void rule_twin_list_taking(struct rule_answers *answers, struct number heap,
+                           const struct number *takes, size_t count, struct option_sink *sink)
+{
+    struct twin_moves twin = {.sink.work = answers->work,
+                              .theorem = answers->theorem,
+                              .heap = heap,
+                              .options = sink,
+                              .count = count};
+    for (size_t i = 0; i < count; i++) {
+        if (twin.theorem->kind == THEOREM_OCTAL)
+            twin.take_wins[takes[i].word] = true;
+        else if (i < MOST_SORTED)
+            twin.lefts[i] = number_subtract(answers->work, heap, takes[i]);
+    }
+    if (!hand_on_sorted(&answers->reader, &twin))
+        law_list_options(&answers->reader, NULL, &heap, number_of(0),
+                         &(struct twin_trial){{sift_option}, .twin = &twin}.sink);
 }

@@ -49,6 +49,11 @@ static bool is_sum(const struct phrase *phrase)
     return is_operator(phrase, OP_ADD) || is_operator(phrase, OP_SUBTRACT);
 }
 
+static bool is_logic(const struct phrase *phrase)
+{
+    return is_operator(phrase, OP_BOTH) || is_operator(phrase, OP_EITHER);
+}
+
 static int64_t plain_value(const struct phrase *number)
 {
     const struct value size = number->kind == PHRASE_PREFIX ? number->last->value : number->value;
@@ -227,8 +232,7 @@ static void refuse_fraction_factor(const struct script *script, const struct phr
 
 static bool is_bare_truth(const struct phrase *phrase)
 {
-    return !phrase->is_bracketed && (phrase->kind == PHRASE_CHAIN || is_operator(phrase, OP_BOTH) ||
-                                     is_operator(phrase, OP_EITHER) ||
+    return !phrase->is_bracketed && (phrase->kind == PHRASE_CHAIN || is_logic(phrase) ||
                                      (phrase->kind == PHRASE_PREFIX && phrase->op == OP_EQUAL));
 }
 
@@ -294,7 +298,7 @@ void refuse_slips(const struct script *script, const struct phrase *phrase)
         refuse_fraction_factor(script, phrase);
     else if (is_operator(phrase, OP_POWER))
         refuse_power_for_xor(script, phrase);
-    else if (is_operator(phrase, OP_BOTH) || is_operator(phrase, OP_EITHER))
+    else if (is_logic(phrase))
         refuse_constant_operand(script, phrase);
     for (const struct phrase *child = phrase->first; child; child = child->next)
         refuse_slips(script, child);
@@ -324,6 +328,18 @@ static void refuse_negative_default(const struct script *script, const struct ph
                   "For 0, write 0");
 }
 
+static void refuse_truth_as_result(const struct script *script, const struct phrase *result)
+{
+    if (is_logic(result) && !result->is_bracketed)
+        slip_fail(
+            script, result->word,
+            "this result is a truth value, 0 or 1. For two kinds of move, put a semicolon between "
+            "%s and %s. For "
+            "one move that leaves both, write [a, b]. If the 0 or 1 is meant, put it in round "
+            "brackets",
+            shown(script, result->first), shown(script, result->last));
+}
+
 void refuse_rule_slips(const struct script *script, const struct parsed_rule *rule)
 {
     refuse_slips(script, rule->fields);
@@ -331,4 +347,6 @@ void refuse_rule_slips(const struct script *script, const struct parsed_rule *ru
     refuse_slips(script, rule->constants);
     for (const struct phrase *field = rule->fields->first; field; field = field->next)
         refuse_negative_default(script, field->last, rule->moves);
+    for (const struct phrase *move = rule->moves->first; move; move = move->next)
+        refuse_truth_as_result(script, move->first);
 }

@@ -50,6 +50,11 @@ static struct span inside(struct work *work, const struct shape *shape, size_t f
 /* Commas separate the items. A list without any may have blanks in their place. */
 static void read_list(struct item_buffer *buffer, struct span word, struct span items)
 {
+    if (span_holds(items, '[') || span_holds(items, '"'))
+        work_fail(buffer->work, ERROR_SYNTAX,
+                  "%s holds more than numbers: keep a grid as one list or one string, with its "
+                  "rows joined and the cell i, j at i*width+j",
+                  quote(word).string);
     if (!span_holds(items, ',')) {
         for (struct span item; (item = span_next_word(&items)).length > 0;)
             item_buffer_add(buffer, item);

@@ -206,6 +206,11 @@ def test_a_bare_placeholder_is_a_string_only_in_the_strings_own_place():
     assert answers("value", FLIPS, "{1}", "+", "nim", "{2}", input="++ 4\n") == ["5"]
 
 
+@pytest.mark.parametrize("grid", ["[[1,2],[3,4]]", '["ab","cd"]'])
+def test_a_grid_given_as_a_list_of_rows_gets_advice(grid):
+    assert "rows joined" in local("value", FIRST, grid).stderr
+
+
 def test_a_filled_numerator_is_no_slip():
     assert answers("value", "rule(n -> n-k for k in 1..{1}/2*3)", "7", input="2\n1\n") == ["3", "0"]
 

@@ -180,6 +180,7 @@ WORK_TEST(a_slip_is_refused_with_both_meanings)
         {"n -> n-k for k in 1..4 if k == 1 or 3 or 4", "k in [1, 3, 4]"},
         {"n -> n-k for k in 1..4 if k != 2 && -1", "write k == -1"},
         {"string s -> s[1:] if s[:1] == \"a\" or \"b\"", "write k == \"b\""},
+        {"n -> n-1 or n-3", "a semicolon between n-1 and n-3"},
         {"n -> n-k for k in 3..1", "Write 1..3, or 3..1 by -1"},
         {"n -> k for k in n-1..n-3", "Write n-3..n-1, or n-1..n-3 by -1"},
         {"n -> k for k in n..n-3", "wrong order"},

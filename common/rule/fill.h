@@ -21,7 +21,7 @@ struct rule_fill {
     uint64_t credit;                   /* that earlier requests have left */
     uint64_t extents[RULE_MOST_WIDTH]; /* of the box; the first grows as it is needed */
     bool is_downward;                  /* it begins at the box's last state */
-    bool has_fall;                     /* some search has met a move that rules that out */
+    bool has_fall;                     /* a search has met a move to an earlier state */
     struct rule_pace done;
     size_t faults; /* states that it has skipped, since they fault or loop */
 

@@ -14,11 +14,8 @@
 #include <sys/param.h>
 
 enum {
-    MOST_DIGITS = 19,
-    MOST_TERMS = 92, /* the Fibonacci numbers below 2^63, from 1, 1 */
     SHORT_INSERTION = 8,
     STEPS_PER_COMPARISON = 3,
-    STEPS_PER_DIVISOR = 4,
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -316,77 +313,6 @@ static int64_t groups(struct rule_machine *machine, const struct rule_node *node
     return list_from(machine, items);
 }
 
-static int64_t natural_operand(struct rule_machine *machine, const struct rule_node *node,
-                               const char *wanted)
-{
-    const int64_t n = rule_evaluate(machine, node->a);
-    if (n < 0)
-        return rule_fault(machine, ERROR_INVALID,
-                          "asks for the %s of %" PRId64 ", which is negative", wanted, n);
-    return n;
-}
-
-static int64_t divisors(struct rule_machine *machine, const struct rule_node *node)
-{
-    const int64_t n = natural_operand(machine, node, "factors");
-    if (n == 0)
-        return 0;
-    int64_t primes[RULE_MOST_FACTORS];
-    const size_t count = rule_factorise(machine->work, &machine->sieve, n, primes);
-    const size_t length = rule_count_divisors(primes, count);
-    work_charge(machine->work, STEPS_PER_DIVISOR * length);
-    int64_t *items = begin_list(machine, 2 * length);
-    if (items) {
-        rule_list_divisors(primes, count, items);
-        machine->lists.count -= length;
-    }
-    return list_from(machine, items);
-}
-
-static int64_t prime_factors(struct rule_machine *machine, const struct rule_node *node)
-{
-    const int64_t n = natural_operand(machine, node, "factors");
-    int64_t primes[RULE_MOST_FACTORS];
-    const size_t count = n ? rule_factorise(machine->work, &machine->sieve, n, primes) : 0;
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++)
-        if (distinct == 0 || primes[i] != primes[distinct - 1])
-            primes[distinct++] = primes[i];
-    return rule_list_of(machine, primes, distinct);
-}
-
-static int64_t digits(struct rule_machine *machine, const struct rule_node *node)
-{
-    uint64_t n = (uint64_t)natural_operand(machine, node, "digits");
-    int64_t items[MOST_DIGITS];
-    size_t start = MOST_DIGITS;
-    do
-        items[--start] = (int64_t)(n % 10);
-    while ((n /= 10) > 0);
-    return rule_list_of(machine, items + start, MOST_DIGITS - start);
-}
-
-static int64_t zeckendorf(struct rule_machine *machine, const struct rule_node *node)
-{
-    int64_t n = natural_operand(machine, node, "digits");
-    int64_t term = 1;
-    int64_t before = 1;
-    size_t rank = 1;
-    for (; before <= n - term; rank++) {
-        term += before;
-        before = term - before;
-    }
-    work_charge(machine->work, STEPS_PER_COMPARISON * rank);
-    int64_t terms[MOST_TERMS];
-    size_t count = 0;
-    for (; n > 0; before = term - before, term -= before) {
-        terms[count] = term;
-        count += term <= n;
-        n -= term <= n ? term : 0;
-    }
-    return rule_list_of(machine, terms, count);
-}
-
 static int64_t compare(struct rule_machine *machine, const struct rule_node *node)
 {
     const int64_t a = rule_evaluate(machine, node->a);
@@ -469,10 +395,10 @@ rule_function *rule_list_function(enum expression_kind function)
         [EXPRESSION_REVERSED] = build,
         [EXPRESSION_FLATTEN] = flatten,
         [EXPRESSION_GROUPS] = groups,
-        [EXPRESSION_DIVISORS] = divisors,
-        [EXPRESSION_PRIME_FACTORS] = prime_factors,
-        [EXPRESSION_DIGITS] = digits,
-        [EXPRESSION_ZECKENDORF] = zeckendorf,
+        [EXPRESSION_DIVISORS] = rule_evaluate_divisors,
+        [EXPRESSION_PRIME_FACTORS] = rule_evaluate_prime_factors,
+        [EXPRESSION_DIGITS] = rule_evaluate_digits,
+        [EXPRESSION_ZECKENDORF] = rule_evaluate_zeckendorf,
     };
     return functions[function];
 }

@@ -16,6 +16,7 @@ libcore_a_SOURCES += \
 	common/rule/machine.c common/rule/machine.h \
 	common/rule/marks.c common/rule/marks.h \
 	common/rule/memo.c common/rule/memo.h \
+	common/rule/number_lists.c \
 	common/rule/operators.c common/rule/operators.h \
 	common/rule/options.c common/rule/options.h \
 	common/rule/places.c common/rule/places.h \
@@ -26,6 +27,7 @@ libcore_a_SOURCES += \
 	common/rule/scalar.c \
 	common/rule/sequences.c common/rule/sequences.h \
 	common/rule/subtraction.c common/rule/subtraction.h \
+	common/rule/sweep.c common/rule/sweep.h \
 	common/rule/values.c common/rule/values.h \
 	common/rule/walker.c common/rule/walker.h \
 	common/rule/window.c common/rule/window.h

@@ -98,8 +98,7 @@ uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state);
 /* The cell of each lane's result: known if all its pieces are, with the xor of their values. */
 void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells);
 
-/* How many of the `most` states from this one on in its row are, without a gap, known not to be 0.
- */
+/* Counts the consecutive states of a row, from this one on, that are known not to be 0. */
 uint64_t rule_memo_run(const struct rule_memo *memo, const int64_t *state, uint64_t most);
 
 /* Cells of the box at even distances. */

@@ -36,7 +36,9 @@ struct rule_options {
     struct rule_marks marks;
     struct rule_windows windows;
 
-    /* The options that are missing. A *rank* is a distance above an index: the greatest is first.
+    /*
+     * The options that are missing. A *rank* has an option's distance in its high half, and the
+     * complement of its index in its low half. The option of the greatest rank is solved first.
      */
     int64_t *states;
     uint64_t *ranks;

@@ -263,6 +263,13 @@ int64_t rule_list_of(struct rule_machine *machine, const int64_t *items, size_t 
 
 void rule_sort_numbers(struct work *work, int64_t *items, size_t count);
 
+/* In number_lists.c. */
+
+rule_function rule_evaluate_divisors;
+rule_function rule_evaluate_prime_factors;
+rule_function rule_evaluate_digits;
+rule_function rule_evaluate_zeckendorf;
+
 /* In clauses.c. */
 
 /* Runs a chain of clauses. It returns false if they found what they look for, or were halted. */

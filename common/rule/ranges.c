@@ -96,8 +96,7 @@ static bool progression(const struct narrower *narrower, const struct rule_node 
     return rule_progression(narrower->machine, narrower->loop->node->variable, node, column);
 }
 
-/* Whether an expression, such as k*k or 2**k, is at least `least` and never falls from turn to
- * turn. */
+/* Whether an expression such as k*k or 2**k is at least `least`, and never falls in the loop. */
 static bool rises(const struct narrower *narrower, const struct rule_node *node, int64_t least)
 {
     struct rule_column x;

@@ -30,8 +30,8 @@ struct rule_solver {
     /* Each goal has a budget, so that a request may fall back from values to outcomes. */
     const struct search_budget *search; /* it changes with each request of a batch */
     uint64_t spent[RULE_GOAL_COUNT];
-    uint64_t origin;    /* the work's steps at which, for the task in hand, `spent` would be 0 */
-    uint64_t last_step; /* and those at which the budget ends */
+    uint64_t origin;    /* the work's step count, less what the goal in hand has spent */
+    uint64_t last_step; /* the step count at which that goal's budget ends */
 
     /* The latest question. */
     enum rule_goal goal;

@@ -75,10 +75,5 @@ void rule_known_batch(struct rule_game *game, enum rule_goal goal, const struct 
 bool rule_next_zero(struct rule_game *game, enum rule_goal goal, int64_t from, int64_t upto,
                     int64_t *state);
 
-static inline uint32_t rule_value(struct rule_game *game, const int64_t *state)
-{
-    return rule_solve(game, RULE_VALUE, state);
-}
-
 /* Fills in the numbers of a state after the first `given`, on the budget that solving has. */
 void rule_fill_defaults(struct rule_game *game, int64_t *state, size_t given);

@@ -140,7 +140,7 @@ static void open_top(struct rule_walker *walker, struct rule_findings found)
     top->is_open = true;
     top->cell = found.cell;
     top->seen = found.seen;
-    walker->thinned = MIN(walker->thinned, walker->count - 1); /* it now rests on its options */
+    walker->thinned = MIN(walker->thinned, walker->count - 1); /* thinning must visit it again */
     top->wanted = (uint16_t)MIN(8 * top->wanted, MOST_WANTED);
     walker->survey.depth = MAX(walker->survey.depth, (uint64_t)top->depth + 1);
     for (size_t i = 0; i < found.missing; i++)

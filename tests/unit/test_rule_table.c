@@ -35,7 +35,7 @@ static void read_values(struct work *work, void *argument)
     for (int64_t i = 1; i <= READINGS; i++) {
         const int64_t state[] = {largest * i / READINGS, i * 37 % largest};
         reading->digest = reading->digest * 1000003 + rule_solve(game, RULE_OUTCOME, state);
-        reading->digest = reading->digest * 1000003 + rule_value(game, state);
+        reading->digest = reading->digest * 1000003 + rule_solve(game, RULE_VALUE, state);
     }
 }
 
@@ -90,7 +90,7 @@ static void answer(struct work *work, void *argument)
     struct rule_game *game = rule_open(work, span_of(question->text));
     if (question->search)
         game->least_search = 0; /* so that a refusal comes quickly */
-    question->value = rule_value(game, &question->heap);
+    question->value = rule_solve(game, RULE_VALUE, &question->heap);
 }
 
 struct rule_job {

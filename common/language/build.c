@@ -110,9 +110,7 @@ const struct expression *build(struct checker *checker, struct expression node)
 const struct expression *build_constant(struct checker *checker, struct span word,
                                         const struct type *type, struct value value)
 {
-    return build(checker,
-                 (struct expression){
-                     .kind = EXPRESSION_CONSTANT, .type = type, .word = word, .value = value});
+    return BUILD_NODE(checker, EXPRESSION_CONSTANT, .type = type, .word = word, .value = value);
 }
 
 const struct expression *build_number(struct checker *checker, struct span word, int64_t number)
@@ -136,11 +134,7 @@ const struct expression *build_operator(struct checker *checker, struct span wor
 {
     expect_number(checker, a);
     expect_number(checker, b);
-    return build(checker, (struct expression){.kind = EXPRESSION_OPERATOR,
-                                              .op = op,
-                                              .type = &number_type,
-                                              .word = word,
-                                              OPERANDS(a, b)});
+    return BUILD_OP(checker, EXPRESSION_OPERATOR, op, word, a, b);
 }
 
 const struct expression *build_truth(struct checker *checker, const struct expression *any)

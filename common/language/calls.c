@@ -41,14 +41,10 @@ static const struct expression *check_numbers(struct checker *checker, const str
 static const struct expression *of_numbers(struct checker *checker, const struct phrase *call,
                                            const struct builtin *function)
 {
-    if (call->count == 1)
-        return build(checker, (struct expression){.kind = function->kind,
-                                                  .op = function->op,
-                                                  .type = &number_type,
-                                                  .word = call->word,
-                                                  .count = 1,
-                                                  .operands = (const struct expression *[]){
-                                                      check_numbers(checker, call)}});
+    if (call->count == 1) {
+        const struct expression *list = check_numbers(checker, call);
+        return BUILD_OP(checker, function->kind, function->op, call->word, list);
+    }
     const struct expression *result = check_number(checker, call->first);
     for (const struct phrase *later = call->first->next; later; later = later->next)
         result =

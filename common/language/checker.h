@@ -63,11 +63,15 @@ const struct expression *build(struct checker *checker, struct expression node);
     .operands = (const struct expression *[]){__VA_ARGS__},                                        \
     .count = sizeof(const struct expression *[]){__VA_ARGS__} / sizeof(const struct expression *)
 
+#define BUILD_NODE(checker, ...) build(checker, (struct expression){.kind = __VA_ARGS__})
+
 #define BUILD(checker, node_kind, node_type, node_word, ...)                                       \
-    build(checker, (struct expression){.kind = (node_kind),                                        \
-                                       .type = (node_type),                                        \
-                                       .word = (node_word),                                        \
-                                       OPERANDS(__VA_ARGS__)})
+    BUILD_NODE(checker, node_kind, .type = (node_type), .word = (node_word), OPERANDS(__VA_ARGS__))
+
+/* A node that has an `op`, and gives a number. */
+#define BUILD_OP(checker, node_kind, node_op, node_word, ...)                                      \
+    BUILD_NODE(checker, node_kind, .op = (node_op), .type = &number_type, .word = (node_word),     \
+               OPERANDS(__VA_ARGS__))
 
 const struct expression *build_constant(struct checker *checker, struct span word,
                                         const struct type *type, struct value value);

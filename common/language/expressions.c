@@ -56,11 +56,7 @@ static const struct expression *build_comparison(struct checker *checker, struct
         return build_operator(checker, word, op, codes[0], codes[1]);
     if (type->kind != TYPE_TUPLE || type->count > RULE_MOST_WIDTH || op < OP_EQUAL ||
         !tuple_item(checker, a, 0) || !tuple_item(checker, b, 0))
-        return build(checker, (struct expression){.kind = EXPRESSION_COMPARE,
-                                                  .op = op,
-                                                  .type = &number_type,
-                                                  .word = word,
-                                                  OPERANDS(a, b)});
+        return BUILD_OP(checker, EXPRESSION_COMPARE, op, word, a, b);
     const struct expression *all = NULL;
     for (size_t i = 0; i < type->count; i++) {
         const struct expression *test = build_comparison(
@@ -140,11 +136,8 @@ const struct expression *check_items(struct checker *checker, const struct phras
     }
     const struct type *type =
         is_tuple ? type_new(checker, TYPE_TUPLE, types, count) : type_list_of(checker, common);
-    return build(checker, (struct expression){.kind = EXPRESSION_ITEMS,
-                                              .type = type,
-                                              .word = phrase->word,
-                                              .operands = items,
-                                              .count = count});
+    return BUILD_NODE(checker, EXPRESSION_ITEMS, .type = type, .word = phrase->word,
+                      .operands = items, .count = count);
 }
 
 const struct expression *check_index(struct checker *checker, const struct expression *sequence,
@@ -213,11 +206,9 @@ static const struct expression *check_comprehension(struct checker *checker,
                                                     const struct phrase *each)
 {
     const struct move_tree body = check_clauses(checker, each, check_head, NULL);
-    return build(checker, (struct expression){.kind = EXPRESSION_COMPREHENSION,
-                                              .type = type_list_of(checker, body.result->type),
-                                              .word = each->word,
-                                              .clauses = body.clauses,
-                                              OPERANDS(body.result)});
+    return BUILD_NODE(checker, EXPRESSION_COMPREHENSION,
+                      .type = type_list_of(checker, body.result->type), .word = each->word,
+                      .clauses = body.clauses, OPERANDS(body.result));
 }
 
 const struct expression *check_expression(struct checker *checker, const struct phrase *phrase)

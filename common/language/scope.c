@@ -48,11 +48,8 @@ void declare_name(struct checker *checker, struct span word, const struct expres
 void declare_variable(struct checker *checker, struct span word, const struct type *type,
                       bool is_letter)
 {
-    const struct expression *variable =
-        build(checker, (struct expression){.kind = EXPRESSION_VARIABLE,
-                                           .type = type,
-                                           .word = word,
-                                           .variable = checker->variables++});
+    const struct expression *variable = BUILD_NODE(checker, EXPRESSION_VARIABLE, .type = type,
+                                                   .word = word, .variable = checker->variables++);
     checker->most_variables = MAX(checker->most_variables, checker->variables);
     declare_name(checker, word, is_letter ? build_letter(checker, variable) : variable);
 }

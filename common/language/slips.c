@@ -133,15 +133,20 @@ static bool is_exact(struct work *work, const struct phrase *division)
     return true;
 }
 
-/* A `/` that may round, as the whole of a side or a term that is added to it; or NULL. */
+/* A `/` that may round, as a whole side, a term of its sum, or within its min or max; or NULL. */
 static const struct phrase *rounding_term(struct work *work, const struct phrase *side)
 {
     if (is_operator(side, OP_DIVIDE))
         return side->word.length == 1 && !is_exact(work, side) ? side : NULL;
-    if (!is_sum(side))
-        return NULL;
-    const struct phrase *left = rounding_term(work, side->first);
-    return left || side->op == OP_SUBTRACT ? left : rounding_term(work, side->last);
+    if (is_operator(side, OP_SUBTRACT))
+        return rounding_term(work, side->first);
+    const bool is_extreme =
+        side->kind == PHRASE_CALL && (span_is(side->word, "min") || span_is(side->word, "max"));
+    const struct phrase *found = NULL;
+    if (is_extreme || is_operator(side, OP_ADD))
+        for (const struct phrase *term = side->first; term && !found; term = term->next)
+            found = rounding_term(work, term);
+    return found;
 }
 
 /* k <= n/2 and k > n/2 mean the same whether the half is rounded down or not. The others do not. */

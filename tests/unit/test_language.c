@@ -170,6 +170,7 @@ WORK_TEST(a_slip_is_refused_with_both_meanings)
         {"n -> n-k for k in 1..n if k == (n+1)/2", "(n+1)//2"},
         {"n -> n-k for k in 1..n if 0 < k != (n/2)", "n//2"},
         {"n -> n-k for k in 1..n if k < n/2 + 1", "multiply both sides"},
+        {"n -> n-k for k in 1..n if k < min(5, n/2)", "n//2"},
         {"n -> n-k for k in 1..n if k&1^1", "xor(a, b)"},
         {"n, t -> (n-1, 1^t)", "write 1**t"},
         {"n -> n-K*k for K in [1,3] for k in [1,2]", "would hide 'K'"},

@@ -168,7 +168,8 @@ static enum rule_flow run_blocks(struct rule_machine *machine, const struct rule
     uint64_t most = may_end_early ? FIRST_LANES : RULE_BLOCK;
     enum rule_flow flow = FLOW_ON;
     for (uint64_t done = 0; done < loop->turns && flow == FLOW_ON;) {
-        const uint64_t lanes = MIN(most, loop->turns - done);
+        const uint64_t left = loop->turns - done;
+        const uint64_t lanes = left <= MIN(2 * most, RULE_BLOCK) ? left : most; /* no short tail */
         flow = rule_run_block(machine, loop, done, lanes);
         if (flow == FLOW_AGAIN)
             flow = run_turns(machine, loop, done, lanes);

@@ -78,6 +78,17 @@ RULE_INLINE bool mark_masked(const struct rule_marks *marks, const struct rule_b
                : mark_lanes(marks, batch->lanes, pieces, a, b, (struct rule_mask){tests, false});
 }
 
+/* Constant strides save registers, so the plain split `[i, n-i]` gets a loop of its own. */
+static bool mark_splits(const struct rule_marks *marks, const struct rule_batch *batch,
+                        struct rule_line a, struct rule_line b)
+{
+    if (batch->mask.items || (a.stride != 1 && a.stride != -1) || b.stride != -a.stride)
+        return mark_masked(marks, batch, 2, a, b);
+    const struct rule_line rising = {a.stride > 0 ? a.cells : b.cells, 1};
+    const struct rule_line falling = {a.stride > 0 ? b.cells : a.cells, -1};
+    return mark_lanes(marks, batch->lanes, 2, rising, falling, (struct rule_mask){0});
+}
+
 /* The same for options that lie anywhere in the box. */
 RULE_INLINE bool mark_places(const struct rule_marks *marks, const uint32_t *cells, size_t lanes,
                              size_t pieces, const struct rule_places *places)
@@ -109,8 +120,7 @@ bool rule_marks_add_batch(struct work *work, struct rule_marks *marks, const str
         pieces > 1 ? rule_memo_line(memo, batch->columns + memo->width, batch->lanes) : a;
     work_charge(work, batch->lanes);
     if (a.cells && b.cells)
-        return pieces == 1 ? mark_masked(marks, batch, 1, a, a)
-                           : mark_masked(marks, batch, 2, a, b);
+        return pieces == 1 ? mark_masked(marks, batch, 1, a, a) : mark_splits(marks, batch, a, b);
     if (!rule_can_place(memo) || batch->lanes < FEWEST_PLACED)
         return false;
     struct rule_places places;

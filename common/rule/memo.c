@@ -313,11 +313,13 @@ void rule_memo_reserve(struct work *work, struct table *table, struct rule_memo 
 static bool grow_box(struct work *work, struct table *table, struct rule_memo *memo,
                      const int64_t *corner, size_t states)
 {
+    /* Each growth reads the whole hash table, so beside a large one the box grows less often. */
+    const bool is_costly = memo->slot_count > MAX(CACHED_SLOTS, memo->box.volume / 4);
     uint64_t extents[RULE_MOST_WIDTH];
     for (size_t i = 0; i < memo->width; i++) {
         const uint64_t extent = memo->box.extents[i];
         const uint64_t needed = (uint64_t)corner[i] + 1;
-        extents[i] = needed > extent ? MAX(needed, extent + extent / 4) : extent;
+        extents[i] = needed > extent ? MAX(needed, extent + extent / (is_costly ? 1 : 4)) : extent;
     }
     if (rule_volume(extents, memo->width) > CELLS_PER_STATE * states + FREE_CELLS)
         return false;

@@ -73,6 +73,10 @@ static const struct sample {
     {"rule(n -> n+k for k in [1, 3] if 900 < n < 2000; n-k for k in [1, 4] if n < 900)", 2000,
      OTHER},
 
+    /* Long splits, from either end and with a filter. */
+    {"rule(n -> [i, n-i] for i in 1..n-1 if i != n-i)", 400, OTHER},
+    {"rule(n -> [n-3-i, i] for i in 0..n-3; [i, n-i] for i in 1..n/2 if (n+i)%5 == 0)", 400, OTHER},
+
     /* Intervals: two on one line, with strides, under a loop, rising, and along a slanting line. */
     {"rule(n -> n-k for k in n/2+1..n; n-1)", 600, OTHER},
     {"rule(n -> n-k for k in 1..n/5; n-k for k in n/2+1..n-n/5; n-2*k for k in 3..n/3)", 500,

@@ -188,6 +188,7 @@ TEST(a_long_game_that_the_memory_cannot_hold_is_told_so)
     struct rule_question question = {"rule(n -> n-1)", 1000000000, 40000, 0};
     const struct ending ending = store_run(&store, NULL, answer, &question);
     assert_in_range(number_after(ending.message, "limits.memory_mib = "), 4000, 8000);
+    assert_in_range(number_after(ending.message, "also need search="), 100000000, 1000000000);
     store_close(&store);
 }
 

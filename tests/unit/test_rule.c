@@ -21,7 +21,7 @@ static void assert_true_in_rule(const char *condition)
 TEST(expressions_have_pythons_meaning)
 {
     static const char *const truths[] = {
-        "-7 // 2 == -4 and max(-7 / 2, -9) == -4 and 7 // -2 == -4",
+        "-7 // 2 == -4 and [-7 / 2] == [-4] and 7 // -2 == -4",
         "-7 % 2 == 1 and 7 % -2 == -1",
         "-2**2 == -4 and 2**3**2 == 512 and 2^3^2 == 512 and 3*2^4 == 48 and 0**0 == 1",
         "(-2)**63 == -2^62 - 2^62 and (-2)**63 % -1 == 0 and (-1)**(2^62+1) == -1",

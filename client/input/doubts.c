@@ -265,6 +265,26 @@ void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_ro
     doubts->is_open = doubts->is_counted;
 }
 
+/* A long column whose first number is large would otherwise be split twice, row by row. */
+struct span doubts_count_lines(struct doubts *doubts, struct span text)
+{
+    struct span rest = text;
+    bool only_counts = doubts->is_counted && !doubts->is_numbered && !doubts->sized[0].holds &&
+                       !doubts->sized[1].holds && doubts->counted.format->columns;
+    for (size_t digits;
+         only_counts && doubts->seen < doubts->first && (digits = span_count_digits(rest)) > 0 &&
+         digits < rest.length && rest.start[digits] == '\n';
+         doubts->seen++)
+        rest = span_skip(rest, digits + 1);
+    return words_between(text.start, rest.start);
+}
+
+void doubts_drop_rivals(struct doubts *doubts)
+{
+    if (doubts->counted.format->columns) /* a format's count is still of use to a message */
+        doubts->is_open = doubts->is_counted = false;
+}
+
 bool doubts_are_open(const struct doubts *doubts)
 {
     const struct game_form *form = doubts->form;

@@ -68,6 +68,13 @@ void doubts_weigh_marks(struct doubts *doubts);
 void doubts_weigh_row(struct doubts *doubts);
 void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_row);
 
+/* While only a count is in doubt, weighs the lone numbers that start the text. Returns their lines.
+ */
+struct span doubts_count_lines(struct doubts *doubts, struct span text);
+
+/* For a file whose survey has shown that no rival reading holds. */
+void doubts_drop_rivals(struct doubts *doubts);
+
 /* Whether every further row must be weighed. */
 bool doubts_are_open(const struct doubts *doubts);
 

@@ -392,12 +392,14 @@ static bool weigh_input(struct record_reader *reader)
 /* Once no doubt is open, the lines that cannot raise one are skipped without being split. */
 static enum reading survey_next(struct record_reader *reader)
 {
+    struct source *source = &reader->rows.source;
     struct record record;
+    if (reader->records > 0)
+        source_skip(source, doubts_count_lines(&reader->doubts, queue_span(&source->lines)));
     if (reader->records == 0 || seeks_terminator(reader) || doubts_are_open(&reader->doubts))
         return reader_next(reader, &record);
     if (!doubts_may_arise(&reader->doubts) || reader->stopped)
         return READING_ENDED;
-    struct source *source = &reader->rows.source;
     source_skip(source, doubts_find_harmless(&reader->doubts, queue_span(&source->lines)));
     enum reading reading = next_row(reader);
     if (reading == READING_WHOLE && rows_at_terminator(&reader->rows))
@@ -426,6 +428,7 @@ bool reader_survey(struct record_reader *reader)
     reader->rows.dialect = dialect;
     source_rewind(&reader->rows.source);
     start(reader);
+    doubts_drop_rivals(&reader->doubts);
     return true;
 }
 

@@ -42,16 +42,19 @@ static struct span line_at(const struct backlog *backlog, size_t offset)
     return words_between(start, memchr(start, '\n', backlog->lines.length - offset));
 }
 
-struct span backlog_first(const struct backlog *backlog)
+struct span backlog_first(struct backlog *backlog)
 {
     assert(backlog->count > 0);
-    return line_at(backlog, backlog->head);
+    if (backlog->first_length == 0)
+        backlog->first_length = line_at(backlog, backlog->head).length;
+    return (struct span){backlog->lines.bytes + backlog->head, backlog->first_length};
 }
 
 struct span backlog_take(struct backlog *backlog)
 {
     struct span request = backlog_first(backlog);
     backlog->head += request.length + 1;
+    backlog->first_length = 0;
     backlog->count--;
     if (backlog->in_flight > 0)
         backlog->in_flight--;

@@ -38,7 +38,7 @@ void local_free(struct local *local)
     free(local);
 }
 
-static struct answer answer_first(struct local *local, const struct backlog *backlog,
+static struct answer answer_first(struct local *local, struct backlog *backlog,
                                   const struct budget *budget)
 {
     if (local->reply.capacity > KEPT_REPLY_BYTES)
@@ -70,7 +70,7 @@ bool local_receive(struct local *local, struct backlog *backlog, struct exchange
     return true;
 }
 
-enum link_status local_wait(struct local *local, const struct backlog *backlog,
+enum link_status local_wait(struct local *local, struct backlog *backlog,
                             const atomic_bool *cancelled)
 {
     struct answer answer = answer_first(local, backlog, &(struct budget){.cancelled = cancelled});

@@ -9,6 +9,7 @@
 struct backlog {
     struct text lines;
     size_t count;
+    size_t first_length; /* of the oldest request; 0 until it is looked for */
 
     /* Offsets into `lines`. A daemon may refuse a long line before it is all sent. */
     size_t head;
@@ -23,7 +24,7 @@ void backlog_add(struct backlog *backlog, struct span request);
 bool backlog_has_room(const struct backlog *backlog, bool has_workers);
 
 /* The oldest request, without its LF. It lasts until the next is added. */
-struct span backlog_first(const struct backlog *backlog);
+struct span backlog_first(struct backlog *backlog);
 struct span backlog_take(struct backlog *backlog);
 
 /* Lets as many requests go as the window allows, or only the oldest. */
@@ -44,7 +45,7 @@ void local_free(struct local *local);
 
 /* Answers only what is quick, so that the caller can show what it has before a long wait. */
 bool local_receive(struct local *local, struct backlog *backlog, struct exchange *exchange);
-enum link_status local_wait(struct local *local, const struct backlog *backlog,
+enum link_status local_wait(struct local *local, struct backlog *backlog,
                             const atomic_bool *cancelled);
 
 /* Drops a reply that has not been taken. */

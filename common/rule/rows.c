@@ -11,6 +11,7 @@
 
 enum {
     MOST_TURNS = 4 * RULE_MOST_ROWS, /* of all the loops together */
+    MOST_SPARSE_ROWS = 12, /* each costs as much as a full row, so more are slower than no rows */
     STEPS_PER_TURN = 10,
 };
 
@@ -18,6 +19,7 @@ struct rule_row_store {
     struct rule_batch batches[RULE_MOST_ROWS];
     struct rule_column columns[RULE_MOST_ROWS][RULE_MOST_COLUMNS];
     size_t count;
+    size_t sparse; /* the rows in which few lanes have a move */
     size_t turns;
 };
 
@@ -36,7 +38,8 @@ static void add_row(struct rule_machine *machine, const struct rule_block *block
                     const struct rule_node *result, struct rule_mask mask)
 {
     struct rule_row_store *rows = machine->rows;
-    machine->is_halted |= rows->count == RULE_MOST_ROWS;
+    rows->sparse += 4 * block->selected < block->lanes;
+    machine->is_halted |= rows->count == RULE_MOST_ROWS || rows->sparse > MOST_SPARSE_ROWS;
     if (machine->is_halted)
         return;
     struct rule_column *column = rows->columns[rows->count];
@@ -226,7 +229,7 @@ bool rule_run_states(struct rule_machine *machine, const struct rule_column *sta
             return false;
     if (!machine->rows)
         machine->rows = work_allocate(machine->work, 1, sizeof *machine->rows);
-    machine->rows->count = machine->rows->turns = 0;
+    machine->rows->count = machine->rows->sparse = machine->rows->turns = 0;
     machine->lists.count = machine->pending.count = machine->buffers_used = 0;
     machine->is_halted = false;
     machine->is_speculating = true;

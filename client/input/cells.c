@@ -10,7 +10,7 @@
 #include "client/util/words.h"
 #include "syntax/words.h"
 
-/* Before the row's start it is a space. */
+/* The byte before this place, or a space at the row's start. */
 static char before(struct span row, size_t at)
 {
     return (char)(at > 0 ? row.start[at - 1] : ' ');
@@ -33,7 +33,7 @@ static inline size_t step_over_word(struct span row, size_t at)
     return at;
 }
 
-/* The same, or after the quoted text that it opens. In 12" it opens none. */
+/* Like step_over_word(), but it passes quoted text too. The quote in 12" opens no text. */
 static size_t step(struct span row, size_t at)
 {
     if (row.start[at] != '"' || is_name_byte(before(row, at)))

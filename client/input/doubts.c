@@ -88,7 +88,7 @@ static void weigh_commas(struct doubts *doubts, struct row *row, struct span cel
         is_grouped && !doubts->has_commas && row->count != wanted && span_holds(cells, ',');
     if (field_has_padded_group(cells) ||
         (is_unclear && (doubts->was_spaced || (wanted > 0 && !layout->picks))))
-        row_object(row, "may be one number or several; write the digits alone for one, or give "
+        row_object(row, "may be one number or several; write its digits alone for one, or give "
                         "--as-is (or --separator ,) for several");
     else if (is_unclear && doubts->grouped_line == 0)
         doubts->grouped_line = row->line;

@@ -29,11 +29,11 @@ struct doubts {
 
     size_t seen; /* rows of records; or with a format, numbers */
     size_t first_line;
-    size_t first; /* the first number */
-    bool is_open; /* one of the next three may still hold */
-    bool is_counted;
-    bool is_numbered;
-    struct sized_reading sized[2]; /* from the first row, and from the second under a count */
+    size_t first;                  /* the first number */
+    bool is_open;                  /* one of the next three readings may still hold */
+    bool is_counted;               /* the first number counts the records */
+    bool is_numbered;              /* the first column numbers the rows */
+    struct sized_reading sized[2]; /* without a count line, and with one */
     size_t width;                  /* of the widest row */
 
     /* The records of a format, as they would be if the first number counted them. */
@@ -42,11 +42,11 @@ struct doubts {
 
     bool has_margin;
     size_t margin;         /* the empty cells that start the header or the first record */
-    size_t tabbed_columns; /* those of the last row with tabs and no hole */
-    size_t holed_columns;  /* those of the first row with a hole, if that came before it */
+    size_t tabbed_columns; /* the cells of the last row with tabs and no empty cell */
+    size_t holed_columns;  /* the cells of an earlier row with tabs and an empty cell */
     size_t holed_line;
     bool has_commas;     /* some row leaves no doubt that they separate fields */
-    size_t grouped_line; /* the first whose commas may group digits; else 0 */
+    size_t grouped_line; /* the first line whose commas may group digits; else 0 */
     bool was_spaced;     /* some row has had several fields, and no commas between them */
 };
 

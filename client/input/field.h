@@ -5,7 +5,7 @@
 
 #define FIELD_NOT_TEXT "is not UTF-8 text; save the file as CSV or plain text, in UTF-8"
 
-/* Appends a field without the disguises that leave no doubt, such as 89.0, 8.9e+01 or '89. */
+/* Appends a field in plain digits if it is exactly a whole number, as 89.0, 8.9e+01 and '89 are. */
 void field_append_tidied(struct text *out, struct span field, bool decimal_comma);
 
 /* Whether it reads as one number in groups of three digits, with one of `marks` between them. */
@@ -20,5 +20,5 @@ bool field_starts_with_failure(struct span text);
 /* Whether it is a program's sign for no value, such as NaN. */
 bool field_is_missing(struct span field);
 
-/* Appends the cause and the remedy, if the field shows the way in which its file went wrong. */
+/* Appends the cause and the remedy, if the field has a known fault, such as 1.2E+18 or #N/A. */
 void field_diagnose(struct span field, struct text *problem);

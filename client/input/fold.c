@@ -68,7 +68,7 @@ static size_t digits_at_start(struct span rest)
     return count;
 }
 
-/* A no-break space often just separates heaps, so it takes more than a thin one to be doubted. */
+/* A thin space before three digits may group them. A no-break space must also have tabs or a 0. */
 static bool may_group(int space, const struct text *before, struct span after, bool has_tabs)
 {
     size_t leading = digits_at_end(before);

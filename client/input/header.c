@@ -1,7 +1,7 @@
 /*
  * Finds where the records start. A *record* has numbers in the fields that the request takes. Of
  * the rows above the first record, the last that consists of names is the header, and those above
- * that are titles. Any row between the header and the first record is a record gone wrong, and gets
+ * that are titles. Any row between the header and the first record is a bad record, and gets
  * an error. With no header, such a row may just as well be a title, so the input is refused.
  */
 #include "client/input/header.h"
@@ -283,7 +283,7 @@ static enum reading pass_row(struct top_search *top)
     return reading;
 }
 
-/* The judgement. */
+/* What the header says about the records. */
 
 /* Whether the header speaks of the first record's columns, rather than being a title. */
 static bool heads_columns(const struct row *names, const struct row *first)

@@ -7,8 +7,8 @@ struct header {
     struct text text; /* of the last row that could be the header; empty if there was none */
     size_t line;
     bool follows_data; /* a count or a head has been read, so no title can be skipped any more */
-    bool is_marked;    /* marks separate its names, and it has one for each picked field */
-    const struct named_column *missing; /* the last that a row has lacked */
+    bool is_marked;    /* it is split by more than blanks, and has every picked field */
+    const struct named_column *missing; /* a column that the request names and the header lacks */
     struct row names;                   /* the row, split so that each name is a field */
     size_t named;                       /* how many of them name the fields of a state */
     size_t columns;   /* how many fields a record must have, by this header; else 0 */

@@ -379,8 +379,8 @@ static bool weigh_input(struct record_reader *reader)
     doubts_conclude(&reader->doubts, reader->count);
     if (seeks_terminator(reader) && reader->records > 0)
         refusal_set(refusal, 0,
-                    "has no record that is %s; give --until every number of the closing record, or "
-                    "--as-is if there may be none",
+                    "has no record that is %s; give --until the whole closing record, such as "
+                    "'0 0', or give --as-is to read to the end",
                     quote(text_span(&reader->rows.terminator)).string);
     if (refusal->line > 0)
         complain_at(name, refusal->line, "%.*s", SPAN(text_span(&refusal->cause)));

@@ -1,4 +1,4 @@
-/* The records of the input, as the options lay them out. They come one way: bytes, lines, rows. */
+/* The records of the input, as the options lay them out. They are made from the rows. */
 #pragma once
 
 #include "client/input/doubts.h"
@@ -8,7 +8,7 @@ struct record_reader {
     struct request_template *template;
     struct rows rows;
     struct header header;
-    bool seeks_header; /* it may still come */
+    bool seeks_header; /* the titles and the header are yet to be passed */
     struct doubts doubts;
     struct refusal refusal;
 
@@ -22,8 +22,8 @@ struct record_reader {
 
     size_t count_line; /* the line that gave the count of records, or 0 */
     size_t count;
-    bool sees_terminator; /* a survey need not read on to find it */
-    bool stopped;         /* at the terminator, or where the rest could only be guessed */
+    bool sees_terminator; /* the file's last line is that of --until */
+    bool stopped;         /* at the record of --until, or at a fault that hides the rest */
 };
 
 /*

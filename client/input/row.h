@@ -1,4 +1,4 @@
-/* One row, split into fields. What the rows around it mean for it is weighed elsewhere. */
+/* One row, split into fields. The checks that need the other rows are in doubts.h. */
 #pragma once
 
 #include "client/request/request_template.h"
@@ -12,19 +12,19 @@ struct dialect {
 /* A zeroed struct is ready for use. What it points to lasts until it is used again. */
 struct row {
     size_t line;        /* where it starts */
-    struct span raw;    /* as it was written; unless it is plain */
-    struct span text;   /* the same with its look-alikes folded, */
-    struct span cells;  /* and without its comment and brackets */
-    struct span fields; /* as in a record */
+    struct span raw;    /* as it was written; not set for a plain row */
+    struct span text;   /* the same, with its look-alike characters made ASCII */
+    struct span cells;  /* that text without its comment and brackets */
+    struct span fields; /* with one space between them, as in struct record */
     size_t count;
     bool is_plain; /* digits, and single spaces between them */
-    bool is_blank; /* or only a comment; an empty list is not */
+    bool is_blank; /* it is empty or a comment; the list [] is not blank */
     bool is_list;  /* it stands in brackets */
     char separator;
-    size_t margin; /* the empty cells before the first field, */
-    size_t holes;  /* and those between two */
+    size_t margin; /* the empty cells before the first field */
+    size_t holes;  /* the empty cells between fields */
 
-    struct text problem; /* it leaves in doubt how many fields there are */
+    struct text problem; /* why the row is bad; empty if it is not */
     bool open_quote;
     bool stray_quote;
 

@@ -48,11 +48,12 @@ static void say_example(struct match *match)
     if (!reply_next_item(&rest, &move))
         return;
     struct text words = {0};
-    text_format(&words, "\"%.*s\" can also be typed as \"", SPAN(move));
+    const char mark = board_quote(&match->turn->board);
+    text_format(&words, "%c%.*s%c can also be typed as %c", mark, SPAN(move), mark, mark);
     move_input_numbers(&words, &match->turn->board, move);
-    text_append_string(&words, "\" or as \"");
+    text_format(&words, "%c or as %c", mark, mark);
     move_input_english(&words, &match->turn->board, move);
-    screen_say("%.*s\".", SPAN(text_span(&words)));
+    screen_say("%.*s%c.", SPAN(text_span(&words)), mark);
     text_free(&words);
 }
 

@@ -25,12 +25,13 @@ static void note_legal(struct move_search *inference, struct span move)
     if (first.length == 0) {
         text_append(inference->move, move);
     } else if (!span_equals(move_words_read(move).to, move_words_read(first).to)) {
+        const char mark = board_quote(inference->board);
         struct text choice = {0};
         move_input_numbers(&choice, inference->board, first);
-        text_append_string(&choice, "\" or \"");
+        text_format(&choice, "%c or %c", mark, mark);
         move_input_numbers(&choice, inference->board, move);
-        screen_say("That fits more than one move. Say which, such as \"%.*s\".",
-                   SPAN(text_span(&choice)));
+        screen_say("That fits more than one move. Say which, such as %c%.*s%c.", mark,
+                   SPAN(text_span(&choice)), mark);
         text_free(&choice);
         inference->halted = true;
     }

@@ -1,4 +1,4 @@
-/* Builds the heads and records of a format, of numbers that come one by one. */
+/* Builds the heads and records of a format from numbers that come one by one. */
 #pragma once
 
 #include "client/request/record.h"
@@ -25,7 +25,7 @@ enum built {
     BUILT_WHOLE,
     BUILT_BAD_LENGTH,
     BUILT_BAD_LIST,  /* the length of the loop at `step` is below 0, or too large */
-    BUILT_BAD_COUNT, /* so is that of --records */
+    BUILT_BAD_COUNT, /* the number of --records is below 0, or too large */
     BUILT_NOTHING,   /* the head makes every record empty */
 };
 

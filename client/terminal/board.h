@@ -40,5 +40,11 @@ void board_free(struct board *board);
 /* Part `number`, counted from 1, or NULL. An empty span is the first. */
 const struct board_part *board_part(const struct board *board, struct span number);
 
+/* The mark to put around a move in a sentence. A string has double quotes of its own. */
+static inline char board_quote(const struct board *board)
+{
+    return board->has_strings ? '\'' : '"';
+}
+
 /* Appends a heap. Under a rule, a whole state of several fields is written as in "a=3 b=5". */
 void board_append_state(struct text *out, const struct board_part *part, struct span state);

@@ -140,9 +140,10 @@ static const char *advice_on(struct work *work, struct span word)
     if (starts_with_any(word, "0. 4. 0\u00b7 4\u00b7"))
         return work_format(work, "an octal code is written as in octal:%s",
                            numbers_in(work, word, ".", "0.77"));
-    if (starts_with_any(word, "{ s( s{ subtract( subtract{")) {
-        const bool is_whole_list =
-            is_one_of(word.start[word.length - 1], ")}") && !span_holds(word, '.');
+    const bool is_bare_list = span_count_digits(word) > 0 && span_holds(word, ',');
+    if (is_bare_list || starts_with_any(word, "{ s( s{ subtract( subtract{")) {
+        const bool is_whole_list = (is_bare_list || is_one_of(word.start[word.length - 1], ")}")) &&
+                                   !span_holds(word, '.');
         return work_format(work, "a subtraction set is written as in subtract:%s",
                            is_whole_list ? numbers_in(work, word, ",", "A,B,C") : "A,B,C");
     }

@@ -80,7 +80,7 @@ static const struct rules *read_rules(const struct position_reader *reader)
     if (shared && span_is(reader->scanner.word, BATCH_GAME)) {
         if (shared->play != position->play)
             work_fail(reader->work, ERROR_SYNTAX,
-                      "'misere' comes before both the batch's game and its _, or before neither");
+                      "write 'misere' both before the batch's game and before each _, or nowhere");
         return shared;
     }
     for (size_t back = 1; back <= position->count && back <= REMEMBERED_PARTS; back++) {

@@ -231,3 +231,8 @@ def test_long_names_of_axes_are_cut_to_fit():
     a, b = "a" * 90, "b" * 90
     title = answers("plot", "upto=5", f"rule({a}, {b} -> ({a}-1, {b}))")[0]
     assert len(title) <= 80 and title.endswith("(bbbbbbbbbbb... against aaaaaaaaaaa...)")
+
+
+def test_a_move_that_leaves_a_string_is_shown_in_single_quotes():
+    shown = unwrapped(transcript(f'{ENDS} "abc"'))
+    assert """can also be typed as '"bc"/1' or as""" in shown

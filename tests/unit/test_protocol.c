@@ -150,6 +150,7 @@ TEST(other_spellings_are_told_the_right_one)
         {"period \u00b707", "unknown", "octal:0.07"},
         {"period S(2,4,7)", "unknown", "subtract:2,4,7"},
         {"period {2, 4, 70}", "unknown", "subtract:2,4,70"},
+        {"period 2,4,7", "syntax", "subtract:2,4,7"},
         {"period S(2..7)", "unknown", "subtract:A,B,C"},
         {"value *12+*7", "unknown", "'nim 12 7'"},
         {"classify *3+*5", "unknown", "'nim 3 5'"},

@@ -13,7 +13,7 @@ enum game_kind {
     OTHER,       /* the test for a subtraction game must say no */
     SUBTRACTION, /* its outcomes must be sieved */
     MANY_TAKES,  /* and its values must come from the table of its takes */
-    UPWARD,      /* it must be filled from its last state */
+    UPWARD,      /* its eager table is filled from the last state */
 };
 
 /* Each number of a state goes up to `largest`. No move leads past twice that. */
@@ -244,10 +244,9 @@ static const struct rule_fill *check_goal(struct reference *reference, const str
     do
         check_state(reference, &question);
     while (advance(question.state, width, 0, sample->largest));
-    if (sample->kind == UPWARD && goal == RULE_VALUE)
-        assert_true(question.game->shared->fills[goal].is_downward);
     struct rule_game *eager = rule_open_private(game);
     eager->shared->fills[goal].credit = 1 << 28; /* so that it fills at every chance */
+    eager->shared->fills[goal].is_downward = sample->kind == UPWARD;
     check_zeros(reference, eager, goal, (int64_t)test_random_below(3), sample->largest);
     return &eager->shared->fills[goal];
 }
@@ -385,6 +384,19 @@ TEST(a_state_that_is_opened_again_keeps_its_options)
     assert_string_equal(ask("value %s 0 0", rule), "ok 2");
 }
 
+WORK_TEST(a_game_that_counts_upward_is_filled_from_its_last_state)
+{
+    const struct sample sample = {"rule(n -> m for m in [n+1, n+3, 2*n] if 0 < n < 40000)", 40000,
+                                  UPWARD};
+    struct reference reference = reference_for(work, &sample);
+    struct question question = {rule_open(work, span_of(sample.text)), RULE_VALUE, {1}, 0};
+    solve(work, &question);
+    const struct rule_fill *fill = &question.game->shared->fills[RULE_VALUE];
+    assert_true(fill->is_downward && fill->done.states > 40000);
+    for (question.state[0] = sample.largest; question.state[0] > 0; question.state[0]--)
+        check_state(&reference, &question);
+}
+
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)
 {
     static const char *const requests[] = {
@@ -431,6 +443,7 @@ int main(void)
         cmocka_unit_test(a_sieve_does_not_hide_the_fault_of_a_take_that_does_not_fit),
         cmocka_unit_test(a_thinned_stack_loses_no_option),
         cmocka_unit_test(a_state_that_is_opened_again_keeps_its_options),
+        cmocka_unit_test(a_game_that_counts_upward_is_filled_from_its_last_state),
         cmocka_unit_test(a_move_to_the_same_state_is_invalid_at_any_size),
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
         cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),

@@ -13,6 +13,7 @@ enum {
     MOST_FAULTS = 1 << 12,
     USUAL_SLOWNESS = 5, /* of a rule with a few moves, over the quickest fill that there can be */
     MOST_OVERSHOOT = 3, /* of a downward fill's extents, over the numbers that the search has met */
+    DOWNWARD_CAUTION = 8,
     STEPS_PER_SLICE = 200,
 };
 
@@ -165,7 +166,10 @@ static bool is_worth_it(const struct rule_filler *filler, uint64_t states, uint6
 {
     const struct rule_pace done = filler->fill->done;
     const double steps = (double)states * (double)done.steps / (double)MAX(done.states, 1);
-    if (least_steps_for(filler, (double)states) > (double)credit)
+    /* A downward fill takes all of its memory at once, so even a trial of it must be well funded.
+     */
+    const double caution = filler->is_downward ? DOWNWARD_CAUTION : 1;
+    if (caution * least_steps_for(filler, (double)states) > (double)credit)
         return false;
     if (done.steps <=
         (rule_is_sieved(filler) ? SIEVE_SHARE * filler->walked : filler->walked / DENSE_SHARE))

@@ -58,6 +58,7 @@ struct lane_loop {
     struct rule_column source; /* the lists, or the ranges' first numbers */
     int64_t step;
     struct rule_column turns;
+    uint64_t fewest_turns;
     uint64_t most_turns;
 };
 
@@ -73,7 +74,7 @@ static uint64_t turns_of_lane(struct rule_machine *machine, const struct lane_lo
 static struct lane_loop open_loop(struct rule_machine *machine, const struct rule_block *block,
                                   const struct rule_node *node)
 {
-    struct lane_loop loop = {.node = node};
+    struct lane_loop loop = {.node = node, .fewest_turns = UINT64_MAX};
     rule_evaluate_column(machine, block, node->a, &loop.source);
     struct rule_column to = {0};
     if (node->kind == NODE_RANGE) {
@@ -86,8 +87,7 @@ static struct lane_loop open_loop(struct rule_machine *machine, const struct rul
             rule_evaluate_column(machine, block, node->b, &to);
     }
     if (rule_column_is_uniform(loop.source) && rule_column_is_uniform(to)) {
-        loop.most_turns = turns_of_lane(machine, &loop, to, 0);
-        loop.turns.first = (int64_t)MIN(loop.most_turns, INT64_MAX);
+        loop.fewest_turns = loop.most_turns = turns_of_lane(machine, &loop, to, 0);
         return loop;
     }
     int64_t *turns = rule_buffer(machine);
@@ -96,6 +96,7 @@ static struct lane_loop open_loop(struct rule_machine *machine, const struct rul
         const size_t lane = rule_selected_lane(block, i);
         const uint64_t count = turns_of_lane(machine, &loop, to, lane);
         turns[lane] = (int64_t)MIN(count, INT64_MAX);
+        loop.fewest_turns = MIN(loop.fewest_turns, count);
         loop.most_turns = MAX(loop.most_turns, count);
     }
     loop.turns.items = turns;
@@ -107,8 +108,7 @@ static struct rule_column begin_turn(struct rule_machine *machine, struct rule_b
                                      const struct lane_loop *loop, uint64_t turn)
 {
     const bool is_list = loop->node->kind == NODE_EACH;
-    const struct rule_column offsets = {.step = loop->step};
-    if (loop->turns.items) {
+    if (turn >= loop->fewest_turns) {
         int64_t *has_turn = rule_buffer(machine);
         rule_operate(OP_GREATER, has_turn, &loop->turns,
                      &(struct rule_column){.first = (int64_t)turn}, block->lanes);
@@ -123,12 +123,13 @@ static struct rule_column begin_turn(struct rule_machine *machine, struct rule_b
     }
     int64_t *items = rule_buffer(machine);
     work_charge(machine->work, block->selected);
-    for (size_t i = 0; i < block->selected; i++) {
-        const size_t lane = rule_selected_lane(block, i);
-        const int64_t source = rule_column_at(loop->source, lane);
-        items[lane] = is_list
-                          ? rule_list_items(machine, source)[turn]
-                          : (int64_t)((uint64_t)source + (uint64_t)rule_column_at(offsets, turn));
+    const struct rule_block lanes = *block; /* a copy, which the stores below cannot change */
+    const uint64_t offset = turn * (uint64_t)loop->step;
+    for (size_t i = 0; i < lanes.selected; i++) {
+        const size_t lane = rule_selected_lane(&lanes, i);
+        const int64_t source = rule_column_at(item, lane);
+        items[lane] =
+            is_list ? rule_list_items(machine, source)[turn] : (int64_t)((uint64_t)source + offset);
     }
     return (struct rule_column){.items = items};
 }

@@ -17,7 +17,7 @@
 #include "protocol/core.h"
 #include "random.h"
 
-/* The settings that ask(), run_work() and store_run() use. A test that changes them puts them back. */
+/* The settings of ask(), run_work() and store_run(). A test that changes them puts them back. */
 extern struct core_settings test_settings;
 
 /* The reply to a request, without its LF. It lasts until the next call. */

@@ -261,7 +261,7 @@ struct rule_source rule_settle(struct rule_inquiry *inquiry)
         if (source.kind == SOURCE_NONE)
             source = hunt_or_refuse(inquiry,
                                     work_format(work,
-                                                "a search reaches some millions of states, of "
+                                                "a search reaches at most some 10^8 states, of "
                                                 "numbers below 2^63, and %s is past that",
                                                 number_brief(work, largest)),
                                     NULL);

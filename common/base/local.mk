@@ -8,4 +8,5 @@ libcore_a_SOURCES += \
 	common/base/span.c common/base/span.h \
 	common/base/suggest.c common/base/suggest.h \
 	common/base/text.c common/base/text.h \
-	common/base/work.c common/base/work.h
+	common/base/work.c common/base/work.h \
+	common/base/work_memory.c common/base/work_private.h

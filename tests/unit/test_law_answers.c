@@ -37,6 +37,13 @@ static const char *const families[] = {
     "n, m=n-1 -> (n-k, 2*k) for k in 1..min(n, m)",
 };
 
+/* Each family is drawn at least once, however far the tests are scaled down. */
+static int family_rounds(void)
+{
+    const int all = (int)COUNT(families);
+    return rounds(all) > all ? rounds(all) : all;
+}
+
 static char law_text[300];
 static char plain_text[400];
 static bool splits;
@@ -109,7 +116,7 @@ static void compare_small_states(struct work *work)
 
 TEST(a_law_gives_the_results_and_the_moves_of_the_search)
 {
-    for (int round = 0; round < rounds(COUNT(families)); round++) {
+    for (int round = 0; round < family_rounds(); round++) {
         draw_rule((size_t)round);
         for (asked = QUESTION_OUTCOMES; asked <= QUESTION_VALUES; asked++)
             if (!splits || asked != QUESTION_MISERE_OUTCOMES)
@@ -201,7 +208,7 @@ static void compare_range(struct work *work)
 
 TEST(a_law_gives_the_totals_and_the_losers_of_a_walk)
 {
-    for (int round = 0; round < rounds(COUNT(families)); round++) {
+    for (int round = 0; round < family_rounds(); round++) {
         draw_rule((size_t)round);
         for (asked = QUESTION_OUTCOMES; asked <= QUESTION_VALUES; asked++)
             if (!splits || asked != QUESTION_MISERE_OUTCOMES)

@@ -63,6 +63,8 @@ static inline struct span span_skip_blanks(struct span span)
 /* Whether the span is this lower-case word, in any letter case. */
 static inline bool span_is(struct span span, const char *word)
 {
+    if (__builtin_constant_p(strlen(word)) && span.length != strlen(word))
+        return false; /* most tests against a literal end here */
     for (size_t i = 0; i < span.length; i++)
         if (word[i] == '\0' || (span.start[i] != word[i] && ascii_lower(span.start[i]) != word[i]))
             return false;

@@ -69,12 +69,6 @@ static bool read_option(struct work *work, struct request *request)
     return true;
 }
 
-/* A quick test, which spares most small requests a second look at their first word. */
-static bool may_hold_option(const struct request *request)
-{
-    return span_holds(request->rest, '=') || span_holds(request->rest, '(');
-}
-
 void request_read(struct work *work, struct request *request)
 {
     const struct span word = syntax_next_word(&request->rest);
@@ -83,7 +77,7 @@ void request_read(struct work *work, struct request *request)
     if (!request->verb)
         fail_unknown_verb(work, request, word);
     request->given_count = 0;
-    while (may_hold_option(request) && read_option(work, request))
+    while (!syntax_is_bare_name(span_skip_blanks(request->rest)) && read_option(work, request))
         continue;
     work->tables->scan = option_positive(work, request, &option_scan, 0).word;
     search_budget_set(work, option_positive(work, request, &option_search, 0).word);

@@ -111,6 +111,18 @@ OUT_OF_LINE static size_t end_of_word(struct span text, size_t length)
     return length;
 }
 
+bool syntax_is_bare_name(struct span text)
+{
+    size_t length = 0;
+    if (text.length >= OCTET) {
+        const uint64_t found = octet_find_below(octet_load(text.start), '=' + 1);
+        length = found ? octet_first(found) : OCTET;
+    }
+    while (length < text.length && text.start[length] > '=')
+        length++;
+    return length == text.length || text.start[length] == ' ';
+}
+
 struct span syntax_next_word(struct span *rest)
 {
     const struct span text = span_skip_blanks(*rest);

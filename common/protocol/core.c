@@ -149,7 +149,7 @@ struct answer core_answer(struct context *context, const struct core_settings *s
     }
 
     struct work *work = &context->work;
-    context->tables = table_access_of(context->tables.cache);
+    table_access_reset(&context->tables);
     work->limits = &settings->limits;
     work->budget = budget;
     work->reply = reply;
@@ -170,7 +170,7 @@ enum error_code core_check_alias(struct context *context, const struct limits *l
     struct game_alias checked = *alias;
     const struct budget budget = {0};
     struct work *work = &context->work;
-    context->tables = table_access_of(context->tables.cache);
+    table_access_reset(&context->tables);
     work->limits = limits;
     work->budget = &budget;
     work->reply = problem;

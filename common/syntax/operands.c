@@ -39,7 +39,7 @@ void number_list_add(struct work *work, struct number_list *list, struct number 
 /* False if there is no game to read. */
 static bool begin(struct position_reader *reader, struct span words)
 {
-    reader->scanner = scanner_start(words);
+    scanner_restart(&reader->scanner, words);
     if (reader->scanner.kind == WORD_MISERE) {
         reader->position.play = PLAY_MISERE;
         scanner_advance(&reader->scanner);

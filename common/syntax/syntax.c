@@ -62,10 +62,17 @@ void scanner_advance(struct scanner *scanner)
         scanner->kind = previous == WORD_TO && syntax_is_misere(word) ? WORD_MISERE : WORD_GAME;
 }
 
+void scanner_restart(struct scanner *scanner, struct span position)
+{
+    scanner->kind = WORD_TO;
+    scanner->rest = position;
+    scanner_advance(scanner);
+}
+
 struct scanner scanner_start(struct span position)
 {
-    struct scanner scanner = {.kind = WORD_TO, .rest = position};
-    scanner_advance(&scanner);
+    struct scanner scanner;
+    scanner_restart(&scanner, position);
     return scanner;
 }
 

@@ -50,6 +50,7 @@ struct scanner {
 };
 
 struct scanner scanner_start(struct span position);
+void scanner_restart(struct scanner *scanner, struct span position);
 void scanner_advance(struct scanner *scanner);
 
 /* Starts past any `misere`. */

@@ -49,10 +49,12 @@ struct table_access {
     bool is_apart;    /* the request shares no table, so its cost is always the same */
 };
 
-static inline struct table_access table_access_of(struct table_cache *cache)
+/* Prepares it for the next request. Copying a whole struct here would stall a small request. */
+static inline void table_access_reset(struct table_access *access)
 {
-    static const char game[] = "this game";
-    return (struct table_access){.cache = cache, .game = {game, sizeof game - 1}};
+    access->scan = 0;
+    access->game = span_of("this game");
+    access->is_apart = false;
 }
 
 /* Installs itself as the account's reclaimer. */

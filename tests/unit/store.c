@@ -24,7 +24,8 @@ struct ending store_run(struct store *store, const struct budget *budget,
     static const struct budget unbounded = {0};
     struct text reply = {.memory = &store->memory};
     struct work work;
-    struct table_access tables = table_access_of(store->cache);
+    struct table_access tables = {.cache = store->cache};
+    table_access_reset(&tables);
     work_init(&work, &store->memory);
     work.tables = &tables;
     work.limits = &test_settings.limits;

@@ -201,13 +201,14 @@ static void list_child(struct search *search, const struct search_frame *frame)
     const struct node *node = &graph->nodes[state.items[frame->nodes_left]];
     const size_t index = search->goal == SEARCH_POSTORDER ? node->option_count - frame->options_left
                                                           : frame->options_left - 1;
-    const struct cell_span pieces = graph_option(graph, node->first_option + index);
+    const size_t option = node->first_option + index;
     search->nodes.count = 0;
     for (size_t i = 0; i < state.count; i++)
         if (i != frame->nodes_left)
             cell_list_add(search->work, &search->nodes, state.items[i]);
-    for (size_t i = 0; i < pieces.count; i++)
-        add_node(search, pieces.items[i]);
+    /* Adding a node may grow the graph, and so move the option's pieces. */
+    for (size_t i = 0; i < graph_option(graph, option).count; i++)
+        add_node(search, graph_option(graph, option).items[i]);
 }
 
 /* The least number that is not among the values, which it reorders. */

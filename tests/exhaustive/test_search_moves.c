@@ -122,12 +122,19 @@ TEST(random_sums)
     for_random_sums(1000, compare_board);
 }
 
+/* The search makes nim heaps of the small pieces as it meets them, which grows its graph. */
+TEST(the_graph_may_grow_while_an_option_is_read)
+{
+    expect("classify search=200000 misere kayles 439 + staircase 3", "ok N");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tiny_position),
         cmocka_unit_test(random_positions_of_each_game),
         cmocka_unit_test(random_sums),
+        cmocka_unit_test(the_graph_may_grow_while_an_option_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

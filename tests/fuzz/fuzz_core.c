@@ -1,6 +1,8 @@
 /* The libFuzzer target: any bytes as a request, and an `ok` is held to the core's other answers. */
 #include "door.h"
 
+#include "syntax/words.h"
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 struct exchange {
@@ -12,16 +14,13 @@ struct exchange {
 
 static void read_operand(struct exchange *exchange)
 {
-    struct span rest = exchange->line;
-    if (rest.start[rest.length - 1] == '\r')
+    struct span rest = syntax_before_comment(exchange->line);
+    while (rest.length > 0 && ascii_is_space(rest.start[rest.length - 1]))
         rest.length--;
-    span_next_word(&rest);
-    for (struct span word; (word = span_next_word(&rest)).length > 0;) {
-        if (!memchr(word.start, '=', word.length)) {
-            text_append(&exchange->operand, word);
-            text_append_char(&exchange->operand, ' ');
-        }
-    }
+    syntax_next_word(&rest);
+    for (struct span key, value; syntax_next_option(&rest, &key, &value);)
+        continue;
+    text_append(&exchange->operand, rest);
     text_append_char(&exchange->operand, '\0');
 }
 

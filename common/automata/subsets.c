@@ -51,7 +51,9 @@ static struct cell_span members_of(const struct subsets *subsets, uint32_t set)
     const size_t start = set ? subsets->ends->items[set - 1] : 0;
     const size_t end =
         set < subsets->ends->count ? subsets->ends->items[set] : subsets->members->count;
-    return (struct cell_span){end ? subsets->members->items + start : NULL, end - start};
+    if (start == end)
+        return (struct cell_span){NULL, 0};
+    return (struct cell_span){subsets->members->items + start, end - start};
 }
 
 static struct cell_span open_members(const struct subsets *subsets)

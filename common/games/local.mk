@@ -29,7 +29,7 @@ libcore_a_SOURCES += \
 	common/games/rule/rule.c \
 	common/games/rule/sources.c \
 	common/games/rule/states.c common/games/rule/states.h \
-	common/games/rule/twin.c \
+	common/games/rule/theorem.c \
 	common/games/subtract/list.c \
 	common/games/subtract/outlier.c \
 	common/games/subtract/powers.c \

@@ -11,6 +11,7 @@
 #include <sys/param.h>
 
 #include "law/candidates.h"
+#include "law/keep.h"
 #include "law/learner.h"
 
 enum {
@@ -58,7 +59,8 @@ struct round {
     const struct hunt *hunt;
     struct rule_game *game;
     struct findings findings;
-    struct hunt_result result;
+    struct law *law;
+    const char *obstacle; /* one that ends the hunt */
     const struct law_candidate *candidate;
     struct automata *automata; /* NULL, or that in which `moves` were translated */
     struct move_relations moves;
@@ -80,7 +82,7 @@ static void attempt(struct work *work, void *argument)
         round->findings.ending = check_ending(round->automata, &round->moves, hunt->rule->fields);
     if (!round->findings.ending) {
         const char *state = check_self_loop(round->automata, &round->moves);
-        round->result.obstacle =
+        round->obstacle =
             state ? work_format(work, "play may never end, since the state %s has a move to itself",
                                 state)
                   : "no proof was found that every play ends";
@@ -90,7 +92,7 @@ static void attempt(struct work *work, void *argument)
                                          hunt->question == QUESTION_MISERE_OUTCOMES);
     struct law *law = work_allocate(work, 1, sizeof *law);
     *law = (candidate->is_periodic ? law_from_periods : law_learn)(&teacher, &round->moves);
-    round->result.law = law;
+    round->law = law;
 }
 
 static bool is_hopeless(const struct round *round, size_t candidate)
@@ -141,53 +143,33 @@ static void play_round(struct work *work, void *argument)
     }
 }
 
-static void *keep(struct work *work, const struct hunt *hunt, const void *items, size_t bytes)
+static void publish(struct work *work, const struct hunt *hunt, struct law *law,
+                    const char *obstacle)
 {
-    return memcpy(table_resize(work, hunt->table, NULL, bytes, 1), items, bytes);
-}
-
-static const char *keep_words(struct work *work, const struct hunt *hunt, const char *words)
-{
-    return keep(work, hunt, words, strlen(words) + 1);
-}
-
-static void publish_obstacle(struct work *work, const struct hunt *hunt, const char *obstacle)
-{
-    hunt->shared->result.obstacle = keep_words(work, hunt, obstacle);
-    table_publish(hunt->table, 1);
-}
-
-static void publish_law(struct work *work, const struct hunt *hunt, struct law law)
-{
-    struct automaton *a = &law.automaton;
-    a->next = keep(work, hunt, a->next, (size_t)a->states * a->letters * sizeof *a->next);
-    a->outputs = keep(work, hunt, a->outputs, a->states * sizeof *a->outputs);
-    hunt->shared->result.law = keep(work, hunt, &law, sizeof law);
+    if (law)
+        law->automaton = keep_automaton(work, hunt->table, law->automaton);
+    hunt->shared->result =
+        (struct hunt_result){keep_bytes(work, hunt->table, law, law ? sizeof *law : 0),
+                             keep_string(work, hunt->table, obstacle)};
     table_publish(hunt->table, 1);
 }
 
 static void record_round(struct work *work, const struct hunt *hunt, const struct round *round)
 {
     struct hunt_table *shared = hunt->shared;
-    struct findings findings = round->findings;
-    if (findings.ending != shared->findings.ending)
-        findings.ending = keep_words(work, hunt, findings.ending);
-    if (findings.obstacle != shared->findings.obstacle)
-        findings.obstacle = keep_words(work, hunt, findings.obstacle);
-
-    if (round->result.law) {
-        struct law law = *round->result.law;
-        law.ending = findings.ending;
-        publish_law(work, hunt, law);
-    } else if (round->result.obstacle) {
-        publish_obstacle(work, hunt, round->result.obstacle);
-    } else if (shared->round + 1 == ROUND_COUNT) {
-        publish_obstacle(work, hunt,
-                         findings.ending || !findings.obstacle ? "no automaton was found"
-                                                               : findings.obstacle);
-    } else {
+    const struct findings findings = {round->findings.hopeless,
+                                      keep_string(work, hunt->table, round->findings.ending),
+                                      keep_string(work, hunt->table, round->findings.obstacle)};
+    if (round->law)
+        round->law->ending = findings.ending;
+    if (round->law || round->obstacle)
+        publish(work, hunt, round->law, round->obstacle);
+    else if (shared->round + 1 < ROUND_COUNT)
         *shared = (struct hunt_table){.findings = findings, .round = shared->round + 1};
-    }
+    else
+        publish(work, hunt, NULL,
+                findings.ending || !findings.obstacle ? "no automaton was found"
+                                                      : findings.obstacle);
 }
 
 static void take_round(struct work *work, void *argument)
@@ -222,7 +204,7 @@ static void hunt_on(struct work *work, void *argument)
     hunt->linear = linear_rule_of(work, hunt->rule);
     const char *obstacle = candidates_list(work, &hunt->linear, hunt->question, &hunt->candidates);
     if (obstacle) {
-        publish_obstacle(work, hunt, obstacle);
+        publish(work, hunt, NULL, obstacle);
         return;
     }
     hunt->game = rule_open(work, hunt->text);
@@ -247,8 +229,7 @@ struct hunt_result law_hunt(struct work *work, const struct rule_tree *rule, str
     struct table *table = table_open(work, &kinds[question], text.start, text.length);
     struct hunt_table *shared = table_state(table);
     if (table_peek(table).length == 0 && allowance >= LEAST_ALLOWANCE) {
-        const bool is_endless =
-            allowance > UINT64_MAX - work_steps(work) || allowance == HUNT_TO_THE_END;
+        const bool is_endless = allowance >= HUNT_TO_THE_END - work_steps(work);
         struct hunt hunt = {
             .rule = rule,
             .text = text,

@@ -4,6 +4,7 @@ libcore_a_SOURCES += \
 	common/law/claim.c common/law/claim.h \
 	common/law/ending.c \
 	common/law/hunt.c common/law/hunt.h \
+	common/law/keep.h \
 	common/law/law.c common/law/law.h \
 	common/law/learner.c common/law/learner.h \
 	common/law/periodic.c \
@@ -14,7 +15,7 @@ libcore_a_SOURCES += \
 libcore_a_SOURCES += \
 	common/law/digits.c common/law/digits.h \
 	common/law/maximum_nim.c \
-	common/law/options.c \
+	common/law/options.c common/law/options.h \
 	common/law/ranges.c \
 	common/law/reader.c common/law/reader.h \
 	common/law/solutions.c common/law/solutions.h \

@@ -42,7 +42,7 @@ static bool look_up(struct law_reader *reader, const struct theorem *theorem, si
                     struct number n, struct number *found)
 {
     struct work *work = reader->work;
-    search_budget_spend(work, 1);
+    work_charge(work, SEARCH_STEP_COST);
     if (theorem->run != 0) {
         *found = look_up_line(work, theorem, given, n);
         return true;
@@ -73,6 +73,7 @@ struct number maximum_nim_value(struct law_reader *reader, const struct theorem 
     struct work *work = reader->work;
     const struct number_mark mark = number_mark(work);
     for (;;) {
+        const uint64_t start = work_steps(work);
         const struct number most = most_taken(reader, theorem, heap);
         const struct number step = number_next(work, most);
         struct number rise = heap;
@@ -82,6 +83,7 @@ struct number maximum_nim_value(struct law_reader *reader, const struct theorem 
             return most;
         heap = number_subtract(work, number_add(work, rise, past), step);
         number_release(work, mark, &heap, 1);
+        reader_count_work(reader, start);
     }
 }
 
@@ -98,23 +100,21 @@ static struct number skip_level(struct law_reader *reader, const struct theorem 
                            number_modulo(work, number_subtract(work, last, heap), step));
 }
 
-bool maximum_nim_first(struct law_reader *reader, const struct theorem *theorem,
-                       struct number value, struct number *heap)
-{
-    return look_up(reader, theorem, REACH_TAKE, value, heap);
-}
-
 bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem,
-                        struct number *heap, struct number least)
+                        struct number value, struct number least, struct number *heap)
 {
     struct work *work = reader->work;
     const struct number_mark mark = number_mark(work);
+    if (number_is(*heap, 0) && !look_up(reader, theorem, REACH_TAKE, value, heap))
+        return false;
     while (number_less(work, *heap, least)) {
+        const uint64_t start = work_steps(work);
         if (number_is_word(*heap)) /* f rises too often among larger heaps */
             *heap = skip_level(reader, theorem, *heap, least);
         if (!look_up(reader, theorem, REACH_LEAST, number_next(work, *heap), heap))
             return false;
         number_release(work, mark, heap, 1);
+        reader_count_work(reader, start);
     }
     return true;
 }
@@ -124,7 +124,8 @@ bool maximum_nim_move(struct law_reader *reader, const struct theorem *theorem, 
 {
     struct work *work = reader->work;
     const struct number most = most_taken(reader, theorem, heap);
-    return !number_less(work, most, value) && maximum_nim_first(reader, theorem, value, left) &&
-           maximum_nim_follow(reader, theorem, left, number_subtract(work, heap, most)) &&
+    *left = number_of(0);
+    return !number_less(work, most, value) &&
+           maximum_nim_follow(reader, theorem, value, number_subtract(work, heap, most), left) &&
            number_less(work, *left, heap);
 }

@@ -3,19 +3,18 @@
  *
  * Each piece of the linear form becomes an automaton that reads a state, the loop counters and the
  * result, and gives what the law says of that result. With the state given, its solutions in the
- * dictionary order of the counters are the piece's moves in order. The pieces are then merged.
+ * dictionary order of the counters are the piece's moves in order. A *cursor* stands at one such
+ * solution, and a queue of cursors merges the pieces.
+ *
+ * A narrower question only gives the numbers on more tracks: the value that the moves must leave,
+ * the amount that they must take, or the result itself.
  */
+#include "law/options.h"
+
 #include <sys/param.h>
 
 #include "automata/arithmetic.h"
-#include "law/reader.h"
 #include "law/translate.h"
-
-struct option_making {
-    struct derivation derivation;
-    const struct law *law;
-    struct option_sets sets;
-};
 
 /* Whether the results plainly tell the counters apart, as n - k does, but n / k need not. */
 static bool results_fix_keys(struct work *work, const struct linear_rule *rule,
@@ -41,20 +40,6 @@ static bool results_fix_keys(struct work *work, const struct linear_rule *rule,
     return true;
 }
 
-static bool last_counter_splits(const struct linear_rule *rule, const struct linear_piece *piece)
-{
-    const struct linear_sum *last = &piece->keys[piece->key_count - 1];
-    if (last->count == 0 || rule->width > 1 || piece->part_count != 2)
-        return false;
-    /* Variables that depend on a counter have higher numbers, so it must be the last term. */
-    const struct linear_sum *a = &piece->results[0];
-    const struct linear_sum *b = &piece->results[1];
-    return a->count > 0 && b->count > 0 &&
-           a->terms[a->count - 1].variable == last->terms->variable &&
-           b->terms[b->count - 1].variable == last->terms->variable &&
-           a->terms[a->count - 1].coefficient == -b->terms[b->count - 1].coefficient;
-}
-
 /* Keeps the first move to each result, since there may be too many of the others to skip. */
 static const struct automaton *drop_repeats(struct automata *automata,
                                             const struct automaton *moves,
@@ -78,19 +63,24 @@ static const struct automaton *drop_repeats(struct automata *automata,
     return moves;
 }
 
-static struct option_set option_set_of(struct automata *automata,
-                                       const struct option_making *making,
+/* That the take and what the move leaves add up to the heap. */
+static const struct automaton *take_adds_up(struct automata *automata, const struct option_set *set,
+                                            size_t take)
+{
+    struct track_sum sum = {2, {0, (uint32_t)take}, {-1, 1}, value_of_word(0)};
+    for (size_t i = 0; i < set->part_count; i++)
+        track_sum_add(automata->work, &sum, set->results[i], 1);
+    return automaton_zero(automata, &sum);
+}
+
+static struct option_set option_set_of(struct automata *automata, const struct option_query *query,
                                        const struct linear_rule *rule,
-                                       const struct linear_piece *piece)
+                                       const struct linear_piece *piece, size_t label)
 {
     struct work *work = automata->work;
     const struct move_relation relation = translate_piece(automata, rule, piece, true);
     struct order_key *keys = work_allocate(work, piece->key_count, sizeof *keys);
-    struct option_set set = {.keys = keys,
-                             .key_count = piece->key_count,
-                             .results = relation.results,
-                             .part_count = piece->part_count,
-                             .last_counter_splits = last_counter_splits(rule, piece)};
+    struct option_set set = {.keys = keys, piece->key_count, relation.results, piece->part_count};
     struct tracks tracks = tracks_below(rule->width);
     for (size_t i = 0; i < piece->key_count; i++) {
         const struct linear_sum *key = &piece->keys[i];
@@ -100,141 +90,75 @@ static struct option_set option_set_of(struct automata *automata,
         tracks = key->count > 0 ? tracks_with(work, tracks, keys[i].number) : tracks;
     }
     for (size_t i = 0; i < piece->part_count * rule->width; i++)
-        tracks = tracks_with(work, tracks, relation.results[i]);
+        tracks = tracks_with(work, tracks, set.results[i]);
     const struct automaton *moves =
         automaton_and(automata, relation.automaton, automaton_constant(automata, tracks, 1));
-    const size_t value = making->sets.value_variable;
     if (!results_fix_keys(work, rule, piece))
-        moves = drop_repeats(automata, moves, &set, (uint32_t)value);
-    if (making->law && !automaton_is_empty(moves))
-        moves = automaton_and(
-            automata, moves,
-            law_of_sum(automata, making->law, relation.results, piece->part_count, value));
+        moves = drop_repeats(automata, moves, &set, (uint32_t)label);
+    if (query->takes)
+        moves = automaton_and(automata, moves, take_adds_up(automata, &set, label));
+    if (query->law && !automaton_is_empty(moves))
+        moves = automaton_and(automata, moves,
+                              law_of_sum(automata, query->law, set.results, set.part_count, label));
     set.automaton = *moves;
     return set;
 }
 
-static void make_option_sets(struct law_reader *reader, struct derivation *derivation)
+/* A rule has only one minimal law of each kind in each numeration. */
+static uint32_t name_of_sets(const struct option_query *query)
 {
-    struct option_making *making = (struct option_making *)derivation;
+    const struct law *law = query->law;
+    if (!law)
+        return query->takes ? DERIVED_TAKES : DERIVED_MOVES;
+    return law->numeration.multiplier << 8 | law->kind << 2 |
+           (unsigned)law->numeration.is_second_order << 1 | law->is_misere;
+}
+
+static const void *derive_sets(struct law_reader *reader, struct table *table, const void *argument)
+{
+    const struct option_query *query = argument;
     struct work *work = reader->work;
     const struct linear_rule rule = linear_rule_of(work, reader_tree(reader));
-    struct automata *automata = reader_automata(reader, making->law, &rule.context);
+    struct automata *automata = reader_automata(reader, query->law, &rule.context);
     struct option_set *items = work_allocate(work, rule.piece_count + 1, sizeof *items);
-    struct option_sets *sets = &making->sets;
-    *sets = (struct option_sets){items, 0, rule.width, 0, automata->numeration};
+    struct option_sets sets = {name_of_sets(query), NULL, 0, rule.width, 0, automata->numeration};
     for (size_t i = 0; i < rule.piece_count; i++)
-        sets->value_variable = MAX(sets->value_variable, rule.pieces[i].part_count * rule.width);
-    sets->value_variable += rule.context.variable_count;
+        sets.label = MAX(sets.label, rule.pieces[i].part_count * rule.width);
+    sets.label += rule.context.variable_count;
     for (size_t i = 0; i < rule.piece_count; i++) {
-        items[sets->count] = option_set_of(automata, making, &rule, &rule.pieces[i]);
-        sets->count += !automaton_is_empty(&items[sets->count].automaton);
+        items[sets.count] = option_set_of(automata, query, &rule, &rule.pieces[i], sets.label);
+        sets.count += !automaton_is_empty(&items[sets.count].automaton);
     }
+    for (struct option_set *set = items; set < items + sets.count; set++) {
+        set->automaton = keep_automaton(work, table, set->automaton);
+        set->keys = keep_bytes(work, table, set->keys, set->key_count * sizeof *set->keys);
+        set->results =
+            keep_bytes(work, table, set->results, set->part_count * rule.width * sizeof(uint32_t));
+    }
+    sets.items = keep_bytes(work, table, items, sets.count * sizeof *items);
+    return keep_bytes(work, table, &sets, sizeof sets);
 }
 
-static void store_option_sets(struct block *block, struct derivation *derivation)
+const struct option_sets *law_option_sets(struct law_reader *reader, struct option_query query)
 {
-    const struct option_sets *sets = &((struct option_making *)derivation)->sets;
-    struct option_sets *stored = block_add(block, sets, sizeof *sets);
-    struct option_set *items = block_add(block, sets->items, sets->count * sizeof *items);
-    for (size_t i = 0; i < sets->count; i++) {
-        struct option_set set = sets->items[i];
-        set.automaton = block_add_automaton(block, &set.automaton);
-        set.keys = block_add(block, set.keys, set.key_count * sizeof *set.keys);
-        set.results =
-            block_add(block, set.results, set.part_count * sets->width * sizeof *set.results);
-        if (stored)
-            items[i] = set;
-    }
-    if (stored)
-        stored->items = items;
-}
-
-const struct option_sets *law_option_sets(struct law_reader *reader, const struct law *law)
-{
-    static const struct table_kind kind = {0};
-    const struct option_sets **sets = &reader->option_sets[law != NULL];
-    if (*sets && (!law || law == reader->options_law))
-        return *sets;
-    /* A rule has only one minimal law of each kind in each numeration. */
-    const uint32_t variant = !law ? 0
-                                  : law->numeration.multiplier << 8 | law->kind << 2 |
-                                        (unsigned)law->numeration.is_second_order << 1 |
-                                        law->is_misere;
-    struct option_making making = {{&kind, variant, make_option_sets, store_option_sets},
-                                   .law = law};
-    *sets = reader_derive(reader, &making.derivation, true);
-    reader->options_law = law ? law : reader->options_law;
+    const struct derivation derivation = {name_of_sets(&query), derive_sets, &query};
+    const struct option_sets **sets = &reader->option_sets[query.law != NULL];
+    if (!*sets || (*sets)->name != derivation.name)
+        *sets = reader_derive(reader, derivation);
     return *sets;
 }
 
-/* One piece's next move. Its unknowns are the counters, and then the results. */
-struct cursor {
-    const struct option_set *set; /* NULL once it has no more */
+/* Its unknowns are the counters, and then the results that are not just a field of the state. */
+struct option_cursor {
+    struct option_cursor *next;
+    const struct option_set *set;
     struct solutions solutions;
     size_t counters;
+    struct digits label;
 };
-
-/* A sink may start another walk, so they are pooled. */
-struct option_walk {
-    struct option_walk *next_idle;
-    struct law_reader *reader;
-    const struct option_sets *sets;
-    const struct number *heap;
-    struct digits fields[RULE_MOST_WIDTH];
-    struct digits value;
-    struct cursor *cursors;
-    size_t cursor_count;
-    struct number *pieces;
-    size_t piece_capacity;
-};
-
-static struct option_walk *begin_walk(struct law_reader *reader, const struct law *law,
-                                      const struct number *heap)
-{
-    const struct option_sets *sets = law_option_sets(reader, law);
-    struct option_walk *walk = reader->idle_walks;
-    if (walk)
-        reader->idle_walks = walk->next_idle;
-    else
-        walk = work_allocate_zeroed(reader->work, 1, sizeof *walk);
-    if (walk->cursor_count < sets->count + 2) {
-        walk->cursor_count = sets->count + 2;
-        walk->cursors =
-            work_allocate_zeroed(reader->work, walk->cursor_count, sizeof *walk->cursors);
-    }
-    walk->reader = reader;
-    walk->sets = sets;
-    walk->heap = heap;
-    reader_write_heap(reader, sets->numeration, heap, sets->width, walk->fields);
-    return walk;
-}
-
-static void end_walk(struct option_walk *walk)
-{
-    walk->next_idle = walk->reader->idle_walks;
-    walk->reader->idle_walks = walk;
-}
-
-/* Gives the state, and makes the counters the unknowns. */
-static void open_cursor(const struct option_walk *walk, const struct option_set *set,
-                        struct cursor *cursor)
-{
-    struct solutions *solutions = &cursor->solutions;
-    solutions->equation =
-        (struct equation){&set->automaton, walk->sets->numeration, UINT64_MAX, {0}};
-    for (size_t i = 0; i < walk->sets->width; i++)
-        equation_give(&solutions->equation, i, &walk->fields[i]);
-    solutions->count = 0;
-    for (size_t i = 0; i < set->key_count; i++)
-        if (set->keys[i].is_variable)
-            solutions->variables[solutions->count++] = set->keys[i].number;
-    cursor->set = set;
-    cursor->counters = solutions->count;
-}
 
 /* Where the keys before it agree, a key is a variable in both moves or in neither. */
-static bool precedes(const struct cursor *a, const struct cursor *b)
+static bool precedes(const struct option_cursor *a, const struct option_cursor *b)
 {
     size_t counter = 0;
     for (size_t i = 0; i < a->set->key_count && i < b->set->key_count; i++) {
@@ -249,186 +173,169 @@ static bool precedes(const struct cursor *a, const struct cursor *b)
     return false;
 }
 
-static void open_moves_to(struct option_walk *walk, const struct option_set *set,
-                          const struct law *law, struct number value, struct cursor *cursor)
+/* Puts a cursor in its place in the queue; or among the idle ones, if it has no move. */
+static void enqueue(struct option_walk *walk, struct option_cursor *cursor, bool has_move)
 {
+    struct option_cursor **place = has_move ? &walk->queue : &walk->idle;
+    for (; has_move && *place && precedes(*place, cursor); place = &(*place)->next)
+        work_charge(walk->reader->work, 10);
+    cursor->next = *place;
+    *place = cursor;
+}
+
+static struct option_cursor *dequeue(struct option_cursor **list)
+{
+    struct option_cursor *first = *list;
+    *list = first->next;
+    return first;
+}
+
+/* A cursor that is given the state, and has only the counters as its unknowns so far. */
+static struct option_cursor *new_cursor(struct option_walk *walk, const struct option_set *set)
+{
+    struct option_cursor *cursor =
+        walk->idle ? dequeue(&walk->idle)
+                   : work_allocate_zeroed(walk->reader->work, 1, sizeof *cursor);
     struct solutions *solutions = &cursor->solutions;
-    open_cursor(walk, set, cursor);
-    for (size_t i = 0; i < set->part_count * walk->sets->width; i++)
-        if (set->results[i] >= walk->sets->width)
+    solutions->equation =
+        (struct equation){&set->automaton, walk->sets->numeration, UINT64_MAX, {0}};
+    for (size_t i = 0; i < walk->sets->width; i++)
+        equation_give(&solutions->equation, i, &walk->fields[i]);
+    solutions->count = 0;
+    for (size_t i = 0; i < set->key_count; i++)
+        if (set->keys[i].is_variable)
+            solutions->variables[solutions->count++] = set->keys[i].number;
+    cursor->set = set;
+    cursor->counters = solutions->count;
+    return cursor;
+}
+
+/* Queues the set's moves with this label, which is their value or their take if either is asked. */
+static void open_labelled(struct option_walk *walk, const struct option_set *set,
+                          struct number label)
+{
+    const struct option_sets *sets = walk->sets;
+    struct option_cursor *cursor = new_cursor(walk, set);
+    struct solutions *solutions = &cursor->solutions;
+    for (size_t i = 0; i < set->part_count * sets->width; i++)
+        if (set->results[i] >= sets->width)
             solutions->variables[solutions->count++] = set->results[i];
-    if (law)
-        reader_give_value(walk->reader, law, value, walk->sets->value_variable, &walk->value,
+    if (walk->query.law) {
+        reader_give_value(walk->reader, walk->query.law, label, sets->label, &cursor->label,
                           &solutions->equation);
-    if (!solutions_first(reader_finder(walk->reader), solutions))
-        cursor->set = NULL;
+    } else if (walk->query.takes) {
+        digits_write(walk->reader->work, sets->numeration, label, &cursor->label);
+        equation_give(&solutions->equation, sets->label, &cursor->label);
+    }
+    enqueue(walk, cursor, solutions_first(reader_finder(walk->reader), solutions));
 }
 
-static enum option_wish hand_over(struct option_walk *walk, const struct cursor *cursor,
-                                  const struct law *law, struct option_sink *sink)
+void option_walk_begin(struct option_walk *walk, struct law_reader *reader,
+                       struct option_query query)
 {
-    struct work *work = walk->reader->work;
+    while (walk->queue)
+        enqueue(walk, dequeue(&walk->queue), false);
+    walk->reader = reader;
+    walk->query = query;
+    walk->sets = law_option_sets(reader, query);
+    walk->sets_opened = 0;
+    walk->has_move = false;
+    reader_write_heap(reader, walk->sets->numeration, query.heap, walk->sets->width, walk->fields);
+}
+
+static void read_result(const struct option_walk *walk, const struct option_cursor *cursor,
+                        struct number *pieces)
+{
     const struct option_set *set = cursor->set;
-    const size_t count = set->part_count * walk->sets->width;
     const struct digits *number = &cursor->solutions.numbers[cursor->counters];
-    const struct number_mark mark = number_mark(work);
-    walk->pieces =
-        work_grow(work, walk->pieces, &walk->piece_capacity, count + 1, sizeof *walk->pieces);
-    for (size_t i = 0; i < count; i++)
-        walk->pieces[i] = set->results[i] < walk->sets->width
-                              ? walk->heap[set->results[i]]
-                              : digits_read(work, walk->sets->numeration, number++);
-    const bool is_sure = !law || law->kind != LAW_OUTCOMES || set->part_count < 2 ||
-                         equation_output(work, &cursor->solutions.equation) == OUTPUT_P;
-    const enum option_wish wish = sink->take(sink, walk->pieces, set->part_count, is_sure);
-    number_release(work, mark, NULL, 0);
-    return wish;
+    for (size_t i = 0; i < set->part_count * walk->sets->width; i++)
+        pieces[i] = set->results[i] < walk->sets->width
+                        ? walk->query.heap[set->results[i]]
+                        : digits_read(walk->reader->work, walk->sets->numeration, number++);
 }
 
-/* False if the sink wants no more. */
-static bool merge(struct option_walk *walk, size_t count, const struct law *law,
-                  struct option_sink *sink)
-{
-    for (;;) {
-        struct cursor *first = NULL;
-        work_charge(walk->reader->work, 10 * count);
-        for (struct cursor *cursor = walk->cursors; cursor < walk->cursors + count; cursor++)
-            if (cursor->set && (!first || precedes(cursor, first)))
-                first = cursor;
-        if (!first)
-            return true;
-        const enum option_wish wish = hand_over(walk, first, law, sink);
-        if (wish == WISH_NO_MORE)
-            return false;
-        const bool skips = wish == WISH_OTHER_TAKES && first->set->last_counter_splits;
-        if (!solutions_advance(reader_finder(walk->reader), &first->solutions,
-                               first->counters - skips, true))
-            first->set = NULL;
-    }
-}
-
-void law_list_options(struct law_reader *reader, const struct law *law, const struct number *heap,
-                      struct number value, struct option_sink *sink)
-{
-    struct option_walk *walk = begin_walk(reader, law, heap);
-    const struct option_set *set = walk->sets->items;
-    const struct option_set *end = set + walk->sets->count;
-    /* The first key is the kind of move, so a later kind need not be looked at yet. */
-    for (bool goes_on = true; goes_on && set < end;) {
-        size_t count = 0;
-        for (const uint32_t kind = set->keys->number; set < end && set->keys->number == kind; set++)
-            open_moves_to(walk, set, law, value, &walk->cursors[count++]);
-        goes_on = merge(walk, count, law, sink);
-    }
-    end_walk(walk);
-}
-
-/* Whether a move of the set leaves these numbers. The cursor is then at the first such. */
-static bool leaves(struct option_walk *walk, const struct option_set *set,
-                   const struct number *pieces, struct cursor *cursor)
+bool option_walk_next(struct option_walk *walk)
 {
     struct work *work = walk->reader->work;
-    open_cursor(walk, set, cursor);
+    const struct option_query *query = &walk->query;
+    if (walk->has_move) {
+        struct option_cursor *last = dequeue(&walk->queue);
+        enqueue(
+            walk, last,
+            solutions_advance(reader_finder(walk->reader), &last->solutions, last->counters, true));
+    }
+    /* The first key is the kind of move, so a later kind waits until the earlier ones run out. */
+    for (; walk->sets_opened < walk->sets->count; walk->sets_opened++) {
+        const struct option_set *set = &walk->sets->items[walk->sets_opened];
+        if (walk->queue && walk->queue->set->keys->number < set->keys->number)
+            break;
+        for (size_t i = 0; i < (query->takes ? query->take_count : 1); i++)
+            open_labelled(walk, set, query->takes ? query->takes[i] : query->value);
+    }
+    const struct option_cursor *first = walk->queue;
+    walk->has_move = first != NULL;
+    if (!first)
+        return false;
+    walk->piece_count = first->set->part_count;
+    walk->pieces = work_grow(work, walk->pieces, &walk->piece_capacity,
+                             walk->piece_count * walk->sets->width + 1, sizeof *walk->pieces);
+    read_result(walk, first, walk->pieces);
+    walk->is_sure = !query->law || query->law->kind != LAW_OUTCOMES || walk->piece_count < 2 ||
+                    equation_output(work, &first->solutions.equation) == OUTPUT_P;
+    return true;
+}
+
+/* Queues the set's move that leaves these numbers, if it has one. */
+static void open_leaving(struct option_walk *walk, const struct option_set *set,
+                         const struct number *pieces)
+{
+    struct work *work = walk->reader->work;
+    struct option_cursor *cursor = new_cursor(walk, set);
     struct digits *number = &cursor->solutions.numbers[cursor->counters];
+    bool keeps_fields = true;
     for (size_t i = 0; i < set->part_count * walk->sets->width; i++) {
-        if (set->results[i] >= walk->sets->width) {
+        if (set->results[i] < walk->sets->width) {
+            keeps_fields &= number_equal(work, pieces[i], walk->query.heap[set->results[i]]);
+        } else {
             digits_write(work, walk->sets->numeration, pieces[i], number);
             equation_give(&cursor->solutions.equation, set->results[i], number++);
-        } else if (!number_equal(work, pieces[i], walk->heap[set->results[i]])) {
-            return false;
         }
     }
-    return solutions_first(reader_finder(walk->reader), &cursor->solutions);
+    enqueue(walk, cursor,
+            keeps_fields && solutions_first(reader_finder(walk->reader), &cursor->solutions));
 }
 
-/* The search for the first move that leaves some states, in any order. */
-struct arranging {
-    struct option_walk *walk;
-    struct number *pieces;
-    size_t count;
-    struct number *best_pieces;
-    struct cursor *best; /* NULL until one is found */
-    size_t spare;        /* which of the first two cursors is not the best */
-};
-
-/* Says whether a move that leaves the pieces as they stand comes before the best so far. */
-static bool try_arrangement(struct arranging *arranging)
+/* The same for each order of the pieces in which the first `placed` stay where they are. */
+static void open_orders(struct option_walk *walk, const struct option_set *set,
+                        struct number *pieces, size_t placed)
 {
-    struct option_walk *walk = arranging->walk;
-    bool is_better = false;
-    for (size_t i = 0; i < walk->sets->count; i++) {
-        struct cursor *trial = &walk->cursors[arranging->spare];
-        if (walk->sets->items[i].part_count != arranging->count ||
-            !leaves(walk, &walk->sets->items[i], arranging->pieces, trial) ||
-            (arranging->best && !precedes(trial, arranging->best)))
-            continue;
-        arranging->best = trial;
-        arranging->spare = 1 - arranging->spare;
-        memcpy(arranging->best_pieces, arranging->pieces,
-               arranging->count * walk->sets->width * sizeof *arranging->pieces);
-        is_better = true;
-    }
-    return is_better;
-}
-
-static void swap_states(struct number *a, struct number *b, size_t width)
-{
-    for (size_t i = 0; i < width; i++) {
-        const struct number first = a[i];
-        a[i] = b[i];
-        b[i] = first;
-    }
-}
-
-static void try_arrangements(struct arranging *arranging, size_t placed)
-{
-    const size_t width = arranging->walk->sets->width;
-    struct number *place = arranging->pieces + placed * width;
-    work_charge(arranging->walk->reader->work, 20);
-    if (placed == arranging->count)
-        try_arrangement(arranging);
-    for (size_t i = 0; placed + i < arranging->count; i++) {
-        swap_states(place, place + i * width, width);
-        try_arrangements(arranging, placed + 1);
-        swap_states(place, place + i * width, width);
+    const size_t width = walk->sets->width;
+    struct number *place = pieces + placed * width;
+    work_charge(walk->reader->work, 20);
+    if (placed == set->part_count)
+        open_leaving(walk, set, pieces);
+    for (size_t i = 0; placed + i < set->part_count; i++) {
+        states_swap(place, place + i * width, width);
+        open_orders(walk, set, pieces, placed + 1);
+        states_swap(place, place + i * width, width);
     }
 }
 
 bool law_find_option(struct law_reader *reader, const struct number *heap, struct number *pieces,
                      size_t count)
 {
-    struct option_walk *walk = begin_walk(reader, NULL, heap);
-    const size_t size = count * walk->sets->width * sizeof *pieces;
-    struct arranging arranging = {walk, pieces, count, work_allocate(reader->work, size + 1, 1),
-                                  NULL, 0};
-    bool has_so_many = false;
-    for (size_t i = 0; i < walk->sets->count; i++)
-        has_so_many |= walk->sets->items[i].part_count == count;
-    try_arrangement(&arranging);
-    if (!arranging.best && has_so_many && count > 1)
-        try_arrangements(&arranging, 0);
-    if (arranging.best)
-        memcpy(pieces, arranging.best_pieces, size);
-    end_walk(walk);
-    return arranging.best != NULL;
-}
-
-bool law_sort_options(struct law_reader *reader, const struct number *heap, struct number *lefts,
-                      size_t count)
-{
-    const struct option_sets *sets = law_option_sets(reader, NULL);
-    for (size_t i = 0; i < sets->count; i++)
-        if (sets->items[i].part_count != 1)
-            return false;
-    struct option_walk *walk = begin_walk(reader, NULL, heap);
-    for (size_t placed = 0; placed + 1 < count; placed++) {
-        struct arranging arranging = {walk, NULL, 1, &(struct number){0}, NULL, 0};
-        for (size_t i = placed; i < count; i++) {
-            arranging.pieces = &lefts[i];
-            if (try_arrangement(&arranging))
-                swap_states(&lefts[placed], &lefts[i], 1);
-        }
-    }
-    end_walk(walk);
-    return true;
+    struct option_walk walk = {0};
+    option_walk_begin(&walk, reader, (struct option_query){.heap = heap});
+    const struct option_set *sets = walk.sets->items;
+    for (size_t i = 0; i < walk.sets->count && !walk.queue; i++)
+        if (sets[i].part_count == count)
+            open_leaving(&walk, &sets[i], pieces);
+    if (walk.queue)
+        return true;
+    for (size_t i = 0; i < walk.sets->count && count > 1; i++)
+        if (sets[i].part_count == count)
+            open_orders(&walk, &sets[i], pieces, 0);
+    if (walk.queue)
+        read_result(&walk, walk.queue, pieces);
+    return walk.queue != NULL;
 }

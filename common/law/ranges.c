@@ -5,7 +5,7 @@
  */
 #include "automata/arithmetic.h"
 #include "law/claim.h"
-#include "law/reader.h"
+#include "law/options.h"
 
 enum {
     /* Far past any variable of a linear form. */
@@ -116,8 +116,7 @@ static const struct automaton *winning_moves(struct automata *automata, const st
 {
     const struct automaton *moves = &set->automaton;
     if (law_has_value_track(law))
-        moves =
-            automaton_and(automata, moves, law_value_is_zero(automata, law, sets->value_variable));
+        moves = automaton_and(automata, moves, law_value_is_zero(automata, law, sets->label));
     else
         moves = automaton_select(automata, moves, OUTPUT_P);
     struct tracks kept = tracks_below(sets->width);
@@ -196,7 +195,8 @@ static bool total_takes(const struct start_set *range, const struct law *law, bo
                         struct number *total)
 {
     struct automata *automata = range->automata;
-    const struct option_sets *sets = law_option_sets(range->reader, law);
+    const struct option_sets *sets =
+        law_option_sets(range->reader, (struct option_query){.law = law});
     const struct automaton *none = automaton_constant(automata, tracks_below(0), 0);
     struct take_survey survey = {automata, sets->width, is_greatest, none, none, none};
     for (const struct option_set *set = sets->items; set < sets->items + sets->count; set++) {

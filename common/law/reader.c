@@ -1,13 +1,13 @@
 /* Reads a state's outcome or value off a law, and shares what is derived from a rule. */
 #include "law/reader.h"
 
-#include <stdalign.h>
 #include <sys/param.h>
 
 #include "law/translate.h"
 
 enum {
     LONG_DIGITS = 5000,
+    STEPS_PER_SEARCH_STEP = 60, /* so that the default search= lasts a few seconds */
 };
 
 struct written_number {
@@ -94,6 +94,12 @@ void reader_give_value(struct law_reader *reader, const struct law *law, struct 
     }
 }
 
+void reader_count_work(struct law_reader *reader, uint64_t since)
+{
+    const uint64_t steps = work_steps(reader->work) - since;
+    search_budget_record(reader->work, 1 + steps / STEPS_PER_SEARCH_STEP);
+}
+
 static struct equation equation_of(struct law_reader *reader, const struct law *law,
                                    const struct number *heap)
 {
@@ -124,57 +130,36 @@ struct number law_value(struct law_reader *reader, const struct law *law, const 
                : digits_read(reader->work, law->numeration, &reader->value);
 }
 
-void *block_add(struct block *block, const void *bytes, size_t size)
-{
-    char *place = block->start ? block->start + block->size : NULL;
-    if (place && size > 0)
-        memcpy(place, bytes, size);
-    block->size += roundup(size, alignof(uint64_t));
-    return place;
-}
-
-struct automaton block_add_automaton(struct block *block, const struct automaton *a)
-{
-    struct automaton copy = *a;
-    copy.next = block_add(block, a->next, (size_t)a->states * a->letters * sizeof *a->next);
-    copy.outputs = block_add(block, a->outputs, a->states * sizeof *a->outputs);
-    return copy;
-}
-
-struct building {
+struct deriving {
+    struct derivation derivation;
     struct span text;
-    struct derivation *derivation;
-    struct table *table;
+    struct table *table; /* its state points to the result, once its length is 1 */
 };
 
-static void fill_block(struct work *work, void *argument)
+static void run_derivation(struct work *work, void *argument)
 {
-    const struct building *building = argument;
-    struct derivation *derivation = building->derivation;
-    derivation->work_out(&(struct law_reader){.work = work, .text = building->text}, derivation);
-    struct block block = {0};
-    derivation->store(&block, derivation);
-    block = (struct block){table_reserve(work, building->table, block.size, 1), 0};
-    derivation->store(&block, derivation);
-    table_publish(building->table, block.size);
+    const struct deriving *task = argument;
+    struct law_reader reader = {.work = work, .text = task->text};
+    const void **result = table_state(task->table);
+    *result = task->derivation.derive(&reader, task->table, task->derivation.argument);
+    table_publish(task->table, 1);
 }
 
-static void build_block(struct work *work, struct table *table, void *building)
+static void build(struct work *work, struct table *table, void *task)
 {
     if (table_peek(table).length == 0)
-        work_apart(work, fill_block, building);
+        work_apart(work, run_derivation, task);
 }
 
-const void *reader_derive(struct law_reader *reader, struct derivation *derivation, bool may_build)
+const void *reader_derive(struct law_reader *reader, struct derivation derivation)
 {
+    static const struct table_kind kind = {.state_size = sizeof(void *)};
     struct work *work = reader->work;
     struct cell_list key = {0};
-    cell_list_add(work, &key, derivation->variant);
+    cell_list_add(work, &key, derivation.name);
     cell_list_add_bytes(work, &key, reader->text.start, reader->text.length);
-    struct table *table =
-        table_open(work, derivation->kind, key.items, key.count * sizeof *key.items);
-    while (may_build && table_peek(table).length == 0)
-        table_build(work, table, build_block, &(struct building){reader->text, derivation, table});
-    const struct table_view view = table_peek(table);
-    return view.length > 0 ? view.items : NULL;
+    struct table *table = table_open(work, &kind, key.items, key.count * sizeof *key.items);
+    while (derivation.derive && table_peek(table).length == 0)
+        table_build(work, table, build, &(struct deriving){derivation, reader->text, table});
+    return table_peek(table).length > 0 ? *(const void **)table_state(table) : NULL;
 }

@@ -1,13 +1,11 @@
-/* Answers from a proved law: outcomes, values, moves, and whole ranges of starts. */
+/* Answers from a proved law: outcomes and values, and whole ranges of starts. */
 #pragma once
 
-#include "language/tree.h"
+#include "law/keep.h"
 #include "law/law.h"
 #include "law/solutions.h"
-#include "math/histogram.h"
 #include "model/game.h"
 #include "rule/linear.h"
-#include "tables/table.h"
 
 /* What one request keeps while it reads the laws of one rule. Only `work` and `text` are set. */
 struct law_reader {
@@ -20,9 +18,7 @@ struct law_reader {
     struct digits fields[RULE_MOST_WIDTH];
     struct written_number *written; /* by field: the latest long number, to convert it only once */
     struct digits value;
-    const struct option_sets *option_sets[2]; /* with no law, and with `options_law` */
-    const struct law *options_law;
-    struct option_walk *idle_walks;
+    const struct option_sets *option_sets[2]; /* the latest without a law, and with one */
 };
 
 /* In reader.c. A `heap` is the numbers of a state. */
@@ -44,97 +40,35 @@ void reader_write_heap(struct law_reader *reader, struct numeration numeration,
 void reader_give_value(struct law_reader *reader, const struct law *law, struct number value,
                        size_t variable, struct digits *digits, struct equation *equation);
 
+/*
+ * Takes the work done since the step `since` out of the request's search budget. A loop on numbers
+ * of any size must count in this way, since the cost of one round grows with their length.
+ */
+void reader_count_work(struct law_reader *reader, uint64_t since);
+
 bool law_loses(struct law_reader *reader, const struct law *law, const struct number *heap);
 
 /* It needs a law of the values. */
 struct number law_value(struct law_reader *reader, const struct law *law,
                         const struct number *heap);
 
-/*
- * Something that is worked out once from a rule, and shared as one block of memory. `store` fills
- * the block twice: first to measure it, and then in its place.
- */
-struct block {
-    char *start; /* NULL while it is being measured */
-    size_t size;
-};
-
+/* Something that is worked out once from a rule, and is then shared among requests. */
 struct derivation {
-    const struct table_kind *kind;
-    uint32_t variant;
-    void (*work_out)(struct law_reader *reader, struct derivation *self);
-    void (*store)(struct block *block, struct derivation *self);
+    uint32_t name; /* different for each thing that is derived from one rule */
+    /* It runs in memory that is then freed, so it returns a copy that it has kept in the table. */
+    const void *(*derive)(struct law_reader *reader, struct table *table, const void *argument);
+    const void *argument;
 };
 
-/* The start of the block. If it is not there yet and not `may_build`, NULL. */
-const void *reader_derive(struct law_reader *reader, struct derivation *derivation, bool may_build);
-
-/* These return where the copy lies; or NULL, while the block is being measured. */
-void *block_add(struct block *block, const void *bytes, size_t size);
-struct automaton block_add_automaton(struct block *block, const struct automaton *a);
-
-/* In options.c. */
-
-/* A key of the rule's order: a variable's number, or else a constant. */
-struct order_key {
-    bool is_variable;
-    uint32_t number;
+enum {
+    DERIVED_THEOREM,
+    DERIVED_MOVES,
+    DERIVED_TAKES,
+    /* The moves under each law have a higher name. */
 };
 
-/* The moves of one piece of the linear form, of which no two leave the same. */
-struct option_set {
-    struct automaton automaton; /* its output is what the law says of the result */
-    const struct order_key *keys;
-    size_t key_count;
-    const uint32_t *results;
-    size_t part_count;
-    bool last_counter_splits; /* it changes only how the tokens are shared among the parts */
-};
-
-struct option_sets {
-    const struct option_set *items;
-    size_t count;
-    size_t width;
-    size_t value_variable; /* the variables after it are free */
-    struct numeration numeration;
-};
-
-/* With no law, they are just the legal moves. It fails as unsupported if the rule is not linear. */
-const struct option_sets *law_option_sets(struct law_reader *reader, const struct law *law);
-
-enum option_wish {
-    WISH_NO_MORE,
-    WISH_MORE,
-    WISH_OTHER_TAKES, /* more, but any that take as many tokens may be left out */
-};
-
-/* Embed it first in a struct of your own. */
-struct option_sink {
-    /*
-     * A law of the outcomes may not know whether a split wins, and it is then not `is_sure`. The
-     * numbers last only for the call.
-     */
-    enum option_wish (*take)(struct option_sink *self, const struct number *pieces, size_t count,
-                             bool is_sure);
-};
-
-/*
- * Hands over the moves to a value, in the rule's order; or with no law, all of them. Two pieces of
- * the linear form may give the same result.
- */
-void law_list_options(struct law_reader *reader, const struct law *law, const struct number *heap,
-                      struct number value, struct option_sink *sink);
-
-/* Whether a move leaves these states. If none does in their order, they are put in the first's. */
-bool law_find_option(struct law_reader *reader, const struct number *heap, struct number *pieces,
-                     size_t count);
-
-/*
- * Puts some heaps that moves leave into the rule's order, for a state of one number. False unless
- * every move of the rule leaves one heap.
- */
-bool law_sort_options(struct law_reader *reader, const struct number *heap, struct number *lefts,
-                      size_t count);
+/* NULL if no request has derived it yet, and `derive` is NULL. */
+const void *reader_derive(struct law_reader *reader, struct derivation derivation);
 
 /* In ranges.c. These fail as unsupported if a default or the range's `only` has no automaton. */
 

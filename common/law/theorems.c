@@ -29,7 +29,6 @@ enum {
 };
 
 struct recognition {
-    struct derivation derivation;
     struct theorem theorem;
     struct law_reader *reader;
     struct automata *automata;
@@ -373,32 +372,24 @@ static void recognise(struct work *work, void *argument)
 }
 
 /* A rule that is beyond the prover, or too much for it, has no theorem. That is remembered too. */
-static void work_out_theorem(struct law_reader *reader, struct derivation *derivation)
+static const void *derive_theorem(struct law_reader *reader, struct table *table,
+                                  const void *argument UNUSED)
 {
-    struct recognition *recognition = (struct recognition *)derivation;
     struct work *work = reader->work;
     const uint64_t start = work_steps(work);
-    recognition->reader = reader;
-    const enum try_end end = work_try(work, MOST_STEPS, recognise, recognition);
+    struct recognition recognition = {.reader = reader};
+    const enum try_end end = work_try(work, MOST_STEPS, recognise, &recognition);
     if (end == TRY_SPENT ? work_steps(work) - start <= MOST_STEPS
                          : end == TRY_FAILED && work->error != ERROR_UNSUPPORTED)
         work_fail_again(work);
-}
-
-static void store_theorem(struct block *block, struct derivation *derivation)
-{
-    struct theorem theorem = ((struct recognition *)derivation)->theorem;
-    struct theorem *stored = block_add(block, &theorem, sizeof theorem);
-    if (theorem.game)
-        theorem.game = block_add(block, theorem.game, strlen(theorem.game) + 1);
-    theorem.reach = block_add_automaton(block, &theorem.reach);
-    if (stored)
-        *stored = theorem;
+    struct theorem theorem = recognition.theorem;
+    theorem.game = keep_string(work, table, theorem.game);
+    theorem.reach = keep_automaton(work, table, theorem.reach);
+    return keep_bytes(work, table, &theorem, sizeof theorem);
 }
 
 const struct theorem *theorem_of(struct law_reader *reader, bool may_prove)
 {
-    static const struct table_kind kind = {0};
-    struct recognition recognition = {.derivation = {&kind, 0, work_out_theorem, store_theorem}};
-    return reader_derive(reader, &recognition.derivation, may_prove);
+    return reader_derive(
+        reader, (struct derivation){DERIVED_THEOREM, may_prove ? derive_theorem : NULL, NULL});
 }

@@ -44,10 +44,9 @@ struct number maximum_nim_value(struct law_reader *reader, const struct theorem 
 bool maximum_nim_move(struct law_reader *reader, const struct theorem *theorem, struct number heap,
                       struct number value, struct number *left);
 
-/* The least heap with this value, if there is one. */
-bool maximum_nim_first(struct law_reader *reader, const struct theorem *theorem,
-                       struct number value, struct number *heap);
-
-/* Advances a heap to the first from `least` on that has the same value. False if none has. */
+/*
+ * Advances a heap of this value to the first from `least` on that has it too, if there is one. The
+ * heap 0 stands for the least heap with the value.
+ */
 bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem,
-                        struct number *heap, struct number least);
+                        struct number value, struct number least, struct number *heap);

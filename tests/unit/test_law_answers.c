@@ -88,7 +88,8 @@ static const char *describe(struct work *work, const struct part *state, enum la
 }
 
 static enum law_question asked;
-static int sources[SOURCE_MAXIMUM_NIM + 1];
+static int by_automaton;
+static int by_theorem[THEOREM_MAXIMUM_NIM + 1];
 
 static void compare_small_states(struct work *work)
 {
@@ -100,7 +101,9 @@ static void compare_small_states(struct work *work)
     struct number heap[2] = {number_of(0), number_of(0)};
     const struct rule_inquiry inquiry = {rule_answers_of(by_law), asked, false, heap, width, NULL};
     const enum source_kind kind = rule_consult(&inquiry, 15000000).kind;
-    sources[kind]++;
+    by_automaton += kind == SOURCE_AUTOMATON;
+    if (kind == SOURCE_THEOREM)
+        by_theorem[inquiry.answers->theorem->kind]++;
     inquiry.answers->search_is_out = true;
     for (uint64_t i = 0; kind != SOURCE_NONE && i < 120; i++) {
         heap[0] = number_of(width == 1 ? i : test_random_below(30));
@@ -122,8 +125,8 @@ TEST(a_law_gives_the_results_and_the_moves_of_the_search)
             if (!splits || asked != QUESTION_MISERE_OUTCOMES)
                 assert_int_equal(run_work(compare_small_states), ERROR_NONE);
     }
-    assert_true(sources[SOURCE_AUTOMATON] > 20 && sources[SOURCE_TWIN] > 10 &&
-                sources[SOURCE_MAXIMUM_NIM] > 2);
+    assert_true(by_automaton > 20 && by_theorem[THEOREM_SUBTRACT] > 5 &&
+                by_theorem[THEOREM_OCTAL] > 2 && by_theorem[THEOREM_MAXIMUM_NIM] > 2);
 }
 
 static void assert_same_reply(const char *first, const char *second)
@@ -479,6 +482,25 @@ TEST(a_refusal_says_what_stood_in_the_way)
     assert_contains(reply, "a search reaches");
 }
 
+static void find_value(struct work *work UNUSED, void *argument)
+{
+    const struct part *part = argument;
+    rule_result(part->rules, QUESTION_VALUES, part->heaps);
+}
+
+WORK_TEST(a_refusal_comes_after_the_same_work_however_long_the_numbers_are)
+{
+    const struct span text = span_of("rule(n -> n-k for k in 1..n/1000000007)");
+    const struct rules *rules = game_read(work, (struct alias_list){0}, text, PLAY_NORMAL);
+    for (uint64_t digits = 30; digits < 100000; digits *= 10) {
+        struct number heap = number_power(work, number_of(10), number_of(digits));
+        search_budget_set(work, 100000);
+        assert_int_equal(work_try(work, 10000000, find_value, &(struct part){rules, &heap, 1, 1}),
+                         TRY_FAILED);
+        assert_contains(work->message, "search=");
+    }
+}
+
 TEST(an_explanation_does_not_depend_on_what_is_cached)
 {
     const char *rule =
@@ -514,6 +536,7 @@ int main(void)
         cmocka_unit_test(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),
         cmocka_unit_test(a_refusal_says_what_stood_in_the_way),
+        cmocka_unit_test(a_refusal_comes_after_the_same_work_however_long_the_numbers_are),
         cmocka_unit_test(an_explanation_does_not_depend_on_what_is_cached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

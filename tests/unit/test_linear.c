@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "language/evaluator.h"
-#include "law/reader.h"
+#include "law/options.h"
 #include "law/translate.h"
 
 #define PICK(...) pick((const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}))
@@ -65,7 +65,6 @@ static const char *draw_move(struct work *work)
 
 /* Results as text, each the first time that it comes. */
 struct result_list {
-    struct option_sink sink;
     struct work *work;
     const char *text;
 };
@@ -87,15 +86,12 @@ static bool note_evaluated(void *context, struct value result)
     return true;
 }
 
-static enum option_wish note_option(struct option_sink *sink, const struct number *pieces,
-                                    size_t count, bool is_sure UNUSED)
+static void note_option(struct result_list *list, const struct option_walk *walk)
 {
-    struct result_list *list = (struct result_list *)sink;
     const char *text = "";
-    for (size_t i = 0; i < 2 * count; i++)
-        text = work_format(list->work, "%s %ld", text, (long)pieces[i].word);
+    for (size_t i = 0; i < 2 * walk->piece_count; i++)
+        text = work_format(list->work, "%s %ld", text, (long)walk->pieces[i].word);
     add_result(list, text);
-    return WISH_MORE;
 }
 
 static void compare_moves(struct work *work)
@@ -104,14 +100,17 @@ static void compare_moves(struct work *work)
         work_format(work, "rule(a, b -> %s; %s)", draw_move(work), draw_move(work));
     struct law_reader reader = {.work = work, .text = span_of(rule_text)};
     const struct rule_tree *rule = reader_tree(&reader);
+    struct option_walk walk = {0};
     struct evaluator evaluator =
         evaluator_new(work, "the rule", rule->fields, 2, rule->variable_count);
     for (int i = 0; i < 12; i++) {
         const struct number heap[] = {number_of(test_random_below(2 + 2 * (uint64_t)i)),
                                       number_of(test_random_below(2 + 2 * (uint64_t)i))};
-        struct result_list found = {{note_option}, work, ""};
+        struct result_list found = {work, ""};
         struct result_list expected = found;
-        law_list_options(&reader, NULL, heap, number_of(0), &found.sink);
+        option_walk_begin(&walk, &reader, (struct option_query){.heap = heap});
+        while (option_walk_next(&walk))
+            note_option(&found, &walk);
         for (size_t field = 0; field < 2; field++)
             evaluator.variables[field] = value_of_word((int64_t)heap[field].word);
         evaluate_moves(&evaluator, rule, note_evaluated, &expected);

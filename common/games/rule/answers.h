@@ -3,6 +3,7 @@
 
 #include "games/rule/laws.h"
 #include "games/rule/states.h"
+#include "law/options.h"
 #include "law/theorems.h"
 
 /* The heaps that lose, in order, among those from `first` to just before `end`. */
@@ -22,7 +23,8 @@ struct rule_answers {
     struct law_reader reader;
     struct hunt_result hunts[QUESTION_VALUES + 1];
     const struct theorem *theorem; /* NULL until it is known */
-    const struct rules *twin;      /* the theorem's built-in game */
+    const struct rules *twin;      /* the theorem's built-in game; NULL for maximum nim */
+    struct number latest_loser;    /* of maximum nim */
     uint64_t law_streak;           /* answers from a law since the search last gave one */
     bool search_leads;             /* it gave the latest answer */
     bool search_is_out;            /* it has run into a limit */
@@ -37,9 +39,8 @@ struct rule_answers {
 };
 
 enum {
-    RULE_VAST = 1 << 28,      /* a search cannot go through all the numbers below this */
-    RULE_LANES_PER_TRY = 8,   /* moves that are only listed, for each step of the search's budget */
-    RULE_BUDGET_PER_TRY = 50, /* of that budget, for a move that an automaton lists in vain */
+    RULE_VAST = 1 << 28,    /* a search cannot go through all the numbers below this */
+    RULE_LANES_PER_TRY = 8, /* moves that are only listed, for each step of the search's budget */
 };
 
 /* In sources.c. */
@@ -53,8 +54,7 @@ enum source_kind {
     SOURCE_NONE,
     SOURCE_SEARCH,
     SOURCE_AUTOMATON,
-    SOURCE_TWIN,
-    SOURCE_MAXIMUM_NIM,
+    SOURCE_THEOREM,
 };
 
 struct rule_source {
@@ -103,7 +103,7 @@ static inline bool rule_has_lone_outcomes(const struct rules *rules)
  * The normal-play value that gives this result. In a subtraction game and in maximum nim, the heaps
  * that lose in misere play are those of value 1.
  */
-static inline struct number rule_theorem_value(enum law_question question, struct number result)
+static inline struct number rule_theorem_target(enum law_question question, struct number result)
 {
     return question == QUESTION_MISERE_OUTCOMES ? number_of(1) : result;
 }
@@ -132,25 +132,21 @@ void rule_legal_moves(struct work *work, const struct part *component, struct mo
 void rule_moves_taking(const struct part *component, const struct number *takes, size_t count,
                        struct move_sink *sink);
 
-/* In twin.c. These need the twin. */
+/* In theorem.c. These need a theorem. */
 
-/* The twin's heap for one of the rule: the tokens above the theorem's floor. */
-struct number rule_twin_heap(const struct rule_answers *answers, struct number heap);
-struct number rule_twin_value(struct rule_answers *answers, struct number heap);
+/* The heap's value in normal play, and why it has that value. */
+struct number rule_theorem_value(struct rule_answers *answers, struct number heap);
+const char *rule_theorem_reason(const struct rule_answers *answers, struct number heap);
 
 /* Advances a start to the first that loses, unless that is past the range's end. */
-bool rule_twin_seek(struct rule_answers *answers, struct start_range range, struct number *start);
+bool rule_theorem_seek(struct rule_answers *answers, struct start_range range,
+                       struct number *start);
+
+/* Lowers a heap of the rule to that of the twin, and makes it a part. */
+struct part rule_twin_part(const struct rule_answers *answers, struct number *heap);
 
 /* Whether a move leaves that heap. The theorem must be `is_by_take`. */
 bool rule_twin_leaves(const struct rule_answers *answers, struct number heap, struct number left);
-
-/* Hands over the moves that the inquiry is about, in the rule's order. Some may come twice. */
-void rule_twin_list(const struct rule_inquiry *inquiry, struct number wanted,
-                    struct option_sink *sink);
-
-/* The same for the legal moves that take one of these amounts, which rise; and maybe for others. */
-void rule_twin_list_taking(struct rule_answers *answers, struct number heap,
-                           const struct number *takes, size_t count, struct option_sink *sink);
 
 /* In explain.c: hooks of the theories, and whether a state is explained by its outcome's law. */
 const char *rule_value_reason(struct work *work, const struct part *component);

@@ -2,8 +2,6 @@
  * Why a state of a rule has its value or its outcome. A small state is explained by its moves, and
  * a large one by the law that was proved. The size alone decides, and never what is cached.
  */
-#include <sys/param.h>
-
 #include "games/rule/answers.h"
 #include "model/fields.h"
 #include "number/reply.h"
@@ -75,41 +73,14 @@ static const char *reason_by_moves(struct work *work, const struct part *compone
         number_brief(work, rule_result(component->rules, QUESTION_VALUES, component->heaps)));
 }
 
-static const char *reason_by_twin(const struct rule_answers *answers, struct number heap)
-{
-    struct work *work = answers->work;
-    const struct theorem *theorem = answers->theorem;
-    heap = rule_twin_heap(answers, heap);
-    const char *reason =
-        answers->twin->theory->value_reason(work, &(struct part){answers->twin, &heap, 1, 1});
-    const char *tokens = theorem->floor == 0
-                             ? ""
-                             : work_format(work, " on the tokens above %s",
-                                           number_brief(work, number_of(theorem->floor)));
-    return work_format(work, "the rule is proved to have just the moves of %.200s%s%s%s",
-                       theorem->game, tokens, reason ? ", where " : "", reason ? reason : "");
-}
-
 /* SOURCE_NONE for a small state. */
 static struct rule_source full_source(const struct part *component, enum law_question question)
 {
-    struct rule_inquiry inquiry = {rule_answers_of(component->rules),
-                                   question,
-                                   false,
-                                   component->heaps,
-                                   component->width,
-                                   NULL};
-    return is_large(component) ? rule_consult(&inquiry, HUNT_TO_THE_END)
-                               : (struct rule_source){SOURCE_NONE, NULL};
-}
-
-static const char *reason_by_theorem(const struct part *component, enum source_kind kind)
-{
-    if (kind == SOURCE_TWIN)
-        return reason_by_twin(rule_answers_of(component->rules), *component->heaps);
-    return "the rule is proved to take 1 to f(n) from n, where f rises by 0 or 1 at each step; "
-           "by Levine's theorem the value of n is f(n) where f has just risen, and otherwise "
-           "that of n - f(n) - 1";
+    if (!is_large(component))
+        return (struct rule_source){SOURCE_NONE, NULL};
+    const struct rule_inquiry inquiry = {rule_answers_of(component->rules), question,
+                                         .heap = component->heaps, .count = component->width};
+    return rule_consult(&inquiry, HUNT_TO_THE_END);
 }
 
 const char *rule_value_reason(struct work *work, const struct part *component)
@@ -118,7 +89,7 @@ const char *rule_value_reason(struct work *work, const struct part *component)
     if (source.kind == SOURCE_NONE)
         return reason_by_moves(work, component);
     if (source.kind != SOURCE_AUTOMATON)
-        return reason_by_theorem(component, source.kind);
+        return rule_theorem_reason(rule_answers_of(component->rules), *component->heaps);
     return work_format(work,
                        "so says %s. It is proved for all states that no move keeps a value, that "
                        "each lower value is left by some move, and that every play ends: %s",
@@ -157,7 +128,7 @@ void rule_explain_outcome(struct work *work, const struct part *component)
     const bool loses = number_is(rule_result(rules, question, component->heaps), 0);
     const enum source_kind kind = full_source(component, question).kind;
     if (rules->play == PLAY_MISERE && kind != SOURCE_AUTOMATON) {
-        reply_step(work, "%s", reason_by_theorem(component, kind));
+        reply_step(work, "%s", rule_theorem_reason(rule_answers_of(rules), *component->heaps));
         reply_step(work,
                    "in such a game a lone heap loses in misere play just if its value in "
                    "normal play is 1, and this one's is %s1",

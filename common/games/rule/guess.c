@@ -1,20 +1,10 @@
 /* Looks for a move that leaves some heaps: in their order if there is one, and else in any. */
-#include <stdlib.h>
-
 #include "games/rule/answers.h"
-
-enum {
-    STEPS_PER_SORTED_STATE = 200,
-};
-
-typedef int64_t state_words[RULE_MOST_WIDTH];
 
 struct rule_match {
     struct rule_inquiry inquiry;
     struct part shown;
-    state_words *states;  /* those that are shown */
-    state_words *sorted;  /* the same */
-    state_words *scratch; /* those of one move */
+    struct number *order; /* room to put the shown heaps in the order of one move */
     struct number *found; /* the pieces, in the rule's order */
     bool is_found;
 };
@@ -24,33 +14,38 @@ struct matcher {
     struct rule_match *match;
 };
 
-static int compare_states(const void *a, const void *b)
+static bool is_piece(const struct number *heap, size_t width, const struct rule_batch *batch,
+                     size_t lane, size_t piece)
 {
-    return memcmp(a, b, sizeof(state_words));
+    const struct rule_column *columns = batch->columns + piece % batch->pieces * width;
+    for (size_t i = 0; i < width; i++)
+        if (heap[i].word != (uint64_t)rule_column_at(columns[i], lane))
+            return false;
+    return true;
 }
 
-static void sort_states(struct work *work, state_words *states, size_t count)
-{
-    work_charge(work, STEPS_PER_SORTED_STATE * count);
-    qsort(states, count, sizeof *states, compare_states);
-}
-
-/* Says whether the move leaves the heaps in the order shown. */
+/* Notes a move that leaves the heaps, and says whether it leaves them in the order shown. */
 static bool match_lane(struct rule_match *match, const struct rule_batch *batch, size_t lane)
 {
     const size_t count = match->shown.count;
     const size_t width = match->shown.width;
-    for (size_t i = 0; i < count * width; i++)
-        match->scratch[i / width][i % width] =
-            rule_column_at(batch->columns[i % (batch->pieces * width)], lane);
-    const bool is_same = memcmp(match->scratch, match->states, count * sizeof(state_words)) == 0;
-    if (!is_same && (match->is_found || count == 1))
-        return false;
-    for (size_t i = 0; i < count * width; i++)
-        match->found[i] = number_of((uint64_t)match->scratch[i / width][i % width]);
-    sort_states(match->inquiry.answers->work, match->scratch, count);
-    match->is_found = memcmp(match->scratch, match->sorted, count * sizeof(state_words)) == 0;
-    return is_same;
+    const size_t bytes = count * width * sizeof *match->order;
+    bool is_in_order = true;
+    memcpy(match->order, match->shown.heaps, bytes);
+    for (size_t piece = 0; piece < count; piece++) {
+        size_t place = piece;
+        while (place < count && !is_piece(match->order + place * width, width, batch, lane, piece))
+            place++;
+        work_charge(match->inquiry.answers->work, 5 * (1 + place - piece));
+        if (place == count)
+            return false;
+        is_in_order &= place == piece;
+        states_swap(match->order + piece * width, match->order + place * width, width);
+    }
+    if (is_in_order || !match->is_found)
+        memcpy(match->found, match->order, bytes);
+    match->is_found = true;
+    return is_in_order;
 }
 
 static bool match_batch(struct rule_sink *sink, const struct rule_batch *batch)
@@ -66,49 +61,35 @@ static bool match_batch(struct rule_sink *sink, const struct rule_batch *batch)
     return true;
 }
 
-static void search_match(struct work *work, void *argument)
+static void search_match(struct work *work UNUSED, void *argument)
 {
     struct rule_match *match = argument;
-    struct rule_answers *answers = match->inquiry.answers;
-    const struct part *shown = &match->shown;
-    state_words state;
-    rule_state_of_heap(answers->rules, match->inquiry.heap, state);
-    for (size_t i = 0; i < shown->count * shown->width;
-         i++) /* a number past 64 bits matches none */
-        match->states[i / shown->width][i % shown->width] =
-            shown->heaps[i].word > INT64_MAX ? -1 : (int64_t)shown->heaps[i].word;
-    memcpy(match->sorted, match->states, shown->count * sizeof(state_words));
-    sort_states(work, match->sorted, shown->count);
-    match->is_found = false;
-    rule_scan_moves(answers, state, &(struct matcher){{.take = match_batch}, match}.sink);
+    int64_t state[RULE_MOST_WIDTH];
+    rule_state_of_heap(match->inquiry.answers->rules, match->inquiry.heap, state);
+    rule_scan_moves(match->inquiry.answers, state,
+                    &(struct matcher){{.take = match_batch}, match}.sink);
 }
 
 bool rule_guess(struct guess *guess)
 {
-    struct work *work = guess->work;
     const struct rules *rules = guess->component.rules;
+    const struct number *heap = guess->component.heaps;
     const struct part shown = guess->shown;
-    state_words *states = work_allocate_zeroed(work, 3 * shown.count + 1, sizeof *states);
+    const size_t numbers = shown.count * shown.width;
+    struct rule_answers *answers = rule_answers_of(rules);
+    struct number *room = work_allocate(guess->work, 2 * numbers + 1, sizeof *room);
     struct rule_match match = {
-        .inquiry = {rule_answers_of(rules), rule_outcome_question(rules), true,
-                    guess->component.heaps, shown.width, search_match},
-        .shown = shown,
-        .states = states,
-        .sorted = states + shown.count,
-        .scratch = states + 2 * shown.count,
-        .found = work_allocate(work, shown.count * shown.width, sizeof *match.found),
-    };
+        {answers, rule_outcome_question(rules), true, heap, shown.width, search_match},
+        shown,
+        .order = room,
+        .found = room + numbers};
     const enum source_kind source = rule_settle(&match.inquiry).kind;
-    for (size_t i = 0; source != SOURCE_SEARCH && i < shown.count * shown.width; i++)
-        match.found[i] = shown.heaps[i];
-    if (source == SOURCE_TWIN) {
-        match.is_found =
-            shown.count == 1 &&
-            rule_twin_leaves(match.inquiry.answers, *guess->component.heaps, *shown.heaps);
-    } else if (source == SOURCE_AUTOMATON) {
-        match.is_found = law_find_option(&match.inquiry.answers->reader, guess->component.heaps,
-                                         match.found, shown.count);
-    }
+    if (source != SOURCE_SEARCH)
+        memcpy(match.found, shown.heaps, numbers * sizeof *room);
+    if (source == SOURCE_THEOREM)
+        match.is_found = shown.count == 1 && rule_twin_leaves(answers, *heap, *shown.heaps);
+    else if (source == SOURCE_AUTOMATON)
+        match.is_found = law_find_option(&answers->reader, heap, match.found, shown.count);
     guess->move =
         (struct move){.pieces = match.found, .piece_count = shown.count, .rank = RANK_AS_OFFERED};
     return match.is_found || guess_reject(guess, "the rule has no move that leaves that");

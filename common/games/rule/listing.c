@@ -4,6 +4,10 @@
  * The search may be cut short in favour of a law, so it only collects results, some at a time, and
  * they are offered in between. Every source gives the same order. So one can take over from
  * another by starting again, and the results that were offered before are dropped as repeats.
+ *
+ * A twin knows which takes win, but it has an order and a spelling of its own. Unless the rule's
+ * order is the same, the rule's own moves with those takes are listed, and each is checked. If that
+ * goes on in vain for long, an automaton of the law is sought.
  */
 #include "games/rule/answers.h"
 
@@ -13,6 +17,8 @@ enum {
     GROWTH = 16,
     MANY_LISTINGS = 100,
     SHORT_RUN = 32,
+    MOST_SUBTRACTIONS = 32, /* where more takes win, it is quicker to try all the moves */
+    PATIENT_TRIES = 20000,
 };
 
 /* A sink may start another listing, so these are pooled. */
@@ -28,6 +34,9 @@ struct rule_lister {
     struct cell_list key;
     struct number *pieces;
     size_t piece_capacity;
+    struct option_walk walk;
+    struct number *takes; /* that win in the twin */
+    size_t take_capacity;
 };
 
 /* Adds a result, unless it is there already. */
@@ -247,45 +256,108 @@ static bool offer_collected(struct rule_lister *lister)
     return true;
 }
 
-static bool has_value(const struct rule_lister *lister, const struct number *pieces, size_t count)
+/* Whether the move in hand leaves the value: that of the twin, unless the walk follows a law. */
+static bool leaves_value(struct rule_lister *lister, const struct option_query *query)
 {
-    const struct rule_answers *answers = lister->inquiry.answers;
-    struct number rest = lister->wanted;
-    for (size_t i = 0; i < count; i++)
-        rest = number_xor(
-            answers->work, rest,
-            rule_result(answers->rules, QUESTION_VALUES, pieces + i * lister->inquiry.count));
+    struct rule_answers *answers = lister->inquiry.answers;
+    struct number rest = query->value;
+    for (size_t i = 0; i < lister->walk.piece_count; i++) {
+        const struct number *piece = lister->walk.pieces + i * lister->inquiry.count;
+        rest = number_xor(answers->work, rest,
+                          query->law ? rule_result(answers->rules, QUESTION_VALUES, piece)
+                                     : rule_theorem_value(answers, *piece));
+    }
     return number_is(rest, 0);
 }
 
-struct option_relay {
-    struct option_sink sink;
+/* Offers the moves that automata list. False if it gave up, after so many that were not wanted. */
+static bool offer_options(struct rule_lister *lister, struct option_query query, uint64_t patience)
+{
+    struct law_reader *reader = &lister->inquiry.answers->reader;
+    struct work *work = reader->work;
+    struct option_walk *walk = &lister->walk;
+    query.heap = lister->inquiry.heap;
+    option_walk_begin(walk, reader, query);
+    const struct number_mark mark = number_mark(work);
+    for (bool goes_on = true; goes_on && patience > 0; number_release(work, mark, NULL, 0)) {
+        const uint64_t start = work_steps(work);
+        if (!option_walk_next(walk))
+            break;
+        const bool is_known = query.law && walk->is_sure;
+        if (!is_known)
+            reader_count_work(reader, start);
+        if (is_known || lister->inquiry.needs_no_law || leaves_value(lister, &query))
+            goes_on = offer_if_new(lister, walk->pieces, walk->piece_count);
+        else
+            patience--;
+    }
+    return patience > 0;
+}
+
+/* For a rule whose moves are in the order of their takes. It says whether more are wanted. */
+static bool offer_taking(struct rule_lister *lister, struct number take)
+{
+    const struct number left = number_subtract(lister->offers->work, *lister->inquiry.heap, take);
+    return offer_if_new(lister, &left, 1);
+}
+
+struct twin_sink {
+    struct move_sink sink;
     struct rule_lister *lister;
+    size_t count; /* of the lister's takes */
 };
 
-static enum option_wish relay_option(struct option_sink *sink, const struct number *pieces,
-                                     size_t count, bool is_sure)
+static bool note_twin_move(struct move_sink *sink, const struct move *move)
 {
-    struct rule_lister *lister = ((struct option_relay *)sink)->lister;
-    if (!is_sure && !has_value(lister, pieces, count)) {
-        search_budget_spend(lister->offers->work, RULE_BUDGET_PER_TRY);
-        return WISH_MORE;
-    }
-    return offer_if_new(lister, pieces, count) ? WISH_MORE : WISH_NO_MORE;
+    struct twin_sink *twin = (struct twin_sink *)sink;
+    struct rule_lister *lister = twin->lister;
+    const struct theorem *theorem = lister->inquiry.answers->theorem;
+    const struct number take = move->takes->amount;
+    if (theorem->is_by_take)
+        return offer_taking(lister, take);
+    lister->takes =
+        work_grow(sink->work, lister->takes, &lister->take_capacity, twin->count + 1, sizeof take);
+    number_pin(take);
+    if (twin->count == 0 || number_less(sink->work, lister->takes[twin->count - 1], take))
+        lister->takes[twin->count++] = take;
+    /* One split is enough to tell of its take. */
+    return theorem->kind == THEOREM_OCTAL ? !move_replaces(move) : twin->count <= MOST_SUBTRACTIONS;
+}
+
+static void list_by_twin(struct rule_lister *lister, struct number value)
+{
+    struct rule_answers *answers = lister->inquiry.answers;
+    struct number heap = *lister->inquiry.heap;
+    const struct part part = rule_twin_part(answers, &heap);
+    struct twin_sink twin = {{note_twin_move, answers->work, NULL}, lister, 0};
+    if (lister->inquiry.needs_no_law)
+        answers->twin->game->moves(answers->work, &part, &twin.sink);
+    else if (!number_equal(answers->work, value,
+                           rule_theorem_value(answers, *lister->inquiry.heap)))
+        answers->twin->theory->moves_to(answers->work, &part, value, &twin.sink);
+
+    const bool has_all = answers->theorem->kind == THEOREM_OCTAL || twin.count <= MOST_SUBTRACTIONS;
+    const struct option_query query = {
+        .value = value, .takes = has_all ? lister->takes : NULL, .take_count = twin.count};
+    if (twin.count == 0 || offer_options(lister, query, PATIENT_TRIES))
+        return;
+    const struct law *law = rule_automaton(answers, lister->inquiry.question, HUNT_TO_THE_END);
+    offer_options(lister, law ? (struct option_query){.law = law, .value = lister->wanted} : query,
+                  UINT64_MAX);
 }
 
 static void list_by_law(struct rule_lister *lister, struct rule_source source)
 {
     struct rule_answers *answers = lister->inquiry.answers;
-    struct option_relay relay = {{relay_option}, lister};
+    const struct number value = rule_theorem_target(lister->inquiry.question, lister->wanted);
     struct number left = number_of(0);
     if (source.kind == SOURCE_AUTOMATON)
-        law_list_options(&answers->reader, source.law, lister->inquiry.heap, lister->wanted,
-                         &relay.sink);
-    else if (source.kind == SOURCE_TWIN)
-        rule_twin_list(&lister->inquiry, lister->wanted, &relay.sink);
-    else if (maximum_nim_move(&answers->reader, answers->theorem, *lister->inquiry.heap,
-                              rule_theorem_value(lister->inquiry.question, lister->wanted), &left))
+        offer_options(lister, (struct option_query){.law = source.law, .value = lister->wanted},
+                      UINT64_MAX);
+    else if (answers->twin)
+        list_by_twin(lister, value);
+    else if (maximum_nim_move(&answers->reader, answers->theorem, *lister->inquiry.heap, value,
+                              &left))
         offer_if_new(lister, &left, 1);
 }
 
@@ -359,11 +431,13 @@ void rule_moves_taking(const struct part *component, const struct number *takes,
                        struct move_sink *sink)
 {
     struct rule_answers *answers = rule_answers_of(component->rules);
-    struct rule_lister *lister =
-        begin_listing((struct rule_inquiry){.answers = answers, .needs_no_law = true, .count = 1},
-                      number_of(0), sink);
-    if (count > 0 && is_more_wanted(lister))
-        rule_twin_list_taking(answers, *component->heaps, takes, count,
-                              &(struct option_relay){{relay_option}, lister}.sink);
+    const struct rule_inquiry inquiry = {answers, .needs_no_law = true, component->heaps, 1};
+    struct rule_lister *lister = begin_listing(inquiry, number_of(0), sink);
+    bool goes_on = count > 0 && is_more_wanted(lister);
+    if (goes_on && !answers->theorem->is_by_take)
+        offer_options(lister, (struct option_query){.takes = takes, .take_count = count},
+                      UINT64_MAX);
+    for (size_t i = 0; goes_on && answers->theorem->is_by_take && i < count; i++)
+        goes_on = offer_taking(lister, takes[i]);
     end_listing(lister);
 }

@@ -15,9 +15,9 @@ enum {
 
 /* A set of starts, which is made once for a range. */
 struct made_set {
+    struct law_reader *reader; /* NULL until it has been tried */
     const struct law *law;
     struct start_range range;
-    bool is_tried;
     struct start_set *set; /* NULL if it has no automaton */
 };
 
@@ -28,7 +28,6 @@ struct rule_seeker {
     uint64_t hunted_at;          /* the work's steps, when it last hunted for the sake of `only` */
     double kept_count;           /* negative until it is known */
     bool has_faulted;
-    struct number chain; /* of maximum nim: the latest loser */
 };
 
 static double starts_in(struct work *work, const struct rules *rules,
@@ -45,30 +44,25 @@ static bool is_past_walking(struct work *work, double starts)
     return starts * BUDGET_PER_START > (double)work->search->steps;
 }
 
-struct set_making {
-    struct law_reader *reader;
-    struct made_set *made;
-};
-
 static void make_set(struct work *work UNUSED, void *argument)
 {
-    const struct set_making *making = argument;
-    making->made->set = law_starts(making->reader, making->made->law, &making->made->range);
+    struct made_set *made = argument;
+    made->set = law_starts(made->reader, made->law, &made->range);
 }
 
 static struct start_set *set_for(struct rule_answers *answers, struct made_set *made,
                                  const struct law *law, struct start_range range)
 {
     struct work *work = answers->work;
-    if (made->is_tried && made->law == law && made->range.only == range.only &&
+    if (made->reader && made->law == law && made->range.only == range.only &&
         made->range.bounded == range.bounded && number_equal(work, made->range.from, range.from) &&
         (!range.bounded || number_equal(work, made->range.upto, range.upto)))
         return made->set;
     range.upto = range.bounded ? range.upto : number_of(0);
     number_pin(range.from);
     number_pin(range.upto);
-    *made = (struct made_set){law, range, true, NULL};
-    work_try(work, MOST_SET_STEPS, make_set, &(struct set_making){&answers->reader, made});
+    *made = (struct made_set){&answers->reader, law, range, NULL};
+    work_try(work, MOST_SET_STEPS, make_set, made);
     return made->set;
 }
 
@@ -103,22 +97,6 @@ static void search_loser(struct work *work, void *argument)
                        is_clipped ? INT64_MAX : (int64_t)range->upto.word, asked->state);
 }
 
-static enum seek_end seek_in_chain(struct rule_answers *answers, struct number *start)
-{
-    struct work *work = answers->work;
-    struct rule_seeker *seeker = answers->seeker;
-    const struct number value =
-        rule_theorem_value(rule_outcome_question(answers->rules), number_of(0));
-    struct number loser = seeker->chain;
-    const bool is_ahead = number_is(loser, 0) || !number_less(work, loser, *start);
-    if ((is_ahead && !maximum_nim_first(&answers->reader, answers->theorem, value, &loser)) ||
-        !maximum_nim_follow(&answers->reader, answers->theorem, &loser, *start))
-        return SEEK_PAST_END;
-    number_pin(loser);
-    seeker->chain = *start = loser;
-    return SEEK_FOUND;
-}
-
 static enum seek_end seek_loser(struct rule_answers *answers, struct start_range range,
                                 struct number *start)
 {
@@ -130,18 +108,13 @@ static enum seek_end seek_loser(struct rule_answers *answers, struct start_range
     for (size_t i = 0; i < rules->shape->start; i++)
         asked.state[i] = (int64_t)start[i].word;
     const struct rule_source source = rule_settle(&asked.inquiry);
-    switch (source.kind) {
-    case SOURCE_AUTOMATON:
+    if (source.kind == SOURCE_AUTOMATON)
         return seek_in(set_for(answers, &answers->seeker->losers, source.law, range), start);
-    case SOURCE_TWIN:
-        return end_of_seek(rule_twin_seek(answers, range, start));
-    case SOURCE_MAXIMUM_NIM:
-        return seek_in_chain(answers, start);
-    default:
-        for (size_t i = 0; asked.is_found && i < rules->shape->start; i++)
-            start[i] = number_of((uint64_t)asked.state[i]);
-        return end_of_seek(asked.is_found);
-    }
+    if (source.kind == SOURCE_THEOREM)
+        return end_of_seek(rule_theorem_seek(answers, range, start));
+    for (size_t i = 0; asked.is_found && i < rules->shape->start; i++)
+        start[i] = number_of((uint64_t)asked.state[i]);
+    return end_of_seek(asked.is_found);
 }
 
 /* A walk of unknown length pays for the hunt as it goes. */

@@ -81,12 +81,12 @@ const struct law *rule_automaton(struct rule_answers *answers, enum law_question
 static void reach_twin(struct work *work UNUSED, void *argument)
 {
     const struct rule_inquiry *inquiry = argument;
-    rule_twin_value(inquiry->answers, inquiry->heap[0]);
+    rule_theorem_value(inquiry->answers, inquiry->heap[0]);
 }
 
 static void make_legal_moves(struct work *work UNUSED, void *reader)
 {
-    law_option_sets(reader, NULL);
+    law_option_sets(reader, (struct option_query){0});
 }
 
 static uint64_t times(uint64_t steps, uint64_t factor)
@@ -94,24 +94,21 @@ static uint64_t times(uint64_t steps, uint64_t factor)
     return steps > UINT64_MAX / factor ? UINT64_MAX : steps * factor;
 }
 
-static enum source_kind theorem_source(const struct rule_inquiry *inquiry, uint64_t allowance)
+static bool theorem_answers(const struct rule_inquiry *inquiry, uint64_t allowance)
 {
     struct rule_answers *answers = inquiry->answers;
     const struct theorem *theorem = rule_theorem(answers, allowance);
     if (!theorem || theorem->kind == THEOREM_NONE ||
         (inquiry->question == QUESTION_MISERE_OUTCOMES && theorem->kind == THEOREM_OCTAL))
-        return SOURCE_NONE;
-    if (theorem->kind != THEOREM_MAXIMUM_NIM) {
+        return false;
+    if (answers->twin) {
         const uint64_t steps = times(allowance > FIRST_SEARCH ? allowance : FIRST_SEARCH, SHARE);
         struct rule_inquiry copy = *inquiry;
-        return work_try(answers->work, steps, reach_twin, &copy) == TRY_DONE ? SOURCE_TWIN
-                                                                             : SOURCE_NONE;
+        return work_try(answers->work, steps, reach_twin, &copy) == TRY_DONE;
     }
-    /* The recursion takes quadratic time at the heaps that lose, and an automaton does not. */
-    const bool is_too_slow = inquiry->question != QUESTION_VALUES &&
-                             !answers->hunts[inquiry->question].obstacle &&
-                             number_bits(answers->work, inquiry->heap[0]) > LONG_RECURSION_BITS;
-    return is_too_slow ? SOURCE_NONE : SOURCE_MAXIMUM_NIM;
+    /* Levine's recursion takes quadratic time at the heaps that lose, and an automaton does not. */
+    return inquiry->question == QUESTION_VALUES || answers->hunts[inquiry->question].obstacle ||
+           number_bits(answers->work, inquiry->heap[0]) <= LONG_RECURSION_BITS;
 }
 
 struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t allowance)
@@ -120,7 +117,7 @@ struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t all
     if (inquiry->needs_no_law) {
         const struct theorem *theorem = rule_theorem(answers, allowance);
         if (theorem && theorem->is_by_take)
-            return (struct rule_source){SOURCE_TWIN, NULL};
+            return (struct rule_source){SOURCE_THEOREM, NULL};
         const uint64_t steps = allowance > 0 ? allowance : STEPS_PER_LAW_ANSWER;
         const bool is_linear =
             work_try(answers->work, steps, make_legal_moves, &answers->reader) == TRY_DONE;
@@ -129,14 +126,14 @@ struct rule_source rule_consult(const struct rule_inquiry *inquiry, uint64_t all
     const struct law *law = answers->hunts[inquiry->question].law;
     if (law && allowance != HUNT_TO_THE_END)
         return (struct rule_source){SOURCE_AUTOMATON, law};
-    const enum source_kind kind = theorem_source(inquiry, allowance);
-    if (kind != SOURCE_NONE)
-        return (struct rule_source){kind, NULL};
+    if (theorem_answers(inquiry, allowance))
+        return (struct rule_source){SOURCE_THEOREM, NULL};
     law = rule_automaton(answers, inquiry->question, allowance);
     if (law)
         return (struct rule_source){SOURCE_AUTOMATON, law};
     /* Maximum nim may have stood back for a hunt that has now failed. */
-    return (struct rule_source){answers->twin ? SOURCE_NONE : theorem_source(inquiry, 0), NULL};
+    const bool is_maximum_nim = !answers->twin && theorem_answers(inquiry, 0);
+    return (struct rule_source){is_maximum_nim ? SOURCE_THEOREM : SOURCE_NONE, NULL};
 }
 
 static bool is_hopeless(const struct rule_inquiry *inquiry)
@@ -300,9 +297,7 @@ OUT_OF_LINE static struct number settle_result(struct result_inquiry *asked)
         return question == QUESTION_VALUES
                    ? law_value(&answers->reader, source.law, heap)
                    : number_of(!law_loses(&answers->reader, source.law, heap));
-    const struct number value = source.kind == SOURCE_TWIN
-                                    ? rule_twin_value(answers, *heap)
-                                    : maximum_nim_value(&answers->reader, answers->theorem, *heap);
+    const struct number value = rule_theorem_value(answers, *heap);
     return question == QUESTION_MISERE_OUTCOMES ? number_of(!number_is(value, 1)) : value;
 }
 

@@ -12,10 +12,12 @@
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <time.h>
 
 enum {
     STEPS_BETWEEN_CHECKS = 1000000,
+    FREE_REPLY_BYTES = 256, /* a reply this short is within any limit, so it is never checked */
 };
 
 static uint64_t read_clock(clockid_t clock)
@@ -74,7 +76,7 @@ static void begin(struct work *work)
     work->limit = NULL;
     work->is_slip = false;
     work->reply_start = work->reply->length;
-    work->reply_clear = 0;
+    work->reply_clear = MIN(work->reply->length + FREE_REPLY_BYTES, work->reply->capacity);
     work->finish_reply = NULL;
     work->free_start = work->scratch;
     work->free_length = SCRATCH_BYTES;

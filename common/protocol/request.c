@@ -77,7 +77,7 @@ void request_read(struct work *work, struct request *request)
     if (!request->verb)
         fail_unknown_verb(work, request, word);
     request->given_count = 0;
-    while (!syntax_is_bare_name(span_skip_blanks(request->rest)) && read_option(work, request))
+    while (read_option(work, request))
         continue;
     work->tables->scan = option_positive(work, request, &option_scan, 0).word;
     search_budget_set(work, option_positive(work, request, &option_search, 0).word);

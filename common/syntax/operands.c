@@ -55,9 +55,7 @@ static void check_game_word(const struct position_reader *reader)
         work_fail(work, ERROR_SYNTAX, "'+' needs a game and its heaps on each side");
     if (syntax_is_misere(word))
         work_fail(work, ERROR_SYNTAX, "'misere' comes once, before the first game");
-    if (syntax_is_bare_name(scanner_unread(&reader->scanner)))
-        return;
-    if ((span_holds(word, '=') || syntax_call_name(word).length > 0) && !span_is_rule(word))
+    if (!span_is_rule(word) && (span_holds(word, '=') || syntax_call_name(word).length > 0))
         work_fail(work, ERROR_SYNTAX, "%s is out of place: options come straight after the verb",
                   quote(word).string);
 }

@@ -81,20 +81,20 @@ size_t syntax_rule_depth(struct span text, size_t at, size_t depth)
     return text.start[at] == '(' && opens_call(text, at) ? BRACKET : 0;
 }
 
-/* How many bytes the text starts with that neither end a word nor open anything. */
-static size_t skip_plain(struct span text)
+/* The place of the first `other`, or byte up to `(`, such as a blank or a quote; or the length. */
+static size_t find_stop(struct span text, uint8_t other)
 {
-    size_t length = 0;
-    for (; length + OCTET <= text.length; length += OCTET) {
-        const uint64_t octet = octet_load(text.start + length);
+    size_t at = 0;
+    for (; at + OCTET <= text.length; at += OCTET) {
+        const uint64_t octet = octet_load(text.start + at);
         const uint64_t found =
-            octet_find_below(octet, '(' + 1) | octet_find_below(octet ^ octet_of('['), 1);
+            octet_find_below(octet, '(' + 1) | octet_find_below(octet ^ octet_of(other), 1);
         if (found)
-            return length + octet_first(found);
+            return at + octet_first(found);
     }
-    while (length < text.length && text.start[length] > '(' && text.start[length] != '[')
-        length++;
-    return length;
+    while (at < text.length && (uint8_t)text.start[at] > '(' && (uint8_t)text.start[at] != other)
+        at++;
+    return at;
 }
 
 /* The end of the first word, of which `length` bytes are plain. An unclosed word has all. */
@@ -111,22 +111,10 @@ OUT_OF_LINE static size_t end_of_word(struct span text, size_t length)
     return length;
 }
 
-bool syntax_is_bare_name(struct span text)
-{
-    size_t length = 0;
-    if (text.length >= OCTET) {
-        const uint64_t found = octet_find_below(octet_load(text.start), '=' + 1);
-        length = found ? octet_first(found) : OCTET;
-    }
-    while (length < text.length && text.start[length] > '=')
-        length++;
-    return length == text.length || text.start[length] == ' ';
-}
-
 struct span syntax_next_word(struct span *rest)
 {
     const struct span text = span_skip_blanks(*rest);
-    size_t length = skip_plain(text);
+    size_t length = find_stop(text, '[');
     if (length < text.length && text.start[length] != ' ')
         length = end_of_word(text, length);
     *rest = span_skip(text, length);
@@ -135,23 +123,13 @@ struct span syntax_next_word(struct span *rest)
 
 bool syntax_next_option(struct span *rest, struct span *key, struct span *value)
 {
-    struct span after = span_skip_blanks(*rest);
-    if (span_is_rule(after))
+    const struct span text = span_skip_blanks(*rest);
+    const size_t length = find_stop(text, '=');
+    const bool has_sign = length < text.length && text.start[length] == '=';
+    if (!has_sign && (span_is_rule(text) || syntax_call_name(text).length == 0))
         return false;
-    const struct span word = syntax_next_word(&after);
-    size_t length = 0;
-    while (length < word.length && word.start[length] != '=' && word.start[length] > '(')
-        length++;
-    if (length < word.length && word.start[length] == '=') {
-        *key = (struct span){word.start, length};
-        *value = span_skip(word, length + 1);
-    } else {
-        *key = syntax_call_name(word);
-        *value = word;
-        if (key->length == 0)
-            return false;
-    }
-    *rest = after;
+    *key = (struct span){text.start, length};
+    *value = span_skip(syntax_next_word(rest), has_sign ? length + 1 : 0);
     return true;
 }
 

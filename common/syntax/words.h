@@ -11,12 +11,6 @@
 /* Takes the next word off a request, a position or a reply's item. Past the last it is empty. */
 struct span syntax_next_word(struct span *rest);
 
-/*
- * A quick test that the first word has no `=` and no `(`, and so is no option and no call. It says
- * true of a plain name such as `nim`, and may say false of other words that are neither.
- */
-bool syntax_is_bare_name(struct span text);
-
 /* The name of the call that the text starts with, such as "only"; or an empty span. */
 struct span syntax_call_name(struct span text);
 

@@ -1,10 +1,7 @@
-/* Converts states between the solver's numbers and the language's values. */
+/* Converts states between the solver's numbers and the language's values, and writes them. */
 #include "model/fields.h"
 
-#include <inttypes.h>
-
 enum {
-    SHOWN_ITEMS = 12,
     SHOWN_LETTERS = 40,
 };
 
@@ -80,28 +77,58 @@ struct part state_of_fields(struct arena *arena, const struct rules *rules,
     return (struct part){rules, numbers, 1, shape->complete ? shape->width : given};
 }
 
-static const char *sequence_brief(struct work *work, const struct rules *rules, size_t field,
-                                  struct number sequence)
+OUT_OF_LINE static void write_string(struct work *work, const struct rules *rules,
+                                     struct number string, enum detail detail)
 {
-    const bool is_string = rules->shape->kinds[field] == FIELD_STRING;
-    const size_t most = is_string ? SHOWN_LETTERS : SHOWN_ITEMS;
     size_t count = 0;
-    const int64_t *items = rules->shape->items(rules, sequence, &count);
-    const char *text = "";
-    for (size_t i = 0; i < count && i < most; i++)
-        text = is_string ? work_format(work, "%s%c", text, (char)items[i])
-                         : work_format(work, "%s%s%" PRId64, text, i > 0 ? "," : "", items[i]);
-    return is_string ? work_format(work, "\"%s\"%s", text, count > most ? "..." : "")
-                     : work_format(work, "[%s%s]", text, count > most ? ",..." : "");
+    const int64_t *letters = rules->shape->items(rules, string, &count);
+    const size_t shown = detail == DETAIL_WHOLE ? count : word_min(count, SHOWN_LETTERS);
+    reply_string(work, "\"");
+    for (size_t i = 0; i < shown; i++)
+        *reply_extend(work, 1) = (char)letters[i];
+    reply_string(work, shown < count ? "\"..." : "\"");
 }
 
+OUT_OF_LINE static void write_list(struct work *work, const struct rules *rules, struct number list,
+                                   enum detail detail)
+{
+    size_t count = 0;
+    const int64_t *items = rules->shape->items(rules, list, &count);
+    reply_string(work, "[");
+    for (size_t i = 0; i < count && reply_begin_member(work, i, ",", detail); i++)
+        reply_number(work, number_of((uint64_t)items[i]));
+    reply_string(work, "]");
+}
+
+void field_write(struct work *work, const struct rules *rules, size_t field, struct number number,
+                 enum detail detail)
+{
+    if (!shape_interns(rules->shape, field))
+        reply_detailed(work, number, detail);
+    else if (rules->shape->kinds[field] == FIELD_STRING)
+        write_string(work, rules, number, detail);
+    else
+        write_list(work, rules, number, detail);
+}
+
+void heap_write(struct work *work, const struct rules *rules, const struct number *heap,
+                size_t width, enum detail detail)
+{
+    for (size_t field = 0; field < width; field++) {
+        if (field > 0)
+            reply_string(work, "/");
+        field_write(work, rules, field, heap[field], detail);
+    }
+}
+
+/* The end of the reply serves as scratch space. */
 const char *heap_brief(struct work *work, const struct rules *rules, const struct number *heap,
                        size_t width)
 {
-    const char *text = "";
-    for (size_t i = 0; i < width; i++)
-        text = work_format(work, "%s%s%s", text, i > 0 ? "/" : "",
-                           shape_interns(rules->shape, i) ? sequence_brief(work, rules, i, heap[i])
-                                                          : number_brief(work, heap[i]));
-    return text;
+    struct text *reply = work->reply;
+    const size_t start = reply->length;
+    heap_write(work, rules, heap, width, DETAIL_ABBREVIATED);
+    const int length = (int)(reply->length - start);
+    reply->length = start;
+    return work_format(work, "%.*s", length, reply->bytes + start);
 }

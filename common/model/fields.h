@@ -7,6 +7,7 @@
 #pragma once
 
 #include "model/shape.h"
+#include "number/reply.h"
 
 /* Gives the fields' names and kinds, and returns their count. No `fallback` is set. */
 size_t shape_fields(const struct shape *shape, struct field fields[RULE_MOST_WIDTH]);
@@ -21,7 +22,13 @@ void fields_of_state(struct arena *arena, const struct part *state, struct value
 struct part state_of_fields(struct arena *arena, const struct rules *rules,
                             const struct value *fields, size_t given);
 
-/* For an explanation: a heap as a reply writes it, but with long numbers, lists and strings cut. */
+/* These write into the reply: 7, [3,1,2] or "abca"; and a heap's fields, joined by `/`. */
+void field_write(struct work *work, const struct rules *rules, size_t field, struct number number,
+                 enum detail detail);
+void heap_write(struct work *work, const struct rules *rules, const struct number *heap,
+                size_t width, enum detail detail);
+
+/* The abbreviated heap, as a string. */
 const char *heap_brief(struct work *work, const struct rules *rules, const struct number *heap,
                        size_t width);
 

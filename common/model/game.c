@@ -37,6 +37,24 @@ bool rules_equal(struct work *work, const struct rules *a, const struct rules *b
                                : number_equal(work, a->parameter, b->parameter);
 }
 
+struct period_proof {
+    const struct rules *rules;
+    struct period *period;
+};
+
+static void prove_period(struct work *work, void *argument)
+{
+    const struct period_proof *proof = argument;
+    *proof->period = proof->rules->theory->period(work, proof->rules);
+}
+
+bool rules_try_period(struct work *work, const struct rules *rules, uint64_t steps,
+                      struct period *period)
+{
+    return rules->theory->period &&
+           work_try(work, steps, prove_period, &(struct period_proof){rules, period}) == TRY_DONE;
+}
+
 /* Of the string or the comment that the text starts with. A comment leaves its line's end. */
 static size_t length_of_verbatim(struct span text)
 {

@@ -180,6 +180,10 @@ static inline const struct rules *rules_twin(struct work *work, const struct rul
     return twin ? twin : rules;
 }
 
+/* Whether the theory has a period, and proves it within so many steps. */
+bool rules_try_period(struct work *work, const struct rules *rules, uint64_t steps,
+                      struct period *period);
+
 /*
  * A definition as replies repeat it: in lower case outside its strings, without comments, with
  * single spaces, and with no space before a `;`.
@@ -214,18 +218,26 @@ void search_budget_set(struct work *work, uint64_t steps);
 
 noreturn void search_budget_fail(struct work *work);
 
-/* For steps that the work has been charged for already. */
-static inline void search_budget_record(struct work *work, uint64_t steps)
+/* Pays for steps out of any budget. search_budget_spend() uses the request's. */
+static inline void search_budget_draw(struct work *work, struct search_budget *budget,
+                                      uint64_t steps)
 {
-    work->search->spent += steps;
-    if (work->search->spent > work->search->steps)
+    work_charge(work, SEARCH_STEP_COST * steps);
+    budget->spent += steps;
+    if (budget->spent > budget->steps)
         search_budget_fail(work);
 }
 
 static inline void search_budget_spend(struct work *work, uint64_t steps)
 {
-    work_charge(work, SEARCH_STEP_COST * steps);
-    search_budget_record(work, steps);
+    search_budget_draw(work, work->search, steps);
+}
+
+/* For steps that the work has been charged for already. */
+static inline void search_budget_record(struct work *work, uint64_t steps)
+{
+    work->search->spent += steps;
+    search_budget_spend(work, 0);
 }
 
 /* Refuses at once a task whose steps are known beforehand, if they are past the budget. */

@@ -10,6 +10,7 @@ enum {
     STRETCH = 256, /* is cleared at a time, so that short pieces need no checks */
     SLACK = 1,     /* for the final LF */
     SHORTEST_BLANK = 200,
+    SHOWN_MEMBERS = 12,
 };
 
 struct reply_blank {
@@ -96,6 +97,24 @@ void reply_number(struct work *work, struct number n)
     work->numbers->blank_bytes += length;
     work->reply_clear = 0;
     work->finish_reply = fill_blanks;
+}
+
+void reply_detailed(struct work *work, struct number n, enum detail detail)
+{
+    if (detail == DETAIL_WHOLE)
+        reply_number(work, n);
+    else
+        reply_string(work, number_brief(work, n));
+}
+
+bool reply_begin_member(struct work *work, size_t index, const char *separator, enum detail detail)
+{
+    if (index > 0)
+        reply_string(work, separator);
+    if (detail == DETAIL_WHOLE || index < SHOWN_MEMBERS)
+        return true;
+    reply_string(work, "...");
+    return false;
 }
 
 void reply_format(struct work *work, const char *format, ...)

@@ -38,6 +38,16 @@ void reply_format(struct work *work, const char *format, ...) PRINTF_LIKE(2);
  */
 void reply_number(struct work *work, struct number n);
 
+enum detail {
+    DETAIL_WHOLE,       /* it can be sent straight back */
+    DETAIL_ABBREVIATED, /* for an explanation: long numbers, names and lists are cut */
+};
+
+void reply_detailed(struct work *work, struct number n, enum detail detail);
+
+/* Writes what comes before a member of a list, and says whether the member is to be written. */
+bool reply_begin_member(struct work *work, size_t index, const char *separator, enum detail detail);
+
 /* Starts an item of a list: a space after the bare `ok`, and " ; " after anything else. */
 void reply_item(struct work *work);
 

@@ -110,10 +110,10 @@ FLAT struct position request_position(struct work *work, struct request *request
     return position;
 }
 
-struct position request_game(struct work *work, struct request *request)
+const struct rules *request_game(struct work *work, struct request *request)
 {
-    const struct position game = operands_game(work, request->site, &request->rest);
-    if (game.count == 0)
+    const struct rules *game = operands_game(work, request->site, &request->rest);
+    if (!game)
         request_fail_missing(work, request, "a game");
     request_expect_end(work, request);
     return game;

@@ -31,14 +31,14 @@ void request_expect_end(struct work *work, struct request *request);
 noreturn void request_fail_missing(struct work *work, const struct request *request,
                                    const char *operand);
 
-/* The rest of the line. A game is a position of one part without heaps. */
+/* The rest of the line. */
 struct position request_position(struct work *work, struct request *request);
-struct position request_game(struct work *work, struct request *request);
+const struct rules *request_game(struct work *work, struct request *request);
 
 /* In request_starts.c: the RANGE_OPTIONS, for this game. One that means nothing for it is refused.
  */
 struct start_range request_starts(struct work *work, const struct request *request,
-                                  const struct position *game, uint64_t default_from);
+                                  const struct rules *game, uint64_t default_from);
 
 /* Considers the name of each option that the verb takes. */
 void request_suggest_options(struct suggestion *suggestion, const struct verb *verb);

@@ -48,9 +48,9 @@ static struct span read_letters(struct work *work, const struct request *request
 }
 
 struct start_range request_starts(struct work *work, const struct request *request,
-                                  const struct position *game, uint64_t default_from)
+                                  const struct rules *game, uint64_t default_from)
 {
-    const struct shape *shape = game->parts->rules->shape;
+    const struct shape *shape = game->shape;
     const bool has_numbers = shape_has_field(shape, FIELD_NUMBER, FIELD_MULTISET);
     /* The heaps of moore are a list for a claim, but the other verbs take them one at a time. */
     const bool has_lengths = shape_has_field(shape, FIELD_LIST, FIELD_STRING) &&

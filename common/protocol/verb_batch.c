@@ -48,11 +48,11 @@ static void answer_one(struct work *work, struct span line, struct alias_list si
 
 static void answer_batch(struct work *work, struct request *request)
 {
-    const struct position game = operands_game(work, request->site, &request->rest);
+    const struct rules *game = operands_game(work, request->site, &request->rest);
     struct span rest = span_skip_blanks(request->rest);
-    if (game.count == 0 || !span_strip(&rest, ";; "))
+    if (!game || !span_strip(&rest, ";; "))
         request_fail_missing(work, request, "a game, and ' ;; ' before each request");
-    work->batch_game = game.parts[0].rules;
+    work->batch_game = game;
 
     struct reply_guard *guard = work_allocate(work, 1, sizeof *guard);
     *guard = (struct reply_guard){.work = work, .start = work->reply_start};

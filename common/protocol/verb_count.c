@@ -15,20 +15,20 @@ static const struct verb_option option_counted = {"outcome", "P|N",
 static struct starts read_bounded_starts(struct solver *solver, struct request *request)
 {
     struct work *work = solver->work;
-    const struct position game = request_game(work, request);
-    const struct start_range range = request_starts(work, request, &game, 1);
+    const struct rules *game = request_game(work, request);
+    const struct start_range range = request_starts(work, request, game, 1);
     if (!range.bounded)
         request_fail_missing(work, request, "upto=");
-    return starts_listed(solver, &game, range);
+    return starts_listed(solver, game, range);
 }
 
 static struct number count_starts(struct starts *starts, bool winning)
 {
     if (!winning)
         return totals_measure(starts, MEASURE_LOSERS);
-    struct starts again = starts_copy(starts);
-    const struct number all = totals_starts(&again);
-    return number_subtract(starts->solver->work, all, totals_measure(starts, MEASURE_LOSERS));
+    const struct number all = totals_starts(starts);
+    starts_rewind(starts);
+    return number_subtract(starts->work, all, totals_measure(starts, MEASURE_LOSERS));
 }
 
 /* Without heaps=, the starts are those that `losing` lists, and ordered= cannot change that. */
@@ -49,8 +49,8 @@ static void refuse_other_order(struct work *work, const struct rules *rules, boo
 
 static struct number count_sums(struct starts *starts, struct sum_query query)
 {
-    struct work *work = starts->solver->work;
-    const struct rules *rules = starts->position.parts->rules;
+    struct work *work = starts->work;
+    const struct rules *rules = starts->rules;
     if (!rules->shape->independent && rules->shape->heaps != 1)
         work_fail(work, ERROR_UNSUPPORTED,
                   "heaps= counts sums of heaps, but the %ss of %s form one game, and no sum",
@@ -84,11 +84,11 @@ static void answer_count(struct work *work, struct request *request)
         .heaps = option_number(work, request, &option_heaps, 1),
         .unordered = option_choice(work, request, &option_ordered) == 1,
         .winning = option_choice(work, request, &option_counted) == 1,
-        .misere = starts.position.play == PLAY_MISERE,
+        .misere = starts.rules->play == PLAY_MISERE,
         .modulus = option_positive(work, request, &option_mod, 0),
     };
     if (option_is_given(request, &option_ordered) && !option_is_given(request, &option_heaps))
-        refuse_other_order(work, starts.position.parts->rules, query.unordered);
+        refuse_other_order(work, starts.rules, query.unordered);
     const struct number count = option_is_given(request, &option_heaps)
                                     ? count_sums(&starts, query)
                                     : count_starts(&starts, query.winning);

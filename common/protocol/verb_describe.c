@@ -77,13 +77,13 @@ static void answer_describe(struct work *work, struct request *request)
     }
     while (scanner.kind == WORD_MISERE || scanner.kind == WORD_GAME)
         scanner_advance(&scanner);
-    const bool has_heaps = scanner.kind != WORD_END;
-    const struct position position =
-        has_heaps ? request_position(work, request) : request_game(work, request);
-    if (has_heaps) {
-        reply_string(work, " position=");
-        notation_write_position(work, &position, DETAIL_WHOLE);
+    if (scanner.kind == WORD_END) {
+        describe_part(work, request->site, request_game(work, request));
+        return;
     }
+    const struct position position = request_position(work, request);
+    reply_string(work, " position=");
+    notation_write_position(work, &position, DETAIL_WHOLE);
     for (size_t i = 0; i < position.count; i++)
         describe_part(work, request->site, position.parts[i].rules);
 }

@@ -6,7 +6,6 @@
 #include "number/reply.h"
 #include "protocol/request.h"
 #include "solver/claims.h"
-#include "syntax/notation.h"
 #include "tables/table.h"
 
 static const struct verb_option claim_options[CLAIM_KINDS] = {
@@ -19,28 +18,29 @@ static const struct verb_option option_table = {"table", "no|yes",
 /* All that is known of a game, indexed by the kind of claim. Any pointer may be NULL. */
 struct law_report {
     const struct law *laws[CLAIM_KINDS];
-    const char *theorem;
+    enum theorem_kind theorem;
     const char *formulas[CLAIM_KINDS];
     const char *obstacle; /* why the outcomes have no law */
 };
 
 static bool is_proved(const struct law_report *findings)
 {
-    return findings->laws[CLAIM_LOSES] || findings->laws[CLAIM_VALUE] || findings->theorem;
+    return findings->laws[CLAIM_LOSES] || findings->laws[CLAIM_VALUE] ||
+           findings->theorem != THEOREM_NONE;
 }
 
 /* A state as one word: its fields, joined by `/`. */
 static void write_state(struct work *work, struct part state)
 {
-    const bool is_list = shape_heaps_are_one_list(state.rules->shape);
-    reply_string(work, is_list ? "[" : "");
-    for (size_t i = 0; i < state.count; i++) {
-        const struct part heap = part_slice(&state, i, 1);
-        if (i > 0)
-            reply_string(work, is_list ? "," : "/");
-        notation_write_heaps(work, &heap, DETAIL_WHOLE);
+    if (!shape_heaps_are_one_list(state.rules->shape)) {
+        heap_write(work, state.rules, state.heaps, state.count * state.width, DETAIL_WHOLE);
+        return;
     }
-    reply_string(work, is_list ? "]" : "");
+    for (size_t i = 0; i < state.count; i++) {
+        reply_string(work, i > 0 ? "," : "[");
+        reply_number(work, state.heaps[i]);
+    }
+    reply_string(work, "]");
 }
 
 static void write_refutation(struct work *work, const struct verdict *verdict)
@@ -124,29 +124,29 @@ static void write_automaton(const struct inquiry *inquiry, const struct law *law
 static void write_laws(const struct inquiry *inquiry, const struct law_report *findings,
                        bool has_table)
 {
+    static const char *const theorems[] = {[THEOREM_SUBTRACT] = "subtract",
+                                           [THEOREM_OCTAL] = "octal",
+                                           [THEOREM_MAXIMUM_NIM] = "maximum-nim"};
     const struct law *outcomes = findings->laws[CLAIM_LOSES];
     const struct law *values = findings->laws[CLAIM_VALUE];
     if (outcomes && (outcomes->kind == LAW_OUTCOMES || !values))
         write_automaton(inquiry, outcomes, has_table);
     if (values)
         write_automaton(inquiry, values, has_table);
-    if (findings->theorem)
-        reply_step(inquiry->work, "values theorem=%s", findings->theorem);
+    if (findings->theorem != THEOREM_NONE)
+        reply_step(inquiry->work, "values theorem=%s", theorems[findings->theorem]);
 }
 
-static struct law_report find_laws(const struct inquiry *inquiry)
+static struct law_report find_laws(struct inquiry *inquiry)
 {
-    struct law_report findings = {0};
-    const char *unused = NULL;
-    findings.laws[CLAIM_LOSES] = inquiry_law(inquiry, CLAIM_LOSES, &findings.obstacle);
-    findings.laws[CLAIM_VALUE] = inquiry_law(inquiry, CLAIM_VALUE, &unused);
+    const struct hunt_result outcomes = inquiry_law(inquiry, CLAIM_LOSES);
+    struct law_report findings = {.laws[CLAIM_LOSES] = outcomes.law, .obstacle = outcomes.obstacle};
+    findings.laws[CLAIM_VALUE] = inquiry_law(inquiry, CLAIM_VALUE).law;
     findings.theorem = inquiry_theorem(inquiry);
-    struct period period;
-    const bool has_period = inquiry_period(inquiry, &period);
     for (enum claim_kind kind = CLAIM_LOSES; kind <= CLAIM_VALUE; kind++) {
         const struct law *law = findings.laws[findings.laws[kind] ? kind : CLAIM_VALUE];
         const bool is_wanted = kind == CLAIM_LOSES || inquiry->rules->play == PLAY_NORMAL;
-        if (is_wanted && (law || has_period || !is_proved(&findings)))
+        if (is_wanted && (law || inquiry_period(inquiry) || !is_proved(&findings)))
             findings.formulas[kind] = claim_find(inquiry, kind, law);
     }
     if (!findings.formulas[CLAIM_LOSES] && findings.formulas[CLAIM_VALUE])
@@ -177,7 +177,7 @@ static struct verdict test_formulas(const struct inquiry *inquiry, struct law_re
               findings->obstacle);
 }
 
-static void report_findings(const struct inquiry *inquiry, bool has_table)
+static void report_findings(struct inquiry *inquiry, bool has_table)
 {
     struct law_report findings = find_laws(inquiry);
     const struct verdict verdict = is_proved(&findings) ? (struct verdict){.kind = CLAIM_PROVED}
@@ -189,14 +189,13 @@ static void report_findings(const struct inquiry *inquiry, bool has_table)
     write_laws(inquiry, &findings, has_table);
 }
 
-static void report_claim(const struct inquiry *inquiry, enum claim_kind kind, struct span word,
+static void report_claim(struct inquiry *inquiry, enum claim_kind kind, struct span word,
                          bool has_table)
 {
     const struct formula *claim = state_formula_read(inquiry->work, inquiry->rules->shape, word);
     const struct verdict verdict = claim_settle(inquiry, kind, claim);
     write_verdict(inquiry, &verdict);
-    const char *obstacle = NULL;
-    const struct law *law = has_table ? inquiry_law(inquiry, kind, &obstacle) : NULL;
+    const struct law *law = has_table ? inquiry_law(inquiry, kind).law : NULL;
     if (law)
         write_automaton(inquiry, law, true);
 }
@@ -210,11 +209,11 @@ static void answer_law(struct work *work, struct request *request)
     const bool has_table = option_is_yes(work, request, &option_table);
     if (loses.length > 0 && value.length > 0)
         work_fail(work, ERROR_SYNTAX, "give one claim at a time: loses(...) or value(...)");
-    const struct position game = request_game(work, request);
-    const struct start_range range = request_starts(work, request, &game, 1);
+    const struct rules *game = request_game(work, request);
+    const struct start_range range = request_starts(work, request, game, 1);
     if (range.bounded && number_less(work, range.upto, range.from))
         work_fail(work, ERROR_INVALID, "upto= is less than from=, so there is no start to test");
-    struct inquiry inquiry = inquiry_new(work, game.parts->rules, range);
+    struct inquiry inquiry = inquiry_new(work, game, range);
     inquiry.lengthens = !shape_has_field(inquiry.rules->shape, FIELD_NUMBER, FIELD_MULTISET) &&
                         !option_is_given(request, &option_length);
     if (loses.length > 0)

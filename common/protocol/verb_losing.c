@@ -19,17 +19,16 @@ static uint64_t read_rows(struct work *work, const struct request *request,
 static void answer_losing(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
-    const struct position game = request_game(work, request);
-    struct starts starts = starts_listed(&solver, &game, request_starts(work, request, &game, 1));
-    const struct position *start = &starts.position;
+    const struct rules *game = request_game(work, request);
+    struct starts starts = starts_listed(&solver, game, request_starts(work, request, game, 1));
     const uint64_t rows = read_rows(work, request, &starts);
     const struct number_mark mark = number_mark(work);
     for (uint64_t row = 0; row < rows && starts_seek_loser(&starts); row++) {
         work_charge(work, STEPS_PER_ROW);
         reply_item(work);
-        notation_write_heaps(work, start->parts, DETAIL_WHOLE);
+        notation_write_start(work, game, starts.numbers, starts.count);
         starts_advance(&starts);
-        number_release(work, mark, start->numbers, start->number_count);
+        starts_release(&starts, mark);
     }
 }
 
@@ -58,21 +57,20 @@ static uint64_t count_value_rows(struct work *work, const struct request *reques
 static void answer_values(struct work *work, struct request *request)
 {
     struct solver solver = solver_for(work);
-    const struct position game = request_game(work, request);
-    struct starts starts = starts_all(&solver, &game, request_starts(work, request, &game, 0));
-    const struct position *start = &starts.position;
+    const struct rules *game = request_game(work, request);
+    struct starts starts = starts_all(&solver, game, request_starts(work, request, game, 0));
     uint64_t rows = count_value_rows(work, request, &starts);
     const struct number_mark mark = number_mark(work);
     for (bool more = true; more && rows > 0; more = starts_walk_on(&starts)) {
         work_charge(work, STEPS_PER_ROW);
-        number_release(work, mark, start->numbers, start->number_count);
+        starts_release(&starts, mark);
         if (!starts_is_valid(&starts)) {
             starts_spend_try(&starts);
             continue;
         }
         const struct position position = starts_position(&starts);
         reply_item(work);
-        notation_write_heaps(work, start->parts, DETAIL_WHOLE);
+        notation_write_start(work, game, starts.numbers, starts.count);
         reply_string(work, " ");
         reply_number(work, solver_value(&solver, &position));
         rows--;

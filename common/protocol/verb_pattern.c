@@ -67,14 +67,14 @@ static void answer_pattern(struct work *work, struct request *request)
     struct span rest = request->rest;
     work->tables->is_apart = syntax_is_misere(syntax_next_word(&rest));
     struct solver solver = solver_for(work);
-    const struct position game = request_game(work, request);
-    const struct shape *shape = game.parts->rules->shape;
+    const struct rules *game = request_game(work, request);
+    const struct shape *shape = game->shape;
     if (shape->intern)
         work_fail(work, ERROR_UNSUPPORTED,
                   "'pattern' is for starts of plain numbers: 'law' finds a formula for lists and "
                   "strings");
     const struct pattern pattern = pattern_find(
-        &solver, &game, option_number(work, request, &option_upto, default_upto(shape->start)));
+        &solver, game, option_number(work, request, &option_upto, default_upto(shape->start)));
     reply_step(work, "checked=%zu", pattern.upto);
     write_laws(work, &pattern);
     write_records(work, &pattern);

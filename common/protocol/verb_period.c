@@ -5,10 +5,10 @@
 
 static void answer_period(struct work *work, struct request *request)
 {
-    const struct position game = request_game(work, request);
-    if (game.play == PLAY_MISERE)
+    const struct rules *game = request_game(work, request);
+    if (game->play == PLAY_MISERE)
         work_fail(work, ERROR_UNSUPPORTED, "'period' is for normal play, so it takes no 'misere'");
-    const struct rules *rules = rules_twin(work, game.parts->rules);
+    const struct rules *rules = rules_twin(work, game);
     if (!rules->theory->period)
         work_fail(work, ERROR_UNSUPPORTED,
                   "no period can be proved for %s: 'pattern' says what its first values obey",

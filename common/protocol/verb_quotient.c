@@ -20,7 +20,7 @@ static uint64_t read_budget(struct work *work, const struct request *request)
 /* Lays out the starts in the range, and returns how many heaps that go by size they need. */
 static size_t include_starts(struct quotient *quotient, struct starts starts)
 {
-    const struct rules *rules = starts.position.parts->rules;
+    const struct rules *rules = starts.rules;
     if (!starts.range.bounded && rules->period_test.theorem == PERIOD_UNPROVABLE)
         work_fail(quotient->work, ERROR_LIMIT,
                   "no theorem gives the misere quotient of %s a period: upto=H gives that of its "
@@ -80,13 +80,14 @@ static void write_starts(struct work *work, struct quotient *quotient, struct st
 static void answer_quotient(struct work *work, struct request *request)
 {
     const bool is_brief = option_is_yes(work, request, &option_brief);
-    const struct position game = request_game(work, request);
-    const struct start_range range = request_starts(work, request, &game, 0);
+    const struct rules *game = request_game(work, request);
+    const struct start_range range = request_starts(work, request, game, 0);
     const uint64_t budget = read_budget(work, request);
-    game.parts->rules = rules_twin(work, game.parts->rules);
+    game = rules_twin(work, game);
     struct solver solver = solver_for(work);
-    struct quotient *quotient = quotient_new(work, &game);
-    const size_t heaps = include_starts(quotient, starts_listed(&solver, &game, range));
+    const struct position no_heaps = position_of(&(struct part){.rules = game, .width = 1});
+    struct quotient *quotient = quotient_new(work, &no_heaps);
+    const size_t heaps = include_starts(quotient, starts_listed(&solver, game, range));
     if (!quotient_reach(quotient, heaps, budget, false))
         work_fail(work, ERROR_LIMIT, "%s: upto= asks for fewer heaps, and search= sets the work",
                   quotient_shortfall(quotient));
@@ -94,7 +95,7 @@ static void answer_quotient(struct work *work, struct request *request)
     write_summary(work, quotient, &range);
     if (!is_brief) {
         quotient_write_monoid(work, &quotient->view.stage->proved);
-        write_starts(work, quotient, starts_listed(&solver, &game, range));
+        write_starts(work, quotient, starts_listed(&solver, game, range));
     }
 }
 

@@ -36,7 +36,7 @@ static struct start_range range_of_digits(struct work *work, const struct reques
 }
 
 static struct start_range read_sample_range(struct work *work, const struct request *request,
-                                            const struct position *game)
+                                            const struct rules *game)
 {
     struct start_range range = request_starts(work, request, game, 1);
     if (option_is_given(request, &option_digits))
@@ -49,13 +49,13 @@ static struct start_range read_sample_range(struct work *work, const struct requ
 }
 
 static size_t read_heap_count(struct work *work, const struct request *request,
-                              const struct position *game)
+                              const struct rules *game)
 {
-    const size_t fixed = game->parts->rules->shape->heaps;
+    const size_t fixed = game->shape->heaps;
     const uint64_t count = option_positive(work, request, &option_heaps, fixed ? fixed : 1).word;
     if (fixed && count != fixed)
         work_fail(work, ERROR_INVALID, "heaps= must be %zu for %s", fixed,
-                  quote(game->parts->rules->name).string);
+                  quote(game->name).string);
     if (count > work->limits->heaps)
         work_fail_limit(work, &work->limits->heaps, "heaps= is past");
     return count;
@@ -75,17 +75,17 @@ static void answer_sample(struct work *work, struct request *request)
 {
     const uint64_t largest_prime = UINT64_MAX - 58;
     const enum sample_kind kind = read_sample_kind(work, request);
-    const struct position game = request_game(work, request);
-    const size_t heaps = read_heap_count(work, request, &game);
-    const struct start_range range = read_sample_range(work, request, &game);
+    const struct rules *game = request_game(work, request);
+    const size_t heaps = read_heap_count(work, request, game);
+    const struct start_range range = read_sample_range(work, request, game);
     const uint64_t wanted = option_number(work, request, &option_max, DEFAULT_STARTS).word;
     const struct number seed = option_number(work, request, &option_seed, 0);
-    if (kind == SAMPLE_NEAR && game.parts->rules->shape->intern)
+    if (kind == SAMPLE_NEAR && game->shape->intern)
         work_fail(work, ERROR_UNSUPPORTED, "near=yes is for starts of plain numbers");
     if (wanted > 0)
         reply_expect(work, heaps * number_digits_at_least(range.from));
     struct solver solver = solver_for(work);
-    struct starts starts = starts_of(&solver, &game, heaps, range);
+    struct starts starts = starts_of(&solver, game, heaps, range);
     starts_sample(&starts, kind, wanted, number_residue(work, seed, largest_prime));
 }
 

@@ -10,7 +10,7 @@
 #include "solver/claims.h"
 
 enum {
-    PERIOD_STEPS = 1000000000,
+    TRIAL_STEPS = 1000000000,
     MOST_STARTS = 4000000, /* that a proof may go through */
 };
 
@@ -96,30 +96,6 @@ static struct claim_drift drift_of(const struct expression *expression)
     return drift;
 }
 
-struct period_proof {
-    const struct rules *twin;
-    struct period period;
-};
-
-static void prove_period(struct work *work, void *argument)
-{
-    struct period_proof *proof = argument;
-    proof->period = proof->twin->theory->period(work, proof->twin);
-}
-
-bool inquiry_period(const struct inquiry *inquiry, struct period *period)
-{
-    struct work *work = inquiry->work;
-    if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL)
-        return false;
-    struct period_proof proof = {.twin = rules_twin(work, inquiry->bare)};
-    if (proof.twin == inquiry->bare || !proof.twin->theory->period ||
-        work_try(work, PERIOD_STEPS, prove_period, &proof) != TRY_DONE)
-        return false;
-    *period = proof.period;
-    return true;
-}
-
 struct trial {
     struct inquiry inquiry;
     const struct formula *claims[CLAIM_KINDS];
@@ -132,19 +108,19 @@ static void run_trial(struct work *work UNUSED, void *argument)
     trial->verdict = claims_test(&trial->inquiry, trial->claims);
 }
 
-struct claim_decision claim_prove_by_period(const struct inquiry *inquiry, enum claim_kind kind,
+struct claim_decision claim_prove_by_period(struct inquiry *inquiry, enum claim_kind kind,
                                             const struct formula *claim)
 {
     const struct claim_decision undecided = {.verdict = CLAIM_UNDECIDED};
     const struct formula *only = inquiry->range.only;
     const struct claim_drift filter = only ? drift_of(only->root) : (struct claim_drift){1, 0};
     const struct claim_drift said = drift_of(claim->root);
-    struct period game;
-    if (said.period == 0 || said.rise != 0 || filter.rise != 0 || !inquiry_period(inquiry, &game) ||
-        game.length.word > MOST_STARTS || game.preperiod.word > MOST_STARTS)
+    const bool repeats = said.period != 0 && said.rise == 0 && filter.rise == 0;
+    const struct period *game = repeats ? inquiry_period(inquiry) : NULL;
+    if (!game || game->length.word > MOST_STARTS || game->preperiod.word > MOST_STARTS)
         return undecided;
     const int64_t period =
-        sum_of(sum_of(said, filter), (struct claim_drift){(int64_t)game.length.word, 0}).period;
+        sum_of(sum_of(said, filter), (struct claim_drift){(int64_t)game->length.word, 0}).period;
     if (period == 0 || period > MOST_STARTS)
         return undecided;
 
@@ -154,8 +130,8 @@ struct claim_decision claim_prove_by_period(const struct inquiry *inquiry, enum 
     trial.inquiry.rules = inquiry->bare;
     trial.inquiry.range.bounded = true;
     trial.inquiry.range.upto =
-        number_add(work, inquiry->range.from, number_of(game.preperiod.word + (uint64_t)period));
-    if (work_try(work, PERIOD_STEPS, run_trial, &trial) != TRY_DONE)
+        number_add(work, inquiry->range.from, number_of(game->preperiod.word + (uint64_t)period));
+    if (work_try(work, TRIAL_STEPS, run_trial, &trial) != TRY_DONE)
         return undecided;
     struct claim_decision decision = {.verdict = CLAIM_PROVED};
     if (trial.verdict.kind == CLAIM_REFUTED) {

@@ -8,7 +8,7 @@ enum {
 };
 
 struct claim_search {
-    const struct inquiry *inquiry;
+    struct inquiry *inquiry;
     enum claim_kind kind;
     struct solver solver;
     struct arena arena;
@@ -23,8 +23,8 @@ static int64_t ask_solver(void *context, const struct value *start)
     const struct number_mark mark = number_mark(work);
     arena_release(&search->arena, (struct arena_mark){0});
     work->search->spent = 0; /* the search for a formula counts its own steps */
-    const struct part state = state_of_fields(&search->arena, rules, start, rules->shape->start);
-    if (!inquiry_admits(work, search->filter, &state))
+    struct part state = state_of_fields(&search->arena, rules, start, rules->shape->start);
+    if (!state_is_admitted(work, search->filter, &state))
         return ORACLE_EXCLUDED;
     const uint64_t truth = inquiry_truth(&search->solver, search->kind, state).word;
     number_release(work, mark, NULL, 0);
@@ -34,7 +34,7 @@ static int64_t ask_solver(void *context, const struct value *start)
 static enum judge_verdict ask_prover(void *context, const char *claim, struct value *counterexample)
 {
     const struct claim_search *search = context;
-    const struct inquiry *inquiry = search->inquiry;
+    struct inquiry *inquiry = search->inquiry;
     const struct shape *shape = inquiry->rules->shape;
     const struct claim_decision decision = claim_prove(
         inquiry, search->kind, state_formula_read(inquiry->work, shape, span_of(claim)));
@@ -59,12 +59,11 @@ static unsigned vocabulary_for(const struct law *law, bool has_period)
                                                                      : VOCABULARY_LINEAR;
 }
 
-const char *claim_find(const struct inquiry *inquiry, enum claim_kind kind, const struct law *law)
+const char *claim_find(struct inquiry *inquiry, enum claim_kind kind, const struct law *law)
 {
     struct work *work = inquiry->work;
     const struct shape *shape = inquiry->rules->shape;
-    struct period period;
-    const bool has_period = inquiry_period(inquiry, &period);
+    const struct period *period = inquiry_period(inquiry);
     struct field fields[RULE_MOST_WIDTH];
     shape_fields(shape, fields);
     struct claim_search search = {inquiry,
@@ -78,11 +77,11 @@ const char *claim_find(const struct inquiry *inquiry, enum claim_kind kind, cons
         .width = shape->start,
         .from = inquiry->range.from.word < LARGEST_FROM ? (int64_t)inquiry->range.from.word : 1,
         .letters = inquiry->range.letters,
-        .vocabulary = vocabulary_for(law, has_period),
-        .period = has_period ? (int32_t)word_min(period.length.word, INT32_MAX) : 0,
+        .vocabulary = vocabulary_for(law, period != NULL),
+        .period = period ? (int32_t)word_min(period->length.word, INT32_MAX) : 0,
         .context = &search,
         .oracle = ask_solver,
-        .judge = law || has_period ? ask_prover : NULL,
+        .judge = law || period ? ask_prover : NULL,
     };
     return formula_find(work, &problem);
 }

@@ -8,10 +8,10 @@
 #include "games/registry.h"
 #include "games/rule/laws.h"
 #include "model/fields.h"
-#include "solver/odometer.h"
 
 enum {
     GLANCE_STEPS = 200000, /* a test that comes before the hunt for a proof */
+    PERIOD_STEPS = 1000000000,
     TEST_STEPS = 1000000000,
     STEPS_PER_START = 3, /* of the search's budget */
 };
@@ -27,31 +27,34 @@ struct inquiry inquiry_new(struct work *work, const struct rules *rules, struct 
     return inquiry;
 }
 
-const struct law *inquiry_law(const struct inquiry *inquiry, enum claim_kind kind,
-                              const char **obstacle)
+struct hunt_result inquiry_law(const struct inquiry *inquiry, enum claim_kind kind)
 {
     const bool is_misere = inquiry->rules->play == PLAY_MISERE;
-    if (!inquiry->bare || (is_misere && kind == CLAIM_VALUE)) {
-        *obstacle = inquiry->bare ? "misere values are beyond the prover"
-                                  : "this game is beyond the prover";
-        return NULL;
-    }
+    if (!inquiry->bare)
+        return (struct hunt_result){.obstacle = "this game is beyond the prover"};
+    if (is_misere && kind == CLAIM_VALUE)
+        return (struct hunt_result){.obstacle = "misere values are beyond the prover"};
     const enum law_question outcomes = is_misere ? QUESTION_MISERE_OUTCOMES : QUESTION_OUTCOMES;
-    const struct hunt_result found =
-        rule_hunt(inquiry->bare, kind == CLAIM_VALUE ? QUESTION_VALUES : outcomes);
-    *obstacle = found.obstacle;
-    return found.law;
+    return rule_hunt(inquiry->bare, kind == CLAIM_VALUE ? QUESTION_VALUES : outcomes);
+}
+
+const struct period *inquiry_period(struct inquiry *inquiry)
+{
+    const struct rules *bare = inquiry->bare;
+    if (!inquiry->has_sought_period && bare && bare->play == PLAY_NORMAL)
+        rules_try_period(inquiry->work, rules_twin(inquiry->work, bare), PERIOD_STEPS,
+                         &inquiry->period);
+    inquiry->has_sought_period = true;
+    return number_is(inquiry->period.length, 0) ? NULL : &inquiry->period;
 }
 
 /* That a rule is a subtraction or an octal game settles every size only once it has a period. */
-const char *inquiry_theorem(const struct inquiry *inquiry)
+enum theorem_kind inquiry_theorem(struct inquiry *inquiry)
 {
     if (!inquiry->bare || inquiry->bare->play != PLAY_NORMAL)
-        return NULL;
-    const char *name = rule_theorem_name(inquiry->bare);
-    struct period period;
-    return name && (strcmp(name, "maximum-nim") == 0 || inquiry_period(inquiry, &period)) ? name
-                                                                                          : NULL;
+        return THEOREM_NONE;
+    const enum theorem_kind kind = rule_theorem_kind(inquiry->bare);
+    return kind == THEOREM_MAXIMUM_NIM || inquiry_period(inquiry) ? kind : THEOREM_NONE;
 }
 
 struct number inquiry_truth(struct solver *solver, enum claim_kind kind, struct part state)
@@ -61,44 +64,16 @@ struct number inquiry_truth(struct solver *solver, enum claim_kind kind, struct 
                                : number_of(!solver_loses(solver, &position));
 }
 
-bool inquiry_admits(struct work *work, struct state_formula *filter, const struct part *state)
-{
-    const struct shape *shape = state->rules->shape;
-    return (!shape->fault || !shape->fault(work, state)) &&
-           (!filter || state_formula_at(filter, state).word != 0);
-}
-
 struct claim_test {
     const struct inquiry *inquiry;
     struct solver solver;
-    struct arena arena;
-    struct state_formula *filter;
+    struct starts starts;
     struct state_formula *claims[CLAIM_KINDS];
     unsigned free_fields; /* those of a start, and those with a default that a claim uses */
-    enum field_kind kinds[RULE_MOST_WIDTH]; /* of the free fields */
-    size_t free_count;
     uint64_t checked;
     bool has_stage;         /* one is complete */
     struct verdict verdict; /* as it stood after the last such */
 };
-
-/* The state whose free fields the odometer shows. A default may lie before a free field. */
-static struct part state_shown(struct claim_test *test, const struct odometer *odometer)
-{
-    const struct rules *rules = test->inquiry->rules;
-    struct value fields[RULE_MOST_WIDTH];
-    size_t given = 0;
-    arena_release(&test->arena, (struct arena_mark){0});
-    for (size_t wheel = 0; wheel < odometer->count; given++) {
-        if (test->free_fields >> given & 1) {
-            fields[given] = odometer_value(odometer, &test->arena, wheel++);
-        } else {
-            const struct part completed = state_of_fields(&test->arena, rules, fields, given);
-            fields_of_state(&test->arena, &completed, fields);
-        }
-    }
-    return state_of_fields(&test->arena, rules, fields, given);
-}
 
 /* Notes a refutation in the verdict if the claim does not hold. */
 static bool holds_at(struct claim_test *test, enum claim_kind kind, struct part state)
@@ -115,49 +90,47 @@ static bool holds_at(struct claim_test *test, enum claim_kind kind, struct part 
 }
 
 /* False once a claim is refuted. */
-static bool run_stage(struct claim_test *test, struct odometer *odometer)
+static bool run_stage(struct claim_test *test)
 {
-    struct work *work = test->inquiry->work;
-    const struct number_mark mark = number_mark(work);
+    struct starts *starts = &test->starts;
+    const struct number_mark mark = number_mark(starts->work);
     do {
-        number_release(work, mark, NULL, 0);
-        search_budget_spend(work, STEPS_PER_START);
-        const struct part state = state_shown(test, odometer);
-        if (!inquiry_admits(work, test->filter, &state))
+        starts_release(starts, mark);
+        search_budget_spend(starts->work, STEPS_PER_START);
+        if (!starts_is_valid(starts))
             continue;
+        const struct part state = *starts_position(starts).parts;
         for (enum claim_kind kind = CLAIM_LOSES; kind <= CLAIM_VALUE; kind++)
             if (test->claims[kind] && !holds_at(test, kind, state))
                 return false;
         test->checked++;
-    } while (odometer_advance(odometer));
+    } while (starts_advance(starts));
     test->has_stage = true;
-    test->verdict = (struct verdict){
-        .kind = CLAIM_UNDECIDED,
-        .upto = number_add(work, odometer->range.from, number_of(odometer->largest)),
-        .length = odometer->range.length,
-        .checked = test->checked};
+    test->verdict = (struct verdict){.kind = CLAIM_UNDECIDED,
+                                     .upto = starts->range.upto,
+                                     .length = starts->range.length,
+                                     .checked = test->checked};
     return true;
 }
 
 static void run_stages(struct work *work, void *argument)
 {
     struct claim_test *test = argument;
+    const struct rules *rules = test->inquiry->rules;
     struct start_range range = test->inquiry->range;
-    const size_t count = test->free_count;
-    struct odometer odometer = odometer_new(work, &range, test->kinds, count, count);
-    const uint64_t last = range.bounded ? odometer.largest : INT64_MAX;
     /* A range of lists has an order of its own, by length, and is one stage. */
-    if (range.bounded && shape_has_field(test->inquiry->rules->shape, FIELD_LIST, FIELD_STRING)) {
-        while (run_stage(test, &odometer) && test->inquiry->lengthens) {
+    if (range.bounded && shape_has_field(rules->shape, FIELD_LIST, FIELD_STRING)) {
+        while (run_stage(test) && test->inquiry->lengthens) {
             range.length += 1 + range.length / 16;
-            odometer = odometer_new(work, &range, test->kinds, count, count);
+            test->starts = starts_of_states(&test->solver, rules, test->free_fields, range);
             test->checked = 0;
         }
         return;
     }
-    for (uint64_t largest = 0; largest <= last; largest++) {
-        odometer_open_shell(&odometer, largest);
-        if (!run_stage(test, &odometer))
+    for (struct number largest = range.from; range_holds(work, &range, &largest, 1);
+         largest = number_next(work, largest)) {
+        starts_open_shell(&test->starts, largest);
+        if (!run_stage(test))
             return;
     }
 }
@@ -169,17 +142,14 @@ static void prepare_test(struct claim_test *test, const struct inquiry *inquiry,
     const struct shape *shape = inquiry->rules->shape;
     *test = (struct claim_test){.inquiry = inquiry,
                                 .solver = solver_for(work),
-                                .arena = {.work = work},
-                                .filter = state_formula_new(work, shape, inquiry->range.only),
                                 .free_fields = (1U << shape->start) - 1,
                                 .verdict = {.kind = CLAIM_UNDECIDED}};
     for (size_t kind = 0; kind < CLAIM_KINDS; kind++) {
         test->claims[kind] = state_formula_new(work, shape, claims[kind]);
         test->free_fields |= claims[kind] ? claims[kind]->fields_used : 0;
     }
-    for (size_t field = 0; field < RULE_MOST_WIDTH; field++)
-        if (test->free_fields >> field & 1)
-            test->kinds[test->free_count++] = shape->kinds[field];
+    test->starts =
+        starts_of_states(&test->solver, inquiry->rules, test->free_fields, inquiry->range);
     work->search->spent = 0; /* each test has the whole budget */
 }
 
@@ -204,15 +174,14 @@ struct verdict claims_test(const struct inquiry *inquiry,
     return test.verdict;
 }
 
-struct claim_decision claim_prove(const struct inquiry *inquiry, enum claim_kind kind,
+struct claim_decision claim_prove(struct inquiry *inquiry, enum claim_kind kind,
                                   const struct formula *claim)
 {
     struct work *work = inquiry->work;
     const struct claim_decision by_period = claim_prove_by_period(inquiry, kind, claim);
     if (by_period.verdict != CLAIM_UNDECIDED)
         return by_period;
-    const char *obstacle = NULL;
-    const struct law *law = inquiry_law(inquiry, kind, &obstacle);
+    const struct law *law = inquiry_law(inquiry, kind).law;
     if (!law)
         return by_period;
     struct arena arena = {.work = work};
@@ -227,11 +196,13 @@ static bool is_refutation(struct claim_test *test, enum claim_kind kind, const s
 {
     const struct inquiry *inquiry = test->inquiry;
     const size_t given = (size_t)(32 - __builtin_clz(test->free_fields));
-    const struct part state = state_of_fields(&test->arena, inquiry->rules, fields, given);
-    return inquiry_admits(inquiry->work, test->filter, &state) && !holds_at(test, kind, state);
+    struct arena arena = {.work = inquiry->work};
+    struct part state = state_of_fields(&arena, inquiry->rules, fields, given);
+    return state_is_admitted(inquiry->work, test->starts.filter, &state) &&
+           !holds_at(test, kind, state);
 }
 
-struct verdict claim_settle(const struct inquiry *inquiry, enum claim_kind kind,
+struct verdict claim_settle(struct inquiry *inquiry, enum claim_kind kind,
                             const struct formula *claim)
 {
     const struct formula *claims[CLAIM_KINDS] = {NULL};

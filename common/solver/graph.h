@@ -19,7 +19,7 @@ struct node {
 /* Starts with the first two members set and the rest zero. */
 struct graph {
     struct work *work;
-    struct search_budget *budget; /* that it and its search spend; NULL for no bound */
+    struct search_budget *budget; /* that it and its search spend */
     struct interner keys;
     struct node *nodes;
     size_t node_capacity;
@@ -38,10 +38,7 @@ struct graph {
 
 static inline void graph_spend(struct graph *graph, uint64_t steps)
 {
-    struct search_budget *budget = graph->budget;
-    work_charge(graph->work, 20 * steps);
-    if (budget && (budget->spent += steps) > budget->steps)
-        search_budget_fail(graph->work);
+    search_budget_draw(graph->work, graph->budget, steps);
 }
 
 uint32_t graph_node(struct graph *graph, const struct part *component);

@@ -7,12 +7,12 @@ libcore_a_SOURCES += \
 	common/solver/infer_move.c \
 	common/solver/misere.c \
 	common/solver/moves.c \
-	common/solver/odometer.c common/solver/odometer.h \
 	common/solver/pattern.c common/solver/pattern.h \
 	common/solver/quotient.c common/solver/quotient.h \
 	common/solver/ranking.c common/solver/ranking.h \
 	common/solver/sample.c \
 	common/solver/search.c common/solver/search.h \
+	common/solver/seek.c \
 	common/solver/solver.c common/solver/solver.h \
 	common/solver/starts.c common/solver/starts.h \
 	common/solver/state_formula.c common/solver/state_formula.h \

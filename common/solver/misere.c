@@ -161,14 +161,14 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
     }
 }
 
-struct sequence *solver_misere_losers(struct solver *solver, const struct position *start,
-                                      bool is_needed)
+const struct rules *solver_misere_losers(struct solver *solver, const struct rules *rules,
+                                         bool is_needed)
 {
-    const struct rules *rules = start->parts->rules;
-    if (start->play != PLAY_MISERE || start->number_count != 1 ||
-        rules->period_test.theorem == PERIOD_UNPROVABLE)
+    if (rules->play != PLAY_MISERE || rules->period_test.theorem == PERIOD_UNPROVABLE)
         return NULL;
+    struct part heap = {rules, &(struct number){0}, 1, 1};
+    const struct position start = position_of(&heap);
     const struct contest contest = {.solver = solver, .is_ending = is_needed};
-    return reach(contest, &solver->quotient, start, true) ? quotient_losers(solver->quotient)
-                                                          : NULL;
+    return reach(contest, &solver->quotient, &start, true) ? quotient_losers(solver->quotient)
+                                                           : NULL;
 }

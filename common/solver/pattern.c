@@ -139,9 +139,9 @@ static void find_who_loses(const struct survey *survey, struct pattern *pattern)
 /* "First" and "last" are in the order in which `losing` lists the starts. */
 static void find_records(const struct survey *survey, struct starts starts, struct pattern *pattern)
 {
-    const bool rising = starts.position.parts->rules->shape->rising;
+    const bool rising = starts.rules->shape->rising;
     do {
-        const size_t index = survey_index(survey, starts.position.numbers);
+        const size_t index = survey_index(survey, starts.numbers);
         const uint32_t value = survey->entries[index];
         work_charge(survey->work, 20);
         if (value != NO_START && value > pattern->largest) {
@@ -178,7 +178,7 @@ static void find_sparse_space(const struct survey *survey, struct pattern *patte
         pattern->last_rare--;
 }
 
-struct pattern pattern_find(struct solver *solver, const struct position *game, struct number upto)
+struct pattern pattern_find(struct solver *solver, const struct rules *game, struct number upto)
 {
     const struct survey survey = survey_make(solver, game, upto);
     struct pattern pattern = {survey.numbers, survey.side - 1, .has_values = survey.has_values};

@@ -31,4 +31,4 @@ struct pattern {
 };
 
 /* Tabulates the starts from 0 to `upto`. In misere play it may stop sooner. */
-struct pattern pattern_find(struct solver *solver, const struct position *game, struct number upto);
+struct pattern pattern_find(struct solver *solver, const struct rules *game, struct number upto);

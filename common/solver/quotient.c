@@ -2,6 +2,7 @@
 #include "solver/quotient.h"
 
 #include "base/quote.h"
+#include "model/theory.h"
 
 enum {
     /* In a mixed sum, heaps up to this size need no period, and may count among the others. */
@@ -85,8 +86,11 @@ static void list_options(struct heap_source *source, size_t heap, struct cell_li
 /* Only the walk is bounded: a quotient that is proved may serve any number of positions. */
 static uint32_t node_of(struct quotient *quotient, const struct part *component)
 {
-    quotient->graph.budget = NULL;
-    return graph_node(&quotient->graph, component);
+    const struct search_budget kept = quotient->walk_budget;
+    quotient->walk_budget.steps = UINT64_MAX;
+    const uint32_t node = graph_node(&quotient->graph, component);
+    quotient->walk_budget = kept;
+    return node;
 }
 
 void quotient_include(struct quotient *quotient, const struct part *component)
@@ -129,7 +133,7 @@ struct quotient *quotient_new(struct work *work, const struct position *position
         .source = {list_options},
         .work = work,
         .table.guesser = {.source = &quotient->source, .verifier.work = work},
-        .graph.work = work,
+        .graph = {work, &quotient->walk_budget},
         .walk_budget.steps = work->search->steps > LEAST_WALK ? work->search->steps : LEAST_WALK,
     };
     quotient->walk = search_new(&quotient->graph, SEARCH_POSTORDER);
@@ -171,7 +175,6 @@ static bool number_others(struct quotient *quotient, uint64_t budget)
 {
     struct cell_list *roots = &quotient->roots;
     const uint64_t pause = quotient->walk_credit + budget / STEPS_PER_WALK_STEP / 4;
-    quotient->graph.budget = &quotient->walk_budget;
     for (; roots->count > 0; roots->count--) {
         const struct cell_span last = {roots->items + roots->count - 1, 1};
         if (search_run(quotient->walk, last, pause) == SEARCH_UNSOLVED)
@@ -313,19 +316,25 @@ element_t quotient_after(const struct quotient *quotient, const struct quotient_
     return monoid_times(quotient_monoid(quotient), product, element_at(quotient, heap->game, rest));
 }
 
-struct sequence *quotient_losers(struct quotient *quotient)
+const struct rules *quotient_losers(struct quotient *quotient)
 {
+    static const struct theory theory = {.period = sequenced_period,
+                                         .histogram = sequenced_histogram,
+                                         .next_loser = sequenced_next_loser};
     const struct quotient_stage *stage = quotient->view.stage;
-    struct sequence *losers = &quotient->losers;
+    struct rules *game = &quotient->losers;
     assert(quotient_is_plain(quotient) && stage->is_whole);
-    if (!losers->period.length) {
-        const size_t length = stage->periods->start + stage->periods->length;
-        uint16_t *wins = work_allocate(quotient->work, length, sizeof *wins);
-        for (size_t heap = 0; heap < length; heap++)
-            wins[heap] = !stage->proved.monoid.loses[stage->proved.elements[heap]];
-        *losers = (struct sequence){.stretch = number_of(1),
-                                    .values = {wins, length, sizeof *wins},
-                                    .period = *stage->periods};
-    }
-    return losers;
+    if (game->theory)
+        return game;
+    const size_t length = stage->periods->start + stage->periods->length;
+    uint16_t *wins = work_allocate(quotient->work, length, sizeof *wins);
+    for (size_t heap = 0; heap < length; heap++)
+        wins[heap] = !stage->proved.monoid.loses[stage->proved.elements[heap]];
+    quotient->outcomes = (struct sequence){
+        .stretch = number_of(1), .values = {wins, length, sizeof *wins}, .period = *stage->periods};
+    *game = *quotient->games[0];
+    game->play = PLAY_NORMAL;
+    game->theory = &theory;
+    game->detail = &quotient->outcomes;
+    return game;
 }

@@ -30,7 +30,9 @@ struct quotient {
     struct cell_list roots; /* the nodes that it has yet to number */
     bool is_private;        /* its table is this request's alone */
 
-    struct sequence losers;
+    /* For quotient_losers(). */
+    struct rules losers;
+    struct sequence outcomes;
 };
 
 /* One that holds the position, and all that it can become. It does no work yet. */
@@ -88,5 +90,8 @@ element_t quotient_product(struct quotient *quotient, const struct position *pos
 element_t quotient_after(const struct quotient *quotient, const struct quotient_heap *heap,
                          const struct move *move);
 
-/* For a plain and whole quotient: a sequence whose value is 0 at the heaps that lose. */
-struct sequence *quotient_losers(struct quotient *quotient);
+/*
+ * For a plain and whole quotient: a stand-in for its game, whose value is 0 at the lone heaps that
+ * lose and 1 at the others. Its theory answers questions about ranges, and no others.
+ */
+const struct rules *quotient_losers(struct quotient *quotient);

@@ -40,8 +40,10 @@ static uint64_t random_word(uint64_t *state)
 }
 
 /* A word more than the bound needs leaves a bias below 2^-64. */
-static struct number random_below(struct work *work, uint64_t *state, struct number bound)
+static struct number random_below(struct sampler *sampler, struct number bound)
 {
+    struct work *work = sampler->work;
+    uint64_t *state = &sampler->random;
     if (number_is_word(bound)) {
         const __uint128_t high = (__uint128_t)random_word(state) << 64;
         return number_of((uint64_t)((high | random_word(state)) % bound.word));
@@ -60,16 +62,10 @@ static bool is_done(const struct sampler *sampler)
     return sampler->seen.count >= sampler->wanted;
 }
 
-static bool is_rising(const struct sampler *sampler)
+static void put_in_order(struct starts *starts)
 {
-    return sampler->starts->position.parts->rules->shape->rising;
-}
-
-static void put_in_order(const struct sampler *sampler)
-{
-    struct part *start = sampler->starts->position.parts;
-    if (is_rising(sampler))
-        start->rules->shape->simplify(sampler->work, start);
+    if (starts->rules->shape->rising)
+        starts->rules->shape->simplify(starts->work, &starts->position);
 }
 
 /* Writes the start in hand, if it is new and will do. A loser is already known to be one. */
@@ -78,17 +74,17 @@ static bool offer(struct sampler *sampler)
     struct starts *starts = sampler->starts;
     const bool must_win = sampler->kind == SAMPLE_WINNING || sampler->kind == SAMPLE_NEAR;
     if (is_done(sampler) || !starts_is_within(starts, &sampler->range) ||
-        !starts_is_valid(starts) || !starts_passes(starts, sampler->filter) ||
+        !starts_is_valid(starts) ||
+        !state_is_admitted(sampler->work, sampler->filter, starts_position(starts).parts) ||
         (must_win && starts_loses(starts)))
         return false;
     const size_t known = sampler->seen.count;
     sampler->key.count = 0;
-    cell_list_add_numbers(sampler->work, &sampler->key, starts->position.numbers,
-                          starts->position.number_count);
+    cell_list_add_numbers(sampler->work, &sampler->key, starts->numbers, starts->count);
     if (interner_add(sampler->work, &sampler->seen, cell_list_span(&sampler->key)) < known)
         return false;
     reply_item(sampler->work);
-    notation_write_heaps(sampler->work, starts->position.parts, DETAIL_WHOLE);
+    notation_write_start(sampler->work, starts->rules, starts->numbers, starts->count);
     return true;
 }
 
@@ -96,16 +92,16 @@ static bool offer(struct sampler *sampler)
 static bool offer_neighbour(struct sampler *sampler, size_t neighbour)
 {
     struct work *work = sampler->work;
-    const struct position *position = &sampler->starts->position;
-    struct number *heap = &position->numbers[neighbour / 2];
+    struct starts *starts = sampler->starts;
+    struct number *heap = &starts->numbers[neighbour / 2];
     if (neighbour % 2 && number_is(*heap, 0))
         return false;
-    const size_t bytes = position->number_count * sizeof *heap;
-    memcpy(sampler->saved, position->numbers, bytes);
+    const size_t bytes = starts->count * sizeof *heap;
+    memcpy(sampler->saved, starts->numbers, bytes);
     *heap = neighbour % 2 ? number_previous(work, *heap) : number_next(work, *heap);
-    put_in_order(sampler);
+    put_in_order(starts);
     const bool written = offer(sampler);
-    memcpy(position->numbers, sampler->saved, bytes);
+    memcpy(starts->numbers, sampler->saved, bytes);
     return written;
 }
 
@@ -113,11 +109,10 @@ static bool offer_neighbour(struct sampler *sampler, size_t neighbour)
 static bool move_to_loser(struct sampler *sampler)
 {
     struct starts *starts = sampler->starts;
-    struct position *position = &starts->position;
     const struct position whole = starts_position(starts);
     struct analysis analysis;
     solver_analyse(starts->solver, &whole, &analysis);
-    if (analysis.loses || whole.number_count != position->number_count) /* it would be no start */
+    if (analysis.loses || whole.number_count != starts->count) /* it would be no start */
         return analysis.loses;
     sampler->moves.position = &whole;
     sampler->moves.count = 0;
@@ -125,13 +120,10 @@ static bool move_to_loser(struct sampler *sampler)
     ranking_sort(&sampler->moves);
     for (size_t i = 0; i < sampler->moves.count; i++) {
         const struct move *move = &sampler->moves.items[i].move;
-        position_after(sampler->work, &whole, move, &sampler->room);
-        const struct starts after = {
-            .solver = starts->solver, .position = sampler->room, .range = starts->range};
-        if (after.position.number_count == position->number_count &&
-            starts_is_within(&after, &starts->range)) {
-            memcpy(position->numbers, sampler->room.numbers,
-                   position->number_count * sizeof *position->numbers);
+        const struct position *after = position_after(sampler->work, &whole, move, &sampler->room);
+        if (after->number_count == starts->count &&
+            range_holds(sampler->work, &starts->range, after->numbers, starts->count)) {
+            memcpy(starts->numbers, after->numbers, starts->count * sizeof *starts->numbers);
             return true;
         }
     }
@@ -142,11 +134,11 @@ static bool move_to_loser(struct sampler *sampler)
 static bool seek_loser(struct sampler *sampler)
 {
     struct starts *starts = sampler->starts;
-    struct number *first = starts->position.numbers;
+    struct number *first = starts->numbers;
     const struct number drawn = *first;
     if (!starts_seek_loser(starts))
         return false;
-    if (!is_rising(sampler) || !number_less(sampler->work, *first, drawn))
+    if (!starts->rules->shape->rising || !number_less(sampler->work, *first, drawn))
         return true;
     *first = drawn;
     return starts_seek_loser(starts);
@@ -157,44 +149,45 @@ static bool wants_losers(const struct sampler *sampler)
     return sampler->kind == SAMPLE_LOSING || sampler->kind == SAMPLE_NEAR;
 }
 
-static uint64_t random_digit(void *argument, uint64_t bound)
+/* Sets each wheel at random. `choices` is how many numbers the range has. */
+static void spin(struct sampler *sampler, struct number choices)
 {
-    struct sampler *sampler = argument;
-    return random_below(sampler->work, &sampler->random, number_of(bound)).word;
+    struct work *work = sampler->work;
+    struct starts *starts = sampler->starts;
+    const struct start_range *range = &starts->range;
+    for (struct wheel *wheel = starts->wheels; wheel < starts->wheels + starts->count; wheel++) {
+        if (wheel->kind != FIELD_NUMBER)
+            wheel->length = 1 + random_below(sampler, number_of(range->length)).word;
+        work_charge(work, 50 * wheel->length);
+        for (size_t i = 0; i < wheel->length; i++)
+            wheel->items[i] = wheel->kind == FIELD_STRING
+                                  ? random_below(sampler, number_of(range->letters.length))
+                                  : number_add(work, range->from, random_below(sampler, choices));
+    }
+    starts_read_wheels(starts);
+    put_in_order(starts);
 }
 
-/* Lists and strings are not steered: the next loser in their order may be far off. */
-static bool draw_sequences(struct sampler *sampler)
+/* Lists and strings are not steered, since the next loser in their order may be far off. */
+static bool steer(struct sampler *sampler)
 {
     struct starts *starts = sampler->starts;
-    odometer_spin(starts->odometer, random_digit, sampler);
-    starts_read_odometer(starts);
-    return (!wants_losers(sampler) || (starts_is_valid(starts) && starts_loses(starts))) &&
-           offer(sampler);
+    if (!wants_losers(sampler))
+        return starts_is_valid(starts) || starts_skip(starts);
+    if (starts->rules->shape->intern)
+        return starts_is_valid(starts) && starts_loses(starts);
+    return starts_are_single(starts) ? seek_loser(sampler) : move_to_loser(sampler);
 }
 
 static bool draw(struct sampler *sampler, struct number choices)
 {
-    struct work *work = sampler->work;
-    struct starts *starts = sampler->starts;
-    const size_t count = starts->position.number_count;
-    work_charge(work, 50 * count);
-    if (starts->odometer)
-        return draw_sequences(sampler);
-    for (size_t i = 0; i < count; i++)
-        starts->position.numbers[i] =
-            number_add(work, starts->range.from, random_below(work, &sampler->random, choices));
-    put_in_order(sampler);
-    if (wants_losers(sampler)) {
-        if (!(starts_are_single(starts) ? seek_loser(sampler) : move_to_loser(sampler)))
-            return false;
-    } else if (!starts_is_valid(starts) && !starts_skip(starts)) {
+    spin(sampler, choices);
+    if (!steer(sampler))
         return false;
-    }
-    if (sampler->kind == SAMPLE_NEAR)
-        return offer_neighbour(sampler,
-                               random_below(work, &sampler->random, number_of(2 * count)).word);
-    return offer(sampler);
+    const struct number neighbours = number_of(2 * sampler->starts->count);
+    return sampler->kind == SAMPLE_NEAR
+               ? offer_neighbour(sampler, random_below(sampler, neighbours).word)
+               : offer(sampler);
 }
 
 static void draw_while_lucky(struct sampler *sampler)
@@ -215,23 +208,22 @@ static void draw_while_lucky(struct sampler *sampler)
 static void sweep(struct sampler *sampler)
 {
     struct starts *starts = sampler->starts;
-    const struct position *position = &starts->position;
     const struct number_mark mark = number_mark(sampler->work);
     starts_rewind(starts);
     while (!is_done(sampler) && (!wants_losers(sampler) || starts_seek_loser(starts))) {
-        const size_t offers = sampler->kind == SAMPLE_NEAR ? 2 * position->number_count : 1;
+        const size_t offers = sampler->kind == SAMPLE_NEAR ? 2 * starts->count : 1;
         for (size_t i = 0; i < offers; i++)
             if (!(sampler->kind == SAMPLE_NEAR ? offer_neighbour(sampler, i) : offer(sampler)))
                 starts_spend_try(starts);
         if (!starts_walk_on(starts))
             break;
-        number_release(sampler->work, mark, position->numbers, position->number_count);
+        starts_release(starts, mark);
     }
 }
 
 void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted, uint64_t seed)
 {
-    struct work *work = starts->solver->work;
+    struct work *work = starts->work;
     struct start_range *range = &starts->range;
     struct sampler sampler = {
         .work = work,
@@ -240,18 +232,19 @@ void starts_sample(struct starts *starts, enum sample_kind kind, uint64_t wanted
         .kind = kind,
         .wanted = wanted,
         .random = seed,
-        .saved = work_allocate(work, starts->position.number_count, sizeof *sampler.saved),
+        .saved = work_allocate(work, starts->count, sizeof *sampler.saved),
         .moves = ranking_new(work, NULL, ORDER_BY_TAKE, STEERING_MOVES),
     };
-    if (number_less(work, range->upto, range->from))
+    if (starts->is_past_end)
         return;
     /* The order shows in what a seed gives, so it changes only where a walk would take too long. */
     const struct number side = number_subtract(work, range->upto, range->from);
     starts->in_dictionary_order |=
-        starts->position.parts->rules->theory->seek && starts_are_single(starts) &&
-        pow((double)side.word, (double)starts->position.number_count) > MOST_WALKED_STARTS;
+        starts->rules->theory->seek && starts_are_single(starts) &&
+        pow((double)side.word, (double)starts->count) > MOST_WALKED_STARTS;
     if (kind == SAMPLE_NEAR) {
         range->from = number_is(range->from, 0) ? range->from : number_previous(work, range->from);
+        starts->first = range->from;
         range->upto = number_next(work, range->upto);
         range->only = NULL;
         sampler.filter = starts->filter;

@@ -83,11 +83,11 @@ enum method solver_settle_misere(struct solver *solver, enum search_goal goal,
                                  const struct position *position, uint32_t *result);
 
 /*
- * A sequence that is 0 at the losing starts of this start's game, if a quotient gives one; or NULL.
- * Only if it is needed does that get its whole budget.
+ * The quotient_losers() of a misere game, or NULL. Only if they are needed does the quotient get
+ * its whole budget.
  */
-struct sequence *solver_misere_losers(struct solver *solver, const struct position *start,
-                                      bool is_needed);
+const struct rules *solver_misere_losers(struct solver *solver, const struct rules *rules,
+                                         bool is_needed);
 
 /* The most steps that a quotient may cost for this request's search=. */
 uint64_t solver_quotient_budget(const struct work *work);

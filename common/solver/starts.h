@@ -1,57 +1,87 @@
-/* Walks through the starts of one game: in order, or at random. */
+/*
+ * Walks through a range of one game's starts.
+ *
+ * The walk counts as an odometer does. Each number, list or string of a start is a *wheel*. When a
+ * wheel comes round to its first setting, the next one turns. A list's wheel goes through its
+ * lengths, and through each length in dictionary order.
+ */
 #pragma once
 
-#include "solver/odometer.h"
 #include "solver/solver.h"
 #include "solver/state_formula.h"
 
-struct starts {
-    struct solver *solver;
-    struct position position; /* of one part, with a heap for each number of the start in hand */
-    struct start_range range;
-    bool in_dictionary_order;     /* else the last number changes slowest */
-    struct part whole;            /* room for the heaps that a shape completes */
-    struct state_formula *filter; /* the range's only(...), or NULL */
-    size_t misses;                /* how many starts in a row were not valid */
-
-    /* Where a start has a list or a string, an odometer leads the walk. Else it is NULL. */
-    struct odometer *odometer;
-    struct arena arena;
-    bool is_past_end;
+struct wheel {
+    size_t field; /* of its heap */
+    enum field_kind kind;
+    struct number *items; /* a string's are places in the range's letters */
+    size_t length;        /* 1 for a number */
 };
 
-/* `game` is a position of one part without heaps. The start in hand is the first of the range. */
-struct starts starts_of(struct solver *solver, const struct position *game, size_t heaps,
+struct starts {
+    struct work *work;
+    struct solver *solver;
+    const struct rules *rules;
+    struct start_range range;
+    struct state_formula *filter; /* the range's only(...), or NULL */
+    struct number first;          /* the last number of the first start */
+    bool in_dictionary_order;     /* else the last wheel turns slowest */
+    bool is_shell;                /* it walks only the starts in which range.upto occurs */
+
+    /* The start in hand. It has a number for each wheel, as the game's shape interns it. */
+    struct number *numbers;
+    size_t count;
+    struct wheel *wheels;
+    size_t wheel_count;
+    bool is_past_end;
+    size_t misses; /* how many starts in a row were not valid */
+
+    /* Scratch space. */
+    struct part position;
+    int64_t *words;
+};
+
+/* Sums of so many heaps. The start in hand is the first of the range. */
+struct starts starts_of(struct solver *solver, const struct rules *rules, size_t heaps,
                         struct start_range range);
 
-/* The same for the starts that `losing` lists. Where they rise, `from` bears on the last number. */
-struct starts starts_listed(struct solver *solver, const struct position *game,
+/* The starts that `losing` lists. Where they rise, `from` bears on the last number alone. */
+struct starts starts_listed(struct solver *solver, const struct rules *rules,
                             struct start_range range);
 
-/* The same for every tuple in the range, in dictionary order. */
-struct starts starts_all(struct solver *solver, const struct position *game,
+/* Every tuple in the range, in dictionary order. */
+struct starts starts_all(struct solver *solver, const struct rules *rules,
                          struct start_range range);
 
-/* A second walk of single starts. The first is still at its first start. */
-struct starts starts_copy(const struct starts *starts);
+/*
+ * The states that a claim is about, in dictionary order. `fields` has a bit for each field that
+ * takes every value: those of a start, and perhaps some that have defaults.
+ */
+struct starts starts_of_states(struct solver *solver, const struct rules *rules, unsigned fields,
+                               struct start_range range);
+
+/* Goes back to the first start. */
+void starts_rewind(struct starts *starts);
+
+/* Begins a *shell*: the starts whose largest number, or item of a list, is this one. */
+void starts_open_shell(struct starts *starts, struct number largest);
+
+/* Takes in hand the start that the wheels show, after the caller has set them. */
+void starts_read_wheels(struct starts *starts);
+
+/* How many tuples the range has, valid or not. With lists, it stops counting past 2^64. */
+struct number starts_count(const struct starts *starts);
 
 /* The start in hand as a position, until the next call. */
 struct position starts_position(struct starts *starts);
-
-/* Takes the start that the odometer shows. */
-void starts_read_odometer(struct starts *starts);
-
-/* Goes back to the first start of the range, for a walk that starts_of() made. */
-void starts_rewind(struct starts *starts);
-
-/* Whether each heap of the start in hand passes a filter. NULL passes all. */
-bool starts_passes(struct starts *starts, struct state_formula *filter);
 
 /* Whether the start in hand is a position of the game, and passes the range's filter. */
 bool starts_is_valid(struct starts *starts);
 
 /* Whether it is a start as `losing` lists them, and no sum of several. */
-bool starts_are_single(const struct starts *starts);
+static inline bool starts_are_single(const struct starts *starts)
+{
+    return starts->count == starts->rules->shape->start;
+}
 
 /* Whether the start in hand loses. It leaves no numbers behind, so a loop may ask it often. */
 bool starts_loses(struct starts *starts);
@@ -59,13 +89,23 @@ bool starts_loses(struct starts *starts);
 /* Spends the search's budget for a try of the start in hand. */
 void starts_spend_try(const struct starts *starts);
 
-/* Whether each heap of the start in hand lies in this range. */
+/* Whether each of the numbers lies in the range. */
+bool range_holds(struct work *work, const struct start_range *range, const struct number *numbers,
+                 size_t count);
+
+/* Whether there is a start in hand, and it lies in this range. */
 bool starts_is_within(const struct starts *starts, const struct start_range *range);
+
+/* Drops the numbers that were made since the mark, but for those of the start in hand. */
+static inline void starts_release(const struct starts *starts, struct number_mark mark)
+{
+    number_release(starts->work, mark, starts->numbers, starts->count);
+}
 
 /* These say false past the end of the range. */
 bool starts_advance(struct starts *starts);
 
-/* Advances past starts that the filter leaves out, if the game's theory has a way to. */
+/* In seek.c: advances past starts that the filter leaves out, if the game's theory has a way to. */
 bool starts_skip(struct starts *starts);
 
 /* Advances, and skips too once many starts in a row were not valid. */

@@ -2,6 +2,7 @@
 #include "solver/state_formula.h"
 
 #include "model/fields.h"
+#include "model/position.h"
 
 const struct formula *state_formula_read(struct work *work, const struct shape *shape,
                                          struct span word)
@@ -50,4 +51,16 @@ struct value state_formula_at(struct state_formula *formula, const struct part *
         work_fail_again(work);
     search_budget_record(work, (work_steps(work) - before) / SEARCH_STEP_COST);
     return run.result;
+}
+
+bool state_is_admitted(struct work *work, struct state_formula *filter, struct part *heaps)
+{
+    const struct shape *shape = heaps->rules->shape;
+    const struct position position = position_of(heaps);
+    if (shape->fault && shape->fault(work, heaps))
+        return false;
+    for (struct component component = {0}; filter && component_next(&position, &component);)
+        if (state_formula_at(filter, &component.heaps).word == 0)
+            return false;
+    return true;
 }

@@ -23,3 +23,6 @@ struct state_formula *state_formula_new(struct work *work, const struct shape *s
  * it.
  */
 struct value state_formula_at(struct state_formula *formula, const struct part *state);
+
+/* Whether the heaps are a position of their game, and each passes the filter, if there is one. */
+bool state_is_admitted(struct work *work, struct state_formula *filter, struct part *heaps);

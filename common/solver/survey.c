@@ -37,7 +37,7 @@ static void survey_start(struct surveyor *surveyor)
                                               : !solver_loses(starts->solver, &start);
     if (value >= INT32_MAX)
         work_fail(work, ERROR_LIMIT, "a pattern is sought in values below %d", INT32_MAX);
-    const struct number *numbers = starts->position.numbers;
+    const struct number *numbers = starts->numbers;
     survey->entries[survey_index(survey, numbers)] = (uint32_t)value;
     if (start.parts->rules->shape->rising)
         survey->entries[survey_index(survey, (struct number[]){numbers[1], numbers[0]})] =
@@ -45,26 +45,23 @@ static void survey_start(struct surveyor *surveyor)
     number_release(work, mark, NULL, 0);
 }
 
+static void survey_all(struct surveyor *surveyor)
+{
+    do
+        survey_start(surveyor);
+    while (starts_advance(&surveyor->starts));
+}
+
 /*
  * Solves the starts in the order of their largest number. So wherever the search stops, all the
  * starts below some bound are solved.
  */
-static void survey_by_shells(struct work *work, void *argument)
+static void survey_by_shells(struct work *work UNUSED, void *argument)
 {
-    static const enum field_kind kind = FIELD_NUMBER;
     struct surveyor *surveyor = argument;
-    struct number *numbers = surveyor->starts.position.numbers;
-    const bool rising = surveyor->starts.position.parts->rules->shape->rising;
-    struct odometer odometer =
-        odometer_new(work, &surveyor->starts.range, &kind, 1, surveyor->survey.numbers);
     for (; surveyor->reached < surveyor->survey.side; surveyor->reached++) {
-        odometer_open_shell(&odometer, surveyor->reached);
-        do {
-            for (size_t i = 0; i < odometer.count; i++)
-                numbers[i] = number_of(odometer.wheels[i].digits[0]);
-            if (!rising || numbers[0].word <= numbers[1].word)
-                survey_start(surveyor);
-        } while (odometer_advance(&odometer));
+        starts_open_shell(&surveyor->starts, number_of(surveyor->reached));
+        survey_all(surveyor);
     }
 }
 
@@ -97,17 +94,15 @@ static struct survey empty_survey(struct work *work, size_t numbers, struct numb
     return survey;
 }
 
-struct survey survey_make(struct solver *solver, const struct position *game, struct number upto)
+struct survey survey_make(struct solver *solver, const struct rules *game, struct number upto)
 {
     struct work *work = solver->work;
     const struct start_range range = {.upto = upto, .bounded = true};
     struct surveyor surveyor = {.starts = starts_listed(solver, game, range)};
     totals_expect(&surveyor.starts, 1);
-    surveyor.survey = empty_survey(work, game->parts->rules->shape->start, upto);
+    surveyor.survey = empty_survey(work, game->shape->start, upto);
     if (game->play == PLAY_NORMAL) {
-        do
-            survey_start(&surveyor);
-        while (starts_advance(&surveyor.starts));
+        survey_all(&surveyor);
     } else if (work_try(work, UINT64_MAX, survey_by_shells, &surveyor) != TRY_DONE) {
         if (work->error != ERROR_LIMIT || surveyor.reached == 0)
             work_fail_again(work);

@@ -16,7 +16,7 @@ struct survey {
 };
 
 /* A misere search may run out before `upto`. The survey is then as large as it got. */
-struct survey survey_make(struct solver *solver, const struct position *game, struct number upto);
+struct survey survey_make(struct solver *solver, const struct rules *game, struct number upto);
 
 /* The index of a start's entry. */
 size_t survey_index(const struct survey *survey, const struct number *start);

@@ -8,67 +8,37 @@
 
 enum {
     STEPS_PER_START = 4,
-    LONG_WALK = 10000000, /* steps of the work */
+    LONG_WALK = 10000000,  /* steps of the work */
+    STEPS_PER_LOSER = 100, /* likewise */
+    FEW_LOSERS = 10000,
     MOST_LISTED_VALUE = INT32_MAX,
 };
 
-static const struct rules *rules_of(const struct starts *starts)
-{
-    return starts->position.parts->rules;
-}
-
-/* The range bears on a start's last number, if not on all of them. */
-static struct number first_of(const struct starts *starts)
-{
-    return starts->position.numbers[rules_of(starts)->shape->start - 1];
-}
-
 static struct number end_of(const struct starts *starts)
 {
-    struct work *work = starts->solver->work;
-    return number_max(work, first_of(starts), number_next(work, starts->range.upto));
-}
-
-static bool is_empty(const struct starts *starts)
-{
-    return !starts_is_within(starts, &starts->range);
+    struct work *work = starts->work;
+    return number_max(work, starts->first, number_next(work, starts->range.upto));
 }
 
 /* Whether the range is all the tuples of numbers between two bounds, as theories take it to be. */
 static bool is_box(const struct starts *starts)
 {
-    return !starts->odometer && !starts->filter;
-}
-
-/* How many starts the range has, of which some may not be valid. */
-static struct number count_tuples(const struct starts *starts)
-{
-    struct work *work = starts->solver->work;
-    const struct shape *shape = rules_of(starts)->shape;
-    if (starts->odometer)
-        return number_of(is_empty(starts) ? 0 : odometer_size(starts->odometer));
-    if (!starts->in_dictionary_order)
-        return number_subtract(work, number_triangle(work, end_of(starts)),
-                               number_triangle(work, first_of(starts)));
-    return number_power(work, number_subtract(work, end_of(starts), first_of(starts)),
-                        number_of(shape->start));
+    return !starts->rules->shape->intern && !starts->filter;
 }
 
 /* A range that is too long in one number is not worth raising to a power. */
 uint64_t totals_size(const struct starts *starts)
 {
-    const struct number side =
-        starts->odometer ? number_of(1)
-                         : number_subtract(starts->solver->work, end_of(starts), first_of(starts));
-    return number_is_word(side) ? count_tuples(starts).word : side.word;
+    const struct number side = number_subtract(starts->work, end_of(starts), starts->first);
+    return number_is_word(side) ? starts_count(starts).word : side.word;
 }
 
 static bool total_by_shortcut(const struct starts *starts, enum measure measure,
                               struct number *total)
 {
-    const struct rules *rules = rules_of(starts);
+    const struct rules *rules = starts->rules;
     return rules->theory->range_total &&
-           rules->theory->range_total(starts->solver->work, rules, &starts->range, measure, total);
+           rules->theory->range_total(starts->work, rules, &starts->range, measure, total);
 }
 
 void totals_expect(const struct starts *starts, unsigned steps)
@@ -76,30 +46,28 @@ void totals_expect(const struct starts *starts, unsigned steps)
     struct number count;
     if (!starts->filter || !total_by_shortcut(starts, MEASURE_STARTS, &count))
         count = number_of(totals_size(starts));
-    search_budget_expect(starts->solver->work, (double)count.word * steps,
-                         "going through every start");
+    search_budget_expect(starts->work, (double)count.word * steps, "going through every start");
 }
 
-/* For a range that is too long to walk: a built-in game with the same moves may have a shortcut. */
-static bool find_twin(const struct starts *starts, struct starts *twin)
+/* Whether a walk through the range would be past the search's budget. */
+static bool is_long(const struct starts *starts)
 {
-    struct work *work = starts->solver->work;
-    if (!rules_of(starts)->theory->twin || !is_box(starts) ||
-        totals_size(starts) <= work->search->steps / STEPS_PER_START)
-        return false;
-    struct part game = {.rules = rules_twin(work, rules_of(starts)), .width = 1};
-    if (game.rules == rules_of(starts))
-        return false;
-    const struct position position = position_of(&game);
-    *twin = starts_listed(starts->solver, &position, starts->range);
-    return true;
+    return totals_size(starts) > starts->work->search->steps / STEPS_PER_START;
+}
+
+/* In a range that is too long to walk, a built-in game with the same moves may have a shortcut. */
+static void turn_to_twin(struct starts *starts)
+{
+    if (starts->rules->theory->twin && is_box(starts) && is_long(starts))
+        *starts =
+            starts_listed(starts->solver, rules_twin(starts->work, starts->rules), starts->range);
 }
 
 struct number totals_starts(struct starts *starts)
 {
-    struct work *work = starts->solver->work;
-    if (is_empty(starts) || (!starts->filter && !rules_of(starts)->shape->fault))
-        return count_tuples(starts);
+    struct work *work = starts->work;
+    if (starts->is_past_end || (!starts->filter && !starts->rules->shape->fault))
+        return starts_count(starts);
     struct number total;
     if (total_by_shortcut(starts, MEASURE_STARTS, &total))
         return total;
@@ -107,7 +75,7 @@ struct number totals_starts(struct starts *starts)
     uint64_t count = 0;
     const struct number_mark mark = number_mark(work);
     do {
-        number_release(work, mark, starts->position.numbers, starts->position.number_count);
+        starts_release(starts, mark);
         search_budget_spend(work, 1);
         count += starts_is_valid(starts);
     } while (starts_walk_on(starts));
@@ -116,10 +84,10 @@ struct number totals_starts(struct starts *starts)
 
 static void fill_by_theory(const struct starts *starts, struct histogram *histogram)
 {
-    const struct rules *rules = rules_of(starts);
+    const struct rules *rules = starts->rules;
     rules->theory->histogram(histogram->work, rules, end_of(starts), histogram);
     histogram->removing = true;
-    rules->theory->histogram(histogram->work, rules, first_of(starts), histogram);
+    rules->theory->histogram(histogram->work, rules, starts->first, histogram);
 }
 
 static void fill_from_each(struct starts *starts, struct histogram *histogram)
@@ -129,7 +97,7 @@ static void fill_from_each(struct starts *starts, struct histogram *histogram)
     struct histogram_layer *layer = histogram_add_list(histogram, number_of(1));
     const struct number_mark mark = number_mark(work);
     do {
-        number_release(work, mark, starts->position.numbers, starts->position.number_count);
+        starts_release(starts, mark);
         if (!starts_is_valid(starts))
             continue;
         const struct position start = starts_position(starts);
@@ -145,16 +113,14 @@ static void fill_from_each(struct starts *starts, struct histogram *histogram)
 
 void totals_histogram(struct starts *starts, struct histogram *histogram)
 {
-    const struct rules *rules = rules_of(starts);
+    const struct rules *rules = starts->rules;
     const struct theory *theory = rules->theory;
-    struct starts twin;
-    if (is_empty(starts) ||
+    if (starts->is_past_end ||
         (theory->range_histogram &&
          theory->range_histogram(histogram->work, rules, &starts->range, histogram)))
         return;
-    if (find_twin(starts, &twin))
-        totals_histogram(&twin, histogram);
-    else if (is_box(starts) && theory->histogram)
+    turn_to_twin(starts);
+    if (is_box(starts) && starts->rules->theory->histogram)
         fill_by_theory(starts, histogram);
     else
         fill_from_each(starts, histogram);
@@ -164,10 +130,10 @@ void totals_histogram(struct starts *starts, struct histogram *histogram)
 static void keep_total(const struct starts *starts, struct number_mark mark, struct number total)
 {
     struct number kept[RULE_MOST_WIDTH + 1] = {total};
-    const size_t count = starts->position.number_count;
+    const size_t count = starts->count;
     assert(count <= RULE_MOST_WIDTH);
-    memcpy(kept + 1, starts->position.numbers, count * sizeof *kept);
-    number_release(starts->solver->work, mark, kept, count + 1);
+    memcpy(kept + 1, starts->numbers, count * sizeof *kept);
+    number_release(starts->work, mark, kept, count + 1);
 }
 
 /* Finds the least or the greatest winning take of one start after another. */
@@ -213,7 +179,7 @@ static struct number find_take(struct take_finder *finder, struct starts *starts
 
 static struct number add_up_takes(struct starts *starts, bool greatest)
 {
-    struct work *work = starts->solver->work;
+    struct work *work = starts->work;
     struct take_finder finder = {{consider_move, work, NULL}, .greatest = greatest};
     struct number total = number_of(0);
     totals_expect(starts, STEPS_PER_START);
@@ -238,20 +204,20 @@ static struct number add_up_takes(struct starts *starts, bool greatest)
 /* The sum of the numbers of the start in hand, those in its lists too. */
 static struct number size_of_start(const struct starts *starts)
 {
-    struct work *work = starts->solver->work;
-    const struct rules *rules = rules_of(starts);
+    struct work *work = starts->work;
+    const struct rules *rules = starts->rules;
     struct number sum = number_of(0);
-    for (size_t i = 0; i < rules->shape->start; i++) {
-        if (rules->shape->intern && rules->shape->kinds[i] == FIELD_STRING)
+    for (size_t i = 0; i < starts->count; i++) {
+        if (starts->wheels[i].kind == FIELD_STRING)
             work_fail(work, ERROR_UNSUPPORTED, "of=losing adds up numbers, and a string has none");
-        sum = number_add(work, sum, heap_size(work, rules, starts->position.numbers, i));
+        sum = number_add(work, sum, heap_size(work, rules, starts->numbers, i));
     }
     return sum;
 }
 
 static struct number add_up_losers(struct starts *starts, enum measure measure)
 {
-    struct work *work = starts->solver->work;
+    struct work *work = starts->work;
     struct number total = number_of(0);
     const struct number_mark mark = number_mark(work);
     for (; starts_seek_loser(starts); starts_advance(starts)) {
@@ -267,17 +233,17 @@ static struct number measure_between(const struct starts *starts, enum measure m
                                      struct number from, struct number end)
 {
     const struct start_range range = {
-        .from = from, .upto = number_previous(starts->solver->work, end), .bounded = true};
-    struct starts stretch = starts_listed(starts->solver, &starts->position, range);
+        .from = from, .upto = number_previous(starts->work, end), .bounded = true};
+    struct starts stretch = starts_listed(starts->solver, starts->rules, range);
     return totals_measure(&stretch, measure);
 }
 
 /* Each round of a period has the losers of the round before, a period later. */
 static bool add_up_periods(const struct starts *starts, struct period period, struct number *total)
 {
-    struct work *work = starts->solver->work;
+    struct work *work = starts->work;
     const struct number end = end_of(starts);
-    const struct number first = number_max(work, first_of(starts), period.preperiod);
+    const struct number first = number_max(work, starts->first, period.preperiod);
     const struct number second = number_add(work, first, period.length);
     if (!number_less(work, second, end))
         return false;
@@ -288,7 +254,7 @@ static bool add_up_periods(const struct starts *starts, struct period period, st
     const struct number rest =
         number_subtract(work, end, number_modulo(work, later, period.length));
     const struct number terms[] = {
-        measure_between(starts, MEASURE_LOSING_HEAPS, first_of(starts), second),
+        measure_between(starts, MEASURE_LOSING_HEAPS, starts->first, second),
         number_multiply(work, rounds, measure_between(starts, MEASURE_LOSING_HEAPS, first, second)),
         number_multiply(work, shift, measure_between(starts, MEASURE_LOSERS, first, second)),
         measure_between(starts, MEASURE_LOSING_HEAPS, rest, end),
@@ -297,48 +263,33 @@ static bool add_up_periods(const struct starts *starts, struct period period, st
     return true;
 }
 
-/* For misere play with a whole quotient, whose sequence is 0 at the losers. */
-static struct number measure_sequence(struct starts *starts, enum measure measure,
-                                      struct sequence *losers)
-{
-    struct work *work = starts->solver->work;
-    if (measure == MEASURE_LOSERS) {
-        struct histogram histogram = {.work = work};
-        sequence_histogram(work, losers, end_of(starts), &histogram);
-        histogram.removing = true;
-        sequence_histogram(work, losers, first_of(starts), &histogram);
-        return histogram_of_value(&histogram, 0);
-    }
-    const struct period period = {number_of(losers->period.start),
-                                  number_of(losers->period.length)};
-    struct number total = number_of(0);
-    return add_up_periods(starts, period, &total) ? total : add_up_losers(starts, measure);
-}
-
 /* Of the losers in a box, for a game that has no closed form of the total. */
 static struct number measure_box(struct starts *starts, enum measure measure)
 {
-    struct work *work = starts->solver->work;
-    const struct rules *rules = rules_of(starts);
+    struct work *work = starts->work;
+    if (!starts->rules->theory->next_loser) {
+        const struct rules *known =
+            solver_misere_losers(starts->solver, starts->rules, is_long(starts));
+        if (known)
+            *starts = starts_listed(starts->solver, known, starts->range);
+    }
+    const struct rules *rules = starts->rules;
     const struct theory *theory = rules->theory;
     if (measure == MEASURE_LOSERS && theory->histogram) {
         struct histogram histogram = {.work = work};
         fill_by_theory(starts, &histogram);
         return histogram_of_value(&histogram, theory_losing_value(rules));
     }
-    if (!theory->next_loser) {
-        const bool is_long = totals_size(starts) > work->search->steps / STEPS_PER_START;
-        struct sequence *losers = solver_misere_losers(starts->solver, &starts->position, is_long);
-        if (losers)
-            return measure_sequence(starts, measure, losers);
+    if (!theory->next_loser)
         totals_expect(starts, STEPS_PER_START);
-    }
     if (theory->histogram || theory->total_below[MEASURE_LOSERS]) {
-        /* A period may be hard to prove, so it is sought only where there is no other way. */
+        /* A period may be hard to prove, so it gets no more steps than a walk, if one will do. */
         const uint64_t losers = totals_measure(starts, MEASURE_LOSERS).word;
+        const uint64_t steps = losers > work->search->steps ? UINT64_MAX : STEPS_PER_LOSER * losers;
+        struct period period;
         struct number total = number_of(0);
-        if (losers > work->search->steps && theory->period &&
-            add_up_periods(starts, theory->period(work, rules), &total))
+        if (losers > word_min(FEW_LOSERS, work->search->steps) &&
+            rules_try_period(work, rules, steps, &period) && add_up_periods(starts, period, &total))
             return total;
         search_budget_expect(work, (double)losers, "going through every losing start");
     }
@@ -347,25 +298,24 @@ static struct number measure_box(struct starts *starts, enum measure measure)
 
 struct number totals_measure(struct starts *starts, enum measure measure)
 {
-    struct work *work = starts->solver->work;
-    const struct rules *rules = rules_of(starts);
+    struct work *work = starts->work;
+    const struct rules *rules = starts->rules;
     const struct theory *theory = rules->theory;
     struct number total = number_of(0);
-    struct starts twin;
-    if (is_empty(starts) || total_by_shortcut(starts, measure, &total))
+    if (starts->is_past_end || total_by_shortcut(starts, measure, &total))
         return total;
     if (is_box(starts) && theory->total_below[measure]) {
         const struct number all = theory->total_below[measure](work, rules, end_of(starts));
-        return number_subtract(work, all,
-                               theory->total_below[measure](work, rules, first_of(starts)));
+        return number_subtract(work, all, theory->total_below[measure](work, rules, starts->first));
     }
     if (measure == MEASURE_LEAST_TAKE || measure == MEASURE_GREATEST_TAKE)
         return add_up_takes(starts, measure == MEASURE_GREATEST_TAKE);
-    if (find_twin(starts, &twin))
-        return totals_measure(&twin, measure);
+    turn_to_twin(starts);
+    if (starts->rules != rules)
+        return totals_measure(starts, measure);
     if (is_box(starts) && !theory->seek)
         return measure_box(starts, measure);
-    if (starts->odometer || !(theory->next_loser || theory->seek))
+    if (starts->rules->shape->intern || !(theory->next_loser || theory->seek))
         totals_expect(starts, STEPS_PER_START);
     return add_up_losers(starts, measure);
 }

@@ -3,7 +3,10 @@
 
 #include "solver/starts.h"
 
-/* Each of these takes a walk at its first start. Unless it is const, the walk may be used up. */
+/*
+ * Each of these takes a walk at its first start. Unless it is const, the walk may be used up,
+ * or be replaced by that of another game with the same answers.
+ */
 
 /* How many valid starts the range has. */
 struct number totals_starts(struct starts *starts);

@@ -2,32 +2,10 @@
 #include "syntax/notation.h"
 
 #include "model/fields.h"
-#include "number/reply.h"
-#include "syntax/sequences.h"
 
 enum {
-    SHOWN_ITEMS = 12,
     SHOWN_NAME = 40,
 };
-
-static void write_number(struct work *work, struct number n, enum detail detail)
-{
-    if (detail == DETAIL_WHOLE)
-        reply_number(work, n);
-    else
-        reply_string(work, number_brief(work, n));
-}
-
-/* Writes what comes before an item of a list, and says whether the item is to be written. */
-static bool begin_item(struct work *work, size_t index, const char *separator, enum detail detail)
-{
-    if (index > 0)
-        reply_string(work, separator);
-    if (detail == DETAIL_WHOLE || index < SHOWN_ITEMS)
-        return true;
-    reply_string(work, "...");
-    return false;
-}
 
 static void write_place(struct work *work, const struct position *position, const struct move *move,
                         enum detail detail)
@@ -41,47 +19,19 @@ static void write_place(struct work *work, const struct position *position, cons
         reply_string(work, "heap=");
         if (move->take_count == 0)
             reply_number(work, number_of(move->first + 1));
-        for (size_t i = 0; i < move->take_count && begin_item(work, i, ",", detail); i++)
+        for (size_t i = 0; i < move->take_count && reply_begin_member(work, i, ",", detail); i++)
             reply_number(work, number_of(move->first + move->takes[i].heap + 1));
         reply_string(work, " ");
     }
 }
 
-/* Writes the fields from `first` on. */
-static void write_heap(struct work *work, const struct part *part, const struct number *heap,
-                       size_t first)
-{
-    for (size_t i = 0; i < part->width; i++) {
-        if (i > 0)
-            reply_string(work, "/");
-        if (shape_interns(part->rules->shape, first + i))
-            sequence_write(work, part->rules, first + i, heap[i]);
-        else
-            reply_number(work, heap[i]);
-    }
-}
-
-/* In a part that is narrower than its rule's states, each heap is one field of a start. */
 static void write_heaps(struct work *work, const struct part *part, const struct number *heaps,
                         size_t count, const char *separator, enum detail detail)
 {
-    const struct shape *shape = part->rules->shape;
-    const bool are_fields = shape->intern && part->width < shape->width;
     if (count == 0)
         reply_string(work, "none");
-    for (size_t i = 0; i < count && begin_item(work, i, separator, detail); i++) {
-        const struct number *heap = heaps + i * part->width;
-        if (detail == DETAIL_WHOLE)
-            write_heap(work, part, heap, are_fields ? i % shape->start : 0);
-        else
-            reply_string(work, heap_brief(work, part->rules, heap, part->width));
-    }
-}
-
-static void write_pieces(struct work *work, const struct part *part, const struct move *move,
-                         enum detail detail)
-{
-    write_heaps(work, part, move->pieces, move->piece_count, ",", detail);
+    for (size_t i = 0; i < count && reply_begin_member(work, i, separator, detail); i++)
+        heap_write(work, part->rules, heaps + i * part->width, part->width, detail);
 }
 
 void notation_write_move(struct work *work, const struct position *position,
@@ -89,12 +39,13 @@ void notation_write_move(struct work *work, const struct position *position,
 {
     write_place(work, position, move, detail);
     reply_string(work, move->take_count ? "take=" : "leave=");
-    for (size_t i = 0; i < move->take_count && begin_item(work, i, ",", detail); i++)
-        write_number(work, move->takes[i].amount, detail);
+    for (size_t i = 0; i < move->take_count && reply_begin_member(work, i, ",", detail); i++)
+        reply_detailed(work, move->takes[i].amount, detail);
     if (move->take_count > 0 && move->piece_count > 0)
         reply_string(work, " split=");
     if (move_replaces(move))
-        write_pieces(work, &position->parts[move->part], move, detail);
+        write_heaps(work, &position->parts[move->part], move->pieces, move->piece_count, ",",
+                    detail);
 }
 
 static void write_sizes_of_leave(struct work *work, const struct part *heap,
@@ -128,7 +79,7 @@ static void write_sizes_of_takes(struct work *work, const struct part *heaps,
         const struct number after = number_subtract(work, before, move->takes[i].amount);
         reply_string(work, i > 0 ? "," : " after=");
         if (move->piece_count > 0 && !number_is(after, 0))
-            write_pieces(work, heaps, move, DETAIL_WHOLE);
+            write_heaps(work, heaps, move->pieces, move->piece_count, ",", DETAIL_WHOLE);
         else
             reply_number(work, after);
     }
@@ -145,9 +96,11 @@ void notation_write_sizes(struct work *work, const struct position *position,
         write_sizes_of_takes(work, &heaps, move);
 }
 
-void notation_write_heaps(struct work *work, const struct part *part, enum detail detail)
+void notation_write_start(struct work *work, const struct rules *rules,
+                          const struct number *numbers, size_t count)
 {
-    write_heaps(work, part, part->heaps, part->count, " ", detail);
+    for (size_t i = 0; i < count && reply_begin_member(work, i, " ", DETAIL_WHOLE); i++)
+        field_write(work, rules, i % rules->shape->start, numbers[i], DETAIL_WHOLE);
 }
 
 void notation_write_part(struct work *work, const struct part *part, enum detail detail)
@@ -160,13 +113,13 @@ void notation_write_part(struct work *work, const struct part *part, enum detail
     else
         reply_lower_case(work, shown);
     reply_string(work, is_cut ? "... " : " ");
-    notation_write_heaps(work, part, detail);
+    write_heaps(work, part, part->heaps, part->count, " ", detail);
 }
 
 void notation_write_position(struct work *work, const struct position *position, enum detail detail)
 {
     if (position->play == PLAY_MISERE)
         reply_string(work, "misere ");
-    for (size_t i = 0; i < position->count && begin_item(work, i, " + ", detail); i++)
+    for (size_t i = 0; i < position->count && reply_begin_member(work, i, " + ", detail); i++)
         notation_write_part(work, &position->parts[i], detail);
 }

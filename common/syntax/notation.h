@@ -2,11 +2,7 @@
 #pragma once
 
 #include "model/position.h"
-
-enum detail {
-    DETAIL_WHOLE,       /* it can be sent straight back */
-    DETAIL_ABBREVIATED, /* for an explanation: long numbers, names and lists are cut */
-};
+#include "number/reply.h"
 
 /* What the option sizes= adds to a move, in the order of its words. */
 enum sizes {
@@ -25,6 +21,8 @@ OUT_OF_LINE void notation_write_sizes(struct work *work, const struct position *
 void notation_write_position(struct work *work, const struct position *position,
                              enum detail detail);
 
-/* A part with its game's name, and without. */
 void notation_write_part(struct work *work, const struct part *part, enum detail detail);
-void notation_write_heaps(struct work *work, const struct part *part, enum detail detail);
+
+/* The numbers of one start or several, as `losing` lists them: a word for each field. */
+void notation_write_start(struct work *work, const struct rules *rules,
+                          const struct number *numbers, size_t count);

@@ -330,11 +330,10 @@ struct position operands_position(struct work *work, struct alias_list site, str
     return position;
 }
 
-struct position operands_game(struct work *work, struct alias_list site, struct span *rest)
+const struct rules *operands_game(struct work *work, struct alias_list site, struct span *rest)
 {
     struct position_reader reader = {.work = work, .site = site};
-    if (begin(&reader, *rest))
-        begin_part(&reader);
-    *rest = scanner_unread(&reader.scanner);
-    return reader.position;
+    const struct rules *game = begin(&reader, *rest) ? read_rules(&reader) : NULL;
+    *rest = reader.scanner.rest;
+    return game;
 }

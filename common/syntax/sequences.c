@@ -1,9 +1,9 @@
-/* Reads and writes lists and strings. */
+/* Reads lists and strings. */
 #include "syntax/sequences.h"
 
 #include "base/quote.h"
 #include "number/numeral.h"
-#include "number/reply.h"
+#include "syntax/syntax.h"
 
 enum {
     STEPS_PER_ITEM = 10,
@@ -36,14 +36,14 @@ struct number item_buffer_intern(struct item_buffer *buffer, const struct rules 
 
 /* What stands between the word's two ends, which must be those of the example. */
 static struct span inside(struct work *work, const struct shape *shape, size_t field,
-                          struct span word, struct span example)
+                          struct span word, const char *example)
 {
-    if (word.length >= 2 && word.start[0] == example.start[0] &&
-        word.start[word.length - 1] == example.start[example.length - 1])
-        return (struct span){word.start + 1, word.length - 2};
+    struct span items = word;
+    if (syntax_open_field(&items) == example[0])
+        return items;
     const struct span name = shape_field_name(shape, field);
     work_fail(work, ERROR_SYNTAX, "the %s %s is written as in %s, not as %s",
-              field_kind_name(shape->kinds[field]), quote(name).string, example.start,
+              field_kind_name(shape->kinds[field]), quote(name).string, example,
               quote(word).string);
 }
 
@@ -91,26 +91,8 @@ struct number field_read(struct item_buffer *buffer, const struct rules *rules, 
     if (!shape_interns(shape, field))
         return numeral_read(work, word);
     if (shape->kinds[field] == FIELD_STRING)
-        read_string(buffer, word, inside(work, shape, field, word, span_of("\"abca\"")));
+        read_string(buffer, word, inside(work, shape, field, word, "\"abca\""));
     else
-        read_list(buffer, word, inside(work, shape, field, word, span_of("[3,1,2]")));
+        read_list(buffer, word, inside(work, shape, field, word, "[3,1,2]"));
     return item_buffer_intern(buffer, rules, field);
-}
-
-void sequence_write(struct work *work, const struct rules *rules, size_t field,
-                    struct number sequence)
-{
-    const bool is_string = rules->shape->kinds[field] == FIELD_STRING;
-    size_t count = 0;
-    const int64_t *items = rules->shape->items(rules, sequence, &count);
-    reply_string(work, is_string ? "\"" : "[");
-    for (size_t i = 0; i < count; i++) {
-        if (is_string) {
-            *reply_extend(work, 1) = (char)items[i];
-        } else {
-            reply_string(work, i > 0 ? "," : "");
-            reply_number(work, number_of((uint64_t)items[i]));
-        }
-    }
-    reply_string(work, is_string ? "\"" : "]");
 }

@@ -1,4 +1,4 @@
-/* The lists and strings of a rule's states, as requests and replies spell them. */
+/* The lists and strings of a rule's states, as requests spell them. */
 #pragma once
 
 #include "model/shape.h"
@@ -21,7 +21,3 @@ struct number item_buffer_intern(struct item_buffer *buffer, const struct rules 
 /* Reads one field of a heap, of whatever kind the shape says: 7, [3, 1, 2] or "abca". */
 struct number field_read(struct item_buffer *buffer, const struct rules *rules, size_t field,
                          struct span word);
-
-/* Writes a list or a string into the reply. */
-void sequence_write(struct work *work, const struct rules *rules, size_t field,
-                    struct number sequence);

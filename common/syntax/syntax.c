@@ -40,6 +40,30 @@ void syntax_add_member(struct text *list, struct span member)
     text_append(list, member);
 }
 
+void syntax_add_field(struct text *state, struct span field)
+{
+    if (state->length > 0)
+        text_append_char(state, '/');
+    text_append(state, field);
+}
+
+bool syntax_has_fields(struct span word)
+{
+    struct span first;
+    return syntax_cut(word, '/', &first, &word);
+}
+
+char syntax_open_field(struct span *field)
+{
+    if (field->length < 2 || !is_one_of(field->start[0], "[\""))
+        return 0;
+    const char mark = field->start[0];
+    if (field->start[field->length - 1] != (mark == '[' ? ']' : '"'))
+        return 0;
+    *field = (struct span){field->start + 1, field->length - 2};
+    return mark;
+}
+
 struct span syntax_next_in_batch(struct span *rest)
 {
     const char *joint = memmem(rest->start, rest->length, BATCH_JOINT, strlen(BATCH_JOINT));

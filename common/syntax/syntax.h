@@ -15,6 +15,13 @@ bool syntax_next_field(struct span *state, struct span *field);
 
 size_t syntax_count_members(struct span list);
 void syntax_add_member(struct text *list, struct span member);
+void syntax_add_field(struct text *state, struct span field);
+
+/* Whether the word is a state of several fields. */
+bool syntax_has_fields(struct span word);
+
+/* Strips the brackets of a list or the quotes of a string. Returns the opening one, or else 0. */
+char syntax_open_field(struct span *field);
 
 /* What stands between the requests of a batch, and between its replies; and the name of its game.
  */

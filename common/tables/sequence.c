@@ -200,6 +200,8 @@ struct table_period sequence_period(struct work *work, struct sequence *sequence
 {
     if (has_missing_take(sequence))
         fail_past_missing_take(work, sequence);
+    if (sequence->period.length)
+        return sequence->period;
     if (sequence->test.theorem == PERIOD_UNPROVABLE)
         work_fail(work, ERROR_LIMIT,
                   "no period can be proved, whatever scan= is: this game's moves have no bound");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "law/hunt.h"
+#include "law/theorems.h"
 #include "model/game.h"
 
 /* The checked tree of a game that is a rule; NULL for any other game. The rest needs a rule. */
@@ -10,5 +11,5 @@ const struct rule_tree *rule_tree_of(const struct rules *rules);
 /* Hunts to the end, so that it gives a law or an obstacle. */
 struct hunt_result rule_hunt(const struct rules *rules, enum law_question question);
 
-/* The theorem that gives its normal-play values: "subtract", "octal", "maximum-nim", or NULL. */
-const char *rule_theorem_name(const struct rules *rules);
+/* The theorem that gives its normal-play values. */
+enum theorem_kind rule_theorem_kind(const struct rules *rules);

@@ -328,11 +328,8 @@ struct hunt_result rule_hunt(const struct rules *rules, enum law_question questi
     return answers->hunts[question];
 }
 
-const char *rule_theorem_name(const struct rules *rules)
+enum theorem_kind rule_theorem_kind(const struct rules *rules)
 {
-    static const char *const names[] = {[THEOREM_SUBTRACT] = "subtract",
-                                        [THEOREM_OCTAL] = "octal",
-                                        [THEOREM_MAXIMUM_NIM] = "maximum-nim"};
     const struct theorem *theorem = rule_theorem(rule_answers_of(rules), HUNT_TO_THE_END);
-    return theorem ? names[theorem->kind] : NULL;
+    return theorem ? theorem->kind : THEOREM_NONE;
 }

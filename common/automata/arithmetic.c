@@ -8,6 +8,7 @@
  */
 #include "automata/arithmetic.h"
 
+#include "automata/digits.h"
 #include "automata/draft.h"
 
 enum {
@@ -122,9 +123,11 @@ static const struct automaton *compare(struct automata *automata, const struct t
     struct track_sum longer = *sum;
     longer.constant = value_of_word(0);
     track_sum_add(automata->work, &longer, CONSTANT_VARIABLE, constant.word > 0 ? 1 : -1);
-    const struct automaton *a =
-        automaton_and(automata, automaton_number(automata, CONSTANT_VARIABLE, constant),
-                      compare(automata, &longer, is_equation));
+    struct value size;
+    value_operate(&automata->arena, OP_ABS, constant, constant, &size);
+    const struct automaton *a = automaton_and(
+        automata, automaton_number(automata, CONSTANT_VARIABLE, value_number(automata->work, size)),
+        compare(automata, &longer, is_equation));
     return automaton_project(automata, a, tracks_without(a->tracks, CONSTANT_VARIABLE));
 }
 
@@ -157,97 +160,23 @@ const struct automaton *automaton_less(struct automata *automata, size_t x, size
     return automaton_at_most_zero(automata, &sum);
 }
 
-/* A small automaton, given by a formula for its steps. It starts in state 0. */
-struct digit_test {
-    uint32_t (*step)(const struct digit_test *test, uint32_t state, uint32_t letter);
-    uint32_t first_accepting;
-    uint32_t last_accepting;
-    uint32_t parameter;
-    const uint32_t *digits;
-};
-
-/* A step to NO_STATE refuses the word. */
-static const struct automaton *run_test(struct automata *automata, const struct digit_test *test,
-                                        const uint32_t *variables, size_t count)
+/* A state is how many of the digits are yet to be read. */
+const struct automaton *automaton_number(struct automata *automata, size_t x, struct number n)
 {
-    struct automaton_draft *draft = draft_begin(automata, tracks_below(count));
-    draft_state(draft, 0);
+    struct digits digits = {0};
+    digits_write(automata->work, automata->numeration, n, &digits);
+    struct automaton_draft *draft = draft_begin(automata, (struct tracks){1, {(uint32_t)x}});
+    draft_state(draft, digits.length);
     for (uint32_t state = 0; state < draft->states; state++) {
-        const uint32_t key = (uint32_t)draft->keys[state];
-        uint32_t *row =
-            draft_row(draft, state, key >= test->first_accepting && key <= test->last_accepting);
-        for (uint32_t letter = 0; letter < draft->letters; letter++)
-            row[letter] = draft_state(draft, key == NO_STATE ? key : test->step(test, key, letter));
+        const uint64_t left = draft->keys[state];
+        uint32_t *row = draft_row(draft, state, left == 0);
+        for (uint32_t digit = 0; digit < draft->letters; digit++) {
+            const bool is_next = left - 1 < digits.length && digit == digits.at[left - 1];
+            row[digit] =
+                state == 0 && digit == 0 ? 0 : draft_state(draft, is_next ? left - 1 : NO_STATE);
+        }
     }
-    return automaton_rename(automata, draft_finish_numerals(automata), variables);
-}
-
-static const struct automaton *test_one(struct automata *automata, struct digit_test test, size_t x)
-{
-    return run_test(automata, &test, (uint32_t[]){(uint32_t)x}, 1);
-}
-
-/* The state is how many of the digits were read. */
-static uint32_t step_number(const struct digit_test *test, uint32_t state, uint32_t digit)
-{
-    if (state == 0 && digit == 0)
-        return 0;
-    return state < test->parameter && digit == test->digits[state] ? state + 1 : NO_STATE;
-}
-
-const struct automaton *automaton_number(struct automata *automata, size_t x, struct value n)
-{
-    const struct word digits = numeration_write(&automata->arena, automata->numeration, n);
-    const uint32_t length = (uint32_t)digits.length;
-    return test_one(automata,
-                    (struct digit_test){step_number, length, length, length, digits.letters}, x);
-}
-
-/* After the digit 1, the state is one more than the zeros since, modulo the stride. */
-static uint32_t step_weight(const struct digit_test *test, uint32_t state, uint32_t digit)
-{
-    if (state == 0)
-        return digit <= 1 ? digit : NO_STATE;
-    return digit == 0 ? state % test->parameter + 1 : NO_STATE;
-}
-
-const struct automaton *automaton_weight(struct automata *automata, size_t x, unsigned stride)
-{
-    return test_one(automata, (struct digit_test){step_weight, 1, 1, stride, NULL}, x);
-}
-
-static uint32_t step_few_ones(const struct digit_test *test, uint32_t ones, uint32_t digit)
-{
-    return ones + digit <= test->last_accepting ? ones + digit : NO_STATE;
-}
-
-const struct automaton *automaton_few_ones(struct automata *automata, size_t x, unsigned most)
-{
-    return test_one(automata, (struct digit_test){step_few_ones, 0, most, 0, NULL}, x);
-}
-
-static uint32_t step_ones_modulo(const struct digit_test *test, uint32_t ones, uint32_t digit)
-{
-    return (ones + digit) % test->parameter;
-}
-
-const struct automaton *automaton_ones_modulo(struct automata *automata, size_t x, unsigned residue,
-                                              unsigned modulus)
-{
-    return test_one(automata,
-                    (struct digit_test){step_ones_modulo, residue, residue, modulus, NULL}, x);
-}
-
-static uint32_t step_bitwise(const struct digit_test *test, uint32_t state, uint32_t letter)
-{
-    return (test->parameter >> letter % 4 & 1) == letter / 4 ? state : NO_STATE;
-}
-
-const struct automaton *automaton_bitwise(struct automata *automata, unsigned table, size_t x,
-                                          size_t y, size_t z)
-{
-    const struct digit_test test = {step_bitwise, 0, 0, table, NULL};
-    return run_test(automata, &test, (uint32_t[]){(uint32_t)x, (uint32_t)y, (uint32_t)z}, 3);
+    return draft_finish(automata);
 }
 
 /* The letters of two binary tracks, x and y, and how far the search for the term y has come. */
@@ -263,30 +192,52 @@ enum {
     BEFORE_TERM
 };
 
-static uint32_t step_lowest(const struct digit_test *test UNUSED, uint32_t state, uint32_t letter)
+/* A test starts in state 0, and a step to NO_STATE refuses the word. */
+static uint32_t step_of_test(const struct digit_test *test, uint32_t state, uint32_t letter)
 {
-    if (letter == NEITHER_DIGIT)
-        return state;
-    if (state == AFTER_TERM || letter == Y_DIGIT)
-        return NO_STATE;
-    return letter == BOTH_DIGITS ? AFTER_TERM : BEFORE_TERM;
+    switch (test->kind) {
+    case DIGITS_WEIGHT: /* after the 1, the state is one more than the zeros since, modulo */
+        if (state == 0)
+            return letter <= 1 ? letter : NO_STATE;
+        return letter == 0 ? state % test->number + 1 : NO_STATE;
+    case DIGITS_BITWISE:
+        return (test->number >> letter % 4 & 1) == letter / 4 ? state : NO_STATE;
+    case DIGITS_FEW_ONES:
+        return state + letter <= test->number ? state + letter : NO_STATE;
+    case DIGITS_ONES_MODULO:
+        return (state + letter) % test->modulus;
+    case DIGITS_LOWEST_TERM:
+        if (letter == NEITHER_DIGIT)
+            return state;
+        if (state == AFTER_TERM || letter == Y_DIGIT)
+            return NO_STATE;
+        return letter == BOTH_DIGITS ? AFTER_TERM : BEFORE_TERM;
+    default:
+        if (letter == NEITHER_DIGIT)
+            return state;
+        return letter == (state == BEFORE_X ? BOTH_DIGITS : X_DIGIT) ? AFTER_TERM : NO_STATE;
+    }
 }
 
-static uint32_t step_highest(const struct digit_test *test UNUSED, uint32_t state, uint32_t letter)
+static bool passes_test(const struct digit_test *test, uint32_t state)
 {
-    if (letter == NEITHER_DIGIT)
-        return state;
-    return letter == (state == BEFORE_X ? BOTH_DIGITS : X_DIGIT) ? AFTER_TERM : NO_STATE;
+    if (test->kind == DIGITS_WEIGHT || test->kind == DIGITS_ONES_MODULO)
+        return state == (test->kind == DIGITS_WEIGHT ? 1 : test->number);
+    return state != NO_STATE && (test->kind != DIGITS_LOWEST_TERM || state != BEFORE_TERM);
 }
 
-const struct automaton *automaton_lowest_term(struct automata *automata, size_t x, size_t y)
+const struct automaton *automaton_of_digits(struct automata *automata, struct digit_test test)
 {
-    const struct digit_test test = {step_lowest, BEFORE_X, AFTER_TERM, 0, NULL};
-    return run_test(automata, &test, (uint32_t[]){(uint32_t)x, (uint32_t)y}, 2);
-}
-
-const struct automaton *automaton_highest_term(struct automata *automata, size_t x, size_t y)
-{
-    const struct digit_test test = {step_highest, BEFORE_X, AFTER_TERM, 0, NULL};
-    return run_test(automata, &test, (uint32_t[]){(uint32_t)x, (uint32_t)y}, 2);
+    const size_t tracks = test.kind == DIGITS_BITWISE ? 3 : 1 + (test.kind >= DIGITS_LOWEST_TERM);
+    struct automaton_draft *draft = draft_begin(automata, tracks_below(tracks));
+    draft_state(draft, 0);
+    for (uint32_t state = 0; state < draft->states; state++) {
+        const uint32_t key = (uint32_t)draft->keys[state];
+        uint32_t *row = draft_row(draft, state, passes_test(&test, key));
+        for (uint32_t letter = 0; letter < draft->letters; letter++)
+            row[letter] =
+                draft_state(draft, key == NO_STATE ? key : step_of_test(&test, key, letter));
+    }
+    const uint32_t variables[] = {(uint32_t)test.x, (uint32_t)test.y, (uint32_t)test.z};
+    return automaton_rename(automata, draft_finish_numerals(automata), variables);
 }

@@ -18,28 +18,31 @@ const struct automaton *automaton_zero(struct automata *automata, const struct t
 const struct automaton *automaton_at_most_zero(struct automata *automata,
                                                const struct track_sum *sum);
 
-/* That x is n, without its sign. */
-const struct automaton *automaton_number(struct automata *automata, size_t x, struct value n);
+/* That x is n. */
+const struct automaton *automaton_number(struct automata *automata, size_t x, struct number n);
 
 /* That x == y; that x <= y; and that x < y. */
 const struct automaton *automaton_equal(struct automata *automata, size_t x, size_t y);
 const struct automaton *automaton_at_most(struct automata *automata, size_t x, size_t y);
 const struct automaton *automaton_less(struct automata *automata, size_t x, size_t y);
 
-/* That x is a weight whose place is a multiple of `stride`. In a base, that is a power of it. */
-const struct automaton *automaton_weight(struct automata *automata, size_t x, unsigned stride);
+/* Tests of the digits of the variables x, y and z. All but the first need the digits 0 and 1. */
+enum digit_test_kind {
+    DIGITS_WEIGHT,       /* x is a weight whose place is a multiple of `number` */
+    DIGITS_BITWISE,      /* each digit of z is bit (x's + 2 * y's) of `number`, whose bit 0 is 0 */
+    DIGITS_FEW_ONES,     /* x has at most `number` digits 1 */
+    DIGITS_ONES_MODULO,  /* the digits 1 of x come to `number`, modulo `modulus` */
+    DIGITS_LOWEST_TERM,  /* y is x with all but its lowest digit 1 cleared; both may be 0 */
+    DIGITS_HIGHEST_TERM, /* the same for its highest */
+};
 
-/* The rest need a numeration whose digits are 0 and 1. */
+struct digit_test {
+    enum digit_test_kind kind;
+    size_t x;
+    size_t y;
+    size_t z;
+    unsigned number;
+    unsigned modulus;
+};
 
-/* That each digit of z is bit (x's + 2 * y's) of the table, whose bit 0 is 0. */
-const struct automaton *automaton_bitwise(struct automata *automata, unsigned table, size_t x,
-                                          size_t y, size_t z);
-
-/* That x has at most `most` digits 1; and that their number is `residue`, modulo `modulus`. */
-const struct automaton *automaton_few_ones(struct automata *automata, size_t x, unsigned most);
-const struct automaton *automaton_ones_modulo(struct automata *automata, size_t x, unsigned residue,
-                                              unsigned modulus);
-
-/* That y is x with all but its lowest digit 1 cleared; or all but its highest. */
-const struct automaton *automaton_lowest_term(struct automata *automata, size_t x, size_t y);
-const struct automaton *automaton_highest_term(struct automata *automata, size_t x, size_t y);
+const struct automaton *automaton_of_digits(struct automata *automata, struct digit_test test);

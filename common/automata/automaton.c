@@ -1,4 +1,5 @@
 /* Tracks, and the operations that need no subsets: products, renaming and the shortest word. */
+#include "automata/digits.h"
 #include "automata/draft.h"
 
 #define DEAD_KEY UINT64_MAX
@@ -287,8 +288,11 @@ struct value example_number(struct automata *automata, const struct example *exa
     for (size_t i = 0; i < track; i++)
         place *= radix;
     const size_t length = example->word.length;
-    uint32_t *digits = arena_allocate(&automata->arena, length, sizeof *digits);
+    struct digits digits = {0};
+    digits_clear(automata->work, &digits, length);
     for (size_t i = 0; i < length; i++)
-        digits[i] = example->word.letters[i] / place % radix;
-    return numeration_read(&automata->arena, automata->numeration, (struct word){digits, length});
+        digits.at[length - 1 - i] = (uint8_t)(example->word.letters[i] / place % radix);
+    digits_trim(&digits);
+    return value_of_number(&automata->arena,
+                           digits_read(automata->work, automata->numeration, &digits));
 }

@@ -46,15 +46,11 @@ static inline bool numeration_equals(struct numeration a, struct numeration b)
 /* The number of a base, "fibonacci" or "pell". */
 const char *numeration_name(struct work *work, struct numeration numeration);
 
-/* Digits or letters, from the most significant. */
+/* The letters that an automaton reads, from the most significant. */
 struct word {
     const uint32_t *letters;
     size_t length;
 };
-
-/* The digits of the size of an integer, with no leading zero. Both take quadratic time. */
-struct word numeration_write(struct arena *arena, struct numeration numeration, struct value n);
-struct value numeration_read(struct arena *arena, struct numeration numeration, struct word digits);
 
 /* Words, each of which is an earlier one and a letter. It starts zeroed. */
 struct word_tree {

@@ -83,7 +83,8 @@ static const struct automaton *check_value_track(struct check *check)
 
     const struct automaton *lower = automaton_less(automata, value, higher);
     if (check->guess->kind == LAW_WEIGHT_TRACK) {
-        const struct automaton *weights = automaton_weight(automata, value, 1);
+        const struct automaton *weights =
+            automaton_of_digits(automata, (struct digit_test){DIGITS_WEIGHT, value, .number = 1});
         require_empty(check, automaton_minus(automata, check->claimed, weights));
         lower = automaton_and(automata, weights, lower);
     }

@@ -42,13 +42,10 @@ const struct automaton *claim_states(struct automata *automata, const struct cla
         if (is_free(scope, field))
             states = automaton_and(automata, automaton_at_most_zero(automata, &shortfall), states);
     }
-    for (size_t field = 0; field < rule->width; field++) {
-        if (is_free(scope, field))
-            continue;
-        struct rule_tree head = *rule; /* in which this field is the last */
-        head.width = field + 1;
-        states = translate_test(automata, states, linear_defaults_of(automata->work, &head, field));
-    }
+    for (size_t field = 0; field < rule->width; field++)
+        if (!is_free(scope, field))
+            states =
+                translate_test(automata, states, linear_default_of(automata->work, rule, field));
     if (!scope->only)
         return states;
     return translate_test(automata, states,
@@ -125,7 +122,8 @@ static const struct automaton *keep_least(struct automata *automata, const struc
     struct example example;
     automaton_example(automata, automaton_project(automata, a, alone), &example);
     *least = example_number(automata, &example, variable);
-    return automaton_and(automata, automaton_number(automata, variable, *least), a);
+    return automaton_and(
+        automata, automaton_number(automata, variable, value_number(automata->work, *least)), a);
 }
 
 static void find_least_counterexample(struct work *work UNUSED, void *argument)

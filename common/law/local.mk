@@ -13,7 +13,6 @@ libcore_a_SOURCES += \
 
 # What turns a law into answers.
 libcore_a_SOURCES += \
-	common/law/digits.c common/law/digits.h \
 	common/law/maximum_nim.c \
 	common/law/options.c common/law/options.h \
 	common/law/ranges.c \

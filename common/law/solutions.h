@@ -2,7 +2,7 @@
 #pragma once
 
 #include "automata/automaton.h"
-#include "law/digits.h"
+#include "automata/digits.h"
 
 /* One request's scratch space, which any number of equations may share. */
 struct path_finder *path_finder_new(struct work *work);

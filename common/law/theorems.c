@@ -44,7 +44,7 @@ static const struct automaton *adds_up(struct automata *automata, bool splits)
 
 static const struct automaton *is_zero(struct automata *automata, size_t variable)
 {
-    return automaton_number(automata, variable, value_of_word(0));
+    return automaton_number(automata, variable, number_of(0));
 }
 
 static bool is_within(struct automata *automata, const struct automaton *a,
@@ -284,7 +284,7 @@ static struct theorem plain_subtraction(struct work *work, const struct linear_r
     struct plain_piece plain = {.arena.work = work};
     struct take_list list = {0};
     struct number latest = number_of(0);
-    struct theorem theorem = {.kind = THEOREM_SUBTRACT, .is_by_take = true};
+    struct theorem theorem = {THEOREM_SUBTRACT, .leaves_one_heap = true, .is_by_take = true};
     for (size_t i = 0; i < rule->piece_count; i++) {
         if (!read_piece(&plain, &rule->pieces[i]) || plain.slope || plain.most.word < 0 ||
             (i > 0 && (uint64_t)plain.floor != theorem.floor))
@@ -301,7 +301,8 @@ static struct theorem plain_subtraction(struct work *work, const struct linear_r
     return list.text ? theorem : (struct theorem){.kind = THEOREM_NONE};
 }
 
-static bool find_twin(struct recognition *recognition, const struct automaton *moves)
+static bool find_twin(struct recognition *recognition, const struct automaton *moves,
+                      bool leaves_one_heap)
 {
     struct automata *automata = recognition->automata;
     const struct automaton *takes[3];
@@ -317,8 +318,8 @@ static bool find_twin(struct recognition *recognition, const struct automaton *m
     const char *game =
         is_subtraction ? subtraction_game(recognition, takes[0]) : octal_game(recognition, takes);
     if (game)
-        recognition->theorem = (struct theorem){
-            .kind = is_subtraction ? THEOREM_SUBTRACT : THEOREM_OCTAL, .game = game};
+        recognition->theorem = (struct theorem){is_subtraction ? THEOREM_SUBTRACT : THEOREM_OCTAL,
+                                                game, .leaves_one_heap = leaves_one_heap};
     return game != NULL;
 }
 
@@ -362,11 +363,12 @@ static void recognise(struct work *work, void *argument)
     if ((plain.game && !may_be_octal) || find_plain_maximum_nim(work, &rule, &recognition->theorem))
         return;
     const struct automaton *moves = all_moves(automata, &rule);
-    if (!moves || automaton_is_empty(moves) || find_twin(recognition, moves) || plain.game)
-        return;
+    bool leaves_one_heap = true;
     for (size_t i = 0; i < rule.piece_count; i++)
-        if (rule.pieces[i].part_count != 1)
-            return;
+        leaves_one_heap &= rule.pieces[i].part_count == 1;
+    if (!moves || automaton_is_empty(moves) || find_twin(recognition, moves, leaves_one_heap) ||
+        plain.game || !leaves_one_heap)
+        return;
     moves = automaton_and(automata, moves, is_zero(automata, RIGHT));
     find_maximum_nim(recognition, without(automata, moves, RIGHT));
 }

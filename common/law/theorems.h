@@ -13,8 +13,9 @@ enum theorem_kind {
 struct theorem {
     enum theorem_kind kind;
     const char *game; /* the built-in game with the same moves, such as "subtract:1-3,7"; or NULL */
-    bool is_by_take;  /* each move leaves one heap, and they are in the order of their takes */
-    uint64_t floor;   /* the tokens that no move may take: the game is played on those above */
+    bool leaves_one_heap; /* each move does */
+    bool is_by_take;      /* and they are in the order of their takes too */
+    uint64_t floor;       /* the tokens that no move may take: the game is played on those above */
 
     /* Of maximum nim: accepts a heap, the least that a move leaves, and the most that one takes. */
     struct automaton reach;

@@ -23,57 +23,30 @@ static struct track_sum track_sum_of(struct work *work, const struct linear_sum 
     return tracks;
 }
 
-static const struct automaton *translate_comparison(struct automata *automata,
-                                                    const struct guard *guard)
-{
-    const struct track_sum sum = track_sum_of(automata->work, &guard->sum);
-    return guard->kind == GUARD_EQUAL ? automaton_zero(automata, &sum)
-                                      : automaton_at_most_zero(automata, &sum);
-}
-
-static const struct automaton *translate_connective(struct automata *automata,
-                                                    const struct guard *guard)
-{
-    const struct automaton *left = translate_guard(automata, guard->left);
-    if (guard->kind == GUARD_NOT)
-        return automaton_not(automata, left);
-    if (guard->kind == GUARD_EXISTS)
-        return automaton_project(automata, left, tracks_without(left->tracks, guard->x));
-    if (guard->kind == GUARD_OR)
-        return automaton_or(automata, left, translate_guard(automata, guard->right));
-    if (automaton_is_empty(left))
-        return left;
-    return automaton_and(automata, left, translate_guard(automata, guard->right));
-}
-
 const struct automaton *translate_guard(struct automata *automata, const struct guard *guard)
 {
+    const struct track_sum sum = track_sum_of(automata->work, &guard->sum);
+    const struct automaton *left = guard->left ? translate_guard(automata, guard->left) : NULL;
     switch (guard->kind) {
-    case GUARD_FALSE:
-    case GUARD_TRUE:
-        return automaton_constant(automata, tracks_below(0), guard->kind == GUARD_TRUE);
     case GUARD_AT_MOST:
+        return automaton_at_most_zero(automata, &sum);
     case GUARD_EQUAL:
-        return translate_comparison(automata, guard);
+        return automaton_zero(automata, &sum);
     case GUARD_AND:
+        if (automaton_is_empty(left))
+            return left;
+        return automaton_and(automata, left, translate_guard(automata, guard->right));
     case GUARD_OR:
+        return automaton_or(automata, left, translate_guard(automata, guard->right));
     case GUARD_NOT:
+        return automaton_not(automata, left);
     case GUARD_EXISTS:
-        return translate_connective(automata, guard);
-    case GUARD_BITS:
-        return automaton_bitwise(automata, guard->number, guard->x, guard->y, guard->z);
-    case GUARD_POWER:
-        return automaton_weight(automata, guard->x, guard->number);
-    case GUARD_FEW_ONES:
-        return automaton_few_ones(automata, guard->x, guard->number);
-    case GUARD_ONES_MODULO:
-        return automaton_ones_modulo(automata, guard->x, guard->number, guard->modulus);
-    case GUARD_LOWEST_TERM:
-        return automaton_lowest_term(automata, guard->x, guard->y);
-    case GUARD_HIGHEST_TERM:
-        return automaton_highest_term(automata, guard->x, guard->y);
+        return automaton_project(automata, left, tracks_without(left->tracks, guard->x));
+    case GUARD_DIGITS:
+        return automaton_of_digits(automata, guard->digits);
+    default:
+        return automaton_constant(automata, tracks_below(0), guard->kind == GUARD_TRUE);
     }
-    __builtin_unreachable();
 }
 
 /* A piece whose results get their tracks one by one. */

@@ -83,12 +83,10 @@ static const struct guard *start_counter(struct translation *t, const struct ran
     *counter = sum_of_variable(t, x);
     const struct guard *guard = &guard_true;
     struct symbol k = {range->from.sum, MEASURE_LOGARITHM, x, radix, NULL, 0};
-    if (radix) {
-        const unsigned stride = (unsigned)range->step.word * linear_need_base(t, radix);
-        guard = guard_new(t, (struct guard){.kind = GUARD_POWER, .x = x, .number = stride});
-    } else {
+    if (radix)
+        guard = guard_power(t, x, radix, (unsigned)range->step.word);
+    else
         k = (struct symbol){.sum = sum_add(t, symbol_sum(t, range->from), range->step, *counter)};
-    }
     guard = guard_and(t, guard, is_in_range(t, range, k));
     bind(t, range->clause, k);
     return guard;
@@ -332,19 +330,16 @@ struct linear_rule linear_rule_of(struct work *work, const struct rule_tree *rul
     return (struct linear_rule){t.context, rule->width, pieces, t.context.refusal ? 0 : count};
 }
 
-struct linear_test linear_defaults_of(struct work *work, const struct rule_tree *rule, size_t given)
+/* A default below 0 is 0. */
+struct linear_test linear_default_of(struct work *work, const struct rule_tree *rule, size_t field)
 {
     struct translation t = translation_new(work, rule->width, rule->variable_count);
-    for (size_t i = given; i < rule->width; i++) {
-        /* A default below 0 is 0. */
-        const struct symbol field = {.sum = sum_of_variable(&t, i)};
-        const struct expression *fallback = rule->fields[i].fallback;
-        const struct guard *is_raised = guard_and(&t, guard_equal(&t, field.sum, sum_of_word(0)),
-                                                  linear_compare(&t, OP_GREATER, field, fallback));
-        t.path = guard_and(&t, t.path,
-                           guard_or(&t, linear_compare(&t, OP_EQUAL, field, fallback), is_raised));
-    }
-    return (struct linear_test){t.context, t.path};
+    const struct symbol x = t.slots[field];
+    const struct expression *fallback = rule->fields[field].fallback;
+    const struct guard *is_raised = guard_and(&t, guard_equal(&t, x.sum, sum_of_word(0)),
+                                              linear_compare(&t, OP_GREATER, x, fallback));
+    const struct guard *guard = guard_or(&t, linear_compare(&t, OP_EQUAL, x, fallback), is_raised);
+    return (struct linear_test){t.context, guard};
 }
 
 struct linear_test linear_truth_of(struct work *work, const struct formula *formula, size_t width)
@@ -365,8 +360,7 @@ struct linear_test linear_equation_of(struct work *work, const struct formula *f
         other.sum = sum_of_variable(&t, x);
     if (side == SIDE_LOGARITHM) {
         other = (struct symbol){.measure = MEASURE_LOGARITHM, .measured = x, .radix = number};
-        const unsigned stride = linear_need_base(&t, number);
-        guard = guard_new(&t, (struct guard){.kind = GUARD_POWER, .x = x, .number = stride});
+        guard = guard_power(&t, x, number, 1);
     }
     guard = guard_and(&t, guard, linear_compare(&t, OP_EQUAL, other, formula->root));
     return (struct linear_test){t.context, guard};

@@ -15,6 +15,7 @@
  */
 #pragma once
 
+#include "automata/arithmetic.h"
 #include "language/tree.h"
 
 struct linear_term {
@@ -44,14 +45,7 @@ enum guard_kind {
     GUARD_OR,
     GUARD_NOT,    /* left */
     GUARD_EXISTS, /* there is an x for which left holds; x need not occur in it */
-
-    /* These are about the digits of distinct variables, in the numeration of the form's `base`. */
-    GUARD_BITS,         /* each bit of z is bit (x's + 2 * y's) of `number`, whose bit 0 is 0 */
-    GUARD_POWER,        /* x is base^(number * i), for some i >= 0 */
-    GUARD_FEW_ONES,     /* x has at most `number` digits 1 */
-    GUARD_ONES_MODULO,  /* the digits 1 of x come to `number`, modulo `modulus` */
-    GUARD_LOWEST_TERM,  /* y is x with all but its lowest digit 1 cleared; both may be 0 */
-    GUARD_HIGHEST_TERM, /* the same for its highest */
+    GUARD_DIGITS, /* a test of digits, in the numeration of the form's `base` */
 };
 
 struct guard {
@@ -59,11 +53,8 @@ struct guard {
     struct linear_sum sum;
     const struct guard *left;
     const struct guard *right;
-    size_t x; /* variables */
-    size_t y;
-    size_t z;
-    unsigned number;
-    unsigned modulus;
+    size_t x;
+    struct digit_test digits;
 };
 
 enum {
@@ -113,9 +104,8 @@ struct linear_test {
     const struct guard *guard;
 };
 
-/* That the fields after the first `given` have their defaults. */
-struct linear_test linear_defaults_of(struct work *work, const struct rule_tree *rule,
-                                      size_t given);
+/* That the field has its default. */
+struct linear_test linear_default_of(struct work *work, const struct rule_tree *rule, size_t field);
 
 /* That a formula in `width` fields, which are all numbers, is not 0. */
 struct linear_test linear_truth_of(struct work *work, const struct formula *formula, size_t width);

@@ -185,10 +185,9 @@ static bool add_from_terms(struct translation *t, struct branches *out, const st
     }
     linear_add_hazard(t,
                       guard_and(t, guard, guard_equal(t, sum_of_variable(t, n), sum_of_word(0))));
-    const struct guard term = {.kind = is_highest ? GUARD_HIGHEST_TERM : GUARD_LOWEST_TERM,
-                               .x = n,
-                               .y = linear_new_variable(t)};
-    branches_add(t, out, guard_and(t, guard, guard_new(t, term)),
+    const struct digit_test term = {is_highest ? DIGITS_HIGHEST_TERM : DIGITS_LOWEST_TERM, n,
+                                    .y = linear_new_variable(t)};
+    branches_add(t, out, guard_and(t, guard, guard_digits(t, term)),
                  (struct symbol){.sum = sum_of_variable(t, term.y)});
     return is_highest || is_lowest;
 }

@@ -63,14 +63,9 @@ void linear_add_hazard(struct translation *t, const struct guard *guard)
 
 struct value linear_constant(struct translation *t, enum rule_op op, struct value a, struct value b)
 {
-    const struct expression left = {.kind = EXPRESSION_CONSTANT, .type = &number_type, .value = a};
-    const struct expression right = {.kind = EXPRESSION_CONSTANT, .type = &number_type, .value = b};
-    const struct expression *const operands[] = {&left, &right};
-    return evaluate(&t->evaluator, &(struct expression){.kind = EXPRESSION_OPERATOR,
-                                                        .op = op,
-                                                        .type = &number_type,
-                                                        .operands = operands,
-                                                        .count = 2});
+    if (value_operate(&t->evaluator.arena, op, a, b, &a) != 0)
+        linear_refuse(t, "a constant is too large for the prover");
+    return a;
 }
 
 struct linear_sum sum_of_word(int64_t word)
@@ -123,13 +118,24 @@ struct linear_sum sum_subtract(struct translation *t, struct linear_sum a, struc
     return sum_add(t, a, value_of_word(-1), b);
 }
 
-const struct guard *guard_new(struct translation *t, struct guard guard)
+static const struct guard *guard_new(struct translation *t, struct guard guard)
 {
     if (linear_is_refused(t))
         return &guard_false;
     struct guard *copy = work_allocate(t->work, 1, sizeof *copy);
     *copy = guard;
     return copy;
+}
+
+const struct guard *guard_digits(struct translation *t, struct digit_test test)
+{
+    return guard_new(t, (struct guard){.kind = GUARD_DIGITS, .digits = test});
+}
+
+const struct guard *guard_power(struct translation *t, size_t x, unsigned radix, unsigned stride)
+{
+    stride *= linear_need_base(t, radix);
+    return guard_digits(t, (struct digit_test){DIGITS_WEIGHT, x, .number = stride});
 }
 
 /* `sum <= 0` or `sum == 0`. Signs often decide it, since no variable is negative. */

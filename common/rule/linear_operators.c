@@ -82,9 +82,9 @@ static const struct guard *at_most(struct translation *t, struct symbol a, struc
         return &guard_false;
     }
     const int64_t most = a.measure ? room : -room - 1;
-    const struct guard few = {
-        .kind = GUARD_FEW_ONES, .x = a.measure ? a.measured : b.measured, .number = (unsigned)most};
-    const struct guard *is_few = most < 0 ? &guard_false : guard_new(t, few);
+    const struct digit_test few = {DIGITS_FEW_ONES, a.measure ? a.measured : b.measured,
+                                   .number = (unsigned)most};
+    const struct guard *is_few = most < 0 ? &guard_false : guard_digits(t, few);
     return a.measure ? is_few : guard_not(t, is_few);
 }
 
@@ -142,27 +142,26 @@ static void divide_sum(struct translation *t, struct branches *out, const struct
     }
 }
 
+/* That a logarithm, without its constant, has this residue. */
+static const struct guard *has_exponent(struct translation *t, struct symbol a, unsigned residue,
+                                        unsigned modulus)
+{
+    struct symbol rest = a;
+    rest.measured = linear_new_variable(t);
+    return guard_and(t, guard_power(t, rest.measured, a.radix, modulus),
+                     guard_equal(t, raised(t, a.radix, rest, residue), raised(t, a.radix, a, 0)));
+}
+
 /* A branch for each residue. */
 static void reduce_measure(struct translation *t, struct branches *out, const struct guard *guard,
                            struct symbol a, unsigned modulus)
 {
     for (unsigned residue = 0; residue < modulus; residue++) {
-        const struct guard *holds = NULL;
-        if (a.measure == MEASURE_ONES) {
-            holds = guard_new(t, (struct guard){.kind = GUARD_ONES_MODULO,
-                                                .x = a.measured,
-                                                .number = residue,
-                                                .modulus = modulus});
-        } else {
-            struct symbol rest = a;
-            rest.measured = linear_new_variable(t);
-            const struct guard power = {.kind = GUARD_POWER,
-                                        .x = rest.measured,
-                                        .number = modulus * linear_need_base(t, a.radix)};
-            holds = guard_and(
-                t, guard_new(t, power),
-                guard_equal(t, raised(t, a.radix, rest, residue), raised(t, a.radix, a, 0)));
-        }
+        const struct guard *holds =
+            a.measure == MEASURE_ONES
+                ? guard_digits(t, (struct digit_test){DIGITS_ONES_MODULO, a.measured,
+                                                      .number = residue, modulus})
+                : has_exponent(t, a, residue, modulus);
         const struct value total =
             linear_constant(t, OP_ADD, a.sum.constant, value_of_word(residue));
         branches_add(
@@ -194,18 +193,13 @@ static void combine_bits(struct translation *t, struct branches *out, const stru
         if (holds == &guard_false)
             continue;
         const unsigned is_negative = table >> signs & 1;
-        struct guard bits = {.kind = GUARD_BITS};
+        struct digit_test bits = {.kind = DIGITS_BITWISE};
         for (unsigned i = 0; i < 4; i++)
             bits.number |= ((table >> (i ^ signs) & 1) ^ is_negative) << i;
         bits.x = linear_variable_for(t, flipped(t, a, signs & 1), &holds);
         bits.y = linear_variable_for(t, flipped(t, b, signs & 2), &holds);
-        if (bits.x == bits.y) {
-            bits.y = linear_new_variable(t);
-            holds = guard_and(
-                t, holds, guard_equal(t, sum_of_variable(t, bits.x), sum_of_variable(t, bits.y)));
-        }
         bits.z = linear_new_variable(t);
-        branches_add(t, out, guard_and(t, holds, guard_new(t, bits)),
+        branches_add(t, out, guard_and(t, holds, guard_digits(t, bits)),
                      (struct symbol){.sum = flipped(t, sum_of_variable(t, bits.z), is_negative)});
     }
 }
@@ -228,8 +222,7 @@ static void count_bits(struct translation *t, struct branches *out, const struct
         const struct guard *is_next =
             guard_and(t, has_sign(t, sum_subtract(t, size, power), true),
                       guard_at_most(t, power, sum_add(t, sum_of_word(1), value_of_word(2), size)));
-        is_next = guard_and(t, is_next,
-                            guard_new(t, (struct guard){.kind = GUARD_POWER, .x = x, .number = 1}));
+        is_next = guard_and(t, is_next, guard_power(t, x, 2, 1));
         branches_add(t, out, guard_and(t, holds, is_next),
                      (struct symbol){.measure = MEASURE_LOGARITHM, .measured = x, .radix = 2});
     }

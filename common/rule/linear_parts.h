@@ -75,7 +75,9 @@ struct linear_sum sum_add(struct translation *t, struct linear_sum a, struct val
                           struct linear_sum b);
 struct linear_sum sum_subtract(struct translation *t, struct linear_sum a, struct linear_sum b);
 
-const struct guard *guard_new(struct translation *t, struct guard guard);
+const struct guard *guard_digits(struct translation *t, struct digit_test test);
+/* That x is a power of radix^stride. It requires that numeration. */
+const struct guard *guard_power(struct translation *t, size_t x, unsigned radix, unsigned stride);
 const struct guard *guard_at_most(struct translation *t, struct linear_sum a, struct linear_sum b);
 const struct guard *guard_equal(struct translation *t, struct linear_sum a, struct linear_sum b);
 const struct guard *guard_and(struct translation *t, const struct guard *a, const struct guard *b);

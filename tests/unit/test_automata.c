@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "automata/arithmetic.h"
+#include "automata/digits.h"
 #include "support.h"
 
 enum {
@@ -18,17 +19,16 @@ static const struct numeration numerations[] = {
 static uint64_t output_at(struct automata *automata, const struct automaton *a,
                           const int64_t *numbers)
 {
-    const struct arena_mark mark = arena_mark(&automata->arena);
     uint32_t letters[100] = {0};
+    struct digits digits = {(uint8_t[200]){0}, .capacity = 200};
     uint32_t unit = 1;
     for (size_t track = 0; track < a->tracks.count; track++) {
-        const struct value n = value_of_word(numbers[a->tracks.variables[track]]);
-        const struct word digits = numeration_write(&automata->arena, automata->numeration, n);
+        const struct number n = number_of((uint64_t)numbers[a->tracks.variables[track]]);
+        digits_write(automata->work, automata->numeration, n, &digits);
         for (size_t i = 0; i < digits.length; i++)
-            letters[100 - digits.length + i] += unit * digits.letters[i];
+            letters[99 - i] += unit * digits.at[i];
         unit *= numeration_radix(automata->numeration);
     }
-    arena_release(&automata->arena, mark);
     return a->outputs[automaton_run(a, (struct word){letters, 100})];
 }
 
@@ -65,24 +65,48 @@ static void draw_near_zero(const struct track_sum *sum, int64_t *numbers)
     }
 }
 
+/* Divides n by each weight in turn, from the largest. */
+static void assert_greedy(struct work *work, struct numeration numeration, struct number n,
+                          const struct digits *digits)
+{
+    struct number *weights = work_resize(work, NULL, digits->length + 2, sizeof *weights);
+    weights[0] = number_of(1);
+    weights[1] = number_of(numeration_second_weight(numeration));
+    for (size_t i = 2; i <= digits->length; i++)
+        weights[i] = number_add(
+            work, number_multiply(work, weights[i - 1], number_of(numeration.multiplier)),
+            numeration.is_second_order ? weights[i - 2] : number_of(0));
+    assert_true(number_less(work, n, weights[digits->length]));
+    assert_true(digits->length == 0 || digits->at[digits->length - 1] > 0);
+    for (size_t i = digits->length; i-- > 0; n = number_modulo(work, n, weights[i]))
+        assert_int_equal(digits->at[i], number_divide(work, n, weights[i]).word);
+    work_resize(work, weights, 0, 1);
+}
+
 WORK_TEST(numerals_are_greedy_and_read_back)
 {
-    struct arena arena = {.work = work};
-    const struct word pell = numeration_write(&arena, NUMERATION_PELL, value_of_word(28));
-    assert_int_equal(pell.length, 4);
-    assert_memory_equal(pell.letters, ((uint32_t[]){2, 0, 2, 0}), 4 * sizeof(uint32_t));
-    const struct word zeckendorf =
-        numeration_write(&arena, NUMERATION_ZECKENDORF, value_of_word(12));
-    assert_int_equal(zeckendorf.length, 5);
-    assert_memory_equal(zeckendorf.letters, ((uint32_t[]){1, 0, 1, 0, 1}), 5 * sizeof(uint32_t));
+    struct digits digits = {0};
+    digits_write(work, NUMERATION_PELL, number_of(28), &digits);
+    assert_int_equal(digits.length, 4);
+    assert_memory_equal(digits.at, ((uint8_t[]){0, 2, 0, 2}), 4);
 
-    mpz_ptr integer = number_variable(work, 400);
-    for (int round = 0; round < rounds(200); round++) {
+    mpz_ptr integer = number_variable(work, 3000);
+    const struct number_mark mark = number_mark(work);
+    for (int round = 0; round < rounds(1000); round++) {
         const struct numeration numeration = numerations[(size_t)round % NUMERATION_COUNT];
-        draw_bits(integer, 300);
-        const struct value n = value_of_integer(&arena, integer);
-        const struct word digits = numeration_write(&arena, numeration, n);
-        assert_int_equal(value_compare(work, numeration_read(&arena, numeration, digits), n), 0);
+        draw_bits(integer, round % 3 ? 130 : 2000);
+        struct number n = number_from_integer(work, integer);
+        if (round % 4 == 0) { /* just below a round number, where an estimate is most easily off */
+            digits_write(work, numeration, n, &digits);
+            memset(digits.at, 0, test_random_below(digits.length + 1));
+            digits_trim(&digits);
+            n = digits_read(work, numeration, &digits);
+            n = number_subtract(work, n, number_min(work, n, number_of(test_random_below(2))));
+        }
+        digits_write(work, numeration, n, &digits);
+        assert_greedy(work, numeration, n, &digits);
+        assert_true(number_equal(work, digits_read(work, numeration, &digits), n));
+        number_release(work, mark, NULL, 0);
     }
 }
 
@@ -211,12 +235,18 @@ WORK_TEST(the_example_of_one_track_is_its_least_number)
 WORK_TEST(the_tests_of_bits_agree_with_the_machine)
 {
     struct automata *automata = automata_new(work, NUMERATION_BASE(2));
-    const struct automaton *and_not = automaton_bitwise(automata, 2, 2, 0, 1);
-    const struct automaton *lowest = automaton_lowest_term(automata, 1, 0);
-    const struct automaton *highest = automaton_highest_term(automata, 0, 1);
-    const struct automaton *few = automaton_few_ones(automata, 0, 2);
-    const struct automaton *modulo = automaton_ones_modulo(automata, 0, 1, 3);
-    const struct automaton *power_of_four = automaton_weight(automata, 0, 2);
+    const struct automaton *and_not =
+        automaton_of_digits(automata, (struct digit_test){DIGITS_BITWISE, 2, 0, 1, .number = 2});
+    const struct automaton *lowest =
+        automaton_of_digits(automata, (struct digit_test){DIGITS_LOWEST_TERM, 1, .y = 0});
+    const struct automaton *highest =
+        automaton_of_digits(automata, (struct digit_test){DIGITS_HIGHEST_TERM, 0, .y = 1});
+    const struct automaton *few =
+        automaton_of_digits(automata, (struct digit_test){DIGITS_FEW_ONES, .number = 2});
+    const struct automaton *modulo =
+        automaton_of_digits(automata, (struct digit_test){DIGITS_ONES_MODULO, .number = 1, 3});
+    const struct automaton *power_of_four =
+        automaton_of_digits(automata, (struct digit_test){DIGITS_WEIGHT, .number = 2});
     for (int64_t i = 0; i < 32 * 32 * 4; i++) {
         const int64_t n[] = {i % 32, i / 32 % 32, i / 1024 * 5};
         const int ones = __builtin_popcountll((uint64_t)n[0]);

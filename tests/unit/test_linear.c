@@ -230,41 +230,12 @@ WORK_TEST(what_is_not_linear_or_may_fault_is_noticed)
         assert_contains(obstacle_of(work, cases[i][0]), cases[i][1]);
 }
 
-WORK_TEST(long_numerals_are_those_of_the_plain_conversion)
-{
-    const struct numeration numerations[] = {NUMERATION_BASE(2), NUMERATION_BASE(3),
-                                             NUMERATION_BASE(10), NUMERATION_ZECKENDORF,
-                                             NUMERATION_PELL};
-    struct arena arena = {.work = work};
-    struct digits digits = {0};
-    mpz_ptr integer = number_variable(work, 3000);
-    for (int round = 0; round < rounds(400); round++) {
-        const struct numeration numeration = numerations[round % 5];
-        draw_bits(integer, round % 3 ? 130 : 2000);
-        struct number n = number_from_integer(work, integer);
-        if (round % 4 == 0) { /* just below a round number, where an estimate is most easily off */
-            digits_write(work, numeration, n, &digits);
-            memset(digits.at, 0, test_random_below(digits.length + 1));
-            digits_trim(&digits);
-            n = digits_read(work, numeration, &digits);
-            n = number_subtract(work, n, number_min(work, n, number_of(test_random_below(2))));
-        }
-        digits_write(work, numeration, n, &digits);
-        const struct word plain = numeration_write(&arena, numeration, value_of_number(&arena, n));
-        assert_int_equal(digits.length, plain.length);
-        for (size_t i = 0; i < plain.length; i++)
-            assert_int_equal(digits.at[i], plain.letters[plain.length - 1 - i]);
-        assert_true(number_equal(work, digits_read(work, numeration, &digits), n));
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rule_has_the_moves_of_the_evaluator_in_its_order),
         cmocka_unit_test(a_formula_has_the_value_of_the_evaluator),
         cmocka_unit_test(what_is_not_linear_or_may_fault_is_noticed),
-        cmocka_unit_test(long_numerals_are_those_of_the_plain_conversion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

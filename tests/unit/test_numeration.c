@@ -253,7 +253,7 @@ WORK_TEST(the_golden_fraction_agrees_with_a_square_root)
         mpz_sqrt(error, error);
         mpz_sub(error, error, one);
         mpz_fdiv_q_2exp(error, error, 1);
-        mpz_sub(error, error, zeckendorf_golden_fraction(work, point));
+        mpz_sub(error, error, halving_inverse_ratio(work, NUMERATION_ZECKENDORF, point));
         assert_true(mpz_cmpabs_ui(error, 1) <= 0);
         number_release(work, mark, NULL, 0);
     }

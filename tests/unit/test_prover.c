@@ -1,6 +1,7 @@
 /* The prover: what it proves is true at huge states, and it refuses what is false anywhere. */
 #include <stdio.h>
 
+#include "automata/digits.h"
 #include "disturb.h"
 #include "language/evaluator.h"
 #include "law/check.h"
@@ -54,11 +55,13 @@ static const struct law *law_of(struct work *work, const char *text, enum law_qu
 static uint64_t output_at(struct arena *arena, const struct law *law, const struct value *numbers)
 {
     uint32_t letters[MOST_DIGITS] = {0};
+    struct digits digits = {0};
     uint32_t unit = 1;
     for (size_t track = 0; track < law->automaton.tracks.count; track++) {
-        const struct word digits = numeration_write(arena, law->numeration, numbers[track]);
+        digits_write(arena->work, law->numeration, value_number(arena->work, numbers[track]),
+                     &digits);
         for (size_t i = 0; i < digits.length; i++)
-            letters[MOST_DIGITS - digits.length + i] += unit * digits.letters[i];
+            letters[MOST_DIGITS - 1 - i] += unit * digits.at[i];
         unit *= numeration_radix(law->numeration);
     }
     return law->automaton

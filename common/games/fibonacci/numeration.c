@@ -33,9 +33,9 @@ void numeration_init(struct work *work, struct factor_numeration *numeration,
                      const struct factor *factor)
 {
     const uint64_t halves = factor_times(work, factor, number_of(2)).word;
-    *numeration = (struct factor_numeration){.factor = *factor, .method = NUMERATION_WALKED};
+    *numeration = (struct factor_numeration){.factor = *factor, .method = TERMS_WALKED};
     if (halves <= 4)
-        numeration->method = halves < 4 ? NUMERATION_BINARY : NUMERATION_ZECKENDORF;
+        numeration->method = halves < 4 ? TERMS_BINARY : TERMS_FIBONACCI;
 }
 
 static bool tail_is_clear(struct work *work, const struct factor_numeration *numeration,
@@ -267,9 +267,9 @@ struct term_place numeration_locate(struct work *work, struct factor_numeration 
                                     struct number n)
 {
     assert(!number_is(n, 0));
-    if (numeration->method == NUMERATION_WALKED)
+    if (numeration->method == TERMS_WALKED)
         return term_walk_locate(work, numeration, n);
-    if (numeration->method == NUMERATION_ZECKENDORF) {
+    if (numeration->method == TERMS_FIBONACCI) {
         const struct fibonacci_place place = fibonacci_locate(work, fibonacci_origin(), n);
         return (struct term_place){place.value, place.next, number_of(place.index - 1)};
     }
@@ -280,7 +280,7 @@ struct term_place numeration_locate(struct work *work, struct factor_numeration 
 
 bool numeration_is_term(struct work *work, struct factor_numeration *numeration, struct number n)
 {
-    if (numeration->method == NUMERATION_ZECKENDORF)
+    if (numeration->method == TERMS_FIBONACCI)
         return fibonacci_is_number(work, n);
     return number_equal(work, numeration_locate(work, numeration, n).term, n);
 }
@@ -289,9 +289,9 @@ struct number numeration_smallest(struct work *work, struct factor_numeration *n
                                   struct number n)
 {
     assert(!number_is(n, 0));
-    if (numeration->method == NUMERATION_ZECKENDORF)
+    if (numeration->method == TERMS_FIBONACCI)
         return fibonacci_number(work, zeckendorf_smallest(work, n));
-    if (numeration->method == NUMERATION_BINARY)
+    if (numeration->method == TERMS_BINARY)
         return power_of_two(work, next_one(work, n, 0));
     return walked_smallest(work, numeration, n);
 }
@@ -300,9 +300,9 @@ void numeration_clear_tails(struct work *work, struct factor_numeration *numerat
                             struct number n, struct tail_sink *sink)
 {
     assert(!number_is(n, 0));
-    if (numeration->method == NUMERATION_ZECKENDORF)
+    if (numeration->method == TERMS_FIBONACCI)
         zeckendorf_tails(work, numeration, n, sink);
-    else if (numeration->method == NUMERATION_BINARY)
+    else if (numeration->method == TERMS_BINARY)
         binary_tails(work, numeration, n, sink);
     else
         walked_tails(work, numeration, n, sink);

@@ -23,9 +23,9 @@ struct factor {
 struct number factor_times(struct work *work, const struct factor *factor, struct number n);
 
 enum numeration_method {
-    NUMERATION_BINARY,     /* 1 <= K < 2 */
-    NUMERATION_ZECKENDORF, /* 2 <= K < 5/2 */
-    NUMERATION_WALKED,
+    TERMS_BINARY,    /* 1 <= K < 2 */
+    TERMS_FIBONACCI, /* 2 <= K < 5/2 */
+    TERMS_WALKED,
 };
 
 /* A numeration lasts for one request, and remembers the terms that it has generated. */
@@ -41,7 +41,7 @@ void numeration_init(struct work *work, struct factor_numeration *numeration,
 
 static inline bool numeration_is_zeckendorf(const struct factor_numeration *numeration)
 {
-    return numeration->method == NUMERATION_ZECKENDORF;
+    return numeration->method == TERMS_FIBONACCI;
 }
 
 /* term <= n < next */

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "automata/halving.h"
 #include "math/fibonacci_numbers.h"
 
 /*
@@ -12,17 +13,11 @@
  */
 size_t zeckendorf_smallest(struct work *work, struct number n);
 
-/* Embed it first in a struct of your own. */
-struct index_sink {
-    /* Returns false when no more terms are wanted. */
-    bool (*accept)(struct index_sink *self, size_t index);
-};
-
 /* Hands over the index of each term, smallest first. What is not wanted is not worked out. */
-void zeckendorf_expand(struct work *work, struct number n, struct index_sink *sink);
-
-/* 2^point / phi to within 2, as a new variable. It costs half of what GMP's square root would. */
-mpz_ptr zeckendorf_golden_fraction(struct work *work, size_t point);
+static inline void zeckendorf_expand(struct work *work, struct number n, struct index_sink *sink)
+{
+    halving_expand(work, NUMERATION_ZECKENDORF, n, 2, sink);
+}
 
 /*
  * In golden_digits.c: 2^128 times the distance from n / phi to the nearest integer, to within 2^51

@@ -294,7 +294,7 @@ static bool offer_options(struct rule_lister *lister, struct option_query query,
     return patience > 0;
 }
 
-/* For a rule whose moves are in the order of their takes. It says whether more are wanted. */
+/* For a rule whose moves each leave one heap. It says whether more are wanted. */
 static bool offer_taking(struct rule_lister *lister, struct number take)
 {
     const struct number left = number_subtract(lister->offers->work, *lister->inquiry.heap, take);
@@ -336,6 +336,10 @@ static void list_by_twin(struct rule_lister *lister, struct number value)
                            rule_theorem_value(answers, *lister->inquiry.heap)))
         answers->twin->theory->moves_to(answers->work, &part, value, &twin.sink);
 
+    if (twin.count == 1 && answers->theorem->leaves_one_heap) {
+        offer_taking(lister, *lister->takes);
+        return;
+    }
     const bool has_all = answers->theorem->kind == THEOREM_OCTAL || twin.count <= MOST_SUBTRACTIONS;
     const struct option_query query = {
         .value = value, .takes = has_all ? lister->takes : NULL, .take_count = twin.count};

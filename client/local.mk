@@ -4,59 +4,61 @@ libclient_a_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 libclient_a_SOURCES = \
 	client/util/console.c client/util/console.h \
 	client/util/options.c client/util/options.h \
+	client/util/pool.c client/util/pool.h \
 	client/util/progress.c client/util/progress.h \
 	client/util/queue.h \
 	client/util/words.c client/util/words.h \
-	client/request/arithmetic.c client/request/arithmetic.h \
-	client/request/builder.c client/request/builder.h \
-	client/request/columns.c client/request/columns.h \
-	client/request/fill.c \
-	client/request/form.c client/request/form.h \
-	client/request/query.c client/request/query.h \
-	client/request/record.c client/request/record.h \
-	client/request/request_template.c client/request/request_template.h \
-	client/request/template.c client/request/template.h \
-	client/input/cells.c client/input/cells.h \
-	client/input/doubts.c client/input/doubts.h \
-	client/input/field.c client/input/field.h \
-	client/input/fold.c client/input/fold.h \
-	client/input/header.c client/input/header.h \
-	client/input/reader.c client/input/reader.h \
-	client/input/row.c client/input/row.h \
-	client/input/rows.c client/input/rows.h \
-	client/input/source.c client/input/source.h \
 	client/link/backlog.c \
 	client/link/endpoint.c \
 	client/link/link.c client/link/link.h \
-	client/link/local.c \
-	client/link/remote.c client/link/sides.h \
+	client/link/remote.c \
+	client/link/sides.h \
+	client/request/arithmetic.c client/request/arithmetic.h \
+	client/request/batch.c client/request/batch.h \
+	client/request/builder.c \
+	client/request/columns.c \
+	client/request/fill.c \
+	client/request/fit.c \
+	client/request/form.c client/request/form.h \
+	client/request/query.c client/request/query.h \
+	client/request/range.c \
+	client/request/record.c client/request/record.h \
+	client/request/request_template.c client/request/request_template.h \
+	client/request/template.c client/request/template.h \
+	client/input/cells.c \
+	client/input/doubts.c \
+	client/input/field.c client/input/field.h \
+	client/input/fold.c client/input/fold.h \
+	client/input/header.c \
+	client/input/reader.c client/input/reader.h \
+	client/input/row.c client/input/row.h \
+	client/input/rows.c \
+	client/input/source.c client/input/source.h \
 	client/output/answer_texts.c client/output/answer_texts.h \
-	client/output/automaton.c client/output/automaton.h \
+	client/output/automaton.c \
 	client/output/display.c client/output/display.h \
 	client/output/json.c \
 	client/output/printer.c client/output/printer.h \
-	client/output/result.h \
 	client/terminal/board.c client/terminal/board.h \
-	client/terminal/dialogue.c client/terminal/dialogue.h \
 	client/terminal/editor.c client/terminal/editor.h \
 	client/terminal/screen.c client/terminal/screen.h \
 	client/play/coach.c \
 	client/play/draw_board.c \
 	client/play/infer_move.c \
-	client/play/match.c client/play/match.h \
-	client/play/move_input.c client/play/move_input.h \
+	client/play/move_input.c \
+	client/play/move_text.c \
 	client/play/play.c client/play/play.h \
 	client/plot/chart.c client/plot/chart.h \
 	client/plot/draw_svg.c \
 	client/plot/draw_text.c \
 	client/plot/plot.c client/plot/plot.h \
 	client/plot/plot_data.c \
-	client/prompt/commands.c client/prompt/commands.h \
+	client/prompt/commands.c \
 	client/prompt/completion.c \
-	client/prompt/names.c client/prompt/names.h \
 	client/prompt/prompt.c client/prompt/prompt.h \
-	client/arguments.c client/batch.c client/batch.h \
-	client/drivers.h client/range.c client/single.c client/stream.c
+	client/drivers.h \
+	client/single.c \
+	client/stream.c
 
 CLIENT_LIBS = libclient.a $(EDIT_LIBS) $(UNISTRING_LIBS)
 

@@ -4,10 +4,8 @@
 
 #include "client/drivers.h"
 #include "client/input/fold.h"
-#include "client/prompt/commands.h"
 #include "client/prompt/prompt.h"
-#include "client/request/query.h"
-#include "client/util/words.h"
+#include "client/request/template.h"
 
 /* Were standard output closed, the socket would take its number and be sent our answers. */
 static void fill_closed_descriptors(void)
@@ -17,90 +15,47 @@ static void fill_closed_descriptors(void)
             open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-static enum mode choose_mode(const struct options *options)
+static enum mode choose_mode(const struct options *options, const struct query *query)
 {
-    struct span words = text_span(&options->words);
-    struct query query = query_read(words);
-    if (words.length == 0) {
-        bool scripted =
-            options->input || options->json || options->win || options->lose || options->quiet;
-        bool at_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-        return at_terminal && !scripted ? MODE_PROMPT : MODE_LINES;
-    }
-    const struct command *command = commands_find(query.name);
-    if (command)
-        return command->mode;
-    return query_reads_records(&query) ? MODE_RECORDS : MODE_SINGLE;
-}
-
-static enum status run_mode(enum mode mode, struct link *link, const struct options *options)
-{
-    struct query query = query_read(text_span(&options->words));
-    switch (mode) {
-    case MODE_SINGLE:
-        return single_run(link, options);
-    case MODE_PROMPT:
-        return prompt_run(link, arguments_fit_request);
-    case MODE_RECORDS:
-    case MODE_LINES:
-        return stream_run(link, options);
-    default:
-        return commands_find(query.name)->run(link, options, query.rest);
-    }
-}
-
-/* The command that `help play` or `play --help` asks about, or NULL. */
-static const struct command *help_topic(const struct options *options)
-{
-    struct query query = query_read(text_span(&options->words));
-    if (query.verb == &help_verb)
-        return commands_find(query.rest);
-    return options->help ? commands_find(query.name) : NULL;
-}
-
-/* Words may have been pasted from a page, and a verb's options may stand anywhere among them. */
-static void tidy_words(struct text *words)
-{
-    struct text scratch = {0};
-    struct text tidy = {0};
-    text_append(&tidy, fold_line(text_span(words), &scratch));
-    query_arrange(&tidy);
-    text_free(&scratch);
-    text_free(words);
-    *words = tidy;
+    const bool scripted =
+        options->input || options->json || options->win || options->lose || options->quiet;
+    if (options->words.length == 0)
+        return !scripted && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? MODE_PROMPT
+                                                                          : MODE_LINES;
+    if (commands_find(query->name))
+        return commands_find(query->name)->mode;
+    if (query->verb && (template_has_placeholder(options->words) || query_lacks_heaps(query)))
+        return MODE_RECORDS;
+    return query->verb == &law_verb ? MODE_LAW : MODE_SINGLE;
 }
 
 static enum status run(struct options *options)
 {
-    tidy_words(&options->words);
-    const struct command *topic = help_topic(options);
-    if (topic)
-        return single_print(options, commands_help(topic));
-    if (options->help) {
-        options_print_help();
+    /* Words may have been pasted from a page, and a verb's options may stand anywhere. */
+    options->words = query_arrange(fold_line(options->words, pool_text()));
+    const struct query query = query_read(options->words);
+    const struct reply help = commands_help(options);
+    if (help.ok)
+        return single_print(options, help);
+    if (options->help || options->version) {
+        console_write(span_of(options->help ? options_help() : PACKAGE_STRING "\n"));
         return STATUS_OK;
     }
-    if (options->version) {
-        console_write(span_of(PACKAGE_STRING "\n"));
-        return STATUS_OK;
-    }
-    enum mode mode = choose_mode(options);
+    const enum mode mode = choose_mode(options, &query);
     /* Under --json the error is an answer, so it comes from the link; a comment would get none. */
-    struct span verb = query_read(text_span(&options->words)).name;
-    bool checks_verb = !options->json || words_start_with(verb, '#');
-    if (mode == MODE_SINGLE && checks_verb && !commands_check_verb(verb))
-        return STATUS_ERROR;
-    if (!options_suit(options, mode))
+    const bool checks_verb = !options->json || words_start_with(query.name, '#');
+    if ((mode == MODE_SINGLE && checks_verb && !commands_check_verb(query.name)) ||
+        !options_suit(options, mode))
         return STATUS_ERROR;
     struct link *link = link_open(options);
     if (!link)
         return STATUS_UNREACHABLE;
-    enum status status =
-        mode & (MODE_SINGLE | MODE_PLAY) ? arguments_fit_request(link, options) : STATUS_OK;
-    if (status == STATUS_OK)
-        status = run_mode(mode, link, options);
-    link_close(link);
-    return status;
+    if (mode & (MODE_PLAY | MODE_PLOT))
+        return commands_find(query.name)->run(link, options) ? STATUS_OK : link_failure(link);
+    if (mode == MODE_PROMPT)
+        return prompt_run(link);
+    return mode & (MODE_RECORDS | MODE_LINES) ? stream_run(link, options)
+                                              : single_run(link, options);
 }
 
 int main(int count, char **arguments)
@@ -109,7 +64,7 @@ int main(int count, char **arguments)
     if (count == 3 && !strcmp(arguments[1], "--complete")) /* from the shells' scripts */
         return (int)completion_print(arguments[2]);
     struct options options;
-    enum status status = options_parse(&options, count, arguments) ? run(&options) : STATUS_ERROR;
-    options_free(&options);
+    const bool sound = options_parse(&options, (const char *const *)arguments + 1);
+    const enum status status = sound ? run(&options) : STATUS_ERROR;
     return console_flush() ? (int)status : STATUS_ERROR;
 }

@@ -1,35 +1,32 @@
-/* Follows the rival readings of the input. */
-#include "client/input/doubts.h"
+/*
+ * The other ways in which the input could be read. The principle is that where it reads whole in
+ * two ways, the run fails, and the message names the option for each way. A reading is *whole* if
+ * each row is then a position of the game, with at least one heap.
+ *
+ * Each rival reading is followed row by row, and dropped at the first row that it cannot explain.
+ */
+#include "client/input/reader.h"
 
 #include <sys/param.h>
 
-#include "base/work.h"
 #include "client/input/field.h"
-#include "client/util/words.h"
 
-struct doubts doubts_make(const struct options *options, struct rows *rows,
-                          const struct request_template *template, const struct header *header,
-                          struct refusal *refusal)
+struct doubts doubts_make(struct rows *rows, bool is_surveyed)
 {
-    bool weighs = !options->as_is;
-    bool may_count = weighs && !options->count_line && !options->no_count_line && !options->until &&
-                     !options->head;
-    return (struct doubts){options,
-                           rows,
-                           &template->form,
-                           header,
-                           refusal,
-                           .is_open = template->format->columns ? weighs : may_count,
+    const struct options *options = rows->options;
+    const struct record_format *format = &rows->template->format;
+    /* A format's rival count is followed even after a survey, since it is of use to a message. */
+    const bool weighs = !options->as_is && !(is_surveyed && format->has_rows);
+    const bool may_count = weighs && !options->count_line && !options->no_count_line &&
+                           !options->until && !options->head;
+    return (struct doubts){rows,
+                           &rows->template->form,
+                           options->as_is,
+                           .is_open = format->has_rows ? weighs : may_count,
                            .is_counted = may_count,
                            .is_numbered = weighs,
                            .sized = {{.holds = weighs}, {.holds = may_count}},
-                           .counted = record_builder_make(template->format, span_of(""), false),
-                           .has_commas = options->as_is};
-}
-
-void doubts_free(struct doubts *doubts)
-{
-    record_builder_free(&doubts->counted);
+                           .counted = record_builder_make(format, false)};
 }
 
 /* Whether so many numbers are a position. */
@@ -44,23 +41,25 @@ static bool fits(const struct doubts *doubts, size_t count)
 /* Punctuation and labels. */
 
 /* A pipe has been answered up to here, and goes on, so there only the row is refused. */
-static void refuse_row(struct doubts *doubts, struct span cause)
+static void refuse_row(struct doubts *doubts, const char *cause)
 {
     struct row *row = &doubts->rows->row;
-    row_object(row, "%.*s", SPAN(cause));
+    row_object(row, cause);
     if (doubts->rows->source.is_file)
-        refusal_set(doubts->refusal, row->line, "%.*s", SPAN(text_span(&row->problem)));
+        rows_refuse(doubts->rows, row->line, "%s", row->problem);
 }
 
-void doubts_weigh_header(struct doubts *doubts)
+void doubts_weigh_header(struct doubts *doubts, const struct header *header)
 {
-    const struct row *names = &doubts->header->names;
-    if (doubts->header->line == 0 || names->count - names->margin < 2)
+    const struct row *names = &header->names;
+    if (header->line == 0 || names->count - names->margin < 2)
         return;
     doubts->rows->dialect.usual = names->separator;
-    if (doubts->header->columns == 0 && !doubts->rows->layout.picks)
+    if (header->names_heaps) /* so no column holds lengths, or numbers the rows */
+        doubts->is_numbered = doubts->sized[0].holds = doubts->sized[1].holds = false;
+    if (header->columns == 0 && !doubts->rows->layout.picks)
         return;
-    doubts->has_commas |= names->separator == ',';
+    doubts->has_commas = names->separator == ',';
     doubts->tabbed_columns = names->separator == '\t' ? names->count : 0;
     doubts->has_margin = names->separator != ' ';
     doubts->margin = names->margin;
@@ -97,18 +96,15 @@ static void weigh_commas(struct doubts *doubts, struct row *row, struct span cel
 }
 
 /* A no-break space separates numbers on a web page, and groups digits in a French spreadsheet. */
-static void weigh_spaces(struct doubts *doubts, struct row *row)
+static struct span no_break_spaces_as_commas(struct span row)
 {
-    struct text cells = {0};
-    for (struct span rest = row->raw; rest.length > 0;)
-        if (span_strip(&rest, "\u00a0")) {
-            text_append_char(&cells, ',');
-        } else {
-            text_append_char(&cells, rest.start[0]);
-            rest = span_skip(rest, 1);
-        }
-    weigh_commas(doubts, row, text_span(&cells));
-    text_free(&cells);
+    struct text *cells = pool_text();
+    while (row.length > 0) {
+        const bool is_space = span_strip(&row, "\u00a0");
+        text_append_char(cells, (char)(is_space ? ',' : row.start[0]));
+        row = span_skip(row, !is_space);
+    }
+    return text_span(cells);
 }
 
 /*
@@ -140,26 +136,24 @@ static void weigh_holes(struct doubts *doubts, struct row *row)
 static bool seeks_total(const struct doubts *doubts)
 {
     const struct layout *layout = &doubts->rows->layout;
-    return layout->picks && !layout->verbatim && !doubts->options->as_is;
+    return layout->picks && !layout->verbatim && !doubts->as_is;
 }
 
 OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
 {
     struct rows *rows = doubts->rows;
     struct row *row = &rows->row;
-    if (row->separator == ',' && !row->is_list && !rows->dialect.separator &&
-        !doubts->options->as_is)
+    if (row->separator == ',' && !row->is_list && !rows->dialect.separator && !doubts->as_is)
         weigh_commas(doubts, row, row->cells);
-    else if (row->separator == ' ' && row->text.start != row->raw.start && !doubts->options->as_is)
-        weigh_spaces(doubts, row);
+    else if (row->separator == ' ' && row->text.start != row->raw.start && !doubts->as_is)
+        weigh_commas(doubts, row, no_break_spaces_as_commas(row->raw));
     if (!rows->layout.picks)
         weigh_holes(doubts, row);
-    else if (row->problem.length == 0 && row->separator != ' ' &&
-             row_has_numbers(row, &rows->layout))
+    else if (!row->problem && row->separator != ' ' && row_has_numbers(row, &rows->layout))
         rows->dialect.usual = row->separator;
     if (seeks_total(doubts) && row_has_label(row, &rows->layout, span_of("total")))
-        refuse_row(doubts, span_of("may add up the rows above; give --until Total to stop there, "
-                                   "or --as-is if it is a record"));
+        refuse_row(doubts, "may add up the rows above; give --until Total to stop there, or "
+                           "--as-is if it is a record");
 }
 
 void doubts_weigh_marks(struct doubts *doubts)
@@ -196,10 +190,8 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
 {
     const struct source *source = &doubts->rows->source;
     const struct layout *layout = &doubts->rows->layout;
-    bool varies = !layout->picks && doubts->form->heaps == 0 && !doubts->header->names_heaps &&
-                  !layout->verbatim && !row->is_list;
-    size_t lead = SIZE_MAX;
-    words_to_count(record_field(row->fields, 0), &lead);
+    bool varies = !layout->picks && doubts->form->heaps == 0 && !layout->verbatim && !row->is_list;
+    const size_t lead = words_count_or_max(record_field(row->fields, 0));
     if (doubts->seen++ == 0) {
         doubts->first = lead;
         doubts->first_line = row->line;
@@ -217,7 +209,7 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
     doubts->is_numbered &= is_whole && varies && fits(doubts, row->count - 1) &&
                            doubts->first <= 1 && lead == doubts->first + doubts->seen - 1;
     doubts->sized[0].holds &=
-        is_whole && varies && !(doubts->sized[0].is_apart && doubts->options->no_count_line);
+        is_whole && varies && !(doubts->sized[0].is_apart && doubts->rows->options->no_count_line);
     doubts->sized[1].holds &= is_whole && varies && doubts->sized[1].records <= doubts->first;
     doubts->is_open = doubts->is_counted || doubts->is_numbered || doubts->sized[0].holds ||
                       doubts->sized[1].holds;
@@ -225,14 +217,14 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
 
 static void refuse_unclear_state(struct doubts *doubts)
 {
-    struct text cause = {0};
-    text_append_string(&cause, "may be one state or several heaps; for one, write");
-    form_append_joined(doubts->form, doubts->rows->row.fields, &cause);
+    const char *picks = "";
     for (size_t field = 1; field <= doubts->form->width; field++)
-        text_format(&cause, field == 1 ? " or give '{%zu}" : "/{%zu}", field);
-    text_append_string(&cause, "', and for several give --as-is");
-    refuse_row(doubts, text_span(&cause));
-    text_free(&cause);
+        picks = pool_format("%s {%zu}", picks, field);
+    const struct span state = form_join(doubts->form, doubts->rows->row.fields);
+    const struct span picked = form_join(doubts->form, span_of(picks));
+    refuse_row(doubts, pool_format("may be one state or several heaps; for one, write %.*s or give "
+                                   "'%.*s', and for several give --as-is",
+                                   SPAN(state), SPAN(picked)));
 }
 
 void doubts_weigh_row(struct doubts *doubts)
@@ -241,7 +233,7 @@ void doubts_weigh_row(struct doubts *doubts)
     if (doubts->is_open)
         follow_rivals(doubts, row);
     if (doubts->form->is_rule && form_is_unclear(doubts->form, row->count) &&
-        !doubts->rows->layout.picks && !doubts->options->as_is && !span_holds(row->fields, '/') &&
+        !doubts->rows->layout.picks && !doubts->as_is && !syntax_has_fields(row->fields) &&
         words_look_numeric(record_field(row->fields, row->count - 1)))
         refuse_unclear_state(doubts);
 }
@@ -254,68 +246,71 @@ void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_ro
         doubts->is_counted &=
             ends_row && words_to_count(number, &doubts->first) && doubts->first > 0;
     } else {
-        bool is_first = !doubts->counted.is_begun;
-        enum built built = record_builder_add(&doubts->counted, number);
-        bool is_empty = is_first && doubts->counted.format->count > 1;
-        doubts->counted_records += built == BUILT_WHOLE;
-        doubts->is_counted &=
-            doubts->counted_records <= doubts->first &&
-            (built == BUILT_PART || (built == BUILT_WHOLE && ends_row && !is_empty));
+        struct record_builder *builder = &doubts->counted;
+        const bool is_empty =
+            !builder->is_begun && builder->format->count > 1; /* if it ends here */
+        doubts->is_counted &= !record_builder_add(builder, number, false);
+        doubts->counted_records += !builder->is_begun;
+        doubts->is_counted &= doubts->counted_records <= doubts->first &&
+                              (builder->is_begun || (ends_row && !is_empty));
     }
     doubts->is_open = doubts->is_counted;
 }
 
-/* A long column whose first number is large would otherwise be split twice, row by row. */
-struct span doubts_count_lines(struct doubts *doubts, struct span text)
+/* Surveys. */
+
+/* Counts the lone numbers that start the text, and returns their lines. */
+static struct span count_lines(struct doubts *doubts, struct span text)
 {
     struct span rest = text;
-    bool only_counts = doubts->is_counted && !doubts->is_numbered && !doubts->sized[0].holds &&
-                       !doubts->sized[1].holds && doubts->counted.format->columns;
-    for (size_t digits;
-         only_counts && doubts->seen < doubts->first && (digits = span_count_digits(rest)) > 0 &&
-         digits < rest.length && rest.start[digits] == '\n';
+    for (size_t digits; doubts->seen < doubts->first && (digits = span_count_digits(rest)) > 0 &&
+                        digits < rest.length && rest.start[digits] == '\n';
          doubts->seen++)
         rest = span_skip(rest, digits + 1);
     return words_between(text.start, rest.start);
 }
 
-void doubts_drop_rivals(struct doubts *doubts)
+/* The text before its first Total. */
+static struct span before_total(struct span text)
 {
-    if (doubts->counted.format->columns) /* a format's count is still of use to a message */
-        doubts->is_open = doubts->is_counted = false;
-}
-
-bool doubts_are_open(const struct doubts *doubts)
-{
-    const struct game_form *form = doubts->form;
-    return doubts->is_open || (doubts->grouped_line > 0 && !doubts->has_commas) ||
-           (doubts->holed_line > 0 && doubts->tabbed_columns == 0) ||
-           (form_is_unclear(form, form->width) && !doubts->options->as_is);
-}
-
-static bool seeks_commas(const struct doubts *doubts)
-{
-    return !doubts->has_commas && !doubts->was_spaced &&
-           (doubts->form->heaps == 0 || doubts->rows->layout.picks);
-}
-
-bool doubts_may_arise(const struct doubts *doubts)
-{
-    return seeks_commas(doubts) || seeks_total(doubts);
-}
-
-struct span doubts_find_harmless(const struct doubts *doubts, struct span text)
-{
-    /* The second byte ends a no-break space. */
-    for (const char *mark = seeks_commas(doubts) ? ",\xa0" : ""; *mark; mark++)
-        span_cut(text, *mark, &text, &(struct span){0});
-    for (size_t at = seeks_total(doubts) ? 0 : text.length; at < text.length; at++) {
-        struct span rest = {text.start + at, text.length - at};
-        if (ascii_lower(*rest.start) == 't' && span_strip(&rest, "total"))
-            text.length = at;
-    }
+    for (struct span rest = text; rest.length > 0; rest = span_skip(rest, 1))
+        if (ascii_lower(*rest.start) == 't' &&
+            span_strip(&(struct span){rest.start, rest.length}, "total"))
+            return words_between(text.start, rest.start);
     return text;
 }
+
+/* Once no rival reading holds, a doubt can come only from a comma, a no-break space or a Total. */
+enum doubts_need doubts_skim(struct doubts *doubts)
+{
+    const struct game_form *form = doubts->form;
+    const bool is_open = doubts->is_open || (doubts->grouped_line > 0 && !doubts->has_commas) ||
+                         (doubts->holed_line > 0 && doubts->tabbed_columns == 0) ||
+                         (form_is_unclear(form, form->width) && !doubts->as_is);
+    const bool only_counts = doubts->is_counted && !doubts->is_numbered &&
+                             !doubts->sized[0].holds && !doubts->sized[1].holds &&
+                             doubts->counted.format->has_rows;
+    const bool seeks_commas = !doubts->as_is && !doubts->has_commas && !doubts->was_spaced &&
+                              (form->heaps == 0 || doubts->rows->layout.picks);
+    if (is_open && !only_counts)
+        return DOUBTS_NEED_RECORDS;
+    if (!is_open && !seeks_commas && !seeks_total(doubts))
+        return DOUBTS_NEED_NOTHING;
+    struct span text = source_held(&doubts->rows->source);
+    if (is_open)
+        text = count_lines(doubts, text);
+    /* The second of these bytes ends a no-break space. */
+    for (const char *mark = ",\xa0"; !is_open && seeks_commas && *mark; mark++)
+        span_cut(text, *mark, &text, &(struct span){0});
+    if (!is_open && seeks_total(doubts))
+        text = before_total(text);
+    const char *end = memrchr(text.start, '\n', text.length);
+    if (end)
+        source_take(&doubts->rows->source, words_between(text.start, end));
+    return is_open ? DOUBTS_NEED_RECORDS : DOUBTS_NEED_MARKS;
+}
+
+/* The end of the input. */
 
 /* A single column is no list of lengths, even if every other number is 1. */
 static bool stands(const struct doubts *doubts, const struct sized_reading *sized, bool has_count,
@@ -325,55 +320,45 @@ static bool stands(const struct doubts *doubts, const struct sized_reading *size
            (!has_count || sized->records == count);
 }
 
-/* Starts one more way to read the first number, and returns the text that it is to be added to. */
-static struct text *add_reading(struct text *readings)
+/* Every rival reading that explains the whole input, each with its option and after ". Or ". */
+static struct span describe_rivals(const struct doubts *doubts, size_t count)
 {
-    text_append_string(readings, readings->length > 0 ? ". Or " : "");
-    return readings;
-}
-
-/* Appends every rival reading that explains the whole input, each with its option. */
-static void describe_rivals(const struct doubts *doubts, size_t count, struct text *readings)
-{
-    bool has_format = record_format_width(doubts->counted.format) > 0;
-    size_t below = has_format ? doubts->counted_records : doubts->seen - 1;
+    struct text *readings = pool_text();
+    const bool has_rows = doubts->counted.format->has_rows;
+    const size_t below = has_rows ? doubts->seen - 1 : doubts->counted_records;
     if (doubts->is_counted && below == doubts->first && !doubts->counted.is_begun)
         text_format(readings,
-                    "%zu is also the number of records below it; give --count-line if it counts "
-                    "them, or --no-count-line if not",
+                    ". Or %zu is also the number of records below it; give --count-line if it "
+                    "counts them, or --no-count-line if not",
                     doubts->first);
     if (stands(doubts, &doubts->sized[1], true, doubts->first))
-        text_format(add_reading(readings),
-                    "%zu may count the records, and each may start with its length; give "
+        text_format(readings,
+                    ". Or %zu may count the records, and each may start with its length; give "
                     "--count-line --sized if so, or --as-is if all are heaps",
                     doubts->first);
-    if (stands(doubts, &doubts->sized[0], doubts->options->count_line, count))
-        text_append_string(add_reading(readings),
-                           "each record may start with the number of its heaps; give --sized if "
-                           "so, or --as-is if all are heaps");
-    if (!doubts->is_numbered || has_format || doubts->seen < 2)
-        return;
-    text_append_string(add_reading(readings), "the first column may number the rows; give --as-is "
-                                              "if it holds heaps, or else pick the others with");
-    for (size_t column = 2; column <= MIN(doubts->width, 9); column++)
-        text_format(readings, " '{%zu}'", column);
-    text_append_string(readings, doubts->width > 9 ? " and so on" : "");
+    if (stands(doubts, &doubts->sized[0], doubts->rows->options->count_line, count))
+        text_append_string(readings, ". Or each record may start with the number of its heaps; "
+                                     "give --sized if so, or --as-is if all are heaps");
+    if (doubts->is_numbered && has_rows && doubts->seen >= 2) {
+        text_append_string(readings, ". Or the first column may number the rows; give --as-is if "
+                                     "it holds heaps, or else pick the others with");
+        for (size_t column = 2; column <= MIN(doubts->width, 10); column++)
+            text_format(readings, column < 10 ? " '{%zu}'" : " and so on", column);
+    }
+    return text_span(readings);
 }
 
 void doubts_conclude(struct doubts *doubts, size_t count)
 {
-    struct refusal *refusal = doubts->refusal;
-    if (doubts->seen > 0 && refusal->cause.length == 0) {
-        describe_rivals(doubts, count, &refusal->cause);
-        refusal->line = refusal->cause.length > 0 ? doubts->first_line : 0;
-    }
+    struct span rivals = doubts->seen > 0 ? describe_rivals(doubts, count) : span_of("");
+    if (span_strip(&rivals, ". or "))
+        rows_refuse(doubts->rows, doubts->first_line, "%.*s", SPAN(rivals));
     if (doubts->grouped_line > 0 && !doubts->has_commas)
-        refusal_set(refusal, doubts->grouped_line,
+        rows_refuse(doubts->rows, doubts->grouped_line,
                     "commas or no-break spaces may group the digits of one number; remove them if "
                     "so, or give --as-is (or --separator ,) if they separate several");
     if (doubts->holed_line > 0 && doubts->holed_columns == doubts->tabbed_columns)
-        refusal_set(
-            refusal, doubts->holed_line,
-            "a value may be missing between two tabs; fill it in, or give --separator space "
-            "if the tabs only line the numbers up");
+        rows_refuse(doubts->rows, doubts->holed_line,
+                    "a value may be missing between two tabs; fill it in, or give --separator "
+                    "space if the tabs only line the numbers up");
 }

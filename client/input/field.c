@@ -3,15 +3,10 @@
 
 #include <unistr.h>
 
-#include "base/quote.h"
 #include "client/input/fold.h"
-#include "client/util/words.h"
-#include "syntax/words.h"
 
 /* A double holds so many digits. A longer number that has been one may have lost its end. */
-enum {
-    EXACT_DIGITS = 15
-};
+#define EXACT_DIGITS 15
 
 struct decimal {
     struct span whole;
@@ -64,13 +59,12 @@ void field_append_tidied(struct text *out, struct span field, bool decimal_comma
     }
 }
 
+/* A blank that may group digits has been folded to a mark of its own. */
 static bool take_mark(struct span *rest, const char *marks)
 {
-    if (rest->length > 0 && is_one_of(rest->start[0], marks)) {
-        *rest = span_skip(*rest, 1);
-        return true;
-    }
-    return span_strip(rest, FOLD_GROUP_SPACE);
+    const bool has_mark = rest->length > 0 && is_one_of(rest->start[0], marks);
+    *rest = span_skip(*rest, has_mark);
+    return has_mark || span_strip(rest, FOLD_GROUP_SPACE);
 }
 
 bool field_is_grouped(struct span field, const char *marks)
@@ -140,9 +134,8 @@ static const char *find_cause(struct span field)
     return NULL;
 }
 
-void field_diagnose(struct span field, struct text *problem)
+const char *field_diagnose(struct span field)
 {
     const char *cause = find_cause(field);
-    if (cause)
-        text_format(problem, "%s %s", quote(field).string, cause);
+    return cause ? pool_format("%s %s", quote(field).string, cause) : NULL;
 }

@@ -1,7 +1,7 @@
 /* One field that should be a number, as spreadsheets and data tools write it. */
 #pragma once
 
-#include "base/text.h"
+#include "client/util/words.h"
 
 #define FIELD_NOT_TEXT "is not UTF-8 text; save the file as CSV or plain text, in UTF-8"
 
@@ -20,5 +20,5 @@ bool field_starts_with_failure(struct span text);
 /* Whether it is a program's sign for no value, such as NaN. */
 bool field_is_missing(struct span field);
 
-/* Appends the cause and the remedy, if the field has a known fault, such as 1.2E+18 or #N/A. */
-void field_diagnose(struct span field, struct text *problem);
+/* The cause and the remedy, if the field has a known fault such as 1.2E+18 or #N/A; else NULL. */
+const char *field_diagnose(struct span field);

@@ -4,8 +4,6 @@
 #include <unictype.h>
 #include <unistr.h>
 
-#include "client/util/words.h"
-
 /* What a character may become, besides one of ASCII. */
 enum {
     KEPT = -1,
@@ -60,11 +58,8 @@ static size_t digits_at_end(const struct text *text)
 static size_t digits_at_start(struct span rest)
 {
     size_t count = 0;
-    while (count < 4 && rest.length > 0) {
-        if (uc_decimal_value(take_character(&rest)) < 0)
-            break;
+    while (count < 4 && rest.length > 0 && uc_decimal_value(take_character(&rest)) >= 0)
         count++;
-    }
     return count;
 }
 
@@ -94,15 +89,11 @@ static void fold_next(struct span *rest, bool has_tabs, const char *kept, struct
         text_append_char(out, (char)folded);
 }
 
-static bool is_plain(char letter)
-{
-    return (signed char)letter >= ' ' || letter == '\t';
-}
-
 static size_t count_plain(struct span span)
 {
     size_t count = 0;
-    while (count < span.length && is_plain(span.start[count]))
+    while (count < span.length &&
+           ((signed char)span.start[count] >= ' ' || span.start[count] == '\t'))
         count++;
     return count;
 }

@@ -1,7 +1,7 @@
 /* Turns the look-alikes that keyboards, web pages and word processors make into plain ASCII. */
 #pragma once
 
-#include "base/text.h"
+#include "client/util/words.h"
 
 /* What is left of a special space that may group the digits of one number. */
 #define FOLD_GROUP_SPACE "\xe2\x80\xaf"

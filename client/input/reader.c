@@ -1,170 +1,89 @@
 /* Makes records of the rows: each row is one, or a format lays out their numbers. */
 #include "client/input/reader.h"
 
-#include "base/quote.h"
 #include "client/input/field.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
-
-static bool awaits_count(const struct record_reader *reader)
-{
-    return reader->options->count_line && reader->count_line == 0;
-}
-
-/* Whether line ends do not matter for what comes next. */
-static bool reads_numbers(const struct record_reader *reader)
-{
-    return awaits_count(reader) || reader->builder.in_head || !reader->template->format->columns;
-}
-
-/* The rows of a format hold numbers alone, unless its first field is a label. */
-static void choose_layout(struct record_reader *reader)
-{
-    const struct record_format *format = reader->template->format;
-    struct layout layout = request_template_layout(reader->template);
-    bool is_labelled = format->head_count == 0 && format->count > 0 &&
-                       !format->fields[0].is_length && !format->has_groups &&
-                       !(layout.used & field_bit(0));
-    if (reads_numbers(reader))
-        layout = (struct layout){.has_game = layout.has_game,
-                                 .verbatim = layout.verbatim,
-                                 .used = UINT64_MAX,
-                                 .numbers = is_labelled ? 0 : UINT64_MAX};
-    reader->rows.layout = layout;
-}
-
-static void start(struct record_reader *reader)
-{
-    struct request_template *template = reader->template;
-    template_free(&template->state);
-    template->state_words.length = 0;
-    reader->seeks_header = true;
-    reader->unread = span_of("");
-    reader->builder =
-        record_builder_make(template->format, text_span(&reader->rows.terminator), true);
-    reader->doubts =
-        doubts_make(reader->options, &reader->rows, template, &reader->header, &reader->refusal);
-    choose_layout(reader);
-}
-
-static void free_state(struct record_reader *reader)
-{
-    header_free(&reader->header);
-    doubts_free(&reader->doubts);
-    record_builder_free(&reader->builder);
-    text_free(&reader->refusal.cause);
-    text_free(&reader->fields);
-    text_free(&reader->problem);
-}
-
-bool reader_open(struct record_reader *reader, const struct options *options,
-                 struct request_template *template)
-{
-    *reader = (struct record_reader){options, .template = template};
-    if (!rows_open(&reader->rows, options))
-        return false;
-    start(reader);
-    return true;
-}
-
-void reader_close(struct record_reader *reader)
-{
-    rows_close(&reader->rows);
-    free_state(reader);
-}
 
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-/* Rows. */
-
-static enum reading pass_header(struct record_reader *reader)
+/* Chooses how rows are split. Those of a format hold numbers alone, unless they have labels. */
+static void choose_layout(struct rows *rows, bool reads_numbers)
 {
-    bool above_rows = !reads_numbers(reader);
-    if (header_read(&reader->header, &reader->rows, reader->template, above_rows,
-                    reader->options->as_is, &reader->refusal) == READING_AWAITED)
-        return READING_AWAITED;
-    reader->seeks_header = false;
-    choose_layout(reader);
-    if (above_rows)
-        doubts_weigh_header(&reader->doubts);
-    reader->stopped = reader->refusal.cause.length > 0;
-    return reader->stopped ? READING_ENDED : READING_WHOLE;
+    const struct record_format *format = &rows->template->format;
+    const struct named_field *first = format->fields;
+    const bool is_labelled = format->head_count == 0 && format->width > 0 && !first->is_length &&
+                             !first->is_used && !format->has_groups;
+    rows->layout = request_template_layout(rows->template);
+    if (reads_numbers)
+        rows->layout = (struct layout){.has_game = rows->layout.has_game,
+                                       .verbatim = rows->layout.verbatim,
+                                       .used = UINT64_MAX,
+                                       .numbers = is_labelled ? 0 : UINT64_MAX};
 }
 
 /* Moves to the next row that is not blank. The header comes again where files were joined. */
-static inline enum reading next_row(struct record_reader *reader)
+static inline bool next_row(struct record_reader *reader)
 {
     const struct row *row = &reader->rows.row;
-    enum reading reading = reader->seeks_header ? pass_header(reader) : READING_WHOLE;
-    while (reading == READING_WHOLE && (reading = rows_next(&reader->rows)) == READING_WHOLE)
+    while (rows_next(&reader->rows))
         if (row->is_plain ||
-            !(row->is_blank ||
-              (reader->header.line > 0 && span_equals(row->text, text_span(&reader->header.text)))))
-            break;
-    return reading;
+            !(row->is_blank || span_equals(row->text, text_span(reader->header.text))))
+            return true;
+    return false;
 }
+
+/* Records that are rows. */
 
 /* What may put a row right that has another number of fields than the `wanted` of the request. */
 static const char *width_remedy(const struct record_reader *reader, size_t wanted)
 {
     const struct row *row = &reader->rows.row;
-    if (row->count > wanted && row->count == reader->template->form.width)
+    if (row->count > wanted && row->count == reader->rows.template->form.width)
         return "if they are one state, give '{1}/{2}', and otherwise pick the heap by its number "
                "in braces";
     if (row->count > wanted)
         return "pick fields with '{1}' ..., or lay them out with --record";
     if (row->separator != ' ')
         return "fill in the missing cells";
-    if (row->count == 1 && reader->records == 0 && !reader->options->count_line)
+    if (row->count == 1 && reader->records == 0 && !reader->rows.options->count_line)
         return "if it counts the records, give --count-line";
     return "if a record takes several lines, give --record";
 }
 
-/* A word among the numbers, as in `about 89`, is the likelier cause of a field too many. */
-static void refuse_width(const struct record_reader *reader, struct row *row, size_t wanted,
-                         bool by_header)
+static void check_width(const struct record_reader *reader, struct row *row)
 {
     const struct layout *layout = &reader->rows.layout;
+    const bool is_sum = !row->is_plain && memmem(row->fields.start, row->fields.length, " + ", 3);
+    const size_t heaps = layout->picks || is_sum ? 0 : reader->rows.template->form.heaps;
+    const bool fits_request = row->count >= layout->least && (heaps == 0 || row->count == heaps);
+    const size_t wanted = fits_request ? reader->header.columns : heaps > 0 ? heaps : layout->least;
+    /* A spreadsheet's last cells may be empty, but blanks leave no trace of a missing one. */
+    if (fits_request && (wanted == 0 || row->count == wanted ||
+                         (row->count < wanted && layout->picks && row->separator != ' ')))
+        return;
+    /* A word among the numbers, as in `about 89`, is the likelier cause of a field too many. */
     if (row->count > wanted && !layout->picks && !layout->verbatim && !row_has_numbers(row, layout))
         row_object(row, "has a field that is not a number; mend it, or pick fields with '{1}' ...");
-    else if (by_header)
-        row_object(row,
-                   "has %zu field%s, but the header has %zu; mend the row, or pick each heap by "
-                   "its number in braces",
-                   row->count, plural(row->count), wanted);
-    else
-        row_object(row, "has %zu field%s, but the request takes %zu; %s", row->count,
-                   plural(row->count), wanted, width_remedy(reader, wanted));
-}
-
-static inline void check_width(const struct record_reader *reader, struct row *row)
-{
-    const struct layout *layout = &reader->rows.layout;
-    bool is_sum = !row->is_plain && memmem(row->fields.start, row->fields.length, " + ", 3);
-    size_t heaps = layout->picks || is_sum ? 0 : reader->template->form.heaps;
-    size_t columns = reader->header.columns;
-    /* A spreadsheet's last cells may be empty, but blanks leave no trace of a missing one. */
-    bool may_be_short = layout->picks && row->separator != ' ';
-    if (row->count < layout->least || (heaps > 0 && row->count != heaps))
-        refuse_width(reader, row, heaps > 0 ? heaps : layout->least, false);
-    else if (columns > 0 && (row->count > columns || (row->count < columns && !may_be_short)))
-        refuse_width(reader, row, columns, true);
+    row_object(row,
+               pool_format("has %zu field%s, but the %s %zu; %s", row->count, plural(row->count),
+                           fits_request ? "header has" : "request takes", wanted,
+                           fits_request ? "mend the row, or pick each heap by its number in braces"
+                                        : width_remedy(reader, wanted)));
 }
 
 static void check_fields(const struct layout *layout, struct row *row)
 {
     struct span rest = row->fields;
-    for (size_t index = 0; index < row->count && row->problem.length == 0; index++) {
-        struct span field = record_next_field(&rest);
-        if (layout->used & field_bit(index) && field.length == 0)
-            text_format(&row->problem, "field %zu is empty; fill it in", index + 1);
+    for (size_t index = 0; index < row->count && !row->problem; index++) {
+        const struct span field = record_next_field(&rest);
+        const bool is_used = layout->used & field_bit(index);
+        if (is_used && field.length == 0)
+            row->problem = pool_format("field %zu is empty; fill it in", index + 1);
         else if (layout->numbers & field_bit(index) && !layout->verbatim)
-            field_diagnose(field, &row->problem);
-        else if (layout->used & field_bit(index) && !layout->verbatim &&
-                 field_has_padded_group(field))
+            row->problem = field_diagnose(field);
+        else if (is_used && !layout->verbatim && field_has_padded_group(field))
             row_object(row, "has a cell that may be one number or a list; remove its commas, or "
                             "its leading zeros");
     }
@@ -172,289 +91,275 @@ static void check_fields(const struct layout *layout, struct row *row)
         row_object(row, "is an empty cell; fill it in");
 }
 
-static inline enum reading next_row_record(struct record_reader *reader, struct record *record)
+static bool read_row(struct record_reader *reader, struct record *record)
 {
-    struct row *row = &reader->rows.row;
-    enum reading reading = next_row(reader);
-    if (reading != READING_WHOLE)
-        return reading;
-    if (reader->options->until && !reader->options->records && rows_at_terminator(&reader->rows)) {
-        reader->stopped = true;
-        return READING_ENDED;
-    }
+    struct rows *rows = &reader->rows;
+    if (!next_row(reader))
+        return false;
+    reader->stopped = rows->options->until && !rows->options->records && rows_at_terminator(rows);
+    if (reader->stopped)
+        return false;
     doubts_weigh_marks(&reader->doubts);
     doubts_weigh_row(&reader->doubts);
-    if (!row->is_plain)
-        check_fields(&reader->rows.layout, row);
-    check_width(reader, row);
-    record_builder_count(&reader->builder);
-    if (reader->builder.in_head)
-        choose_layout(reader);
-    *record = (struct record){row->line, row->fields, text_span(&row->problem)};
-    return READING_WHOLE;
+    if (!rows->row.is_plain)
+        check_fields(&rows->layout, &rows->row);
+    check_width(reader, &rows->row);
+    *record = (struct record){rows->row.line, rows->row.fields, rows->row.problem};
+    return true;
 }
 
-/* Formats. */
+/* Heads and records that a format lays out. */
+
+static bool is_at_terminator(const struct record_reader *reader)
+{
+    return reader->may_terminate && reader->unmatched.length == 0;
+}
 
 /* Ends the input with a bad record, since the start of the next one cannot be found. */
-PRINTF_LIKE(4)
-static enum reading give_up(struct record_reader *reader, struct record *record, size_t line,
-                            const char *format, ...)
+static bool give_up(struct record_reader *reader, size_t line, const char *cause)
 {
     reader->stopped = true;
-    if (record_builder_terminates(&reader->builder))
-        return READING_ENDED;
-    reader->doubts.is_counted = false;
-    reader->problem.length = 0;
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&reader->problem, format, arguments);
-    va_end(arguments);
-    *record = (struct record){line, span_of(""), text_span(&reader->problem)};
-    return READING_WHOLE;
-}
-
-#define UNREAD "; the rest is not read"
-
-static enum reading give_built(struct record_reader *reader, struct record *record)
-{
-    const struct record_format *format = reader->template->format;
-    reader->fields.length = 0;
-    for (size_t field = format->head_count; field < format->count; field++) {
-        text_append(&reader->fields, text_span(&format->fields[field].value));
-        text_append_char(&reader->fields, ' ');
+    if (!is_at_terminator(reader)) {
+        reader->doubts.is_counted = false;
+        reader->fault = (struct record){line, span_of(""), cause};
     }
-    reader->fields.length--;
-    *record =
-        (struct record){reader->line, text_span(&reader->fields), text_span(&reader->problem)};
-    return READING_WHOLE;
+    return false;
 }
 
-static enum reading refuse_built(struct record_reader *reader, struct record *record,
-                                 enum built built, struct span number)
+static bool give_up_row(struct record_reader *reader, const char *cause)
 {
-    const struct record_format *format = reader->template->format;
-    size_t line = reader->rows.row.line;
-    if (built == BUILT_BAD_LENGTH)
-        return give_up(reader, record, line, "%s is no length" UNREAD, quote(number).string);
-    if (built == BUILT_BAD_COUNT)
-        return give_up(reader, record, line, "the number of records is below 0" UNREAD);
-    if (built == BUILT_NOTHING)
-        return give_up(reader, record, line, "the head leaves no number for a record" UNREAD);
-    return give_up(
-        reader, record, line, "the length of %s is below 0, or the record passes %d MiB" UNREAD,
-        quote(format->fields[format->steps[reader->builder.step].field].name).string, LONGEST_MIB);
+    return give_up(reader, reader->rows.row.line, pool_format("%s; the rest is not read", cause));
 }
 
-/* Returns READING_AWAITED if it takes more numbers to end a record. */
-static enum reading add_number(struct record_reader *reader, struct span number,
-                               struct record *record)
+static inline bool next_number(struct record_reader *reader, struct span *number)
 {
-    struct record_builder *builder = &reader->builder;
     const struct row *row = &reader->rows.row;
-    if (reader->doubts.is_open && !reader->options->head)
-        doubts_weigh_number(&reader->doubts, number, reader->unread.length == 0);
-    if (!builder->is_begun) {
-        reader->problem.length = 0;
-        reader->line = row->line;
-    }
-    if (!row->is_plain && !reader->rows.layout.verbatim && reader->problem.length == 0)
-        field_diagnose(number, &reader->problem);
-    enum built built = record_builder_add(builder, number);
-    if (built == BUILT_PART)
-        return READING_AWAITED;
-    if (built != BUILT_WHOLE && built != BUILT_HEAD)
-        return refuse_built(reader, record, built, number);
-    reader->stopped = record_builder_terminates(builder);
-    if (reader->stopped || built == BUILT_WHOLE)
-        return reader->stopped ? READING_ENDED : give_built(reader, record);
-    reader->heads++;
-    if (reader->problem.length == 0)
-        return READING_AWAITED;
-    reader->stopped = true; /* a fault in the head would spoil every record */
-    *record = (struct record){reader->line, span_of(""), text_span(&reader->problem)};
-    return READING_WHOLE;
-}
-
-static enum reading end_numbers(struct record_reader *reader, struct record *record)
-{
-    const struct record_builder *builder = &reader->builder;
-    if (!builder->is_begun)
-        return READING_ENDED;
-    const struct record_format *format = builder->format;
-    const struct named_field *field = &format->fields[format->steps[builder->step].field];
-    bool may_be_count = reader->doubts.is_counted && !reader->doubts.counted.is_begun;
-    return give_up(
-        reader, record, reader->line, "the input ends inside %s, where %s lacks a number%s",
-        builder->in_head ? "the head" : "this record", quote(field->name).string,
-        may_be_count ? "; if the first number counts the records, give --count-line" : "");
-}
-
-static enum reading read_count(struct record_reader *reader, struct span count)
-{
-    bool stands_alone = reader->unread.length == 0 || reader->template->format->count > 0;
-    reader->count_line = reader->rows.row.line;
-    if (words_to_count(count, &reader->count) && stands_alone)
-        return READING_AWAITED;
-    refusal_set(&reader->refusal, reader->count_line,
-                "%s is not a count of records; leave out --count-line, or give --skip %zu",
-                quote(reader->rows.row.fields).string, reader->rows.source.line);
-    reader->stopped = true;
-    return READING_ENDED;
-}
-
-/* After the count or a head, each row is a record. The first of them may have a header. */
-static enum reading start_rows(struct record_reader *reader, struct record *record)
-{
-    if (reader->unread.length > 0)
-        return give_up(reader, record, reader->rows.row.line,
-                       "%s follows the head on its row; name it in --head, or give --record",
-                       quote(words_trim(reader->unread)).string);
-    if (reader->heads <= 1) {
-        header_free(&reader->header);
-        reader->header = (struct header){.follows_data = true};
-        reader->seeks_header = true;
-    }
-    choose_layout(reader);
-    return next_row_record(reader, record);
-}
-
-static enum reading next_built_record(struct record_reader *reader, struct record *record)
-{
-    struct row *row = &reader->rows.row;
-    while (reads_numbers(reader)) {
-        struct span number = span_next_word(&reader->unread);
-        enum reading reading = READING_AWAITED;
-        if (number.length > 0)
-            reading = awaits_count(reader) ? read_count(reader, number)
-                                           : add_number(reader, number, record);
-        if (reading != READING_AWAITED)
-            return reading;
-        if (number.length > 0)
-            continue;
-        reading = next_row(reader);
-        if (reading != READING_WHOLE)
-            return reading == READING_ENDED ? end_numbers(reader, record) : reading;
+    while ((*number = span_next_word(&reader->unread)).length == 0) {
+        if (!next_row(reader))
+            return false;
         doubts_weigh_marks(&reader->doubts);
-        if (row->problem.length > 0)
-            return give_up(reader, record, row->line, "%.*s" UNREAD,
-                           SPAN(text_span(&row->problem)));
+        if (row->problem)
+            return give_up_row(reader, row->problem);
         reader->unread = row->fields;
     }
-    return start_rows(reader, record);
+    return true;
 }
 
-enum reading reader_next(struct record_reader *reader, struct record *record)
+static bool refuse_end(struct record_reader *reader, size_t line, bool in_head)
 {
-    if (reader->stopped)
-        return READING_ENDED;
-    enum reading reading;
-    if (reader->options->words.length == 0) {
-        const struct row *row = &reader->rows.row;
-        reading = rows_next_request(&reader->rows);
-        *record = (struct record){row->line, row->fields, text_span(&row->problem)};
-        return reading;
+    const struct record_format *format = reader->builder.format;
+    const struct named_field *field = &format->fields[format->steps[reader->builder.step].field];
+    const bool may_be_count = reader->doubts.is_counted && !reader->doubts.counted.is_begun;
+    return give_up(reader, line,
+                   pool_format("the input ends inside %s, where %s lacks a number%s",
+                               in_head ? "the head" : "this record", quote(field->name).string,
+                               may_be_count
+                                   ? "; if the first number counts the records, give --count-line"
+                                   : ""));
+}
+
+/* Fills the format's fields with a head or a record. `record` gets its line and its problem. */
+static bool read_numbers(struct record_reader *reader, struct record *record, bool in_head)
+{
+    const struct rows *rows = &reader->rows;
+    /* The terminator stands in the place of a head if there are several, and else of a record. */
+    reader->may_terminate = rows->options->until && in_head == (rows->options->records != NULL);
+    reader->unmatched = rows->terminator;
+    *record = (struct record){0};
+    do {
+        struct span number;
+        if (!next_number(reader, &number))
+            return record->line > 0 && !reader->stopped &&
+                   refuse_end(reader, record->line, in_head);
+        if (record->line == 0)
+            record->line = rows->row.line;
+        if (reader->doubts.is_open && !rows->options->head)
+            doubts_weigh_number(&reader->doubts, number, reader->unread.length == 0);
+        if (!rows->row.is_plain && !rows->layout.verbatim && !record->problem)
+            record->problem = field_diagnose(number);
+        if (reader->may_terminate)
+            reader->may_terminate = record_matches(span_next_word(&reader->unmatched), number);
+        const char *fault = record_builder_add(&reader->builder, number, in_head);
+        if (fault)
+            return give_up_row(reader, fault);
+    } while (reader->builder.is_begun);
+    reader->stopped = is_at_terminator(reader);
+    return !reader->stopped;
+}
+
+static bool read_built(struct record_reader *reader, struct record *record)
+{
+    const struct record_format *format = reader->builder.format;
+    if (!read_numbers(reader, record, false))
+        return false;
+    reader->fields->length = 0;
+    for (size_t field = format->head_count; field < format->count; field++) {
+        text_append(reader->fields, text_span(format->fields[field].value));
+        text_append_char(reader->fields, ' ');
     }
-    reading =
-        reads_numbers(reader) ? next_built_record(reader, record) : next_row_record(reader, record);
-    reader->records += reading == READING_WHOLE;
-    return reading;
+    record->fields = (struct span){reader->fields->bytes, reader->fields->length - 1};
+    return true;
+}
+
+/* Reads heads, if one is due, until one has records below it. */
+static bool read_heads(struct record_reader *reader)
+{
+    const struct record_format *format = reader->builder.format;
+    for (struct record head; reader->due == 0; reader->heads++) {
+        choose_layout(&reader->rows, true);
+        if (!read_numbers(reader, &head, true))
+            return false;
+        reader->due = SIZE_MAX;
+        if (format->records.length > 0)
+            reader->due =
+                record_builder_length(&reader->builder, format->records, format->head_count);
+        if (format->records.length > 0 && reader->due == SIZE_MAX)
+            return give_up_row(reader, "the number of records is below 0");
+        if (head.problem) /* it would spoil every record */
+            return give_up(reader, head.line, head.problem);
+    }
+    choose_layout(&reader->rows, !format->has_rows);
+    return !format->has_rows || reader->unread.length == 0 ||
+           give_up(
+               reader, reader->rows.row.line,
+               pool_format("%s follows the head on its row; name it in --head, or give --record",
+                           quote(words_trim(reader->unread)).string));
+}
+
+static bool read_count(struct record_reader *reader)
+{
+    const struct record_format *format = reader->builder.format;
+    struct rows *rows = &reader->rows;
+    struct span count;
+    if (!next_number(reader, &count))
+        return false;
+    reader->count_line = rows->row.line;
+    return (words_to_count(count, &reader->count) &&
+            (reader->unread.length == 0 || format->head_count + format->width > 0)) ||
+           rows_refuse(rows, reader->count_line,
+                       "%s is not a count of records; leave out --count-line, or give --skip %zu",
+                       quote(rows->row.fields).string, rows->source.next.line);
+}
+
+bool reader_next(struct record_reader *reader, struct record *record)
+{
+    const struct row *row = &reader->rows.row;
+    if (reader->rows.options->words.length == 0) {
+        const bool found = rows_next_request(&reader->rows);
+        *record = (struct record){row->line, row->fields, row->problem};
+        return found;
+    }
+    if (!reader->stopped && (reader->due > 0 || read_heads(reader)) &&
+        (reader->builder.format->has_rows ? read_row(reader, record)
+                                          : read_built(reader, record))) {
+        reader->due--;
+        reader->records++;
+        return true;
+    }
+    *record = reader->fault;
+    reader->fault.problem = NULL;
+    reader->records += record->problem != NULL;
+    return record->problem != NULL;
 }
 
 /* The input as a whole. */
 
-static bool seeks_terminator(const struct record_reader *reader)
+/* Reads what stands above the first record: titles, a count, a head and a header. */
+static void read_top(struct record_reader *reader, bool is_surveyed)
 {
-    return reader->options->until && !reader->stopped && !reader->sees_terminator &&
-           !reader->options->as_is;
+    struct rows *rows = &reader->rows;
+    const struct record_format *format = &rows->template->format;
+    const bool starts_with_numbers =
+        rows->options->count_line || rows->options->head || !format->has_rows;
+    request_template_set_state(rows->template, span_of(""));
+    *reader = (struct record_reader){*rows,
+                                     .doubts = doubts_make(rows, is_surveyed),
+                                     .builder = record_builder_make(format, true),
+                                     .fields = pool_text(),
+                                     .unread = span_of(""),
+                                     .due = rows->options->head ? 0 : SIZE_MAX};
+    choose_layout(rows, starts_with_numbers);
+    reader->header = header_read(rows, starts_with_numbers ? BELOW_NUMBERS : BELOW_ROWS);
+    if (rows->is_refused || (rows->options->count_line && !read_count(reader)) || !format->has_rows)
+        return;
+    if (starts_with_numbers && read_heads(reader))
+        reader->header = header_read(rows, BELOW_LATER_ROWS);
+    doubts_weigh_header(&reader->doubts, &reader->header);
 }
 
 /* Complains and returns false if the input is refused. */
-static bool weigh_input(struct record_reader *reader)
+static bool weigh_input(struct record_reader *reader, bool seeks_terminator)
 {
-    const char *name = reader->rows.source.name;
-    struct refusal *refusal = &reader->refusal;
-    if (reader->rows.source.failure)
-        return complain("cannot read %s: %s", name, reader->rows.source.failure);
+    struct rows *rows = &reader->rows;
+    if (rows->source.failure)
+        return complain("cannot read %s: %s", rows->source.name, rows->source.failure);
     doubts_conclude(&reader->doubts, reader->count);
-    if (seeks_terminator(reader) && reader->records > 0)
-        refusal_set(refusal, 0,
+    if (seeks_terminator && !reader->stopped && reader->records > 0 && !rows->options->as_is)
+        rows_refuse(rows, 0,
                     "has no record that is %s; give --until the whole closing record, such as "
                     "'0 0', or give --as-is to read to the end",
-                    quote(text_span(&reader->rows.terminator)).string);
-    if (refusal->line > 0)
-        complain_at(name, refusal->line, "%.*s", SPAN(text_span(&refusal->cause)));
-    else if (refusal->cause.length > 0)
-        complain("%s %.*s", name, SPAN(text_span(&refusal->cause)));
-    return refusal->cause.length == 0;
+                    quote(rows->terminator).string);
+    return !rows->is_refused;
 }
 
-/* Once no doubt is open, the lines that cannot raise one are skipped without being split. */
-static enum reading survey_next(struct record_reader *reader)
+/* Reads a file until its doubts are settled. Returns false if it is refused. */
+static bool survey(struct record_reader *reader)
 {
-    struct source *source = &reader->rows.source;
-    struct record record;
-    if (reader->records > 0)
-        source_skip(source, doubts_count_lines(&reader->doubts, queue_span(&source->lines)));
-    if (reader->records == 0 || seeks_terminator(reader) || doubts_are_open(&reader->doubts))
-        return reader_next(reader, &record);
-    if (!doubts_may_arise(&reader->doubts) || reader->stopped)
-        return READING_ENDED;
-    source_skip(source, doubts_find_harmless(&reader->doubts, queue_span(&source->lines)));
-    enum reading reading = next_row(reader);
-    if (reading == READING_WHOLE && rows_at_terminator(&reader->rows))
-        return READING_ENDED;
-    if (reading == READING_WHOLE)
-        doubts_weigh_marks(&reader->doubts);
-    reader->unread = span_of("");
-    return reading;
+    struct rows *rows = &reader->rows;
+    const bool seeks_terminator = rows->options->until && !rows->options->as_is &&
+                                  !source_ends_with(&rows->source, rows->terminator);
+    const struct pool_block *mark = pool_mark();
+    enum doubts_need need = DOUBTS_NEED_RECORDS;
+    while (need != DOUBTS_NEED_NOTHING && !rows->is_refused && !reader->stopped) {
+        if (need == DOUBTS_NEED_RECORDS ? !reader_next(reader, &(struct record){0})
+                                        : !next_row(reader) || rows_at_terminator(rows))
+            break;
+        if (need == DOUBTS_NEED_MARKS)
+            doubts_weigh_marks(&reader->doubts);
+        pool_release(mark);
+        need = seeks_terminator ? DOUBTS_NEED_RECORDS : doubts_skim(&reader->doubts);
+    }
+    return weigh_input(reader, seeks_terminator);
 }
 
-bool reader_survey(struct record_reader *reader)
+bool reader_start(struct record_reader *reader)
 {
-    if (!reader->rows.source.is_file || reader->options->words.length == 0)
+    struct rows *rows = &reader->rows;
+    if (rows->options->words.length == 0)
         return true;
-    const struct dialect dialect = reader->rows.dialect;
-    reader->sees_terminator =
-        source_ends_with(&reader->rows.source, text_span(&reader->rows.terminator));
-    for (enum reading reading;
-         (reading = survey_next(reader)) != READING_ENDED && reader->refusal.cause.length == 0;)
-        if (reading == READING_AWAITED)
-            source_fill(&reader->rows.source);
-    if (!weigh_input(reader))
+    const struct dialect dialect = rows->dialect;
+    read_top(reader, false);
+    if (!rows->source.is_file)
+        return !rows->is_refused;
+    if (!survey(reader))
         return false;
-    free_state(reader);
-    *reader = (struct record_reader){reader->options, reader->template, .rows = reader->rows};
-    reader->rows.dialect = dialect;
-    source_rewind(&reader->rows.source);
-    start(reader);
-    doubts_drop_rivals(&reader->doubts);
+    rows->dialect = dialect;
+    source_rewind(&rows->source);
+    read_top(reader, true);
     return true;
 }
 
 bool reader_conclude(struct record_reader *reader)
 {
-    const struct options *options = reader->options;
-    const char *name = reader->rows.source.name;
-    size_t counted = options->records ? reader->heads : reader->records;
-    if (!weigh_input(reader))
+    struct rows *rows = &reader->rows;
+    const struct options *options = rows->options;
+    const size_t counted = options->records ? reader->heads : reader->records;
+    if (!weigh_input(reader, options->until))
         return false;
-    if (awaits_count(reader))
-        return complain("%s has no count of records, which --count-line expects", name);
-    if (options->count_line && counted != reader->count) {
-        complain_at(name, reader->count_line, "the count is %zu, but there %s %zu %s%s",
-                    reader->count, counted == 1 ? "is" : "are", counted,
-                    options->records ? "head" : "record", plural(counted));
-        return false;
-    }
+    if (options->count_line && reader->count_line == 0)
+        return rows_refuse(rows, 0, "has no count of records, which --count-line expects");
+    if (options->count_line && counted != reader->count)
+        return rows_refuse(rows, reader->count_line, "the count is %zu, but there %s %zu %s%s",
+                           reader->count, counted == 1 ? "is" : "are", counted,
+                           options->records ? "head" : "record", plural(counted));
     if (reader->stopped || (options->count_line && counted == 0) || !options->head)
         return true;
     if (reader->heads == 0)
-        return complain("%s has no head, which --head expects", name);
-    if (options->records && !reader->builder.in_head)
-        return complain("%s ends %zu record%s short of what its last head says", name,
-                        reader->builder.records, plural(reader->builder.records));
+        return rows_refuse(rows, 0, "has no head, which --head expects");
+    if (options->records && reader->due > 0)
+        return rows_refuse(rows, 0, "ends %zu record%s short of what its last head says",
+                           reader->due, plural(reader->due));
     return options->records || reader->records > 0 ||
            complain("no record follows the head of %s; the fields of each record go in --record",
-                    name);
+                    rows->source.name);
 }

@@ -5,45 +5,39 @@
  */
 #include "client/input/row.h"
 
-#include "base/quote.h"
-#include "client/input/cells.h"
 #include "client/input/field.h"
 #include "client/input/fold.h"
-#include "client/util/words.h"
-#include "syntax/words.h"
 
-enum {
-    MOST_HASHES = 4 /* in a row's labels, before its comment */
-};
+#define MOST_HASHES 4 /* in a row's labels, before its comment */
 
-void row_object(struct row *row, const char *format, ...)
+struct row row_make(void)
 {
-    if (row->problem.length > 0)
-        return;
-    text_format(&row->problem, "%s ", quote(words_trim(row->text)).string);
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&row->problem, format, arguments);
-    va_end(arguments);
+    return (struct row){.folded = pool_text(), .folded_cell = pool_text(), .joined = pool_text()};
+}
+
+void row_object(struct row *row, const char *objection)
+{
+    if (!row->problem)
+        row->problem = pool_format("%s %s", quote(words_trim(row->text)).string, objection);
 }
 
 static void start_field(struct row *row)
 {
     if (row->count++ > 0)
-        text_append_char(&row->joined, ' ');
+        text_append_char(row->joined, ' ');
 }
 
 /* The spaces of a rule or a list must not end its field. */
 static void add_word(struct row *row, struct span word, bool is_number)
 {
-    size_t start = row->joined.length;
+    size_t start = row->joined->length;
     if (is_number)
-        field_append_tidied(&row->joined, word, is_one_of(row->separator, ";\t"));
+        field_append_tidied(row->joined, word, is_one_of(row->separator, ";\t"));
     else
-        text_append(&row->joined, word);
-    for (size_t i = start; i < row->joined.length; i++)
-        if (row->joined.bytes[i] == ' ' || row->joined.bytes[i] == '\n')
-            row->joined.bytes[i] = MEMBER_JOINT;
+        text_append(row->joined, word);
+    for (size_t i = start; i < row->joined->length; i++)
+        if (row->joined->bytes[i] == ' ' || row->joined->bytes[i] == '\n')
+            row->joined->bytes[i] = MEMBER_JOINT;
 }
 
 /* Where a comma may be a decimal point or group digits, it is left in its word to be refused. */
@@ -83,8 +77,8 @@ static void add_picked(struct row *row, struct span cell, const struct layout *l
     }
     add_word(row, syntax_next_word(&cell), true);
     for (struct span word; (word = syntax_next_word(&cell)).length > 0;) {
-        if (layout->numbers & bit || !words_end_with(text_span(&row->joined), ','))
-            text_append_char(&row->joined, MEMBER_JOINT);
+        if (layout->numbers & bit || !words_end_with(text_span(row->joined), ','))
+            text_append_char(row->joined, MEMBER_JOINT);
         add_word(row, word, true);
     }
 }
@@ -97,11 +91,11 @@ static void add_cell(struct row *row, struct cell cell, size_t empty, const stru
     struct span text = cell.text;
     if (words_are_digits(text)) {
         start_field(row);
-        text_append(&row->joined, text);
+        text_append(row->joined, text);
         return;
     }
     if (layout->used & field_bit(row->count) && !layout->verbatim)
-        text = fold_line(text, &row->folded_cell);
+        text = fold_line(text, row->folded_cell);
     if (text.start != cell.text.start && words_end_with(text, '"') && span_strip(&text, "\""))
         text.length -= text.length > 0; /* they were curly */
     /* Where semicolons separate, spaces group digits. Elsewhere only a zero shows it: 1 000. */
@@ -118,7 +112,8 @@ static void add_cell(struct row *row, struct cell cell, size_t empty, const stru
 static void split_at(struct row *row, char separator, const struct layout *layout)
 {
     row->separator = separator;
-    row->joined.length = row->problem.length = row->count = row->margin = row->holes = 0;
+    row->joined->length = row->count = row->margin = row->holes = 0;
+    row->problem = NULL;
     row->stray_quote = row->open_quote = false;
     size_t empty = 0;
     for (struct span rest = row->cells; rest.length > 0;) {
@@ -132,7 +127,7 @@ static void split_at(struct row *row, char separator, const struct layout *layou
             add_cell(row, cell, empty, layout);
         empty = is_empty ? empty + 1 : 0;
     }
-    row->fields = text_span(&row->joined);
+    row->fields = text_span(row->joined);
 }
 
 bool row_has_numbers(const struct row *row, const struct layout *layout)
@@ -232,25 +227,26 @@ static void split_before_comment(struct row *row, const struct layout *layout,
 static void split_words(struct row *row)
 {
     row->cells = row->text;
-    row->joined.length = row->count = 0;
+    row->joined->length = row->count = 0;
     for (struct span rest = row->text, word; (word = span_next_word(&rest)).length > 0;) {
         start_field(row);
-        text_append(&row->joined, word);
+        text_append(row->joined, word);
     }
-    row->fields = text_span(&row->joined);
+    row->fields = text_span(row->joined);
 }
 
 void row_split(struct row *row, struct span text, const struct layout *layout,
                struct dialect dialect)
 {
-    row->problem.length = row->margin = row->holes = 0;
+    row->problem = NULL;
+    row->margin = row->holes = 0;
     row->is_blank = row->is_list = row->open_quote = row->stray_quote = false;
     row->separator = ' ';
     row->is_plain = !dialect.separator && row_split_plain(row, text);
     if (row->is_plain)
         return;
     row->raw = text;
-    row->text = layout->verbatim ? text : fold_row(text, &row->folded);
+    row->text = layout->verbatim ? text : fold_row(text, row->folded);
     if (!layout->verbatim)
         split_before_comment(row, layout, dialect);
     else if (layout->picks || dialect.separator)
@@ -259,12 +255,4 @@ void row_split(struct row *row, struct span text, const struct layout *layout,
         split_words(row);
     /* "" is how a spreadsheet saves an empty cell of a single column. */
     row->is_blank = row->count == 0 && !row->is_list && !span_is(words_trim(row->text), "\"\"");
-}
-
-void row_free(struct row *row)
-{
-    text_free(&row->problem);
-    text_free(&row->joined);
-    text_free(&row->folded);
-    text_free(&row->folded_cell);
 }

@@ -1,4 +1,4 @@
-/* One row, split into fields. The checks that need the other rows are in doubts.h. */
+/* One row, split into fields. The checks that need the other rows are in doubts.c. */
 #pragma once
 
 #include "client/request/request_template.h"
@@ -9,7 +9,7 @@ struct dialect {
     char usual;     /* that of the header or the last record */
 };
 
-/* A zeroed struct is ready for use. What it points to lasts until it is used again. */
+/* What a row points to lasts until it is split again. */
 struct row {
     size_t line;        /* where it starts */
     struct span raw;    /* as it was written; not set for a plain row */
@@ -24,14 +24,16 @@ struct row {
     size_t margin; /* the empty cells before the first field */
     size_t holes;  /* the empty cells between fields */
 
-    struct text problem; /* why the row is bad; empty if it is not */
+    const char *problem; /* why the row is bad, or NULL */
     bool open_quote;
     bool stray_quote;
 
-    struct text folded;
-    struct text folded_cell;
-    struct text joined;
+    struct text *folded;
+    struct text *folded_cell;
+    struct text *joined;
 };
+
+struct row row_make(void);
 
 /* A line of numbers with single spaces between them is its own list of fields. */
 static inline bool row_split_plain(struct row *row, struct span line)
@@ -46,7 +48,6 @@ static inline bool row_split_plain(struct row *row, struct span line)
 
 void row_split(struct row *row, struct span text, const struct layout *layout,
                struct dialect dialect);
-void row_free(struct row *row);
 
 /* Whether the fields that the request takes are there, and start as numbers do. */
 bool row_has_numbers(const struct row *row, const struct layout *layout);
@@ -56,4 +57,27 @@ bool row_has_numbers(const struct row *row, const struct layout *layout);
 bool row_has_label(const struct row *row, const struct layout *layout, struct span label);
 
 /* Gives the row a problem, which starts with the row's text, unless it has one already. */
-void row_object(struct row *row, const char *format, ...) PRINTF_LIKE(2);
+void row_object(struct row *row, const char *objection);
+
+/* cells.c: the punctuation of a row, which is its comment, brackets, separator and quotes. */
+
+/* Where the next # from `at` on could start a comment. The row's length if there is none. */
+size_t cells_find_comment(struct span row, size_t at);
+
+/* Leaves the inside of [1, 2], piles = {1, 2} or | 1 | 2 |. Returns the closing mark, or '\0'. */
+char cells_unbracket(struct span *row);
+
+/* The first of `marks` that the row has outside quotes; or a space, for any run of blanks. */
+char cells_find_separator(struct span row, const char *marks);
+
+/* Reads a separator as --separator and a spreadsheet's `sep=;` name it. '\0' if it is none. */
+char cells_read_separator(struct span name);
+
+struct cell {
+    struct span text; /* without quotes, or blanks at its ends */
+    bool open;        /* its quote is not closed */
+    bool broken;      /* that, or more follows the closing quote */
+};
+
+/* Takes the next cell off a row that is not empty. */
+struct cell cells_next(struct span *rest, char separator);

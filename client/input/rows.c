@@ -1,25 +1,19 @@
 /* Finds where a row ends. It is a line, unless a quoted cell or a request's rule runs on. */
-#include "client/input/rows.h"
+#include "client/input/reader.h"
 
-#include "base/quote.h"
-#include "client/input/cells.h"
 #include "client/input/fold.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
 #include "protocol/core.h"
-#include "protocol/verbs.h"
-#include "syntax/syntax.h"
 
 /* A quote that is not closed within a row of this size is taken for a stray one. */
 #define LONGEST_QUOTING_ROW MIB
 #define LONGEST_RULE        (16 * MIB) /* of several lines */
 
-bool rows_open(struct rows *rows, const struct options *options)
+bool rows_open(struct rows *rows, const struct options *options, struct request_template *template)
 {
-    *rows = (struct rows){.skip = options->skip};
+    *rows = (struct rows){options, template, .terminator = span_of(""), .row = row_make()};
     if (options->until) {
         row_split(&rows->row, span_of(options->until), &rows->layout, rows->dialect);
-        text_append(&rows->terminator, rows->row.fields);
+        rows->terminator = pool_copy(rows->row.fields);
         if (rows->row.count == 0)
             return complain("--until takes a record, such as 0 or '0 0'");
     }
@@ -31,29 +25,35 @@ bool rows_open(struct rows *rows, const struct options *options)
     return source_open(&rows->source, options->input);
 }
 
-void rows_close(struct rows *rows)
+bool rows_refuse(struct rows *rows, size_t line, const char *format, ...)
 {
-    source_close(&rows->source);
-    row_free(&rows->row);
-    text_free(&rows->terminator);
+    if (rows->is_refused)
+        return false;
+    rows->is_refused = true;
+    va_list values;
+    va_start(values, format);
+    const char *cause = pool_vformat(format, values);
+    va_end(values);
+    return line > 0 ? complain_at(rows->source.name, line, span_of(cause))
+                    : complain("%s %s", rows->source.name, cause);
 }
 
-/* Shows the first line of the next row. If that is overlong, the row is refused instead. */
-static inline enum reading start_row(struct rows *rows, struct span *line)
+/* Shows the first line of the next row. If that is overlong, the row gets a problem. */
+static inline bool start_row(struct rows *rows, struct span *line)
 {
     struct source *source = &rows->source;
-    enum reading reading;
-    while ((reading = source_peek(source, line)) == READING_WHOLE && source->line < rows->skip)
+    bool found;
+    while ((found = source_peek(source, line)) && source->next.line < rows->options->skip)
         source_take(source, *line);
-    rows->row.line = source->line + 1;
-    rows->row.problem.length = 0;
-    if (reading == READING_WHOLE && rows->row.line == source->overlong_line) {
+    rows->row.line = source->next.line + 1;
+    rows->row.problem = NULL;
+    if (found && rows->row.line == source->overlong_line) {
         row_split(&rows->row, span_of(""), &rows->layout, rows->dialect);
-        text_format(&rows->row.problem,
-                    "the line is longer than %d MiB, the most that grundy reads", LONGEST_MIB);
+        rows->row.problem =
+            pool_format("the line is longer than %d MiB, the most that grundy reads", LONGEST_MIB);
         rows->row.is_blank = false;
     }
-    return reading;
+    return found;
 }
 
 static bool has_odd_quotes(struct span text)
@@ -64,52 +64,45 @@ static bool has_odd_quotes(struct span text)
     return odd;
 }
 
-/* Adds lines until the quotes pair up. */
-static enum reading close_quote(const struct source *source, struct span *lines)
+/*
+ * Adds lines until the quotes pair up. A stray quote spoils its own line alone: the next lines join
+ * it only if that makes a good row.
+ */
+static void close_quote(struct rows *rows, struct span *lines)
 {
-    for (;;) {
-        size_t known = lines->length;
-        enum reading reading = source_peek_more(source, lines, LONGEST_QUOTING_ROW);
-        if (reading != READING_WHOLE || has_odd_quotes(span_skip(*lines, known)))
-            return reading;
+    const size_t first = lines->length;
+    size_t known = 0;
+    do
+        known = lines->length;
+    while (source_peek_more(&rows->source, lines, LONGEST_QUOTING_ROW) &&
+           !has_odd_quotes(span_skip(*lines, known)));
+    if (lines->length > known)
+        row_split(&rows->row, *lines, &rows->layout, rows->dialect);
+    if (rows->row.stray_quote) {
+        lines->length = first;
+        row_split(&rows->row, *lines, &rows->layout, rows->dialect);
     }
 }
 
-/* A stray quote spoils its own line alone: the next lines join it only if that makes a good row. */
-static enum reading split_lines(struct rows *rows, struct span *line)
+bool rows_next(struct rows *rows)
 {
     struct row *row = &rows->row;
-    if (row->is_plain && row_split_plain(row, *line))
-        return READING_WHOLE; /* it differs from the last row in its fields alone */
-    row_split(row, *line, &rows->layout, rows->dialect);
-    if (!row->open_quote || !has_odd_quotes(*line))
-        return READING_WHOLE;
-    struct span lines = *line;
-    enum reading reading = close_quote(&rows->source, &lines);
-    if (reading != READING_WHOLE)
-        return reading == READING_ENDED ? READING_WHOLE : reading;
-    row_split(row, lines, &rows->layout, rows->dialect);
-    if (row->stray_quote)
-        row_split(row, *line, &rows->layout, rows->dialect);
-    else
-        *line = lines;
-    return READING_WHOLE;
-}
-
-enum reading rows_next(struct rows *rows)
-{
     struct span lines;
-    enum reading reading = start_row(rows, &lines);
-    if (reading == READING_WHOLE && rows->row.problem.length == 0)
-        reading = split_lines(rows, &lines);
-    if (reading == READING_WHOLE)
-        source_take(&rows->source, lines);
-    return reading;
+    if (!start_row(rows, &lines))
+        return false;
+    /* A plain row differs from a plain one before it in its fields alone. */
+    if (!row->problem && !(row->is_plain && row_split_plain(row, lines))) {
+        row_split(row, lines, &rows->layout, rows->dialect);
+        if (row->open_quote && has_odd_quotes(lines))
+            close_quote(rows, &lines);
+    }
+    source_take(&rows->source, lines);
+    return true;
 }
 
 bool rows_at_terminator(const struct rows *rows)
 {
-    struct span terminator = text_span(&rows->terminator);
+    const struct span terminator = rows->terminator;
     if (terminator.length == 0)
         return false;
     bool is_label = is_letter_byte(terminator.start[0]) && !span_holds(terminator, ' ');
@@ -129,20 +122,17 @@ static bool starts_request(struct span line)
 }
 
 /* Adds lines until the rule is closed. One that never is ends where the next request starts. */
-static enum reading close_rule(const struct source *source, struct span *lines)
+static void close_rule(struct source *source, struct span *lines)
 {
-    for (size_t depth = syntax_depth_after_line(*lines, 0); depth > 0;) {
-        struct span more = *lines;
-        enum reading reading = source_peek_more(source, &more, LONGEST_RULE);
-        if (reading != READING_WHOLE)
-            return reading;
-        struct span line = span_skip(more, lines->length + 1);
-        if (starts_request(line))
-            break;
+    for (size_t depth = syntax_depth_after_line(*lines, 0), known = lines->length;
+         depth > 0 && source_peek_more(source, lines, LONGEST_RULE); known = lines->length) {
+        const struct span line = span_skip(*lines, known + 1);
+        if (starts_request(line)) {
+            lines->length = known;
+            return;
+        }
         depth = syntax_depth_after_line(line, depth);
-        *lines = more;
     }
-    return READING_WHOLE;
 }
 
 /* Without the quotes that a shell would need around a rule. */
@@ -159,32 +149,23 @@ static struct span unquote_rules(struct span request, struct text *out)
     return text_span(out);
 }
 
-static struct span join_request(struct row *row, struct span lines)
-{
-    struct text *code = &row->folded_cell;
-    code->length = 0;
-    text_append(code, lines);
-    code->length = syntax_drop_comments(code->bytes, code->length);
-    return unquote_rules(fold_line(text_span(code), &row->folded), &row->joined);
-}
-
-enum reading rows_next_request(struct rows *rows)
+bool rows_next_request(struct rows *rows)
 {
     struct row *row = &rows->row;
-    for (;;) {
-        struct span lines;
-        enum reading reading = start_row(rows, &lines);
-        if (reading != READING_WHOLE)
-            return reading;
-        row->fields = fold_line(lines, &row->folded);
-        bool is_silent = row->problem.length == 0 && core_is_silent(row->fields);
-        if (!is_silent && row->problem.length == 0 && span_holds(lines, '(')) {
-            if (close_rule(&rows->source, &lines) == READING_AWAITED)
-                return READING_AWAITED;
-            row->fields = join_request(row, lines);
+    for (struct span lines; start_row(rows, &lines);) {
+        row->fields = fold_line(lines, row->folded);
+        const bool is_silent = !row->problem && core_is_silent(row->fields);
+        if (!is_silent && !row->problem && span_holds(lines, '(')) {
+            close_rule(&rows->source, &lines);
+            struct text *code = row->folded_cell;
+            code->length = 0;
+            text_append(code, lines);
+            code->length = syntax_drop_comments(code->bytes, code->length);
+            row->fields = unquote_rules(fold_line(text_span(code), row->folded), row->joined);
         }
         source_take(&rows->source, lines);
         if (!is_silent)
-            return READING_WHOLE;
+            return true;
     }
+    return false;
 }

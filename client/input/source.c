@@ -7,23 +7,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/util/console.h"
-#include "client/util/words.h"
-
 /* The first match counts. iconv drops the mark, and takes the byte order from it. */
-static const struct {
-    struct span mark;
-    const char *encoding;
+static const struct byte_order_mark {
+    struct span bytes;
     size_t unit;
 } byte_order_marks[] = {
-    {{"\xff\xfe\0\0", 4}, "UTF-32", 4}, {{"\0\0\xfe\xff", 4}, "UTF-32", 4},
-    {{"\xff\xfe", 2}, "UTF-16", 2},     {{"\xfe\xff", 2}, "UTF-16", 2},
-    {{"\xef\xbb\xbf", 3}, NULL, 0},
+    {{"\xff\xfe\0\0", 4}, 4}, {{"\0\0\xfe\xff", 4}, 4}, {{"\xff\xfe", 2}, 2},
+    {{"\xfe\xff", 2}, 2},     {{"\xef\xbb\xbf", 3}, 0}, {{"", 0}, 0},
 };
 
 bool source_open(struct source *source, const char *path)
 {
-    *source = (struct source){.name = "stdin", .descriptor = STDIN_FILENO, .read_bytes = 64 * 1024};
+    *source = (struct source){
+        "stdin",         STDIN_FILENO, 64 * 1024, .raw = pool_text(), .text = pool_text(),
+        .kept = SIZE_MAX};
     if (path && strcmp(path, "-") != 0) {
         source->name = path;
         source->descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -31,66 +28,47 @@ bool source_open(struct source *source, const char *path)
     struct stat about;
     if (source->descriptor < 0 || fstat(source->descriptor, &about) != 0)
         return complain("cannot read %s: %s", source->name, strerror(errno));
-    source->start = source->offset = lseek(source->descriptor, 0, SEEK_CUR);
-    source->is_file = S_ISREG(about.st_mode) && source->offset >= 0;
+    source->start = lseek(source->descriptor, 0, SEEK_CUR);
+    source->is_file = S_ISREG(about.st_mode) && source->start >= 0;
     source->size = about.st_size;
     return true;
 }
 
-static void free_buffers(struct source *source)
+void source_rewind(struct source *source)
 {
     if (source->unit > 0)
         iconv_close(source->converter);
-    text_free(&source->raw);
-    text_free(&source->lines.text);
+    lseek(source->descriptor, source->start, SEEK_SET);
+    source->raw->length = source->text->length = source->unit = 0;
+    source->dropped = source->overlong_line = 0;
+    source->started = source->after_cr = source->ended = false;
+    source->next = (struct source_place){0};
 }
 
-void source_close(struct source *source)
-{
-    if (source->descriptor > STDIN_FILENO)
-        close(source->descriptor);
-    free_buffers(source);
-}
-
-void source_rewind(struct source *source)
-{
-    free_buffers(source);
-    *source = (struct source){source->name,
-                              source->descriptor,
-                              source->read_bytes,
-                              true,
-                              source->start,
-                              source->size,
-                              .offset = lseek(source->descriptor, source->start, SEEK_SET)};
-}
-
-/* It waits for more bytes only while they may be a mark, since a coprocess may send just "5\n". */
+/* It waits for more bytes only if they may be a mark, since a coprocess may send just "5\n". */
 static void start_decoding(struct source *source)
 {
-    struct span raw = text_span(&source->raw);
-    for (size_t i = 0; i < sizeof byte_order_marks / sizeof *byte_order_marks; i++) {
-        struct span mark = byte_order_marks[i].mark;
-        if (memcmp(raw.start, mark.start, MIN(raw.length, mark.length)) != 0 ||
-            (raw.length < mark.length && source->ended))
-            continue;
-        if (raw.length < mark.length)
-            return;
-        if (!byte_order_marks[i].encoding)
-            text_drop(&source->raw, mark.length);
-        else if ((intptr_t)(source->converter =
-                                iconv_open("UTF-8", byte_order_marks[i].encoding)) == -1)
-            source->failure = "this system cannot convert its encoding; save it as UTF-8";
-        else
-            source->unit = byte_order_marks[i].unit;
-        break;
-    }
+    const struct span raw = text_span(source->raw);
+    if (raw.length < 4 && !source->ended && memchr("\xff\xfe\xef", raw.start[0], 4))
+        return;
+    const struct byte_order_mark *mark = byte_order_marks;
+    while (!span_equals(mark->bytes, (struct span){raw.start, MIN(raw.length, mark->bytes.length)}))
+        mark++;
+    if (mark->unit == 0)
+        text_drop(source->raw, mark->bytes.length);
+    else
+        source->converter = iconv_open("UTF-8", mark->unit == 2 ? "UTF-16" : "UTF-32");
+    if ((intptr_t)source->converter == -1)
+        source->failure = "this system cannot convert its encoding; save it as UTF-8";
+    source->unit = mark->unit;
     source->started = true;
 }
 
-static void convert(struct source *source, struct text *out)
+/* Returns how many bytes are left over, which start a character. */
+static size_t convert(const struct source *source, struct text *out)
 {
-    char *next = source->raw.bytes;
-    size_t left = source->raw.length;
+    char *next = source->raw->bytes;
+    size_t left = source->raw->length;
     while (left > 0) {
         size_t room = 2 * left;
         text_force_room(out, room);
@@ -99,12 +77,11 @@ static void convert(struct source *source, struct text *out)
         out->length = (size_t)(end - out->bytes);
         if (converted != (size_t)-1 || (errno == EINVAL && !source->ended))
             break;
-        size_t broken = left < source->unit ? left : source->unit;
         text_append_string(out, "\xef\xbf\xbd"); /* U+FFFD, which spoils only its own record */
-        next += broken;
-        left -= broken;
+        next += MIN(left, source->unit);
+        left -= MIN(left, source->unit);
     }
-    text_drop(&source->raw, source->raw.length - left);
+    return left;
 }
 
 /* A CR ends its line at once, since the LF that may follow need not have been sent. */
@@ -127,83 +104,83 @@ static void unify_line_ends(struct source *source, struct text *out, size_t from
 
 static void decode(struct source *source)
 {
-    queue_compact(&source->lines);
-    struct text *out = &source->lines.text;
-    size_t from = out->length;
-    if (source->unit > 0) {
-        convert(source, out);
-    } else {
-        text_append(out, text_span(&source->raw));
-        source->raw.length = 0;
-    }
+    struct text *out = source->text;
+    const size_t done = MIN(source->next.bytes, source->kept) - source->dropped;
+    text_drop(out, done);
+    source->dropped += done;
+    const size_t from = out->length;
+    if (source->unit == 0)
+        text_append(out, text_span(source->raw));
+    text_drop(source->raw, source->raw->length - (source->unit > 0 ? convert(source, out) : 0));
     unify_line_ends(source, out, from);
-    struct span held = queue_span(&source->lines);
+    const struct span held = source_held(source);
     if (source->ended &&
-        (held.length > 0 ? !words_end_with(held, '\n') : source->overlong_line > source->line))
+        (held.length > 0 ? !words_end_with(held, '\n') : source->overlong_line > source->next.line))
         text_append_char(out, '\n');
 }
 
-/* After a failure the unfinished line is never shown: it may be a number cut short. */
-void source_fill(struct source *source)
+/* Reads once. After a failure the unfinished line is never shown: it may be a number cut short. */
+static bool fill(struct source *source)
 {
-    text_force_room(&source->raw, source->read_bytes);
-    char *room = source->raw.bytes + source->raw.length;
-    ssize_t count = read(source->descriptor, room, source->read_bytes);
-    if (count >= 0) {
-        source->raw.length += (size_t)count;
-        source->offset += count;
-        source->ended = count == 0;
-    } else if (errno != EINTR && errno != EAGAIN) {
+    if (source->ended || source->failure || (!source->is_file && source->is_impatient) ||
+        (!source->is_file && source->await && !source->await(source->context)))
+        return false;
+    struct text *raw = source->raw;
+    text_force_room(raw, source->read_bytes);
+    const ssize_t count = read(source->descriptor, raw->bytes + raw->length, source->read_bytes);
+    if (count < 0 && errno != EINTR && errno != EAGAIN)
         source->failure = strerror(errno);
-    }
-    if (!source->started && !source->failure)
+    if (count < 0)
+        return true;
+    raw->length += (size_t)count;
+    source->ended = count == 0;
+    if (!source->started)
         start_decoding(source);
-    if (source->failure)
-        source->ended = true;
-    else if (source->started)
+    if (source->started && !source->failure)
         decode(source);
+    return true;
 }
 
-enum reading source_peek(struct source *source, struct span *line)
+/* Shows the text up to the first line end from the byte `from` on. It reads up to `most` bytes. */
+static inline bool find_line_end(struct source *source, size_t from, size_t most,
+                                 struct span *lines)
 {
-    if (queue_peek_line(&source->lines, line))
-        return READING_WHOLE;
-    if (source->overlong_line > source->line ||
-        queue_span(&source->lines).length > LONGEST_MIB * MIB) {
-        source->overlong_line = source->line + 1;
-        source->lines.text.length = source->lines.head;
-        source->lines.searched = 0;
+    for (;;) {
+        const struct span held = source_held(source);
+        const char *end = memchr(held.start + from, '\n', held.length - from);
+        if (end)
+            *lines = words_between(held.start, end);
+        if (end || held.length > most || !fill(source))
+            return end != NULL;
+        from = held.length;
     }
-    return source->ended ? READING_ENDED : READING_AWAITED;
 }
 
-enum reading source_peek_more(const struct source *source, struct span *lines, size_t most)
+bool source_peek(struct source *source, struct span *line)
 {
-    struct span held = queue_span(&source->lines);
-    size_t reach = held.length < most ? held.length : most;
-    size_t next = lines->length + 1;
-    const char *end = next < reach ? memchr(held.start + next, '\n', reach - next) : NULL;
-    if (!end)
-        return source->ended || reach == most ? READING_ENDED : READING_AWAITED;
-    *lines = words_between(held.start, end);
-    return READING_WHOLE;
+    for (size_t most = LONGEST_MIB * MIB; !find_line_end(source, 0, most, line); most = MIB) {
+        if (source_held(source).length <= most)
+            return false;
+        source->overlong_line = source->next.line + 1;
+        source->text->length -= source_held(source).length;
+    }
+    return true;
+}
+
+bool source_peek_more(struct source *source, struct span *lines, size_t most)
+{
+    struct span more;
+    const bool found = find_line_end(source, lines->length + 1, most, &more) && more.length < most;
+    *lines = (struct span){source_held(source).start, found ? more.length : lines->length};
+    return found;
 }
 
 void source_take(struct source *source, struct span lines)
 {
-    struct queue *queue = &source->lines;
-    source->line++;
-    for (size_t at = queue->searched; at < lines.length; at++)
-        source->line += lines.start[at] == '\n';
-    queue->head += lines.length + 1;
-    queue->searched = 0;
-}
-
-void source_skip(struct source *source, struct span held)
-{
-    const char *end = memrchr(held.start, '\n', held.length);
-    if (end)
-        source_take(source, words_between(held.start, end));
+    source->next.bytes += lines.length + 1;
+    do
+        source->next.line++;
+    while (span_cut(lines, '\n', &(struct span){0}, &lines));
 }
 
 bool source_ends_with(const struct source *source, struct span line)
@@ -216,20 +193,4 @@ bool source_ends_with(const struct source *source, struct span line)
         tail.length--;
     const char *end = memrchr(bytes, '\n', tail.length);
     return end && span_equals(words_between(end + 1, words_end(tail)), line);
-}
-
-void source_return(struct source *source, struct source_place place)
-{
-    if (source->lines.head != place.head)
-        source->lines.searched = 0;
-    source->lines.head = place.head;
-    source->line = place.line;
-}
-
-size_t source_percent(const struct source *source)
-{
-    off_t held = (off_t)queue_span(&source->lines).length;
-    if (!source->is_file || source->offset > source->size || held >= source->offset)
-        return 0;
-    return (size_t)((source->offset - held) * 100 / source->size);
 }

@@ -2,14 +2,6 @@
 #include <sys/param.h>
 
 #include "client/link/sides.h"
-#include "client/util/words.h"
-
-/* Enough short requests to keep the socket full, or enough long ones for several workers. */
-enum {
-    SHORT_BYTES = 512 * 1024,
-    LONG_BYTES = 16 * MIB,
-    LONG_COUNT = 64
-};
 
 void backlog_add(struct backlog *backlog, struct span request)
 {
@@ -28,12 +20,6 @@ void backlog_add(struct backlog *backlog, struct span request)
         *at = ' ';
     text_append_char(lines, '\n');
     backlog->count++;
-}
-
-bool backlog_has_room(const struct backlog *backlog, bool has_workers)
-{
-    const size_t bytes = backlog->lines.length - backlog->head;
-    return bytes < (has_workers && backlog->count < LONG_COUNT ? LONG_BYTES : SHORT_BYTES);
 }
 
 static struct span line_at(const struct backlog *backlog, size_t offset)
@@ -88,10 +74,4 @@ void backlog_rewind(struct backlog *backlog)
     backlog->sent = backlog->released = backlog->head;
     backlog->in_flight = 0;
     backlog->window = 1;
-}
-
-void backlog_free(struct backlog *backlog)
-{
-    text_free(&backlog->lines);
-    *backlog = (struct backlog){0};
 }

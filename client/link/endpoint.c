@@ -3,12 +3,10 @@
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/socket_path.h"
 #include "client/link/sides.h"
-#include "client/util/words.h"
 
 static const char tcp_prefix[] = "tcp:";
 
@@ -71,14 +69,11 @@ static void tune_tcp(int descriptor)
 static struct attempt connect_tcp(const char *place, int seconds)
 {
     const char *colon = strrchr(place, ':');
-    size_t port = 0;
-    if (!colon || colon == place || colon - place >= NI_MAXHOST ||
-        !words_to_count(span_of(colon + 1), &port) || port < 1 || port > UINT16_MAX)
+    const size_t port = colon ? words_count_or_max(span_of(colon + 1)) : 0;
+    if (colon == place || port < 1 || port > UINT16_MAX)
         return failure("write tcp:HOST:PORT, with a port from 1 to 65535");
     const bool has_brackets = place[0] == '[' && colon[-1] == ']';
-    char host[NI_MAXHOST];
-    snprintf(host, sizeof host, "%.*s",
-             SPAN(words_between(place + has_brackets, colon - has_brackets)));
+    const char *host = pool_copy(words_between(place + has_brackets, colon - has_brackets)).start;
 
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found = NULL;

@@ -1,7 +1,6 @@
 /* Where requests are answered: chooses between a daemon and the core, and hides which it is. */
 #include "client/link/link.h"
 
-#include <assert.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,14 +8,29 @@
 #include "base/socket_path.h"
 #include "client/link/sides.h"
 #include "client/util/progress.h"
-#include "client/util/words.h"
 #include "protocol/core.h"
+
+enum {
+    QUICK_STEPS = 100000,
+    KEPT_REPLY_BYTES = 64 * 1024, /* a larger buffer would take memory from later requests */
+
+    /* The backlog holds enough short requests to fill the socket, or a long one for each worker. */
+    SHORT_BYTES = 256 * 1024,
+    LONG_BYTES = 16 * MIB,
+    LONG_COUNT = 64,
+};
 
 struct link {
     struct backlog backlog;
-    struct local *local; /* NULL when a daemon answers */
+    enum link_status status;
     struct remote remote;
     char *user_path;
+
+    struct core *core; /* NULL when a daemon answers */
+    struct context *context;
+    struct core_settings settings;
+    struct text reply; /* the core's, to the oldest request; empty until it has answered that */
+    bool stands_in;    /* no daemon was found, so `ping` and `stats` must fail */
 };
 
 static atomic_bool interrupted;
@@ -43,38 +57,33 @@ static struct attempt connect_by_default(struct link *link)
 
 struct link *link_open(const struct options *options)
 {
-    struct link *link = allocate(1, sizeof *link);
-    link->remote = remote_make(options);
+    struct link *link = pool_array(1, sizeof *link);
+    link->remote = remote_make(options->retry);
     const char *named = options->socket ? options->socket : variable_or("GRUNDY_SOCKET", NULL);
     link->remote.address = named;
     struct attempt attempt = {0};
     if (!options->local)
         attempt = named ? remote_connect(&link->remote) : connect_by_default(link);
-    if (options->local || (attempt.absent && !named)) {
-        link->local = local_new(options);
+    link->stands_in = attempt.absent && !named;
+    if (options->local || link->stands_in) {
+        link->settings.limits = options->limits;
+        link->core = core_new(options->limits.memory_mib);
+        link->reply.memory = core_memory(link->core);
+        link->reply.memory->limit = memory_prepare_process(options->limits.memory_mib, 1);
+        link->context = context_new(link->core);
     } else if (attempt.socket < 0) {
         complain("cannot reach a daemon at %s: %s (--local needs none)", link->remote.address,
                  attempt.cause);
-        link_close(link);
         return NULL;
     }
     return link;
 }
 
-void link_close(struct link *link)
-{
-    if (link->local)
-        local_free(link->local);
-    remote_reset(&link->remote);
-    text_free(&link->remote.inbox.text);
-    backlog_free(&link->backlog);
-    free(link->user_path);
-    free(link);
-}
-
 bool link_has_room(const struct link *link)
 {
-    return backlog_has_room(&link->backlog, !link->local);
+    const struct backlog *backlog = &link->backlog;
+    return backlog->lines.length - backlog->head <
+           (!link->core && backlog->count < LONG_COUNT ? LONG_BYTES : SHORT_BYTES);
 }
 
 void link_send(struct link *link, struct span request)
@@ -83,37 +92,89 @@ void link_send(struct link *link, struct span request)
     backlog_add(&link->backlog, request);
 }
 
-bool link_receive(struct link *link, struct exchange *exchange)
+/* Has the core answer the oldest request. The reply stays empty if the budget does not suffice. */
+static struct answer answer_here(struct link *link, const struct budget *budget)
 {
-    return link->local ? local_receive(link->local, &link->backlog, exchange)
-                       : remote_receive(&link->remote, &link->backlog, exchange);
+    if (link->reply.capacity > KEPT_REPLY_BYTES)
+        text_free(&link->reply);
+    struct answer answer = core_answer(link->context, &link->settings,
+                                       backlog_first(&link->backlog), budget, &link->reply);
+    if (answer.limit) { /* here the limits are the user's own to raise */
+        link->reply.length--;
+        text_format(&link->reply, "; %s--limit %s=N raises it\n", link->stands_in ? "--local " : "",
+                    answer.limit->name);
+    }
+    if (answer.status == ANSWER_STATS)
+        text_append_string(&link->reply, "err unsupported only a daemon has stats\n");
+    if (link->stands_in && verbs[answer.verb] && verbs[answer.verb]->needs_daemon)
+        link->reply.length = 0;
+    return answer;
 }
 
-enum link_status link_wait(struct link *link, struct pollfd *input)
+/* The core does only quick work here, so that the caller can print its rows before a long wait. */
+bool link_receive(struct link *link, struct exchange *exchange)
+{
+    if (!link->core)
+        return remote_receive(&link->remote, &link->backlog, exchange);
+    if (link->reply.length == 0 && link->backlog.count > 0)
+        answer_here(link, &(struct budget){.quick_steps = QUICK_STEPS});
+    if (link->reply.length == 0)
+        return false;
+    exchange->request = backlog_take(&link->backlog);
+    exchange->reply = reply_read((struct span){link->reply.bytes, link->reply.length - 1});
+    link->reply.length = 0;
+    return true;
+}
+
+static enum link_status wait_here(struct link *link)
+{
+    const struct answer answer = answer_here(link, &(struct budget){.cancelled = &interrupted});
+    if (link->reply.length > 0 || answer.status == ANSWER_CANCELLED)
+        return link->reply.length > 0 ? LINK_OK : LINK_CANCELLED;
+    complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb]->name);
+    return LINK_LOST;
+}
+
+bool link_wait(struct link *link, struct pollfd *input)
 {
     input->revents = 0;
-    if (link->backlog.count == 0) {
-        assert(input->fd >= 0);
+    if (link->backlog.count == 0)
         poll(input, 1, -1);
-        return LINK_OK;
-    }
-    if (link->local)
-        return local_wait(link->local, &link->backlog, &interrupted);
-    return interrupted ? LINK_CANCELLED : remote_wait(&link->remote, &link->backlog, input);
+    else if (link->core)
+        link->status = wait_here(link);
+    else
+        link->status = remote_wait(&link->remote, &link->backlog, input);
+    return link->status == LINK_OK;
 }
 
 void link_abandon(struct link *link)
 {
-    if (link->local)
-        local_forget(link->local);
+    link->reply.length = 0;
     remote_reset(&link->remote);
-    backlog_free(&link->backlog);
+    text_free(&link->backlog.lines);
+    link->backlog = (struct backlog){0};
+}
+
+struct reply link_await(struct link *link)
+{
+    struct exchange exchange = {.reply = reply_read(span_of("ok"))};
+    link->status = LINK_OK;
+    while (link->status == LINK_OK && !interrupted && link->backlog.count > 0 &&
+           !link_receive(link, &exchange))
+        link_wait(link, &(struct pollfd){.fd = -1});
+    if (interrupted && link_take_interrupt())
+        link->status = LINK_CANCELLED;
+    if (link->status == LINK_OK)
+        return exchange.reply;
+    link_abandon(link);
+    return (struct reply){false, span_of(""),
+                          span_of(link->status == LINK_LOST ? "" : "cancelled")};
 }
 
 static size_t table_length(void *source)
 {
     const struct link *link = source;
-    return link->local ? local_table_length(link->local) : remote_table_length(&link->remote);
+    return link->core ? core_table_usage(link->core).progress : remote_table_length(&link->remote);
 }
 
 void link_start_progress(struct link *link)
@@ -127,54 +188,48 @@ static void note_interrupt(int signal)
     interrupted = true;
 }
 
-enum link_status link_ask(struct link *link, struct span request, struct reply *reply)
+void link_catch_interrupts(void)
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
+              NULL);
+}
+
+bool link_take_interrupt(void)
+{
+    return atomic_exchange(&interrupted, false);
+}
+
+struct reply link_ask(struct link *link, struct span request)
 {
     assert(link->backlog.count == 0);
-    struct exchange exchange = {.reply = reply_read(span_of("ok"))};
     link->remote.backoff.spent = 0;
     if (!core_is_silent(request))
         link_send(link, request);
-
     struct sigaction before;
     sigaction(SIGINT, NULL, &before);
     if (before.sa_handler != SIG_IGN)
-        sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
+        link_catch_interrupts();
     link_start_progress(link);
-    enum link_status status = LINK_OK;
-    while (status == LINK_OK && link->backlog.count > 0 && !link_receive(link, &exchange))
-        status = link_wait(link, &(struct pollfd){.fd = -1});
+    const struct reply reply = link_await(link);
     progress_stop();
     sigaction(SIGINT, &before, NULL);
-
-    if (atomic_exchange(&interrupted, false))
-        status = LINK_CANCELLED;
-    if (status != LINK_OK)
-        link_abandon(link);
-    *reply = status == LINK_OK ? exchange.reply : reply_read(span_of("err"));
-    return status;
+    return reply;
 }
 
-enum link_status link_describe(struct link *link, struct span words, struct reply *reply)
+struct reply link_describe(struct link *link, struct span words)
 {
-    struct text request = {0};
-    text_format(&request, "describe %.*s", SPAN(words));
-    enum link_status status = link_ask(link, text_span(&request), reply);
-    text_free(&request);
-    return status;
+    const struct reply reply = link_ask(link, span_of(pool_format("describe %.*s", SPAN(words))));
+    return (struct reply){reply.ok, pool_copy(reply.code), pool_copy(reply.body)};
 }
 
-enum link_status link_list_games(struct link *link, struct text *items)
+enum link_status link_status(const struct link *link)
 {
-    struct reply reply;
-    const enum link_status status = link_ask(link, span_of("describe"), &reply);
-    if (reply.ok)
-        text_append(items, reply.body);
-    return status;
+    return link->status;
 }
 
-enum status link_failure(enum link_status status)
+enum status link_failure(const struct link *link)
 {
-    if (status == LINK_CANCELLED)
+    if (link->status == LINK_CANCELLED)
         raise(SIGINT);
-    return status == LINK_LOST ? STATUS_UNREACHABLE : STATUS_ERROR;
+    return link->status == LINK_LOST ? STATUS_UNREACHABLE : STATUS_ERROR;
 }

@@ -9,9 +9,7 @@
 
 #include <poll.h>
 
-#include "client/util/console.h"
 #include "client/util/options.h"
-#include "syntax/reply_line.h"
 
 struct link;
 
@@ -29,23 +27,28 @@ struct exchange {
 
 /* Connects as the options say, or falls back on the core. Complains and returns NULL on failure. */
 struct link *link_open(const struct options *options);
-void link_close(struct link *link);
 
 /*
  * Asks one request and waits for its reply, which lasts until the next call on the link. Meanwhile
- * it catches Ctrl-C, and shows progress on a terminal. A blank request or a comment gets
- * a bare `ok`. Unless it returns LINK_OK, the reply is a bare `err`.
+ * it catches Ctrl-C, and shows progress on a terminal. A blank request or a comment gets a bare
+ * `ok`. If the link fails, the reply is an `err` with no code, and link_status() says why.
  */
-enum link_status link_ask(struct link *link, struct span request, struct reply *reply);
+struct reply link_ask(struct link *link, struct span request);
 
-/* Asks `describe WORDS`. */
-enum link_status link_describe(struct link *link, struct span words, struct reply *reply);
+/* Asks `describe WORDS`. This reply is in the pool. With no words, it lists the games. */
+struct reply link_describe(struct link *link, struct span words);
 
-/* Appends the items of a bare `describe`. */
-enum link_status link_list_games(struct link *link, struct text *items);
+/* How the last request or wait ended. */
+enum link_status link_status(const struct link *link);
 
-/* The exit code after a failure. Ctrl-C is raised again, so that a shell's loop stops too. */
-enum status link_failure(enum link_status status);
+/* The exit code after any failure. Ctrl-C is raised again, so that a shell's loop stops too. */
+enum status link_failure(const struct link *link);
+
+/* From now on, Ctrl-C does not end the program. It cancels the request in hand, or the next one. */
+void link_catch_interrupts(void);
+
+/* Whether Ctrl-C has come and has cancelled nothing. It is then forgotten. */
+bool link_take_interrupt(void);
 
 /* To stream: send while there is room, receive until there is no reply, wait, and go round. */
 
@@ -57,8 +60,11 @@ void link_send(struct link *link, struct span request);
 /* Takes the reply to the oldest request, if it is there. */
 bool link_receive(struct link *link, struct exchange *exchange);
 
-/* Waits for news from the link or from `input`, whose descriptor may be -1. */
-enum link_status link_wait(struct link *link, struct pollfd *input);
+/* Waits for news from the link or from `input`, whose descriptor may be -1. False on failure. */
+bool link_wait(struct link *link, struct pollfd *input);
+
+/* Waits for the reply to the oldest request. It fails as link_ask() does. */
+struct reply link_await(struct link *link);
 
 /* Forgets all that has no reply yet, and cancels its work. The link can be used again. */
 void link_abandon(struct link *link);

@@ -10,7 +10,6 @@
 
 #include "base/work.h"
 #include "client/link/sides.h"
-#include "client/util/words.h"
 
 enum {
     READ_BYTES = 64 * 1024,
@@ -18,6 +17,7 @@ enum {
     SHORTEST_PAUSE = 4,
     LONGEST_PAUSE = 400,
     CONNECT_SECONDS = 10,
+    DEFAULT_PATIENCE = 10000,
     LEAST_SILENCE = 2000,    /* a loaded machine may keep a ping waiting */
     DEFAULT_SILENCE = 45000, /* systemd's watchdog restarts a frozen daemon after 30 seconds */
     KILLS_TO_BLAME = 2,
@@ -41,10 +41,10 @@ bool backoff_pause(struct backoff *backoff)
     return true;
 }
 
-struct remote remote_make(const struct options *options)
+struct remote remote_make(size_t retry)
 {
-    uint64_t patience = MIN(options->retry, UINT32_MAX) * 1000;
-    uint64_t silence = options_has(options, "--retry") ? patience : DEFAULT_SILENCE;
+    uint64_t patience = retry == SIZE_MAX ? DEFAULT_PATIENCE : MIN(retry, UINT32_MAX) * 1000;
+    uint64_t silence = retry == SIZE_MAX ? DEFAULT_SILENCE : patience;
     return (struct remote){.socket = -1,
                            .backoff = {.patience = patience},
                            .pulse = {.socket = -1, .patience = MAX(silence, LEAST_SILENCE)}};
@@ -107,7 +107,7 @@ static void hang_up(struct remote *remote)
     pulse_reset(&remote->pulse);
     remote->greeting = GREETING_NONE;
     remote->garbled = false;
-    queue_clear(&remote->inbox);
+    remote->inbox.text.length = remote->inbox.head = remote->inbox.searched = 0;
 }
 
 /* An `err busy` is passed on only when there is no patience left to ask again. */

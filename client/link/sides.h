@@ -1,4 +1,4 @@
-/* The inside of the link: its two sides, the core and a daemon, and what they share. */
+/* The parts of the link that lead to a daemon. */
 #pragma once
 
 #include "client/link/link.h"
@@ -21,7 +21,6 @@ struct backlog {
 };
 
 void backlog_add(struct backlog *backlog, struct span request);
-bool backlog_has_room(const struct backlog *backlog, bool has_workers);
 
 /* The oldest request, without its LF. It lasts until the next is added. */
 struct span backlog_first(struct backlog *backlog);
@@ -33,25 +32,6 @@ struct span backlog_unsent(const struct backlog *backlog);
 
 /* Starts again from the oldest request: one at first, and one more in flight for each reply. */
 void backlog_rewind(struct backlog *backlog);
-
-void backlog_free(struct backlog *backlog);
-
-/* local.c: answers in this process, through the core's door. */
-
-struct local;
-
-struct local *local_new(const struct options *options);
-void local_free(struct local *local);
-
-/* Answers only what is quick, so that the caller can show what it has before a long wait. */
-bool local_receive(struct local *local, struct backlog *backlog, struct exchange *exchange);
-enum link_status local_wait(struct local *local, struct backlog *backlog,
-                            const atomic_bool *cancelled);
-
-/* Drops a reply that has not been taken. */
-void local_forget(struct local *local);
-
-size_t local_table_length(const struct local *local);
 
 /* endpoint.c: finds a daemon and connects. An address is a socket's path or tcp:HOST:PORT. */
 
@@ -112,8 +92,8 @@ struct remote {
     bool garbled; /* what came was no reply */
 };
 
-/* A remote that has no address or connection yet, and waits as long as --retry says. */
-struct remote remote_make(const struct options *options);
+/* A remote that has no address or connection yet. `retry` is that of the options. */
+struct remote remote_make(size_t retry);
 struct attempt remote_connect(struct remote *remote);
 
 bool remote_receive(struct remote *remote, struct backlog *backlog, struct exchange *exchange);

@@ -1,11 +1,6 @@
 /* The user's own words for an answer. */
 #include "client/output/answer_texts.h"
 
-#include <sys/param.h>
-
-#include "client/util/console.h"
-#include "client/util/words.h"
-
 enum {
     POSITION_SLOTS = 1 << SLOT_TO | 1 << SLOT_LEFT,
     HEAP_SIZE_SLOTS = 1 << SLOT_BEFORE | 1 << SLOT_AFTER,
@@ -14,38 +9,21 @@ enum {
 };
 
 /* Asks for every move. A reply has run into limits.reply_mib long before. */
-#define EVERY_MOVE " max=1000000000000"
-
-static bool read_text(struct answer_text *text, const char *source, const char *option,
-                      const struct record_format *format)
-{
-    text->given = source != NULL;
-    return !source || template_read_text(&text->template, source, option, format);
-}
+#define EVERY_MOVE "1000000000000"
 
 bool answer_texts_read(struct answer_texts *texts, const struct options *options,
-                       const struct record_format *format)
+                       struct record_format *format)
 {
-    *texts = (struct answer_texts){0};
-    bool read = read_text(&texts->win, options->win, "--win", format) &&
-                read_text(&texts->lose, options->lose, "--lose", format) &&
-                read_text(&texts->each, options->each, "--each", format);
-    texts->slots =
-        texts->win.template.slots | texts->lose.template.slots | texts->each.template.slots;
-    return read;
-}
-
-void answer_texts_free(struct answer_texts *texts)
-{
-    template_free(&texts->win.template);
-    template_free(&texts->lose.template);
-    template_free(&texts->each.template);
-}
-
-size_t answer_texts_field_count(const struct answer_texts *texts)
-{
-    const size_t count = MAX(texts->win.template.field_count, texts->lose.template.field_count);
-    return MAX(count, texts->each.template.field_count);
+    const char *const sources[] = {options->win, options->lose, options->each};
+    const char *const names[] = {"--win", "--lose", "--each"};
+    struct template *read = pool_array(3, sizeof *read);
+    for (size_t i = 0; i < 3; i++)
+        if (sources[i] && !template_read(&read[i], span_of(sources[i]), names[i], format))
+            return false;
+    *texts = (struct answer_texts){options->win ? &read[0] : NULL, options->lose ? &read[1] : NULL,
+                                   options->each ? &read[2] : NULL,
+                                   .slots = read[0].slots | read[1].slots | read[2].slots};
+    return true;
 }
 
 static bool gives(const struct verb *verb, enum member_type type)
@@ -61,9 +39,9 @@ static bool suit_verb(const struct answer_texts *texts, const struct verb *verb)
     bool gives_move =
         verb == &classify_verb || gives(verb, MEMBER_MOVE) || gives(verb, MEMBER_MOVES);
     bool has_position = gives(verb, MEMBER_VERDICT);
-    if (texts->each.given && !gives(verb, MEMBER_MOVES))
+    if (texts->each && !gives(verb, MEMBER_MOVES))
         return complain("--each needs the verb moves");
-    if ((texts->win.given || texts->lose.given) && !has_position && !gives(verb, MEMBER_TRUTH))
+    if ((texts->win || texts->lose) && !has_position && !gives(verb, MEMBER_TRUTH))
         return complain("--win and --lose need a verb that says who wins, such as classify");
     if ((texts->slots & MOVE_SLOTS && !gives_move) ||
         (texts->slots & POSITION_SLOTS && !gives_move && !gives(verb, MEMBER_TO)) ||
@@ -72,156 +50,140 @@ static bool suit_verb(const struct answer_texts *texts, const struct verb *verb)
     return true;
 }
 
-/* Appends the request from its options on. The sizes that the texts show overrule the user's. */
-static void append_rest(const struct answer_texts *texts, const struct query *query,
-                        bool keep_brief, struct text *request)
+/* The sizes that the texts show overrule those that the user asks for. */
+static void ask_for_sizes(const struct answer_texts *texts, struct query *query)
 {
-    const bool shows_sizes = texts->slots & SIZE_SLOTS;
-    if (shows_sizes)
-        text_append_string(request, texts->slots & HEAP_SIZE_SLOTS ? " sizes=yes" : " sizes=take");
-    for (struct span rest = query->options, option; (option = syntax_next_word(&rest)).length > 0;)
-        if ((keep_brief || syntax_value(option, "brief").length == 0) &&
-            (!shows_sizes || syntax_value(option, "sizes").length == 0))
-            text_format(request, " %.*s", SPAN(option));
-    if (query->operands.length > 0)
-        text_append_char(request, ' ');
-    text_append(request, query->operands);
+    if (texts->slots & SIZE_SLOTS)
+        query_set(query, "sizes", texts->slots & HEAP_SIZE_SLOTS ? "yes" : "take");
 }
 
-bool answer_texts_adapt(struct answer_texts *texts, const struct query *query, struct text *request)
+bool answer_texts_adapt(struct answer_texts *texts, struct span *request)
 {
-    if (!suit_verb(texts, query->verb))
+    struct query query = query_read(*request);
+    if (!suit_verb(texts, query.verb))
         return false;
-    bool shows_position = texts->slots & POSITION_SLOTS;
+    const bool shows_position = texts->slots & POSITION_SLOTS;
+    const bool hides_reply = (texts->win && texts->lose) || texts->each;
+    const bool asks_moves = query.verb == &move_verb || query.verb == &moves_verb;
     texts->was_classify =
-        query->verb == &classify_verb && texts->slots & (MOVE_SLOTS | POSITION_SLOTS);
-    bool hides_reply = (texts->win.given && texts->lose.given) || texts->each.given;
-    bool asks_moves = query->verb == &move_verb || query->verb == &moves_verb;
-    bool brief = !shows_position && (texts->was_classify || (asks_moves && hides_reply));
-
-    text_append(request, texts->was_classify ? span_of("move") : query->name);
-    if (brief)
-        text_append_string(request, " brief=yes");
-    if (query->verb == &moves_verb && hides_reply && !syntax_value(query->options, "max").length)
-        text_append_string(request, texts->each.given ? EVERY_MOVE : " max=1");
-    append_rest(texts, query, !brief && !shows_position, request);
+        query.verb == &classify_verb && texts->slots & (MOVE_SLOTS | POSITION_SLOTS);
+    if (texts->was_classify)
+        query.name = span_of("move");
+    if (shows_position || texts->was_classify || (asks_moves && hides_reply))
+        query_set(&query, "brief", shows_position ? "no" : "yes");
+    if (query.verb == &moves_verb && hides_reply && syntax_value(query.options, "max").length == 0)
+        query_set(&query, "max", texts->each ? EVERY_MOVE : "1");
+    ask_for_sizes(texts, &query);
+    *request = query_write(&query);
     return true;
 }
 
-struct span answer_texts_adapt_line(const struct answer_texts *texts, struct span line,
-                                    struct text *room)
+struct span answer_texts_adapt_line(const struct answer_texts *texts, struct span line)
 {
-    if (!(texts->slots & SIZE_SLOTS))
-        return line;
-    const struct query query = query_read(line);
+    struct query query = texts->slots & SIZE_SLOTS ? query_read(line) : (struct query){0};
     if (query.verb != &move_verb && query.verb != &moves_verb)
         return line;
-    room->length = 0;
-    text_append(room, query.name);
-    append_rest(texts, &query, true, room);
-    return text_span(room);
+    ask_for_sizes(texts, &query);
+    return query_write(&query);
 }
 
-void answer_texts_hide_sizes(const struct answer_texts *texts, struct reply *reply,
-                             struct text *room)
+bool answer_texts_suit(const struct answer_texts *texts, struct span fields)
 {
-    if (!(texts->slots & SIZE_SLOTS))
-        return;
-    room->length = 0;
+    const struct template *const all[] = {texts->win, texts->lose, texts->each};
+    for (size_t text = 0; text < 3; text++)
+        for (size_t i = 0; all[text] && i < all[text]->count; i++)
+            if (all[text]->segments[i].computes &&
+                !template_append_segment(all[text], &all[text]->segments[i], fields, 0,
+                                         pool_text()))
+                return false;
+    return true;
+}
+
+static struct span without_sizes(struct span body)
+{
+    struct text *kept = pool_text();
     struct span previous = span_of("");
-    for (struct span word; (word = syntax_next_word(&reply->body)).length > 0; previous = word) {
+    for (struct span word; (word = syntax_next_word(&body)).length > 0; previous = word) {
         struct span value = word;
         if (span_strip(&value, "before=") || span_strip(&value, "after=") ||
             (span_strip(&value, "take=") && span_strip(&previous, "leave=")))
             continue;
-        text_append_string(room, room->length > 0 ? " " : "");
-        text_append(room, word);
+        text_append_char(kept, ' ');
+        text_append(kept, word);
     }
-    reply->body = text_span(room);
+    return span_skip_blanks(text_span(kept));
 }
 
 /* The heaps of a position, without its games' names. */
 static void append_heaps(struct span position, struct text *out)
 {
-    size_t start = out->length;
-    for (struct scanner words = scanner_start(position); words.kind != WORD_END;
-         scanner_advance(&words)) {
-        if (!scanner_at_heap(&words))
-            continue;
-        if (out->length > start)
-            text_append_char(out, ' ');
-        text_append(out, words.word);
-    }
+    const char *joint = "";
+    for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at))
+        if (scanner_at_heap(&at)) {
+            text_append_string(out, joint);
+            text_append(out, at.word);
+            joint = " ";
+        }
 }
 
-static void append_slot(const struct segment *segment, const struct result *result,
-                        const struct move_words *move, struct text *out)
-{
-    const struct span none = span_of("");
-    const struct span words[] = {
-        [SLOT_PART] = move_words_exist(move) ? move_words_place(move->part) : none,
-        [SLOT_HEAP] = move_words_exist(move) ? move_words_place(move->heap) : none,
-        [SLOT_TAKE] = move->take,
-        [SLOT_SPLIT] = move->split,
-        [SLOT_LEAVE] = move->leave,
-        [SLOT_BEFORE] = move->before,
-        [SLOT_AFTER] = move->after,
-        [SLOT_TO] = move->to,
-    };
-    if (segment->slot == SLOT_COUNT)
-        text_append_word(out, result->move_count);
-    else if (segment->slot == SLOT_LEFT)
-        append_heaps(move->to, out);
-    else if (1U << segment->slot & (MOVE_SLOTS | POSITION_SLOTS))
-        text_append(out, words[segment->slot]);
-    else
-        template_append_segment(segment, result->fields, result->case_number, out);
-}
-
+/* Appends the text as a line. The item holds the move that it shows. */
 static void fill(const struct template *template, const struct result *result, struct span item,
                  struct style style, struct text *out)
 {
-    struct move_words move = {0};
-    if (template->slots & (MOVE_SLOTS | POSITION_SLOTS))
-        move = move_words_read(item);
+    const bool shows_move = template->slots & (MOVE_SLOTS | POSITION_SLOTS);
+    const struct move_words move = shows_move ? move_words_read(item) : (struct move_words){0};
+    const struct span words[] = {
+        [SLOT_PART] = move_words_exist(&move) ? move_words_place(move.part) : span_of(""),
+        [SLOT_HEAP] = move_words_exist(&move) ? move_words_place(move.heap) : span_of(""),
+        [SLOT_TAKE] = move.take,
+        [SLOT_SPLIT] = move.split,
+        [SLOT_LEAVE] = move.leave,
+        [SLOT_TO] = move.to,
+        [SLOT_BEFORE] = move.before,
+        [SLOT_AFTER] = move.after,
+    };
     for (size_t i = 0; i < template->count; i++) {
         const struct segment *segment = &template->segments[i];
-        if (!style.terminal || segment->slot == SLOT_TEXT) {
-            append_slot(segment, result, &move, out);
-            continue;
-        }
-        struct text value = {0};
-        append_slot(segment, result, &move, &value);
-        display_words(out, style, text_span(&value));
-        text_free(&value);
+        struct text *value = style.terminal && segment->slot != SLOT_TEXT ? pool_text() : out;
+        if (segment->slot < SLOT_COUNT)
+            template_append_segment(template, segment, result->fields, result->case_number, value);
+        else if (segment->slot == SLOT_COUNT)
+            text_append_word(value, result->move_count);
+        else if (segment->slot == SLOT_LEFT)
+            append_heaps(move.to, value);
+        else
+            text_append(value, words[segment->slot]);
+        if (value != out)
+            display_words(out, style, text_span(value));
     }
     text_append_char(out, '\n');
 }
 
-bool answer_texts_append(const struct answer_texts *texts, const struct result *result,
+bool answer_texts_append(const struct answer_texts *texts, struct result *result,
                          struct style style, struct text *out)
 {
-    if (!texts->win.given && !texts->lose.given && !texts->each.given)
+    if (!texts->win && !texts->lose && !texts->each)
         return false;
-    enum verdict verdict = reply_verdict(&result->reply);
-    const struct answer_text *text = verdict == VERDICT_WIN ? &texts->win : &texts->lose;
-    if (verdict == VERDICT_NONE || !(text->given || texts->each.given || texts->was_classify))
+    const enum verdict verdict = reply_verdict(&result->reply);
+    const struct template *text = verdict == VERDICT_WIN ? texts->win : texts->lose;
+    if (verdict == VERDICT_NONE || !(text || texts->each || texts->was_classify)) {
+        if (texts->slots & SIZE_SLOTS)
+            result->reply.body = without_sizes(result->reply.body);
         return false;
-
+    }
     struct reply head = result->reply;
     struct span listed = head.body;
     reply_next_item(&listed, &head.body);
-    if (text->given) {
-        struct span first = head.body;
-        struct span rest = listed;
-        if (texts->slots & (MOVE_SLOTS | POSITION_SLOTS) && !span_is(first, "illegal"))
-            reply_next_item(&rest, &first);
-        fill(&text->template, result, first, style, out);
+    if (text) {
+        struct span first = head.body; /* holds the move, unless moves are listed after it */
+        if (listed.length > 0 && !span_is(first, "illegal"))
+            reply_next_item(&(struct span){listed.start, listed.length}, &first);
+        fill(text, result, first, style, out);
     } else {
         head.body.length = texts->was_classify ? 1 : head.body.length;
-        display_body(out, style, &head, "");
+        display_body(out, style, head, "");
     }
-    for (struct span item; texts->each.given && reply_next_item(&listed, &item);)
-        fill(&texts->each.template, result, item, style, out);
+    for (struct span item; texts->each && reply_next_item(&listed, &item);)
+        fill(texts->each, result, item, style, out);
     return true;
 }

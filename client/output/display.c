@@ -6,14 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/quote.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
-
-enum {
-    MOST_DIGITS = 60,
-    END_DIGITS = 12
-};
+#define MOST_DIGITS 60
+#define END_DIGITS  12
 
 static const char *const colour_codes[] = {
     [COLOUR_GOOD] = "\033[1;32m",
@@ -66,15 +60,6 @@ struct style display_style(int descriptor)
     return (struct style){terminal, terminal && !plain};
 }
 
-static void append_digits(struct text *out, struct span digits)
-{
-    if (digits.length <= MOST_DIGITS)
-        text_append(out, digits);
-    else
-        text_format(out, "%.*s...%.*s (%zu digits)", END_DIGITS, digits.start, END_DIGITS,
-                    words_end(digits) - END_DIGITS, digits.length);
-}
-
 /* Of the first character; 0 if it is not UTF-8, or is a control such as ESC or U+009B. */
 static size_t printable_length(struct span words)
 {
@@ -94,8 +79,9 @@ void display_words(struct text *out, struct style style, struct span words)
     while (words.length > 0) {
         size_t digits = span_count_digits(words);
         size_t length = digits > 0 ? digits : printable_length(words);
-        if (digits > 0)
-            append_digits(out, (struct span){words.start, digits});
+        if (digits > MOST_DIGITS)
+            text_format(out, "%.*s...%.*s (%zu digits)", END_DIGITS, words.start, END_DIGITS,
+                        words.start + digits - END_DIGITS, digits);
         else if (length > 0)
             text_append(out, (struct span){words.start, length});
         else
@@ -138,79 +124,72 @@ static void explain_verdict(struct text *out, struct style style, enum verdict v
 }
 
 /* Such as "2 x(j-1) - x(j-3)" for 2,0,-1. */
-static void append_recurrence(struct text *out, struct style style, struct span coefficients)
+static struct span recurrence_of(struct span coefficients)
 {
-    bool first = true;
+    struct text *out = pool_text();
     struct span factor;
     for (size_t lag = 1; syntax_next_member(&coefficients, &factor); lag++) {
         const bool negative = span_strip(&factor, "-");
         if (span_is(factor, "0"))
             continue;
-        if (negative || !first)
-            text_append_string(out, !negative ? " + " : first ? "-" : " - ");
-        if (!span_is(factor, "1")) {
-            display_words(out, style, factor);
-            text_append_char(out, ' ');
-        }
+        if (negative || out->length > 0)
+            text_append_string(out, !negative ? " + " : out->length > 0 ? " - " : "-");
+        if (!span_is(factor, "1"))
+            text_format(out, "%.*s ", SPAN(factor));
         text_format(out, "x(j-%zu)", lag);
-        first = false;
     }
+    return text_span(out);
 }
 
-static void explain_law(struct text *out, struct style style, struct span item)
+/* An item of the reply to `pattern`, as a sentence. */
+static struct span explain_law(struct span item)
 {
     const struct pattern_words *law = laws;
     for (struct span rest = item; !span_strip(&rest, law->start);)
-        if (++law == laws + sizeof laws / sizeof *laws) {
-            display_words(out, style, item);
-            return;
-        }
+        if (++law == laws + sizeof laws / sizeof *laws)
+            return item;
+    struct text *sentence = pool_text();
     for (struct span rest = span_of(law->sentence), words, key; rest.length > 0;) {
         span_cut(rest, '<', &words, &rest);
         span_cut(rest, '>', &key, &rest);
-        text_append(out, words);
-        char name[sizeof "recurrence"];
-        snprintf(name, sizeof name, "%.*s", SPAN(key));
-        if (span_is(key, "recurrence"))
-            append_recurrence(out, style, syntax_value(item, name));
-        else
-            display_words(out, style, syntax_value(item, name));
+        const struct span value = syntax_value(item, pool_copy(key).start);
+        text_append(sentence, words);
+        text_append(sentence, span_is(key, "recurrence") ? recurrence_of(value) : value);
     }
+    return text_span(sentence);
 }
 
-void display_body(struct text *out, struct style style, const struct reply *reply,
-                  const char *joint)
+void display_body(struct text *out, struct style style, struct reply reply, const char *joint)
 {
-    enum verdict verdict = style.terminal ? reply_verdict(reply) : VERDICT_NONE;
-    struct span rest = reply->body;
-    struct span item = reply->body;
-    void (*const display_item)(struct text *, struct style, struct span) =
-        style.terminal && span_strip(&item, laws->start) ? explain_law : display_words;
-    if (!reply_next_item(&rest, &item))
+    const enum verdict verdict = style.terminal ? reply_verdict(&reply) : VERDICT_NONE;
+    struct span item = reply.body;
+    const bool is_pattern = style.terminal && span_strip(&item, laws->start);
+    if (!reply_next_item(&reply.body, &item))
         display_coloured(out, style, COLOUR_FAINT, span_of(style.terminal ? "(none)" : ""));
     else if (verdict != VERDICT_NONE)
         explain_verdict(out, style, verdict, item);
     else
-        display_item(out, style, item);
-    while (reply_next_item(&rest, &item)) {
+        display_words(out, style, is_pattern ? explain_law(item) : item);
+    while (reply_next_item(&reply.body, &item)) {
         text_append_string(out, joint);
-        display_item(out, style, item);
+        display_words(out, style, is_pattern ? explain_law(item) : item);
     }
     text_append_char(out, '\n');
 }
 
-void display_reply(const struct reply *reply)
+bool display_reply(struct reply reply)
 {
-    struct style style = display_style(reply->ok ? STDOUT_FILENO : STDERR_FILENO);
-    struct text out = {0};
-    if (!reply->ok) {
-        display_words(&out, style, reply->body);
-        complain("%.*s", SPAN(text_span(&out)));
-    } else if (reply->body.length > 0 || style.terminal) {
-        display_body(&out, style, reply, "\n");
-        console_write(text_span(&out));
-    }
-    text_free(&out);
+    const struct style style = display_style(reply.ok ? STDOUT_FILENO : STDERR_FILENO);
+    const struct pool_block *mark = pool_mark();
+    struct text *out = pool_text();
+    if (!reply.ok)
+        display_words(out, style, reply.body);
+    else if (reply.body.length > 0 || style.terminal)
+        display_body(out, style, reply, "\n");
+    const bool written = reply.ok ? console_write(text_span(out))
+                                  : out->length > 0 && complain("%.*s", SPAN(text_span(out)));
+    pool_release(mark);
+    return written;
 }
 
 bool display_save(const char *path, struct span document)

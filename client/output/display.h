@@ -1,8 +1,7 @@
 /* Replies as people read them: bare in a pipe; explained, shortened and coloured on a terminal. */
 #pragma once
 
-#include "base/text.h"
-#include "syntax/reply_line.h"
+#include "client/util/console.h"
 
 struct style {
     bool terminal;
@@ -24,11 +23,13 @@ void display_words(struct text *out, struct style style, struct span words);
 void display_coloured(struct text *out, struct style style, enum colour colour, struct span words);
 
 /* Appends the body of an `ok`, with `joint` between its items, and a line end. */
-void display_body(struct text *out, struct style style, const struct reply *reply,
-                  const char *joint);
+void display_body(struct text *out, struct style style, struct reply reply, const char *joint);
 
-/* Prints an `ok` on standard output, one item a line, or an `err` on standard error. */
-void display_reply(const struct reply *reply);
+/*
+ * Prints an `ok` on standard output, one item a line, or an `err` on standard error. An `err` with
+ * no message has been reported already. Returns true for an `ok` that was written.
+ */
+bool display_reply(struct reply reply);
 
 /* Writes a document to a file, or for "-" to standard output. Complains if it cannot. */
 bool display_save(const char *path, struct span document);

@@ -1,8 +1,6 @@
-/* --json: a reply's members, as its verb lists them. A row costs no allocation. */
-#include "base/quote.h"
-#include "client/output/result.h"
-#include "client/request/query.h"
-#include "client/util/words.h"
+/* --json: a reply's members, as its verb lists them. */
+#include "client/output/printer.h"
+
 #include "number/decimal.h"
 
 static bool is_plain(char letter)
@@ -35,8 +33,11 @@ static void append_quoted(struct text *out, struct span value)
     text_append_char(out, '"');
 }
 
-/* A key is NULL for an array's member or the outer object. */
-static void begin_member(struct text *out, const char *key)
+/*
+ * Starts a member with these bytes: a bracket, a literal, or none before a string. The key is NULL
+ * for an item of an array, and for a value whose key has been written.
+ */
+static void begin(struct text *out, const char *key, const char *bytes)
 {
     if (out->length > 0 && !is_one_of(out->bytes[out->length - 1], "{[:\n"))
         text_append_char(out, ',');
@@ -44,156 +45,107 @@ static void begin_member(struct text *out, const char *key)
         append_quoted(out, span_of(key));
         text_append_char(out, ':');
     }
-}
-
-/* `bracket` is { or [. */
-static void open_member(struct text *out, const char *key, char bracket)
-{
-    begin_member(out, key);
-    text_append_char(out, bracket);
+    text_append_string(out, bytes);
 }
 
 static void write_string(struct text *out, const char *key, struct span value)
 {
-    begin_member(out, key);
+    begin(out, key, "");
     append_quoted(out, value);
 }
 
-static void write_literal(struct text *out, const char *key, const char *literal)
+typedef void value_writer(struct text *out, const char *key, struct span value);
+
+/* An array of what `next` takes off the values, one by one. */
+static void write_array(struct text *out, const char *key, struct span values,
+                        bool (*next)(struct span *rest, struct span *value), value_writer *write)
 {
-    begin_member(out, key);
-    text_append_string(out, literal);
+    begin(out, key, "[");
+    for (struct span value; next(&values, &value);)
+        write(out, NULL, value);
+    text_append_char(out, ']');
 }
 
-/*
- * An array of what `joint` separates. As `fields`, those are a state's: a list becomes an array
- * itself, and a string loses its quotes. This is the one form of a state.
- */
-static void write_array(struct text *out, const char *key, struct span values, char joint,
-                        bool fields)
+static bool next_word(struct span *rest, struct span *word)
 {
-    open_member(out, key, '[');
-    for (struct span value; values.length > 0;) {
-        syntax_cut(values, joint, &value, &values);
-        const bool is_sequence = fields && value.length > 1 && is_one_of(value.start[0], "[\"");
-        const struct span inside =
-            is_sequence ? (struct span){value.start + 1, value.length - 2} : value;
-        if (is_sequence && value.start[0] == '[')
-            write_array(out, NULL, inside, ',', false);
-        else
-            write_string(out, NULL, inside);
-    }
-    text_append_char(out, ']');
+    return (*word = syntax_next_word(rest)).length > 0;
 }
 
 static void write_list(struct text *out, const char *key, struct span values)
 {
-    write_array(out, key, values, ',', false);
+    write_array(out, key, values, syntax_next_member, write_string);
 }
 
-static void write_states(struct text *out, const char *key, struct span list)
+/* A list becomes an array, and a string loses its own quotes. */
+static void write_field(struct text *out, const char *key, struct span field)
 {
-    open_member(out, key, '[');
-    for (struct span state; syntax_next_member(&list, &state);)
-        write_array(out, NULL, state, '/', true);
-    text_append_char(out, ']');
+    const bool is_list = syntax_open_field(&field) == '[';
+    (is_list ? write_list : write_string)(out, key, field);
+}
+
+static void write_state(struct text *out, const char *key, struct span state)
+{
+    write_array(out, key, state, syntax_next_field, write_field);
+}
+
+/* A start has blanks between its fields. */
+static void write_start(struct text *out, const char *key, struct span start)
+{
+    write_array(out, key, start, next_word, write_field);
 }
 
 static void write_move(struct text *out, const char *key, struct span item)
 {
     const struct move_words move = move_words_read(item);
-    if (!move_words_exist(&move)) {
-        write_literal(out, key, "null");
+    begin(out, key, move_words_exist(&move) ? "{" : "null");
+    if (!move_words_exist(&move))
         return;
-    }
-    open_member(out, key, '{');
     write_string(out, "part", move_words_place(move.part));
     write_list(out, "heap", move_words_place(move.heap));
     if (move.leave.length > 0) {
         const struct span pieces = span_is(move.leave, "none") ? span_of("") : move.leave;
         write_list(out, "leave", pieces);
-        write_states(out, "leave_states", pieces);
+        write_array(out, "leave_states", pieces, syntax_next_member, write_state);
     }
-    const struct {
-        const char *key;
-        struct span list;
-    } lists[] = {
-        {"take", move.take}, {"split", move.split}, {"before", move.before}, {"after", move.after}};
+    static const char *const keys[] = {"take", "split", "before", "after"};
+    const struct span lists[] = {move.take, move.split, move.before, move.after};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        if (lists[i].list.length > 0)
-            write_list(out, lists[i].key, lists[i].list);
+        if (lists[i].length > 0)
+            write_list(out, keys[i], lists[i]);
     if (move.to.length > 0)
         write_string(out, "to", move.to);
     text_append_char(out, '}');
 }
 
-static void write_valued_heaps(struct text *out, struct span item)
+static void write_valued_start(struct text *out, const char *key, struct span item)
 {
     const char *space = memrchr(item.start, ' ', item.length);
     const size_t length = space ? (size_t)(space - item.start) : 0;
-    open_member(out, NULL, '{');
-    write_array(out, "heaps", (struct span){item.start, length}, ' ', true);
+    begin(out, key, "{");
+    write_start(out, "heaps", (struct span){item.start, length});
     write_string(out, "value", span_skip_blanks(span_skip(item, length)));
     text_append_char(out, '}');
-}
-
-static void write_items(struct text *out, const struct reply_member *member, struct span items)
-{
-    open_member(out, member->key, '[');
-    for (struct span item; reply_next_item(&items, &item);) {
-        if (member->type == MEMBER_MOVES)
-            write_move(out, NULL, item);
-        else if (member->type == MEMBER_STARTS)
-            write_array(out, NULL, item, ' ', true);
-        else if (member->type == MEMBER_VALUES)
-            write_valued_heaps(out, item);
-        else
-            write_string(out, NULL, item);
-    }
-    text_append_char(out, ']');
-}
-
-/* A key that is a word of the reply. Its value follows, with NULL for a key. */
-static void write_key(struct text *out, struct span key)
-{
-    write_string(out, NULL, key);
-    text_append_char(out, ':');
 }
 
 /* A member for each key=value word. A formula gives its expression, and a state its fields too. */
 static void write_options(struct text *out, struct span item, bool has_lists)
 {
     for (struct span name, value; syntax_next_option(&item, &name, &value);) {
-        write_key(out, name);
         if (syntax_call_name(value).length > 0)
             value = words_between(value.start + name.length + 1, words_end(value) - 1);
-        if (has_lists && words_include("losing recurrence next tracks", name))
-            write_list(out, NULL, value);
-        else
-            append_quoted(out, value);
-        if (has_lists && span_is(name, "losing"))
-            write_states(out, "losing_states", value);
-        else if (span_is(name, "at") || span_is(name, "last"))
-            write_array(out, span_is(name, "at") ? "at_state" : "last_state", value, '/', true);
+        const bool is_list = has_lists && words_include("losing recurrence next tracks", name);
+        (is_list ? write_list : write_string)(out, pool_copy(name).start, value);
+        if (is_list && span_is(name, "losing"))
+            write_array(out, "losing_states", value, syntax_next_member, write_state);
+        else if (words_include("at last", name))
+            write_state(out, pool_format("%.*s_state", SPAN(name)), value);
     }
 }
 
-static void write_fields(struct text *out, struct span items)
+static void write_object(struct text *out, const char *key, struct span item)
 {
-    for (struct span item; reply_next_item(&items, &item);)
-        write_options(out, item, false);
-}
-
-static void write_pattern(struct text *out, const char *key, struct span items)
-{
-    write_literal(out, "proved", "false");
-    open_member(out, key, '{');
-    for (struct span item; reply_next_item(&items, &item);) {
-        write_key(out, syntax_next_word(&item));
-        text_append_char(out, '{');
-        write_options(out, item, true);
-        text_append_char(out, '}');
-    }
+    begin(out, key, "{");
+    write_options(out, item, true);
     text_append_char(out, '}');
 }
 
@@ -212,20 +164,28 @@ static void write_law(struct text *out, const char *key, struct span items)
     do
         write_options(out, item, true);
     while (take_item(&items, "loses(", &item) || take_item(&items, "value(", &item));
-    open_member(out, "automata", '[');
+    begin(out, "automata", "[");
     while (reply_next_item(&items, &item)) {
-        open_member(out, NULL, '{');
+        begin(out, NULL, "{");
         write_string(out, "of", syntax_next_word(&item));
         write_options(out, item, true);
-        open_member(out, "table", '[');
-        while (take_item(&items, "state=", &item)) {
-            open_member(out, NULL, '{');
-            write_options(out, item, true);
-            text_append_char(out, '}');
-        }
+        begin(out, "table", "[");
+        while (take_item(&items, "state=", &item))
+            write_object(out, NULL, item);
         text_append_string(out, "]}");
     }
     text_append_char(out, ']');
+}
+
+static void write_pattern(struct text *out, const char *key, struct span items)
+{
+    begin(out, "proved", "false");
+    begin(out, key, "{");
+    for (struct span item; reply_next_item(&items, &item);) {
+        const struct span name = syntax_next_word(&item);
+        write_object(out, pool_copy(name).start, item);
+    }
+    text_append_char(out, '}');
 }
 
 /* Takes a word or key=value off the body, with the joint after it, and gives the value. */
@@ -242,47 +202,34 @@ static struct span take_value(struct span *body)
 /* Takes the member's words off the body, unless they are the last. */
 static void write_member(struct text *out, const struct reply_member *member, struct span *body)
 {
+    static value_writer *const item_writers[] = {[MEMBER_ITEMS] = write_string,
+                                                 [MEMBER_MOVES] = write_move,
+                                                 [MEMBER_STARTS] = write_start,
+                                                 [MEMBER_VALUES] = write_valued_start};
     const char *key = member->key;
-    switch (member->type) {
-    case MEMBER_VERDICT:
-    case MEMBER_WORD:
+    const enum member_type type = member->type;
+    if (type == MEMBER_VERDICT || type == MEMBER_WORD) {
         write_string(out, key, take_value(body));
-        break;
-    case MEMBER_TRUTH:
-        write_literal(out, key, span_is(take_value(body), "yes") ? "true" : "false");
-        break;
-    case MEMBER_TO:
-        if (span_strip(body, "to ")) {
-            write_string(out, key, *body);
-            body->length = 0;
-        }
-        break;
-    case MEMBER_MOVE:
+    } else if (type == MEMBER_TRUTH) {
+        begin(out, key, span_is(take_value(body), "yes") ? "true" : "false");
+    } else if (type == MEMBER_TO ? span_strip(body, "to ")
+                                 : type == MEMBER_TEXT && body->length > 0) {
+        write_string(out, key, *body);
+        body->length = 0;
+    } else if (type == MEMBER_MOVE) {
         write_move(out, key, *body);
-        break;
-    case MEMBER_TEXT:
-        if (body->length > 0)
-            write_string(out, key, *body);
-        break;
-    case MEMBER_WORDS:
-        write_array(out, key, *body, ' ', false);
-        break;
-    case MEMBER_PAIRS:
-        open_member(out, key, '{');
-        write_fields(out, *body);
-        text_append_char(out, '}');
-        break;
-    case MEMBER_LAWS:
-        write_pattern(out, key, *body);
-        break;
-    case MEMBER_LAW:
-        write_law(out, key, *body);
-        break;
-    case MEMBER_FIELDS:
-        write_fields(out, *body);
-        break;
-    default:
-        write_items(out, member, *body);
+    } else if (type == MEMBER_WORDS) {
+        write_array(out, key, *body, next_word, write_string);
+    } else if (type == MEMBER_LAWS || type == MEMBER_LAW) {
+        (type == MEMBER_LAW ? write_law : write_pattern)(out, key, *body);
+    } else if (type == MEMBER_PAIRS || type == MEMBER_FIELDS) {
+        if (type == MEMBER_PAIRS)
+            begin(out, key, "{");
+        for (struct span item; reply_next_item(body, &item);)
+            write_options(out, item, false);
+        text_append_string(out, type == MEMBER_PAIRS ? "}" : "");
+    } else if (type >= MEMBER_ITEMS) {
+        write_array(out, key, *body, reply_next_item, item_writers[type]);
     }
 }
 
@@ -304,7 +251,7 @@ static void write_body(struct text *out, struct span request, struct span body)
 
 void json_append_result(struct text *out, const struct result *result)
 {
-    open_member(out, NULL, '{');
+    begin(out, NULL, "{");
     if (result->line > 0) {
         char space[DECIMAL_WORD_SPACE];
         write_string(out, "case", decimal_of_word(result->case_number, space));
@@ -312,11 +259,11 @@ void json_append_result(struct text *out, const struct result *result)
     }
     if (result->request.length > 0)
         write_string(out, "request", result->request);
-    write_literal(out, "ok", result->reply.ok ? "true" : "false");
+    begin(out, "ok", result->reply.ok ? "true" : "false");
     if (result->reply.ok) {
         write_body(out, result->request, result->reply.body);
     } else {
-        open_member(out, "error", '{');
+        begin(out, "error", "{");
         write_string(out, "code", result->reply.code);
         write_string(out, "message", result->reply.body);
         text_append_char(out, '}');

@@ -3,28 +3,11 @@
 
 #include <unistd.h>
 
-enum {
-    FLUSH_BYTES = 64 * 1024
-};
+#define FLUSH_BYTES (64 * 1024)
 
-static enum form choose_form(const struct options *options, const char *file)
+struct printer printer_make(const struct options *options)
 {
-    if (options->quiet)
-        return FORM_QUIET;
-    if (options->json)
-        return FORM_JSON;
-    if (!file)
-        return FORM_ITEMS;
-    return options->words.length > 0 || options->win || options->lose ? FORM_ROWS : FORM_REPLIES;
-}
-
-struct printer printer_make(const struct options *options, const struct answer_texts *texts,
-                            const char *file)
-{
-    return (struct printer){.form = choose_form(options, file),
-                            .style = display_style(STDOUT_FILENO),
-                            .texts = texts,
-                            .file = file};
+    return (struct printer){options, .style = display_style(STDOUT_FILENO), .out = pool_text()};
 }
 
 static void stop(struct printer *printer)
@@ -35,95 +18,75 @@ static void stop(struct printer *printer)
 
 void printer_flush(struct printer *printer)
 {
-    if (printer->out.length > 0 && !console_write(text_span(&printer->out)))
+    if (printer->out->length > 0 && !console_write(text_span(printer->out)))
         stop(printer);
-    printer->out.length = 0;
+    printer->out->length = 0;
 }
 
 /* The rows before it go out first, so that the two streams agree where they are merged. */
-static void report_error(struct printer *printer, const struct result *result)
-{
-    struct span cause = result->reply.body;
-    printer_flush(printer);
-    if (printer->file)
-        complain_at(printer->file, result->line, "%.*s", (int)cause.length, cause.start);
-    else
-        display_reply(&result->reply);
-}
-
 static void print_error(struct printer *printer, const struct result *result)
 {
-    if (printer->form == FORM_REPLIES) {
-        reply_append(&printer->out, &result->reply);
+    if (printer->file && !printer->options->json && !printer->options->quiet) {
+        display_coloured(printer->out, printer->style, COLOUR_BAD, span_of("error"));
+        text_append_char(printer->out, '\n');
+    }
+    printer->status = STATUS_ERROR;
+    printer_flush(printer);
+    if (printer->file)
+        complain_at(printer->file, result->line, result->reply.body);
+    else
+        display_reply(result->reply);
+}
+
+/* A record's answer is one row, and that of a single request is a line for each item. */
+static void print_answer(struct printer *printer, struct result *result)
+{
+    if (answer_texts_append(&printer->texts, result, printer->style, printer->out))
         return;
-    }
-    if (printer->form == FORM_JSON) {
-        json_append_result(&printer->out, result);
-    } else if (printer->form == FORM_ROWS) {
-        display_coloured(&printer->out, printer->style, COLOUR_BAD, span_of("error"));
-        text_append_char(&printer->out, '\n');
-    }
-    report_error(printer, result);
-}
-
-static void print_plainly(struct printer *printer, struct reply reply)
-{
-    answer_texts_hide_sizes(printer->texts, &reply, &printer->scratch);
-    if (printer->form == FORM_ITEMS) {
-        display_reply(&reply);
+    if (!printer->file) {
+        display_reply(result->reply);
     } else if (printer->style.terminal) {
-        display_body(&printer->out, printer->style, &reply, " ; ");
+        display_body(printer->out, printer->style, result->reply, " ; ");
     } else {
-        text_append(&printer->out, reply.body);
-        text_append_char(&printer->out, '\n');
+        text_append(printer->out, result->reply.body);
+        text_append_char(printer->out, '\n');
     }
 }
 
-static void print_answer(struct printer *printer, const struct result *result)
+void printer_print(struct printer *printer, struct result *result)
 {
-    switch (printer->form) {
-    case FORM_ITEMS:
-    case FORM_ROWS:
-        if (!answer_texts_append(printer->texts, result, printer->style, &printer->out))
-            print_plainly(printer, result->reply);
-        break;
-    case FORM_REPLIES:
-        reply_append(&printer->out, &result->reply);
-        break;
-    case FORM_JSON:
-        json_append_result(&printer->out, result);
-        break;
-    case FORM_QUIET:
-        if (reply_verdict(&result->reply) == VERDICT_LOSE)
-            printer->status = STATUS_NEGATIVE;
-        break;
-    }
-}
-
-void printer_print(struct printer *printer, const struct result *result)
-{
-    if (printer->count++ > 0 && printer->form == FORM_QUIET) {
+    const struct options *options = printer->options;
+    const bool echoes = options->words.length == 0 && !options->win && !options->lose &&
+                        !options->json && !options->quiet;
+    if (printer->count++ > 0 && options->quiet) {
         complain("--quiet answers one request, but %s holds more", printer->file);
         stop(printer);
-    } else if (result->reply.ok) {
-        print_answer(printer, result);
-        printer->closed |= span_is(result->reply.body, "bye");
-    } else {
-        printer->status = STATUS_ERROR;
-        print_error(printer, result);
+        return;
     }
-    if (printer->out.length >= FLUSH_BYTES)
+    printer->closed |= result->reply.ok && span_is(result->reply.body, "bye");
+    if (options->json)
+        json_append_result(printer->out, result);
+    if (echoes) { /* the replies to request lines, errors too, go out unchanged */
+        reply_append(printer->out, &result->reply);
+        printer->status = result->reply.ok ? printer->status : STATUS_ERROR;
+    } else if (!result->reply.ok) {
+        print_error(printer, result);
+    } else if (options->quiet) {
+        if (printer->status == STATUS_OK && reply_verdict(&result->reply) == VERDICT_LOSE)
+            printer->status = STATUS_NEGATIVE;
+    } else if (!options->json) {
+        print_answer(printer, result);
+    }
+    if (printer->out->length >= FLUSH_BYTES)
         printer_flush(printer);
 }
 
 enum status printer_finish(struct printer *printer)
 {
-    if (printer->form == FORM_QUIET && printer->count == 0) {
+    if (printer->options->quiet && printer->count == 0) {
         complain("--quiet answers one request, but got none from %s", printer->file);
         stop(printer);
     }
     printer_flush(printer);
-    text_free(&printer->out);
-    text_free(&printer->scratch);
     return printer->status;
 }

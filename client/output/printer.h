@@ -2,33 +2,33 @@
 #pragma once
 
 #include "client/output/answer_texts.h"
-#include "client/output/display.h"
-#include "client/util/console.h"
-
-enum form {
-    FORM_ITEMS,   /* one item a line */
-    FORM_ROWS,    /* one line for each record */
-    FORM_REPLIES, /* the reply lines, unchanged */
-    FORM_JSON,
-    FORM_QUIET,
-};
 
 struct printer {
-    enum form form;
-    struct style style;
-    const struct answer_texts *texts;
+    const struct options *options;
     const char *file; /* the input's name; NULL for a request from the arguments */
-    struct text out;
-    struct text scratch;
+    struct answer_texts texts;
+    struct style style;
+    struct text *out;
     size_t count;
     enum status status;
     bool closed; /* nothing more is wanted: after `quit`, or when the output cannot be written */
 };
 
-struct printer printer_make(const struct options *options, const struct answer_texts *texts,
-                            const char *file);
-void printer_print(struct printer *printer, const struct result *result);
+struct printer printer_make(const struct options *options);
+void printer_print(struct printer *printer, struct result *result);
 void printer_flush(struct printer *printer);
 
-/* Flushes, frees, and returns the worst status so far. */
+/* Flushes, and returns the worst status so far. */
 enum status printer_finish(struct printer *printer);
+
+/* json.c: appends one object and a line end. Numbers are strings, so that no reader rounds them. */
+void json_append_result(struct text *out, const struct result *result);
+
+/* automaton.c: whether the path ends as a format does that law -o can write. Complains if not. */
+bool automaton_suits(const char *path);
+
+/* Writes the first automaton of a reply to `law table=yes`. Complains if it cannot. */
+bool automaton_save(const char *path, struct span items);
+
+/* The same reply without what table=yes added. */
+struct span automaton_hide_tables(struct span items);

@@ -1,104 +1,121 @@
 /* A game against the daemon: whose turn it is, and what the user's lines mean. */
 #include "client/play/play.h"
 
-#include "base/quote.h"
 #include "base/suggest.h"
-#include "client/play/match.h"
-#include "client/play/move_input.h"
+#include "client/request/request_template.h"
 #include "client/terminal/editor.h"
-#include "client/terminal/screen.h"
-#include "client/util/words.h"
 
-enum {
-    USUAL_ROWS = 20
+#define USUAL_ROWS 20
+
+struct match {
+    struct link *link;
+    const char *budget;
+    struct editor *editor;
+    struct turn *turn; /* the latest */
 };
 
-static void draw(const struct match *match)
+/* Goes on to a position, in which the other player is to move. Complains if it cannot. */
+static bool advance(struct match *match, struct span position)
 {
-    draw_board(&match->turn->board, USUAL_ROWS);
+    const struct reply reply =
+        board_ask(&(struct board){match->link, match->budget, .position = position}, "move");
+    if (!reply.ok)
+        return false;
+    struct turn *turn = pool_array(1, sizeof *turn);
+    const struct move_words move = move_words_read(reply.body);
+    turn->best = move_words_exist(&move) ? pool_copy(reply.body) : span_of("");
+    turn->wins = reply_verdict(&reply) == VERDICT_WIN;
+    turn->users = !match->turn || !match->turn->users;
+    turn->previous = match->turn;
+    turn->board = board_read(match->link, match->budget, position);
+    if (turn->board)
+        match->turn = turn;
+    return turn->board != NULL;
 }
 
-static void show(struct match *match)
+static bool make_move(struct match *match, struct span move)
 {
-    draw_board(&match->turn->board, SIZE_MAX);
-    screen_say("%.*s", SPAN(match->turn->board.position));
+    const struct turn *turn = match->turn;
+    if (!advance(match, move_words_read(move).to))
+        return false;
+    screen_say("%s %s.", turn->users ? "You" : "I", move_text_english(turn->board, move));
+    draw_board(match->turn->board, USUAL_ROWS);
+    return true;
 }
 
-static void undo(struct match *match)
+/* Goes back to the user's last turn before the latest. Returns false if there is none. */
+static bool undo(struct match *match)
 {
-    const struct turn *turn = match_last_choice(match);
-    if (!turn) {
-        screen_say("You have made no move yet.");
-        return;
-    }
-    match_rewind(match, turn);
+    struct turn *turn = match->turn->previous;
+    if (turn && !turn->users)
+        turn = turn->previous;
+    if (!turn)
+        return false;
+    match->turn = turn;
     screen_say("Back to before your last move.");
-    draw(match);
+    draw_board(turn->board, USUAL_ROWS);
+    return true;
 }
 
-static void help(struct match *match)
+static void show(const struct turn *turn)
 {
-    coach_rules(match);
-    screen_say("You can also type hint, why, moves, show, undo, help or quit.");
+    draw_board(turn->board, SIZE_MAX);
+    screen_say("%.*s", SPAN(turn->board->position));
 }
 
 static const struct action {
     const char *name;
-    void (*run)(struct match *match); /* NULL to leave */
+    const char *synonyms;
+    void (*tell)(const struct turn *turn); /* NULL for the two that change the game */
 } actions[] = {
-    {"hint", coach_hint}, {"why", coach_why}, {"moves", coach_moves}, {"show", show},
-    {"undo", undo},       {"help", help},     {"quit", NULL},
+    {"hint", "", coach_hint},   {"why", "", coach_why},
+    {"moves", "", coach_moves}, {"show", "", show},
+    {"undo", "", NULL},         {"help", "? rules", coach_help},
+    {"quit", "q exit", NULL},   {0},
 };
-
-#define ACTION_COUNT (sizeof actions / sizeof *actions)
 
 static const struct action *find_action(struct span line)
 {
-    struct span word = span_next_word(&line);
-    if (span_is(word, "?") || span_is(word, "rules"))
-        word = span_of("help");
-    if (span_is(word, "q") || span_is(word, "exit"))
-        word = span_of("quit");
-    for (size_t i = 0; i < ACTION_COUNT; i++)
-        if (span_is(word, actions[i].name))
-            return &actions[i];
+    const struct span word = span_next_word(&line);
+    for (const struct action *action = actions; action->name; action++)
+        if (span_is(word, action->name) || words_include(action->synonyms, word))
+            return action;
     return NULL;
 }
 
 bool play_has_action(struct span word)
 {
-    const struct action *action = find_action(word);
-    return action && action->run;
+    return find_action(word) && strcmp(find_action(word)->name, "quit") != 0;
 }
 
-static void offer_actions(const struct completer *self, struct span before,
-                          struct completions *completions)
+static void offer_actions(void *context, struct span before, struct completions *completions)
 {
-    (void)self;
-    for (size_t i = 0; i < ACTION_COUNT && words_trim(before).length == 0; i++)
-        completions_offer(completions, span_of(actions[i].name), span_of(""), span_of(""));
+    (void)context;
+    for (const struct action *action = actions; action->name && words_trim(before).length == 0;
+         action++)
+        completions_offer(completions, action->name, "");
 }
 
 /* Carries out the user's actions until a line is something else. False if the user leaves. */
-static bool read_answer(struct match *match, struct editor *editor, const char *prompt,
-                        struct span *line)
+static bool read_answer(struct match *match, const char *prompt, struct span *line)
 {
-    while (match->dialogue.status != LINK_LOST && editor_read(editor, prompt, line)) {
+    while (link_status(match->link) != LINK_LOST && editor_read(match->editor, prompt, line)) {
         const struct action *action = find_action(*line);
-        if (!action || !action->run)
+        if (!action || !strcmp(action->name, "quit"))
             return !action;
-        action->run(match);
+        if (action->tell)
+            action->tell(match->turn);
+        else if (!undo(match))
+            screen_say("You have made no move yet.");
     }
     return false;
 }
 
-static bool choose_sides(struct match *match, struct editor *editor)
+static bool choose_sides(struct match *match)
 {
-    for (struct span line; read_answer(match, editor, "Will you move first? [Y/n] ", &line);) {
-        if (line.length == 0 || words_include("y yes me", line))
-            return true;
-        if (words_include("n no computer", line)) {
-            match->turn->users = false;
+    for (struct span line; read_answer(match, "Will you move first? [Y/n] ", &line);) {
+        if (line.length == 0 || words_include("y yes me n no computer", line)) {
+            match->turn->users = !words_include("n no computer", line);
             return true;
         }
         screen_say("Answer yes or no.");
@@ -106,120 +123,91 @@ static bool choose_sides(struct match *match, struct editor *editor)
     return false;
 }
 
-static void refuse_word(struct span word)
-{
-    struct suggestion suggestion = {.word = word};
-    for (size_t i = 0; i < ACTION_COUNT; i++)
-        suggestion_consider(&suggestion, actions[i].name);
-    if (suggestion_is_close(&suggestion))
-        screen_say("I do not understand %s. Did you mean %s?", quote(word).string, suggestion.name);
-    else
-        screen_say("I do not understand %s. Type help to see how a move is written.",
-                   quote(word).string);
-}
-
-static bool make_move(struct match *match, struct span move)
-{
-    const struct turn *turn = match->turn;
-    if (!match_advance(match, move_words_read(move).to))
-        return false;
-    struct text words = {0};
-    move_input_english(&words, &turn->board, move);
-    screen_say("%s %.*s.", turn->users ? "You" : "I", SPAN(text_span(&words)));
-    text_free(&words);
-    draw(match);
-    return true;
-}
-
 static void try_users_move(struct match *match, struct span line)
 {
-    struct move_input input;
-    struct span culprit;
-    struct text move = {0};
-    const enum move_input_status status =
-        move_input_read(&input, &match->turn->board, line, &culprit);
-    if (status == MOVE_INPUT_UNKNOWN_WORD)
-        refuse_word(culprit);
-    else if (status == MOVE_INPUT_TOO_MANY_NUMBERS)
-        screen_say("That is too many numbers. Type help to see how a move is written.");
-    else if (infer_move(&match->dialogue, &match->turn->board, &input, &move))
-        make_move(match, text_span(&move));
-    text_free(&move);
-    move_input_free(&input);
-}
-
-/* If the daemon cannot go on from its own move, the user gets to try another. */
-static bool make_own_move(struct match *match)
-{
-    if (make_move(match, text_span(&match->turn->best)))
-        return true;
-    if (match->dialogue.status == LINK_LOST || !match_last_choice(match))
-        return false;
-    undo(match);
-    return true;
+    const struct move_input input = move_input_read(match->turn->board, line);
+    if (input.unknown.length == 0) {
+        const struct span move = infer_move(match->turn->board, input);
+        if (move.length > 0)
+            make_move(match, move);
+        return;
+    }
+    struct suggestion suggestion = {.word = input.unknown};
+    for (const struct action *action = actions; action->name; action++)
+        suggestion_consider(&suggestion, action->name);
+    screen_say("I do not understand %s. %s", quote(input.unknown).string,
+               suggestion_is_close(&suggestion) ? pool_format("Did you mean %s?", suggestion.name)
+                                                : "Type help to see how a move is written.");
 }
 
 /* Tells the result. Returns whether the user, who threw away a win, goes back to try again. */
-static bool conclude(struct match *match, struct editor *editor)
+static bool conclude(struct match *match)
 {
-    coach_result(match);
-    const struct turn *chance = match_missed_win(match);
+    struct turn *turn = match->turn;
+    const bool user_wins = turn->users == turn->wins;
+    struct text *out = pool_text();
+    text_format(out, "%s have no move left. ", turn->users ? "You" : "I");
+    display_coloured(out, screen_measure().style, user_wins ? COLOUR_GOOD : COLOUR_BAD,
+                     span_of(user_wins ? "You win!" : "I win."));
+    text_append_char(out, '\n');
+    console_write(text_span(out));
+    if (user_wins)
+        return false;
+    while (turn && !(turn->users && turn->wins))
+        turn = turn->previous;
+    if (!turn) {
+        screen_say("You never had a winning move. Try the other side.");
+        return false;
+    }
+    screen_say("Your last chance was at %.*s: %s.", SPAN(turn->board->position),
+               move_text_english(turn->board, turn->best));
     struct span line;
-    if (!chance || !editor_read(editor, "Undo your moves back to there? [y/N] ", &line) ||
+    if (!editor_read(match->editor, "Undo your moves back to there? [y/N] ", &line) ||
         !words_include("y yes undo", line))
         return false;
-    match_rewind(match, chance);
-    draw(match);
+    match->turn = turn;
+    draw_board(turn->board, USUAL_ROWS);
     return true;
 }
 
-static enum status take_turns(struct match *match, struct editor *editor)
+/* If the daemon cannot go on from its own move, the user gets to try another. */
+static bool take_turns(struct match *match)
 {
-    while (match->turn->best.length > 0 || conclude(match, editor)) {
+    while (match->turn->best.length > 0 || conclude(match)) {
         struct span line;
         if (!match->turn->users) {
-            if (!make_own_move(match))
-                return link_failure(match->dialogue.status);
-        } else if (!read_answer(match, editor, "your move> ", &line)) {
-            return STATUS_OK;
+            if (!make_move(match, match->turn->best) &&
+                (link_status(match->link) == LINK_LOST || !undo(match)))
+                return false;
+        } else if (!read_answer(match, "your move> ", &line)) {
+            break;
         } else if (line.length > 0) {
             try_users_move(match, line);
         }
     }
-    return STATUS_OK;
+    return true;
 }
 
-static enum status hold_match(struct match *match, const char *first)
+bool play_run(struct link *link, const struct options *options)
 {
-    static const struct completer completer = {offer_actions};
-    if (match->turn->best.length == 0) {
-        complain("that game is over: no move is left");
-        return STATUS_ERROR;
-    }
-    help(match);
-    draw(match);
-    match->turn->users = !first || !strcmp(first, "me");
-    struct editor *editor = editor_open(&completer, false);
-    const enum status status =
-        first || choose_sides(match, editor) ? take_turns(match, editor) : STATUS_OK;
-    editor_close(editor);
-    return match->dialogue.status == LINK_LOST ? STATUS_UNREACHABLE : status;
-}
-
-enum status play_run(struct link *link, const struct options *options, struct span words)
-{
-    struct span key;
-    struct span value;
-    struct match match = {.dialogue = {.link = link}};
-    for (struct span rest = words; dialogue_take_budget(&match.dialogue, span_next_word(&rest));)
-        words = rest;
-    if (words.length == 0 || syntax_next_option(&words, &key, &value)) {
-        complain("play takes a position, as in: play nim 3 4 5");
-        return STATUS_ERROR;
-    }
-    if (!match_advance(&match, words))
-        return link_failure(match.dialogue.status);
-    const enum status status = hold_match(&match, options->first);
-    match_rewind(&match, NULL);
-    return status;
+    struct span words = options->words;
+    const struct reply refusal = fit_request(link, &words, options->as_is);
+    if (!refusal.ok)
+        return display_reply(refusal);
+    const struct query query = query_read(words);
+    struct match match = {link, .budget = query_budget(&query)};
+    if (query.operands.length == 0 ||
+        !span_matches(query.options, words_trim(span_of(match.budget))))
+        return complain("play takes a position, as in: play nim 3 4 5");
+    if (!advance(&match, query.operands))
+        return false;
+    if (match.turn->best.length == 0)
+        return complain("that game is over: no move is left");
+    coach_help(match.turn);
+    draw_board(match.turn->board, USUAL_ROWS);
+    match.turn->users = !options->first || !strcmp(options->first, "me");
+    match.editor = editor_open(offer_actions, NULL, false);
+    const bool ended_well = !(options->first || choose_sides(&match)) || take_turns(&match);
+    editor_close(match.editor);
+    return ended_well && link_status(link) != LINK_LOST;
 }

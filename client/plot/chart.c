@@ -1,14 +1,6 @@
 /* A picture before it is drawn. */
 #include "client/plot/chart.h"
 
-#include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/param.h>
-
-#include "client/util/console.h"
-
 static void divide(struct axis *axis, size_t most_cells)
 {
     axis->step = (axis->upto - axis->from) / most_cells + 1;
@@ -23,19 +15,12 @@ void chart_frame(struct chart *chart, const struct canvas *canvas)
     const size_t side = chart->kind == CHART_HEAT ? canvas->heat_side : canvas->side;
     divide(&chart->x, chart_is_square(chart) ? MIN(side, columns) : columns);
     divide(&chart->y, chart_is_square(chart) ? side : canvas->rows);
-    chart->inks = allocate(chart->x.cells, chart->y.cells);
+    chart->inks = pool_array(chart->x.cells, chart->y.cells);
     if (chart->kind != CHART_HEAT)
         return;
     const size_t points = axis_length(&chart->x) * axis_length(&chart->y);
-    chart->values = allocate(points, sizeof *chart->values);
+    chart->values = pool_array(points, sizeof *chart->values);
     memset(chart->values, 0xff, points * sizeof *chart->values); /* NO_VALUE */
-}
-
-void chart_free(struct chart *chart)
-{
-    text_free(&chart->title);
-    free(chart->inks);
-    free(chart->values);
 }
 
 void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, enum ink ink)
@@ -59,9 +44,8 @@ void chart_shade(struct chart *chart, size_t shades)
     const uint64_t width = (largest + shades - 1) / shades;
     for (uint64_t shade = 0, low = 1; low <= largest; shade++, low += width) {
         const uint64_t high = MIN(low + width - 1, largest);
-        snprintf(chart->ranges[shade], sizeof *chart->ranges,
-                 low < high ? "%" PRIu64 "-%" PRIu64 : "%" PRIu64, low, high);
-        chart->legend[INK_SHADE + shade] = chart->ranges[shade];
+        chart->legend[INK_SHADE + shade] =
+            pool_format(low < high ? "%" PRIu64 "-%" PRIu64 : "%" PRIu64, low, high);
     }
     for (uint64_t x = chart->x.from; x <= chart->x.upto; x++)
         for (uint64_t y = chart->y.from; y <= chart->y.upto; y++) {
@@ -78,27 +62,25 @@ static uint64_t first_from(uint64_t least, uint64_t origin, uint64_t gap)
     return least <= origin ? origin : origin + (least - origin + gap - 1) / gap * gap;
 }
 
-bool chart_first_period(const struct chart *chart, uint64_t *start)
+uint64_t chart_first_period(const struct chart *chart)
 {
-    if (chart->period == 0)
-        return false;
-    *start = first_from(chart->x.from, chart->preperiod, chart->period);
-    return *start <= chart->x.upto;
+    return first_from(chart->x.from, chart->preperiod, chart->period);
 }
 
-void chart_describe_period(const struct chart *chart, struct text *out)
+const char *chart_describe_period(const struct chart *chart)
 {
-    if (chart->period > 0)
-        text_format(out, "period %" PRIu64 ", from heap %" PRIu64 " on", chart->period,
-                    chart->preperiod);
+    return chart->period == 0 ? ""
+                              : pool_format("period %" PRIu64 ", from heap %" PRIu64 " on",
+                                            chart->period, chart->preperiod);
 }
 
-void chart_describe_cells(const struct chart *chart, struct text *out)
+const char *chart_describe_cells(const struct chart *chart)
 {
-    if (chart->x.step > 1 || chart->y.step > 1)
-        text_format(out, "a mark is %s in a box of %" PRIu64 " by %" PRIu64,
-                    chart->kind == CHART_HEAT ? "a 0, or else the largest value," : "any point",
-                    chart->x.step, chart->y.step);
+    if (chart->x.step == 1 && chart->y.step == 1)
+        return "";
+    return pool_format("a mark is %s in a box of %" PRIu64 " by %" PRIu64,
+                       chart->kind == CHART_HEAT ? "a 0, or else the largest value," : "any point",
+                       chart->x.step, chart->y.step);
 }
 
 struct axis axis_around(const char *label, const uint64_t *numbers, size_t count)

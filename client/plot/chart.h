@@ -4,7 +4,8 @@
  */
 #pragma once
 
-#include <assert.h>
+#include <inttypes.h>
+#include <sys/param.h>
 
 #include "client/terminal/screen.h"
 #include "number/decimal.h"
@@ -33,9 +34,7 @@ static inline uint64_t axis_length(const struct axis *axis)
     return axis->upto - axis->from + 1;
 }
 
-enum {
-    MOST_SHADES = 8,
-};
+#define MOST_SHADES 8
 
 /* Where points share a cell, the later ink shows. */
 enum ink {
@@ -55,7 +54,7 @@ enum chart_kind {
 
 struct chart {
     enum chart_kind kind;
-    struct text title;
+    struct span title;
     struct axis x;
     struct axis y;
     const char *legend[INK_COUNT]; /* NULL for an ink that is not used */
@@ -64,7 +63,6 @@ struct chart {
     unsigned char *inks;
 
     uint64_t *values; /* one for each x; in a heat map, one for each point, column by column */
-    char ranges[MOST_SHADES][2 * DECIMAL_WORD_SPACE]; /* the legend of each shade */
 };
 
 /* Stands for the value of a point that is no position. */
@@ -83,7 +81,6 @@ static inline uint64_t *chart_value(const struct chart *chart, uint64_t x, uint6
 /* Makes the grid, once the kind and the ends of the axes are set. A heat map gets its values too.
  */
 void chart_frame(struct chart *chart, const struct canvas *canvas);
-void chart_free(struct chart *chart);
 
 /* Inks the points from (x, low) to (x, high), as far as they lie in the frame. */
 void chart_mark(struct chart *chart, uint64_t x, uint64_t low, uint64_t high, enum ink ink);
@@ -97,12 +94,12 @@ static inline enum ink chart_ink(const struct chart *chart, size_t column, size_
     return (enum ink)chart->inks[column * chart->y.cells + row];
 }
 
-/* The first heap in the frame at which a period starts. False if there is none. */
-bool chart_first_period(const struct chart *chart, uint64_t *start);
+/* The first heap from the frame's start on at which a period starts. There must be a period. */
+uint64_t chart_first_period(const struct chart *chart);
 
-/* These append nothing unless there is a period, or points share cells. */
-void chart_describe_period(const struct chart *chart, struct text *out);
-void chart_describe_cells(const struct chart *chart, struct text *out);
+/* These are empty unless there is a period, or points share cells. */
+const char *chart_describe_period(const struct chart *chart);
+const char *chart_describe_cells(const struct chart *chart);
 
 static inline size_t axis_cell(const struct axis *axis, uint64_t number)
 {
@@ -125,8 +122,9 @@ struct ticks axis_ticks(const struct axis *axis, double cells);
 
 struct canvas draw_text_canvas(const struct screen *screen);
 
-void draw_text(const struct chart *chart, const struct screen *screen, struct text *out);
+/* Prints it, or complains. */
+bool draw_text(const struct chart *chart, const struct screen *screen);
 
 extern const struct canvas draw_svg_canvas;
 
-void draw_svg(const struct chart *chart, struct text *out);
+struct span draw_svg(const struct chart *chart);

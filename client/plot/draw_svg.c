@@ -1,9 +1,7 @@
 /* Draws a chart as an SVG document. Lengths are in pixels. */
 #include "client/plot/chart.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <sys/param.h>
 
 enum {
     WIDTH = 720, /* these three are of the area within the axes */
@@ -24,9 +22,13 @@ enum {
 /* Neighbouring strokes overlap by this, or rounding would leave a gap between them. */
 #define SEAM 0.2
 
-#define TEXT_COLOUR  "#1f2933"
 #define FAINT_COLOUR "#616e7c"
 #define BAND_COLOUR  "#f0b429"
+
+/* Attributes of a text. */
+#define DARK    " fill=\"#1f2933\""
+#define CENTRED " text-anchor=\"middle\""
+#define LABEL   CENTRED " font-size=\"13\"" DARK
 
 static const char *const ink_colours[INK_COUNT] = {
     [INK_PLAIN] = "#1f6fb2",
@@ -113,17 +115,13 @@ static void draw_number(const struct svg_page *page, double x, double y, const c
 
 static void draw_title(const struct svg_page *page)
 {
-    struct text title = {0};
-    screen_shorten(&title, text_span(&page->chart->title),
-                   (size_t)(page->width + RIGHT) / TITLE_LETTER);
+    const struct span title =
+        span_of(screen_shorten(page->chart->title, (size_t)(page->width + RIGHT) / TITLE_LETTER));
     text_append_string(page->out, "<title>");
-    append_escaped(page->out, text_span(&title));
+    append_escaped(page->out, title);
     text_append_string(page->out, "</title>\n"
                                   "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
-    draw_words(page, page->left, 28,
-               " font-size=\"16\" font-weight=\"bold\" fill=\"" TEXT_COLOUR "\"",
-               text_span(&title));
-    text_free(&title);
+    draw_words(page, page->left, 28, " font-size=\"16\" font-weight=\"bold\"" DARK, title);
 }
 
 static void draw_band(const struct svg_page *page, double from, double upto, double opacity)
@@ -144,10 +142,9 @@ static void draw_periods(const struct svg_page *page)
     const double end = (double)x->cells;
     const double length = (double)chart->period / (double)x->step;
     draw_band(page, chart->preperiod > x->from ? edge(x, chart->preperiod) : 0, end, 0.1);
-    uint64_t start;
-    if (length * page->cell_width < NARROWEST_BAND || !chart_first_period(chart, &start))
+    if (length * page->cell_width < NARROWEST_BAND)
         return;
-    for (; start <= x->upto; start += 2 * chart->period)
+    for (uint64_t start = chart_first_period(chart); start <= x->upto; start += 2 * chart->period)
         draw_band(page, edge(x, start), fmin(edge(x, start) + length, end), 0.16);
 }
 
@@ -160,10 +157,9 @@ static void draw_x_axis(const struct svg_page *page)
     for (uint64_t tick = ticks.first; tick <= axis->upto; tick += ticks.gap) {
         const double x = x_at(page, middle(axis, tick));
         text_format(page->out, "<path class=\"grid\" d=\"M%.1f %dV%g\"/>\n", x, TOP, floor + 5);
-        draw_number(page, x, floor + 19, " text-anchor=\"middle\"", tick);
+        draw_number(page, x, floor + 19, CENTRED, tick);
     }
-    draw_words(page, page->left + page->width / 2, floor + 42,
-               " text-anchor=\"middle\" font-size=\"13\" fill=\"" TEXT_COLOUR "\"", axis->label);
+    draw_words(page, page->left + page->width / 2, floor + 42, LABEL, axis->label);
 }
 
 static void draw_y_axis(const struct svg_page *page)
@@ -177,9 +173,7 @@ static void draw_y_axis(const struct svg_page *page)
                     page->width + 5);
         draw_number(page, page->left - 9, y + 4, " text-anchor=\"end\"", tick);
     }
-    draw_words(page, -(TOP + page->height / 2), 22,
-               " transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\" "
-               "fill=\"" TEXT_COLOUR "\"",
+    draw_words(page, -(TOP + page->height / 2), 22, " transform=\"rotate(-90)\"" LABEL,
                axis->label);
 }
 
@@ -254,8 +248,7 @@ static void label_bars(const struct svg_page *page)
         const double x = x_at(page, (double)column + 0.5);
         const double half = (double)decimal_length(chart->x.from + column) * DIGIT / 2;
         if (rows > 0 && x - half > taken) {
-            draw_number(page, x, y_at(page, (double)rows) - 4, " text-anchor=\"middle\"",
-                        chart->x.from + column);
+            draw_number(page, x, y_at(page, (double)rows) - 4, CENTRED, chart->x.from + column);
             taken = x + half + 2;
         }
     }
@@ -272,12 +265,10 @@ static void label_cells(const struct svg_page *page)
             if ((double)(decimal_length(MAX(value, 10)) * DIGIT) <
                     fmin(page->cell_width, page->cell_height) &&
                 value != NO_VALUE)
-                draw_number(page, x_at(page, middle(&chart->x, x)),
-                            y_at(page, middle(&chart->y, y)) + 4,
-                            ink > INK_SHADE + MOST_SHADES / 2
-                                ? " text-anchor=\"middle\" fill=\"#fff\""
-                                : " text-anchor=\"middle\" fill=\"" TEXT_COLOUR "\"",
-                            value);
+                draw_number(
+                    page, x_at(page, middle(&chart->x, x)), y_at(page, middle(&chart->y, y)) + 4,
+                    ink > INK_SHADE + MOST_SHADES / 2 ? CENTRED " fill=\"#fff\"" : CENTRED DARK,
+                    value);
         }
 }
 
@@ -309,15 +300,10 @@ static void draw_legend(const struct svg_page *page)
                      TOP + page->height - KEY_HEIGHT * (ink - INK_PLAIN), ink_colours[ink], 1,
                      words);
     }
-    struct text note = {0};
-    chart_describe_period(chart, &note);
-    draw_key(page, x, KEY_TOP, BAND_COLOUR, 0.35, text_span(&note));
-    note.length = 0;
-    chart_describe_cells(chart, &note);
-    if (note.length > 0)
+    draw_key(page, x, KEY_TOP, BAND_COLOUR, 0.35, span_of(chart_describe_period(chart)));
+    if (*chart_describe_cells(chart))
         draw_words(page, page->left + page->width, TOP + page->height + BOTTOM + 6,
-                   " text-anchor=\"end\" font-size=\"11\"", text_span(&note));
-    text_free(&note);
+                   " text-anchor=\"end\" font-size=\"11\"", span_of(chart_describe_cells(chart)));
 }
 
 /* How far a number that is centred on an end of the horizontal axis may stand out. */
@@ -333,8 +319,7 @@ static void open_document(const struct svg_page *page)
     for (enum ink ink = INK_SHADE; ink < INK_ACCENT && chart->legend[ink]; ink++)
         width = fmax(width, page->left + page->width + 2 * KEY_HEIGHT +
                                 (double)strlen(chart->legend[ink]) * DIGIT);
-    const double height =
-        TOP + page->height + BOTTOM + (chart->x.step > 1 || chart->y.step > 1 ? 16 : 0);
+    const double height = TOP + page->height + BOTTOM + (*chart_describe_cells(chart) ? 16 : 0);
     text_format(page->out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g\" height=\"%g\" "
                 "viewBox=\"0 0 %g %g\" role=\"img\" font-family=\"sans-serif\" font-size=\"12\" "
@@ -343,8 +328,9 @@ static void open_document(const struct svg_page *page)
                 width, height, width, height);
 }
 
-void draw_svg(const struct chart *chart, struct text *out)
+struct span draw_svg(const struct chart *chart)
 {
+    struct text *out = pool_text();
     const bool square = chart_is_square(chart);
     struct svg_page page = {
         .chart = chart,
@@ -372,4 +358,5 @@ void draw_svg(const struct chart *chart, struct text *out)
         label_cells(&page);
     draw_legend(&page);
     text_append_string(out, "</svg>\n");
+    return text_span(out);
 }

@@ -4,9 +4,6 @@
  */
 #include "client/plot/chart.h"
 
-#include <inttypes.h>
-#include <sys/param.h>
-
 enum {
     OTHER_ROWS = 7,    /* for the title, the axis, the legend and the shell's prompt */
     WIDE = 60,         /* columns that keep the title, the legend and each note on one line */
@@ -71,10 +68,7 @@ struct canvas draw_text_canvas(const struct screen *screen)
 /* 1, or a whole number of characters. */
 static size_t pitch_for(size_t characters, size_t cells, size_t most)
 {
-    const size_t pitch = characters / cells * 2;
-    if (pitch == 0)
-        return 1;
-    return pitch < most ? pitch : most;
+    return characters < cells ? 1 : MIN(characters / cells * 2, most);
 }
 
 static size_t column_of(const struct text_drawing *drawing, uint64_t x)
@@ -152,7 +146,7 @@ static void draw_x_axis(const struct text_drawing *drawing)
     const struct axis *x = &drawing->chart->x;
     const size_t room = decimal_length(x->upto) + 3;
     const struct ticks ticks = axis_ticks(x, 2.0 * (double)room / (double)drawing->x_pitch);
-    struct text labels = {0};
+    struct text *labels = pool_text();
     size_t drawn = 0;
     text_format(drawing->out, "%*s %s", (int)drawing->margin, "", drawing->glyphs->corner);
     for (uint64_t tick = ticks.first; tick <= x->upto; tick += ticks.gap) {
@@ -164,12 +158,10 @@ static void draw_x_axis(const struct text_drawing *drawing)
         const size_t digits = decimal_length(tick);
         const size_t end = drawing->margin + 2 + column + digits / 2 + 1;
         const size_t edge = drawing->margin + OTHER_COLUMNS + drawing->columns;
-        text_format(&labels, " %*" PRIu64, (int)((end < edge ? end : edge) - labels.length - 1),
-                    tick);
+        text_format(labels, " %*" PRIu64, (int)(MIN(end, edge) - labels->length - 1), tick);
     }
     screen_repeat(drawing->out, drawing->glyphs->level, drawing->columns - drawn);
-    text_format(drawing->out, "\n%.*s\n", (int)labels.length, labels.bytes);
-    text_free(&labels);
+    text_format(drawing->out, "\n%.*s\n", SPAN(text_span(labels)));
 }
 
 /* A line under all that is periodic, with a stroke where each period starts if they are apart. */
@@ -181,32 +173,16 @@ static void draw_periods(const struct text_drawing *drawing)
     const size_t first =
         chart->preperiod > chart->x.from ? column_of(drawing, chart->preperiod) : 0;
     const bool apart = chart->period / chart->x.step * drawing->x_pitch >= 4;
-    uint64_t start;
-    bool more = chart_first_period(chart, &start);
+    uint64_t start = chart_first_period(chart);
     screen_repeat(drawing->out, " ", drawing->margin + 2 + first);
     for (size_t column = first; column < drawing->columns; column++) {
-        const bool starts = more && column_of(drawing, start) == column;
+        const bool starts = start <= chart->x.upto && column_of(drawing, start) == column;
         text_append_string(drawing->out,
                            starts ? drawing->glyphs->period_start : drawing->glyphs->level);
-        if (starts) {
-            start += chart->period;
-            more = apart && start <= chart->x.upto;
-        }
+        if (starts)
+            start = apart ? start + chart->period : UINT64_MAX;
     }
     text_append_char(drawing->out, '\n');
-}
-
-static void draw_note(const struct text_drawing *drawing, const char *glyph,
-                      void (*describe)(const struct chart *, struct text *))
-{
-    struct text note = {0};
-    describe(drawing->chart, &note);
-    if (note.length > 0) {
-        const size_t start = drawing->out->length;
-        text_format(drawing->out, "%s%.*s", glyph, (int)note.length, note.bytes);
-        screen_wrap(drawing->screen, drawing->out, start);
-    }
-    text_free(&note);
 }
 
 static void draw_legend(const struct text_drawing *drawing)
@@ -227,8 +203,6 @@ static void draw_legend(const struct text_drawing *drawing)
         text_format(drawing->out, " %s", chart->legend[ink]);
     }
     end_line(drawing->out);
-    draw_note(drawing, drawing->glyphs == &unicode ? "├─ " : "|- ", chart_describe_period);
-    draw_note(drawing, "", chart_describe_cells);
 }
 
 /* The names of the axes follow the title, on a line of their own if the screen is narrow. */
@@ -236,23 +210,16 @@ static void draw_title(const struct text_drawing *drawing)
 {
     const struct chart *chart = drawing->chart;
     const size_t columns = drawing->screen->columns;
-    struct text names = {0};
-    struct text title = {0};
-    text_append_char(&names, '(');
-    screen_shorten(&names, chart->y.label, WIDEST_LABEL);
-    text_append_string(&names, " against ");
-    screen_shorten(&names, chart->x.label, WIDEST_LABEL);
-    text_append_char(&names, ')');
-    const bool one_line = columns >= WIDE || chart->title.length + names.length < columns;
-    screen_shorten(&title, text_span(&chart->title),
-                   one_line ? columns - names.length - 1 : columns);
-    display_coloured(drawing->out, drawing->screen->style, COLOUR_STRONG, text_span(&title));
-    text_format(drawing->out, "%c%.*s\n", one_line ? ' ' : '\n', (int)names.length, names.bytes);
-    text_free(&title);
-    text_free(&names);
+    const char *names = pool_format("(%s against %s)", screen_shorten(chart->y.label, WIDEST_LABEL),
+                                    screen_shorten(chart->x.label, WIDEST_LABEL));
+    const bool one_line = columns >= WIDE || chart->title.length + strlen(names) < columns;
+    const char *title =
+        screen_shorten(chart->title, one_line ? columns - strlen(names) - 1 : columns);
+    display_coloured(drawing->out, drawing->screen->style, COLOUR_STRONG, span_of(title));
+    text_format(drawing->out, "%c%s\n", one_line ? ' ' : '\n', names);
 }
 
-void draw_text(const struct chart *chart, const struct screen *screen, struct text *out)
+bool draw_text(const struct chart *chart, const struct screen *screen)
 {
     struct text_drawing drawing = {
         .chart = chart,
@@ -262,7 +229,7 @@ void draw_text(const struct chart *chart, const struct screen *screen, struct te
                        ? TALLEST_PITCH
                        : pitch_for(grid_rows(screen), chart->y.cells, TALLEST_PITCH),
         .margin = decimal_length(chart->y.upto),
-        .out = out,
+        .out = pool_text(),
     };
     /* A character is about twice as tall as it is wide. */
     drawing.x_pitch = pitch_for(screen->columns - OTHER_COLUMNS - drawing.margin, chart->x.cells,
@@ -277,4 +244,11 @@ void draw_text(const struct chart *chart, const struct screen *screen, struct te
     draw_x_axis(&drawing);
     draw_periods(&drawing);
     draw_legend(&drawing);
+    console_write(text_span(drawing.out));
+    if (chart->period > 0)
+        screen_say("%s%s %s", drawing.glyphs->period_start, drawing.glyphs->level,
+                   chart_describe_period(chart));
+    if (*chart_describe_cells(chart))
+        screen_say("%s", chart_describe_cells(chart));
+    return console_flush();
 }

@@ -4,16 +4,13 @@
 #include "client/plot/chart.h"
 #include "client/terminal/board.h"
 
-/* `words` are those after `plot`. */
-enum status plot_run(struct link *link, const struct options *options, struct span words);
+/* The options hold the words `plot GAME`. Returns false on failure, which has been reported. */
+bool plot_run(struct link *link, const struct options *options);
 
-enum {
-    PLOT_MOST_SPAN = 10000000 /* of upto - from */
-};
+#define PLOT_MOST_SPAN 10000000 /* of upto - from */
 
 struct plot {
-    struct dialogue dialogue;
-    struct board board; /* a game without heaps */
+    const struct board *board; /* a game without heaps */
     uint64_t from;
     uint64_t upto;
     bool bounded;        /* upto= was given */
@@ -22,5 +19,5 @@ struct plot {
     struct chart chart;
 };
 
-/* Fills in the chart, which starts zeroed, or complains. Call chart_free() either way. */
+/* Fills in the chart, which starts zeroed, or complains. */
 bool plot_data_fetch(struct plot *plot);

@@ -1,7 +1,6 @@
 /* The verbs that the client answers itself. */
-#include "client/prompt/commands.h"
+#include "client/prompt/prompt.h"
 
-#include "base/quote.h"
 #include "base/suggest.h"
 #include "client/play/play.h"
 #include "client/plot/plot.h"
@@ -33,29 +32,30 @@ const struct command commands[] = {
                 "example: plot upto=40 wythoff",
         .run = plot_run,
     },
+    {.run = NULL},
 };
-
-const size_t commands_count = sizeof commands / sizeof *commands;
 
 const struct command *commands_find(struct span word)
 {
-    for (size_t i = 0; i < commands_count; i++)
-        if (span_is(word, commands[i].verb.name))
-            return &commands[i];
+    for (const struct command *command = commands; command->run; command++)
+        if (span_is(word, command->verb.name))
+            return command;
     return NULL;
 }
 
-struct reply commands_help(const struct command *command)
+struct reply commands_help(const struct options *options)
 {
-    return (struct reply){.ok = true, .code = span_of(""), .body = span_of(command->help)};
+    const struct query query = query_read(options->words);
+    const bool is_asked = query.verb == &help_verb || options->help;
+    const struct command *topic =
+        commands_find(query.verb == &help_verb ? query.operands : query.name);
+    return (struct reply){is_asked && topic, span_of(""), span_of(topic ? topic->help : "")};
 }
 
 const struct verb *commands_verb(struct span word)
 {
     const struct command *command = commands_find(word);
-    if (command)
-        return &command->verb;
-    return verb_find(word);
+    return command ? &command->verb : verb_find(word);
 }
 
 bool commands_check_verb(struct span word)
@@ -68,8 +68,8 @@ bool commands_check_verb(struct span word)
     struct suggestion suggestion = {.word = word};
     for (size_t i = 0; i < VERB_COUNT; i++)
         suggestion_consider(&suggestion, verbs[i]->name);
-    for (size_t i = 0; i < commands_count; i++)
-        suggestion_consider(&suggestion, commands[i].verb.name);
+    for (const struct command *command = commands; command->run; command++)
+        suggestion_consider(&suggestion, command->verb.name);
     if (suggestion_is_close(&suggestion))
         return complain("unknown verb %s; did you mean %s?", quote(word).string, suggestion.name);
     return complain("unknown verb %s; grundy help lists them", quote(word).string);

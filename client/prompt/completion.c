@@ -3,43 +3,34 @@
 
 #include <histedit.h>
 
-#include "client/prompt/commands.h"
-#include "client/request/query.h"
-#include "client/util/options.h"
-#include "client/util/words.h"
-
-static void offer_word(struct completions *completions, const char *word, const char *summary)
-{
-    completions_offer(completions, span_of(word), span_of(""), span_of(summary));
-}
-
 /* Offers `stem` and each word of a list such as "yes|no". A lone "N" is no list. */
 static void offer_values(struct completions *completions, const char *stem, const char *list)
 {
-    struct span rest = span_of(strchr(list, '|') ? list : "");
-    for (struct span value; rest.length > 0;) {
+    for (struct span rest = span_of(strchr(list, '|') ? list : ""), value; rest.length > 0;) {
         span_cut(rest, '|', &value, &rest);
-        completions_offer(completions, span_of(stem), value, span_of(""));
+        completions_offer(completions, pool_format("%s%.*s", stem, SPAN(value)), "");
     }
 }
 
 static void offer_verbs(struct completions *completions)
 {
     for (size_t i = 0; i < VERB_COUNT; i++)
-        offer_word(completions, verbs[i]->name, verbs[i]->summary);
-    for (size_t i = 0; i < commands_count; i++)
-        offer_word(completions, commands[i].verb.name, commands[i].verb.summary);
+        completions_offer(completions, verbs[i]->name, verbs[i]->summary);
+    for (const struct command *command = commands; command->run; command++)
+        completions_offer(completions, command->verb.name, command->verb.summary);
 }
 
 /* A game that needs a parameter is offered with the mark that opens it. */
 static void offer_games(struct completions *completions, struct span games)
 {
     for (struct span game; reply_next_item(&games, &game);) {
+        const struct span name = syntax_value(game, "name");
         const struct span parameter = syntax_value(game, "parameter");
-        const char *mark = span_is(parameter, "rule") ? "(" : "";
-        completions_offer(completions, syntax_value(game, "name"),
-                          span_of(span_is(parameter, "required") ? ":" : mark),
-                          reply_item_value(game, "summary"));
+        const char *mark = span_is(parameter, "rule")       ? "("
+                           : span_is(parameter, "required") ? ":"
+                                                            : "";
+        completions_offer(completions, pool_format("%.*s%s", SPAN(name), mark),
+                          pool_copy(reply_item_value(game, "summary")).start);
     }
 }
 
@@ -47,42 +38,15 @@ static void offer_games(struct completions *completions, struct span games)
 static void offer_options(struct completions *completions, const struct verb *verb,
                           struct span given)
 {
-    struct text key = {0};
-    for (size_t i = 0; verb->options[i]; i++) {
-        key.length = 0;
-        text_format(&key, "%s%c%c", verb->options[i]->name,
-                    *verb_option_sign(verb->options[i]) ? '=' : '(', '\0');
-        if (syntax_value(given, verb->options[i]->name).length > 0)
+    for (const struct verb_option *const *option = verb->options; *option; option++) {
+        const char *key =
+            pool_format("%s%c", (*option)->name, *verb_option_sign(*option) ? '=' : '(');
+        if (syntax_value(given, (*option)->name).length > 0)
             continue;
         if (span_holds(completions->start, '='))
-            offer_values(completions, key.bytes, verb->options[i]->values);
+            offer_values(completions, key, (*option)->values);
         else
-            offer_word(completions, key.bytes, verb->options[i]->summary);
-    }
-    text_free(&key);
-}
-
-/* The kind of the last word. Before the first, a position is to start, as after `to`. */
-static enum word_kind last_kind(struct span operands)
-{
-    enum word_kind last = WORD_TO;
-    for (struct scanner at = scanner_start(operands); at.kind != WORD_END; scanner_advance(&at))
-        last = at.kind;
-    return last;
-}
-
-static void offer_operands(struct completions *completions, const struct verb *verb,
-                           struct span operands, struct span games)
-{
-    const enum word_kind last = last_kind(operands);
-    if (verb->operand == OPERAND_WORD && operands.length == 0) {
-        offer_verbs(completions);
-        offer_games(completions, games);
-    } else if (verb->operand == OPERAND_POSITION || verb->operand == OPERAND_GAME) {
-        if (last == WORD_TO || last == WORD_MISERE || last == WORD_PLUS)
-            offer_games(completions, games);
-        if (last == WORD_TO)
-            offer_word(completions, "misere", "the player who cannot move wins");
+            completions_offer(completions, key, (*option)->summary);
     }
 }
 
@@ -90,24 +54,22 @@ void completion_offer(struct span before, struct span games, struct completions 
 {
     const struct query query = query_read(before);
     const struct verb *verb = commands_verb(query.name);
-    if (query.name.length == 0)
+    const bool takes_topic = verb && verb->operand == OPERAND_WORD && query.operands.length == 0;
+    if (query.name.length == 0 || takes_topic)
         offer_verbs(completions);
     if (!verb)
         return;
-    offer_operands(completions, verb, query.operands, games);
+    enum word_kind last = WORD_TO; /* before the first word a position is to start, as after `to` */
+    for (struct scanner at = scanner_start(query.operands); at.kind != WORD_END;
+         scanner_advance(&at))
+        last = at.kind;
+    const bool takes_game = verb->operand == OPERAND_POSITION || verb->operand == OPERAND_GAME;
+    if (takes_topic || (takes_game && last != WORD_GAME && last != WORD_HEAP))
+        offer_games(completions, games);
+    if (takes_game && last == WORD_TO)
+        completions_offer(completions, "misere", "the player who cannot move wins");
     if (query.operands.length == 0)
         offer_options(completions, verb, query.options);
-}
-
-static const struct client_option *find_flag(struct span word)
-{
-    for (size_t i = 0; i < options_count; i++) {
-        const struct client_option *flag = &options_table[i];
-        if (span_is(word, flag->name) ||
-            (word.length == 2 && word.start[0] == '-' && word.start[1] == flag->letter))
-            return flag;
-    }
-    return NULL;
 }
 
 static void offer_argument(struct completions *completions, const struct client_option *flag,
@@ -116,75 +78,57 @@ static void offer_argument(struct completions *completions, const struct client_
     completions->wants_file = flag->argument == ARGUMENT_PATH;
     if (flag->argument == ARGUMENT_CHOICE)
         offer_values(completions, stem, flag->value);
-    for (size_t i = 0; flag->argument == ARGUMENT_LIMIT && i < LIMIT_COUNT; i++) {
-        struct text name = {0};
-        text_format(&name, "%s=", limit_settings[i].name);
-        completions_offer(completions, span_of(stem), text_span(&name), span_of(""));
-        text_free(&name);
-    }
+    for (size_t i = 0; flag->argument == ARGUMENT_LIMIT && i < LIMIT_COUNT; i++)
+        completions_offer(completions, pool_format("%s%s=", stem, limit_settings[i].name), "");
 }
 
 /* The flags that go with the verb, or the value in a --name=VALUE. */
 static void offer_flags(struct completions *completions, struct span verb)
 {
-    const struct command *command = commands_find(verb);
-    unsigned modes = verb.length == 0 ? ~0U : MODE_SINGLE | MODE_RECORDS;
-    if (command)
-        modes = command->mode;
-    for (size_t i = 0; i < options_count; i++)
-        if (options_table[i].modes & modes)
-            offer_word(completions, options_table[i].name, options_table[i].summary);
-
+    unsigned modes = verb_find(verb) == &law_verb ? MODE_LAW : MODE_SINGLE | MODE_RECORDS;
+    if (commands_find(verb))
+        modes = commands_find(verb)->mode;
+    for (const struct client_option *flag = options_table; flag->name; flag++)
+        if (verb.length == 0 || flag->modes & modes)
+            completions_offer(completions, flag->name, flag->summary);
     struct span name;
-    struct span value;
-    if (span_cut(completions->start, '=', &name, &value) && find_flag(name)) {
-        struct text stem = {0};
-        text_format(&stem, "%s=%c", find_flag(name)->name, '\0');
-        offer_argument(completions, find_flag(name), stem.bytes);
-        text_free(&stem);
-    }
+    if (span_cut(completions->start, '=', &name, &(struct span){0}) && options_find(name))
+        offer_argument(completions, options_find(name), pool_format("%.*s=", SPAN(name)));
 }
 
 static void complete_arguments(const char *const *words, size_t count,
                                struct completions *completions)
 {
-    static const struct client_option redirection = {.argument = ARGUMENT_PATH};
-    const struct client_option *waiting = NULL; /* for its argument */
-    struct text request = {0};
-    struct text games = {0};
-    struct link *link = link_open(&(struct options){.local = true, .limits = default_limits});
-    link_list_games(link, &games);
-    link_close(link);
+    static const struct client_option redirection = {.argument = ARGUMENT_PATH, .value = "FILE"};
+    const struct client_option *waiting = NULL; /* for its argument, if it takes one */
+    struct text *request = pool_text();
     for (size_t i = 0; i < count; i++) {
-        if (waiting && waiting->argument != ARGUMENT_NONE)
+        if (waiting && waiting->value)
             waiting = NULL;
         else if (is_one_of(words[i][0], "<>"))
             waiting = words[i][strspn(words[i], "<>")] ? NULL : &redirection;
         else if (words[i][0] == '-')
-            waiting = find_flag(span_of(words[i]));
+            waiting = options_find(span_of(words[i]));
         else
-            text_format(&request, "%s ", words[i]);
+            text_format(request, "%s ", words[i]);
     }
-    if (waiting && waiting->argument != ARGUMENT_NONE)
+    struct link *link = link_open(&(struct options){.local = true, .limits = default_limits});
+    if (waiting && waiting->value)
         offer_argument(completions, waiting, "");
     else if (words_start_with(completions->start, '-'))
-        offer_flags(completions, query_read(text_span(&request)).name);
+        offer_flags(completions, query_read(text_span(request)).name);
     else
-        completion_offer(text_span(&request), text_span(&games), completions);
-    text_free(&games);
-    text_free(&request);
+        completion_offer(text_span(request), link_describe(link, span_of("")).body, completions);
 }
 
 enum status completion_print(const char *line)
 {
-    struct completions completions = {0};
+    struct completions completions = {.lines = pool_text()};
     Tokenizer *tokenizer = tok_init(NULL);
     const char **words = NULL;
     int count = 0;
     /* With a mark at its end, the line has a last word even if none of it has been typed. */
-    struct text marked = {0};
-    text_format(&marked, "%s.%c", line, '\0');
-    const int open_quote = tok_str(tokenizer, marked.bytes, &count, &words);
+    const int open_quote = tok_str(tokenizer, pool_format("%s.", line), &count, &words);
     if (open_quote != 0)
         tok_str(tokenizer, open_quote == 1 ? "'" : "\"", &count, &words);
     /* A line end stops the tokenizer short of the mark. */
@@ -194,9 +138,7 @@ enum status completion_print(const char *line)
     }
     /* Within quotes stands a file's name, or else text such as a rule, which has no choices. */
     if (open_quote == 0)
-        console_write(text_span(&completions.lines));
-    text_free(&completions.lines);
-    text_free(&marked);
+        console_write(text_span(completions.lines));
     tok_end(tokenizer);
     return completions.wants_file ? STATUS_NEGATIVE : STATUS_OK;
 }

@@ -1,15 +1,33 @@
-/* The interactive prompt, and completion, which it shares with the shells. */
+/* The interactive prompt, and what it shares with the command line. */
 #pragma once
 
-#include "client/link/link.h"
+#include "client/request/query.h"
 #include "client/terminal/editor.h"
 
-/* Fits the request in `options` to its games, or tells the user why it cannot. */
-typedef enum status request_fitter(struct link *link, struct options *options);
+enum status prompt_run(struct link *link);
 
-enum status prompt_run(struct link *link, request_fitter *fit);
+/* commands.c: the verbs that the client answers itself, which are play and plot. */
 
-/* Offers what may follow `before`, the words so far. `games` is from link_list_games(). */
+struct command {
+    struct verb verb;
+    enum mode mode;
+    const char *help; /* as the items of a reply */
+    bool (*run)(struct link *link, const struct options *options);
+};
+
+extern const struct command commands[]; /* ended by one that cannot run */
+
+/* These return NULL for any other word. commands_verb() knows the protocol's verbs too. */
+const struct command *commands_find(struct span word);
+const struct verb *commands_verb(struct span word);
+
+/* The answer to `help play` or `plot --help`, of which no daemon knows. Otherwise it is no `ok`. */
+struct reply commands_help(const struct options *options);
+
+/* Whether the word is a command or a verb. If not, it complains and suggests one. */
+bool commands_check_verb(struct span word);
+
+/* completion.c: offers what may follow the words so far. `games` is the reply to `describe`. */
 void completion_offer(struct span before, struct span games, struct completions *completions);
 
 /*

@@ -1,29 +1,7 @@
 /* Evaluates an expression as it reads it. A field may have any size, so the values are GMP's. */
 #include "client/request/arithmetic.h"
 
-#include "base/text.h"
-#include "client/util/words.h"
-
-struct span arithmetic_take_name(struct span *rest)
-{
-    struct span name = {rest->start, 0};
-    while (name.length < rest->length && is_name_byte(rest->start[name.length]))
-        name.length++;
-    *rest = span_skip(*rest, name.length);
-    return name;
-}
-
-bool arithmetic_read_integer(struct span word, mpz_t value)
-{
-    if (!words_are_digits(span_skip(word, words_start_with(word, '-'))))
-        return false;
-    struct text digits = {0};
-    text_append(&digits, word);
-    text_append_char(&digits, '\0');
-    mpz_set_str(value, digits.bytes, 10);
-    text_free(&digits);
-    return true;
-}
+#include <gmp.h>
 
 static bool take_mark(struct arithmetic *arithmetic, const char *mark)
 {
@@ -34,17 +12,22 @@ static bool take_mark(struct arithmetic *arithmetic, const char *mark)
     return true;
 }
 
+static bool read_sum(struct arithmetic *arithmetic, mpz_t value);
+
 static bool read_operand(struct arithmetic *arithmetic, mpz_t value)
 {
     if (take_mark(arithmetic, "("))
-        return arithmetic_read_sum(arithmetic, value) && take_mark(arithmetic, ")");
-    struct span name = arithmetic_take_name(&arithmetic->rest);
-    if (name.length == 0 || ascii_is_digit(name.start[0]))
-        return arithmetic_read_integer(name, value);
-    return arithmetic->look_up(arithmetic->context, name, value);
+        return read_sum(arithmetic, value) && take_mark(arithmetic, ")");
+    struct span word = words_take_name(&arithmetic->rest);
+    if (word.length > 0 && !ascii_is_digit(word.start[0]))
+        word = arithmetic->look_up(arithmetic->context, word);
+    const size_t small = words_count_or_max(word);
+    mpz_set_ui(value, small);
+    return small < SIZE_MAX || (words_are_digits(span_skip(word, words_start_with(word, '-'))) &&
+                                mpz_set_str(value, pool_copy(word).start, 10) == 0);
 }
 
-bool arithmetic_read_product(struct arithmetic *arithmetic, mpz_t value)
+static bool read_product(struct arithmetic *arithmetic, mpz_t value)
 {
     mpz_t factor;
     mpz_init(factor);
@@ -57,15 +40,25 @@ bool arithmetic_read_product(struct arithmetic *arithmetic, mpz_t value)
     return sound;
 }
 
-bool arithmetic_read_sum(struct arithmetic *arithmetic, mpz_t value)
+static bool read_sum(struct arithmetic *arithmetic, mpz_t value)
 {
     mpz_t term;
     mpz_init(term);
-    bool sound = arithmetic_read_product(arithmetic, value);
+    bool sound = read_product(arithmetic, value);
     for (bool adds; sound && ((adds = take_mark(arithmetic, "+")) || take_mark(arithmetic, "-"));) {
-        sound = arithmetic_read_product(arithmetic, term);
+        sound = read_product(arithmetic, term);
         (adds ? mpz_add : mpz_sub)(value, value, term);
     }
     mpz_clear(term);
     return sound;
+}
+
+const char *arithmetic_evaluate(struct arithmetic *arithmetic)
+{
+    mpz_t value;
+    mpz_init(value);
+    const bool sound = (arithmetic->is_product ? read_product : read_sum)(arithmetic, value);
+    const char *digits = mpz_get_str(pool_array(mpz_sizeinbase(value, 10) + 2, 1), 10, value);
+    mpz_clear(value);
+    return sound ? digits : NULL;
 }

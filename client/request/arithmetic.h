@@ -1,23 +1,15 @@
 /* The arithmetic of a length in --record and of a placeholder: names, numbers, + - * and ( ). */
 #pragma once
 
-#include <gmp.h>
-
-#include "base/span.h"
+#include "client/util/words.h"
 
 struct arithmetic {
     struct span rest; /* what is still to be read */
-    /* Gives the value of a name. If it returns false, the reading fails. */
-    bool (*look_up)(void *context, struct span name, mpz_t value);
+    /* Gives the digits of a name, perhaps after a minus sign. Anything else fails the reading. */
+    struct span (*look_up)(void *context, struct span name);
     void *context;
+    bool is_product; /* a sum may stand only inside brackets, as in (n-1)*2 */
 };
 
-/* Takes the letters, digits and underscores off the start of `rest`. UTF-8 counts as letters. */
-struct span arithmetic_take_name(struct span *rest);
-
-/* Reads digits, perhaps after a minus sign. */
-bool arithmetic_read_integer(struct span word, mpz_t value);
-
-/* These read as much as they can. A product has sums only inside brackets, as in (n-1)*2. */
-bool arithmetic_read_sum(struct arithmetic *arithmetic, mpz_t value);
-bool arithmetic_read_product(struct arithmetic *arithmetic, mpz_t value);
+/* Reads as much as it can, and returns the value in decimal. Returns NULL at a fault. */
+const char *arithmetic_evaluate(struct arithmetic *arithmetic);

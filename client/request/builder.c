@@ -1,67 +1,47 @@
-/* Runs the steps of a format, and pauses at each one that needs a number. */
-#include "client/request/builder.h"
-
-#include <stdlib.h>
+/*
+ * Runs the steps of a format, and pauses at each one that needs a number. It is fed its numbers,
+ * and does not fetch them, so that a second builder can follow a rival reading of the same input.
+ */
+#include "client/request/record.h"
 
 #include "client/request/arithmetic.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
+#include "number/decimal.h"
 
-struct record_builder record_builder_make(struct record_format *format, struct span terminator,
-                                          bool stores)
+struct record_builder record_builder_make(const struct record_format *format, bool stores)
 {
-    return (struct record_builder){format,
-                                   terminator,
-                                   stores,
-                                   .lengths = allocate(format->count + 1, sizeof(size_t)),
-                                   .left = allocate(format->step_count, sizeof(size_t)),
-                                   .in_head = format->head_count > 0,
-                                   .records = SIZE_MAX};
+    return (struct record_builder){format, stores, pool_array(format->count, sizeof(size_t)),
+                                   .left = pool_array(format->step_count, sizeof(size_t))};
 }
 
-void record_builder_free(struct record_builder *builder)
-{
-    free(builder->lengths);
-    free(builder->left);
-}
-
-/* The fields that a length can see: those before its own loop. */
 struct length_scope {
-    struct record_format earlier;
-    const size_t *lengths;
+    const struct record_builder *builder;
+    size_t known;
+    char digits[DECIMAL_WORD_SPACE];
 };
 
-static bool look_up_length(void *context, struct span name, mpz_t value)
+static struct span look_up_length(void *context, struct span name)
 {
-    const struct length_scope *scope = context;
-    size_t field = 0;
-    record_format_find(&scope->earlier, name, &field);
-    mpz_set_ui(value, scope->lengths[field]);
-    return true;
+    struct length_scope *scope = context;
+    return decimal_of_word(record_builder_length(scope->builder, name, scope->known),
+                           scope->digits);
 }
 
-/* False if the length is below 0, or too large. */
-static bool evaluate(const struct record_builder *builder, struct span length, size_t known,
-                     size_t *count)
+size_t record_builder_length(const struct record_builder *builder, struct span length, size_t known)
 {
-    struct length_scope scope = {{builder->format->fields, .count = known}, builder->lengths};
-    size_t field = 0;
-    if (record_format_find(&scope.earlier, length, &field)) {
-        *count = builder->lengths[field];
-        return true;
-    }
-    mpz_t value;
-    mpz_init(value);
-    arithmetic_read_product(&(struct arithmetic){length, look_up_length, &scope}, value);
-    bool fits = mpz_sgn(value) >= 0 && mpz_fits_slong_p(value);
-    *count = mpz_get_ui(value);
-    mpz_clear(value);
-    return fits;
+    const struct named_field *field = record_format_find(builder->format, known, length);
+    if (field)
+        return builder->lengths[field - builder->format->fields];
+    const struct pool_block *mark = pool_mark();
+    struct arithmetic product = {length, look_up_length,
+                                 &(struct length_scope){builder, .known = known}, true};
+    const size_t value = words_count_or_max(span_of(arithmetic_evaluate(&product)));
+    pool_release(mark);
+    return value;
 }
 
 static inline void store(struct record_builder *builder, size_t field, struct span member)
 {
-    struct text *value = &builder->format->fields[field].value;
+    struct text *value = builder->format->fields[field].value;
     builder->bytes += member.length + 1;
     if (!builder->stores)
         return;
@@ -77,92 +57,56 @@ static void store_bracket(struct record_builder *builder, const struct format_st
         store(builder, field, span_of(bracket));
 }
 
-/* Runs on to the next step that reads a number, or to the end. */
-static enum built advance(struct record_builder *builder)
+/* Runs on to the next step that reads a number, or to the end. Returns NULL, or a fault. */
+static inline const char *advance(struct record_builder *builder)
 {
     const struct format_step *steps = builder->format->steps;
-    for (; steps[builder->step].kind != STEP_END; builder->step++) {
-        size_t at = builder->step;
-        if (steps[at].kind == STEP_READ)
-            return BUILT_PART;
+    size_t at = builder->step;
+    for (; steps[at].kind == STEP_LOOP || steps[at].kind == STEP_REPEAT; at++) {
         if (steps[at].kind == STEP_REPEAT) {
             at = steps[at].partner;
             builder->left[at]--;
-        } else if (evaluate(builder, steps[at].length, steps[at].field, &builder->left[at])) {
-            store_bracket(builder, &steps[at], "[");
         } else {
-            return BUILT_BAD_LIST;
+            builder->left[at] = record_builder_length(builder, steps[at].length, steps[at].field);
+            store_bracket(builder, &steps[at], "[");
         }
-        builder->step = at;
-        if (builder->bytes > LONGEST_MIB * MIB)
-            return BUILT_BAD_LIST;
+        if (builder->left[at] == SIZE_MAX || builder->bytes > LONGEST_MIB * MIB)
+            return pool_format("the length of %s is below 0, or the record passes %d MiB",
+                               quote(builder->format->fields[steps[at].field].name).string,
+                               LONGEST_MIB);
         if (builder->left[at] == 0) {
             store_bracket(builder, &steps[at], "]");
-            builder->step = steps[at].partner;
+            at = steps[at].partner;
         }
     }
-    return BUILT_WHOLE;
+    builder->step = at;
+    builder->is_begun = steps[at].kind == STEP_READ;
+    return NULL;
 }
 
-/* The terminator stands in the place of a head if there are several, and else of a record. */
-static enum built begin(struct record_builder *builder)
+static const char *begin(struct record_builder *builder, bool in_head)
 {
-    struct record_format *format = builder->format;
-    size_t end = builder->in_head ? format->head_count : format->count;
-    for (size_t field = builder->in_head ? 0 : format->head_count; field < end; field++)
-        if (builder->stores)
-            format->fields[field].value.length = 0;
-    builder->is_begun = true;
+    const struct record_format *format = builder->format;
+    const size_t end = format->head_count + (in_head ? 0 : format->width);
+    for (size_t field = in_head ? 0 : format->head_count; builder->stores && field < end; field++)
+        format->fields[field].value->length = 0;
     builder->bytes = 0;
-    builder->step = builder->in_head ? 0 : format->record_step;
-    builder->unmatched = builder->terminator;
-    builder->may_terminate =
-        builder->terminator.length > 0 && builder->in_head == (format->records.length > 0);
-    enum built built = advance(builder);
-    return built == BUILT_WHOLE ? BUILT_NOTHING : built;
+    builder->step = in_head ? 0 : format->record_step;
+    const char *fault = advance(builder);
+    return fault || builder->is_begun ? fault : "the head leaves no number for a record";
 }
 
-void record_builder_count(struct record_builder *builder)
-{
-    builder->in_head = --builder->records == 0;
-}
-
-static enum built finish(struct record_builder *builder)
+const char *record_builder_add(struct record_builder *builder, struct span number, bool in_head)
 {
     const struct record_format *format = builder->format;
-    builder->is_begun = false;
-    if (!builder->in_head) {
-        record_builder_count(builder);
-        return BUILT_WHOLE;
-    }
-    if (format->records.length > 0 &&
-        !evaluate(builder, format->records, format->head_count, &builder->records))
-        return BUILT_BAD_COUNT;
-    builder->in_head = builder->records == 0;
-    return BUILT_HEAD;
-}
-
-enum built record_builder_add(struct record_builder *builder, struct span number)
-{
-    const struct record_format *format = builder->format;
-    enum built built = builder->is_begun ? BUILT_PART : begin(builder);
-    if (built != BUILT_PART)
-        return built;
-    if (builder->may_terminate)
-        builder->may_terminate = record_matches(span_next_word(&builder->unmatched), number);
-    size_t field = format->steps[builder->step++].field;
+    const char *fault = builder->is_begun ? NULL : begin(builder, in_head);
+    if (fault)
+        return fault;
+    const size_t field = format->steps[builder->step++].field;
     store(builder, field, number);
     if (format->fields[field].is_length && !words_to_count(number, &builder->lengths[field]))
-        return BUILT_BAD_LENGTH;
-    if (format->has_groups && !builder->in_head && !format->fields[field].is_length)
+        return pool_format("%s is no length", quote(number).string);
+    if (format->has_groups && !in_head && !format->fields[field].is_length)
         store(builder, format->count - 1, number);
-    const struct format_step *next = &format->steps[builder->step];
-    if (next->kind == STEP_REPEAT && builder->left[next->partner] > 1 &&
-        builder->step == next->partner + 2 && builder->bytes <= LONGEST_MIB * MIB) {
-        builder->left[next->partner]--; /* most numbers are in the middle of a list */
-        builder->step--;
-        return BUILT_PART;
-    }
-    built = advance(builder);
-    return built == BUILT_WHOLE ? finish(builder) : built;
+    return advance(builder);
 }

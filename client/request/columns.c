@@ -1,7 +1,5 @@
 /* Compares the names of columns. */
-#include "client/request/columns.h"
-
-#include "client/util/words.h"
+#include "client/request/record.h"
 
 /* Whether the byte at `at` is a word of its own, as the a of `pile a size` is. */
 static bool stands_alone(struct span name, size_t at)
@@ -41,39 +39,37 @@ bool columns_are_series(struct span names)
     return true;
 }
 
-/* Letter case, blanks and punctuation do not count, so {heap1} finds `Heap 1`. */
-static bool spells(struct span name, struct span other)
+/* Without its blanks and punctuation, so that {heap1} finds `Heap 1`. */
+static struct span letters_of(struct span name)
 {
-    for (;; name = span_skip(name, 1), other = span_skip(other, 1)) {
-        while (name.length > 0 && !is_letter_byte(*name.start) && !ascii_is_digit(*name.start))
-            name = span_skip(name, 1);
-        while (other.length > 0 && !is_letter_byte(*other.start) && !ascii_is_digit(*other.start))
-            other = span_skip(other, 1);
-        if (name.length == 0 || other.length == 0)
-            return name.length == other.length;
-        if (ascii_lower(*name.start) != ascii_lower(*other.start))
-            return false;
-    }
+    struct text *letters = pool_text();
+    for (size_t i = 0; i < name.length; i++)
+        if (is_letter_byte(name.start[i]) || ascii_is_digit(name.start[i]))
+            text_append_char(letters, name.start[i]);
+    return text_span(letters);
 }
 
 /* An exact spelling wins, since a header may have both n and N. */
-const struct named_column *columns_place(struct named_columns *columns, struct span names)
+const struct named_field *columns_place(struct record_format *format, struct span names)
 {
-    for (size_t i = 0; i < columns->count; i++) {
-        struct named_column *column = &columns->items[i];
+    for (size_t i = format->head_count; i < format->count; i++) {
+        struct named_field *column = &format->fields[i];
         size_t exact = 0;
         size_t alike = 0;
         struct span rest = names;
-        for (size_t place = 0; rest.length > 0; place++) {
-            struct span name = record_next_field(&rest);
-            bool is_exact = span_equals(name, column->name);
-            if (is_exact || (exact == 0 && spells(name, column->name))) {
+        for (size_t place = 0; rest.length > 0 && column->name.length > 0; place++) {
+            const struct pool_block *mark = pool_mark();
+            const struct span name = record_next_field(&rest);
+            const bool is_exact = span_equals(name, column->name);
+            if (is_exact ||
+                (exact == 0 && span_matches(letters_of(name), letters_of(column->name)))) {
                 column->place = place;
                 exact += is_exact;
                 alike++;
             }
+            pool_release(mark);
         }
-        if ((exact > 0 ? exact : alike) != 1)
+        if (column->name.length > 0 && (exact > 0 ? exact : alike) != 1)
             return column;
     }
     return NULL;

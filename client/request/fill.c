@@ -1,149 +1,101 @@
 /* Writes the value of a placeholder, in the form that its place needs. */
-#include "client/request/arithmetic.h"
 #include "client/request/template.h"
-#include "client/util/words.h"
-#include "syntax/words.h"
+
+#include "client/request/arithmetic.h"
+#include "number/decimal.h"
 
 static const char *const joints[] = {
     [PLACE_HEAPS] = " ", [PLACE_PARAMETER] = ",",   [PLACE_LIST] = ",",       [PLACE_OPERAND] = ",",
     [PLACE_STRING] = "", [PLACE_STRINGS] = "\",\"", [PLACE_STATES] = "\" \"",
 };
 
-/* One member of a placeholder's field, in one record. */
+/* A placeholder in one record. */
 struct filling {
+    const struct record_format *format;
     const struct segment *segment;
     struct span fields;
-    struct span member;
+    struct span member; /* of the segment's field: the one that is being written */
 };
 
-size_t template_field_of(const struct segment *segment)
+static struct span value_of(const struct filling *filling, const struct named_field *field)
 {
-    return segment->is_named ? segment->format->columns->items[segment->field].place
-                             : segment->field;
+    const bool in_head = field < filling->format->fields + filling->format->head_count;
+    return in_head ? text_span(field->value) : record_field(filling->fields, field->place);
 }
 
-/* The format's own field for the segment, or NULL if that is a cell of a row. */
-static const struct named_field *named_field_of(const struct segment *segment)
-{
-    const struct record_format *format = segment->format;
-    size_t field = segment->field + (segment->slot == SLOT_HEAD ? 0 : format->head_count);
-    return field < format->count ? &format->fields[field] : NULL;
-}
-
-static bool look_up_field(void *context, struct span name, mpz_t value)
+static struct span look_up_field(void *context, struct span name)
 {
     const struct filling *filling = context;
-    const struct record_format *format = filling->segment->format;
-    size_t field = 0;
-    if (!record_format_find(format, name, &field)) {
-        while (format->columns->items[field].name.start != name.start)
-            field++;
-        if (field == filling->segment->field && filling->segment->is_named)
-            return arithmetic_read_integer(filling->member, value);
-        field = format->head_count + format->columns->items[field].place;
-    } else if (&format->fields[field] == named_field_of(filling->segment)) {
-        return arithmetic_read_integer(filling->member, value);
+    const struct named_field *field = template_find_field(filling->format, name);
+    return field == &filling->format->fields[filling->segment->field] ? filling->member
+                                                                      : value_of(filling, field);
+}
+
+/* Brackets keep n%{m} in a rule from becoming n%10^9+7. */
+static bool append_member(struct filling *filling, struct text *out)
+{
+    const struct segment *segment = filling->segment;
+    const struct pool_block *mark = pool_mark();
+    struct span member = filling->member;
+    if (segment->computes) {
+        const char *value = arithmetic_evaluate(
+            &(struct arithmetic){segment->text, look_up_field, .context = filling});
+        member = span_of(value ? value : "");
     }
-    return arithmetic_read_integer(field < format->head_count
-                                       ? text_span(&format->fields[field].value)
-                                       : record_field(filling->fields, field - format->head_count),
-                                   value);
-}
-
-static bool compute(struct filling *filling, struct text *result)
-{
-    mpz_t value;
-    mpz_init(value);
-    bool sound = arithmetic_read_sum(
-        &(struct arithmetic){filling->segment->text, look_up_field, filling}, value);
-    text_force_room(result, mpz_sizeinbase(value, 10) + 2);
-    filling->member = span_of(mpz_get_str(result->bytes, 10, value));
-    mpz_clear(value);
-    return sound;
-}
-
-/* In a rule, n%{m} must not become n%10^9+7. */
-static bool append_member(struct filling filling, struct text *out)
-{
-    const struct segment *segment = filling.segment;
-    struct text result = {0};
-    bool sound = !segment->computes || compute(&filling, &result);
-    struct span member = filling.member;
-    size_t number = SIZE_MAX - 1;
-    if (segment->place == PLACE_OPERAND)
-        words_to_count(member, &number);
-    if (segment->place == PLACE_OPERAND &&
-        (!words_are_digits(member) || number < segment->least_plain))
+    const bool is_bracketed =
+        segment->place == PLACE_OPERAND &&
+        (!words_are_digits(member) || words_count_or_max(member) < segment->least_plain);
+    if (is_bracketed)
         text_format(out, "(%.*s)", SPAN(member));
     else
         text_append(out, member);
-    if (segment->computes)
-        text_free(&result);
-    return sound && (segment->place < PLACE_STRING || !span_holds(filling.member, '"'));
+    pool_release(mark);
+    return (member.length > 0 || !segment->computes) &&
+           (segment->place < PLACE_STRING || !span_holds(filling->member, '"'));
 }
 
 /* The brackets of inner lists are kept only where a list is wanted. */
-static bool append_field(const struct segment *segment, struct span field, struct span fields,
-                         struct text *out)
+static bool append_members(struct filling *filling, const struct named_field *field,
+                           struct span members, struct text *out)
 {
-    const struct named_field *named = named_field_of(segment);
-    bool is_cell = !named;
-    bool is_nested = named && named->depth > 1;
+    const enum place place = filling->segment->place;
+    const bool is_cell = !field->value;
+    /* A cell may bring brackets of its own. */
+    if (is_cell && place == PLACE_LIST && words_end_with(members, ']') && span_strip(&members, "["))
+        members.length--;
     bool sound = true;
-    const char *joint = "";
-    for (struct span member; field.length > 0;) {
-        (is_cell ? syntax_cut : span_cut)(field, MEMBER_JOINT, &member, &field);
-        bool opens = is_nested && span_is(member, "[");
-        bool closes = is_nested && span_is(member, "]");
-        if ((opens || closes) && segment->place != PLACE_LIST)
+    for (const char *joint = ""; members.length > 0;) {
+        (is_cell ? syntax_cut : span_cut)(members, MEMBER_JOINT, &filling->member, &members);
+        const bool opens = field->depth > 1 && span_is(filling->member, "[");
+        const bool closes = field->depth > 1 && span_is(filling->member, "]");
+        if ((opens || closes) && place != PLACE_LIST)
             continue;
         text_append_string(out, closes ? "" : joint);
         if (opens || closes)
-            text_append(out, member);
+            text_append(out, filling->member);
         else
-            sound &= append_member((struct filling){segment, fields, member}, out);
-        joint = opens ? "" : joints[segment->place];
+            sound &= append_member(filling, out);
+        joint = opens ? "" : joints[place];
     }
     return sound;
 }
 
-bool template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
-                             struct text *out)
+bool template_append_segment(const struct template *template, const struct segment *segment,
+                             struct span fields, size_t case_number, struct text *out)
 {
-    if (segment->slot == SLOT_TEXT) {
-        text_append(out, segment->text);
-        return true;
-    }
+    struct filling filling = {template->format, segment, .fields = fields};
+    char space[DECIMAL_WORD_SPACE];
+    struct span value = segment->text;
     if (segment->slot == SLOT_CASE) {
-        if (case_number < segment->least_plain)
-            text_format(out, "(%zu)", case_number);
-        else
-            text_append_word(out, case_number);
-        return true;
+        filling.member = decimal_of_word(case_number, space);
+        return append_member(&filling, out);
     }
-    const struct named_field *named = named_field_of(segment);
-    struct span field = segment->slot == SLOT_HEAD
-                            ? text_span(&named->value)
-                            : record_field(fields, template_field_of(segment));
-    if (segment->place == PLACE_HEAPS && !segment->computes && !span_holds(field, MEMBER_JOINT)) {
-        text_append(out, field);
-        return true;
+    if (segment->slot != SLOT_TEXT) {
+        const struct named_field *field = &template->format->fields[segment->field];
+        value = value_of(&filling, field);
+        if (segment->place != PLACE_HEAPS || segment->computes || span_holds(value, MEMBER_JOINT))
+            return append_members(&filling, field, value, out);
     }
-    /* A cell may bring brackets of its own. */
-    if (!named && segment->place == PLACE_LIST && words_end_with(field, ']') &&
-        span_strip(&field, "["))
-        field.length--;
-    return append_field(segment, field, fields, out);
-}
-
-bool template_suits(const struct template *template, struct span fields)
-{
-    bool sound = true;
-    for (size_t i = 0; i < template->count; i++)
-        if (template->segments[i].computes) {
-            struct text value = {0};
-            sound &= template_append_segment(&template->segments[i], fields, 0, &value);
-            text_free(&value);
-        }
-    return sound;
+    text_append(out, value);
+    return true;
 }

@@ -1,24 +1,47 @@
 /* What the client can tell about a request from the core's tables. */
 #include "client/request/query.h"
 
-#include "client/request/template.h"
-#include "client/util/words.h"
-
 /* A count of moves reaches so far, and one further for each heap. */
-enum {
-    MOST_COUNTED = 250000
-};
+#define MOST_COUNTED 250000
 
 struct query query_read(struct span line)
 {
     struct query query = {.name = syntax_next_word(&line)};
     query.verb = verb_find(query.name);
-    query.rest = line = words_trim(line);
+    const char *start = line.start;
     for (struct span key, value; syntax_next_option(&line, &key, &value);)
         continue;
-    query.operands = span_skip_blanks(line);
-    query.options = words_trim(words_between(query.rest.start, query.operands.start));
+    query.operands = words_trim(line);
+    query.options = words_trim(words_between(start, line.start));
     return query;
+}
+
+struct span query_write(const struct query *query)
+{
+    struct text *line = pool_text();
+    text_format(line, "%.*s %.*s%s", SPAN(query->name), SPAN(query->options),
+                query->options.length > 0 ? " " : "");
+    text_append(line, query->operands);
+    return words_trim(text_span(line));
+}
+
+void query_set(struct query *query, const char *key, const char *value)
+{
+    const struct span all = query->options;
+    const struct span old = syntax_value(all, key);
+    query->options = words_trim(span_of(
+        old.length == 0 ? pool_format("%.*s %s=%s", SPAN(all), key, value)
+                        : pool_format("%.*s%s%.*s", SPAN(words_between(all.start, old.start)),
+                                      value, SPAN(words_between(words_end(old), words_end(all))))));
+}
+
+const char *query_budget(const struct query *query)
+{
+    const char *budget = "";
+    for (struct span rest = query->options, key, value; syntax_next_option(&rest, &key, &value);)
+        if (words_include("scan search", key))
+            budget = pool_format("%s %.*s=%.*s", budget, SPAN(key), SPAN(value));
+    return budget;
 }
 
 static bool is_option(struct span word)
@@ -31,26 +54,16 @@ static bool is_option(struct span word)
     return letters > 0 && words_start_with(span_skip(word, letters), '=');
 }
 
-void query_arrange(struct text *line)
+struct span query_arrange(struct span line)
 {
-    struct text front = {0};
-    struct text options = {0};
-    struct text operands = {0};
-    struct span rest = text_span(line);
-    for (struct span word; (word = syntax_next_word(&rest)).length > 0;) {
-        struct text *group = front.length == 0 ? &front : &operands;
-        if (is_option(word))
-            group = &options;
-        text_append(group, word);
-        text_append_char(group, ' ');
-    }
-    text_append(&front, text_span(&options));
-    text_append(&front, text_span(&operands));
-    front.length -= front.length > 0;
-    text_free(&options);
-    text_free(&operands);
-    text_free(line);
-    *line = front;
+    struct text *options = pool_text();
+    struct text *others = pool_text();
+    for (struct span word; (word = syntax_next_word(&line)).length > 0;)
+        text_format(is_option(word) ? options : others, " %.*s", SPAN(word));
+    struct span rest = text_span(others);
+    const struct span verb = syntax_next_word(&rest);
+    return words_trim(
+        span_of(pool_format("%.*s%.*s%.*s", SPAN(verb), SPAN(text_span(options)), SPAN(rest))));
 }
 
 struct span query_game_name(struct span game)
@@ -71,51 +84,25 @@ struct span query_find_game(struct span games, struct span game)
 
 bool query_lacks_heaps(const struct query *query)
 {
-    const struct scanner game = scanner_first_game(query->operands);
-    return !words_look_numeric(game.word) && span_skip_blanks(game.rest).length == 0;
-}
-
-bool query_reads_records(const struct query *query)
-{
-    if (!query->verb)
-        return false;
-    if (template_has_placeholder(query->rest))
-        return true;
-    switch (query->verb->operand) {
-    case OPERAND_POSITION:
-        return query_lacks_heaps(query);
-    case OPERAND_NUMBER:
-    case OPERAND_NUMBERS:
+    const enum operand operand = query->verb->operand;
+    if (operand == OPERAND_NUMBER || operand == OPERAND_NUMBERS)
         return query->operands.length == 0;
-    default:
-        return false;
-    }
+    const struct scanner game = scanner_first_game(query->operands);
+    return operand == OPERAND_POSITION && !words_look_numeric(game.word) && game.rest.length == 0;
 }
 
-/* The moves are counted by listing them, and candy may have 10^17. Nim may have one a heap. */
-static size_t most_counted(const struct query *query)
+/* The moves are counted by listing them. Candy may have 10^17, and nim may have one a heap. */
+struct span query_count_moves(struct span request)
 {
+    struct query query = query_read(request);
     size_t most = MOST_COUNTED;
-    for (struct span rest = query->operands; syntax_next_word(&rest).length > 0;)
+    struct scanner scanner = scanner_start(query.operands);
+    for (; scanner.kind != WORD_END && scanner.kind != WORD_TO; scanner_advance(&scanner))
         most++;
-    return most;
-}
-
-void query_append_count(const struct query *query, struct text *out)
-{
-    text_format(out, "moves brief=yes max=%zu ", most_counted(query));
-    for (struct span rest = query->options; rest.length > 0;) {
-        struct span option = syntax_next_word(&rest);
-        struct span value = option;
-        if (span_strip(&value, "scan=") || span_strip(&value, "search=")) {
-            text_append(out, option);
-            text_append_char(out, ' ');
-        }
-    }
-    struct scanner scanner = scanner_start(query->operands);
-    while (scanner.kind != WORD_END && scanner.kind != WORD_TO)
-        scanner_advance(&scanner);
-    text_append(out, words_trim(words_between(query->operands.start, scanner.word.start)));
+    query.name = span_of("moves");
+    query.options = span_of(pool_format("brief=yes max=%zu%s", most, query_budget(&query)));
+    query.operands = words_between(query.operands.start, scanner.word.start);
+    return query_write(&query);
 }
 
 bool query_read_count(struct reply *reply, size_t *count)
@@ -125,8 +112,8 @@ bool query_read_count(struct reply *reply, size_t *count)
     if (span_is(syntax_value(reply->body, "more"), "no") &&
         words_to_count(syntax_value(reply->body, "count"), count))
         return true;
-    _Static_assert(MOST_COUNTED == 250000, "the message names the limit");
-    *reply = (struct reply){false, span_of("limit"),
-                            span_of("over 250000 moves win, which is too many for {count}")};
+    const char *cause =
+        pool_format("over %d moves win, which is too many for {count}", MOST_COUNTED);
+    *reply = (struct reply){false, span_of("limit"), span_of(cause)};
     return false;
 }

@@ -1,12 +1,7 @@
 /* Reads the FORMAT of --head and --record into steps. */
 #include "client/request/record.h"
 
-#include <stdlib.h>
-
-#include "base/quote.h"
 #include "client/request/arithmetic.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
 
 struct span record_field(struct span fields, size_t index)
 {
@@ -28,58 +23,58 @@ bool record_matches(struct span fields, struct span others)
     }
 }
 
-bool record_format_find(const struct record_format *format, struct span name, size_t *field)
+struct named_field *record_format_find(const struct record_format *format, size_t count,
+                                       struct span name)
 {
-    const struct named_field *fields = format->fields;
-    bool found = false;
-    for (size_t i = 0; i < format->count; i++)
-        if (found ? span_equals(fields[i].name, name) : span_matches(fields[i].name, name)) {
-            *field = i;
-            found = true;
-        }
+    struct named_field *found = NULL;
+    for (size_t i = 0; i < count && name.length > 0; i++)
+        if ((found ? span_equals : span_matches)(format->fields[i].name, name))
+            found = &format->fields[i];
     return found;
+}
+
+struct named_field *record_format_add(struct record_format *format, struct named_field field)
+{
+    format->fields = pool_grow(format->fields, format->count, sizeof field);
+    format->fields[format->count] = field;
+    return &format->fields[format->count++];
+}
+
+static void add_field(struct record_format *format, struct span name, size_t depth)
+{
+    record_format_add(format, (struct named_field){name, format->count - format->head_count, depth,
+                                                   .value = pool_text()});
 }
 
 static size_t add_step(struct record_format *format, struct format_step step)
 {
-    format->steps = reallocate(format->steps, format->step_count + 1, sizeof step);
+    format->steps = pool_grow(format->steps, format->step_count, sizeof step);
     format->steps[format->step_count] = step;
     return format->step_count++;
 }
 
-static void add_field(struct record_format *format, struct named_field field)
+static struct span mark_length(void *context, struct span name)
 {
-    format->fields = reallocate(format->fields, format->count + 1, sizeof field);
-    format->fields[format->count++] = field;
-}
-
-static bool mark_length(void *context, struct span name, mpz_t value)
-{
-    struct record_format *format = context;
-    size_t field = 0;
-    mpz_set_ui(value, 1);
-    if (!record_format_find(format, name, &field) || format->fields[field].depth > 0)
-        return false;
-    format->fields[field].is_length = true;
-    return true;
+    const struct record_format *format = context;
+    struct named_field *field = record_format_find(format, format->count, name);
+    if (!field || field->depth > 0)
+        return span_of("");
+    field->is_length = true;
+    return span_of("1");
 }
 
 /* Takes a length off `rest`. A sum would be unclear without brackets: is a*n-1 one less of a? */
 static bool read_length(struct record_format *format, struct span *rest, struct span *length,
                         const char *option)
 {
-    struct arithmetic arithmetic = {*rest, mark_length, format};
-    mpz_t value;
-    mpz_init(value);
-    bool sound = arithmetic_read_product(&arithmetic, value) &&
-                 (arithmetic.rest.length == 0 || !is_one_of(arithmetic.rest.start[0], "+-/"));
-    mpz_clear(value);
-    if (!sound)
+    struct arithmetic product = {*rest, mark_length, format, true};
+    if (!arithmetic_evaluate(&product) ||
+        (product.rest.length > 0 && is_one_of(product.rest.start[0], "+-/")))
         return complain("%s: the length %s must be made of earlier fields of one number, as in "
                         "a*n, a*(n-1) or a*n*2",
                         option, quote(span_next_word(rest)).string);
-    *length = words_trim(words_between(rest->start, arithmetic.rest.start));
-    *rest = arithmetic.rest;
+    *length = words_trim(words_between(rest->start, product.rest.start));
+    *rest = product.rest;
     return true;
 }
 
@@ -91,7 +86,7 @@ static bool read_item(struct record_format *format, struct span *rest, bool is_i
                       const char *option)
 {
     struct span item = *rest;
-    struct span name = arithmetic_take_name(rest);
+    struct span name = words_take_name(rest);
     size_t first = format->count;
     size_t loop = format->step_count;
     bool is_group = name.length == 0 && span_strip(rest, "(");
@@ -103,12 +98,11 @@ static bool read_item(struct record_format *format, struct span *rest, bool is_i
         if (!read_items(format, rest, true, option))
             return false;
     } else if (name.length > 0 && !ascii_is_digit(name.start[0])) {
-        size_t earlier = 0;
-        if (record_format_find(format, name, &earlier) &&
-            span_equals(format->fields[earlier].name, name))
+        const struct named_field *earlier = record_format_find(format, first, name);
+        if (earlier && span_equals(earlier->name, name))
             return complain("%s: two fields are named %s", option, quote(name).string);
         add_step(format, (struct format_step){.kind = STEP_READ, .field = first});
-        add_field(format, (struct named_field){.name = name});
+        add_field(format, name, 0);
     }
     if (format->count == first || (repeats && !span_strip(rest, is_group ? ")*" : "*")))
         return complain("%s: %s is not NAME, NAME*LENGTH or (FIELDS)*LENGTH", option,
@@ -146,16 +140,13 @@ static bool read_fields(struct record_format *format, const char *text, const ch
 /* The user has not chosen the names of --sized, so they give way to those of the head. */
 static const char *sized_format(const struct record_format *format)
 {
-    size_t field = 0;
-    bool has_n = record_format_find(format, span_of("n"), &field);
-    if (record_format_find(format, span_of("heaps"), &field))
+    if (record_format_find(format, format->count, span_of("heaps")))
         return "_n _heaps*_n";
-    return has_n ? "_n heaps*_n" : "n heaps*n";
+    return record_format_find(format, format->count, span_of("n")) ? "_n heaps*_n" : "n heaps*n";
 }
 
 bool record_format_read(struct record_format *format, const struct options *options)
 {
-    *format = (struct record_format){0};
     struct span records = span_of(options->records ? options->records : "");
     if (!read_fields(format, options->head, "--head") ||
         (options->records && !read_length(format, &records, &format->records, "--records")))
@@ -167,19 +158,8 @@ bool record_format_read(struct record_format *format, const struct options *opti
     if (!read_fields(format, options->sized ? sized_format(format) : options->record, "--record"))
         return false;
     if (format->has_groups)
-        add_field(format, (struct named_field){span_of(""), .depth = 1});
-    if (record_format_width(format) == 0)
-        format->columns = allocate(1, sizeof *format->columns);
+        add_field(format, span_of(""), 1);
+    format->width = format->count - format->head_count;
+    format->has_rows = format->width == 0 && options->words.length > 0;
     return true;
-}
-
-void record_format_free(struct record_format *format)
-{
-    for (size_t i = 0; i < format->count; i++)
-        text_free(&format->fields[i].value);
-    if (format->columns)
-        free(format->columns->items);
-    free(format->columns);
-    free(format->fields);
-    free(format->steps);
 }

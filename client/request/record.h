@@ -1,21 +1,18 @@
 /* A record is one case of the input: a row, or the fields that the FORMAT of --record names. */
 #pragma once
 
-#include "base/text.h"
 #include "client/util/options.h"
 
 /* This stands between the members of a list. The brackets of an inner list are members too. */
 #define MEMBER_JOINT '\t'
 
 /* The longest line or record that the client holds. A daemon takes a quarter of it by default. */
-enum {
-    LONGEST_MIB = 256
-};
+#define LONGEST_MIB 256
 
 struct record {
     size_t line;         /* where it starts */
     struct span fields;  /* with one space between them, and never a line end */
-    struct span problem; /* why it is bad; empty if it is not */
+    const char *problem; /* why it is bad, or NULL */
 };
 
 static inline struct span record_next_field(struct span *fields)
@@ -31,11 +28,16 @@ struct span record_field(struct span fields, size_t index);
 /* Whether the two have the same words, leading zeros and letter case apart. */
 bool record_matches(struct span fields, struct span others);
 
+/* What a placeholder can stand for: a field of --head or --record, or a column of a row. */
 struct named_field {
-    struct span name;
-    size_t depth;      /* 0 for one number, 1 for a list, 2 for a list of lists */
-    bool is_length;    /* a later length uses it */
-    struct text value; /* as in a record, once it is read */
+    struct span name;   /* empty for a column that is picked by its number */
+    size_t place;       /* in the record, from 0. The header gives that of a named column. */
+    size_t depth;       /* 0 for one number, 1 for a list, 2 for a list of lists */
+    bool is_length;     /* a later length uses it */
+    bool is_used;       /* it goes into the request, */
+    bool is_heap;       /* and stands for heaps there */
+    const char *slot;   /* a placeholder such as {take} for which the name may be a slip, or NULL */
+    struct text *value; /* as the builder last read it; NULL for a column */
 };
 
 /* A format is a small program. `a*n` and `(a b)*n` are loops, whose bodies read numbers. */
@@ -53,40 +55,57 @@ struct format_step {
     bool is_inner;      /* a loop inside another */
 };
 
-/* A placeholder that names a column. The header, which is read later, gives its place. */
-struct named_column {
-    struct span name;
-    size_t place;     /* from 0 */
-    const char *slot; /* one such as {take} that may have been meant, or NULL */
-};
-
-struct named_columns {
-    struct named_column *items;
-    size_t count;
-};
-
-/* The fields of --head, and then those of --record, such as `n m set*m`. */
 struct record_format {
-    struct named_field *fields;
+    struct named_field *fields; /* those of --head, and then those of --record or the columns */
     size_t count;
     size_t head_count;
+    size_t width;    /* how many fields --record has */
+    bool has_rows;   /* it has none, so a record is a row, and a header may name its columns */
+    bool has_groups; /* then a last field gets all the numbers that are no lengths */
     struct format_step *steps;
     size_t step_count;
-    size_t record_step;            /* the first step of a record */
-    struct span records;           /* how many follow each head; empty if one head serves all */
-    bool has_groups;               /* then a last field gets all the numbers that are no lengths */
-    struct named_columns *columns; /* NULL unless the records are rows */
+    size_t record_step;  /* the first step of a record */
+    struct span records; /* how many follow each head; empty if one head serves all */
 };
 
-/* With no fields, a record is a row. */
-static inline size_t record_format_width(const struct record_format *format)
-{
-    return format->count - format->head_count;
-}
-
-/* The names point into the options. Complains and returns false at a fault. */
+/* Reads --head, --records, and --record or --sized. Complains and returns false at a fault. */
 bool record_format_read(struct record_format *format, const struct options *options);
-void record_format_free(struct record_format *format);
 
-/* Letter case counts only where two names need it: a problem's statement may use both n and N. */
-bool record_format_find(const struct record_format *format, struct span name, size_t *field);
+/*
+ * The field of that name among the first `count`, or NULL. Letter case counts only where two names
+ * need it, since a problem's statement may use both n and N.
+ */
+struct named_field *record_format_find(const struct record_format *format, size_t count,
+                                       struct span name);
+
+/* Adds a field. Pointers to the earlier fields may no longer hold. */
+struct named_field *record_format_add(struct record_format *format, struct named_field field);
+
+/* builder.c: builds the heads and records of a format from numbers that come one by one. */
+
+struct record_builder {
+    const struct record_format *format;
+    bool stores;     /* the numbers go into the format's fields, and are not only counted */
+    size_t *lengths; /* for each field that is a length, its value */
+    size_t *left;    /* for each loop, how many rounds it has left */
+    size_t step;
+    size_t bytes;
+    bool is_begun; /* a head or a record has some of its numbers, and lacks others */
+};
+
+struct record_builder record_builder_make(const struct record_format *format, bool stores);
+
+/* Adds a number to a head or to a record. Returns NULL, or why no more can be read. */
+const char *record_builder_add(struct record_builder *builder, struct span number, bool in_head);
+
+/* The value of a length that uses the first `known` fields. SIZE_MAX if it is below 0, or huge. */
+size_t record_builder_length(const struct record_builder *builder, struct span length,
+                             size_t known);
+
+/* columns.c: what the names in a header mean. They are joined as a record's fields are. */
+
+/* Whether they are single letters in order, or one stem with rising numbers or letters. */
+bool columns_are_series(struct span names);
+
+/* Finds each named column. Returns the first that the names lack or have twice, or NULL. */
+const struct named_field *columns_place(struct record_format *format, struct span names);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/request/form.h"
+#include "client/request/query.h"
 #include "client/request/template.h"
 
 /* What the request expects of a record that is a row. */
@@ -20,37 +21,38 @@ static inline uint64_t field_bit(size_t field)
     return (uint64_t)1 << (field < 63 ? field : 63);
 }
 
-/* With no segments, each record is a request as it stands. */
+/* With no words, each record is a request as it stands. */
 struct request_template {
+    struct record_format format;
+    struct span source; /* of the words */
     struct template words;
-    struct record_format *format;
-    bool appends; /* the fields of a row follow the words, */
-    struct text state_words;
-    struct template state; /* or these of them, if the header has named a state */
+    bool appends;          /* the fields of a row follow the words, */
+    struct template state; /* or only these of them, if the header has named a state */
+    size_t state_fields;   /* how many fields of the format that state has added */
     bool takes_position;
     bool has_game;
-    size_t shown; /* how many fields the output needs */
 
     /* From `describe`. */
     struct game_form form; /* of the last part */
     uint64_t paired;       /* a bit for each part that has a list for a game of two piles */
-    struct text games;     /* with `has_game`: the list of them */
+    struct span games;     /* with `has_game`: the list of them */
 };
 
 /*
- * Appends the placeholders for the fields of --record that the words leave out, where they are due.
- * The form is known by then. This and the next complain and return false on bad usage.
+ * fit.c: these two fit a request to its games. A bare word gets the quotes of a string, and numbers
+ * that read in two ways are refused. They return a bare `ok`, or the refusal. A refusal with no
+ * message has been reported already. The second makes the template, whose format has been read.
  */
-bool request_template_complete(const struct request_template *template, struct text *words,
-                               const struct options *options);
+struct reply fit_request(struct link *link, struct span *words, bool as_is);
+struct reply fit_template(struct link *link, const struct options *options, struct span words,
+                          struct request_template *template);
 
-/* The template points into `words`. */
-bool request_template_read(struct request_template *template, struct span words);
-void request_template_free(struct request_template *template);
+/* Takes the placeholders of the state that a header names, each after a space; or none. */
+void request_template_set_state(struct request_template *template, struct span state);
 
 /* It changes once a header has given the places of named columns, or a state. */
 struct layout request_template_layout(const struct request_template *template);
 
 /* `words` are the template's own, or stand for them. Returns false if a field does not suit. */
 bool request_template_fill(const struct request_template *template, const struct template *words,
-                           const struct record *record, size_t case_number, struct text *request);
+                           struct span fields, size_t case_number, struct text *request);

@@ -1,14 +1,8 @@
 /* Finds the placeholders of a text, and where each stands. */
 #include "client/request/template.h"
 
-#include <stdlib.h>
-
-#include "base/quote.h"
 #include "base/suggest.h"
 #include "client/request/arithmetic.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
-#include "syntax/syntax.h"
 
 static const char *const slot_names[SLOT_END] = {
     [SLOT_CASE] = "case", [SLOT_COUNT] = "count",   [SLOT_PART] = "part",   [SLOT_HEAP] = "heap",
@@ -23,74 +17,84 @@ static const struct {
 
 struct template_parser {
     struct template *template;
-    const struct record_format *format;
-    const char *where; /* for messages */
-    bool is_request;   /* which has no escapes, since one could end its line */
     struct span source;
+    const char *option; /* NULL for a request, which has no escapes, since one could end its line */
+    const char *where;  /* for messages */
     bool in_parameter;
     bool in_string;
     size_t rule_depth;
+    struct segment segment; /* the placeholder in hand */
 };
 
 static void add(struct template *template, struct segment segment)
 {
-    template->segments = reallocate(template->segments, template->count + 1, sizeof segment);
+    template->segments = pool_grow(template->segments, template->count, sizeof segment);
     template->segments[template->count++] = segment;
     template->slots |= 1U << segment.slot;
-    size_t needed = segment.is_named ? 1 : segment.field + 1;
-    if (segment.slot == SLOT_FIELD && needed > template->field_count)
-        template->field_count = needed;
+    template->has_strings |= segment.place >= PLACE_STRING;
 }
 
-/*
- * A name that no format has is a column's. Where arithmetic has several names, the segment's own
- * field is one of the record rather than of the head, and a list rather than a number.
- */
-static bool use_name(void *context, struct span name, mpz_t value)
+/* Columns are told apart by their exact spelling, since the header is not yet known. */
+struct named_field *template_find_field(const struct record_format *format, struct span name)
 {
-    struct segment *segment = context;
-    const struct record_format *format = segment->format;
-    size_t field = 0;
-    mpz_set_ui(value, 0);
-    if (record_format_find(format, name, &field)) {
-        bool in_head = field < format->head_count;
-        if (segment->slot == SLOT_TEXT || (segment->slot == SLOT_HEAD && !in_head) ||
-            (format->fields[field].depth > 0 && (segment->slot == SLOT_HEAD || !in_head))) {
-            segment->slot = in_head ? SLOT_HEAD : SLOT_FIELD;
-            segment->field = in_head ? field : field - format->head_count;
-            segment->is_named = false;
-        }
-        return true;
-    }
-    struct named_columns *columns = format->columns;
-    if (!columns)
-        return false;
-    columns->items = reallocate(columns->items, columns->count + 1, sizeof *columns->items);
-    columns->items[columns->count] = (struct named_column){.name = name};
-    segment->slot = SLOT_FIELD;
-    segment->field = columns->count++;
-    segment->is_named = true;
-    return true;
+    struct named_field *field =
+        record_format_find(format, format->head_count + format->width, name);
+    if (field)
+        return field;
+    field = record_format_find(format, format->count, name);
+    return field && span_equals(field->name, name) ? field : NULL;
 }
 
-/* Numbers count the record's own fields. */
-static bool find_field(struct segment *segment)
+/* Arithmetic is done for each member of one field: a list if it has one, and else the record's. */
+static void use_field(struct template_parser *parser, struct named_field *field)
 {
-    size_t width = record_format_width(segment->format);
-    if (words_to_count(segment->text, &segment->field)) {
-        segment->slot = SLOT_FIELD;
-        return segment->field-- > 0 && (width == 0 || segment->field < width);
+    const struct record_format *format = parser->template->format;
+    struct segment *segment = &parser->segment;
+    const size_t index = (size_t)(field - format->fields);
+    const enum slot slot = index < format->head_count ? SLOT_HEAD : SLOT_FIELD;
+    if (segment->slot == SLOT_TEXT || field->depth > 0 ||
+        (slot == SLOT_FIELD && format->fields[segment->field].depth == 0)) {
+        segment->slot = slot;
+        segment->field = index;
     }
-    struct arithmetic arithmetic = {segment->text, use_name, segment};
+    parser->template->slots |= 1U << slot;
+    field->is_used |= !parser->option;
+    field->is_heap |= !parser->option && segment->place == PLACE_HEAPS;
+}
+
+/* A name that no format has is a column's. This gives a value, as arithmetic needs, or none. */
+static struct span use_name(void *context, struct span name)
+{
+    struct template_parser *parser = context;
+    struct record_format *format = parser->template->format;
+    struct named_field *field = template_find_field(format, name);
+    if (!field && format->has_rows && name.length > 0)
+        field = record_format_add(format, (struct named_field){.name = name});
+    if (field)
+        use_field(parser, field);
+    return span_of(field ? "0" : "");
+}
+
+/* Finds the fields of the placeholder in hand. A number counts those of the record. */
+static bool find_fields(struct template_parser *parser)
+{
+    struct record_format *format = parser->template->format;
+    struct segment *segment = &parser->segment;
+    size_t number = 0;
+    if (words_to_count(segment->text, &number)) {
+        if (number > 0 && format->width == 0)
+            use_field(parser, record_format_add(
+                                  format, (struct named_field){span_of(""), .place = number - 1}));
+        else if (number > 0 && number <= format->width)
+            use_field(parser, &format->fields[format->head_count + number - 1]);
+        return segment->slot != SLOT_TEXT;
+    }
     for (size_t i = 0; i < segment->text.length; i++)
         segment->computes |= !is_name_byte(segment->text.start[i]) && segment->text.start[i] != ' ';
-    mpz_t value;
-    mpz_init(value);
-    bool found = segment->computes
-                     ? arithmetic_read_sum(&arithmetic, value) && arithmetic.rest.length == 0
-                     : segment->text.length > 0 && use_name(segment, segment->text, value);
-    mpz_clear(value);
-    return found && segment->slot != SLOT_TEXT;
+    if (!segment->computes)
+        return use_name(parser, segment->text).length > 0;
+    struct arithmetic sum = {segment->text, use_name, .context = parser};
+    return arithmetic_evaluate(&sum) && sum.rest.length == 0 && segment->slot != SLOT_TEXT;
 }
 
 /* Takes a name, a number or one mark off the end of a rule's text. */
@@ -113,7 +117,7 @@ static size_t least_plain(struct span before, struct span after)
 {
     struct span last = take_last_token(&before);
     struct span next = after = span_skip_blanks(after);
-    next = arithmetic_take_name(&next);
+    next = words_take_name(&next);
     next.length += next.length == 0 && after.length > 0;
     bool is_operated = (last.length == 1 && is_one_of(last.start[0], "<>=+*/%^.")) ||
                        (next.length == 1 && is_one_of(next.start[0], "<>=!+-*/%^"));
@@ -157,45 +161,44 @@ static enum place find_place(const struct template_parser *parser, struct span b
     return parser->in_parameter ? PLACE_PARAMETER : PLACE_HEAPS;
 }
 
-static bool place_segment(const struct template_parser *parser, struct span written,
-                          struct segment *segment)
+/* Finds where the placeholder in hand stands. Returns false if it touches its neighbour. */
+static bool place_segment(struct template_parser *parser, struct span written)
 {
     struct span before = words_between(parser->source.start, written.start);
     struct span after = words_between(words_end(written), words_end(parser->source));
-    segment->place = find_place(parser, before, after, written.start[1] == '*');
-    if (segment->place != PLACE_OPERAND)
+    parser->segment.place = find_place(parser, before, after, written.start[1] == '*');
+    if (parser->segment.place != PLACE_OPERAND)
         return true;
-    segment->least_plain = least_plain(before, after);
-    if (!is_name_byte(words_end(before)[-1]) &&
-        !(after.length > 0 && (is_name_byte(after.start[0]) || after.start[0] == '{')))
-        return true;
-    return complain("%s touches a digit, a name or another placeholder, so the two would read as "
-                    "one; write * between them for a product, or leave one out",
-                    quote(written).string);
+    parser->segment.least_plain = least_plain(before, after);
+    return !is_name_byte(words_end(before)[-1]) &&
+           !(after.length > 0 && (is_name_byte(after.start[0]) || after.start[0] == '{'));
 }
 
-/* A field named Heap must not hide the slot {heap}. */
 static bool read_placeholder(struct template_parser *parser, struct span written)
 {
-    const struct record_format *format = parser->format;
+    const struct record_format *format = parser->template->format;
     struct span name = {written.start + 1, written.length - 2};
     if (parser->in_string && parser->rule_depth == 0)
         span_strip(&name, "*");
-    struct segment segment = {SLOT_CASE, name, .format = format};
     struct suggestion suggestion = {.word = name};
-    enum slot end = parser->is_request ? SLOT_COUNT : SLOT_END;
-    for (; segment.slot < end && !span_is(name, slot_names[segment.slot]); segment.slot++)
-        suggestion_consider(&suggestion, slot_names[segment.slot]);
-    size_t field = 0;
-    if (segment.slot == end ||
-        (record_format_find(format, name, &field) && span_equals(format->fields[field].name, name)))
-        segment.slot = SLOT_TEXT;
-    if (segment.slot != SLOT_TEXT || find_field(&segment)) {
-        bool sound = !parser->is_request || place_segment(parser, written, &segment);
-        if (segment.is_named && !parser->is_request && suggestion_is_close(&suggestion))
-            format->columns->items[segment.field].slot = suggestion.name;
-        add(parser->template, segment);
-        return sound;
+    const enum slot end = parser->option ? SLOT_END : SLOT_COUNT;
+    enum slot slot = SLOT_CASE;
+    for (; slot < end && !span_is(name, slot_names[slot]); slot++)
+        suggestion_consider(&suggestion, slot_names[slot]);
+    /* A field named heap hides the slot {heap}, and one named Heap does not. */
+    const struct named_field *field =
+        record_format_find(format, format->head_count + format->width, name);
+    const bool is_slot = slot < end && !(field && span_equals(field->name, name));
+    parser->segment = (struct segment){is_slot ? slot : SLOT_TEXT, .text = name};
+    if (!parser->option && !place_segment(parser, written))
+        return complain("%s touches a digit, a name or another placeholder, so the two would read "
+                        "as one; write * between them for a product, or leave one out",
+                        quote(written).string);
+    if (is_slot || find_fields(parser)) {
+        if (!is_slot && parser->option && suggestion_is_close(&suggestion))
+            format->fields[parser->segment.field].slot = suggestion.name;
+        add(parser->template, parser->segment);
+        return true;
     }
     if (parser->rule_depth > 0 && span_holds(name, ','))
         return complain("%s is no placeholder; a rule writes a list in square brackets",
@@ -210,7 +213,7 @@ static bool read_placeholder(struct template_parser *parser, struct span written
 
 static bool read_escape(struct template_parser *parser, struct span *rest)
 {
-    for (size_t i = 0; !parser->is_request && i < sizeof escapes / sizeof *escapes; i++)
+    for (size_t i = 0; parser->option && i < sizeof escapes / sizeof *escapes; i++)
         if (rest->length >= 2 && !memcmp(rest->start, escapes[i].written, 2)) {
             add(parser->template, (struct segment){.text = span_of(escapes[i].meaning)});
             *rest = span_skip(*rest, 2);
@@ -249,12 +252,16 @@ bool template_has_placeholder(struct span request)
     return request.length > 0;
 }
 
-static bool read_segments(struct template_parser parser)
+bool template_read(struct template *template, struct span source, const char *option,
+                   struct record_format *format)
 {
-    for (struct span rest = parser.source; rest.length > 0;) {
+    *template = (struct template){.format = format};
+    struct template_parser parser = {template, source, option,
+                                     .where = option ? option : "the request"};
+    for (struct span rest = source; rest.length > 0;) {
         if (read_escape(&parser, &rest))
             continue;
-        if (parser.is_request ? !starts_placeholder(rest) : rest.start[0] != '{') {
+        if (option ? rest.start[0] != '{' : !starts_placeholder(rest)) {
             read_plain(&parser, &rest);
             continue;
         }
@@ -267,26 +274,4 @@ static bool read_segments(struct template_parser parser)
             return false;
     }
     return true;
-}
-
-bool template_read_request(struct template *template, struct span source,
-                           const struct record_format *format)
-{
-    return read_segments(
-        (struct template_parser){template, format, "the request", true, .source = source});
-}
-
-bool template_read_text(struct template *template, const char *source, const char *option,
-                        const struct record_format *format)
-{
-    static const struct record_format no_fields;
-    return read_segments((struct template_parser){template,
-                                                  format && format->steps ? format : &no_fields,
-                                                  option, .source = span_of(source)});
-}
-
-void template_free(struct template *template)
-{
-    free(template->segments);
-    *template = (struct template){0};
 }

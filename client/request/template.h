@@ -5,7 +5,7 @@
 
 enum slot {
     SLOT_TEXT,
-    SLOT_FIELD,
+    SLOT_FIELD, /* of the record */
     SLOT_HEAD,
     SLOT_CASE,
     /* From here on they come from the reply. */
@@ -36,41 +36,38 @@ enum place {
 struct segment {
     enum slot slot;
     struct span text; /* the text, or the inside of the braces. It points into the source. */
-    const struct record_format *format;
-    size_t field;  /* from 0: of the record, of the head, or among the named columns */
-    bool is_named; /* it is one of those columns */
-    bool computes; /* the text is arithmetic, done for each member of the field */
+    size_t field;     /* among those of the format */
+    bool computes;    /* the text is arithmetic, which is done for each member of that field */
     enum place place;
     size_t least_plain; /* in a rule, a number below this one gets round brackets */
 };
 
 struct template
 {
+    struct record_format *format;
     struct segment *segments;
     size_t count;
-    unsigned slots;     /* 1 << slot, for each that it holds */
-    size_t field_count; /* how many fields a record needs to fill it, as far as numbers tell */
+    unsigned slots;   /* 1 << slot, for each that it needs */
+    bool has_strings; /* a placeholder stands in quotes */
 };
 
 /* Whether a request holds a placeholder. The braces of a list, as in subtract:{1,3,4}, are none. */
 bool template_has_placeholder(struct span request);
 
-/* These two complain and return false at a bad placeholder. `format` names the record's fields. */
-bool template_read_request(struct template *template, struct span source,
-                           const struct record_format *format);
-bool template_read_text(struct template *template, const char *source, const char *option,
-                        const struct record_format *format);
-void template_free(struct template *template);
+/*
+ * Reads the TEXT of an option, or with NULL for the option, a request. The format gets the columns
+ * that the placeholders pick, and learns which of its fields a request uses. Complains and returns
+ * false at a bad placeholder.
+ */
+bool template_read(struct template *template, struct span source, const char *option,
+                   struct record_format *format);
 
-/* The field of a record that fills a SLOT_FIELD, from 0. */
-size_t template_field_of(const struct segment *segment);
+/* The field of the format that a name in a placeholder stands for, or NULL. */
+struct named_field *template_find_field(const struct record_format *format, struct span name);
 
 /*
- * Appends a segment that needs no reply: one before SLOT_COUNT. Returns false if a value does not
- * suit its place: arithmetic needs digits, and a string cannot hold a quote.
+ * fill.c: appends a segment that needs no reply, which is one before SLOT_COUNT. Returns false if a
+ * value does not suit its place: arithmetic needs digits, and a string cannot hold a quote.
  */
-bool template_append_segment(const struct segment *segment, struct span fields, size_t case_number,
-                             struct text *out);
-
-/* Whether the fields suit all the arithmetic of a text. */
-bool template_suits(const struct template *template, struct span fields);
+bool template_append_segment(const struct template *template, const struct segment *segment,
+                             struct span fields, size_t case_number, struct text *out);

@@ -1,16 +1,7 @@
 /* Reads the reply to `describe`. */
 #include "client/terminal/board.h"
 
-#include <stdlib.h>
-
-#include "client/util/words.h"
-
-static size_t count_of(struct span words, const char *key)
-{
-    size_t count = 0;
-    words_to_count(syntax_value(words, key), &count);
-    return count;
-}
+#include "client/output/display.h"
 
 static struct span next_item(struct span *items)
 {
@@ -20,82 +11,57 @@ static struct span next_item(struct span *items)
 }
 
 /* Takes a part's three items off the reply. */
-static void read_game(struct board *board, struct span *items)
+static struct board_part *add_part(struct board *board, struct span game, struct span *items)
 {
+    board->parts = pool_grow(board->parts, board->count, sizeof *board->parts);
     struct board_part *part = &board->parts[board->count++];
-    const struct span shape = next_item(items);
-    part->noun = syntax_value(shape, "noun");
-    part->names = syntax_value(shape, "names");
-    part->width = count_of(shape, "width");
-    part->start = count_of(shape, "start");
-    part->pair = span_is(syntax_value(shape, "rising"), "yes");
-    part->limited = span_is(syntax_value(shape, "limit"), "yes");
-    part->leaves = span_is(syntax_value(shape, "move"), "leave");
-    for (struct span kinds = syntax_value(shape, "kinds"), kind;
-         syntax_next_member(&kinds, &kind);) {
-        board->has_sequences |= part->leaves;
-        board->has_strings |= span_is(kind, "string");
-    }
+    *part = (struct board_part){game, .form = form_read(next_item(items))};
     part->rule = reply_item_value(next_item(items), "rule");
     part->move_help = reply_item_value(next_item(items), "move_help");
+    board->has_sequences |= part->form.kinds.length > 0;
+    board->has_strings |= part->form.has_string;
+    return part;
 }
 
-static void read_parts(struct board *board, struct span items)
+struct board *board_read(struct link *link, const char *budget, struct span words)
 {
-    const struct span position = board->position;
-    size_t counts[WORD_TO + 1] = {0};
-    for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at))
-        counts[at.kind]++;
-    board->parts = allocate(counts[WORD_GAME], sizeof *board->parts);
-    board->heaps = allocate(counts[WORD_HEAP], sizeof *board->heaps);
-    struct span *heap = board->heaps;
+    struct board *board = pool_array(1, sizeof *board);
+    struct reply reply = link_describe(link, words);
+    if (!reply.ok) {
+        display_reply(reply);
+        return NULL;
+    }
+    const struct span position =
+        span_strip(&reply.body, "position=") ? next_item(&reply.body) : words;
+    *board = (struct board){link, budget, .position = position};
+    struct board_part *part = NULL;
     for (struct scanner at = scanner_start(position); at.kind != WORD_END; scanner_advance(&at)) {
         board->misere |= at.kind == WORD_MISERE;
         if (at.kind == WORD_GAME) {
-            board->parts[board->count] = (struct board_part){.game = at.word, .heaps = heap};
-            read_game(board, &items);
-        } else if (scanner_at_heap(&at)) {
-            *heap++ = at.word;
-            board->parts[board->count - 1].count++;
+            part = add_part(board, at.word, &reply.body);
+        } else if (part && scanner_at_heap(&at)) {
+            part->heaps = pool_grow(part->heaps, part->count, sizeof *part->heaps);
+            part->heaps[part->count++] = at.word;
         }
     }
+    return board;
 }
 
-bool board_read(struct board *board, struct dialogue *dialogue, struct span words)
+struct span board_request(const struct board *board, const char *start)
 {
-    *board = (struct board){0};
-    if (!dialogue_describe(dialogue, words))
-        return false;
-    text_append(&board->reply, dialogue->reply.body);
-    struct span items = text_span(&board->reply);
-    board->position = span_strip(&items, "position=") ? next_item(&items) : words;
-    read_parts(board, items);
-    return true;
+    return span_of(pool_format("%s%s %.*s", start, board->budget, SPAN(board->position)));
 }
 
-void board_free(struct board *board)
+struct reply board_ask(const struct board *board, const char *start)
 {
-    text_free(&board->reply);
-    free(board->parts);
-    free(board->heaps);
+    const struct reply reply = link_ask(board->link, board_request(board, start));
+    if (!reply.ok)
+        display_reply(reply);
+    return reply;
 }
 
 const struct board_part *board_part(const struct board *board, struct span number)
 {
-    size_t index = 0;
-    words_to_count(move_words_place(number), &index);
-    return index >= 1 && index <= board->count ? &board->parts[index - 1] : NULL;
-}
-
-void board_append_state(struct text *out, const struct board_part *part, struct span state)
-{
-    struct span field;
-    struct span name;
-    if (!part->leaves || !syntax_cut(state, '/', &field, &name)) {
-        text_append(out, state);
-        return;
-    }
-    for (struct span names = part->names;
-         syntax_next_member(&names, &name) && syntax_next_field(&state, &field);)
-        text_format(out, "%.*s=%.*s%s", SPAN(name), SPAN(field), state.length > 0 ? " " : "");
+    const size_t index = words_count_or_max(move_words_place(number)) - 1;
+    return index < board->count ? &board->parts[index] : NULL;
 }

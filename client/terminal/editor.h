@@ -1,30 +1,28 @@
 /* Reads lines from the user: with editing on a terminal, and plainly from anywhere else. */
 #pragma once
 
-#include "base/text.h"
+#include "client/util/words.h"
 
 /* The ways to finish a word that has been started. */
 struct completions {
-    struct span start; /* what has been typed of the word */
-    struct text lines; /* "WORD\tSUMMARY\n" for each choice */
+    struct span start;  /* what has been typed of the word */
+    struct text *lines; /* "WORD\tSUMMARY\n" for each choice */
     size_t count;
-    bool wants_file; /* the word is a file's name */
+    struct span common; /* what all the choices start with */
+    size_t width;       /* of the longest */
+    bool wants_file;    /* the word is a file's name */
 };
 
-/* Adds the word made of `stem` and `ending`, if it starts as the typed one does. */
-void completions_offer(struct completions *completions, struct span stem, struct span ending,
-                       struct span summary);
+/* Adds the word, if it starts as the typed one does. */
+void completions_offer(struct completions *completions, const char *word, const char *summary);
 
-struct completer {
-    /* Offers what may follow `before`, the line up to the word at the cursor. */
-    void (*offer)(const struct completer *self, struct span before,
-                  struct completions *completions);
-};
+/* Offers what may follow `before`, the line up to the word at the cursor. */
+typedef void completer(void *context, struct span before, struct completions *completions);
 
 struct editor;
 
 /* A history that is saved starts with the lines of earlier runs. */
-struct editor *editor_open(const struct completer *completer, bool saves_history);
+struct editor *editor_open(completer *complete, void *context, bool saves_history);
 void editor_close(struct editor *editor);
 
 /*

@@ -1,19 +1,14 @@
 /* Standard output as a place to draw and to talk. */
 #include "client/terminal/screen.h"
 
-#include <assert.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "client/util/console.h"
-
-enum {
-    FEWEST_COLUMNS = 40,
-    FEWEST_ROWS = 16
-};
+#define FEWEST_COLUMNS 40
+#define FEWEST_ROWS    16
 
 /* The process's own locale will not tell, since the editor may have changed it. */
 static bool user_has_utf8(void)
@@ -39,40 +34,26 @@ struct screen screen_measure(void)
     };
 }
 
-void screen_wrap(const struct screen *screen, struct text *out, size_t start)
+void screen_say(const char *format, ...)
 {
-    size_t space = start;
-    for (size_t i = start; i < out->length; i++) {
+    const struct screen screen = screen_measure();
+    const struct pool_block *mark = pool_mark();
+    struct text *out = pool_text();
+    va_list values;
+    va_start(values, format);
+    display_words(out, screen.style, span_of(pool_vformat(format, values)));
+    va_end(values);
+    for (size_t i = 0, start = 0, space = 0; i < out->length; i++) {
         if (out->bytes[i] == ' ')
             space = i;
-        if (i - start >= screen->columns - 1 && space > start) {
+        if (i - start >= screen.columns - 1 && space > start) {
             out->bytes[space] = '\n';
             start = space + 1;
         }
     }
     text_append_char(out, '\n');
-}
-
-void screen_say(const char *format, ...)
-{
-    const struct screen screen = screen_measure();
-    struct text words = {0};
-    va_list values;
-    va_start(values, format);
-    text_vformat(&words, format, values);
-    va_end(values);
-
-    struct text out = {0};
-    display_words(&out, screen.style, text_span(&words));
-    screen_wrap(&screen, &out, 0);
-    screen_flush(&out);
-    text_free(&words);
-}
-
-void screen_flush(struct text *text)
-{
-    console_write(text_span(text));
-    text_free(text);
+    console_write(text_span(out));
+    pool_release(mark);
 }
 
 void screen_repeat(struct text *out, const char *string, size_t count)
@@ -81,12 +62,8 @@ void screen_repeat(struct text *out, const char *string, size_t count)
         text_append_string(out, string);
 }
 
-void screen_shorten(struct text *out, struct span words, size_t columns)
+const char *screen_shorten(struct span words, size_t columns)
 {
-    static const char dots[] = "...";
-    assert(columns >= strlen(dots));
-    if (words.length <= columns)
-        text_append(out, words);
-    else
-        text_format(out, "%.*s%s", (int)(columns - strlen(dots)), words.start, dots);
+    return words.length <= columns ? pool_copy(words).start
+                                   : pool_format("%.*s...", (int)columns - 3, words.start);
 }

@@ -15,13 +15,7 @@ struct screen screen_measure(void);
 /* Prints a paragraph in lines that fit, with huge numbers as a terminal shows them. */
 void screen_say(const char *format, ...) PRINTF_LIKE(1);
 
-/* Prints the text, and frees it. */
-void screen_flush(struct text *text);
-
 void screen_repeat(struct text *out, const char *string, size_t count);
 
-/* Breaks what `out` holds from `start` on into lines that fit, and ends the last. */
-void screen_wrap(const struct screen *screen, struct text *out, size_t start);
-
-/* Appends the words, cut short with dots if they need more columns. */
-void screen_shorten(struct text *out, struct span words, size_t columns);
+/* The words, cut short with dots if they need more columns. */
+const char *screen_shorten(struct span words, size_t columns);

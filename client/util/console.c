@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Another thread draws the line of progress. The lock is held for each write. */
@@ -50,9 +49,9 @@ void console_show_progress(struct span line)
     pthread_mutex_unlock(&lock);
 }
 
-void console_erase_progress(void)
+void console_write_error(struct span bytes)
 {
-    write_in_place_of_progress(STDERR_FILENO, span_of(""));
+    write_in_place_of_progress(STDERR_FILENO, bytes);
 }
 
 bool console_write(struct span bytes)
@@ -69,52 +68,18 @@ bool console_flush(void)
     return console_write(span_of(""));
 }
 
-/* Ends the message and writes it in one piece, so that it stays whole among others' messages. */
-VPRINTF_LIKE(2)
-static void write_message(struct text *message, const char *format, va_list arguments)
-{
-    text_vformat(message, format, arguments);
-    text_append_char(message, '\n');
-    write_in_place_of_progress(STDERR_FILENO, text_span(message));
-    text_free(message);
-}
-
+/* The message is written in one piece, so that it stays whole among other programs' messages. */
 bool complain(const char *format, ...)
 {
-    struct text message = {0};
-    text_append_string(&message, "grundy: ");
-    va_list arguments;
-    va_start(arguments, format);
-    write_message(&message, format, arguments);
-    va_end(arguments);
+    va_list values;
+    va_start(values, format);
+    console_write_error(span_of(pool_format("grundy: %s\n", pool_vformat(format, values))));
+    va_end(values);
     return false;
 }
 
-void complain_at(const char *file, size_t line, const char *format, ...)
+bool complain_at(const char *file, size_t line, struct span message)
 {
-    struct text message = {0};
-    text_format(&message, "%s:%zu: ", file, line);
-    va_list arguments;
-    va_start(arguments, format);
-    write_message(&message, format, arguments);
-    va_end(arguments);
-}
-
-static void *or_exit(void *memory)
-{
-    if (!memory) {
-        write_in_place_of_progress(STDERR_FILENO, span_of("grundy: out of memory\n"));
-        exit(STATUS_ERROR);
-    }
-    return memory;
-}
-
-void *allocate(size_t count, size_t size)
-{
-    return or_exit(calloc(count, size));
-}
-
-void *reallocate(void *array, size_t count, size_t size)
-{
-    return or_exit(reallocarray(array, count, size));
+    console_write_error(span_of(pool_format("%s:%zu: %.*s\n", file, line, SPAN(message))));
+    return false;
 }

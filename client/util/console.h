@@ -1,7 +1,7 @@
 /* What the user gets from a run: its output, its complaints and its exit code. */
 #pragma once
 
-#include "base/text.h"
+#include "client/util/words.h"
 
 /* The exit codes, from best to worst. */
 enum status {
@@ -14,12 +14,10 @@ enum status {
 /* Writes "grundy: MESSAGE" on standard error. Returns false, for a caller that then fails. */
 bool complain(const char *format, ...) PRINTF_LIKE(1);
 
-/* Writes "FILE:LINE: MESSAGE" on standard error. */
-void complain_at(const char *file, size_t line, const char *format, ...) PRINTF_LIKE(3);
+/* The same for "FILE:LINE: MESSAGE". */
+bool complain_at(const char *file, size_t line, struct span message);
 
-/* Like calloc and reallocarray, but they end the program when there is no memory. */
-void *allocate(size_t count, size_t size);
-void *reallocate(void *array, size_t count, size_t size);
+void console_write_error(struct span bytes);
 
 /* Write all to standard output. After a failure, said once, both return false for good. */
 bool console_write(struct span bytes);
@@ -27,4 +25,3 @@ bool console_flush(void);
 
 /* Draws a line on standard error, which whatever is written next erases. Any thread may. */
 void console_show_progress(struct span line);
-void console_erase_progress(void);

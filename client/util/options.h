@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/limit.h"
-#include "base/text.h"
+#include "client/util/console.h"
 
 /* An option that was not given is false, 0 or NULL, unless its comment names a default. */
 struct options {
     const char *socket;
-    size_t retry;         /* seconds; 10 */
+    size_t retry;         /* seconds; SIZE_MAX */
     struct limits limits; /* default_limits */
 
     const char *win;
@@ -26,6 +26,7 @@ struct options {
     const char *output; /* plot: the SVG file; law: the automaton's */
 
     bool local;
+    bool has_limits;
     bool quiet;
     bool json;
     bool count_line;
@@ -35,7 +36,7 @@ struct options {
     bool help;
     bool version;
 
-    struct text words; /* the other arguments, on one line */
+    struct span words; /* the other arguments, on one line */
     uint32_t given;    /* 1 << index in options_table[], for each that was given */
 };
 
@@ -47,6 +48,7 @@ enum mode {
     MODE_PROMPT = 1 << 3,
     MODE_PLAY = 1 << 4,
     MODE_PLOT = 1 << 5,
+    MODE_LAW = 1 << 6, /* a single request, whose verb is `law` */
 };
 
 enum argument {
@@ -68,16 +70,14 @@ struct client_option {
     const char *summary;
 };
 
-extern const struct client_option options_table[];
-extern const size_t options_count;
+extern const struct client_option options_table[]; /* ended by one without a name */
 
-/* These two complain and return false on bad usage. Call options_free() either way. */
-bool options_parse(struct options *options, int count, char *const *arguments);
+/* The option that is written so, as --quiet or -q; or NULL. */
+const struct client_option *options_find(struct span word);
+
+/* These two complain and return false on bad usage. The arguments end with NULL. */
+bool options_parse(struct options *options, const char *const *arguments);
 bool options_suit(const struct options *options, enum mode mode);
 
-/* Whether the option, named with its dashes, was given. */
-bool options_has(const struct options *options, const char *name);
-
-void options_free(struct options *options);
-
-void options_print_help(void);
+/* The text of --help. */
+const char *options_help(void);

@@ -94,7 +94,7 @@ void progress_stop(void)
 {
     pthread_mutex_lock(&lock);
     if (--meter.depth == 0)
-        console_erase_progress();
+        console_write_error(span_of("")); /* any write erases the line */
     pthread_mutex_unlock(&lock);
 }
 

@@ -1,4 +1,4 @@
-/* Bytes that leave in the order they came. A zeroed struct is an empty queue. */
+/* Bytes that leave in the order in which they came. A zeroed struct is an empty queue. */
 #pragma once
 
 #include "base/text.h"
@@ -14,24 +14,16 @@ static inline struct span queue_span(const struct queue *queue)
     return span_skip(text_span(&queue->text), queue->head);
 }
 
-/* Shows the first line, without its LF, if it is whole. It lasts until the queue is added to. */
-static inline bool queue_peek_line(struct queue *queue, struct span *line)
+/* Takes the first line, without its LF, if it is whole. It lasts until the queue is added to. */
+static inline bool queue_take_line(struct queue *queue, struct span *line)
 {
     struct span held = queue_span(queue);
     const char *end = memchr(held.start + queue->searched, '\n', held.length - queue->searched);
-    queue->searched = end ? (size_t)(end - held.start) : held.length;
-    if (end)
-        *line = (struct span){held.start, queue->searched};
-    return end != NULL;
-}
-
-/* The same, and the line leaves. */
-static inline bool queue_take_line(struct queue *queue, struct span *line)
-{
-    if (!queue_peek_line(queue, line))
+    queue->searched = end ? 0 : held.length;
+    if (!end)
         return false;
+    *line = (struct span){held.start, (size_t)(end - held.start)};
     queue->head += line->length + 1;
-    queue->searched = 0;
     return true;
 }
 
@@ -42,9 +34,4 @@ static inline void queue_compact(struct queue *queue)
         text_drop(&queue->text, queue->head);
         queue->head = 0;
     }
-}
-
-static inline void queue_clear(struct queue *queue)
-{
-    queue->text.length = queue->head = queue->searched = 0;
 }

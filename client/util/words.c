@@ -3,7 +3,6 @@
 
 #include "number/decimal.h"
 #include "number/numeral.h"
-#include "syntax/words.h"
 
 struct span words_trim(struct span span)
 {
@@ -28,13 +27,12 @@ bool words_include(const char *list, struct span word)
     return false;
 }
 
-struct span words_member(struct span list, char joint, size_t index)
+struct span words_take_name(struct span *rest)
 {
-    struct span member;
-    do
-        syntax_cut(list, joint, &member, &list);
-    while (index-- > 0);
-    return member;
+    const char *start = rest->start;
+    while (rest->length > 0 && is_name_byte(*rest->start))
+        *rest = span_skip(*rest, 1);
+    return words_between(start, rest->start);
 }
 
 struct span words_extension(const char *path)
@@ -50,6 +48,12 @@ bool words_to_count(struct span span, size_t *count)
         return false;
     *count = decimal_value(span);
     return true;
+}
+
+size_t words_count_or_max(struct span span)
+{
+    size_t count = 0;
+    return words_to_count(span, &count) ? count : SIZE_MAX;
 }
 
 bool words_look_numeric(struct span word)
@@ -72,7 +76,7 @@ static void read_numeral(struct work *work, void *argument)
 }
 
 /* The core's reader of numbers fails by ending its request, so it gets one of its own. */
-bool words_to_number(struct span word, uint64_t *value, struct text *cause)
+const char *words_to_number(struct span word, uint64_t *value)
 {
     struct memory memory = {.limit = default_limits.memory_mib * MIB};
     struct numeral_reading reading = {word, UINT64_MAX};
@@ -84,8 +88,6 @@ bool words_to_number(struct span word, uint64_t *value, struct text *cause)
     work_run(&work, read_numeral, &reading);
     work_destroy(&work);
     *value = reading.value;
-    const bool is_number = work.error == ERROR_NONE || work.error == ERROR_LIMIT;
-    if (!is_number && cause)
-        text_append_string(cause, work.message);
-    return is_number;
+    return work.error == ERROR_NONE || work.error == ERROR_LIMIT ? NULL
+                                                                 : pool_format("%s", work.message);
 }

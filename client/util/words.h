@@ -1,7 +1,9 @@
 /* Small things to do with spans, beyond those of base/span.h. */
 #pragma once
 
-#include "base/text.h"
+#include "base/quote.h"
+#include "client/util/pool.h"
+#include "syntax/reply_line.h"
 
 /* The two arguments of a "%.*s". */
 #define SPAN(span) (int)(span).length, (span).start
@@ -64,9 +66,8 @@ struct span words_unpad(struct span span);
 /* Whether the word is one of a list such as "and or not", letter case apart. */
 bool words_include(const char *list, struct span word);
 
-/* One of the members that `joint` separates, from 0, as syntax_cut() finds them; or an empty span.
- */
-struct span words_member(struct span list, char joint, size_t index);
+/* Takes the letters, digits and underscores off the start of `rest`. */
+struct span words_take_name(struct span *rest);
 
 /* From the last dot of a file's name on, as in ".svg"; or an empty span. */
 struct span words_extension(const char *path);
@@ -74,11 +75,14 @@ struct span words_extension(const char *path);
 /* Reads plain decimal. False for anything else, or for more than 18 digits. */
 bool words_to_count(struct span span, size_t *count);
 
+/* The same, but it gives SIZE_MAX for a word that is no such count. */
+size_t words_count_or_max(struct span span);
+
 /*
- * Reads a number as a request would, with shorthands such as 1e9, 2^40-1 and F80. Past UINT64_MAX
- * it gives that. For any other word it returns false, and appends why to `cause` if that is given.
+ * Reads a number as a request would, with shorthands such as 1e9, 2^40-1 and F80. A larger number
+ * than UINT64_MAX gives that value. Returns NULL, or why the word is no number.
  */
-bool words_to_number(struct span word, uint64_t *value, struct text *cause);
+const char *words_to_number(struct span word, uint64_t *value);
 
 /* Whether the word starts as a number does, well written or not: 12, 1O, -3, .5 or F30. */
 bool words_look_numeric(struct span word);

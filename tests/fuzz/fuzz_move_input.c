@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "client/play/move_input.h"
+#include "client/play/play.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -26,8 +26,7 @@ static const char *const positions[] = {
 
 #define BOARD_COUNT (sizeof positions / sizeof *positions)
 
-static struct dialogue dialogue;
-static struct board boards[BOARD_COUNT];
+static const struct board *boards[BOARD_COUNT];
 
 static void require(bool holds, const char *promise, struct span words)
 {
@@ -37,36 +36,29 @@ static void require(bool holds, const char *promise, struct span words)
     abort();
 }
 
-/* Appends the legal move that the line means, if there is one. */
-static bool understand(const struct board *board, struct span line, struct text *move)
+/* The legal move that the line means, or an empty span. */
+static struct span understand(const struct board *board, struct span line)
 {
-    struct move_input input;
-    struct span culprit;
-    const bool understood = move_input_read(&input, board, line, &culprit) == MOVE_INPUT_READ &&
-                            infer_move(&dialogue, board, &input, move);
-    move_input_free(&input);
-    return understood;
+    const struct move_input input = move_input_read(board, line);
+    return input.unknown.length == 0 ? infer_move(board, input) : span_of("");
 }
 
 /* What the player is told that they did is true: typed in turn, it leads to the same position. */
 static void check_narration(const struct board *board, struct span move)
 {
-    struct text english = {0};
-    struct text again = {0};
-    move_input_english(&english, board, move);
-    require(understand(board, text_span(&english), &again) &&
-                span_equals(move_words_read(move).to, move_words_read(text_span(&again)).to),
-            "a move is read back as it is told", text_span(&english));
-    text_free(&english);
-    text_free(&again);
+    const struct span english = span_of(move_text_english(board, move));
+    const struct span again = understand(board, english);
+    require(span_equals(move_words_read(move).to, move_words_read(again).to),
+            "a move is read back as it is told", english);
 }
 
 static void set_up(void)
 {
-    dialogue.link = link_open(&(struct options){.local = true, .limits = default_limits});
-    for (size_t i = 0; i < BOARD_COUNT; i++)
-        require(board_read(&boards[i], &dialogue, span_of(positions[i])), "a board is read",
-                span_of(positions[i]));
+    struct link *link = link_open(&(struct options){.local = true, .limits = default_limits});
+    for (size_t i = 0; i < BOARD_COUNT; i++) {
+        boards[i] = board_read(link, "", span_of(positions[i]));
+        require(boards[i], "a board is read", span_of(positions[i]));
+    }
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
 }
 
@@ -75,12 +67,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0 || memchr(data, '\n', size) || memchr(data, '\r', size))
         return -1;
-    if (!dialogue.link)
+    if (!boards[0])
         set_up();
-    const struct board *board = &boards[(data[0] - (size_t)'a') % BOARD_COUNT];
-    struct text move = {0};
-    if (understand(board, (struct span){(const char *)data + 1, size - 1}, &move))
-        check_narration(board, text_span(&move));
-    text_free(&move);
+    const struct board *board = boards[(data[0] - (size_t)'a') % BOARD_COUNT];
+    const struct pool_block *mark = pool_mark();
+    const struct span move = understand(board, (struct span){(const char *)data + 1, size - 1});
+    if (move.length > 0)
+        check_narration(board, move);
+    pool_release(mark);
     return 0;
 }

@@ -6,14 +6,11 @@
 #include <unistr.h>
 
 #include "client/input/reader.h"
-#include "client/request/request_template.h"
-#include "client/util/console.h"
-#include "client/util/words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* An input's first byte chooses one of these, and its second the size of a read. */
-static const struct command {
+static const struct reading_case {
     const char *request;
     struct options options;
 } commands[] = {
@@ -53,23 +50,19 @@ bool complain(const char *format, ...)
     return false;
 }
 
-void complain_at(const char *file, size_t line, const char *format, ...)
+bool complain_at(const char *file, size_t line, struct span message)
 {
-    text_format(&messages, "%s:%zu: ", file, line);
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&messages, format, arguments);
-    va_end(arguments);
+    return complain("%s:%zu: %.*s", file, line, SPAN(message));
 }
 
-void *allocate(size_t count, size_t size)
+void console_write_error(struct span bytes)
 {
-    return calloc(count, size);
+    text_append(&messages, bytes);
 }
 
-void *reallocate(void *array, size_t count, size_t size)
+void console_show_progress(struct span line)
 {
-    return reallocarray(array, count, size);
+    (void)line;
 }
 
 static void require(bool holds, const char *what, struct span one, struct span other)
@@ -98,10 +91,10 @@ static void add_record(const struct request_template *template, const struct rec
                        struct text *out)
 {
     struct text request = {0};
-    if (record->problem.length > 0)
-        text_format(&request, "!%.*s", (int)record->problem.length, record->problem.start);
+    if (record->problem)
+        text_format(&request, "!%s", record->problem);
     else if (template->words.count > 0)
-        request_template_fill(template, &template->words, record, 1, &request);
+        request_template_fill(template, &template->words, record->fields, 1, &request);
     else
         text_format(&request, "=%.*s", (int)record->fields.length, record->fields.start);
     struct span shown = text_span(&request);
@@ -113,42 +106,34 @@ static void add_record(const struct request_template *template, const struct rec
     text_free(&request);
 }
 
-static struct outcome run(const struct command *command, struct span bytes, size_t read_bytes,
+static struct outcome run(const struct reading_case *command, struct span bytes, size_t read_bytes,
                           bool is_file)
 {
+    static struct link *link;
+    if (!link)
+        link = link_open(&(struct options){.local = true, .limits = default_limits});
+    const struct pool_block *mark = pool_mark();
     struct options options = command->options;
-    text_append_string(&options.words, command->request);
-    struct record_format format = {0};
-    struct request_template template = {.format = &format};
-    struct text words = {0};
-    text_append_string(&words, command->request);
-    struct record_reader reader;
+    options.words = span_of(command->request);
+    struct request_template *template = pool_array(1, sizeof *template);
+    struct record_reader reader = {0};
     put_on_standard_input(bytes);
-    if (!record_format_read(&format, &options) ||
-        (words.length > 0 && (!request_template_complete(&template, &words, &options) ||
-                              !request_template_read(&template, text_span(&words)))) ||
-        !reader_open(&reader, &options, &template))
+    if (!record_format_read(&template->format, &options) ||
+        (options.words.length > 0 && !fit_template(link, &options, options.words, template).ok) ||
+        !rows_open(&reader.rows, &options, template))
         abort();
     reader.rows.source.read_bytes = read_bytes;
     reader.rows.source.is_file = is_file;
 
-    struct outcome outcome = {.sound = reader_survey(&reader)};
-    struct record record;
-    for (enum reading reading;
-         outcome.sound && (reading = reader_next(&reader, &record)) != READING_ENDED;)
-        if (reading == READING_AWAITED)
-            source_fill(&reader.rows.source);
-        else
-            add_record(&template, &record, &outcome.records);
+    struct outcome outcome = {.sound = reader_start(&reader)};
+    for (struct record record; outcome.sound && reader_next(&reader, &record);)
+        add_record(template, &record, &outcome.records);
     outcome.sound = outcome.sound && reader_conclude(&reader);
     outcome.messages = messages;
     messages = (struct text){0};
 
-    reader_close(&reader);
-    request_template_free(&template);
-    text_free(&words);
-    record_format_free(&format);
-    text_free(&options.words);
+    source_rewind(&reader.rows.source); /* which closes its converter */
+    pool_release(mark);
     return outcome;
 }
 
@@ -185,7 +170,7 @@ static size_t count_letters(struct span text)
 }
 
 /* A record with letters of its own stands for one that the core would refuse. */
-static bool has_failed(const struct command *command, const struct outcome *outcome)
+static bool has_failed(const struct reading_case *command, const struct outcome *outcome)
 {
     struct span lines = text_span(&outcome->records);
     for (struct span line; span_cut(lines, '\n', &line, &lines);)
@@ -196,7 +181,7 @@ static bool has_failed(const struct command *command, const struct outcome *outc
 }
 
 /* A pipe may fail where a file does not. If it does not fail, it gives what the file gives. */
-static void check_pipe(const struct command *command, const struct outcome *file,
+static void check_pipe(const struct reading_case *command, const struct outcome *file,
                        struct outcome pipe)
 {
     /* A pipe stops at a terminator inside a row, where a file may find that row to be a title. */
@@ -210,7 +195,7 @@ static void check_pipe(const struct command *command, const struct outcome *file
 }
 
 /* As Windows saves text: UTF-16 with a byte-order mark, and CRLF. */
-static void check_encoded(const struct command *command, struct span text, size_t read_bytes)
+static void check_encoded(const struct reading_case *command, struct span text, size_t read_bytes)
 {
     if (u8_check((const uint8_t *)text.start, text.length) || span_holds(text, '\r'))
         return;
@@ -257,7 +242,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size < 2)
         return 0;
-    const struct command *command =
+    const struct reading_case *command =
         &commands[(uint8_t)(data[0] - 'a') % (sizeof commands / sizeof *commands)];
     size_t read_bytes = data[1] % 16U + 1;
     struct span bytes = {(const char *)data + 2, size - 2};

@@ -6,7 +6,7 @@
 # inputs of a short run, the longest input in bytes, and the sources that it may need.
 FUZZER_core = 50000 300 common/% tests/fuzz/door.c tests/fuzz/mutator.c
 FUZZER_rule = 5000 160 common/% tests/fuzz/door.c
-FUZZER_reader = 3000 200 common/% client/input/% client/request/% client/util/words.c
+FUZZER_reader = 3000 200 common/% client/%
 FUZZER_move_input = 10000 60 common/% client/%
 FUZZER_config = 10000 300 common/% daemon/config/% daemon/util/%
 FUZZER_inbox = 2000 60 common/% daemon/%

@@ -39,7 +39,7 @@ TEST(after_a_rewind_each_reply_lets_two_more_requests_go)
     assert_span_equal(send_all(&backlog), BYTES("c\nd\n"));
     assert_span_equal(backlog_take(&backlog), BYTES("c"));
     assert_span_equal(send_all(&backlog), BYTES("e\nf\n"));
-    backlog_free(&backlog);
+    text_free(&backlog.lines);
 }
 
 TEST(a_line_refused_early_is_still_sent_to_its_end)
@@ -52,7 +52,7 @@ TEST(a_line_refused_early_is_still_sent_to_its_end)
     backlog_add(&backlog, BYTES("b"));
     assert_span_equal(send_all(&backlog), BYTES("line\nb\n"));
     assert_span_equal(backlog_take(&backlog), BYTES("b"));
-    backlog_free(&backlog);
+    text_free(&backlog.lines);
 }
 
 TEST(pauses_start_short_stay_bounded_and_use_up_the_patience)

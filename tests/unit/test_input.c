@@ -24,12 +24,14 @@ static void assert_decodes(struct span raw, size_t piece, struct span wanted)
     struct source source;
     assert_true(source_open(&source, path));
     source.read_bytes = piece;
-    while (!source.ended)
-        source_fill(&source);
-    struct span text = queue_span(&source.lines);
+    struct text *text = pool_text();
+    for (struct span line; source_peek(&source, &line); source_take(&source, line)) {
+        text_append(text, line);
+        text_append_char(text, '\n');
+    }
     assert_null(source.failure);
-    assert_span_equal(text, wanted);
-    source_close(&source);
+    assert_span_equal(text_span(text), wanted);
+    close(source.descriptor);
     close(file);
 }
 
@@ -74,18 +76,16 @@ TEST(plain_lines_split_as_any_other_does)
     static const char *const pieces[] = {"0", "7", "12345678", " ", " ", "\t", "x"};
     const struct layout layout = {.used = UINT64_MAX, .numbers = UINT64_MAX};
     struct text text = {0};
-    struct row quick = {0};
-    struct row slow = {0};
+    struct row quick = row_make();
+    struct row slow = row_make();
     for (int i = 0; i < 20000; i++) {
         struct span line = random_line(&text, pieces, sizeof pieces / sizeof *pieces);
         row_split(&quick, line, &layout, (struct dialect){0});
         row_split(&slow, line, &layout, (struct dialect){.separator = ' '});
         assert_span_equal(quick.fields, slow.fields);
         assert_int_equal(quick.count, slow.count);
-        assert_span_equal(text_span(&quick.problem), text_span(&slow.problem));
+        assert_string_equal(quick.problem ? quick.problem : "", slow.problem ? slow.problem : "");
     }
-    row_free(&quick);
-    row_free(&slow);
     text_free(&text);
 }
 
@@ -110,19 +110,18 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
     struct text text = {0};
     struct text before = {0};
     struct text after = {0};
-    struct row row = {0};
+    struct row row = row_make();
     size_t accepted = 0;
     for (int i = 0; i < 100000; i++) {
         struct layout layout = {.picks = i % 2, .used = UINT64_MAX, .numbers = UINT64_MAX};
         struct span line = random_line(&text, pieces, sizeof pieces / sizeof *pieces);
         row_split(&row, line, &layout, (struct dialect){0});
-        if (row.problem.length == 0) {
+        if (!row.problem) {
             accepted++;
             assert_span_equal(digit_runs(row.fields, &after), digit_runs(line, &before));
         }
     }
     assert_true(accepted > 10000);
-    row_free(&row);
     text_free(&after);
     text_free(&before);
     text_free(&text);
@@ -131,15 +130,29 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
 /* A rival reading may take the whole input for one record. */
 TEST(a_builder_that_only_counts_keeps_no_number)
 {
-    struct record_format format;
+    struct record_format format = {0};
     assert_true(record_format_read(&format, &(struct options){.record = "n a*n"}));
-    struct record_builder builder = record_builder_make(&format, span_of(""), false);
-    assert_int_equal(record_builder_add(&builder, span_of("2")), BUILT_PART);
-    assert_int_equal(record_builder_add(&builder, span_of("7")), BUILT_PART);
-    assert_int_equal(record_builder_add(&builder, span_of("8")), BUILT_WHOLE);
-    assert_int_equal(format.fields[1].value.capacity, 0);
-    record_builder_free(&builder);
-    record_format_free(&format);
+    struct record_builder builder = record_builder_make(&format, false);
+    for (const char *number = "278"; *number; number++) {
+        assert_null(record_builder_add(&builder, (struct span){number, 1}, false));
+        assert_int_equal(builder.is_begun, *number != '8');
+    }
+    assert_int_equal(format.fields[1].value->capacity, 0);
+}
+
+TEST(the_pool_frees_what_came_after_a_mark_and_keeps_the_rest)
+{
+    size_t *squares = NULL;
+    for (size_t count = 0; count < 100; count++) {
+        squares = pool_grow(squares, count, sizeof *squares);
+        squares[count] = count * count;
+    }
+    const struct pool_block *mark = pool_mark();
+    assert_string_equal(pool_format("%s%d", pool_copy(BYTES("heap ")).start, 7), "heap 7");
+    pool_release(mark);
+    assert_ptr_equal(pool_mark(), mark);
+    for (size_t i = 0; i < 100; i++)
+        assert_int_equal(squares[i], i * i);
 }
 
 int main(void)
@@ -149,6 +162,7 @@ int main(void)
         cmocka_unit_test(plain_lines_split_as_any_other_does),
         cmocka_unit_test(no_punctuation_joins_cuts_or_drops_a_number),
         cmocka_unit_test(a_builder_that_only_counts_keeps_no_number),
+        cmocka_unit_test(the_pool_frees_what_came_after_a_mark_and_keeps_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,13 @@
 /* Sends the requests for a file's records. Where their game is long, many share one copy of it. */
 #pragma once
 
-#include "client/link/link.h"
 #include "client/request/request_template.h"
 #include "client/util/queue.h"
 
 /* A struct that is zeroed but for its link passes each request straight on. */
 struct batch {
     struct link *link;
-    struct template game; /* which no record changes; or empty */
-    bool is_misere;
-    struct text source;
+    struct template game;  /* which no record changes, after the word `batch`; or empty */
     struct template words; /* the request, with a short name for that game */
 
     struct text start;    /* of a `batch` request, up to the game's end; empty while it is short */
@@ -18,13 +15,11 @@ struct batch {
     struct queue waiting; /* the others, a line each */
     size_t sent;          /* how many of them are in the batch that the link has */
     bool sends_one;       /* the next batch has just one request */
-    struct text replies;  /* to the last batch, */
-    struct span unread;   /* and those that are yet to be received */
+    struct span unread;   /* the replies to the last batch that are yet to be received */
 };
 
 /* Finds a game in the request that could be long, and is the same for all records below a head. */
-void batch_prepare(struct batch *batch, struct span request, const struct record_format *format);
-void batch_free(struct batch *batch);
+void batch_prepare(struct batch *batch, struct request_template *template);
 
 /* Fills in the game, after a head has been read. While a game is shared, all replies must be in. */
 void batch_take_head(struct batch *batch);
@@ -33,12 +28,6 @@ void batch_take_head(struct batch *batch);
 static inline bool batch_is_sharing(const struct batch *batch)
 {
     return batch->start.length > 0;
-}
-
-/* The milliseconds that more input is worth waiting for: about the cost of one more batch. */
-static inline int batch_patience(const struct batch *batch)
-{
-    return (int)(batch->start.length / 100000);
 }
 
 /* These are like the link's. The request of an exchange lacks its game if that is shared. */

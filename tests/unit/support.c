@@ -1,6 +1,7 @@
 /* The core's door, a bare work, and assertions on text. */
 #include "support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "store.h"
@@ -52,6 +53,19 @@ const char *ask(const char *format, ...)
         assert_int_equal(last_reply.bytes[--last_reply.length], '\n');
     text_append_char(&last_reply, '\0');
     return last_reply.bytes;
+}
+
+struct short_reply ask_core(struct core *own_core, struct budget budget, const char *line)
+{
+    struct context *own_context = context_new(own_core);
+    struct text text = {0};
+    struct short_reply reply = {""};
+    core_answer(own_context, &test_settings, span_of(line), &budget, &text);
+    if (text.length > 0)
+        snprintf(reply.text, sizeof reply.text, "%.*s", (int)text.length - 1, text.bytes);
+    text_free(&text);
+    context_free(own_context);
+    return reply;
 }
 
 struct body {

@@ -23,6 +23,13 @@ extern struct core_settings test_settings;
 /* The reply to a request, without its LF. It lasts until the next call. */
 const char *ask(const char *format, ...) PRINTF_LIKE(1);
 
+struct short_reply {
+    char text[4096]; /* without its LF; empty if the request was deferred */
+};
+
+/* The same from a core of the test's own, in any thread. */
+struct short_reply ask_core(struct core *own_core, struct budget budget, const char *line);
+
 /* Runs `body` as a request, and returns the code that it failed with, or ERROR_NONE. */
 enum error_code run_work(void (*body)(struct work *work));
 

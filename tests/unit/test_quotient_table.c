@@ -7,39 +7,31 @@ enum {
     THREADS = 4,
 };
 
+/* The request is cut short after so many steps, unless that is 0. */
+static struct short_reply ask_of(struct core *core, const char *request, uint64_t steps)
+{
+    return ask_core(core, (struct budget){.quick_steps = steps, .may_wait = true}, request);
+}
+
 struct asker {
     struct core *core;
     const char *request;
-    uint64_t steps; /* after which it is cut short, or 0 */
-    char reply[4096];
+    struct short_reply reply;
 };
 
 static void *run_asker(void *argument)
 {
     struct asker *asker = argument;
-    struct context *context = context_new(asker->core);
-    struct text text = {0};
-    core_answer(context, &test_settings, span_of(asker->request),
-                &(struct budget){.quick_steps = asker->steps, .may_wait = true}, &text);
-    snprintf(asker->reply, sizeof asker->reply, "%.*s", (int)text.length, text_span(&text).start);
-    text_free(&text);
-    context_free(context);
+    asker->reply = ask_of(asker->core, asker->request, 0);
     return NULL;
 }
 
-static struct asker ask_of(struct core *core, const char *request, uint64_t steps)
-{
-    struct asker asker = {core, request, steps, ""};
-    run_asker(&asker);
-    return asker;
-}
-
-static struct asker ask_cold(const char *request)
+static struct short_reply ask_cold(const char *request)
 {
     struct core *core = core_new(test_settings.limits.memory_mib);
-    const struct asker asker = ask_of(core, request, 0);
+    const struct short_reply reply = ask_of(core, request, 0);
     core_free(core);
-    return asker;
+    return reply;
 }
 
 TEST(the_cache_changes_no_answer)
@@ -51,9 +43,9 @@ TEST(the_cache_changes_no_answer)
         "explain misere dawson-kayles 26 25",
     };
     struct core *core = core_new(test_settings.limits.memory_mib);
-    assert_starts_with(ask_of(core, "quotient upto=30 dawson-kayles", 0).reply, "ok order=360 ");
+    assert_starts_with(ask_of(core, "quotient upto=30 dawson-kayles", 0).text, "ok order=360 ");
     for (size_t i = 0; i < sizeof requests / sizeof *requests; i++)
-        assert_string_equal(ask_of(core, requests[i], 0).reply, ask_cold(requests[i]).reply);
+        assert_string_equal(ask_of(core, requests[i], 0).text, ask_cold(requests[i]).text);
     core_free(core);
 }
 
@@ -63,10 +55,10 @@ TEST(a_table_that_many_requests_built_is_the_same)
     for (unsigned heap = 0; heap < 200; heap++) {
         char request[64];
         snprintf(request, sizeof request, "quotient brief=yes upto=%u octal:0.115", heap);
-        assert_starts_with(ask_of(core, request, 0).reply, "ok order=");
+        assert_starts_with(ask_of(core, request, 0).text, "ok order=");
     }
-    assert_string_equal(ask_of(core, "quotient octal:0.115", 0).reply,
-                        ask_cold("quotient octal:0.115").reply);
+    assert_string_equal(ask_of(core, "quotient octal:0.115", 0).text,
+                        ask_cold("quotient octal:0.115").text);
     core_free(core);
 }
 
@@ -77,12 +69,12 @@ TEST(threads_build_one_table)
     struct asker askers[THREADS];
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
-        askers[i] = (struct asker){core, request, 0, ""};
+        askers[i] = (struct asker){core, .request = request};
         assert_int_equal(pthread_create(&threads[i], NULL, run_asker, &askers[i]), 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
-        assert_string_equal(askers[i].reply, ask_cold(request).reply);
+        assert_string_equal(askers[i].reply.text, ask_cold(request).text);
     }
     assert_int_equal(core_table_usage(core).tables, 1);
     core_free(core);
@@ -94,14 +86,14 @@ TEST(a_request_that_is_cut_short_is_resumed)
     const char *const request = "quotient upto=27 dawson-kayles";
     struct core *core = core_new(test_settings.limits.memory_mib);
     uint64_t steps = 1000;
-    struct asker asker;
-    while (!*(asker = ask_of(core, request, steps)).reply)
+    struct short_reply reply;
+    while (!*(reply = ask_of(core, request, steps)).text)
         steps += steps / 16;
-    assert_string_equal(asker.reply, ask_cold(request).reply);
+    assert_string_equal(reply.text, ask_cold(request).text);
     core_free(core);
 
     core = core_new(test_settings.limits.memory_mib);
-    assert_string_equal(ask_of(core, request, 2 * steps).reply, "");
+    assert_string_equal(ask_of(core, request, 2 * steps).text, "");
     core_free(core);
 }
 
@@ -115,10 +107,10 @@ TEST(the_second_time_needs_no_work)
     const uint64_t steps = 20000000;
     for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
         struct core *core = core_new(test_settings.limits.memory_mib);
-        assert_string_equal(ask_of(core, requests[i][0], steps).reply, "");
-        const struct asker first = ask_of(core, requests[i][0], 0);
-        assert_starts_with(first.reply, requests[i][1]);
-        assert_string_equal(ask_of(core, requests[i][0], steps).reply, first.reply);
+        assert_string_equal(ask_of(core, requests[i][0], steps).text, "");
+        const struct short_reply first = ask_of(core, requests[i][0], 0);
+        assert_starts_with(first.text, requests[i][1]);
+        assert_string_equal(ask_of(core, requests[i][0], steps).text, first.text);
         core_free(core);
     }
 }

@@ -56,21 +56,14 @@ static struct ending answer(const struct sequence_kind *kind, uint64_t scan, uin
 }
 
 /* The reply to a request that may take only a few steps, or "" if it needs more. */
-static const char *ask_briefly(struct context *context, const char *line, uint64_t steps)
+static struct short_reply ask_briefly(struct core *core, const char *line, uint64_t steps)
 {
-    static char reply[512];
-    struct text text = {0};
-    core_answer(context, &test_settings, span_of(line), &(struct budget){.quick_steps = steps},
-                &text);
-    snprintf(reply, sizeof reply, "%.*s", (int)text.length, text_span(&text).start);
-    text_free(&text);
-    return reply;
+    return ask_core(core, (struct budget){.quick_steps = steps}, line);
 }
 
 TEST(a_refusal_that_needs_no_work_does_none)
 {
     struct core *core = core_new(test_settings.limits.memory_mib);
-    struct context *context = context_new(core);
     const char *const lines[] = {
         "classify subtract:squares 10^9",
         "value subtract:primes 2^25",
@@ -78,17 +71,16 @@ TEST(a_refusal_that_needs_no_work_does_none)
         "classify scan=2^31 subtract:squares 2^30",
     };
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
-        assert_contains(ask_briefly(context, lines[i], 20000), "heaps below N, up to 1073741824");
-    assert_starts_with(ask_briefly(context, "period scan=2^31 kayles", 0), "ok preperiod=71");
+        assert_contains(ask_briefly(core, lines[i], 20000).text, "heaps below N, up to 1073741824");
+    assert_starts_with(ask_briefly(core, "period scan=2^31 kayles", 0).text, "ok preperiod=71");
 
     const char *const indices = "zeckendorf as=indices 10^200000";
     test_settings.limits.reply_mib = 1;
-    assert_string_equal(ask_briefly(context, indices, 10000000), "");
-    assert_starts_with(ask_briefly(context, indices, 0), "err limit");
-    assert_starts_with(ask_briefly(context, indices, 10000000), "err limit");
+    assert_string_equal(ask_briefly(core, indices, 10000000).text, "");
+    assert_starts_with(ask_briefly(core, indices, 0).text, "err limit");
+    assert_starts_with(ask_briefly(core, indices, 10000000).text, "err limit");
     test_settings.limits = default_limits;
-    assert_starts_with(ask_briefly(context, indices, 0), "ok 956");
-    context_free(context);
+    assert_starts_with(ask_briefly(core, indices, 0).text, "ok 956");
     core_free(core);
 }
 
@@ -123,23 +115,12 @@ TEST(a_value_too_large_ends_the_table_and_spoils_none_before_it)
     store_close(&store);
 }
 
-struct sentence {
-    char text[1000];
-};
-
 /* The reply of a core that has answered nothing but `earlier`. */
-static struct sentence ask_after(const char *earlier, const char *request)
+static struct short_reply ask_after(const char *earlier, const char *request)
 {
     struct core *core = core_new(default_limits.memory_mib);
-    struct context *context = context_new(core);
-    struct text text = {0};
-    core_answer(context, &test_settings, span_of(earlier), &(struct budget){0}, &text);
-    text.length = 0;
-    core_answer(context, &test_settings, span_of(request), &(struct budget){0}, &text);
-    struct sentence reply;
-    snprintf(reply.text, sizeof reply.text, "%.*s", (int)text.length - 1, text.bytes);
-    text_free(&text);
-    context_free(context);
+    ask_briefly(core, earlier, 0);
+    const struct short_reply reply = ask_briefly(core, request, 0);
     core_free(core);
     return reply;
 }
@@ -149,14 +130,14 @@ static unsigned random_size(unsigned most_bits)
     return 1 + (unsigned)test_random_below(UINT64_C(2) << test_random_below(most_bits));
 }
 
-static struct sentence random_request(const char *game)
+static struct short_reply random_request(const char *game)
 {
     static const char *const on_heaps[] = {"value", "move", "explain", "moves max=5"};
     static const char *const on_ranges[] = {"count upto", "losing max=3 from", "values max=3 from"};
     const unsigned heap = random_size(16);
     const unsigned scan = random_size(12);
     const size_t form = test_random_below(8);
-    struct sentence request;
+    struct short_reply request;
     if (form < 4)
         snprintf(request.text, sizeof request.text, "%s scan=%u %s %u%s", on_heaps[form], scan,
                  game, heap, heap % 2 ? " 9 + nim 1" : "");
@@ -187,12 +168,12 @@ TEST(a_cached_table_only_turns_a_limit_into_an_answer)
     int rescued = 0;
     for (size_t round = 0; round < 600; round++) {
         const char *game = tabled[round % (sizeof tabled / sizeof *tabled)];
-        const struct sentence request = random_request(game);
-        struct sentence earlier;
+        const struct short_reply request = random_request(game);
+        struct short_reply earlier;
         snprintf(earlier.text, sizeof earlier.text, "value scan=8000 %s %u", game,
                  8 * random_size(11));
-        const struct sentence cold = ask_after("", request.text);
-        const struct sentence warm = ask_after(earlier.text, request.text);
+        const struct short_reply cold = ask_after("", request.text);
+        const struct short_reply warm = ask_after(earlier.text, request.text);
         if (!strcmp(warm.text, cold.text))
             ++*(warm.text[0] == 'o' ? &answered : &refused);
         else if (!strncmp(cold.text, "err limit", 9) && warm.text[0] == 'o')
@@ -227,22 +208,14 @@ TEST(huge_heaps_by_their_periods)
 static void assert_move_is_cheap(const char *nim, const char *game)
 {
     struct core *core = core_new(default_limits.memory_mib);
-    struct context *context = context_new(core);
     struct text request = {0};
-    struct text reply = {0};
     text_format(&request, "move brief=yes %s + %s", nim, game);
     for (int heap = 30000; heap < 30500; heap++)
         text_format(&request, " %d %d", heap, heap);
-    const struct budget budgets[] = {{0}, {.quick_steps = 1000000}};
-    for (size_t i = 0; i < 2; i++) {
-        const struct answer answer =
-            core_answer(context, &test_settings, text_span(&request), &budgets[i], &reply);
-        assert_int_equal(answer.status, ANSWER_REPLIED);
-        assert_int_equal(answer.error, ERROR_NONE);
-    }
+    text_append_char(&request, '\0');
+    assert_starts_with(ask_briefly(core, request.bytes, 0).text, "ok ");
+    assert_starts_with(ask_briefly(core, request.bytes, 1000000).text, "ok ");
     text_free(&request);
-    text_free(&reply);
-    context_free(context);
     core_free(core);
 }
 

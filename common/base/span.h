@@ -60,23 +60,6 @@ static inline struct span span_skip_blanks(struct span span)
     return span;
 }
 
-/* Whether the span is this lower-case word, in any letter case. */
-static inline bool span_is(struct span span, const char *word)
-{
-    if (__builtin_constant_p(strlen(word)) && span.length != strlen(word))
-        return false; /* most tests against a literal end here */
-    for (size_t i = 0; i < span.length; i++)
-        if (word[i] == '\0' || (span.start[i] != word[i] && ascii_lower(span.start[i]) != word[i]))
-            return false;
-    return word[span.length] == '\0';
-}
-
-/* Whether it starts as a game that is written out in place: one word, to the matching bracket. */
-static inline bool span_is_rule(struct span span)
-{
-    return span.length > 4 && span.start[4] == '(' && span_is((struct span){span.start, 4}, "rule");
-}
-
 static inline bool span_equals(struct span a, struct span b)
 {
     return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
@@ -84,6 +67,21 @@ static inline bool span_equals(struct span a, struct span b)
 
 /* Whether two spans are equal, letter case apart. */
 bool span_matches(struct span a, struct span b);
+
+/* Whether the span is this lower-case word, in any letter case. Most fail at the first letter. */
+static inline bool span_is(struct span span, const char *word)
+{
+    if (span.length > 0 && ascii_lower(span.start[0]) != word[0])
+        return false;
+    const struct span name = span_of(word);
+    return span.length == name.length && (span_equals(name, span) || span_matches(span, name));
+}
+
+/* Whether it starts as a game that is written out in place: one word, to the matching bracket. */
+static inline bool span_is_rule(struct span span)
+{
+    return span.length > 4 && span.start[4] == '(' && span_is((struct span){span.start, 4}, "rule");
+}
 
 /* Removes this lower-case prefix, if the span starts with it in any letter case. */
 static inline bool span_strip(struct span *span, const char *prefix)

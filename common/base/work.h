@@ -10,6 +10,7 @@
 
 #include <setjmp.h>
 #include <stdnoreturn.h>
+#include <sys/queue.h>
 
 #include "base/limit.h"
 #include "base/text.h"
@@ -130,7 +131,7 @@ struct work {
     char *scratch;
     char *free_start;
     size_t free_length;
-    struct work_block *blocks;
+    LIST_HEAD(, work_block) blocks;
     unsigned depth; /* how many calls of work_apart() are in progress */
     struct cleanup *cleanups;
     struct cleanup *guards;

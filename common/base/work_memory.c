@@ -16,8 +16,7 @@ enum {
 };
 
 struct work_block {
-    struct work_block *next;
-    struct work_block **link; /* the pointer that points here */
+    LIST_ENTRY(work_block) link;
     size_t bytes;
     unsigned depth; /* how many calls of work_apart() it was first allocated within */
     alignas(max_align_t) char content[];
@@ -29,13 +28,23 @@ size_t work_held_bytes(const struct work *work)
            work->reply->length - work->reply_start;
 }
 
+/* Frees the blocks of the innermost work_apart(); or outside any, all blocks. */
+static void free_blocks(struct work *work)
+{
+    for (struct work_block *block = LIST_FIRST(&work->blocks), *next = NULL; block; block = next) {
+        next = LIST_NEXT(block, link);
+        if (block->depth == work->depth) {
+            const size_t bytes = block->bytes;
+            LIST_REMOVE(block, link);
+            free(block);
+            work_unbook(work, bytes);
+        }
+    }
+}
+
 void work_free_memory(struct work *work)
 {
-    while (work->blocks) {
-        struct work_block *block = work->blocks;
-        work->blocks = block->next;
-        free(block);
-    }
+    free_blocks(work);
     if (work->booked > 0)
         work_unbook(work, work->booked);
 }
@@ -140,22 +149,6 @@ static size_t aligned_size(struct work *work, size_t count, size_t size)
     return (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 }
 
-static void link_block(struct work *work, struct work_block *block)
-{
-    block->next = work->blocks;
-    block->link = &work->blocks;
-    if (block->next)
-        block->next->link = &block->next;
-    work->blocks = block;
-}
-
-static void unlink_block(struct work_block *block)
-{
-    *block->link = block->next;
-    if (block->next)
-        block->next->link = block->link;
-}
-
 OUT_OF_LINE void *work_resize(struct work *work, void *array, size_t count, size_t size)
 {
     struct work_block *old = array ? (struct work_block *)array - 1 : NULL;
@@ -168,7 +161,7 @@ OUT_OF_LINE void *work_resize(struct work *work, void *array, size_t count, size
         work_unbook(work, old_bytes - bytes);
 
     if (old)
-        unlink_block(old);
+        LIST_REMOVE(old, link);
     /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): the header makes it nonzero */
     struct work_block *block = realloc(old, bytes);
     if (!block) {
@@ -177,7 +170,7 @@ OUT_OF_LINE void *work_resize(struct work *work, void *array, size_t count, size
     }
     block->bytes = bytes;
     block->depth = depth;
-    link_block(work, block);
+    LIST_INSERT_HEAD(&work->blocks, block, link);
     return block->content;
 }
 
@@ -211,14 +204,7 @@ static void drop_inner_memory(struct cleanup *guard)
     const struct outer_state *outer = (const struct outer_state *)guard;
     struct work *work = outer->work;
     work_unwind(&work->cleanups, outer->cleanups);
-    for (struct work_block *block = work->blocks, *next = NULL; block; block = next) {
-        next = block->next;
-        if (block->depth == work->depth) {
-            unlink_block(block);
-            work_unbook(work, block->bytes);
-            free(block);
-        }
-    }
+    free_blocks(work);
     work->depth--;
     work->numbers = outer->numbers;
     work->free_start = outer->free_start;

@@ -38,15 +38,8 @@ size_t fibonacci_bits(size_t index)
 
 struct number fibonacci_number(struct work *work, size_t index)
 {
-    if (index < FIBONACCI_WORDS)
-        return number_of(fibonacci_words[index]);
-    const struct number_mark mark = number_mark(work);
-    number_charge_product(work, fibonacci_bits(index));
-    mpz_ptr integer = number_variable(work, fibonacci_bits(index));
-    mpz_fib_ui(integer, index);
-    const struct number result = number_from_integer(work, integer);
-    number_release(work, mark, &result, 1);
-    return result;
+    return index < FIBONACCI_WORDS ? number_of(fibonacci_words[index])
+                                   : number_fibonacci(work, index, fibonacci_bits(index));
 }
 
 double fibonacci_level(struct number n)

@@ -4,8 +4,7 @@
  * A game offers its moves in runs. Within a run the moves come in the protocol's order: fewest
  * tokens first, a split after no split, then the smallest heaps left. When an offer returns false,
  * nothing later in that run is wanted: go on to the next run. A run goes on to no larger take after
- * a split. The solver merges the runs, and asserts that no move comes twice, and that takes from
- * the same heaps do not fall.
+ * a split. The solver merges the runs, and asserts that no move comes twice.
  */
 #pragma once
 

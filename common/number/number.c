@@ -181,6 +181,14 @@ struct number number_inverse(struct work *work, struct number n, struct number m
     return big_finish_integer(work, result);
 }
 
+struct number number_fibonacci(struct work *work, size_t index, size_t bits)
+{
+    number_charge_product(work, bits);
+    struct big *result = big_for_integer(work, bits);
+    mpz_fib_ui(result->integer, index);
+    return big_finish_integer(work, result);
+}
+
 struct number number_root(struct work *work, struct number n)
 {
     if (!n.big) {

@@ -158,6 +158,9 @@ static inline struct number number_triangle(struct work *work, struct number n)
     return number_divide(work, number_multiply(work, n, number_next(work, n)), number_of(2));
 }
 
+/* F(index), which the caller knows to have fewer than `bits` bits. */
+struct number number_fibonacci(struct work *work, size_t index, size_t bits);
+
 /* The square root, rounded down. */
 struct number number_root(struct work *work, struct number n);
 

@@ -175,10 +175,7 @@ static struct number read_tower(struct numeral_reader *reader, struct number bas
 static struct number fibonacci_number(const struct numeral_reader *reader, struct number index)
 {
     const size_t bits = expect_bits(reader, (double)index.word * log10_golden_ratio);
-    number_charge_product(reader->work, bits);
-    struct big *big = big_for_integer(reader->work, bits);
-    mpz_fib_ui(big->integer, index.word);
-    return big_finish_integer(reader->work, big);
+    return number_fibonacci(reader->work, index.word, bits);
 }
 
 static struct number add_offset(struct numeral_reader *reader, struct number n)

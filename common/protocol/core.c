@@ -7,7 +7,6 @@
 
 #include "number/reply.h"
 #include "protocol/request.h"
-#include "tables/table.h"
 
 enum {
     BYTES_PER_STEP = 2,
@@ -46,8 +45,7 @@ struct memory *core_memory(struct core *core)
 
 struct table_usage core_table_usage(struct core *core)
 {
-    return (struct table_usage){table_cache_count(core->tables), table_cache_bytes(core->tables),
-                                table_cache_progress(core->tables)};
+    return table_cache_usage(core->tables);
 }
 
 struct context *context_new(struct core *core)
@@ -95,7 +93,7 @@ void core_refuse_long_line(const struct limits *limits, struct text *reply)
 FLAT static void answer_request(struct work *work, void *argument)
 {
     struct request *request = argument;
-    request->rest = request->line; /* work_run() may run this task twice */
+    request->rest = syntax_before_comment(request->line); /* work_run() may run this twice */
     request->answered_end = 0;
     work_charge(work, request->rest.length / BYTES_PER_STEP);
     request_read(work, request);
@@ -138,7 +136,7 @@ struct answer core_answer(struct context *context, const struct core_settings *s
 {
     struct request request;
     request.place = VERB_NONE;
-    request.line = syntax_before_comment(trim(line));
+    request.line = trim(line);
     request.site = settings->aliases;
     if (is_silent(request.line))
         return (struct answer){ANSWER_SILENT, ERROR_NONE, VERB_NONE, NULL};

@@ -3,6 +3,7 @@
 
 #include "games/registry.h"
 #include "protocol/verbs.h"
+#include "tables/table.h"
 
 /* What all threads share: the memory account and the cached tables. */
 struct core;
@@ -29,12 +30,6 @@ struct answer {
     enum error_code error;
     size_t verb;                       /* its place in verbs[], or VERB_NONE */
     const struct limit_setting *limit; /* that the error is due to, or NULL */
-};
-
-struct table_usage {
-    size_t tables;
-    size_t bytes;
-    size_t progress; /* the length so far of the longest table that is being built, or 0 */
 };
 
 struct core *core_new(size_t memory_mib);

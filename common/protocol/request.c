@@ -101,10 +101,10 @@ void request_fail_missing(struct work *work, const struct request *request, cons
     work_fail(work, ERROR_SYNTAX, "'%s' needs %s, as in '%s'", verb->name, operand, verb->example);
 }
 
-FLAT struct position request_position(struct work *work, struct request *request)
+FLAT const struct position *request_position(struct work *work, struct request *request)
 {
-    const struct position position = operands_position(work, request->site, &request->rest);
-    if (position.count == 0)
+    const struct position *position = operands_position(work, request->site, &request->rest);
+    if (!position)
         request_fail_missing(work, request, "a position");
     request_expect_end(work, request);
     return position;

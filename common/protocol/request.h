@@ -32,7 +32,7 @@ noreturn void request_fail_missing(struct work *work, const struct request *requ
                                    const char *operand);
 
 /* The rest of the line. */
-struct position request_position(struct work *work, struct request *request);
+const struct position *request_position(struct work *work, struct request *request);
 const struct rules *request_game(struct work *work, struct request *request);
 
 /* In request_starts.c: the RANGE_OPTIONS, for this game. One that means nothing for it is refused.

@@ -36,7 +36,7 @@ static void drop_replies(struct cleanup *cleanup)
 static void answer_one(struct work *work, struct span line, struct alias_list site)
 {
     struct request request;
-    request.line = request.rest = span_skip_blanks(line);
+    request.rest = span_skip_blanks(line);
     request.site = site;
     work_charge(work, STEPS_PER_REQUEST);
     request_read(work, &request);

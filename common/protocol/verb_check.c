@@ -60,20 +60,11 @@ static const char *move_from_words(struct work *work, const struct request *requ
                     : move_options_place(work, &words, part, move);
 }
 
-static struct position read_target(struct work *work, struct request *request)
-{
-    const struct position target = operands_target(work, request->site, &request->rest);
-    if (target.count == 0)
-        request_fail_missing(work, request, "a position after 'to'");
-    request_expect_end(work, request);
-    return target;
-}
-
 static void answer_check(struct work *work, struct request *request)
 {
     const bool brief = option_is_yes(work, request, &option_brief);
-    const struct position position = operands_position(work, request->site, &request->rest);
-    if (position.count == 0)
+    const struct position *position = operands_position(work, request->site, &request->rest);
+    if (!position)
         request_fail_missing(work, request, "a position");
     const bool by_target = syntax_next_word(&request->rest).length > 0;
     const bool by_words =
@@ -85,9 +76,12 @@ static void answer_check(struct work *work, struct request *request)
                   "'check' needs the move once: as in 'check take=9 fibonacci 85', "
                   "or as in 'check fibonacci 85 to fibonacci 76/18'");
     struct move move;
-    const struct position target = by_target ? read_target(work, request) : position;
-    const char *reason = by_target ? solver_infer_move(work, &position, &target, &move)
-                                   : move_from_words(work, request, &position, &move);
+    const struct position *target = operands_target(work, request->site, &request->rest);
+    if (by_target && !target)
+        request_fail_missing(work, request, "a position after 'to'");
+    request_expect_end(work, request);
+    const char *reason = by_target ? solver_infer_move(work, position, target, &move)
+                                   : move_from_words(work, request, position, &move);
     if (reason) {
         reply_string(work, " illegal");
         reply_step(work, "%s", reason);
@@ -96,7 +90,7 @@ static void answer_check(struct work *work, struct request *request)
 
     struct solver solver = solver_for(work);
     struct position after = {0};
-    position_after(work, &position, &move, &after);
+    position_after(work, position, &move, &after);
     reply_string(work, solver_loses(&solver, &after) ? " winning" : " losing");
     if (!by_target && !brief) {
         reply_string(work, " to ");

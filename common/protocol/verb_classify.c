@@ -5,9 +5,9 @@
 
 static void answer_classify(struct work *work, struct request *request)
 {
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     struct solver solver = solver_for(work);
-    reply_string(work, solver_loses(&solver, &position) ? " P" : " N");
+    reply_string(work, solver_loses(&solver, position) ? " P" : " N");
 }
 
 const struct verb classify_verb = {
@@ -21,10 +21,10 @@ const struct verb classify_verb = {
 
 static void answer_value(struct work *work, struct request *request)
 {
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     struct solver solver = solver_for(work);
     reply_item(work);
-    reply_number(work, solver_value(&solver, &position));
+    reply_number(work, solver_value(&solver, position));
 }
 
 const struct verb value_verb = {
@@ -38,11 +38,11 @@ const struct verb value_verb = {
 
 static void answer_explain(struct work *work, struct request *request)
 {
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
     solver.shows_method = true;
-    solver_analyse(&solver, &position, &analysis);
+    solver_analyse(&solver, position, &analysis);
     reply_string(work, analysis.loses ? " P" : " N");
     solver_explain(&analysis);
 }

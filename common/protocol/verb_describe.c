@@ -81,11 +81,11 @@ static void answer_describe(struct work *work, struct request *request)
         describe_part(work, request->site, request_game(work, request));
         return;
     }
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     reply_string(work, " position=");
-    notation_write_position(work, &position, DETAIL_WHOLE);
-    for (size_t i = 0; i < position.count; i++)
-        describe_part(work, request->site, position.parts[i].rules);
+    notation_write_position(work, position, DETAIL_WHOLE);
+    for (size_t i = 0; i < position->count; i++)
+        describe_part(work, request->site, position->parts[i].rules);
 }
 
 const struct verb describe_verb = {

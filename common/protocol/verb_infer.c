@@ -140,17 +140,17 @@ static void infer_leave(struct inference *inference, const struct request *reque
 
 static void answer_infer(struct work *work, struct request *request)
 {
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     if (!option_is_given(request, &option_take) && !option_is_given(request, &option_split) &&
         !option_is_given(request, &option_leave))
         request_fail_missing(work, request, "take=, split= or leave=");
-    const struct number place = move_options_part(work, request, &position);
-    const char *no_part = move_options_no_such(work, "part", place, position.count);
+    const struct number place = move_options_part(work, request, position);
+    const char *no_part = move_options_no_such(work, "part", place, position->count);
     if (no_part)
         work_fail(work, ERROR_INVALID, "%s", no_part);
     struct inference inference = {
-        {note_move, work, NULL}, &position, place.word - 1, .reason = "that fits no heap"};
-    if (position.parts[inference.part].rules->shape->leaves)
+        {note_move, work, NULL}, position, place.word - 1, .reason = "that fits no heap"};
+    if (position->parts[inference.part].rules->shape->leaves)
         infer_leave(&inference, request);
     else
         infer_takes(&inference, request);

@@ -46,17 +46,17 @@ static void answer_move(struct work *work, struct request *request)
 {
     const struct move_style style = read_style(work, request);
     const enum order order = (enum order)option_choice(work, request, &option_order);
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
-    solver_analyse(&solver, &position, &analysis);
+    solver_analyse(&solver, position, &analysis);
     reply_string(work, analysis.loses ? " P" : " N");
 
     const struct move *move = solver_best_move(&analysis, order);
     reply_string(work, move ? " " : " end=yes");
     if (move) {
         struct position room = {0};
-        write_move(work, &position, move, style, &room);
+        write_move(work, position, move, style, &room);
     }
 }
 
@@ -104,14 +104,14 @@ static void answer_moves(struct work *work, struct request *request)
     const struct move_style style = read_style(work, request);
     const enum order order = (enum order)option_choice(work, request, &option_order);
     const uint64_t most = option_number(work, request, &option_max, DEFAULT_MOVES).word;
-    const struct position position = request_position(work, request);
+    const struct position *position = request_position(work, request);
     struct solver solver = solver_for(work);
     struct analysis analysis;
-    solver_analyse(&solver, &position, &analysis);
+    solver_analyse(&solver, position, &analysis);
 
     /* One move past the last tells whether there are more. */
-    struct ranking wanted = ranking_new(work, &position, order, most + (most < UINT64_MAX));
-    wanted.item_bytes = shortest_item(&position, style.is_brief);
+    struct ranking wanted = ranking_new(work, position, order, most + (most < UINT64_MAX));
+    wanted.item_bytes = shortest_item(position, style.is_brief);
     const struct ranking moves = list_moves(&analysis, wanted, all);
 
     const size_t listed = moves.count > most ? most : moves.count;
@@ -120,7 +120,7 @@ static void answer_moves(struct work *work, struct request *request)
     reply_format(work, " count=%zu more=%s", listed, listed < moves.count ? "yes" : "no");
     for (size_t i = 0; i < listed; i++) {
         reply_item(work);
-        write_move(work, &position, &moves.items[i].move, style, &room);
+        write_move(work, position, &moves.items[i].move, style, &room);
     }
 }
 

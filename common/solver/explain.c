@@ -216,9 +216,11 @@ static void explain_quotient(const struct analysis *analysis)
 static void explain_twins(const struct analysis *analysis)
 {
     struct work *work = analysis->solver->work;
+    struct position twins;
+    solver_twins(analysis->solver, analysis->position, &twins);
     reply_step(work,
                "a rule here is proved to have just the moves of a built-in game, so this is ");
-    notation_write_position(work, &analysis->solver->twins, DETAIL_ABBREVIATED);
+    notation_write_position(work, &twins, DETAIL_ABBREVIATED);
     reply_format(work, ", which %s: explain that position to see why",
                  analysis->loses ? "loses" : "wins");
 }
@@ -226,7 +228,7 @@ static void explain_twins(const struct analysis *analysis)
 void solver_explain(const struct analysis *analysis)
 {
     struct work *work = analysis->solver->work;
-    if (analysis->method == METHOD_TWINS) /* before the search for a move replaces them */
+    if (analysis->method == METHOD_TWINS)
         explain_twins(analysis);
     const struct move *best = solver_best_move(analysis, ORDER_BY_TAKE);
     if (!best) {

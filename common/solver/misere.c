@@ -75,21 +75,21 @@ static bool value_by_quotient(struct contest contest, const struct position *pos
 {
     struct solver *solver = contest.solver;
     struct work *work = solver->work;
-    struct position *beside = &solver->beside_nim;
     struct number size;
     if (!solver->nim)
         solver->nim = rules_new(work, game_find(span_of("nim")), span_of("nim"), (struct span){0},
                                 PLAY_MISERE);
-    beside->count = position->count + 1;
-    beside->parts = work_grow(work, beside->parts, &beside->part_capacity, beside->count,
-                              sizeof *beside->parts);
-    memcpy(beside->parts, position->parts, position->count * sizeof *beside->parts);
-    beside->parts[position->count] = (struct part){solver->nim, &size, 1, 1};
+    const size_t count = position->count;
+    struct part *parts = solver->beside_nim =
+        work_grow(work, solver->beside_nim, &solver->beside_capacity, count + 1, sizeof *parts);
+    memcpy(parts, position->parts, count * sizeof *parts);
+    parts[count] = (struct part){solver->nim, &size, 1, 1};
+    const struct position beside = {PLAY_MISERE, parts, .count = count + 1};
     for (*value = 1; *value <= LARGEST_VALUE; ++*value) {
         size = number_of(*value);
-        if (!reach(contest, &solver->quotient_with_nim, beside, false))
+        if (!reach(contest, &solver->quotient_with_nim, &beside, false))
             return false;
-        if (quotient_loses(solver->quotient_with_nim, beside))
+        if (quotient_loses(solver->quotient_with_nim, &beside))
             return true;
     }
     return false;

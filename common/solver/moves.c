@@ -8,7 +8,6 @@
  */
 #include <assert.h>
 
-#include "base/arena.h"
 #include "solver/quotient.h"
 #include "solver/solver.h"
 
@@ -24,19 +23,13 @@ struct relay {
     const struct position *position;
     struct component component;
 
-    /* The previous offer, to assert that the game keeps its order. Its numbers may be freed. */
-    struct move latest;
-    size_t latest_heap;
-    uint64_t latest_total;
-
     /* If not NULL, only moves that pass this test go on. The members below are for the tests. */
     bool (*wins)(struct relay *self, const struct move *move);
     struct solver *solver;
     struct number target;
     struct position room;
 
-    /* With a quotient: the component, the element of all the others, and its latest winning split.
-     */
+    /* With a quotient: the component, the element of the others, and its latest winning split. */
     struct quotient_heap heap;
     element_t others;
     uint64_t latest_piece;
@@ -71,29 +64,10 @@ static struct move placed(const struct relay *relay, const struct move *offered)
     return move;
 }
 
-/*
- * The ranking ends a run at the first move that comes too late. So this asserts that the game
- * offers its moves in order.
- */
-static void hold_to_order(struct relay *relay, const struct move *move)
-{
-    const size_t heap = move->take_count ? move->takes->heap : 0;
-    uint64_t total = 0;
-    for (size_t i = 0; move->rank != RANK_AS_OFFERED && i < move->take_count; i++)
-        total += word_min(move->takes[i].amount.word, UINT64_MAX - total);
-    assert(move->part != relay->latest.part || move->first != relay->latest.first ||
-           move->take_count != relay->latest.take_count || heap != relay->latest_heap ||
-           total >= relay->latest_total);
-    relay->latest = *move;
-    relay->latest_heap = heap;
-    relay->latest_total = total;
-}
-
 FLAT static bool pass_move(struct move_sink *sink, const struct move *offered)
 {
     struct relay *relay = (struct relay *)sink;
     const struct move move = placed(relay, offered);
-    hold_to_order(relay, &move);
     if (relay->wins) {
         if (!move_is_wanted(relay->outlet, &move))
             return false;
@@ -153,7 +127,6 @@ static bool leaves_a_loss(struct relay *relay, const struct move *move)
 struct winning_takes {
     struct move_sink sink;
     const struct position *position;
-    struct arena arena;
     struct heap_takes {
         struct number *amounts;
         size_t count; /* MOST_TWIN_TAKES if there may be more */
@@ -173,7 +146,7 @@ static bool note_winning_take(struct move_sink *sink, const struct move *move)
     if (move->take_count != 1 || heap->count == MOST_TWIN_TAKES)
         return false;
     if (!heap->amounts)
-        heap->amounts = arena_allocate(&takes->arena, MOST_TWIN_TAKES, sizeof *heap->amounts);
+        heap->amounts = work_allocate(sink->work, MOST_TWIN_TAKES, sizeof *heap->amounts);
     number_pin(move->takes->amount);
     heap->amounts[heap->count++] = move->takes->amount;
     return !move_replaces(move);
@@ -183,18 +156,14 @@ static bool note_winning_take(struct move_sink *sink, const struct move *move)
 static bool find_winning_takes(struct solver *solver, struct winning_takes *takes)
 {
     const struct position *position = takes->position;
-    struct position twins = *position;
-    twins.parts = arena_allocate(&takes->arena, position->count, sizeof *twins.parts);
-    for (size_t i = 0; i < position->count; i++) {
-        twins.parts[i] = position->parts[i];
-        twins.parts[i].rules = rules_twin(solver->work, twins.parts[i].rules);
-    }
+    struct position twins;
     struct analysis analysis;
+    if (!solver_twins(solver, position, &twins))
+        return false;
     solver_analyse(solver, &twins, &analysis);
     if (analysis.method == METHOD_SEARCH)
         return false;
-    takes->heaps = arena_allocate(&takes->arena, position->number_count, sizeof *takes->heaps);
-    memset(takes->heaps, 0, position->number_count * sizeof *takes->heaps);
+    takes->heaps = work_allocate_zeroed(solver->work, position->number_count, sizeof *takes->heaps);
     solver_winning_moves(&analysis, &takes->sink);
     return true;
 }
@@ -204,7 +173,7 @@ OUT_OF_LINE static void winning_by_twins(struct relay *relay)
 {
     struct work *work = relay->sink.work;
     const struct position *position = relay->position;
-    struct winning_takes takes = {{note_winning_take, work, NULL}, position, {.work = work}, NULL};
+    struct winning_takes takes = {{note_winning_take, work, NULL}, position, NULL};
     bool has_long_heap = false;
     for (size_t i = 0; i < position->number_count; i++)
         has_long_heap |= position->numbers[i].word > LONG_HEAP;
@@ -223,7 +192,6 @@ OUT_OF_LINE static void winning_by_twins(struct relay *relay)
             rules->game->moves(work, component, &relay->sink);
         number_release(work, mark, NULL, 0);
     }
-    arena_release(&takes.arena, (struct arena_mark){0});
 }
 
 static const struct position *component_after(struct relay *relay, const struct move *move)

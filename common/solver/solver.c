@@ -103,8 +103,7 @@ FLAT static void sum_values(struct analysis *analysis)
         nim_sum_of(work, analysis->values, analysis->value_count, 1, position->play == PLAY_MISERE);
 }
 
-/* Sets the solver's `twins` to the position with built-in games for rules, if any has one. */
-static bool find_twins(struct solver *solver, const struct position *position)
+bool solver_twins(struct solver *solver, const struct position *position, struct position *twins)
 {
     struct work *work = solver->work;
     bool may_have_twin = false;
@@ -117,17 +116,16 @@ static bool find_twins(struct solver *solver, const struct position *position)
     }
     if (!may_have_twin || tokens <= FEW_TOKENS)
         return false;
-    struct position *twins = &solver->twins;
-    size_t capacity = twins->part_capacity;
-    struct part *parts = work_grow(work, twins->parts, &capacity, position->count, sizeof *parts);
+    struct part *parts = solver->twin_parts =
+        work_grow(work, solver->twin_parts, &solver->twin_capacity, position->count, sizeof *parts);
     *twins = *position;
     twins->parts = parts;
-    twins->part_capacity = capacity;
     bool has_twin = false;
     for (size_t i = 0; i < position->count; i++) {
+        const struct rules *twin = rules_twin(work, position->parts[i].rules);
+        has_twin |= twin != position->parts[i].rules;
         parts[i] = position->parts[i];
-        parts[i].rules = rules_twin(work, parts[i].rules);
-        has_twin |= parts[i].rules != position->parts[i].rules;
+        parts[i].rules = twin;
     }
     return has_twin;
 }
@@ -135,6 +133,7 @@ static bool find_twins(struct solver *solver, const struct position *position)
 struct twin_question {
     struct solver *solver;
     bool wants_value;
+    struct position twins;
     struct number result;
 };
 
@@ -142,18 +141,20 @@ static void solve_twins(struct work *work UNUSED, void *argument)
 {
     struct twin_question *question = argument;
     struct solver *solver = question->solver;
-    question->result = question->wants_value ? solver_value(solver, &solver->twins)
-                                             : number_of(!solver_loses(solver, &solver->twins));
+    question->result = question->wants_value ? solver_value(solver, &question->twins)
+                                             : number_of(!solver_loses(solver, &question->twins));
 }
 
-/* Gives the value, or 0 for P and 1 for N. A twin's table may be out of reach where a search is
- * not. */
+/*
+ * Gives the value, or 0 for P and 1 for N. It returns false if the twins fail, since their table
+ * may be out of reach where a search is not.
+ */
 OUT_OF_LINE static bool ask_twins(struct solver *solver, const struct position *position,
                                   bool wants_value, struct number *result)
 {
     struct work *work = solver->work;
-    struct twin_question question = {solver, wants_value, number_of(0)};
-    if (position == &solver->twins || !find_twins(solver, position))
+    struct twin_question question = {solver, .wants_value = wants_value};
+    if (!solver_twins(solver, position, &question.twins))
         return false;
     const enum try_end end = work_try(work, UINT64_MAX, solve_twins, &question);
     if (end == TRY_SPENT || (end == TRY_FAILED && work->search->spent > 0))

@@ -13,14 +13,16 @@ struct solver {
     struct cell_list roots; /* the nodes of the position that is being searched */
     struct number *values;  /* lent to each analysis in turn */
     size_t value_capacity;
-    struct position twins; /* the latest position that was turned into built-in games */
+    struct part *twin_parts; /* lent by solver_twins() */
+    size_t twin_capacity;
 
     /* For misere.c. */
     bool shows_method; /* its reply tells the method, so what is cached must not sway it */
     uint64_t searched; /* steps, on all positions so far */
     struct quotient *quotient;
     struct quotient *quotient_with_nim;
-    struct position beside_nim;
+    struct part *beside_nim; /* the parts of a position, and then a nim heap */
+    size_t beside_capacity;
     const struct rules *nim;
 };
 
@@ -70,6 +72,12 @@ struct number solver_component_value(struct solver *solver, const struct part *c
  * Asking first spares a copy of one huge xor for each of many small heaps.
  */
 bool solver_is_past_values(struct number n, const struct part *component);
+
+/*
+ * Gives the position with built-in games in place of its rules, until the next call. False if no
+ * rule has a twin, or if the position is too small to be worth it.
+ */
+bool solver_twins(struct solver *solver, const struct position *position, struct position *twins);
 
 /*
  * Searches from the bare rules. It returns false once the budget's `spent` has come to `pause`,

@@ -16,7 +16,7 @@ struct position_reader {
     struct work *work;
     struct alias_list site;
     struct scanner scanner; /* at the next word, not yet used */
-    struct position position;
+    struct position *position;
     size_t heaps;
     struct item_buffer items;
     size_t grouped;   /* fields that were read as words of their own, of a heap that needs more */
@@ -41,7 +41,7 @@ static bool begin(struct position_reader *reader, struct span words)
 {
     scanner_restart(&reader->scanner, words);
     if (reader->scanner.kind == WORD_MISERE) {
-        reader->position.play = PLAY_MISERE;
+        reader->position->play = PLAY_MISERE;
         scanner_advance(&reader->scanner);
     }
     return reader->scanner.kind != WORD_END;
@@ -75,7 +75,7 @@ static struct span game_word(const struct scanner *scanner)
 
 static const struct rules *read_rules(const struct position_reader *reader)
 {
-    const struct position *position = &reader->position;
+    const struct position *position = reader->position;
     const struct rules *shared = reader->work->batch_game;
     if (shared && span_is(reader->scanner.word, BATCH_GAME)) {
         if (shared->play != position->play)
@@ -94,7 +94,7 @@ static const struct rules *read_rules(const struct position_reader *reader)
 
 static struct part *begin_part(struct position_reader *reader)
 {
-    struct position *position = &reader->position;
+    struct position *position = reader->position;
     work_charge(reader->work, STEPS_PER_PART);
     if (position->count == reader->work->limits->heaps)
         work_fail_limit(reader->work, &reader->work->limits->heaps, "there are more parts than");
@@ -179,7 +179,7 @@ OUT_OF_LINE static bool read_state(struct position_reader *reader, const struct 
 /* Where the part's next heap goes. */
 static struct number *next_heap(struct position_reader *reader, const struct part *part)
 {
-    struct position *position = &reader->position;
+    struct position *position = reader->position;
     const size_t needed = position->number_count + part->rules->shape->width;
     work_charge(reader->work, STEPS_PER_HEAP);
     if (!position->numbers || needed > position->number_capacity)
@@ -192,7 +192,7 @@ static void keep_heap(struct position_reader *reader, struct part *part)
 {
     expect_heap(reader->work, reader->heaps++);
     part->count++;
-    reader->position.number_count += part->width;
+    reader->position->number_count += part->width;
 }
 
 /* Where a start is one list, a part is either that list's plain numbers, or lists in brackets. */
@@ -270,7 +270,8 @@ static void read_part(struct position_reader *reader)
 
 struct part operands_pieces(struct work *work, const struct rules *rules, struct span list)
 {
-    struct position_reader reader = {.work = work, .items.work = work};
+    struct position room = {0};
+    struct position_reader reader = {.work = work, .position = &room, .items.work = work};
     struct part part = {.rules = rules, .width = rules->shape->width};
     for (bool more = !span_is(list, "none"); more;) {
         struct span member;
@@ -280,30 +281,30 @@ struct part operands_pieces(struct work *work, const struct rules *rules, struct
         read_heap(&reader, &part, member);
     }
     end_heaps(&reader, &part);
-    part.heaps = reader.position.numbers;
+    part.heaps = room.numbers;
     return part;
 }
 
-static struct position read_sum(struct work *work, struct alias_list site, struct span *rest,
-                                bool needs_heaps)
+static struct position *read_sum(struct work *work, struct alias_list site, struct span *rest,
+                                 bool needs_heaps)
 {
-    struct position_reader reader = {
-        .work = work, .site = site, .items.work = work, .needs_heaps = needs_heaps};
+    struct position *position = work_allocate_zeroed(work, 1, sizeof *position);
+    struct position_reader reader = {work, site, .position = position, .items.work = work,
+                                     .needs_heaps = needs_heaps};
     if (!begin(&reader, *rest))
-        return reader.position;
-    reader.position.numbers =
-        work_grow(work, NULL, &reader.position.number_capacity, 1, sizeof(struct number));
+        return NULL;
+    position->numbers = work_grow(work, NULL, &position->number_capacity, 1, sizeof(struct number));
     for (;; scanner_advance(&reader.scanner)) {
         read_part(&reader);
         if (reader.scanner.kind != WORD_PLUS)
             break;
     }
     *rest = scanner_unread(&reader.scanner);
-    position_link(&reader.position);
-    return reader.position;
+    position_link(position);
+    return position;
 }
 
-struct position operands_target(struct work *work, struct alias_list site, struct span *rest)
+const struct position *operands_target(struct work *work, struct alias_list site, struct span *rest)
 {
     return read_sum(work, site, rest, false);
 }
@@ -322,17 +323,18 @@ static void validate(struct work *work, const struct part *part)
         work_fail(work, ERROR_INVALID, "%s", fault);
 }
 
-struct position operands_position(struct work *work, struct alias_list site, struct span *rest)
+const struct position *operands_position(struct work *work, struct alias_list site,
+                                         struct span *rest)
 {
-    const struct position position = read_sum(work, site, rest, true);
-    for (size_t i = 0; i < position.count; i++)
-        validate(work, &position.parts[i]);
+    const struct position *position = read_sum(work, site, rest, true);
+    for (size_t i = 0; position && i < position->count; i++)
+        validate(work, &position->parts[i]);
     return position;
 }
 
 const struct rules *operands_game(struct work *work, struct alias_list site, struct span *rest)
 {
-    struct position_reader reader = {.work = work, .site = site};
+    struct position_reader reader = {work, site, .position = &(struct position){0}};
     const struct rules *game = begin(&reader, *rest) ? read_rules(&reader) : NULL;
     *rest = reader.scanner.rest;
     return game;

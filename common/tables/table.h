@@ -60,11 +60,14 @@ static inline void table_access_reset(struct table_access *access)
 /* Installs itself as the account's reclaimer. */
 struct table_cache *table_cache_new(struct memory *memory);
 void table_cache_free(struct table_cache *cache);
-size_t table_cache_count(struct table_cache *cache);
-size_t table_cache_bytes(struct table_cache *cache);
 
-/* The length of the longest table that is being extended now, or 0. */
-size_t table_cache_progress(struct table_cache *cache);
+struct table_usage {
+    size_t tables;
+    size_t bytes;
+    size_t progress; /* the length so far of the longest table that is being built, or 0 */
+};
+
+struct table_usage table_cache_usage(struct table_cache *cache);
 
 /* Finds the table or makes an empty one, and holds it until the request ends. The key is copied. */
 struct table *table_open(struct work *work, const struct table_kind *kind, const void *key,

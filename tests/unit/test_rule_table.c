@@ -55,7 +55,7 @@ static void for_each_rule(disturbance *disturb)
         struct store store;
         store_open(&store, ROOM);
         assert_int_equal(disturb(&store, read_values, rule), undisturbed[rule]);
-        assert_true(table_cache_count(store.cache) <=
+        assert_true(table_cache_usage(store.cache).tables <=
                     4); /* the rule's; a sieve, or those of its takes */
         store_close(&store);
     }
@@ -119,7 +119,7 @@ TEST(the_loop_reads_what_another_thread_has_found_and_a_cancelled_one_leaves)
     assert_int_equal(store_run(&job.store, &loop, answer, &small).end, WORK_DEFERRED);
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, run_long_job, &job), 0);
-    while (table_cache_progress(job.store.cache) < 1000)
+    while (table_cache_usage(job.store.cache).progress < 1000)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     enum work_end during = WORK_DEFERRED; /* as it is at the moment of a store */
     for (int tries = 0; tries < 1000 && during == WORK_DEFERRED; tries++) {
@@ -230,7 +230,7 @@ TEST(a_long_game_with_a_stride_is_not_filled)
     store_open(&store, ROOM);
     struct rule_question question = {"rule(n -> n-100; n-300 if n%7 > 0)", 10000000, 0, 0};
     assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
-    assert_true(table_cache_bytes(store.cache) < (size_t)question.heap);
+    assert_true(table_cache_usage(store.cache).bytes < (size_t)question.heap);
     store_close(&store);
 }
 
@@ -242,7 +242,7 @@ TEST(a_long_game_takes_little_memory)
     struct rule_question question = {"rule(n -> n-1)", 700001, 0, 0};
     assert_int_equal(store_run(&store, NULL, answer, &question).end, WORK_DONE);
     assert_int_equal(question.value, 1);
-    assert_true(table_cache_bytes(store.cache) < 5 * (size_t)question.heap);
+    assert_true(table_cache_usage(store.cache).bytes < 5 * (size_t)question.heap);
     store_close(&store);
 }
 

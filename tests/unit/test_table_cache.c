@@ -120,9 +120,9 @@ static int set_up(void **state UNUSED)
 
 static int tear_down(void **state UNUSED)
 {
-    assert_int_equal(table_cache_bytes(store.cache), store.memory.used);
+    assert_int_equal(table_cache_usage(store.cache).bytes, store.memory.used);
     assert_int_equal(store.memory.reclaimer->idle_bytes, store.memory.used);
-    assert_int_equal(table_cache_progress(store.cache), 0);
+    assert_int_equal(table_cache_usage(store.cache).progress, 0);
     store_close(&store);
     return sem_destroy(&gate.reached) || sem_destroy(&gate.opened);
 }
@@ -133,7 +133,7 @@ TEST(a_table_is_kept_and_built_on)
     assert_int_equal(cached_length(5, 10), 0);
     assert_int_equal(cached_length(3, 250), 100);
     assert_int_equal(items_built, 260);
-    assert_int_equal(table_cache_count(store.cache), 2);
+    assert_int_equal(table_cache_usage(store.cache).tables, 2);
 }
 
 static void extend_zeros(struct work *work, struct table *table, size_t wanted)
@@ -211,7 +211,7 @@ TEST(a_view_outlasts_growth_and_its_copy_is_then_freed)
     bool right = false;
     store_run(&store, NULL, grow_under_a_view, &right);
     assert_true(right);
-    assert_in_range(table_cache_bytes(store.cache), 8 * LARGE, 8 * LARGE + 4 * PADDING_BYTES);
+    assert_in_range(table_cache_usage(store.cache).bytes, 8 * LARGE, 8 * LARGE + 4 * PADDING_BYTES);
 }
 
 TEST(the_least_recently_used_table_goes_first)
@@ -230,9 +230,9 @@ TEST(tables_are_evicted_only_if_that_makes_room)
     cached_length(1, LARGE);
     memory_overdraw(&store.memory, MIB);
     assert_false(memory_reclaim(&store.memory, 2 * MIB + 1));
-    assert_int_equal(table_cache_count(store.cache), 1);
+    assert_int_equal(table_cache_usage(store.cache).tables, 1);
     assert_true(memory_reclaim(&store.memory, 2 * MIB));
-    assert_int_equal(table_cache_count(store.cache), 0);
+    assert_int_equal(table_cache_usage(store.cache).tables, 0);
     memory_give(&store.memory, MIB);
 }
 
@@ -259,7 +259,7 @@ TEST(a_quick_request_evicts_nothing)
     cached_length(1, 3 * LARGE);
     const struct budget quick = {.quick_steps = MEMORY};
     assert_int_equal(store_run(&store, &quick, book_quarter, NULL).end, WORK_DEFERRED);
-    assert_int_equal(table_cache_count(store.cache), 1);
+    assert_int_equal(table_cache_usage(store.cache).tables, 1);
 }
 
 static void read_a_little_and_book_much(struct work *work, void *unused UNUSED)
@@ -344,7 +344,7 @@ TEST(a_building_thread_holds_up_no_reader_and_no_other_table)
 {
     struct errand builder;
     hold_up(&builder, false);
-    assert_int_equal(table_cache_progress(store.cache), 500);
+    assert_int_equal(table_cache_usage(store.cache).progress, 500);
     assert_int_equal(cached_length(9, 500), 500);
     for (uint64_t factor = 1; factor <= 5; factor++)
         cached_length(factor, LARGE);
@@ -430,7 +430,7 @@ TEST(threads_build_and_evict_at_once)
         pthread_join(threads[i], NULL);
         assert_true(answered[i] > 0);
     }
-    assert_true(table_cache_count(store.cache) < 23);
+    assert_true(table_cache_usage(store.cache).tables < 23);
 }
 
 #define CACHE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -132,7 +132,7 @@ TEST(a_thread_that_is_cancelled_leaves_its_values)
     store_open(&job.store, ROOM);
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, run_long_job, &job), 0);
-    while (table_cache_progress(job.store.cache) <= LENGTH)
+    while (table_cache_usage(job.store.cache).progress <= LENGTH)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     job.cancelled = true;
     pthread_join(thread, NULL);

@@ -30,10 +30,8 @@ libcore_a_SOURCES += \
 	common/games/rule/sources.c \
 	common/games/rule/states.c common/games/rule/states.h \
 	common/games/rule/theorem.c \
+	common/games/subtract/closed_forms.c \
 	common/games/subtract/list.c \
-	common/games/subtract/outlier.c \
-	common/games/subtract/powers.c \
 	common/games/subtract/primes.c \
-	common/games/subtract/range.c \
 	common/games/subtract/subtract.c common/games/subtract/subtract.h \
 	common/games/subtract/table.c

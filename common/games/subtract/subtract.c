@@ -1,5 +1,8 @@
-/* Subtraction games: take a member of a set from one heap. */
+/* Subtraction games: take a member of a set from one heap. Bachet's game has the set 1 to M. */
 #include "games/subtract/subtract.h"
+
+#include <math.h>
+
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "math/fibonacci_numbers.h"
@@ -79,6 +82,39 @@ static bool contains_prime(struct work *work, const struct rules *rules UNUSED, 
 
 static const struct set_form primes_form = {offer_primes, contains_prime};
 
+void subtract_offer_powers(struct move_sink *sink, const struct part *part, const bool wanted[2])
+{
+    struct work *work = sink->work;
+    const struct number base = part->rules->parameter;
+    const struct number_mark mark = number_mark(work);
+    struct number power = number_of(1);
+    for (size_t exponent = 0; !number_less(work, part->heaps[0], power); exponent++) {
+        if ((wanted[exponent % 2] && !offer_take(sink, 0, power)) || number_is(base, 1))
+            break;
+        power = number_multiply(work, power, base);
+        number_release(work, mark, &power, 1);
+    }
+    number_release(work, mark, NULL, 0);
+}
+
+static void offer_all_powers(struct work *work UNUSED, const struct part *part,
+                             struct move_sink *sink)
+{
+    subtract_offer_powers(sink, part, (const bool[]){true, true});
+}
+
+/* Logarithms name the one exponent that could do, and the power then decides. */
+static bool contains_power(struct work *work, const struct rules *rules, struct number take)
+{
+    if (number_is(rules->parameter, 1))
+        return number_is(take, 1);
+    const double exponent = round(number_log10(take) / number_log10(rules->parameter));
+    return number_equal(work, take,
+                        number_power(work, rules->parameter, number_of((uint64_t)exponent)));
+}
+
+const struct set_form subtract_powers_form = {offer_all_powers, contains_power};
+
 static const struct {
     const char *name;
     const struct set_form *form;
@@ -118,8 +154,13 @@ static void read_powers(struct work *work, struct rules *rules, struct span base
     if (number_is(rules->parameter, 0))
         work_fail(work, ERROR_INVALID, "the base of %s must be at least 1",
                   quote(set->name).string);
+    struct member_range *ranges = work_allocate(work, 2, sizeof *ranges);
+    ranges[0] = (struct member_range){number_of(1), number_of(1)};
+    ranges[1] = (struct member_range){rules->parameter, rules->parameter};
+    set->ranges = ranges;
+    set->range_count = 2;
     set->form = &subtract_powers_form;
-    rules->theory = &subtract_powers_theory;
+    rules->theory = &subtract_closed_theory;
 }
 
 static void read_list(struct work *work, struct rules *rules)
@@ -129,10 +170,8 @@ static void read_list(struct work *work, struct rules *rules)
     set->form = &subtract_list_form;
     rules->period_test =
         (struct period_test){PERIOD_OF_TAKES, set->ranges[set->range_count - 1].last.word};
-    if (set->range_count == 1)
-        rules->theory = &subtract_range_theory;
-    else if (subtract_list_has_outlier(work, set))
-        rules->theory = &subtract_outlier_theory;
+    if (subtract_list_has_closed_form(work, set))
+        rules->theory = &subtract_closed_theory;
     else
         set->sequence = subtract_list_sequence(work, set);
 }
@@ -169,7 +208,7 @@ static bool same_rules(struct work *work, const struct rules *a, const struct ru
         if (!number_equal(work, left->ranges[i].first, right->ranges[i].first) ||
             !number_equal(work, left->ranges[i].last, right->ranges[i].last))
             return false;
-    return number_equal(work, a->parameter, b->parameter);
+    return true;
 }
 
 static void moves(struct work *work, const struct part *part, struct move_sink *sink)
@@ -219,4 +258,37 @@ const struct game subtract_game = {
     .moves = moves,
     .refuse = refuse,
     .theory = {&subtract_tabled_theory, &subtract_tabled_theory},
+};
+
+static void configure_bachet(struct work *work, struct rules *rules, struct span parameter)
+{
+    struct member_range *takes = work_allocate(work, 1, sizeof *takes);
+    struct subtract_set *set = work_allocate(work, 1, sizeof *set);
+    rules->parameter = rules_read_number(work, rules, parameter);
+    *takes = (struct member_range){number_of(1), rules->parameter};
+    *set = (struct subtract_set){.form = &subtract_list_form, .ranges = takes, .range_count = 1};
+    rules->detail = set;
+    rules->period_test = (struct period_test){PERIOD_OF_TAKES, rules->parameter.word};
+}
+
+static const char *refuse_bachet(struct work *work, const struct part *part,
+                                 const struct move *move)
+{
+    const struct number most = part->rules->parameter;
+    if (number_less(work, most, move->takes->amount))
+        return work_format(work, "a move takes at most %s", number_brief(work, most));
+    return NULL;
+}
+
+const struct game bachet_game = {
+    .name = "bachet",
+    .usage = "bachet:M HEAP...",
+    .summary = "take 1 to M tokens from one heap",
+    .move_help = "take=2 takes 2 tokens, and among several heaps heap=3 take=2 says from which",
+    .shape = &heaps_shape,
+    .configure = configure_bachet,
+    .as_rule = as_rule,
+    .moves = moves,
+    .refuse = refuse_bachet,
+    .theory = {&bachet_theory, &bachet_theory},
 };

@@ -10,13 +10,6 @@ enum {
 
 #define LARGEST_WEIGHT (INT64_C(1) << 48)
 
-/* The two sets have a bit for each track. */
-struct letter_digits {
-    uint8_t digits[TEACHER_MOST_TRACKS];
-    uint16_t nonzero;
-    uint16_t highest; /* the digit that only a 0 may follow */
-};
-
 static noreturn void fail_too_large(const struct teacher *teacher)
 {
     work_fail(teacher->automata->work, ERROR_UNSUPPORTED, "the numbers are too large for this law");
@@ -46,18 +39,13 @@ struct teacher teacher_new(struct automata *automata, const struct rule_tree *ru
 
     struct automaton *form = &teacher.form.automaton;
     form->tracks = tracks_below(rule->width + law_has_value_track(&teacher.form));
-    form->letters = tracks_letters(automata, &form->tracks);
-    work_charge(automata->work, form->letters * form->tracks.count * 4);
-    teacher.letters = work_allocate_zeroed(automata->work, form->letters, sizeof *teacher.letters);
+    teacher.numerals = automaton_constant(automata, form->tracks, 1);
+    form->letters = teacher.numerals->letters;
+    teacher.digits = work_allocate_zeroed(automata->work, form->letters, sizeof *teacher.digits);
     const unsigned radix = numeration_radix(numeration);
-    for (uint32_t letter = 0; letter < form->letters; letter++) {
-        struct letter_digits *entry = &teacher.letters[letter];
-        for (uint32_t rest = letter, track = 0; rest > 0; rest /= radix, track++) {
-            entry->digits[track] = (uint8_t)(rest % radix);
-            entry->nonzero |= (uint16_t)((rest % radix != 0) << track);
-            entry->highest |= (uint16_t)((rest % radix == numeration.multiplier) << track);
-        }
-    }
+    for (uint32_t letter = 0; letter < form->letters; letter++)
+        for (uint32_t rest = letter, track = 0; rest > 0; rest /= radix, track++)
+            teacher.digits[letter][track] = (uint8_t)(rest % radix);
     return teacher;
 }
 
@@ -91,20 +79,15 @@ uint64_t teacher_output(struct teacher *teacher, struct word prefix, struct word
     if (length > teacher->places)
         fail_too_large(teacher);
     int64_t numbers[TEACHER_MOST_TRACKS] = {0};
-    unsigned highest = 0;
-    for (size_t i = 0; i < length; i++) {
-        const struct letter_digits *letter =
-            &teacher->letters[i < prefix.length ? prefix.letters[i]
-                                                : suffix.letters[i - prefix.length]];
-        if (highest & letter->nonzero)
-            return 0;
-        highest = letter->highest;
+    uint32_t state = 0;
+    for (size_t i = 0; i < length && state != teacher->numerals->dead; i++) {
+        const uint32_t letter =
+            i < prefix.length ? prefix.letters[i] : suffix.letters[i - prefix.length];
+        state = automaton_step(teacher->numerals, state, letter);
         for (size_t track = 0; track < tracks; track++)
-            numbers[track] += letter->digits[track] * teacher->weights[length - 1 - i];
+            numbers[track] += teacher->digits[letter][track] * teacher->weights[length - 1 - i];
     }
-    if (highest && !numeration_may_end_high(teacher->form.numeration))
-        return 0;
-    return output_of(teacher, numbers);
+    return teacher->numerals->outputs[state] ? output_of(teacher, numbers) : 0;
 }
 
 static struct sample sample_of(struct teacher *teacher, const int64_t *numbers)

@@ -28,7 +28,8 @@ struct teacher {
     size_t sample_capacity;
     uint64_t states_sampled;
     struct arena arena;
-    struct letter_digits *letters;
+    const struct automaton *numerals;       /* accepts the words whose tracks are all numerals */
+    uint8_t (*digits)[TEACHER_MOST_TRACKS]; /* by letter */
     int64_t weights[TEACHER_MOST_PLACES];
     size_t places;
 };

@@ -80,7 +80,7 @@ struct grammar {
     const struct formula_problem *problem;
     struct solved_start rows[MOST_ROWS]; /* the sample, which only grows */
     size_t row_count;
-    struct operation *operations; /* the first is `@%2` */
+    struct operation *operations;
     size_t operation_count;
     struct feature *features;
     size_t feature_count;

@@ -4,16 +4,15 @@
  * On a few dozen rows, far more terms can be enumerated than on the whole sample. Subtract each
  * term's first result from its other results, and hash those on the rows of one label. Two terms
  * then have the same hash if they differ by a constant on those rows. So one pass over the terms
- * finds `t == u+c` among all pairs. A hash of the parities finds `t%2 == u%2` in the same way.
- * There is no such trick for `t <= u+c`, so that is tried only where u is cheap. Most of those
- * tries fail within a few rows.
+ * finds `t == u+c` among all pairs. There is no such trick for `t <= u+c`, so that is tried only
+ * where u is cheap. Most of those tries fail within a few rows.
  */
 #include "formula/mining.h"
 
 #include "formula/wording.h"
 
 enum {
-    ROWS_OF_LABEL = 32, /* so that each row has a bit of a word */
+    ROWS_OF_LABEL = 32,
     MINED_TERMS = 30000,
     BOUNDED_TERMS = 10000, /* the terms t that are tried in `t <= u+c` with every cheap u */
     BOUNDING_TERMS = 140,
@@ -91,44 +90,6 @@ static void mine_equalities(struct mine *mine, struct arena *arena, size_t label
     }
 }
 
-/* The term modulo 2. It has no results, since only its text is needed. */
-static const struct term *parity_of(struct arena *arena, const struct operation *modulo_2,
-                                    const struct term *term)
-{
-    if (!term)
-        return NULL;
-    struct term *parity = arena_allocate(arena, 1, sizeof *parity);
-    *parity =
-        (struct term){.operation = modulo_2, .operands = {term, term}, .cost = term->cost + 2};
-    return parity;
-}
-
-/*
- * In many games the number of moves is fixed, so a parity decides who wins. A term's parities on
- * all the rows fit one word.
- */
-static void mine_parities(struct mine *mine, struct arena *arena, const struct operation *modulo_2)
-{
-    const size_t count = mine->terms.row_count;
-    const uint64_t labels = UINT64_MAX >> (64 - count) >> mine->firsts[1] << mine->firsts[1];
-    struct term_index index = term_index_new(arena, mine->terms.count);
-    work_charge(mine->work, mine->terms.count * (60 + count));
-    for (const struct term *term = mine->terms.items; term < mine->terms.items + mine->terms.count;
-         term++) {
-        uint64_t parities = 0;
-        for (size_t i = 0; i < count; i++)
-            parities |= (uint64_t)((term->results[i] ^ term->results[0]) & 1) << i;
-        const struct term **place = term_index_at(&index, parities * HASH_FACTOR);
-        if (*place || term->is_truth)
-            continue;
-        *place = term;
-        const struct term *other = *term_index_at(&index, (parities ^ labels) * HASH_FACTOR);
-        if (other || parities == labels)
-            keep(mine, parity_of(arena, modulo_2, term), TEST_EQUAL,
-                 parity_of(arena, modulo_2, parities == labels ? NULL : other), 0, 0);
-    }
-}
-
 static void mine_bound(struct mine *mine, const struct term *term, const struct term *other)
 {
     int64_t low[2] = {INT64_MAX, INT64_MAX};
@@ -187,7 +148,6 @@ void mine_comparisons(struct grammar *grammar, struct arena *arena,
     mine.terms = terms_enumerate(grammar, arena, &few, MINED_TERMS, bound);
     mine_equalities(&mine, arena, 0);
     mine_equalities(&mine, arena, 1);
-    mine_parities(&mine, arena, &grammar->operations[0]);
     mine_bounds(&mine);
 
     struct feature features[MOST_FINDS];

@@ -40,7 +40,7 @@ uint64_t hash_results(const int32_t *results, size_t count, int32_t base)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
-        hash = (hash + ((uint32_t)results[i] - (uint32_t)base)) * HASH_FACTOR;
+        hash = (hash + ((uint32_t)results[i] - (uint32_t)base)) * UINT64_C(0x9e3779b97f4a7c15);
     return hash;
 }
 

@@ -55,8 +55,6 @@ static inline int32_t term_modulus(const struct term *term)
     return term->operation ? term->operation->modulus : 0;
 }
 
-#define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
-
 /* A hash table of terms, by some of their results. */
 struct term_index {
     struct term_slot *slots;

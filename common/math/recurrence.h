@@ -9,8 +9,7 @@ enum {
         4, /* besides the two for each coefficient, which any terms would fit */
 };
 
-/* x(j) = coefficients[0] x(j - 1) + coefficients[1] x(j - 2) + ..., among the terms from `first`.
- */
+/* From the term `first` on, x(j) = coefficients[0] x(j - 1) + coefficients[1] x(j - 2) + ... */
 struct recurrence {
     int64_t *coefficients;
     size_t length; /* 0 if there is none */

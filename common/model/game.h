@@ -14,8 +14,7 @@ enum play {
     PLAY_COUNT,
 };
 
-/* A game as one request named it. `configure` may choose another shape or theory than the game's.
- */
+/* A game as one request named it. `configure` may replace its shape and its theory. */
 struct rules {
     const struct game *game;
     struct span name; /* as the request spelled it */
@@ -84,8 +83,7 @@ struct theory {
     const char *(*value_reason)(struct work *work, const struct part *component);
     /* The least preperiod and period of one heap's values, proved. */
     struct period (*period)(struct work *work, const struct rules *rules);
-    /* Adds the values of the heaps less than `bound` to a histogram, which then counts losers too.
-     */
+    /* Adds the values of the heaps below `bound` to a histogram. Losers are counted from it. */
     void (*histogram)(struct work *work, const struct rules *rules, struct number bound,
                       struct histogram *histogram);
 
@@ -159,8 +157,10 @@ struct game {
 
     /* Offers every legal move. */
     void (*moves)(struct work *work, const struct part *component, struct move_sink *sink);
-    /* Why a move is illegal, or NULL. It has passed the tests of part_refuse(). Not for a
-     * shape that `leaves`. */
+    /*
+     * Why a move is illegal, or NULL. The move has already passed the tests of part_refuse(). A
+     * game whose shape `leaves` does not need this function.
+     */
     const char *(*refuse)(struct work *work, const struct part *component, const struct move *move);
 };
 

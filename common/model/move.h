@@ -35,8 +35,7 @@ struct move {
     enum move_rank rank;
 };
 
-/* Whether the pieces are all that it leaves of its component. If not, the takes say what it does.
- */
+/* Whether the move puts its pieces in place of its component. Otherwise it only takes. */
 static inline bool move_replaces(const struct move *move)
 {
     return move->piece_count > 0 || move->take_count == 0;

@@ -186,8 +186,7 @@ OUT_OF_LINE struct span number_decimal(struct work *work, struct number n);
 /* The same, ended by a NUL. */
 const char *number_string(struct work *work, struct number n);
 
-/* Plain decimal for a message; past 40 digits it is cut, as in "12345678...87654321 (90 digits)".
- */
+/* For a message. Past 40 digits it is cut, as in "12345678...87654321 (90 digits)". */
 OUT_OF_LINE const char *number_brief(struct work *work, struct number n);
 
 /* From decimal digits, which are not copied and must outlast the number. */

@@ -35,8 +35,7 @@ noreturn void request_fail_missing(struct work *work, const struct request *requ
 const struct position *request_position(struct work *work, struct request *request);
 const struct rules *request_game(struct work *work, struct request *request);
 
-/* In request_starts.c: the RANGE_OPTIONS, for this game. One that means nothing for it is refused.
- */
+/* In request_starts.c: reads the RANGE_OPTIONS. It refuses one that means nothing for the game. */
 struct start_range request_starts(struct work *work, const struct request *request,
                                   const struct rules *game, uint64_t default_from);
 

@@ -14,8 +14,7 @@ enum {
     MOST_STARTS = 4000000, /* that a proof may go through */
 };
 
-/* A *drift* says that f(n + period) = f(n) + rise for every n. The period is 0 if nothing is known.
- */
+/* A *drift* says that f(n + period) = f(n) + rise for every n. A period of 0 says nothing. */
 struct claim_drift {
     int64_t period;
     int64_t rise;

@@ -201,7 +201,9 @@ static const struct position *component_after(struct relay *relay, const struct 
     return part_after(relay->sink.work, &relay->component.heaps, &within, &relay->room);
 }
 
-/* Once both pieces are in the period, the splits repeat too: a round without a win ends their run.
+/*
+ * Once both pieces of a split lie in the periodic part, the outcomes of the splits repeat too. So a
+ * whole period of splits without a win ends their run.
  */
 static bool leaves_a_losing_product(struct relay *relay, const struct move *move)
 {

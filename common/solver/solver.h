@@ -100,8 +100,7 @@ const struct rules *solver_misere_losers(struct solver *solver, const struct rul
 /* The most steps that a quotient may cost for this request's search=. */
 uint64_t solver_quotient_budget(const struct work *work);
 
-/* In moves.c. The moves come in runs, as a game's do, and say where in the position they lie.
- */
+/* In moves.c. The moves come in runs, as a game's do, and each has its place in the position. */
 void solver_legal_moves(const struct position *position, struct move_sink *sink);
 void solver_winning_moves(const struct analysis *analysis, struct move_sink *sink);
 /* The first winning move, or in a lost position the first legal one. NULL if there is no move. */

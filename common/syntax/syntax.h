@@ -23,8 +23,7 @@ bool syntax_has_fields(struct span word);
 /* Strips the brackets of a list or the quotes of a string. Returns the opening one, or else 0. */
 char syntax_open_field(struct span *field);
 
-/* What stands between the requests of a batch, and between its replies; and the name of its game.
- */
+/* The joint between the requests of a batch, or its replies; and the word for its game. */
 #define BATCH_JOINT " ;; "
 #define BATCH_GAME  "_"
 

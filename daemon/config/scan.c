@@ -44,8 +44,10 @@ void config_normalize(struct span file, struct text *lines)
     text_append(lines, (struct span){"\n", sizeof "\n"});
 }
 
-/* Writes an integer with no leading zeros and with the suffix for 64 bits, and any other word as
- * is. */
+/*
+ * Writes an integer with no leading zeros and with the suffix for 64 bits. Any other word is copied
+ * as it is.
+ */
 static void write_word(struct span word, struct text *clean)
 {
     struct span rest = word;

@@ -59,7 +59,9 @@ static void raise_descriptor_limit(const struct settings *settings)
                   settings->clients, descriptor_limit());
 }
 
-/* Moves a socket to the descriptor that a displaced connection has freed, to keep the spare ones.
+/*
+ * Moves a socket to the descriptor that a displaced connection has freed, so that the spare
+ * descriptors stay free.
  */
 static int move_down(int fd)
 {

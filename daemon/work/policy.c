@@ -240,8 +240,10 @@ void policy_plan(struct policy *policy, bool has_threads)
         start_running(policy, job);
 }
 
-/* The coming steps are counted in advance, since one call of GMP can take seconds and cannot be
- * paused. */
+/*
+ * The coming steps are counted in advance, since one call of GMP can take seconds and cannot be
+ * paused.
+ */
 bool policy_charge(struct job_share *job, uint64_t nanoseconds, uint64_t steps)
 {
     job->spent += nanoseconds;
@@ -383,7 +385,9 @@ static struct victim choose_victim(const struct policy *policy, size_t freeing)
         if (holding.in_jobs + holding.in_buffers > top.in_jobs + top.in_buffers)
             top = holding;
     }
-    /* A dropped reply is lost, but a job can restart. So a job first waits for replies to be read.
+    /*
+     * A dropped reply is lost, but a job can restart. So a job first waits for the replies to be
+     * read.
      */
     if (top.in_buffers > top.in_jobs)
         return top.can_wait ? (struct victim){.job = last_started_after(top.can_wait)}

@@ -44,7 +44,9 @@ static void hand_back(struct job *job)
     threads_hand_back(job->workers->threads, &job->task);
 }
 
-/* Wakes or starts a job. A thread that has just finished one passes `own`, to run the next itself.
+/*
+ * Wakes or starts a job. A thread that has just finished a job passes `own`, so that it runs the
+ * next one itself.
  */
 static bool set_going(struct job *job, struct task **own)
 {
@@ -384,7 +386,9 @@ struct connection_share *workers_balance(struct workers *workers)
     struct victim victim;
     while ((victim = policy_find_victim(policy, workers->freeing)).job)
         stop(JOB_OF(victim.job, share));
-    /* While a finished job awaits delivery, the policy has not counted its reply, and may be wrong.
+    /*
+     * The policy has not counted the reply of a finished job that awaits delivery. So it may be
+     * wrong to refuse a job then.
      */
     if (victim.refused && workers->jobs == policy->job_count)
         JOB_OF(victim.refused, share)->refusal = victim.is_busy ? ERROR_BUSY : ERROR_LIMIT;

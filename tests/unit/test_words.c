@@ -46,6 +46,23 @@ TEST(calls_are_options_but_rules_and_states_are_not)
     assert_int_equal(syntax_count_members(span_of("[1,2]/3,\",\",\"\"")), 3);
 }
 
+TEST(a_state_is_joined_and_opened_by_its_fields)
+{
+    struct text state = {0};
+    syntax_add_field(&state, span_of("\"a/b\""));
+    assert_false(syntax_has_fields(text_span(&state)));
+    syntax_add_field(&state, span_of("[1,2]"));
+    assert_true(syntax_has_fields(text_span(&state)));
+    assert_text(&state, "\"a/b\"/[1,2]");
+
+    struct span field = span_of("[1,2]");
+    assert_int_equal(syntax_open_field(&field), '[');
+    assert_true(span_is(field, "1,2"));
+    assert_int_equal(syntax_open_field(&field), 0);
+    field = span_of("\"ab]");
+    assert_int_equal(syntax_open_field(&field), 0);
+}
+
 static void assert_uncommented(const char *lines, const char *expected)
 {
     struct text text = {0};
@@ -73,6 +90,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(calls_lists_and_strings_are_single_words),
         cmocka_unit_test(calls_are_options_but_rules_and_states_are_not),
+        cmocka_unit_test(a_state_is_joined_and_opened_by_its_fields),
         cmocka_unit_test(comments_end_with_their_lines),
         cmocka_unit_test(a_request_may_end_in_a_comment),
     };

@@ -48,12 +48,12 @@ TEST(calls_are_options_but_rules_and_states_are_not)
 
 TEST(a_state_is_joined_and_opened_by_its_fields)
 {
-    struct text state = {0};
-    syntax_add_field(&state, span_of("\"a/b\""));
-    assert_false(syntax_has_fields(text_span(&state)));
-    syntax_add_field(&state, span_of("[1,2]"));
-    assert_true(syntax_has_fields(text_span(&state)));
-    assert_text(&state, "\"a/b\"/[1,2]");
+    struct text fields = {0};
+    syntax_add_field(&fields, span_of("\"a/b\""));
+    assert_false(syntax_has_fields(text_span(&fields)));
+    syntax_add_field(&fields, span_of("[1,2]"));
+    assert_true(syntax_has_fields(text_span(&fields)));
+    assert_text(&fields, "\"a/b\"/[1,2]");
 
     struct span field = span_of("[1,2]");
     assert_int_equal(syntax_open_field(&field), '[');

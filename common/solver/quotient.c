@@ -133,7 +133,7 @@ struct quotient *quotient_new(struct work *work, const struct position *position
         .source = {list_options},
         .work = work,
         .table.guesser = {.source = &quotient->source, .verifier.work = work},
-        .graph = {work, &quotient->walk_budget},
+        .graph = {.work = work, .budget = &quotient->walk_budget},
         .walk_budget.steps = work->search->steps > LEAST_WALK ? work->search->steps : LEAST_WALK,
     };
     quotient->walk = search_new(&quotient->graph, SEARCH_POSTORDER);

@@ -168,7 +168,7 @@ static void look_for_lone_theory(struct analysis *analysis)
 {
     struct solver *solver = analysis->solver;
     const struct theory *lone =
-        analysis->theory->alone && analysis->whole.count == 1 && analysis->position->count == 1
+        analysis->position->count == 1 && analysis->theory->alone && analysis->whole.count == 1
             ? analysis->theory->alone(solver->work, &analysis->whole, solver->shows_method)
             : NULL;
     if (lone) {

@@ -3,6 +3,10 @@
 
 #include "automata/halving.h"
 
+enum {
+    STEPS_PER_NUMBER = 20,
+};
+
 void digits_clear(struct work *work, struct digits *digits, size_t length)
 {
     work_charge(work, length / 8);
@@ -47,7 +51,6 @@ static void reverse(uint8_t *bytes, size_t count)
 
 static void charge_conversion(struct work *work, unsigned base, size_t bits)
 {
-    work_charge(work, bits);
     for (size_t i = 0; (base & (base - 1)) != 0 && i < 3; i++)
         number_charge_product(work, bits);
 }
@@ -58,6 +61,7 @@ void digits_write(struct work *work, struct numeration numeration, struct number
     const size_t bits = number_bits(work, n);
     const struct number_mark mark = number_mark(work);
     const unsigned m = numeration.multiplier;
+    work_charge(work, STEPS_PER_NUMBER + bits);
     digits_clear(work, digits, m == 1 ? bits * 13 / 9 + 2 : bits + (n.big ? GMP_NUMB_BITS : 0));
     if (numeration.is_second_order) {
         halving_expand(work, numeration, n, 0, &(struct term_adder){{add_term}, digits->at}.sink);
@@ -83,6 +87,7 @@ struct number digits_read(struct work *work, struct numeration numeration,
     const size_t bits = digits->length * (size_t)(32 - __builtin_clz(m - 1 + (m == 1)));
     const struct number_mark mark = number_mark(work);
     struct number n = number_of(0);
+    work_charge(work, STEPS_PER_NUMBER + bits);
     if (numeration.is_second_order) {
         n = halving_read(work, numeration, digits->at, digits->length);
     } else if (bits <= 64) {

@@ -10,6 +10,12 @@
  */
 #include "law/theorems.h"
 
+/* What one step of the recursion takes from the search's budget, where its heap is past a word. */
+enum {
+    BUDGET_PER_BIG = 7,
+    BITS_PER_BUDGET = 1200,
+};
+
 /* (factor * n + offset) / divisor, but at least 0. */
 static struct number affine(struct work *work, struct number n, int64_t factor, int64_t offset,
                             int64_t divisor)
@@ -42,8 +48,10 @@ static bool look_up(struct law_reader *reader, const struct theorem *theorem, si
                     struct number n, struct number *found)
 {
     struct work *work = reader->work;
-    work_charge(work, SEARCH_STEP_COST);
+    const uint64_t start = work_steps(work);
     if (theorem->run != 0) {
+        search_budget_spend(work,
+                            n.big ? BUDGET_PER_BIG + number_bits(work, n) / BITS_PER_BUDGET : 1);
         *found = look_up_line(work, theorem, given, n);
         return true;
     }
@@ -55,6 +63,7 @@ static bool look_up(struct law_reader *reader, const struct theorem *theorem, si
                         &reader->value))
         return false;
     *found = digits_read(work, theorem->numeration, &reader->value);
+    reader_count_work(reader, start);
     return true;
 }
 
@@ -73,7 +82,6 @@ struct number maximum_nim_value(struct law_reader *reader, const struct theorem 
     struct work *work = reader->work;
     const struct number_mark mark = number_mark(work);
     for (;;) {
-        const uint64_t start = work_steps(work);
         const struct number most = most_taken(reader, theorem, heap);
         const struct number step = number_next(work, most);
         struct number rise = heap;
@@ -83,7 +91,6 @@ struct number maximum_nim_value(struct law_reader *reader, const struct theorem 
             return most;
         heap = number_subtract(work, number_add(work, rise, past), step);
         number_release(work, mark, &heap, 1);
-        reader_count_work(reader, start);
     }
 }
 
@@ -108,13 +115,11 @@ bool maximum_nim_follow(struct law_reader *reader, const struct theorem *theorem
     if (number_is(*heap, 0) && !look_up(reader, theorem, REACH_TAKE, value, heap))
         return false;
     while (number_less(work, *heap, least)) {
-        const uint64_t start = work_steps(work);
         if (number_is_word(*heap)) /* f rises too often among larger heaps */
             *heap = skip_level(reader, theorem, *heap, least);
         if (!look_up(reader, theorem, REACH_LEAST, number_next(work, *heap), heap))
             return false;
         number_release(work, mark, heap, 1);
-        reader_count_work(reader, start);
     }
     return true;
 }

@@ -290,6 +290,7 @@ static void open_leaving(struct option_walk *walk, const struct option_set *set,
                          const struct number *pieces)
 {
     struct work *work = walk->reader->work;
+    const uint64_t start = work_steps(work);
     struct option_cursor *cursor = new_cursor(walk, set);
     struct digits *number = &cursor->solutions.numbers[cursor->counters];
     bool keeps_fields = true;
@@ -303,6 +304,7 @@ static void open_leaving(struct option_walk *walk, const struct option_set *set,
     }
     enqueue(walk, cursor,
             keeps_fields && solutions_first(reader_finder(walk->reader), &cursor->solutions));
+    reader_count_work(walk->reader, start);
 }
 
 /* The same for each order of the pieces in which the first `placed` stay where they are. */

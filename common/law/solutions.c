@@ -113,7 +113,7 @@ static void list_letters(struct work *work, unsigned radix, uint32_t letter, uns
 uint64_t equation_output(struct work *work, const struct equation *equation)
 {
     const size_t length = equation_length(equation);
-    work_charge(work, 4 * length);
+    work_charge(work, length * (2 + equation->automaton->tracks.count));
     uint32_t state = 0;
     for (size_t place = length; place-- > 0;)
         state = automaton_step(equation->automaton, state, given_letter(equation, place));

@@ -128,7 +128,7 @@ static const struct automaton *compare(struct automata *automata, const struct t
     const struct automaton *a = automaton_and(
         automata, automaton_number(automata, CONSTANT_VARIABLE, value_number(automata->work, size)),
         compare(automata, &longer, is_equation));
-    return automaton_project(automata, a, tracks_without(a->tracks, CONSTANT_VARIABLE));
+    return automaton_exists(automata, a, CONSTANT_VARIABLE);
 }
 
 const struct automaton *automaton_zero(struct automata *automata, const struct track_sum *sum)

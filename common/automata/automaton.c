@@ -154,6 +154,16 @@ const struct automaton *automaton_rename(struct automata *automata, const struct
     return renamed;
 }
 
+const struct automaton *automaton_replace(struct automata *automata, const struct automaton *a,
+                                          size_t old, size_t new)
+{
+    struct tracks tracks = a->tracks;
+    const size_t track = tracks_find(&tracks, old);
+    if (track < tracks.count)
+        tracks.variables[track] = (uint32_t) new;
+    return automaton_rename(automata, a, tracks.variables);
+}
+
 /* How a product's output comes from those of its sides. It is 0 unless a needed side accepts. */
 struct connective {
     uint64_t (*function)(uint64_t a, uint64_t b);

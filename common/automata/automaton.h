@@ -84,6 +84,12 @@ static inline bool automaton_is_empty(const struct automaton *a)
 const struct automaton *automaton_constant(struct automata *automata, struct tracks tracks,
                                            uint64_t output);
 
+/* The automaton with no track, which accepts always or never. */
+static inline const struct automaton *automaton_truth(struct automata *automata, bool truth)
+{
+    return automaton_constant(automata, (struct tracks){0}, truth);
+}
+
 /*
  * The minimal automaton that agrees with any table on the words that are numerals. `dead` is not
  * read. It fails the work unless leading zeros change nothing.
@@ -122,9 +128,27 @@ const struct automaton *automaton_select(struct automata *automata, const struct
 const struct automaton *automaton_rename(struct automata *automata, const struct automaton *a,
                                          const uint32_t *variables);
 
+/* The same for one variable, which need not have a track. */
+const struct automaton *automaton_replace(struct automata *automata, const struct automaton *a,
+                                          size_t old, size_t new);
+
 /* Reads those of its tracks that are `kept`, and gives the union over all numbers on the others. */
 const struct automaton *automaton_project(struct automata *automata, const struct automaton *a,
                                           struct tracks kept);
+
+/* The union over all numbers for this one variable. */
+static inline const struct automaton *automaton_exists(struct automata *automata,
+                                                       const struct automaton *a, size_t variable)
+{
+    return automaton_project(automata, a, tracks_without(a->tracks, variable));
+}
+
+/* Whether b accepts all that a does. */
+static inline bool automaton_implies(struct automata *automata, const struct automaton *a,
+                                     const struct automaton *b)
+{
+    return automaton_is_empty(automaton_minus(automata, a, b));
+}
 
 /* A tuple, as a word. */
 struct example {

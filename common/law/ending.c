@@ -48,9 +48,9 @@ static const struct automaton *falls_by(const struct termination *proof, const s
         }
         return automaton_at_most_zero(automata, &sum);
     }
-    const struct automaton *some = automaton_constant(automata, tracks_below(0), 0);
+    const struct automaton *some = automaton_truth(automata, false);
     for (size_t field = 0; field < proof->width; field++) {
-        const struct automaton *all = automaton_constant(automata, tracks_below(0), 1);
+        const struct automaton *all = automaton_truth(automata, true);
         for (size_t i = 0; i < proof->width; i++)
             all = automaton_and(automata, all,
                                 gap ? automaton_less(automata, result[i], field)
@@ -105,14 +105,13 @@ static bool apply_rank(struct termination *proof, const struct rank *rank)
         const struct automaton *lowers = falls_by(proof, rank, step.result, 1);
         const struct automaton *others = automaton_minus(automata, step.relation, lowers);
         is_raised = !automaton_is_empty(others) &&
-                    !automaton_is_empty(
-                        automaton_minus(automata, others, falls_by(proof, rank, step.result, 0)));
+                    !automaton_implies(automata, others, falls_by(proof, rank, step.result, 0));
         const struct automaton *bound = is_raised ? NULL : above_bound(proof, rank);
         if (bound)
             others =
                 automaton_minus(automata, step.relation, automaton_and(automata, bound, lowers));
         is_lowered = is_lowered || automaton_is_empty(others) ||
-                     !automaton_is_empty(automaton_minus(automata, step.relation, others));
+                     !automaton_implies(automata, step.relation, others);
         if (!automaton_is_empty(others))
             rest[count++] = (struct remaining_moves){others, step.result};
     }
@@ -163,7 +162,7 @@ static bool drop_last_moves(struct termination *proof)
     for (size_t i = 0; i < proof->count; i++) {
         const struct remaining_moves step = proof->steps[i];
         const struct automaton *goes_on = automaton_rename(automata, movers, step.result);
-        has_dropped |= !automaton_is_empty(automaton_minus(automata, step.relation, goes_on));
+        has_dropped |= !automaton_implies(automata, step.relation, goes_on);
         const struct automaton *others = automaton_and(automata, goes_on, step.relation);
         if (!automaton_is_empty(others))
             proof->steps[count++] = (struct remaining_moves){others, step.result};

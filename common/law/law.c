@@ -66,9 +66,7 @@ static const struct automaton *sum_on_track(struct automata *automata, const str
     /* The sum of all but the last state moves from the value's track to the next one. */
     const struct automaton *sum = sum_on_track(automata, law, variables, count - 1, value);
     const struct digit_test is_xor = {DIGITS_BITWISE, value + 1, value + 2, value, XOR_TABLE, 0};
-    struct tracks moved = sum->tracks;
-    moved.variables[tracks_find(&moved, value)] = (uint32_t)(value + 1);
-    sum = automaton_and(automata, automaton_rename(automata, sum, moved.variables),
+    sum = automaton_and(automata, automaton_replace(automata, sum, value, value + 1),
                         automaton_of_digits(automata, is_xor));
     const uint32_t *last = variables + (count - 1) * law->width;
     sum = automaton_and(automata, sum, law_at(automata, law, last, value + 2));

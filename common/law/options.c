@@ -53,10 +53,8 @@ static const struct automaton *drop_repeats(struct automata *automata,
         for (size_t later = i + 1; later < set->key_count; later++)
             if (set->keys[later].is_variable)
                 kept = tracks_without(kept, set->keys[later].number);
-        struct tracks renamed = kept;
-        renamed.variables[tracks_find(&kept, key)] = spare;
         const struct automaton *other =
-            automaton_rename(automata, automaton_project(automata, moves, kept), renamed.variables);
+            automaton_replace(automata, automaton_project(automata, moves, kept), key, spare);
         other = automaton_and(automata, other, automaton_less(automata, spare, key));
         moves = automaton_minus(automata, moves, automaton_project(automata, other, kept));
     }

@@ -197,7 +197,7 @@ static bool total_takes(const struct start_set *range, const struct law *law, bo
     struct automata *automata = range->automata;
     const struct option_sets *sets =
         law_option_sets(range->reader, (struct option_query){.law = law});
-    const struct automaton *none = automaton_constant(automata, tracks_below(0), 0);
+    const struct automaton *none = automaton_truth(automata, false);
     struct take_survey survey = {automata, sets->width, is_greatest, none, none, none};
     for (const struct option_set *set = sets->items; set < sets->items + sets->count; set++) {
         if (law->kind == LAW_OUTCOMES)

@@ -47,64 +47,50 @@ static const struct automaton *is_zero(struct automata *automata, size_t variabl
     return automaton_number(automata, variable, number_of(0));
 }
 
-static bool is_within(struct automata *automata, const struct automaton *a,
-                      const struct automaton *b)
-{
-    return automaton_is_empty(automaton_minus(automata, a, b));
-}
-
-static const struct automaton *without(struct automata *automata, const struct automaton *a,
-                                       size_t variable)
-{
-    return automaton_project(automata, a, tracks_without(a->tracks, variable));
-}
-
-static const struct automaton *renamed(struct automata *automata, const struct automaton *a,
-                                       size_t first, uint32_t new_first, size_t second,
-                                       uint32_t new_second)
-{
-    struct tracks tracks = a->tracks;
-    for (size_t i = 0; i < tracks.count; i++) {
-        const uint32_t old = tracks.variables[i];
-        tracks.variables[i] = old == first ? new_first : old;
-        tracks.variables[i] = old == second ? new_second : tracks.variables[i];
-    }
-    return automaton_rename(automata, a, tracks.variables);
-}
-
 /* Accepts what `a` does once the variable has `change` added to it. */
 static const struct automaton *shifted(struct automata *automata, const struct automaton *a,
                                        size_t variable, int64_t change)
 {
     const struct track_sum sum = {2, {(uint32_t)variable, SPARE}, {1, -1}, value_of_word(change)};
-    a = renamed(automata, a, variable, SPARE, SIZE_MAX, 0);
-    return without(automata, automaton_and(automata, a, automaton_zero(automata, &sum)), SPARE);
+    a = automaton_replace(automata, a, variable, SPARE);
+    return automaton_exists(automata, automaton_and(automata, a, automaton_zero(automata, &sum)),
+                            SPARE);
+}
+
+/* Gives two variables the names LEFT and RIGHT, which they may have already. */
+static const struct automaton *named(struct automata *automata, const struct automaton *a,
+                                     size_t left, size_t right)
+{
+    struct tracks tracks = a->tracks;
+    for (uint32_t *name = tracks.variables; name < tracks.variables + tracks.count; name++)
+        *name = *name == left ? LEFT : *name == right ? RIGHT : *name;
+    return automaton_rename(automata, a, tracks.variables);
 }
 
 /* All the moves, with their heaps in both orders. NULL if one leaves three, or the heap itself. */
 static const struct automaton *all_moves(struct automata *automata, const struct linear_rule *rule)
 {
     const struct move_relations relations = translate_rule(automata, rule);
-    const struct automaton *all = automaton_constant(automata, tracks_below(0), 0);
+    const struct automaton *all = automaton_truth(automata, false);
     for (size_t i = 0; i < relations.count; i++) {
         const struct move_relation *one = &relations.items[i];
         const size_t left = one->part_count > 0 ? one->results[0] : SIZE_MAX;
         const size_t right = one->part_count > 1 ? one->results[1] : SIZE_MAX;
         if (one->part_count > 2 || left == HEAP || right == HEAP)
             return NULL;
-        const struct automaton *moves = renamed(automata, one->automaton, left, LEFT, right, RIGHT);
+        const struct automaton *moves = named(automata, one->automaton, left, right);
         for (size_t part = one->part_count; part < 2; part++)
             moves = automaton_and(automata, moves, is_zero(automata, part ? RIGHT : LEFT));
         all = automaton_or(automata, all, moves);
     }
-    return automaton_or(automata, all, renamed(automata, all, LEFT, RIGHT, RIGHT, LEFT));
+    return automaton_or(automata, all, named(automata, all, RIGHT, LEFT));
 }
 
 /* The takes of those moves that leave so many heaps. NULL unless each serves wherever it fits. */
 static const struct automaton *takes_leaving(struct automata *automata,
                                              const struct automaton *moves, unsigned heaps)
 {
-    const struct automaton *shape = automaton_constant(automata, tracks_below(0), 1);
+    const struct automaton *shape = automaton_truth(automata, true);
     for (unsigned part = 0; part < 2; part++) {
         const struct automaton *is_empty = is_zero(automata, part ? RIGHT : LEFT);
         shape = part < heaps ? automaton_minus(automata, shape, is_empty)
@@ -115,9 +101,11 @@ static const struct automaton *takes_leaving(struct automata *automata,
     const struct automaton *takes = automaton_project(
         automata, automaton_and(automata, moves, shape), (struct tracks){1, {TAKE}});
     const struct automaton *allowed =
-        without(automata, automaton_and(automata, takes, shape), TAKE);
-    return is_within(automata, moves, allowed) && is_within(automata, allowed, moves) ? takes
-                                                                                      : NULL;
+        automaton_exists(automata, automaton_and(automata, takes, shape), TAKE);
+    return automaton_implies(automata, moves, allowed) &&
+                   automaton_implies(automata, allowed, moves)
+               ? takes
+               : NULL;
 }
 
 /* The least member of a set of takes, from the bound on. */
@@ -312,8 +300,8 @@ static bool find_twin(struct recognition *recognition, const struct automaton *m
             return false;
     }
     const bool is_subtraction =
-        automaton_is_empty(takes[2]) && is_within(automata, takes[0], takes[1]) &&
-        is_within(automata, takes[1], takes[0]) &&
+        automaton_is_empty(takes[2]) && automaton_implies(automata, takes[0], takes[1]) &&
+        automaton_implies(automata, takes[1], takes[0]) &&
         automaton_is_empty(automaton_and(automata, takes[0], is_zero(automata, TAKE)));
     const char *game =
         is_subtraction ? subtraction_game(recognition, takes[0]) : octal_game(recognition, takes);
@@ -333,9 +321,9 @@ static void find_maximum_nim(struct recognition *recognition, const struct autom
     const struct automaton *above = shifted(automata, reach, LEFT, 1);
     const struct automaton *next = shifted(automata, moves, HEAP, 1);
     /* The heaps within reach have no gap, and neither their least nor their number ever falls. */
-    if (!is_within(automata, moves, is_less) || !is_within(automata, moves, above) ||
-        !is_within(automata, next, reach) ||
-        !is_within(automata, moves, shifted(automata, next, LEFT, 1)))
+    if (!automaton_implies(automata, moves, is_less) ||
+        !automaton_implies(automata, moves, above) || !automaton_implies(automata, next, reach) ||
+        !automaton_implies(automata, moves, shifted(automata, next, LEFT, 1)))
         return;
     reach = automaton_minus(automata, reach, shifted(automata, reach, LEFT, -1));
     reach = automaton_and(automata, reach, adds_up(automata, false));
@@ -370,7 +358,7 @@ static void recognise(struct work *work, void *argument)
         plain.game || !leaves_one_heap)
         return;
     moves = automaton_and(automata, moves, is_zero(automata, RIGHT));
-    find_maximum_nim(recognition, without(automata, moves, RIGHT));
+    find_maximum_nim(recognition, automaton_exists(automata, moves, RIGHT));
 }
 
 /* A rule that is beyond the prover, or too much for it, has no theorem. That is remembered too. */

@@ -41,11 +41,11 @@ const struct automaton *translate_guard(struct automata *automata, const struct 
     case GUARD_NOT:
         return automaton_not(automata, left);
     case GUARD_EXISTS:
-        return automaton_project(automata, left, tracks_without(left->tracks, guard->x));
+        return automaton_exists(automata, left, guard->x);
     case GUARD_DIGITS:
         return automaton_of_digits(automata, guard->digits);
     default:
-        return automaton_constant(automata, tracks_below(0), guard->kind == GUARD_TRUE);
+        return automaton_truth(automata, guard->kind == GUARD_TRUE);
     }
 }
 
@@ -83,13 +83,8 @@ static const struct automaton *add_result(struct automata *automata, const struc
                                           struct piece_in_hand *hand, uint32_t variable)
 {
     const struct linear_sum *result = &hand->piece->results[hand->done++];
-    if (linear_sum_is_variable(result) && !is_needed(hand, result->terms->variable)) {
-        struct tracks renamed = a->tracks;
-        const size_t track = tracks_find(&renamed, result->terms->variable);
-        if (track < renamed.count)
-            renamed.variables[track] = variable;
-        return automaton_rename(automata, a, renamed.variables);
-    }
+    if (linear_sum_is_variable(result) && !is_needed(hand, result->terms->variable))
+        return automaton_replace(automata, a, result->terms->variable, variable);
     struct track_sum difference = track_sum_of(automata->work, result);
     track_sum_add(automata->work, &difference, variable, -1);
     return drop_unneeded(automata,

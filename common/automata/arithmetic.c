@@ -192,11 +192,20 @@ enum {
     BEFORE_TERM
 };
 
+static uint32_t step_to_term(const struct digit_test *test, uint32_t state, uint32_t letter)
+{
+    if (test->kind == DIGITS_HIGHEST_TERM)
+        return letter == (state == BEFORE_X ? BOTH_DIGITS : X_DIGIT) ? AFTER_TERM : NO_STATE;
+    if (state == AFTER_TERM || letter == Y_DIGIT)
+        return NO_STATE;
+    return letter == BOTH_DIGITS ? AFTER_TERM : BEFORE_TERM;
+}
+
 /* A test starts in state 0, and a step to NO_STATE refuses the word. */
 static uint32_t step_of_test(const struct digit_test *test, uint32_t state, uint32_t letter)
 {
     switch (test->kind) {
-    case DIGITS_WEIGHT: /* after the 1, the state is one more than the zeros since, modulo */
+    case DIGITS_WEIGHT: /* after the 1, the states count the zeros in a cycle */
         if (state == 0)
             return letter <= 1 ? letter : NO_STATE;
         return letter == 0 ? state % test->number + 1 : NO_STATE;
@@ -206,16 +215,8 @@ static uint32_t step_of_test(const struct digit_test *test, uint32_t state, uint
         return state + letter <= test->number ? state + letter : NO_STATE;
     case DIGITS_ONES_MODULO:
         return (state + letter) % test->modulus;
-    case DIGITS_LOWEST_TERM:
-        if (letter == NEITHER_DIGIT)
-            return state;
-        if (state == AFTER_TERM || letter == Y_DIGIT)
-            return NO_STATE;
-        return letter == BOTH_DIGITS ? AFTER_TERM : BEFORE_TERM;
     default:
-        if (letter == NEITHER_DIGIT)
-            return state;
-        return letter == (state == BEFORE_X ? BOTH_DIGITS : X_DIGIT) ? AFTER_TERM : NO_STATE;
+        return letter == NEITHER_DIGIT ? state : step_to_term(test, state, letter);
     }
 }
 

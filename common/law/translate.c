@@ -23,30 +23,32 @@ static struct track_sum track_sum_of(struct work *work, const struct linear_sum 
     return tracks;
 }
 
+static const struct automaton *translate_connective(struct automata *automata,
+                                                    const struct guard *guard)
+{
+    const struct automaton *left = translate_guard(automata, guard->left);
+    if (guard->kind == GUARD_NOT)
+        return automaton_not(automata, left);
+    if (guard->kind == GUARD_EXISTS)
+        return automaton_exists(automata, left, guard->x);
+    if (guard->kind == GUARD_OR)
+        return automaton_or(automata, left, translate_guard(automata, guard->right));
+    if (automaton_is_empty(left))
+        return left;
+    return automaton_and(automata, left, translate_guard(automata, guard->right));
+}
+
 const struct automaton *translate_guard(struct automata *automata, const struct guard *guard)
 {
-    const struct track_sum sum = track_sum_of(automata->work, &guard->sum);
-    const struct automaton *left = guard->left ? translate_guard(automata, guard->left) : NULL;
-    switch (guard->kind) {
-    case GUARD_AT_MOST:
-        return automaton_at_most_zero(automata, &sum);
-    case GUARD_EQUAL:
-        return automaton_zero(automata, &sum);
-    case GUARD_AND:
-        if (automaton_is_empty(left))
-            return left;
-        return automaton_and(automata, left, translate_guard(automata, guard->right));
-    case GUARD_OR:
-        return automaton_or(automata, left, translate_guard(automata, guard->right));
-    case GUARD_NOT:
-        return automaton_not(automata, left);
-    case GUARD_EXISTS:
-        return automaton_exists(automata, left, guard->x);
-    case GUARD_DIGITS:
+    if (guard->left)
+        return translate_connective(automata, guard);
+    if (guard->kind == GUARD_DIGITS)
         return automaton_of_digits(automata, guard->digits);
-    default:
+    if (guard->kind == GUARD_TRUE || guard->kind == GUARD_FALSE)
         return automaton_truth(automata, guard->kind == GUARD_TRUE);
-    }
+    const struct track_sum sum = track_sum_of(automata->work, &guard->sum);
+    return guard->kind == GUARD_EQUAL ? automaton_zero(automata, &sum)
+                                      : automaton_at_most_zero(automata, &sum);
 }
 
 /* A piece whose results get their tracks one by one. */

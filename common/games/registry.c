@@ -218,7 +218,7 @@ const struct rules *game_read(struct work *work, struct alias_list site, struct 
 {
     /* The site's names come first, so that no later release takes one away. */
     struct spelling spelling = expand(work, site, spelling_of(word));
-    const struct game *game = game_named(spelling.name);
+    const struct game *game = span_is_rule(word) ? &rule_game : game_named(spelling.name);
     if (!game) {
         spelling = expand(work, builtin_aliases, spelling);
         game = game_named(spelling.name);

@@ -468,6 +468,20 @@ TEST(a_check_takes_the_heaps_of_a_split_in_any_order)
     assert_starts_with(ask("check leave=10^30 %s 10^30+1", kayles), "ok illegal");
 }
 
+/* The search answers the first rule, and an automaton the second. */
+TEST(a_check_prefers_the_order_shown_and_else_takes_the_first_move)
+{
+    static const char *const rules[] = {
+        "rule(n -> [3, 1, 1] if gcd(n, 2) < 3 and n > 9; [1, 3, 1] if n > 9; [] if n > 9) 100",
+        "rule(n -> [3, 1, 1] if n > 9; [1, 3, 1] if n > 9; [] if n > 9) 10^30"};
+    for (size_t i = 0; i < COUNT(rules); i++) {
+        assert_contains(ask("check leave=1,3,1 %s", rules[i]), ") 1 3 1");
+        assert_contains(ask("check leave=1,1,3 %s", rules[i]), ") 3 1 1");
+        assert_starts_with(ask("check leave=1,3,3 %s", rules[i]), "ok illegal");
+        assert_starts_with(ask("check leave=none %s", rules[i]), "ok winning");
+    }
+}
+
 TEST(moves_that_repeat_without_end_count_once)
 {
     assert_string_equal(ask("moves all=yes brief=yes rule(n -> k%%2 for k in 2..n) 10^40"),
@@ -534,6 +548,7 @@ int main(void)
         cmocka_unit_test(a_twin_tells_which_takes_win_in_misere_play),
         cmocka_unit_test(a_check_takes_the_heaps_of_a_split_in_any_order),
         cmocka_unit_test(a_long_run_of_takes_gives_its_moves_in_any_order_of_the_rule),
+        cmocka_unit_test(a_check_prefers_the_order_shown_and_else_takes_the_first_move),
         cmocka_unit_test(moves_that_repeat_without_end_count_once),
         cmocka_unit_test(a_refusal_says_what_stood_in_the_way),
         cmocka_unit_test(a_refusal_comes_soon_however_long_the_numbers_are),

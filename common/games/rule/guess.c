@@ -29,9 +29,9 @@ static bool match_lane(struct rule_match *match, const struct rule_batch *batch,
 {
     const size_t count = match->shown.count;
     const size_t width = match->shown.width;
-    const size_t bytes = count * width * sizeof *match->order;
     bool is_in_order = true;
-    memcpy(match->order, match->shown.heaps, bytes);
+    for (size_t i = 0; i < count * width; i++)
+        match->order[i] = match->shown.heaps[i];
     for (size_t piece = 0; piece < count; piece++) {
         size_t place = piece;
         while (place < count && !is_piece(match->order + place * width, width, batch, lane, piece))
@@ -43,7 +43,7 @@ static bool match_lane(struct rule_match *match, const struct rule_batch *batch,
         states_swap(match->order + piece * width, match->order + place * width, width);
     }
     if (is_in_order || !match->is_found)
-        memcpy(match->found, match->order, bytes);
+        memcpy(match->found, match->order, count * width * sizeof *match->order);
     match->is_found = true;
     return is_in_order;
 }
@@ -84,8 +84,8 @@ bool rule_guess(struct guess *guess)
         .order = room,
         .found = room + numbers};
     const enum source_kind source = rule_settle(&match.inquiry).kind;
-    if (source != SOURCE_SEARCH)
-        memcpy(match.found, shown.heaps, numbers * sizeof *room);
+    for (size_t i = 0; source != SOURCE_SEARCH && i < numbers; i++)
+        match.found[i] = shown.heaps[i];
     if (source == SOURCE_THEOREM)
         match.is_found = shown.count == 1 && rule_twin_leaves(answers, *heap, *shown.heaps);
     else if (source == SOURCE_AUTOMATON)

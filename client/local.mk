@@ -5,15 +5,15 @@ libclient_a_SOURCES = \
 	client/util/console.c client/util/console.h \
 	client/util/options.c client/util/options.h \
 	client/util/pool.c client/util/pool.h \
-	client/util/progress.c client/util/progress.h \
 	client/util/queue.h \
 	client/util/words.c client/util/words.h \
 	client/link/backlog.c \
 	client/link/endpoint.c \
 	client/link/link.c client/link/link.h \
+	client/link/progress.c \
 	client/link/remote.c \
 	client/link/sides.h \
-	client/request/arithmetic.c client/request/arithmetic.h \
+	client/request/arithmetic.c \
 	client/request/batch.c client/request/batch.h \
 	client/request/builder.c \
 	client/request/columns.c \
@@ -27,14 +27,14 @@ libclient_a_SOURCES = \
 	client/request/template.c client/request/template.h \
 	client/input/cells.c \
 	client/input/doubts.c \
-	client/input/field.c client/input/field.h \
+	client/input/field.c \
 	client/input/fold.c client/input/fold.h \
 	client/input/header.c \
 	client/input/reader.c client/input/reader.h \
 	client/input/row.c client/input/row.h \
 	client/input/rows.c \
 	client/input/source.c client/input/source.h \
-	client/output/answer_texts.c client/output/answer_texts.h \
+	client/output/answer_texts.c \
 	client/output/automaton.c \
 	client/output/display.c client/output/display.h \
 	client/output/json.c \

@@ -16,18 +16,11 @@ static void hint_at_file(struct span words)
         complain("to read the file %s, put -i before it", quote(last).string);
 }
 
-static enum status print(struct printer *printer, struct result *result)
-{
-    printer_print(printer, result);
-    if (span_is(result->reply.code, "syntax"))
-        hint_at_file(result->request);
-    return printer_finish(printer);
-}
-
 enum status single_print(const struct options *options, struct reply reply)
 {
     struct printer printer = printer_make(options);
-    return print(&printer, &(struct result){options->words, .reply = reply});
+    printer_print(&printer, &(struct result){options->words, .reply = reply});
+    return printer_finish(&printer);
 }
 
 static bool print_rows(void *context, struct span rows)
@@ -82,5 +75,8 @@ enum status single_run(struct link *link, const struct options *options)
         result.reply = ask(link, &printer, &result);
     if (link_status(link) != LINK_OK)
         return link_failure(link);
-    return print(&printer, &result);
+    printer_print(&printer, &result);
+    if (span_is(result.reply.code, "syntax"))
+        hint_at_file(options->words);
+    return printer_finish(&printer);
 }

@@ -5,13 +5,11 @@
  */
 #include "client/drivers.h"
 
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "client/input/reader.h"
 #include "client/output/printer.h"
 #include "client/request/batch.h"
-#include "client/util/progress.h"
 
 #define TICKET_BYTES (16 * MIB)
 
@@ -33,7 +31,7 @@ struct stream {
     struct printer printer;
     struct batch batch;
     size_t heads; /* that the batch has been given; at first SIZE_MAX */
-    struct text request;
+    struct text *request;
 
     struct queue tickets;
     size_t issued;      /* records */
@@ -47,26 +45,24 @@ static struct span make_request(struct stream *stream, struct record *record)
 {
     const struct answer_texts *texts = &stream->printer.texts;
     if (stream->template.words.count == 0)
-        return answer_texts_adapt_line(texts, record->fields);
-    if (stream->heads != stream->reader.heads) {
-        stream->heads = stream->reader.heads;
+        return texts->slots ? answer_texts_adapt_line(texts, record->fields) : record->fields;
+    if (stream->heads != stream->reader.heads)
         batch_take_head(&stream->batch);
-    }
+    stream->heads = stream->reader.heads;
     const struct template *words =
         batch_is_sharing(&stream->batch) ? &stream->batch.words : &stream->template.words;
     if (!request_template_fill(&stream->template, words, record->fields, stream->issued,
-                               &stream->request) ||
+                               stream->request) ||
         (texts->slots && !answer_texts_suit(texts, record->fields)))
         record->problem = "a field does not suit its placeholder: arithmetic needs plain digits, "
                           "and a string cannot hold a quote";
-    return text_span(&stream->request);
+    return text_span(stream->request);
 }
 
 static inline void add_ticket(struct stream *stream, struct ticket ticket, struct span note)
 {
     ticket.note_length = (uint32_t)note.length;
-    queue_compact(&stream->tickets);
-    text_append(&stream->tickets.text, (struct span){(const char *)&ticket, sizeof ticket});
+    text_append(queue_room(&stream->tickets), (struct span){(const char *)&ticket, sizeof ticket});
     text_append(&stream->tickets.text, note);
 }
 
@@ -120,9 +116,10 @@ static void show_progress(const struct stream *stream)
 {
     const struct source *source = &stream->reader.rows.source;
     const size_t read = source->next.bytes * (source->unit > 0 ? source->unit : 1);
-    const size_t percent =
-        source->is_file ? 100 * read / MAX((size_t)source->size, MAX(read, 1)) : 0;
-    progress_count(stream->printer.count, percent * stream->printer.count / stream->issued);
+    const size_t size = MAX((size_t)source->size, read);
+    progress_count(stream->printer.count,
+                   source->is_file ? 100 * read / size * stream->printer.count / stream->issued
+                                   : 0);
 }
 
 static bool is_over(const struct stream *stream)
@@ -146,10 +143,8 @@ static void pump(struct stream *stream, struct pollfd *input)
         batch_flush(&stream->batch))
         return;
     printer_flush(&stream->printer);
-    progress_set_idle(queue_span(&stream->tickets).length == 0);
     if (!stream->printer.closed)
         link_wait(stream->link, input);
-    progress_set_idle(false);
 }
 
 static bool await_input(void *context)
@@ -215,7 +210,7 @@ static enum status run_stream(struct stream *stream, const struct options *optio
     if (!reader_start(&stream->reader))
         return STATUS_ERROR;
 
-    link_start_progress(stream->link);
+    progress_start(stream->link);
     answer_records(stream);
     progress_stop();
     const bool has_format = options->head || options->record || options->sized;
@@ -249,7 +244,7 @@ enum status stream_run(struct link *link, const struct options *options)
 {
     struct stream *stream = pool_array(1, sizeof *stream);
     *stream = (struct stream){link, .printer = printer_make(options), .batch.link = link,
-                              .heads = SIZE_MAX};
+                              .heads = SIZE_MAX, .request = pool_text()};
     enum status status = read_arguments(stream, options);
     if (status == STATUS_OK)
         status = run_stream(stream, options);

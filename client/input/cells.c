@@ -6,8 +6,6 @@
 
 #include <ctype.h>
 
-#include "client/input/field.h"
-
 /* The byte before this place, or a space at the row's start. */
 static char before(struct span row, size_t at)
 {

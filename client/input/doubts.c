@@ -7,10 +7,6 @@
  */
 #include "client/input/reader.h"
 
-#include <sys/param.h>
-
-#include "client/input/field.h"
-
 struct doubts doubts_make(struct rows *rows, bool is_surveyed)
 {
     const struct options *options = rows->options;
@@ -55,7 +51,8 @@ void doubts_weigh_header(struct doubts *doubts, const struct header *header)
     if (header->line == 0 || names->count - names->margin < 2)
         return;
     doubts->rows->dialect.usual = names->separator;
-    if (header->names_heaps) /* so no column holds lengths, or numbers the rows */
+    if (header->columns >
+        0) /* its names have shown that no column holds lengths, or numbers the rows */
         doubts->is_numbered = doubts->sized[0].holds = doubts->sized[1].holds = false;
     if (header->columns == 0 && !doubts->rows->layout.picks)
         return;
@@ -145,7 +142,7 @@ OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
     struct row *row = &rows->row;
     if (row->separator == ',' && !row->is_list && !rows->dialect.separator && !doubts->as_is)
         weigh_commas(doubts, row, row->cells);
-    else if (row->separator == ' ' && row->text.start != row->raw.start && !doubts->as_is)
+    else if (row->separator == ' ' && row->raw.length > 0 && !doubts->as_is)
         weigh_commas(doubts, row, no_break_spaces_as_commas(row->raw));
     if (!rows->layout.picks)
         weigh_holes(doubts, row);
@@ -186,12 +183,12 @@ static void follow_lengths(const struct doubts *doubts, struct sized_reading *si
     sized->records++;
 }
 
-static void follow_rivals(struct doubts *doubts, const struct row *row)
+OUT_OF_LINE static void follow_rivals(struct doubts *doubts, const struct row *row)
 {
     const struct source *source = &doubts->rows->source;
     const struct layout *layout = &doubts->rows->layout;
     bool varies = !layout->picks && doubts->form->heaps == 0 && !layout->verbatim && !row->is_list;
-    const size_t lead = words_count_or_max(record_field(row->fields, 0));
+    const size_t lead = words_count_or_max(words_member(row->fields, ' ', 0));
     if (doubts->seen++ == 0) {
         doubts->first = lead;
         doubts->first_line = row->line;
@@ -215,7 +212,7 @@ static void follow_rivals(struct doubts *doubts, const struct row *row)
                       doubts->sized[1].holds;
 }
 
-static void refuse_unclear_state(struct doubts *doubts)
+OUT_OF_LINE static void refuse_unclear_state(struct doubts *doubts)
 {
     const char *picks = "";
     for (size_t field = 1; field <= doubts->form->width; field++)
@@ -230,11 +227,12 @@ static void refuse_unclear_state(struct doubts *doubts)
 void doubts_weigh_row(struct doubts *doubts)
 {
     struct row *row = &doubts->rows->row;
+    doubts_weigh_marks(doubts);
     if (doubts->is_open)
         follow_rivals(doubts, row);
     if (doubts->form->is_rule && form_is_unclear(doubts->form, row->count) &&
         !doubts->rows->layout.picks && !doubts->as_is && !syntax_has_fields(row->fields) &&
-        words_look_numeric(record_field(row->fields, row->count - 1)))
+        words_look_numeric(words_member(row->fields, ' ', row->count - 1)))
         refuse_unclear_state(doubts);
 }
 
@@ -299,8 +297,8 @@ enum doubts_need doubts_skim(struct doubts *doubts)
     struct span text = source_held(&doubts->rows->source);
     if (is_open)
         text = count_lines(doubts, text);
-    /* The second of these bytes ends a no-break space. */
-    for (const char *mark = ",\xa0"; !is_open && seeks_commas && *mark; mark++)
+    /* These bytes end a comma, a no-break space, and the two wide commas. */
+    for (const char *mark = ",\xa0\x8c\x81"; !is_open && seeks_commas && *mark; mark++)
         span_cut(text, *mark, &text, &(struct span){0});
     if (!is_open && seeks_total(doubts))
         text = before_total(text);

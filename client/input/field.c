@@ -1,5 +1,5 @@
 /* One field that should be a number, as spreadsheets and data tools write it. */
-#include "client/input/field.h"
+#include "client/input/row.h"
 
 #include <unistr.h>
 
@@ -8,55 +8,24 @@
 /* A double holds so many digits. A longer number that has been one may have lost its end. */
 #define EXACT_DIGITS 15
 
-struct decimal {
-    struct span whole;
-    struct span fraction;
-    struct span exponent;
-    bool plus; /* the exponent has a sign */
-};
-
-static bool read_decimal(struct span field, bool decimal_comma, struct decimal *decimal)
-{
-    *decimal = (struct decimal){.whole = words_take_digits(&field), .fraction = span_of("")};
-    if (span_strip(&field, ".") || (decimal_comma && span_strip(&field, ",")))
-        decimal->fraction = words_take_digits(&field);
-    if (span_strip(&field, "e")) {
-        decimal->plus = span_strip(&field, "+");
-        decimal->exponent = words_take_digits(&field);
-        if (decimal->exponent.length == 0)
-            return false;
-    }
-    return decimal->whole.length > 0 && field.length == 0;
-}
-
-/* Whether every digit of a whole number is written out. `shift` gets how many follow the point. */
-static bool is_exact(const struct decimal *decimal, size_t *shift)
-{
-    *shift = 0;
-    if (decimal->exponent.length > 0 ? !words_to_count(decimal->exponent, shift)
-                                     : decimal->fraction.length == 0)
-        return false;
-    if (*shift > decimal->fraction.length || decimal->whole.length + *shift > EXACT_DIGITS)
-        return false;
-    for (size_t i = *shift; i < decimal->fraction.length; i++)
-        if (decimal->fraction.start[i] != '0')
-            return false;
-    return true;
-}
-
 void field_append_tidied(struct text *out, struct span field, bool decimal_comma)
 {
     if (field.length > 1 && span_strip(&field, "'") && words_end_with(field, '\''))
         field.length--;
-    struct decimal decimal;
-    size_t shift = 0;
-    if (read_decimal(field, decimal_comma, &decimal) && is_exact(&decimal, &shift) &&
-        !field_is_grouped(field, ".,")) {
-        text_append(out, decimal.whole);
-        text_append(out, (struct span){decimal.fraction.start, shift});
-    } else {
-        text_append(out, field);
-    }
+    struct span rest = field;
+    const struct span whole = words_take_digits(&rest);
+    const bool has_point = span_strip(&rest, ".") || (decimal_comma && span_strip(&rest, ","));
+    struct span fraction = has_point ? words_take_digits(&rest) : span_of("");
+    /* The exponent says how many digits of the fraction belong to the number. Zeros may follow. */
+    size_t shift = rest.length == 0 && fraction.length > 0 ? 0 : SIZE_MAX;
+    if (span_strip(&rest, "e+") || span_strip(&rest, "e"))
+        shift = words_count_or_max(rest);
+    while (fraction.length > shift && words_end_with(fraction, '0'))
+        fraction.length--;
+    const bool is_exact = whole.length > 0 && fraction.length == shift &&
+                          whole.length + shift <= EXACT_DIGITS && !field_is_grouped(field, ".,");
+    text_append(out, is_exact ? whole : field);
+    text_append(out, is_exact ? fraction : span_of(""));
 }
 
 /* A blank that may group digits has been folded to a mark of its own. */
@@ -116,15 +85,18 @@ bool field_is_missing(struct span field)
 
 static const char *find_cause(struct span field)
 {
-    struct decimal decimal;
-    if (span_count_digits(field) == field.length)
+    struct span rest = field;
+    const bool starts_with_digits = words_take_digits(&rest).length > 0;
+    if (rest.length == 0)
         return NULL;
-    if (read_decimal(field, true, &decimal) && decimal.plus)
+    if (span_strip(&rest, ".") || span_strip(&rest, ","))
+        words_take_digits(&rest);
+    if (starts_with_digits && span_strip(&rest, "e+") && words_are_digits(rest))
         return "may be rounded, as spreadsheets do; format the column as text, and enter every "
                "digit";
     if (field_is_grouped(field, ",.'"))
         return "may have thousands separators; write its digits alone";
-    if (span_holds(field, ',') && ascii_is_digit(field.start[0]))
+    if (starts_with_digits && span_holds(field, ','))
         return "has a comma, on a line that separates its fields otherwise; remove the comma, or "
                "name the separator with --separator";
     if (field_is_missing(field) || field.start[0] == '#')

@@ -32,6 +32,8 @@ static const struct {
 
 static int fold_character(ucs4_t code)
 {
+    if (code >= ' ' && code < 0x80)
+        return KEPT;
     for (size_t i = 0; i < sizeof look_alikes / sizeof *look_alikes; i++)
         if (code == look_alikes[i].code)
             return look_alikes[i].folded;
@@ -89,43 +91,21 @@ static void fold_next(struct span *rest, bool has_tabs, const char *kept, struct
         text_append_char(out, (char)folded);
 }
 
-static size_t count_plain(struct span span)
+struct span fold_line(struct span line, bool is_row, struct text *scratch)
 {
-    size_t count = 0;
-    while (count < span.length &&
-           ((signed char)span.start[count] >= ' ' || span.start[count] == '\t'))
-        count++;
-    return count;
-}
-
-static struct span fold(struct span line, bool is_row, struct text *scratch)
-{
-    if (count_plain(line) == line.length)
+    size_t plain = 0;
+    while (plain < line.length &&
+           ((signed char)line.start[plain] >= ' ' || line.start[plain] == '\t'))
+        plain++;
+    if (plain == line.length)
         return line;
-    bool has_tabs = span_holds(words_trim(line), '\t');
-    bool has_marks =
-        has_tabs || span_holds(line, ';') || span_holds(line, '|') || span_holds(line, ',');
-    const char *kept = is_row && has_marks ? ";|,\"" : "";
-    bool quoted = false;
+    const bool has_tabs = span_holds(words_trim(line), '\t');
+    const bool keeps_marks = is_row && (has_tabs || span_holds(line, ';') ||
+                                        span_holds(line, '|') || span_holds(line, ','));
     scratch->length = 0;
-    while (line.length > 0) {
-        size_t plain = count_plain(line);
-        for (size_t i = 0; i < plain; i++)
-            quoted ^= line.start[i] == '"';
-        text_append(scratch, (struct span){line.start, plain});
-        line = span_skip(line, plain);
-        if (line.length > 0)
-            fold_next(&line, has_tabs, quoted ? ";|,\"" : kept, scratch);
+    for (bool quoted = false; line.length > 0;) {
+        quoted ^= *line.start == '"';
+        fold_next(&line, has_tabs, quoted || keeps_marks ? ";|,\"" : "", scratch);
     }
     return text_span(scratch);
-}
-
-struct span fold_line(struct span line, struct text *scratch)
-{
-    return fold(line, false, scratch);
-}
-
-struct span fold_row(struct span row, struct text *scratch)
-{
-    return fold(row, true, scratch);
 }

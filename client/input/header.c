@@ -6,15 +6,10 @@
  */
 #include "client/input/reader.h"
 
-#include <sys/param.h>
-
-#include "client/input/field.h"
-
 #define FARTHEST_LOOK (64 * 1024) /* in bytes, past a row that may be the first record */
 
 struct top_search {
     struct rows *rows;
-    struct request_template *template;
     enum below below;
     bool by_name; /* placeholders name columns, so the header is the row with those names */
     bool judges;  /* the header decides which columns are heaps */
@@ -28,7 +23,7 @@ struct top_search {
     struct source_place start; /* of the rows that are not known to be titles */
     size_t stray_line;         /* of the first of those, if it is no record; else 0 */
     bool starts_as_record;     /* that row starts with a number */
-    struct span last_stray;    /* the text of the last such row */
+    struct text *last_stray;   /* the text of the last such row */
     bool has_record;           /* the current row is the first record */
     struct row names;          /* the current row, as names */
 };
@@ -84,12 +79,13 @@ static bool is_record(const struct top_search *top)
 {
     const struct rows *rows = top->rows;
     const struct row *row = &rows->row;
-    struct span first = record_field(row->fields, 0);
+    struct span first = words_member(row->fields, ' ', 0);
     if (row->is_blank || (top->by_name && top->header.line == 0))
         return false;
     return rows->layout.verbatim || (row->is_list && row->count == 0) ||
            row_has_numbers(row, &rows->layout) || rows_at_terminator(rows) ||
-           (rows->layout.has_game && query_find_game(top->template->games, first).length > 0) ||
+           (rows->layout.has_game &&
+            query_find_game(top->rows->template->games, first).length > 0) ||
            (top->judges && top->is_marked && row->separator != ' ' && words_look_numeric(first));
 }
 
@@ -103,13 +99,14 @@ static bool is_header(struct top_search *top)
         span_strip(&text, "# ");
     split_names(&top->names, text, top->rows->dialect);
     if (top->by_name && top->header.line == 0) {
-        const struct named_field *missing = columns_place(&top->template->format, names->fields);
+        const struct named_field *missing =
+            columns_place(&top->rows->template->format, names->fields);
         top->missing = missing > top->missing ? missing : top->missing;
         return !missing;
     }
     if (row->is_blank &&
         (names->separator == ' ' || names->count < (names->separator == '\t' ? 3 : 2) ||
-         !span_is(record_field(names->fields, 0), "#")))
+         !span_is(words_member(names->fields, ' ', 0), "#")))
         return false;
     return !top->by_name && are_names(names, &top->rows->layout) && !is_record(top);
 }
@@ -183,7 +180,7 @@ static bool table_follows(struct top_search *top)
 /* In `m,n` or `a,b,c`, the names that a state happens to have are just part of a series. */
 static void take_state(struct top_search *top)
 {
-    const struct game_form *form = &top->template->form;
+    const struct game_form *form = &top->rows->template->form;
     const struct row *names = &top->names;
     top->state = span_of("");
     top->named = form_pick_state(form, names->fields, &top->state);
@@ -191,7 +188,7 @@ static void take_state(struct top_search *top)
         (top->named != names->count - names->margin && columns_are_series(names->fields)))
         top->named = 0;
     request_template_set_state(
-        top->template, span_of(top->named > 0 ? pool_format(" %.*s", SPAN(top->state)) : ""));
+        top->rows->template, span_of(top->named > 0 ? pool_format(" %.*s", SPAN(top->state)) : ""));
 }
 
 /* A row that lacks the picked fields cannot take the place of a header that has them. */
@@ -208,11 +205,21 @@ static bool take_header(struct top_search *top)
     if (top->judges)
         take_state(top);
     if (top->judges || top->by_name)
-        top->rows->layout = request_template_layout(top->template);
+        top->rows->layout = request_template_layout(top->rows->template);
     const struct row earlier = header->names;
     header->names = top->names;
     top->names = earlier;
     return true;
+}
+
+static void note_stray(struct top_search *top, const struct row *row)
+{
+    top->last_stray->length = 0;
+    text_append(top->last_stray, row->text);
+    if (top->stray_line == 0) {
+        top->stray_line = row->line;
+        top->starts_as_record = words_look_numeric(row->fields) || row->problem;
+    }
 }
 
 /*
@@ -246,10 +253,7 @@ static bool pass_row(struct top_search *top)
                (is_underline(row->text) && top->header.line > 0 && !top->stray_line)) {
         is_title = true;
     } else if (!row->is_blank) {
-        top->last_stray = pool_copy(row->text);
-        top->starts_as_record |=
-            !top->stray_line && (words_look_numeric(row->fields) || row->problem);
-        top->stray_line = top->stray_line ? top->stray_line : row->line;
+        note_stray(top, row);
     }
     if (is_title) {
         top->start = source->next;
@@ -292,7 +296,7 @@ static const char *pick_numbers(struct span fields, uint64_t taken, const char *
 static void judge_names(struct top_search *top)
 {
     struct header *header = &top->header;
-    const struct game_form *form = &top->template->form;
+    const struct game_form *form = &top->rows->template->form;
     const size_t taken = form->heaps > 0 ? form->heaps : form->start;
     size_t numbers = 0;
     const char *others = pick_numbers(top->rows->row.fields,
@@ -302,15 +306,13 @@ static void judge_names(struct top_search *top)
                        : !heads_columns(&header->names, &top->rows->row))
         return;
     header->columns = header->names.count - header->names.margin;
-    header->names_heaps = true;
     struct span heaps = header->names.fields;
     if (top->rows->layout.has_game)
         record_next_field(&heaps);
     if (top->named == 0 &&
         (header->columns == taken || (form->heaps == 0 && columns_are_series(heaps))))
         return;
-    const struct span state =
-        form_join(form, span_of(pool_format("%.*s%s", SPAN(top->state), others)));
+    const struct span state = form_join(form, pool_span("%.*s%s", SPAN(top->state), others));
     const char *advice = "";
     if (form->width > taken && form->kinds.length == 0)
         advice = pool_format(
@@ -327,7 +329,7 @@ static void judge_names(struct top_search *top)
 static void refuse_labels(struct top_search *top)
 {
     const bool has_sample = top->stray_line && !top->rows->layout.picks;
-    row_split(&top->names, has_sample ? top->last_stray : span_of(""),
+    row_split(&top->names, has_sample ? text_span(top->last_stray) : span_of(""),
               &(struct layout){.picks = true}, top->rows->dialect);
     const char *picks = pick_numbers(top->names.fields, 0, "'", &(size_t){0});
     rows_refuse(top->rows, 0,
@@ -360,12 +362,12 @@ struct header header_read(struct rows *rows, enum below below)
     struct source *source = &rows->source;
     struct top_search top = {
         rows,
-        template,
         below,
         .by_name = below != BELOW_NUMBERS && columns_place(&template->format, span_of("")),
         .judges = below != BELOW_NUMBERS && !rows->options->as_is && template->appends,
         .header = {.text = pool_text(), .names = row_make()},
         .start = source->next,
+        .last_stray = pool_text(),
         .names = row_make()};
     struct span line;
     if (!top.by_name && source_peek(source, &line) && line.length > FARTHEST_LOOK &&

@@ -1,8 +1,6 @@
 /* Makes records of the rows: each row is one, or a format lays out their numbers. */
 #include "client/input/reader.h"
 
-#include "client/input/field.h"
-
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -27,9 +25,10 @@ static void choose_layout(struct rows *rows, bool reads_numbers)
 static inline bool next_row(struct record_reader *reader)
 {
     const struct row *row = &reader->rows.row;
+    const struct header *header = &reader->header;
     while (rows_next(&reader->rows))
-        if (row->is_plain ||
-            !(row->is_blank || span_equals(row->text, text_span(reader->header.text))))
+        if (!row->is_blank &&
+            !(header->line > 0 && span_equals(row->text, text_span(header->text))))
             return true;
     return false;
 }
@@ -73,7 +72,7 @@ static void check_width(const struct record_reader *reader, struct row *row)
                                         : width_remedy(reader, wanted)));
 }
 
-static void check_fields(const struct layout *layout, struct row *row)
+OUT_OF_LINE static void check_fields(const struct layout *layout, struct row *row)
 {
     struct span rest = row->fields;
     for (size_t index = 0; index < row->count && !row->problem; index++) {
@@ -99,7 +98,6 @@ static bool read_row(struct record_reader *reader, struct record *record)
     reader->stopped = rows->options->until && !rows->options->records && rows_at_terminator(rows);
     if (reader->stopped)
         return false;
-    doubts_weigh_marks(&reader->doubts);
     doubts_weigh_row(&reader->doubts);
     if (!rows->row.is_plain)
         check_fields(&rows->layout, &rows->row);
@@ -187,7 +185,7 @@ static bool read_numbers(struct record_reader *reader, struct record *record, bo
     return !reader->stopped;
 }
 
-static bool read_built(struct record_reader *reader, struct record *record)
+OUT_OF_LINE static bool read_built(struct record_reader *reader, struct record *record)
 {
     const struct record_format *format = reader->builder.format;
     if (!read_numbers(reader, record, false))
@@ -202,7 +200,7 @@ static bool read_built(struct record_reader *reader, struct record *record)
 }
 
 /* Reads heads, if one is due, until one has records below it. */
-static bool read_heads(struct record_reader *reader)
+OUT_OF_LINE static bool read_heads(struct record_reader *reader)
 {
     const struct record_format *format = reader->builder.format;
     for (struct record head; reader->due == 0; reader->heads++) {

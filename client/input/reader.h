@@ -40,7 +40,6 @@ struct header {
     struct text *text;
     struct row names; /* the row, split so that each name is a field */
     size_t columns;   /* how many fields a record must have, by this header; else 0 */
-    bool names_heaps; /* it says that every column holds heaps */
 };
 
 /* What stands below the titles and the header. */
@@ -103,7 +102,7 @@ void doubts_weigh_header(struct doubts *doubts, const struct header *header);
  */
 void doubts_weigh_marks(struct doubts *doubts);
 
-/* Weighs the current row as a record, or the next number of a format. */
+/* Weighs the current row as a record, marks and all; or the next number of a format. */
 void doubts_weigh_row(struct doubts *doubts);
 void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_row);
 

@@ -5,7 +5,6 @@
  */
 #include "client/input/row.h"
 
-#include "client/input/field.h"
 #include "client/input/fold.h"
 
 #define MOST_HASHES 4 /* in a row's labels, before its comment */
@@ -95,7 +94,7 @@ static void add_cell(struct row *row, struct cell cell, size_t empty, const stru
         return;
     }
     if (layout->used & field_bit(row->count) && !layout->verbatim)
-        text = fold_line(text, row->folded_cell);
+        text = fold_line(text, false, row->folded_cell);
     if (text.start != cell.text.start && words_end_with(text, '"') && span_strip(&text, "\""))
         text.length -= text.length > 0; /* they were curly */
     /* Where semicolons separate, spaces group digits. Elsewhere only a zero shows it: 1 000. */
@@ -163,9 +162,8 @@ static void split_cells(struct row *row, struct span text, const struct layout *
     char bracket = cells_unbracket(&text);
     row->cells = text;
     row->is_list = bracket && bracket != '|';
-    char own = dialect.separator;
-    if (!own)
-        own = cells_find_separator(text, "\t;|,");
+    const char own =
+        (char)(dialect.separator ? dialect.separator : cells_find_separator(text, "\t;|,"));
     if (layout->picks && !dialect.separator && own != ' ' && dialect.usual != own &&
         is_one_of(dialect.usual, ";|,")) {
         split_at(row, dialect.usual, layout);
@@ -193,7 +191,7 @@ static bool is_remark(const struct row *row, const struct layout *layout)
 {
     struct span rest = row->fields;
     if (row->separator == ' ' || !span_strip(&rest, "#\t"))
-        return row->separator == ' ' && span_is(record_field(rest, 0), "#");
+        return row->separator == ' ' && span_is(words_member(rest, ' ', 0), "#");
     for (size_t index = 0; rest.length > 0; index++)
         if (!words_are_digits(record_next_field(&rest)) && layout->numbers & field_bit(index))
             return true;
@@ -226,7 +224,6 @@ static void split_before_comment(struct row *row, const struct layout *layout,
 /* Any mark may be a letter of a string, so only blanks separate. */
 static void split_words(struct row *row)
 {
-    row->cells = row->text;
     row->joined->length = row->count = 0;
     for (struct span rest = row->text, word; (word = span_next_word(&rest)).length > 0;) {
         start_field(row);
@@ -238,15 +235,14 @@ static void split_words(struct row *row)
 void row_split(struct row *row, struct span text, const struct layout *layout,
                struct dialect dialect)
 {
-    row->problem = NULL;
-    row->margin = row->holes = 0;
-    row->is_blank = row->is_list = row->open_quote = row->stray_quote = false;
-    row->separator = ' ';
+    *row = (struct row){row->line, .separator = ' ', .folded = row->folded,
+                        .folded_cell = row->folded_cell, .joined = row->joined};
     row->is_plain = !dialect.separator && row_split_plain(row, text);
     if (row->is_plain)
         return;
-    row->raw = text;
-    row->text = layout->verbatim ? text : fold_row(text, row->folded);
+    row->text = layout->verbatim ? text : fold_line(text, true, row->folded);
+    if (row->text.start != text.start)
+        row->raw = text;
     if (!layout->verbatim)
         split_before_comment(row, layout, dialect);
     else if (layout->picks || dialect.separator)

@@ -12,7 +12,7 @@ struct dialect {
 /* What a row points to lasts until it is split again. */
 struct row {
     size_t line;        /* where it starts */
-    struct span raw;    /* as it was written; not set for a plain row */
+    struct span raw;    /* as it was written, if it has look-alikes; else empty */
     struct span text;   /* the same, with its look-alike characters made ASCII */
     struct span cells;  /* that text without its comment and brackets */
     struct span fields; /* with one space between them, as in struct record */
@@ -58,6 +58,28 @@ bool row_has_label(const struct row *row, const struct layout *layout, struct sp
 
 /* Gives the row a problem, which starts with the row's text, unless it has one already. */
 void row_object(struct row *row, const char *objection);
+
+/* field.c: one field that should be a number, as spreadsheets and data tools write it. */
+
+#define FIELD_NOT_TEXT "is not UTF-8 text; save the file as CSV or plain text, in UTF-8"
+
+/* Appends a field in plain digits if it is exactly a whole number, as 89.0, 8.9e+01 and '89 are. */
+void field_append_tidied(struct text *out, struct span field, bool decimal_comma);
+
+/* Whether it reads as one number in groups of three digits, with one of `marks` between them. */
+bool field_is_grouped(struct span field, const char *marks);
+
+/* Whether it holds the likes of 1,002, whose zero would be odd in a number of its own. */
+bool field_has_padded_group(struct span line);
+
+/* Whether the text starts with a spreadsheet's sign of a failed formula, such as #N/A or #REF! */
+bool field_starts_with_failure(struct span text);
+
+/* Whether it is a program's sign for no value, such as NaN. */
+bool field_is_missing(struct span field);
+
+/* The cause and the remedy, if the field has a known fault such as 1.2E+18 or #N/A; else NULL. */
+const char *field_diagnose(struct span field);
 
 /* cells.c: the punctuation of a row, which is its comment, brackets, separator and quotes. */
 

@@ -22,7 +22,7 @@ bool rows_open(struct rows *rows, const struct options *options, struct request_
     if (options->separator && !rows->dialect.separator)
         return complain("--separator takes a mark such as , or ; or the word tab or space, not %s",
                         quote(span_of(options->separator)).string);
-    return source_open(&rows->source, options->input);
+    return source_open(&rows->source, options->input, template->format.longest_mib * MIB);
 }
 
 bool rows_refuse(struct rows *rows, size_t line, const char *format, ...)
@@ -44,13 +44,14 @@ static inline bool start_row(struct rows *rows, struct span *line)
     struct source *source = &rows->source;
     bool found;
     while ((found = source_peek(source, line)) && source->next.line < rows->options->skip)
-        source_take(source, *line);
+        source_take_line(source, *line);
     rows->row.line = source->next.line + 1;
     rows->row.problem = NULL;
     if (found && rows->row.line == source->overlong_line) {
         row_split(&rows->row, span_of(""), &rows->layout, rows->dialect);
-        rows->row.problem =
-            pool_format("the line is longer than %d MiB, the most that grundy reads", LONGEST_MIB);
+        rows->row.problem = pool_format(
+            "the line is longer than %zu MiB, which is the most that grundy reads%s",
+            source->longest / MIB, rows->options->has_limits ? " within these limits" : "");
         rows->row.is_blank = false;
     }
     return found;
@@ -71,11 +72,10 @@ static bool has_odd_quotes(struct span text)
 static void close_quote(struct rows *rows, struct span *lines)
 {
     const size_t first = lines->length;
-    size_t known = 0;
-    do
-        known = lines->length;
+    size_t known = first;
     while (source_peek_more(&rows->source, lines, LONGEST_QUOTING_ROW) &&
-           !has_odd_quotes(span_skip(*lines, known)));
+           !has_odd_quotes(span_skip(*lines, known)))
+        known = lines->length;
     if (lines->length > known)
         row_split(&rows->row, *lines, &rows->layout, rows->dialect);
     if (rows->row.stray_quote) {
@@ -91,11 +91,13 @@ bool rows_next(struct rows *rows)
     if (!start_row(rows, &lines))
         return false;
     /* A plain row differs from a plain one before it in its fields alone. */
-    if (!row->problem && !(row->is_plain && row_split_plain(row, lines))) {
-        row_split(row, lines, &rows->layout, rows->dialect);
-        if (row->open_quote && has_odd_quotes(lines))
-            close_quote(rows, &lines);
+    if (row->problem || (row->is_plain && row_split_plain(row, lines))) {
+        source_take_line(&rows->source, lines);
+        return true;
     }
+    row_split(row, lines, &rows->layout, rows->dialect);
+    if (row->open_quote && has_odd_quotes(lines))
+        close_quote(rows, &lines);
     source_take(&rows->source, lines);
     return true;
 }
@@ -103,11 +105,10 @@ bool rows_next(struct rows *rows)
 bool rows_at_terminator(const struct rows *rows)
 {
     const struct span terminator = rows->terminator;
-    if (terminator.length == 0)
-        return false;
-    bool is_label = is_letter_byte(terminator.start[0]) && !span_holds(terminator, ' ');
-    return is_label ? row_has_label(&rows->row, &rows->layout, terminator)
-                    : record_matches(rows->row.fields, terminator);
+    if (terminator.length > 0 && is_letter_byte(terminator.start[0]) &&
+        !span_holds(terminator, ' '))
+        return row_has_label(&rows->row, &rows->layout, terminator);
+    return terminator.length > 0 && record_matches(rows->row.fields, terminator);
 }
 
 /* In a rule, a name such as `count` has an operator or a keyword after it, and never a game. */
@@ -153,7 +154,7 @@ bool rows_next_request(struct rows *rows)
 {
     struct row *row = &rows->row;
     for (struct span lines; start_row(rows, &lines);) {
-        row->fields = fold_line(lines, row->folded);
+        row->fields = fold_line(lines, false, row->folded);
         const bool is_silent = !row->problem && core_is_silent(row->fields);
         if (!is_silent && !row->problem && span_holds(lines, '(')) {
             close_rule(&rows->source, &lines);
@@ -161,7 +162,8 @@ bool rows_next_request(struct rows *rows)
             code->length = 0;
             text_append(code, lines);
             code->length = syntax_drop_comments(code->bytes, code->length);
-            row->fields = unquote_rules(fold_line(text_span(code), row->folded), row->joined);
+            row->fields =
+                unquote_rules(fold_line(text_span(code), false, row->folded), row->joined);
         }
         source_take(&rows->source, lines);
         if (!is_silent)

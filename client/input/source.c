@@ -3,9 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/work.h"
 
 /* The first match counts. iconv drops the mark, and takes the byte order from it. */
 static const struct byte_order_mark {
@@ -16,11 +17,11 @@ static const struct byte_order_mark {
     {{"\xfe\xff", 2}, 2},     {{"\xef\xbb\xbf", 3}, 0}, {{"", 0}, 0},
 };
 
-bool source_open(struct source *source, const char *path)
+bool source_open(struct source *source, const char *path, size_t longest)
 {
-    *source = (struct source){
-        "stdin",         STDIN_FILENO, 64 * 1024, .raw = pool_text(), .text = pool_text(),
-        .kept = SIZE_MAX};
+    *source = (struct source){"stdin",         STDIN_FILENO,       64 * 1024,
+                              longest,         .raw = pool_text(), .text = pool_text(),
+                              .kept = SIZE_MAX};
     if (path && strcmp(path, "-") != 0) {
         source->name = path;
         source->descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -120,7 +121,7 @@ static void decode(struct source *source)
 }
 
 /* Reads once. After a failure the unfinished line is never shown: it may be a number cut short. */
-static bool fill(struct source *source)
+OUT_OF_LINE static bool fill(struct source *source)
 {
     if (source->ended || source->failure || (!source->is_file && source->is_impatient) ||
         (!source->is_file && source->await && !source->await(source->context)))
@@ -158,7 +159,7 @@ static inline bool find_line_end(struct source *source, size_t from, size_t most
 
 bool source_peek(struct source *source, struct span *line)
 {
-    for (size_t most = LONGEST_MIB * MIB; !find_line_end(source, 0, most, line); most = MIB) {
+    for (size_t most = source->longest; !find_line_end(source, 0, most, line); most = MIB) {
         if (source_held(source).length <= most)
             return false;
         source->overlong_line = source->next.line + 1;
@@ -177,10 +178,10 @@ bool source_peek_more(struct source *source, struct span *lines, size_t most)
 
 void source_take(struct source *source, struct span lines)
 {
-    source->next.bytes += lines.length + 1;
-    do
-        source->next.line++;
-    while (span_cut(lines, '\n', &(struct span){0}, &lines));
+    struct span line;
+    while (span_cut(lines, '\n', &line, &lines))
+        source_take_line(source, line);
+    source_take_line(source, line);
 }
 
 bool source_ends_with(const struct source *source, struct span line)

@@ -4,7 +4,7 @@
 #include <iconv.h>
 #include <sys/types.h>
 
-#include "client/request/record.h"
+#include "client/util/console.h"
 
 /* A place to come back to: how many bytes and how many lines lie before it. */
 struct source_place {
@@ -16,6 +16,7 @@ struct source {
     const char *name;
     int descriptor;
     size_t read_bytes; /* the most that one read takes */
+    size_t longest;    /* line, in bytes */
     bool is_file;      /* a regular one, which can be read twice */
     off_t start;       /* the offset at which it was found */
     off_t size;
@@ -41,7 +42,7 @@ struct source {
 };
 
 /* A NULL path, or "-", is standard input. Complains and returns false on failure. */
-bool source_open(struct source *source, const char *path);
+bool source_open(struct source *source, const char *path, size_t longest);
 
 /* Starts a file again. */
 void source_rewind(struct source *source);
@@ -61,6 +62,13 @@ bool source_peek_more(struct source *source, struct span *lines, size_t most);
 
 /* Moves past the lines, which start the text in hand. */
 void source_take(struct source *source, struct span lines);
+
+/* The same for just one line. */
+static inline void source_take_line(struct source *source, struct span line)
+{
+    source->next.bytes += line.length + 1;
+    source->next.line++;
+}
 
 /* Whether this is plainly the last line of a file. */
 bool source_ends_with(const struct source *source, struct span line);

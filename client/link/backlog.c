@@ -1,5 +1,4 @@
 /* The requests that have no reply yet. */
-#include <sys/param.h>
 
 #include "client/link/sides.h"
 
@@ -28,19 +27,15 @@ static struct span line_at(const struct backlog *backlog, size_t offset)
     return words_between(start, memchr(start, '\n', backlog->lines.length - offset));
 }
 
-struct span backlog_first(struct backlog *backlog)
+struct span backlog_first(const struct backlog *backlog)
 {
-    assert(backlog->count > 0);
-    if (backlog->first_length == 0)
-        backlog->first_length = line_at(backlog, backlog->head).length;
-    return (struct span){backlog->lines.bytes + backlog->head, backlog->first_length};
+    return line_at(backlog, backlog->head);
 }
 
 struct span backlog_take(struct backlog *backlog)
 {
-    struct span request = backlog_first(backlog);
+    const struct span request = backlog_first(backlog);
     backlog->head += request.length + 1;
-    backlog->first_length = 0;
     backlog->count--;
     if (backlog->in_flight > 0)
         backlog->in_flight--;
@@ -51,22 +46,17 @@ struct span backlog_take(struct backlog *backlog)
     return request;
 }
 
-void backlog_release(struct backlog *backlog, bool one_by_one)
+struct span backlog_unsent(struct backlog *backlog, bool one_by_one)
 {
-    size_t window = one_by_one ? 1 : backlog->window;
+    const size_t window = one_by_one ? 1 : backlog->window;
     if (window == 0 || window >= backlog->count) {
         backlog->released = backlog->lines.length;
         backlog->in_flight = backlog->count;
-        return;
     }
-    for (; backlog->in_flight < window; backlog->in_flight++)
+    for (; backlog->in_flight < MIN(window, backlog->count); backlog->in_flight++)
         backlog->released += line_at(backlog, backlog->released).length + 1;
-}
-
-struct span backlog_unsent(const struct backlog *backlog)
-{
-    const char *lines = text_span(&backlog->lines).start;
-    return words_between(lines + backlog->sent, lines + backlog->released);
+    return span_skip((struct span){text_span(&backlog->lines).start, backlog->released},
+                     backlog->sent);
 }
 
 void backlog_rewind(struct backlog *backlog)

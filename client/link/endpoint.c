@@ -18,10 +18,9 @@ static struct attempt failure(const char *cause)
 static struct attempt system_failure(int error)
 {
     /* These two are what connect() makes of a timeout. */
-    bool timed_out = error == EAGAIN || error == EINPROGRESS;
-    struct attempt attempt = failure(strerror(timed_out ? ETIMEDOUT : error));
-    attempt.absent = error == ENOENT || error == ENOTDIR || error == ECONNREFUSED;
-    return attempt;
+    const bool timed_out = error == EAGAIN || error == EINPROGRESS;
+    const bool absent = error == ENOENT || error == ENOTDIR || error == ECONNREFUSED;
+    return (struct attempt){-1, absent, strerror(timed_out ? ETIMEDOUT : error)};
 }
 
 static struct attempt connect_to(const struct sockaddr *address, socklen_t size, int seconds)

@@ -7,7 +7,6 @@
 
 #include "base/socket_path.h"
 #include "client/link/sides.h"
-#include "client/util/progress.h"
 #include "protocol/core.h"
 
 enum {
@@ -68,7 +67,8 @@ struct link *link_open(const struct options *options)
     if (options->local || link->stands_in) {
         link->settings.limits = options->limits;
         link->core = core_new(options->limits.memory_mib);
-        link->reply.memory = core_memory(link->core);
+        link->reply.memory = link->backlog.lines.memory = core_memory(link->core);
+        pool_book(link->reply.memory);
         link->reply.memory->limit = memory_prepare_process(options->limits.memory_mib, 1);
         link->context = context_new(link->core);
     } else if (attempt.socket < 0) {
@@ -135,24 +135,17 @@ static enum link_status wait_here(struct link *link)
     return LINK_LOST;
 }
 
-bool link_wait(struct link *link, struct pollfd *input)
+void link_wait(struct link *link, struct pollfd *input)
 {
     input->revents = 0;
+    progress_set_idle(link->backlog.count == 0);
     if (link->backlog.count == 0)
         poll(input, 1, -1);
     else if (link->core)
         link->status = wait_here(link);
     else
         link->status = remote_wait(&link->remote, &link->backlog, input);
-    return link->status == LINK_OK;
-}
-
-void link_abandon(struct link *link)
-{
-    link->reply.length = 0;
-    remote_reset(&link->remote);
-    text_free(&link->backlog.lines);
-    link->backlog = (struct backlog){0};
+    progress_set_idle(false);
 }
 
 struct reply link_await(struct link *link)
@@ -164,22 +157,23 @@ struct reply link_await(struct link *link)
         link_wait(link, &(struct pollfd){.fd = -1});
     if (interrupted && link_take_interrupt())
         link->status = LINK_CANCELLED;
-    if (link->status == LINK_OK)
-        return exchange.reply;
-    link_abandon(link);
-    return (struct reply){false, span_of(""),
-                          span_of(link->status == LINK_LOST ? "" : "cancelled")};
+    const bool has_failed = link->status != LINK_OK;
+    struct reply reply = exchange.reply;
+    if (has_failed)
+        reply = (struct reply){false, span_of(""),
+                               span_of(link->status == LINK_LOST ? "" : "cancelled")};
+    if (!reply.ok && (has_failed || link->backlog.count > 0)) {
+        link->reply.length = 0;
+        remote_reset(&link->remote);
+        link->backlog = (struct backlog){.lines = link->backlog.lines};
+        link->backlog.lines.length = 0;
+    }
+    return reply;
 }
 
-static size_t table_length(void *source)
+size_t link_table_length(const struct link *link)
 {
-    const struct link *link = source;
     return link->core ? core_table_usage(link->core).progress : remote_table_length(&link->remote);
-}
-
-void link_start_progress(struct link *link)
-{
-    progress_start(table_length, link);
 }
 
 static void note_interrupt(int signal)
@@ -209,7 +203,7 @@ struct reply link_ask(struct link *link, struct span request)
     sigaction(SIGINT, NULL, &before);
     if (before.sa_handler != SIG_IGN)
         link_catch_interrupts();
-    link_start_progress(link);
+    progress_start(link);
     const struct reply reply = link_await(link);
     progress_stop();
     sigaction(SIGINT, &before, NULL);
@@ -218,7 +212,7 @@ struct reply link_ask(struct link *link, struct span request)
 
 struct reply link_describe(struct link *link, struct span words)
 {
-    const struct reply reply = link_ask(link, span_of(pool_format("describe %.*s", SPAN(words))));
+    const struct reply reply = link_ask(link, pool_span("describe %.*s", SPAN(words)));
     return (struct reply){reply.ok, pool_copy(reply.code), pool_copy(reply.body)};
 }
 

@@ -60,14 +60,27 @@ void link_send(struct link *link, struct span request);
 /* Takes the reply to the oldest request, if it is there. */
 bool link_receive(struct link *link, struct exchange *exchange);
 
-/* Waits for news from the link or from `input`, whose descriptor may be -1. False on failure. */
-bool link_wait(struct link *link, struct pollfd *input);
+/* Waits for news from the link or from `input`, whose descriptor may be -1. See link_status(). */
+void link_wait(struct link *link, struct pollfd *input);
 
-/* Waits for the reply to the oldest request. It fails as link_ask() does. */
+/*
+ * Waits for the reply to the oldest request, and fails as link_ask() does. After any `err`, the
+ * later requests are given up, and their work is cancelled.
+ */
 struct reply link_await(struct link *link);
 
-/* Forgets all that has no reply yet, and cancels its work. The link can be used again. */
-void link_abandon(struct link *link);
+/* How far the table that is now being built has come, or 0. Any thread may ask. */
+size_t link_table_length(const struct link *link);
 
-/* Shows progress, with the length of a table that is being built, until progress_stop(). */
-void link_start_progress(struct link *link);
+/*
+ * progress.c: between these two calls, a line on standard error shows how long work is going, if
+ * that is a terminal. The calls may nest.
+ */
+void progress_start(const struct link *link);
+void progress_stop(void);
+
+/* So many records are done, which are about `percent` of the input (0 if unknown). */
+void progress_count(size_t records, size_t percent);
+
+/* While the client only waits for input, nothing is shown. */
+void progress_set_idle(bool idle);

@@ -4,7 +4,6 @@
  */
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -87,20 +86,6 @@ static bool pulse_check(struct pulse *pulse, const char *address)
     return true;
 }
 
-/*
- * The requests in flight when a connection breaks are suspected of killing the daemon. One break is
- * most likely a restart, so only after a second are the suspects sent one by one. A break counts
- * against a request only if the daemon had just answered the greeting, since systemd or a proxy
- * accepts a connection for a dead daemon too.
- */
-static void suspects_note_break(struct suspects *suspects, size_t in_flight, enum greeting greeting)
-{
-    if (suspects->breaks++ < 2)
-        suspects->count = MAX(in_flight, 1);
-    if (in_flight == 1 && greeting == GREETING_ANSWERED)
-        suspects->kills++;
-}
-
 static void hang_up(struct remote *remote)
 {
     close_socket(&remote->socket);
@@ -179,24 +164,31 @@ static enum link_status reconnect(struct remote *remote)
     return LINK_OK;
 }
 
-static void send_requests(struct remote *remote, struct backlog *backlog)
+/* Returns whether some bytes are left for the socket to take later. */
+static bool send_requests(struct remote *remote, struct backlog *backlog)
 {
-    if (remote->greeting != GREETING_AWAITED)
-        backlog_release(backlog, remote->suspects.breaks >= 2);
-    struct span unsent = backlog_unsent(backlog);
+    if (remote->socket < 0 || remote->greeting == GREETING_AWAITED)
+        return false;
+    const struct span unsent = backlog_unsent(backlog, remote->suspects.breaks >= 2);
     if (unsent.length == 0)
-        return;
+        return false;
     ssize_t count = send(remote->socket, unsent.start, unsent.length, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count > 0)
         backlog->sent += (size_t)count;
     else if (errno != EAGAIN && errno != EINTR)
         shutdown(remote->socket, SHUT_RD); /* the replies already here are read, and then the end */
+    return count < (ssize_t)unsent.length;
 }
 
+/*
+ * The requests in flight when a connection breaks are suspected of killing the daemon. One break is
+ * most likely a restart, so only after a second are the suspects sent one by one. A break counts
+ * against a request only if the daemon had just answered the greeting, since systemd or a proxy
+ * accepts a connection for a dead daemon too.
+ */
 static enum link_status read_replies(struct remote *remote, struct backlog *backlog)
 {
-    struct text *text = &remote->inbox.text;
-    queue_compact(&remote->inbox);
+    struct text *text = queue_room(&remote->inbox);
     text_force_room(text, READ_BYTES);
     ssize_t count = recv(remote->socket, text->bytes + text->length, text->capacity - text->length,
                          MSG_DONTWAIT);
@@ -206,17 +198,20 @@ static enum link_status read_replies(struct remote *remote, struct backlog *back
         return LINK_OK;
 
     const char *cause = count == 0 ? "it closed the connection" : strerror(errno);
-    suspects_note_break(&remote->suspects, backlog->in_flight, remote->greeting);
+    if (remote->suspects.breaks++ < 2)
+        remote->suspects.count = MAX(backlog->in_flight, 1);
+    if (backlog->in_flight == 1 && remote->greeting == GREETING_ANSWERED)
+        remote->suspects.kills++;
     hang_up(remote);
     backlog_rewind(backlog);
     return retry_later(remote, cause);
 }
 
-/* Waits a moment for the daemon, the ping or the input. */
+/* Sends what it can, and waits a moment for the daemon, the ping or the input. */
 static enum link_status watch(struct remote *remote, struct backlog *backlog, struct pollfd *input,
                               int pause)
 {
-    short events = backlog_unsent(backlog).length > 0 ? POLLIN | POLLOUT : POLLIN;
+    short events = send_requests(remote, backlog) ? POLLIN | POLLOUT : POLLIN;
     struct pollfd watched[] = {{.fd = remote->socket, .events = events},
                                {.fd = remote->pulse.socket, .events = POLLIN},
                                *input};
@@ -249,8 +244,6 @@ enum link_status remote_wait(struct remote *remote, struct backlog *backlog, str
     const int pause = (int)(MAX(remote->backoff.resume_at, now) - now);
     if (remote->socket < 0 && pause == 0)
         return reconnect(remote);
-    if (remote->socket >= 0)
-        send_requests(remote, backlog);
     return watch(remote, backlog, input, pause);
 }
 
@@ -259,15 +252,12 @@ size_t remote_table_length(const struct remote *remote)
     if (endpoint_is_tcp(remote->address))
         return 0; /* a proxy may choose another daemon */
     int socket = endpoint_ask(remote->address, "stats\n").socket;
-    if (socket < 0)
-        return 0;
     char line[4096];
-    ssize_t count = recv(socket, line, sizeof line, 0);
-    close(socket);
+    const ssize_t count = socket >= 0 ? recv(socket, line, sizeof line, 0) : 0;
+    close_socket(&socket);
     size_t length = 0;
-    if (count > 0) {
-        struct span stats = reply_read((struct span){line, (size_t)count - 1}).body;
-        words_to_count(syntax_value(stats, "table_reached"), &length);
-    }
+    if (count > 0)
+        words_to_count(syntax_value((struct span){line, (size_t)count - 1}, "table_reached"),
+                       &length);
     return length;
 }

@@ -9,7 +9,6 @@
 struct backlog {
     struct text lines;
     size_t count;
-    size_t first_length; /* of the oldest request; 0 until it is looked for */
 
     /* Offsets into `lines`. A daemon may refuse a long line before it is all sent. */
     size_t head;
@@ -23,12 +22,11 @@ struct backlog {
 void backlog_add(struct backlog *backlog, struct span request);
 
 /* The oldest request, without its LF. It lasts until the next is added. */
-struct span backlog_first(struct backlog *backlog);
+struct span backlog_first(const struct backlog *backlog);
 struct span backlog_take(struct backlog *backlog);
 
-/* Lets as many requests go as the window allows, or only the oldest. */
-void backlog_release(struct backlog *backlog, bool one_by_one);
-struct span backlog_unsent(const struct backlog *backlog);
+/* Lets as many requests go as the window allows, or only the oldest. Returns the bytes to send. */
+struct span backlog_unsent(struct backlog *backlog, bool one_by_one);
 
 /* Starts again from the oldest request: one at first, and one more in flight for each reply. */
 void backlog_rewind(struct backlog *backlog);

@@ -1,5 +1,5 @@
 /* The user's own words for an answer. */
-#include "client/output/answer_texts.h"
+#include "client/output/printer.h"
 
 enum {
     POSITION_SLOTS = 1 << SLOT_TO | 1 << SLOT_LEFT,
@@ -80,8 +80,8 @@ bool answer_texts_adapt(struct answer_texts *texts, struct span *request)
 
 struct span answer_texts_adapt_line(const struct answer_texts *texts, struct span line)
 {
-    struct query query = texts->slots & SIZE_SLOTS ? query_read(line) : (struct query){0};
-    if (query.verb != &move_verb && query.verb != &moves_verb)
+    struct query query = query_read(line);
+    if (!(texts->slots & SIZE_SLOTS) || (query.verb != &move_verb && query.verb != &moves_verb))
         return line;
     ask_for_sizes(texts, &query);
     return query_write(&query);
@@ -162,8 +162,6 @@ static void fill(const struct template *template, const struct result *result, s
 bool answer_texts_append(const struct answer_texts *texts, struct result *result,
                          struct style style, struct text *out)
 {
-    if (!texts->win && !texts->lose && !texts->each)
-        return false;
     const enum verdict verdict = reply_verdict(&result->reply);
     const struct template *text = verdict == VERDICT_WIN ? texts->win : texts->lose;
     if (verdict == VERDICT_NONE || !(text || texts->each || texts->was_classify)) {

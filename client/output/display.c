@@ -9,13 +9,6 @@
 #define MOST_DIGITS 60
 #define END_DIGITS  12
 
-static const char *const colour_codes[] = {
-    [COLOUR_GOOD] = "\033[1;32m",
-    [COLOUR_BAD] = "\033[1;31m",
-    [COLOUR_FAINT] = "\033[2m",
-    [COLOUR_STRONG] = "\033[1m",
-};
-
 static const struct gloss {
     const char *word;
     const char *meaning;
@@ -90,10 +83,10 @@ void display_words(struct text *out, struct style style, struct span words)
     }
 }
 
-void display_coloured(struct text *out, struct style style, enum colour colour, struct span words)
+void display_coloured(struct text *out, struct style style, const char *colour, struct span words)
 {
     if (style.colour)
-        text_append_string(out, colour_codes[colour]);
+        text_format(out, "\033[%sm", colour);
     display_words(out, style, words);
     if (style.colour)
         text_append_string(out, "\033[0m");

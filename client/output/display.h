@@ -8,19 +8,18 @@ struct style {
     bool colour;
 };
 
-enum colour {
-    COLOUR_GOOD,
-    COLOUR_BAD,
-    COLOUR_FAINT,
-    COLOUR_STRONG,
-};
+/* The parameters of the terminal's escape for each colour. */
+#define COLOUR_GOOD   "1;32"
+#define COLOUR_BAD    "1;31"
+#define COLOUR_FAINT  "2"
+#define COLOUR_STRONG "1"
 
 /* The style that suits a descriptor, given NO_COLOR and TERM. */
 struct style display_style(int descriptor);
 
 /* Appends the words; on a terminal, with huge numbers abbreviated and control bytes escaped. */
 void display_words(struct text *out, struct style style, struct span words);
-void display_coloured(struct text *out, struct style style, enum colour colour, struct span words);
+void display_coloured(struct text *out, struct style style, const char *colour, struct span words);
 
 /* Appends the body of an `ok`, with `joint` between its items, and a line end. */
 void display_body(struct text *out, struct style style, struct reply reply, const char *joint);

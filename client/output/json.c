@@ -8,18 +8,6 @@ static bool is_plain(char letter)
     return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
 }
 
-/* Appends the first character of `value`, which is not plain, and returns its length. */
-static size_t append_special(struct text *out, struct span value)
-{
-    const unsigned char byte = (unsigned char)value.start[0];
-    const size_t length = utf8_length(value);
-    if (byte < 0x80)
-        text_format(out, byte == '"' || byte == '\\' ? "\\%c" : "\\u%04x", byte);
-    else
-        text_append(out, length > 0 ? (struct span){value.start, length} : span_of("\\ufffd"));
-    return length > 0 ? length : 1;
-}
-
 static void append_quoted(struct text *out, struct span value)
 {
     text_append_char(out, '"');
@@ -28,14 +16,23 @@ static void append_quoted(struct text *out, struct span value)
         while (length < value.length && is_plain(value.start[length]))
             length++;
         text_append(out, (struct span){value.start, length});
-        value = span_skip(value, length > 0 ? length : append_special(out, value));
+        value = span_skip(value, length);
+        if (value.length == 0)
+            break;
+        const unsigned char byte = (unsigned char)value.start[0];
+        length = utf8_length(value);
+        if (byte < 0x80)
+            text_format(out, byte == '"' || byte == '\\' ? "\\%c" : "\\u%04x", byte);
+        else
+            text_append(out, length > 0 ? (struct span){value.start, length} : span_of("\\ufffd"));
+        value = span_skip(value, MAX(length, 1));
     }
     text_append_char(out, '"');
 }
 
 /*
  * Starts a member with these bytes: a bracket, a literal, or none before a string. The key is NULL
- * for an item of an array, and for a value whose key has been written.
+ * for an item of an array, and for the outer object.
  */
 static void begin(struct text *out, const char *key, const char *bytes)
 {
@@ -199,38 +196,44 @@ static struct span take_value(struct span *body)
     return has_key ? value : word;
 }
 
-/* Takes the member's words off the body, unless they are the last. */
+/* An object of the key=value words of all the items. With no key, they join the outer object. */
+static void write_pairs(struct text *out, const char *key, struct span items)
+{
+    if (key)
+        begin(out, key, "{");
+    for (struct span item; reply_next_item(&items, &item);)
+        write_options(out, item, false);
+    text_append_string(out, key ? "}" : "");
+}
+
+/* Who writes a member that takes all the rest of the reply; or for a list, each of its items. */
+static value_writer *const writers[] = {
+    [MEMBER_TO] = write_string,    [MEMBER_MOVE] = write_move,
+    [MEMBER_TEXT] = write_string,  [MEMBER_WORDS] = write_string,
+    [MEMBER_PAIRS] = write_pairs,  [MEMBER_LAWS] = write_pattern,
+    [MEMBER_LAW] = write_law,      [MEMBER_FIELDS] = write_pairs,
+    [MEMBER_ITEMS] = write_string, [MEMBER_MOVES] = write_move,
+    [MEMBER_STARTS] = write_start, [MEMBER_VALUES] = write_valued_start,
+};
+
+/* Takes the member's words off the body. */
 static void write_member(struct text *out, const struct reply_member *member, struct span *body)
 {
-    static value_writer *const item_writers[] = {[MEMBER_ITEMS] = write_string,
-                                                 [MEMBER_MOVES] = write_move,
-                                                 [MEMBER_STARTS] = write_start,
-                                                 [MEMBER_VALUES] = write_valued_start};
-    const char *key = member->key;
     const enum member_type type = member->type;
-    if (type == MEMBER_VERDICT || type == MEMBER_WORD) {
+    const char *key = type == MEMBER_FIELDS ? NULL : member->key;
+    if ((type == MEMBER_TO && !span_strip(body, "to ")) ||
+        (type == MEMBER_TEXT && body->length == 0))
+        return;
+    if (type == MEMBER_VERDICT || type == MEMBER_WORD)
         write_string(out, key, take_value(body));
-    } else if (type == MEMBER_TRUTH) {
+    else if (type == MEMBER_TRUTH)
         begin(out, key, span_is(take_value(body), "yes") ? "true" : "false");
-    } else if (type == MEMBER_TO ? span_strip(body, "to ")
-                                 : type == MEMBER_TEXT && body->length > 0) {
-        write_string(out, key, *body);
-        body->length = 0;
-    } else if (type == MEMBER_MOVE) {
-        write_move(out, key, *body);
-    } else if (type == MEMBER_WORDS) {
-        write_array(out, key, *body, next_word, write_string);
-    } else if (type == MEMBER_LAWS || type == MEMBER_LAW) {
-        (type == MEMBER_LAW ? write_law : write_pattern)(out, key, *body);
-    } else if (type == MEMBER_PAIRS || type == MEMBER_FIELDS) {
-        if (type == MEMBER_PAIRS)
-            begin(out, key, "{");
-        for (struct span item; reply_next_item(body, &item);)
-            write_options(out, item, false);
-        text_append_string(out, type == MEMBER_PAIRS ? "}" : "");
-    } else if (type >= MEMBER_ITEMS) {
-        write_array(out, key, *body, reply_next_item, item_writers[type]);
-    }
+    else if (type == MEMBER_WORDS || type >= MEMBER_ITEMS)
+        write_array(out, key, *body, type == MEMBER_WORDS ? next_word : reply_next_item,
+                    writers[type]);
+    else
+        writers[type](out, key, *body);
+    body->length = type >= MEMBER_TO ? 0 : body->length;
 }
 
 static void write_body(struct text *out, struct span request, struct span body)

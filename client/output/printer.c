@@ -24,7 +24,7 @@ void printer_flush(struct printer *printer)
 }
 
 /* The rows before it go out first, so that the two streams agree where they are merged. */
-static void print_error(struct printer *printer, const struct result *result)
+OUT_OF_LINE static void print_error(struct printer *printer, const struct result *result)
 {
     if (printer->file && !printer->options->json && !printer->options->quiet) {
         display_coloured(printer->out, printer->style, COLOUR_BAD, span_of("error"));
@@ -41,7 +41,9 @@ static void print_error(struct printer *printer, const struct result *result)
 /* A record's answer is one row, and that of a single request is a line for each item. */
 static void print_answer(struct printer *printer, struct result *result)
 {
-    if (answer_texts_append(&printer->texts, result, printer->style, printer->out))
+    const struct answer_texts *texts = &printer->texts;
+    if ((texts->win || texts->lose || texts->each) &&
+        answer_texts_append(texts, result, printer->style, printer->out))
         return;
     if (!printer->file) {
         display_reply(result->reply);

@@ -1,8 +1,6 @@
 /* Draws a position. */
 #include "client/play/play.h"
 
-#include <sys/param.h>
-
 #include "number/decimal.h"
 
 #define GROUP          5 /* tokens between two gaps, to count them by */

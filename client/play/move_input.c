@@ -72,8 +72,10 @@ static size_t word_length(const struct board *board, struct span text)
  * A word, a mark, or else all up to the next mark, which the daemon reads as a number or a state.
  * People put brackets around a heap of several numbers, and those say nothing.
  */
-static struct span next_token(const struct board *board, struct span *rest)
+static struct span advance(struct move_reader *reader)
 {
+    const struct board *board = reader->board;
+    struct span *rest = &reader->rest;
     const char *spaces = board->has_sequences ? " \t()" : " \t()[]";
     while (rest->length > 0 && is_one_of(rest->start[0], spaces))
         *rest = span_skip(*rest, 1);
@@ -96,13 +98,7 @@ static struct span next_token(const struct board *board, struct span *rest)
 
 static struct span peek(const struct move_reader *reader)
 {
-    struct span rest = reader->rest;
-    return next_token(reader->board, &rest);
-}
-
-static struct span advance(struct move_reader *reader)
-{
-    return next_token(reader->board, &reader->rest);
+    return advance(&(struct move_reader){reader->board, .rest = reader->rest});
 }
 
 /* Whether it can only be what a move leaves. */

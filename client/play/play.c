@@ -85,7 +85,7 @@ static const struct action *find_action(struct span line)
 
 bool play_has_action(struct span word)
 {
-    return find_action(word) && strcmp(find_action(word)->name, "quit") != 0;
+    return find_action(word) != NULL;
 }
 
 static void offer_actions(void *context, struct span before, struct completions *completions)

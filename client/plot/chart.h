@@ -5,7 +5,6 @@
 #pragma once
 
 #include <inttypes.h>
-#include <sys/param.h>
 
 #include "client/terminal/screen.h"
 #include "number/decimal.h"

@@ -85,43 +85,26 @@ static double y_at(const struct svg_page *page, double cells)
 }
 
 /* Only printable ASCII passes, so the document is well formed whatever a game is called. */
-static void append_escaped(struct text *out, struct span words)
+static const char *escaped(struct span words)
 {
-    for (size_t i = 0; i < words.length; i++) {
-        const char letter = words.start[i];
-        if (letter < ' ' || letter > '~')
-            text_append_char(out, '?');
-        else if (strchr("<>&\"'", letter))
-            text_format(out, "&#%d;", letter);
-        else
-            text_append_char(out, letter);
-    }
+    struct text *out = pool_text();
+    for (const char *at = words.start; at < words_end(words); at++)
+        text_format(out, is_one_of(*at, "<>&\"'") ? "&#%d;" : "%c",
+                    *at < ' ' || *at > '~' ? '?' : *at);
+    return pool_copy(text_span(out)).start;
 }
 
 static void draw_words(const struct svg_page *page, double x, double y, const char *attributes,
                        struct span words)
 {
-    text_format(page->out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y, attributes);
-    append_escaped(page->out, words);
-    text_append_string(page->out, "</text>\n");
+    text_format(page->out, "<text x=\"%.1f\" y=\"%.1f\"%s>%s</text>\n", x, y, attributes,
+                escaped(words));
 }
 
 static void draw_number(const struct svg_page *page, double x, double y, const char *attributes,
                         uint64_t number)
 {
-    char space[DECIMAL_WORD_SPACE];
-    draw_words(page, x, y, attributes, decimal_of_word(number, space));
-}
-
-static void draw_title(const struct svg_page *page)
-{
-    const struct span title =
-        span_of(screen_shorten(page->chart->title, (size_t)(page->width + RIGHT) / TITLE_LETTER));
-    text_append_string(page->out, "<title>");
-    append_escaped(page->out, title);
-    text_append_string(page->out, "</title>\n"
-                                  "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
-    draw_words(page, page->left, 28, " font-size=\"16\" font-weight=\"bold\"" DARK, title);
+    draw_words(page, x, y, attributes, pool_span("%" PRIu64, number));
 }
 
 static void draw_band(const struct svg_page *page, double from, double upto, double opacity)
@@ -320,12 +303,16 @@ static void open_document(const struct svg_page *page)
         width = fmax(width, page->left + page->width + 2 * KEY_HEIGHT +
                                 (double)strlen(chart->legend[ink]) * DIGIT);
     const double height = TOP + page->height + BOTTOM + (*chart_describe_cells(chart) ? 16 : 0);
+    const struct span title =
+        span_of(screen_shorten(chart->title, (size_t)(page->width + RIGHT) / TITLE_LETTER));
     text_format(page->out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g\" height=\"%g\" "
                 "viewBox=\"0 0 %g %g\" role=\"img\" font-family=\"sans-serif\" font-size=\"12\" "
                 "fill=\"" FAINT_COLOUR "\">\n"
-                "<style>.grid{stroke:" FAINT_COLOUR ";opacity:.2}</style>\n",
-                width, height, width, height);
+                "<style>.grid{stroke:" FAINT_COLOUR ";opacity:.2}</style>\n"
+                "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+                width, height, width, height, escaped(title));
+    draw_words(page, page->left, 28, " font-size=\"16\" font-weight=\"bold\"" DARK, title);
 }
 
 struct span draw_svg(const struct chart *chart)
@@ -343,7 +330,6 @@ struct span draw_svg(const struct chart *chart)
     page.cell_height = page.height / (double)chart->y.cells;
 
     open_document(&page);
-    draw_title(&page);
     draw_periods(&page);
     draw_x_axis(&page);
     draw_y_axis(&page);

@@ -116,6 +116,12 @@ static void draw_character(const struct text_drawing *drawing, size_t column, si
     put(drawing, strongest, has_dots(drawing) ? drawing->glyphs->dots[strongest] : blocks[pixels]);
 }
 
+static void repeat(struct text *out, const char *glyph, size_t count)
+{
+    while (count-- > 0)
+        text_append_string(out, glyph);
+}
+
 static void end_line(struct text *out)
 {
     while (out->length > 0 && out->bytes[out->length - 1] == ' ')
@@ -131,11 +137,9 @@ static void draw_row(const struct text_drawing *drawing, size_t row)
     uint64_t tick = ticks.first;
     while (tick <= y->upto && axis_cell(y, tick) * drawing->y_pitch / 2 != row)
         tick += ticks.gap;
-    if (tick <= y->upto)
-        text_format(drawing->out, "%*" PRIu64 " %s", (int)drawing->margin, tick,
-                    drawing->glyphs->y_tick);
-    else
-        text_format(drawing->out, "%*s %s", (int)drawing->margin, "", drawing->glyphs->upright);
+    text_format(drawing->out, "%*s %s", (int)drawing->margin,
+                tick <= y->upto ? pool_format("%" PRIu64, tick) : "",
+                tick <= y->upto ? drawing->glyphs->y_tick : drawing->glyphs->upright);
     for (size_t column = 0; column < drawing->columns; column++)
         draw_character(drawing, column, row);
     end_line(drawing->out);
@@ -151,7 +155,7 @@ static void draw_x_axis(const struct text_drawing *drawing)
     text_format(drawing->out, "%*s %s", (int)drawing->margin, "", drawing->glyphs->corner);
     for (uint64_t tick = ticks.first; tick <= x->upto; tick += ticks.gap) {
         const size_t column = column_of(drawing, tick);
-        screen_repeat(drawing->out, drawing->glyphs->level, column - drawn);
+        repeat(drawing->out, drawing->glyphs->level, column - drawn);
         text_append_string(drawing->out, drawing->glyphs->x_tick);
         drawn = column + 1;
         /* A label is centred, as far as the edges let it be. */
@@ -160,7 +164,7 @@ static void draw_x_axis(const struct text_drawing *drawing)
         const size_t edge = drawing->margin + OTHER_COLUMNS + drawing->columns;
         text_format(labels, " %*" PRIu64, (int)(MIN(end, edge) - labels->length - 1), tick);
     }
-    screen_repeat(drawing->out, drawing->glyphs->level, drawing->columns - drawn);
+    repeat(drawing->out, drawing->glyphs->level, drawing->columns - drawn);
     text_format(drawing->out, "\n%.*s\n", SPAN(text_span(labels)));
 }
 
@@ -174,7 +178,7 @@ static void draw_periods(const struct text_drawing *drawing)
         chart->preperiod > chart->x.from ? column_of(drawing, chart->preperiod) : 0;
     const bool apart = chart->period / chart->x.step * drawing->x_pitch >= 4;
     uint64_t start = chart_first_period(chart);
-    screen_repeat(drawing->out, " ", drawing->margin + 2 + first);
+    repeat(drawing->out, " ", drawing->margin + 2 + first);
     for (size_t column = first; column < drawing->columns; column++) {
         const bool starts = start <= chart->x.upto && column_of(drawing, start) == column;
         text_append_string(drawing->out,

@@ -1,8 +1,6 @@
 /* Asks the daemon for the points of a chart. How a game's numbers are laid out decides which. */
 #include "client/plot/plot.h"
 
-#include "client/util/progress.h"
-
 enum {
     QUICK_SCAN = 20000, /* how far a small plot looks for a period */
     USUAL_PERIODS = 3,  /* unless the user gives a range, or they are fewer heaps than: */
@@ -21,10 +19,16 @@ static uint64_t next_number(struct span *item)
     return word.length <= DECIMAL_SAFE_DIGITS ? decimal_value(word) : UINT64_MAX;
 }
 
-static struct axis asked_range(struct plot *plot, const char *label, uint64_t usual)
+/* A rule's numbers have names of their own, which take the place of the usual labels. */
+static struct span label_of(const struct plot *plot, size_t field, const char *usual)
 {
-    return (struct axis){.label = span_of(label),
-                         .from = plot->from,
+    const struct game_form *form = &plot->board->parts->form;
+    return form->is_rule ? words_member(form->names, ',', field) : span_of(usual);
+}
+
+static struct axis asked_range(const struct plot *plot, struct span label, uint64_t usual)
+{
+    return (struct axis){label, plot->from,
                          .upto = plot->bounded ? plot->upto : plot->from + usual};
 }
 
@@ -34,9 +38,8 @@ static void start_chart(struct plot *plot, enum chart_kind kind)
     struct chart *chart = &plot->chart;
     const bool shows_values = kind == CHART_POINTS || kind == CHART_HEAT;
     chart->kind = kind;
-    chart->title =
-        span_of(pool_format("%s of %.*s", shows_values ? "Grundy values" : "Losing positions",
-                            SPAN(plot->board->position)));
+    chart->title = pool_span("%s of %.*s", shows_values ? "Grundy values" : "Losing positions",
+                             SPAN(plot->board->position));
     if (kind != CHART_HEAT)
         chart->legend[INK_PLAIN] = shows_values ? "Grundy value" : "the player to move loses";
     if (kind != CHART_SQUARE)
@@ -100,32 +103,14 @@ static const char *over_range(const char *verb, uint64_t from, uint64_t upto)
 
 static bool fetch_rows(struct plot *plot, const char *verb, const struct axis *axis)
 {
+    /* The last heap is asked first: its table serves the others, or it fails before they run. */
+    if (plot->chart.kind == CHART_POINTS &&
+        !board_ask(plot->board, over_range(verb, axis->upto, axis->upto)).ok)
+        return false;
     const struct span request =
         board_request(plot->board, over_range(verb, axis->from, axis->upto));
     const struct reply rest = range_ask(plot->board->link, request, take_rows, plot);
     return rest.ok ? take_rows(plot, rest.body) : display_reply(rest);
-}
-
-/* One heap: its Grundy values, and their period. */
-static bool plot_values(struct plot *plot)
-{
-    struct chart *chart = &plot->chart;
-    start_chart(plot, CHART_POINTS);
-    if (!find_period(plot))
-        return false;
-    chart->x = asked_range(plot, "heap", usual_heaps(plot));
-    const size_t count = axis_length(&chart->x);
-    uint64_t *values = chart->values = pool_array(count, sizeof *values);
-    /* The last heap is asked first: its table serves the others, or it fails before they run. */
-    if (!board_ask(plot->board, over_range("values", chart->x.upto, chart->x.upto)).ok ||
-        !fetch_rows(plot, "values", &chart->x))
-        return false;
-    chart->y = axis_around("value", values, count);
-    chart_frame(chart, &plot->canvas);
-    for (size_t i = 0; i < count; i++)
-        chart_mark(chart, chart->x.from + i, values[i], values[i],
-                   values[i] == 0 ? INK_ACCENT : INK_PLAIN);
-    return true;
 }
 
 static bool fetch_losing_pairs(struct plot *plot)
@@ -148,14 +133,12 @@ static void ask_point(const struct plot *plot, size_t index, size_t rows)
     const struct pool_block *mark = pool_mark();
     const struct chart *chart = &plot->chart;
     const uint64_t x = chart->x.from + index / rows;
-    char space[DECIMAL_WORD_SPACE];
-    struct text *state = pool_text();
-    syntax_add_field(state, decimal_of_word(x, space));
-    syntax_add_field(state, decimal_of_word(chart->kind == CHART_BARS ? x : index % rows, space));
-    const struct board *board = plot->board;
-    link_send(board->link,
-              span_of(pool_format("%s%s %.*s %.*s", verbs_by_kind[chart->kind], board->budget,
-                                  SPAN(board->position), SPAN(text_span(state)))));
+    struct text *request = pool_text();
+    text_format(request, "%s%s %.*s %" PRIu64, verbs_by_kind[chart->kind], plot->board->budget,
+                SPAN(plot->board->position), x);
+    syntax_add_field(request, decimal_of_word(chart->kind == CHART_BARS ? x : index % rows,
+                                              (char[DECIMAL_WORD_SPACE]){0}));
+    link_send(plot->board->link, text_span(request));
     pool_release(mark);
 }
 
@@ -179,9 +162,9 @@ static bool fetch_points(struct plot *plot, size_t rows)
     struct link *link = plot->board->link;
     const struct span largest = board_request(plot->board, "move brief=yes");
     struct reply reply =
-        link_ask(link, span_of(pool_format("%.*s %" PRIu64, SPAN(largest), plot->chart.x.upto)));
+        link_ask(link, pool_span("%.*s %" PRIu64, SPAN(largest), plot->chart.x.upto));
     const size_t count = axis_length(&plot->chart.x) * rows;
-    link_start_progress(link);
+    progress_start(link);
     for (size_t sent = 0, received = 0; reply.ok && received < count;
          progress_count(++received, 0)) {
         while (sent < count && link_has_room(link))
@@ -191,28 +174,32 @@ static bool fetch_points(struct plot *plot, size_t rows)
             note_point(&plot->chart, received, rows, reply);
     }
     progress_stop();
-    if (reply.ok)
-        return true;
-    display_reply(reply);
-    link_abandon(link);
-    return false;
+    return reply.ok || display_reply(reply);
 }
 
-/* A heap and a limit: over each heap, the limits with which it loses. */
-static bool plot_limits(struct plot *plot)
+/* Over each heap, its Grundy value; or in a game with a limit, a bar of the limits that lose. */
+static bool plot_heaps(struct plot *plot, bool has_bars)
 {
     struct chart *chart = &plot->chart;
-    start_chart(plot, CHART_BARS);
-    chart->x = asked_range(plot, "heap", MIN(USUAL_OPENINGS, plot->canvas.rows));
+    start_chart(plot, has_bars ? CHART_BARS : CHART_POINTS);
+    if (!has_bars && !find_period(plot))
+        return false;
+    chart->x = asked_range(plot, label_of(plot, 0, "heap"),
+                           has_bars ? MIN(USUAL_OPENINGS, plot->canvas.rows) : usual_heaps(plot));
     const size_t count = axis_length(&chart->x);
-    uint64_t *limits = chart->values = pool_array(count, sizeof *limits);
-    const bool fetched = fetch_points(plot, 1);
-    chart->y = axis_around("limit", limits, count);
-    chart->y.from = 1;
+    uint64_t *values = chart->values = pool_array(count, sizeof *values);
+    if (!(has_bars ? fetch_points(plot, 1) : fetch_rows(plot, "values", &chart->x)))
+        return false;
+    chart->y = axis_around(has_bars ? "limit" : "value", values, count);
+    if (has_bars)
+        chart->y.from = 1;
     chart_frame(chart, &plot->canvas);
-    for (uint64_t heap = chart->x.from, i = 0; i < count; heap++, i++)
-        chart_mark(chart, heap, 1, limits[i], limits[i] + 1 >= heap ? INK_ACCENT : INK_PLAIN);
-    return fetched;
+    for (uint64_t heap = chart->x.from, i = 0; i < count; heap++, i++) {
+        const bool loses = has_bars ? values[i] + 1 >= heap : values[i] == 0;
+        chart_mark(chart, heap, has_bars ? 1 : values[i], values[i],
+                   loses ? INK_ACCENT : INK_PLAIN);
+    }
+    return true;
 }
 
 /* The first pile, and a second number that has a default, run from 0. */
@@ -220,12 +207,14 @@ static void set_plane(struct plot *plot, const struct game_form *form, bool heat
 {
     struct chart *chart = &plot->chart;
     const size_t fits = heat ? plot->canvas.heat_side : plot->canvas.side;
-    chart->x = chart->y = asked_range(plot, "second pile", MIN(USUAL_PILES, fits - 1));
-    chart->x.label = span_of("first pile");
+    chart->x = chart->y =
+        asked_range(plot, label_of(plot, 1, form->is_limited ? "limit" : "second pile"),
+                    MIN(USUAL_PILES, fits - 1));
+    chart->x.label = label_of(plot, 0, form->is_limited ? "heap" : "first pile");
     if (form->is_pair)
         chart->x.from = 0;
     else if (form->start == 1)
-        chart->y = (struct axis){.upto = MIN(chart->x.upto, MOST_SIDE)};
+        chart->y = (struct axis){chart->y.label, .upto = MIN(chart->x.upto, MOST_SIDE)};
 }
 
 /* Two numbers: a heat map of their values, or else their losing points. */
@@ -244,38 +233,27 @@ static bool plot_plane(struct plot *plot, const struct game_form *form)
     set_plane(plot, form, heat);
     start_chart(plot, heat ? CHART_HEAT : CHART_SQUARE);
     chart_frame(chart, &plot->canvas);
-    if (form->start == 2)
-        return heat ? fetch_rows(plot, "values", &chart->x) : fetch_losing_pairs(plot);
-    return fetch_points(plot, axis_length(&chart->y));
+    const bool fetched = form->start != 2 ? fetch_points(plot, axis_length(&chart->y))
+                         : heat           ? fetch_rows(plot, "values", &chart->x)
+                                          : fetch_losing_pairs(plot);
+    if (heat)
+        chart_shade(chart, plot->canvas.shades);
+    return fetched;
 }
 
-static bool fetch_chart(struct plot *plot, const struct game_form *form)
+bool plot_data_fetch(struct plot *plot)
 {
+    const struct game_form *form = &plot->board->parts->form;
     if (plot->board->has_sequences)
         return complain("a plot shows numbers, and this game's states have a list or a string");
     if (form->start > 2)
         return complain("a plot shows starts of one number or two, and this game's have %zu",
                         form->start);
     if (form->is_limited && !span_is(plot->subject, "values"))
-        return plot_limits(plot);
+        return plot_heaps(plot, true);
     if (form->start == 2 || form->width == 2)
         return plot_plane(plot, form);
     if (span_is(plot->subject, "losing"))
         return complain("of=losing is for games of two numbers; here the values show the losers");
-    return plot_values(plot);
-}
-
-bool plot_data_fetch(struct plot *plot)
-{
-    const struct game_form *form = &plot->board->parts->form;
-    if (!fetch_chart(plot, form))
-        return false;
-    if (plot->chart.kind == CHART_HEAT)
-        chart_shade(&plot->chart, plot->canvas.shades);
-    /* A rule's numbers have names of their own. */
-    struct span names = form->is_rule ? form->names : span_of(form->is_limited ? "heap,limit" : "");
-    syntax_next_member(&names, &plot->chart.x.label);
-    if (plot->chart.kind != CHART_POINTS)
-        syntax_next_member(&names, &plot->chart.y.label);
-    return true;
+    return plot_heaps(plot, false);
 }

@@ -66,7 +66,7 @@ static bool define(struct prompt *prompt, struct span name, const char *const *w
     if (span_is_rule(game)) /* it is kept as replies will spell it */
         game = reply_item_value(reply.body, "rule");
     if (is_new)
-        prompt->games = span_of(pool_format("name=%.*s ; %.*s", SPAN(name), SPAN(prompt->games)));
+        prompt->games = pool_span("name=%.*s ; %.*s", SPAN(name), SPAN(prompt->games));
     struct definition *definition = pool_array(1, sizeof *definition);
     *definition = (struct definition){pool_copy(name), game, prompt->definitions};
     prompt->definitions = definition;

@@ -1,5 +1,5 @@
 /* Evaluates an expression as it reads it. A field may have any size, so the values are GMP's. */
-#include "client/request/arithmetic.h"
+#include "client/request/record.h"
 
 #include <gmp.h>
 

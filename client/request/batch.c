@@ -27,8 +27,8 @@ void batch_prepare(struct batch *batch, struct request_template *template)
         if (at.kind != WORD_GAME || words_start_with(at.word, '{') ||
             (at.word.length < LONG_GAME_BYTES && !template_has_placeholder(at.word)))
             continue;
-        const char *start = pool_format("batch %s%.*s", misere, SPAN(at.word));
-        template_read(&batch->game, span_of(start), NULL, &template->format);
+        template_read(&batch->game, pool_span("batch %s%.*s", misere, SPAN(at.word)), NULL,
+                      &template->format);
         if (!(batch->game.slots & (1U << SLOT_FIELD | 1U << SLOT_CASE))) {
             template_read(&batch->words, with_short_name(template->source, at.word), NULL,
                           &template->format);
@@ -63,8 +63,7 @@ void batch_send(struct batch *batch, struct span request)
         link_send(batch->link, request);
         return;
     }
-    queue_compact(&batch->waiting);
-    text_append(&batch->waiting.text, request);
+    text_append(queue_room(&batch->waiting), request);
     text_append_char(&batch->waiting.text, '\n');
 }
 

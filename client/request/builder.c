@@ -4,7 +4,6 @@
  */
 #include "client/request/record.h"
 
-#include "client/request/arithmetic.h"
 #include "number/decimal.h"
 
 struct record_builder record_builder_make(const struct record_format *format, bool stores)
@@ -70,10 +69,10 @@ static inline const char *advance(struct record_builder *builder)
             builder->left[at] = record_builder_length(builder, steps[at].length, steps[at].field);
             store_bracket(builder, &steps[at], "[");
         }
-        if (builder->left[at] == SIZE_MAX || builder->bytes > LONGEST_MIB * MIB)
-            return pool_format("the length of %s is below 0, or the record passes %d MiB",
+        if (builder->left[at] == SIZE_MAX || builder->bytes > builder->format->longest_mib * MIB)
+            return pool_format("the length of %s is below 0, or the record passes %zu MiB",
                                quote(builder->format->fields[steps[at].field].name).string,
-                               LONGEST_MIB);
+                               builder->format->longest_mib);
         if (builder->left[at] == 0) {
             store_bracket(builder, &steps[at], "]");
             at = steps[at].partner;
@@ -108,5 +107,12 @@ const char *record_builder_add(struct record_builder *builder, struct span numbe
         return pool_format("%s is no length", quote(number).string);
     if (format->has_groups && !in_head && !format->fields[field].is_length)
         store(builder, format->count - 1, number);
-    return advance(builder);
+    /* Most numbers are in the middle of a plain list, whose loop has just one step. */
+    const struct format_step *next = &format->steps[builder->step];
+    if (next->kind != STEP_REPEAT || builder->step != next->partner + 2 ||
+        builder->left[next->partner] == 1 || builder->bytes > format->longest_mib * MIB)
+        return advance(builder);
+    builder->left[next->partner]--;
+    builder->step--;
+    return NULL;
 }

@@ -1,7 +1,6 @@
 /* Writes the value of a placeholder, in the form that its place needs. */
 #include "client/request/template.h"
 
-#include "client/request/arithmetic.h"
 #include "number/decimal.h"
 
 static const char *const joints[] = {
@@ -20,13 +19,14 @@ struct filling {
 static struct span value_of(const struct filling *filling, const struct named_field *field)
 {
     const bool in_head = field < filling->format->fields + filling->format->head_count;
-    return in_head ? text_span(field->value) : record_field(filling->fields, field->place);
+    return in_head ? text_span(field->value) : words_member(filling->fields, ' ', field->place);
 }
 
 static struct span look_up_field(void *context, struct span name)
 {
     const struct filling *filling = context;
-    const struct named_field *field = template_find_field(filling->format, name);
+    const struct named_field *field =
+        record_format_find(filling->format, filling->format->count, name);
     return field == &filling->format->fields[filling->segment->field] ? filling->member
                                                                       : value_of(filling, field);
 }

@@ -104,7 +104,7 @@ static void fit_part(struct fitting *fitting, struct scanner *scanner, size_t pa
          scanner_advance(scanner))
         heaps = words_between(heaps.start, words_end(scanner->word));
     if (scanner->kind == WORD_END && fitting->adds_fields) {
-        heaps = words_trim(span_of(pool_format("%.*s%s", SPAN(heaps), fields_left_out(fitting))));
+        heaps = words_trim(pool_span("%.*s%s", SPAN(heaps), fields_left_out(fitting)));
         fitting->adds_fields = false;
     }
     for (struct span rest = heaps, word;
@@ -167,8 +167,8 @@ static bool complain_of_no_heap(const struct request_template *template)
     }
     if (format->width > 0)
         return complain("%s; give --record a field for the heap", cause);
-    return complain("%s; add one, as in '{%d}'", cause,
-                    __builtin_ffsll((long long)~request_template_layout(template).used));
+    const uint64_t unused = ~request_template_layout(template).used | field_bit(SIZE_MAX);
+    return complain("%s; add one, as in '{%d}'", cause, __builtin_ctzll(unused) + 1);
 }
 
 static bool read_template(struct request_template *template)
@@ -210,9 +210,8 @@ struct reply fit_template(struct link *link, const struct options *options, stru
     fitting.adds_fields = options->sized || !(template->words.slots & 1U << SLOT_FIELD);
     template->form = form_read(span_of(""));
     words = fit_position(&fitting, words);
-    template->source = fitting.adds_fields
-                           ? span_of(pool_format("%.*s%s", SPAN(words), fields_left_out(&fitting)))
-                           : words;
+    template->source =
+        fitting.adds_fields ? pool_span("%.*s%s", SPAN(words), fields_left_out(&fitting)) : words;
     if (fitting.fault.ok && !read_template(template))
         return reported;
     if (!template->has_game)

@@ -18,19 +18,9 @@ struct game_form form_read(struct span item)
     return form;
 }
 
-/* A member of a list such as n,m, counted from 0; or an empty span. */
-static struct span member_at(struct span list, size_t index)
-{
-    struct span member;
-    do
-        span_cut(list, ',', &member, &list);
-    while (index-- > 0 && member.length > 0);
-    return member;
-}
-
 static bool is_list_at(const struct game_form *form, size_t field)
 {
-    return words_include("list multiset", member_at(form->kinds, field));
+    return words_include("list multiset", words_member(form->kinds, ',', field));
 }
 
 bool form_is_unclear(const struct game_form *form, size_t count)
@@ -41,7 +31,7 @@ bool form_is_unclear(const struct game_form *form, size_t count)
 
 static bool starts_as_string(const struct game_form *form)
 {
-    return form->start == 1 && span_is(member_at(form->kinds, 0), "string");
+    return form->start == 1 && span_is(words_member(form->kinds, ',', 0), "string");
 }
 
 void form_append_heap(const struct game_form *form, struct span word, struct text *out)
@@ -58,10 +48,10 @@ struct span form_join(const struct game_form *form, struct span words)
     size_t field = 0;
     for (struct span word; (word = syntax_next_word(&words)).length > 0; field++) {
         const bool is_bare = !is_one_of(word.start[0], "\"[");
-        if (is_bare && span_is(member_at(form->kinds, field), "string"))
-            word = span_of(pool_format("\"%.*s\"", SPAN(word)));
+        if (is_bare && span_is(words_member(form->kinds, ',', field), "string"))
+            word = pool_span("\"%.*s\"", SPAN(word));
         else if (is_bare && is_list_at(form, field))
-            word = span_of(pool_format("[%.*s]", SPAN(word)));
+            word = pool_span("[%.*s]", SPAN(word));
         syntax_add_field(state, word);
     }
     return text_span(state);
@@ -128,7 +118,7 @@ const char *form_append_heaps(const struct game_form *form, struct span heaps,
         are_plain &=
             !syntax_has_fields(word) && !is_list &&
             (is_placeholder || words_look_numeric(word) || (count == 0 && starts_as_string(form)));
-        are_named &= is_placeholder && span_matches(member_at(form->names, count),
+        are_named &= is_placeholder && span_matches(words_member(form->names, ',', count),
                                                     (struct span){word.start + 1, word.length - 2});
         text_append_char(out, ' ');
         if (form->is_rule && is_list && is_list_at(form, count % form->start))

@@ -62,8 +62,7 @@ struct span query_arrange(struct span line)
         text_format(is_option(word) ? options : others, " %.*s", SPAN(word));
     struct span rest = text_span(others);
     const struct span verb = syntax_next_word(&rest);
-    return words_trim(
-        span_of(pool_format("%.*s%.*s%.*s", SPAN(verb), SPAN(text_span(options)), SPAN(rest))));
+    return words_trim(pool_span("%.*s%.*s%.*s", SPAN(verb), SPAN(text_span(options)), SPAN(rest)));
 }
 
 struct span query_game_name(struct span game)
@@ -100,7 +99,7 @@ struct span query_count_moves(struct span request)
     for (; scanner.kind != WORD_END && scanner.kind != WORD_TO; scanner_advance(&scanner))
         most++;
     query.name = span_of("moves");
-    query.options = span_of(pool_format("brief=yes max=%zu%s", most, query_budget(&query)));
+    query.options = pool_span("brief=yes max=%zu%s", most, query_budget(&query));
     query.operands = words_between(query.operands.start, scanner.word.start);
     return query_write(&query);
 }

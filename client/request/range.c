@@ -10,10 +10,6 @@
  */
 #include "client/request/query.h"
 
-#include <sys/param.h>
-
-#include "client/util/progress.h"
-
 enum {
     FIRST_ROWS = 65536,       /* a shorter range is one request */
     STRETCH_BYTES = 4 * MIB,  /* large, since a search starts afresh for each stretch */
@@ -42,16 +38,21 @@ static size_t number_in(const struct stretching *range, const char *key)
     return value.length == 0 || words_to_number(value, &number) ? 0 : number;
 }
 
-/* Asks for so many rows, after the repeated ones, and drops those from the reply. */
-static struct reply ask_stretch(const struct stretching *range, size_t rows)
+/* Asks for the next stretch, and drops its repeated rows. After a refusal it tries just one row. */
+static struct reply ask_stretch(struct stretching *range)
 {
     const struct pool_block *mark = pool_mark();
     struct query query = range->query;
-    query_set(&query, "max", pool_format("%zu", range->repeated + rows));
+    query_set(&query, "max", pool_format("%zu", range->repeated + range->stretch));
     if (range->from->length > 0)
         query_set(&query, "from", pool_copy(text_span(range->from)).start);
     struct reply reply = link_ask(range->link, query_write(&query));
     pool_release(mark);
+    if (span_is(reply.code, "limit") && !range->is_cautious) {
+        range->is_cautious = true;
+        range->stretch = 1;
+        return ask_stretch(range);
+    }
     for (size_t i = 0; reply.ok && i < range->repeated; i++)
         reply_next_item(&reply.body, &(struct span){0});
     return reply;
@@ -104,35 +105,35 @@ static void plan_next_stretch(struct stretching *range, struct span rows)
                    (size_t)(100 * MAX(by_heap, (double)range->done / (double)range->wanted)));
 }
 
+/* Holds the new rows of a stretch. Returns them as they are held, where they outlast the reply. */
+static struct span hold(struct stretching *range, struct span rows)
+{
+    text_append_string(range->held, range->held->length > 0 && rows.length > 0 ? " ; " : "");
+    text_append(range->held, rows);
+    range->done += rows.length > 0 ? reply_count_rows(rows) : 0;
+    return span_skip(text_span(range->held), range->held->length - rows.length);
+}
+
 /* The last rows are always held, so that a range with rows never ends in an empty list. */
 static struct reply ask_stretches(struct stretching *range, bool (*take)(void *, struct span),
                                   void *context)
 {
-    struct text *held = range->held;
     for (bool has_passed_on = false;;) {
-        const size_t asked = MIN(range->stretch, range->wanted - range->done);
-        const struct reply reply = ask_stretch(range, asked);
-        if (span_is(reply.code, "limit") && !range->is_cautious) {
-            range->is_cautious = true;
-            range->stretch = 1;
-            continue;
-        }
-        if (reply.ok ? held->length >= HELD_BYTES && reply.body.length > 0 : has_passed_on) {
+        const size_t before = range->done;
+        range->stretch = MIN(range->stretch, range->wanted - before);
+        const struct reply reply = ask_stretch(range);
+        if (reply.ok ? range->held->length >= HELD_BYTES && reply.body.length > 0 : has_passed_on) {
             has_passed_on = true;
-            if (!take(context, text_span(held)))
+            if (!take(context, text_span(range->held)))
                 return (struct reply){false, span_of(""), span_of("")};
-            held->length = 0;
+            range->held->length = 0;
         }
         if (!reply.ok)
             return reply;
-        const size_t count = reply.body.length > 0 ? reply_count_rows(reply.body) : 0;
-        text_append_string(held, held->length > 0 && count > 0 ? " ; " : "");
-        text_append(held, reply.body);
-        const struct span rows = span_skip(text_span(held), held->length - reply.body.length);
-        range->done += count;
-        if (count < asked || range->done == range->wanted)
-            return (struct reply){true, reply.code, text_span(held)};
-        if (range->done == count && !can_go_on(range, reply_last_row(rows)))
+        const struct span rows = hold(range, reply.body);
+        if (range->done - before < range->stretch || range->done == range->wanted)
+            return (struct reply){true, reply.code, text_span(range->held)};
+        if (before == 0 && !can_go_on(range, reply_last_row(rows)))
             return link_ask(range->link, query_write(&range->query));
         plan_next_stretch(range, rows);
     }
@@ -149,7 +150,7 @@ struct reply range_ask(struct link *link, struct span request,
         range.wanted = SIZE_MAX;
     if (range.wanted == 0)
         return link_ask(link, request);
-    link_start_progress(link);
+    progress_start(link);
     const struct reply reply = ask_stretches(&range, take, context);
     progress_stop();
     return reply;

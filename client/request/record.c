@@ -1,16 +1,8 @@
 /* Reads the FORMAT of --head and --record into steps. */
 #include "client/request/record.h"
 
-#include "client/request/arithmetic.h"
-
-struct span record_field(struct span fields, size_t index)
-{
-    struct span field;
-    do
-        span_cut(fields, ' ', &field, &fields);
-    while (index-- > 0 && (fields.length > 0 || field.length > 0));
-    return field;
-}
+/* A daemon takes lines of a quarter of this by default. */
+#define LONGEST_MIB 256
 
 bool record_matches(struct span fields, struct span others)
 {
@@ -28,7 +20,8 @@ struct named_field *record_format_find(const struct record_format *format, size_
 {
     struct named_field *found = NULL;
     for (size_t i = 0; i < count && name.length > 0; i++)
-        if ((found ? span_equals : span_matches)(format->fields[i].name, name))
+        if ((found || !format->fields[i].value ? span_equals : span_matches)(format->fields[i].name,
+                                                                             name))
             found = &format->fields[i];
     return found;
 }
@@ -147,6 +140,8 @@ static const char *sized_format(const struct record_format *format)
 
 bool record_format_read(struct record_format *format, const struct options *options)
 {
+    /* The client holds a few copies of a line. With no daemon, they count against memory_mib. */
+    format->longest_mib = MIN(LONGEST_MIB, options->limits.memory_mib / 4);
     struct span records = span_of(options->records ? options->records : "");
     if (!read_fields(format, options->head, "--head") ||
         (options->records && !read_length(format, &records, &format->records, "--records")))

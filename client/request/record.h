@@ -6,9 +6,6 @@
 /* This stands between the members of a list. The brackets of an inner list are members too. */
 #define MEMBER_JOINT '\t'
 
-/* The longest line or record that the client holds. A daemon takes a quarter of it by default. */
-#define LONGEST_MIB 256
-
 struct record {
     size_t line;         /* where it starts */
     struct span fields;  /* with one space between them, and never a line end */
@@ -21,9 +18,6 @@ static inline struct span record_next_field(struct span *fields)
     span_cut(*fields, ' ', &field, fields);
     return field;
 }
-
-/* Fields count from 0. One past the last is empty. */
-struct span record_field(struct span fields, size_t index);
 
 /* Whether the two have the same words, leading zeros and letter case apart. */
 bool record_matches(struct span fields, struct span others);
@@ -65,6 +59,7 @@ struct record_format {
     struct format_step *steps;
     size_t step_count;
     size_t record_step;  /* the first step of a record */
+    size_t longest_mib;  /* of a line or a record */
     struct span records; /* how many follow each head; empty if one head serves all */
 };
 
@@ -73,13 +68,27 @@ bool record_format_read(struct record_format *format, const struct options *opti
 
 /*
  * The field of that name among the first `count`, or NULL. Letter case counts only where two names
- * need it, since a problem's statement may use both n and N.
+ * need it, since a problem's statement may use both n and N. It always counts for a column,
+ * since the header is not yet known.
  */
 struct named_field *record_format_find(const struct record_format *format, size_t count,
                                        struct span name);
 
 /* Adds a field. Pointers to the earlier fields may no longer hold. */
 struct named_field *record_format_add(struct record_format *format, struct named_field field);
+
+/* arithmetic.c: the arithmetic of a length and of a placeholder: names, numbers, + - * and ( ). */
+
+struct arithmetic {
+    struct span rest; /* what is still to be read */
+    /* Gives the digits of a name, perhaps after a minus sign. Anything else fails the reading. */
+    struct span (*look_up)(void *context, struct span name);
+    void *context;
+    bool is_product; /* a sum may stand only inside brackets, as in (n-1)*2 */
+};
+
+/* Reads as much as it can, and returns the value in decimal. Returns NULL at a fault. */
+const char *arithmetic_evaluate(struct arithmetic *arithmetic);
 
 /* builder.c: builds the heads and records of a format from numbers that come one by one. */
 

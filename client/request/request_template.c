@@ -1,8 +1,6 @@
 /* How a record becomes a request. */
 #include "client/request/request_template.h"
 
-#include <sys/param.h>
-
 void request_template_set_state(struct request_template *template, struct span state)
 {
     template->format.count -= template->state_fields;
@@ -49,7 +47,7 @@ static void append_part(struct scanner *scanner, bool is_paired, struct text *ou
 }
 
 /* Writes the position again, since a list may give a game more or fewer heaps than it takes. */
-static void fit_parts(uint64_t paired, struct text *request)
+OUT_OF_LINE static void fit_parts(uint64_t paired, struct text *request)
 {
     const struct span draft = pool_copy(text_span(request));
     const struct span position = query_read(draft).operands;
@@ -87,14 +85,12 @@ bool request_template_fill(const struct request_template *template, const struct
     bool sound = true;
     bool has_empty_list = template->appends && fields.length == 0;
     request->length = 0;
-    for (size_t i = 0; i < words->count + state->count; i++) {
+    text_append(request, words->segments->text); /* the verb, and in most files the game too */
+    for (size_t i = 1; i < words->count + state->count; i++) {
         const struct segment *segment =
             i < words->count ? &words->segments[i] : &state->segments[i - words->count];
         const size_t length = request->length;
-        if (segment->slot == SLOT_TEXT) /* most files have no other, and are spared the call */
-            text_append(request, segment->text);
-        else
-            sound &= template_append_segment(words, segment, fields, case_number, request);
+        sound &= template_append_segment(words, segment, fields, case_number, request);
         has_empty_list |= request->length == length && segment->place == PLACE_HEAPS;
     }
     if (template->appends && state->count == 0)

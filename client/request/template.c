@@ -2,7 +2,6 @@
 #include "client/request/template.h"
 
 #include "base/suggest.h"
-#include "client/request/arithmetic.h"
 
 static const char *const slot_names[SLOT_END] = {
     [SLOT_CASE] = "case", [SLOT_COUNT] = "count",   [SLOT_PART] = "part",   [SLOT_HEAP] = "heap",
@@ -10,10 +9,9 @@ static const char *const slot_names[SLOT_END] = {
     [SLOT_LEFT] = "left", [SLOT_BEFORE] = "before", [SLOT_AFTER] = "after",
 };
 
-static const struct {
-    const char *written;
-    const char *meaning;
-} escapes[] = {{"{{", "{"}, {"}}", "}"}, {"\\n", "\n"}, {"\\t", "\t"}, {"\\\\", "\\"}};
+/* Each as it is written, and then what it means. */
+static const char *const escapes[][2] = {
+    {"{{", "{"}, {"}}", "}"}, {"\\n", "\n"}, {"\\t", "\t"}, {"\\\\", "\\"}};
 
 struct template_parser {
     struct template *template;
@@ -32,17 +30,6 @@ static void add(struct template *template, struct segment segment)
     template->segments[template->count++] = segment;
     template->slots |= 1U << segment.slot;
     template->has_strings |= segment.place >= PLACE_STRING;
-}
-
-/* Columns are told apart by their exact spelling, since the header is not yet known. */
-struct named_field *template_find_field(const struct record_format *format, struct span name)
-{
-    struct named_field *field =
-        record_format_find(format, format->head_count + format->width, name);
-    if (field)
-        return field;
-    field = record_format_find(format, format->count, name);
-    return field && span_equals(field->name, name) ? field : NULL;
 }
 
 /* Arithmetic is done for each member of one field: a list if it has one, and else the record's. */
@@ -67,7 +54,7 @@ static struct span use_name(void *context, struct span name)
 {
     struct template_parser *parser = context;
     struct record_format *format = parser->template->format;
-    struct named_field *field = template_find_field(format, name);
+    struct named_field *field = record_format_find(format, format->count, name);
     if (!field && format->has_rows && name.length > 0)
         field = record_format_add(format, (struct named_field){.name = name});
     if (field)
@@ -214,8 +201,8 @@ static bool read_placeholder(struct template_parser *parser, struct span written
 static bool read_escape(struct template_parser *parser, struct span *rest)
 {
     for (size_t i = 0; parser->option && i < sizeof escapes / sizeof *escapes; i++)
-        if (rest->length >= 2 && !memcmp(rest->start, escapes[i].written, 2)) {
-            add(parser->template, (struct segment){.text = span_of(escapes[i].meaning)});
+        if (rest->length >= 2 && !memcmp(rest->start, escapes[i][0], 2)) {
+            add(parser->template, (struct segment){.text = span_of(escapes[i][1])});
             *rest = span_skip(*rest, 2);
             return true;
         }

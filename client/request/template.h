@@ -62,9 +62,6 @@ bool template_has_placeholder(struct span request);
 bool template_read(struct template *template, struct span source, const char *option,
                    struct record_format *format);
 
-/* The field of the format that a name in a placeholder stands for, or NULL. */
-struct named_field *template_find_field(const struct record_format *format, struct span name);
-
 /*
  * fill.c: appends a segment that needs no reply, which is one before SLOT_COUNT. Returns false if a
  * value does not suit its place: arithmetic needs digits, and a string cannot hold a quote.

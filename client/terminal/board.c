@@ -49,7 +49,7 @@ struct board *board_read(struct link *link, const char *budget, struct span word
 
 struct span board_request(const struct board *board, const char *start)
 {
-    return span_of(pool_format("%s%s %.*s", start, board->budget, SPAN(board->position)));
+    return pool_span("%s%s %.*s", start, board->budget, SPAN(board->position));
 }
 
 struct reply board_ask(const struct board *board, const char *start)

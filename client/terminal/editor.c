@@ -5,7 +5,6 @@
 #include <histedit.h>
 #include <locale.h>
 #include <stdlib.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -28,6 +27,9 @@ struct editor {
     bool dropped;   /* Ctrl-C ended the line */
     bool continues; /* the line goes on with a rule that an earlier one opened */
 };
+
+/* The editor that is reading a line, for the functions that libedit calls. */
+static struct editor *reading;
 
 void completions_offer(struct completions *completions, const char *word, const char *summary)
 {
@@ -92,16 +94,10 @@ static void history_add(History *past, const char *path, const char *line)
     history_end(shared);
 }
 
-static struct editor *editor_of(EditLine *edit)
-{
-    void *editor = NULL;
-    el_get(edit, EL_CLIENTDATA, &editor);
-    return editor;
-}
-
 static const char *current_prompt(EditLine *edit)
 {
-    return editor_of(edit)->prompt;
+    (void)edit;
+    return reading->prompt;
 }
 
 static void list_completions(const struct completions *completions)
@@ -126,14 +122,13 @@ static void list_completions(const struct completions *completions)
 static unsigned char complete_word(EditLine *edit, wint_t key)
 {
     (void)key;
-    const struct editor *editor = editor_of(edit);
     const LineInfo *line = el_line(edit);
     const char *start = line->cursor;
     while (start > line->buffer && !is_blank(start[-1]))
         start--;
     struct completions choices = {words_between(start, line->cursor), .lines = pool_text()};
-    if (!editor->continues)
-        editor->complete(editor->context, words_between(line->buffer, start), &choices);
+    if (!reading->continues)
+        reading->complete(reading->context, words_between(line->buffer, start), &choices);
     const bool is_stuck = choices.common.length == choices.start.length;
     /* Keys that are already waiting were pasted, and not typed. */
     const bool is_pasted = poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
@@ -154,7 +149,8 @@ static unsigned char complete_word(EditLine *edit, wint_t key)
 static unsigned char drop_line(EditLine *edit, wint_t key)
 {
     (void)key;
-    editor_of(edit)->dropped = true;
+    (void)edit;
+    reading->dropped = true;
     return CC_EOF;
 }
 
@@ -211,7 +207,6 @@ struct editor *editor_open(completer *complete, void *context, bool saves_histor
     link_catch_interrupts();
     editor->past = history_open(editor->history_file);
     editor->edit = el_init("grundy", stdin, stdout, stderr);
-    el_set(editor->edit, EL_CLIENTDATA, editor);
     el_set(editor->edit, EL_PROMPT, current_prompt);
     el_set(editor->edit, EL_SIGNAL, 1);
     el_wset(editor->edit, EL_GETCFN, read_character);
@@ -271,15 +266,18 @@ static bool read_plain(struct editor *editor)
 }
 
 /* Joins lines, without their comments, while a rule is open or a line ends in a backslash. */
-static bool read_joined(struct editor *editor, const char *prompt)
+bool editor_read(struct editor *editor, const char *prompt, struct span *typed)
 {
     struct text *line = editor->line;
+    reading = editor;
     editor->continues = false;
     do {
         editor->prompt = editor->continues ? "   ...> " : prompt;
         line->length = editor->continues ? line->length : 0;
-        if (!console_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor)))
+        if (!console_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor))) {
+            console_write(span_of("\n"));
             return false;
+        }
         line->length = syntax_before_comment(text_span(line)).length;
         const bool has_backslash = words_end_with(text_span(line), '\\');
         line->length -= has_backslash;
@@ -288,18 +286,8 @@ static bool read_joined(struct editor *editor, const char *prompt)
         if (editor->continues)
             text_append_char(line, ' ');
     } while (editor->continues || editor->dropped);
-    return true;
-}
-
-bool editor_read(struct editor *editor, const char *prompt, struct span *line)
-{
-    if (!read_joined(editor, prompt)) {
-        console_write(span_of("\n"));
-        return false;
-    }
-    const struct span typed = pool_copy(text_span(editor->line));
-    *line = words_trim(fold_line(typed, pool_text()));
-    if (editor->edit && line->length > 0)
-        history_add(editor->past, editor->history_file, typed.start);
+    *typed = words_trim(fold_line(text_span(line), false, pool_text()));
+    if (editor->edit && typed->length > 0)
+        history_add(editor->past, editor->history_file, pool_copy(text_span(line)).start);
     return true;
 }

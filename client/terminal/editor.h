@@ -30,4 +30,4 @@ void editor_close(struct editor *editor);
  * A rule may go on over several lines, which come as one, without their comments. Ctrl-C drops them
  * and asks again. False at the end of the input.
  */
-bool editor_read(struct editor *editor, const char *prompt, struct span *line);
+bool editor_read(struct editor *editor, const char *prompt, struct span *typed);

@@ -4,7 +4,6 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <sys/ioctl.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #define FEWEST_COLUMNS 40
@@ -54,12 +53,6 @@ void screen_say(const char *format, ...)
     text_append_char(out, '\n');
     console_write(text_span(out));
     pool_release(mark);
-}
-
-void screen_repeat(struct text *out, const char *string, size_t count)
-{
-    while (count-- > 0)
-        text_append_string(out, string);
 }
 
 const char *screen_shorten(struct span words, size_t columns)

@@ -15,7 +15,5 @@ struct screen screen_measure(void);
 /* Prints a paragraph in lines that fit, with huge numbers as a terminal shows them. */
 void screen_say(const char *format, ...) PRINTF_LIKE(1);
 
-void screen_repeat(struct text *out, const char *string, size_t count);
-
 /* The words, cut short with dots if they need more columns. */
 const char *screen_shorten(struct span words, size_t columns);

@@ -29,29 +29,21 @@ static int write_all(int descriptor, struct span bytes)
     return 0;
 }
 
-static int write_in_place_of_progress(int descriptor, struct span bytes)
+/* Writes in the place of any line of progress. The bytes may be such a line themselves. */
+static int emit(int descriptor, struct span bytes, bool is_progress)
 {
-    fflush(stdout); /* the line editor's */
     pthread_mutex_lock(&lock);
-    if (progress_shown)
+    if (progress_shown && !is_progress)
         write_all(STDERR_FILENO, span_of("\r\033[K"));
-    progress_shown = false;
-    int error = write_all(descriptor, bytes);
+    progress_shown = is_progress;
+    const int error = write_all(descriptor, bytes);
     pthread_mutex_unlock(&lock);
     return error;
 }
 
-void console_show_progress(struct span line)
+void console_write_error(struct span bytes, bool is_progress)
 {
-    pthread_mutex_lock(&lock);
-    write_all(STDERR_FILENO, line);
-    progress_shown = true;
-    pthread_mutex_unlock(&lock);
-}
-
-void console_write_error(struct span bytes)
-{
-    write_in_place_of_progress(STDERR_FILENO, bytes);
+    emit(STDERR_FILENO, bytes, is_progress);
 }
 
 bool console_write(struct span bytes)
@@ -59,7 +51,8 @@ bool console_write(struct span bytes)
     static int error;
     if (error != 0)
         return false;
-    error = write_in_place_of_progress(STDOUT_FILENO, bytes);
+    fflush(stdout); /* the line editor's */
+    error = emit(STDOUT_FILENO, bytes, false);
     return error == 0 || complain("cannot write the output: %s", strerror(error));
 }
 
@@ -73,13 +66,13 @@ bool complain(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    console_write_error(span_of(pool_format("grundy: %s\n", pool_vformat(format, values))));
+    console_write_error(pool_span("grundy: %s\n", pool_vformat(format, values)), false);
     va_end(values);
     return false;
 }
 
 bool complain_at(const char *file, size_t line, struct span message)
 {
-    console_write_error(span_of(pool_format("%s:%zu: %.*s\n", file, line, SPAN(message))));
+    console_write_error(pool_span("%s:%zu: %.*s\n", file, line, SPAN(message)), false);
     return false;
 }

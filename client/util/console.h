@@ -17,11 +17,9 @@ bool complain(const char *format, ...) PRINTF_LIKE(1);
 /* The same for "FILE:LINE: MESSAGE". */
 bool complain_at(const char *file, size_t line, struct span message);
 
-void console_write_error(struct span bytes);
-
 /* Write all to standard output. After a failure, said once, both return false for good. */
 bool console_write(struct span bytes);
 bool console_flush(void);
 
-/* Draws a line on standard error, which whatever is written next erases. Any thread may. */
-void console_show_progress(struct span line);
+/* Any thread may call this. Whatever is written next erases a line of progress. */
+void console_write_error(struct span bytes, bool is_progress);

@@ -122,7 +122,7 @@ static bool store(struct options *options, const struct client_option *option, c
 static bool read_option(struct options *options, const char *word, const char *const **next)
 {
     /* -skip is a slip for --skip, and does not name the socket "kip". */
-    const bool is_long = word[1] == '-' || options_find(span_of(pool_format("-%s", word)));
+    const bool is_long = word[1] == '-' || options_find(pool_span("-%s", word));
     const struct span name = {word, is_long ? strcspn(word, "=") : 2};
     const struct client_option *option = options_find(name);
     const char *rest = words_end(name);

@@ -11,11 +11,18 @@ static struct pool_block {
     max_align_t array[];
 } * newest;
 
+static struct memory *account; /* NULL for none */
+
+void pool_book(struct memory *memory)
+{
+    account = memory;
+}
+
 void *pool_array(size_t count, size_t size)
 {
     struct pool_block *block = calloc(1, sizeof *block + count * size);
     if (!block) {
-        console_write_error(span_of("grundy: out of memory\n"));
+        console_write_error(span_of("grundy: out of memory\n"), false);
         exit(STATUS_ERROR);
     }
     block->older = newest;
@@ -26,6 +33,7 @@ void *pool_array(size_t count, size_t size)
 struct text *pool_text(void)
 {
     pool_array(0, 0);
+    newest->text.memory = account;
     return &newest->text;
 }
 
@@ -51,6 +59,15 @@ const char *pool_format(const char *format, ...)
     const char *string = pool_vformat(format, values);
     va_end(values);
     return string;
+}
+
+struct span pool_span(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *string = pool_vformat(format, values);
+    va_end(values);
+    return span_of(string);
 }
 
 struct span pool_copy(struct span span)

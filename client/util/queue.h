@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 struct queue {
-    struct text text; /* append here, after queue_compact() */
+    struct text text; /* append to it by queue_room() */
     size_t head;      /* the bytes before it have left */
     size_t searched;  /* so many bytes from the head hold no LF */
 };
@@ -27,11 +27,13 @@ static inline bool queue_take_line(struct queue *queue, struct span *line)
     return true;
 }
 
-/* Reuses the room of what has left, once that pays for moving the rest. */
-static inline void queue_compact(struct queue *queue)
+/* The text to append to. It reuses the room of what has left, once that pays for moving the rest.
+ */
+static inline struct text *queue_room(struct queue *queue)
 {
     if (queue->head > queue->text.length / 2) {
         text_drop(&queue->text, queue->head);
         queue->head = 0;
     }
+    return &queue->text;
 }

@@ -27,6 +27,15 @@ bool words_include(const char *list, struct span word)
     return false;
 }
 
+struct span words_member(struct span list, char joint, size_t index)
+{
+    struct span member;
+    do
+        span_cut(list, joint, &member, &list);
+    while (index-- > 0 && (list.length > 0 || member.length > 0));
+    return member;
+}
+
 struct span words_take_name(struct span *rest)
 {
     const char *start = rest->start;
@@ -41,19 +50,17 @@ struct span words_extension(const char *path)
     return span_of(dot ? dot : "");
 }
 
-bool words_to_count(struct span span, size_t *count)
-{
-    span = words_unpad(span);
-    if (!words_are_digits(span) || span.length > 18)
-        return false;
-    *count = decimal_value(span);
-    return true;
-}
-
 size_t words_count_or_max(struct span span)
 {
-    size_t count = 0;
-    return words_to_count(span, &count) ? count : SIZE_MAX;
+    span = words_unpad(span);
+    return words_are_digits(span) && span.length <= 18 ? decimal_value(span) : SIZE_MAX;
+}
+
+bool words_to_count(struct span span, size_t *count)
+{
+    const size_t value = words_count_or_max(span);
+    *count = value < SIZE_MAX ? value : *count;
+    return value < SIZE_MAX;
 }
 
 bool words_look_numeric(struct span word)

@@ -1,6 +1,8 @@
 /* Small things to do with spans, beyond those of base/span.h. */
 #pragma once
 
+#include <sys/param.h>
+
 #include "base/quote.h"
 #include "client/util/pool.h"
 #include "syntax/reply_line.h"
@@ -65,6 +67,9 @@ struct span words_unpad(struct span span);
 
 /* Whether the word is one of a list such as "and or not", letter case apart. */
 bool words_include(const char *list, struct span word);
+
+/* One of the members that `joint` separates, counted from 0. Past the last it is empty. */
+struct span words_member(struct span list, char joint, size_t index);
 
 /* Takes the letters, digits and underscores off the start of `rest`. */
 struct span words_take_name(struct span *rest);

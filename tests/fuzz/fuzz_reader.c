@@ -40,7 +40,7 @@ struct outcome {
 
 static struct text messages;
 
-/* These four stand in for the console. */
+/* These three stand in for the console. */
 bool complain(const char *format, ...)
 {
     va_list arguments;
@@ -55,14 +55,9 @@ bool complain_at(const char *file, size_t line, struct span message)
     return complain("%s:%zu: %.*s", file, line, SPAN(message));
 }
 
-void console_write_error(struct span bytes)
+void console_write_error(struct span bytes, bool is_progress)
 {
-    text_append(&messages, bytes);
-}
-
-void console_show_progress(struct span line)
-{
-    (void)line;
+    text_append(&messages, is_progress ? span_of("") : bytes);
 }
 
 static void require(bool holds, const char *what, struct span one, struct span other)
@@ -114,6 +109,7 @@ static struct outcome run(const struct reading_case *command, struct span bytes,
         link = link_open(&(struct options){.local = true, .limits = default_limits});
     const struct pool_block *mark = pool_mark();
     struct options options = command->options;
+    options.limits = default_limits;
     options.words = span_of(command->request);
     struct request_template *template = pool_array(1, sizeof *template);
     struct record_reader reader = {0};

@@ -65,6 +65,7 @@ DOUBTS = [
     ("value fibonacci", "n,limit|10,1", {"'{1}/{2}'": "0"}),
     ("value nim", "12|1,234|56", {"--separator ,": "12 235 56", "--as-is": "12 235 56"}),
     ("value nim", "5|" * 40_000 + "1,234", {"--as-is": "5 " * 40_000 + "235"}),
+    ("value nim", "5|6|1，234|7", {"--as-is": "5 6 235 7"}),
     ("value nim", "7\t\t4|1\t2\t4", {"--separator space": "3 7"}),
     (f"classify {LAST}", "7|5 1", {"--as-is": "N N"}),
     (f"classify {LAST}", "5 1", {"'{1}/{2}'": "P"}),

@@ -301,6 +301,15 @@ def test_a_file_is_read_ahead_from_where_the_shell_left_it(folder):
     assert (status, output) == (2, "")
 
 
+@pytest.mark.parametrize("header", ["", "heaps\n"])
+def test_a_line_past_a_quarter_of_the_memory_costs_one_row(header, folder):
+    text = f"{header}1 2\n{'7 ' * 2_200_000}\n1 4\n"
+    words = ["--limit", "memory_mib=16", "value", "nim"]
+    for done in local(*words, input=text), from_file(folder, text, *words):
+        assert (done.returncode, done.stdout) == (2, "3\nerror\n5\n")
+        assert "the line is longer than 4 MiB" in done.stderr
+
+
 def test_an_empty_list_is_a_record():
     assert answers("classify", "rule(n -> 1 if n == 0)", input="[]\nnone\n0\n") == list("PPN")
     assert answers("classify", "nim", input="[]\n[1]\n{ }\npiles = []\n| |\n") == list("PNPP")

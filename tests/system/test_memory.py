@@ -75,6 +75,14 @@ def test_under_a_mix_of_small_tables_large_tables_and_long_replies(program):
     assert peak_mib(pid) <= LIMIT
 
 
+@pytest.mark.parametrize("heaps", [900_000, 5_000_000])
+def test_the_copies_of_a_long_line_count_under_local(heaps):
+    with local_client() as (ask_all, pid):
+        refusal, answer = ask_all(["value nim" + " 7777777" * heaps, "value nim 5"])
+        assert refusal.startswith("err ") and answer == "ok 5\n"
+        assert peak_mib(pid) <= LIMIT
+
+
 def test_a_law_leaves_no_table_behind_even_if_its_client_hangs_up(daemon):
     before = daemon.stats()["tables_bytes"]
     assert daemon.ask("law rule(n -> n-1 if n > 0; n//2 if n > 0)").startswith("ok proved ")

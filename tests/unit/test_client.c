@@ -18,8 +18,7 @@ static void assert_span_equal(struct span found, struct span wanted)
 
 static struct span send_all(struct backlog *backlog)
 {
-    backlog_release(backlog, false);
-    struct span sent = backlog_unsent(backlog);
+    struct span sent = backlog_unsent(backlog, false);
     backlog->sent += sent.length;
     return sent;
 }
@@ -46,7 +45,7 @@ TEST(a_line_refused_early_is_still_sent_to_its_end)
 {
     struct backlog backlog = {0};
     backlog_add(&backlog, BYTES("a long line"));
-    backlog_release(&backlog, false);
+    backlog_unsent(&backlog, false);
     backlog.sent += strlen("a long ");
     backlog_take(&backlog);
     backlog_add(&backlog, BYTES("b"));

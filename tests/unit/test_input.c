@@ -22,7 +22,7 @@ static void assert_decodes(struct span raw, size_t piece, struct span wanted)
     char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", file);
     struct source source;
-    assert_true(source_open(&source, path));
+    assert_true(source_open(&source, path, MIB));
     source.read_bytes = piece;
     struct text *text = pool_text();
     for (struct span line; source_peek(&source, &line); source_take(&source, line)) {
@@ -131,7 +131,8 @@ TEST(no_punctuation_joins_cuts_or_drops_a_number)
 TEST(a_builder_that_only_counts_keeps_no_number)
 {
     struct record_format format = {0};
-    assert_true(record_format_read(&format, &(struct options){.record = "n a*n"}));
+    assert_true(record_format_read(&format,
+                                   &(struct options){.limits = default_limits, .record = "n a*n"}));
     struct record_builder builder = record_builder_make(&format, false);
     for (const char *number = "278"; *number; number++) {
         assert_null(record_builder_add(&builder, (struct span){number, 1}, false));

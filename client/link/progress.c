@@ -2,14 +2,12 @@
  * A thread draws the progress line, since the main one may be deep in the core. It is started when
  * it is first needed, and lasts as long as the program.
  */
-#include "client/util/progress.h"
+#include "client/link/link.h"
 
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "client/util/console.h"
 
 enum {
     TICKS_A_SECOND = 4,
@@ -20,8 +18,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct progress_meter {
     size_t depth; /* of the calls to progress_start() that have not been stopped */
-    progress_gauge *gauge;
-    void *source;
+    const struct link *link;
     size_t busy_ticks;
     size_t stuck_ticks; /* since the last record was done */
     size_t records_seen;
@@ -40,7 +37,7 @@ static void tick(void)
     meter.records_seen = records;
     if (++meter.busy_ticks <= QUIET_TICKS || (foreground > 0 && foreground != getpgrp()))
         return;
-    const size_t reached = meter.stuck_ticks >= QUIET_TICKS ? meter.gauge(meter.source) : 0;
+    const size_t reached = meter.stuck_ticks >= QUIET_TICKS ? link_table_length(meter.link) : 0;
     struct text line = {0};
     text_format(&line, "\rworking for %zu s", meter.busy_ticks / TICKS_A_SECOND);
     if (records > 0)
@@ -51,7 +48,7 @@ static void tick(void)
         text_format(&line, ", table at %zu", reached);
     text_append_string(&line, "\033[K");
     if (!meter.idle)
-        console_show_progress(text_span(&line));
+        console_write_error(text_span(&line), true);
     text_free(&line);
 }
 
@@ -80,13 +77,13 @@ static void start_thread(void)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void progress_start(progress_gauge *gauge, void *source)
+void progress_start(const struct link *link)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_thread);
     pthread_mutex_lock(&lock);
     if (meter.depth++ == 0)
-        meter = (struct progress_meter){.depth = 1, .gauge = gauge, .source = source};
+        meter = (struct progress_meter){.depth = 1, .link = link};
     pthread_mutex_unlock(&lock);
 }
 
@@ -94,7 +91,7 @@ void progress_stop(void)
 {
     pthread_mutex_lock(&lock);
     if (--meter.depth == 0)
-        console_write_error(span_of("")); /* any write erases the line */
+        console_write_error(span_of(""), false); /* any write erases the line */
     pthread_mutex_unlock(&lock);
 }
 

@@ -3,23 +3,25 @@
  *
  * Most sequences in a game are short and have small items. Such a one is packed into the word
  * itself, as a programmer would pack it by hand, and needs neither memory nor a lock. From the top,
- * a packed word holds the bit PACKED, a base, the width of an item less one, and then a 1 that is
- * followed by the items, each less the base.
+ * a packed word holds a 1, the items less a base, that base, the width of an item less one, and the
+ * bit PACKED. So a short sequence is a small number, which takes little room in the memo.
  *
  * Any other sequence is interned: it is stored once as a record of bytes, in a hash set with
- * linear probing, and its word is its serial number. So those words are dense, which suits the
- * memo.
+ * linear probing, and its word is twice its serial number. So those words are dense, which suits
+ * the memo.
  */
 #include "rule/sequences.h"
 
 #include <sys/param.h>
 
 enum {
-    ITEM_BITS = 50, /* for all the items of a packed word */
-    WIDTH_SHIFT = ITEM_BITS + 1,
+    PACKED = 1,
+    WIDTH_SHIFT = 1,
     MOST_WIDTH = 16,
     BASE_SHIFT = WIDTH_SHIFT + 4,
     MOST_BASE = 127,
+    ITEM_SHIFT = BASE_SHIFT + 7,
+    ITEM_BITS = 62 - ITEM_SHIFT, /* for all the items of a packed word */
 
     MORE = 0x80, /* in a record, each item is in LEB128: this marks a byte that is not its last */
     MOST_ITEM_BYTES = 9,
@@ -27,12 +29,11 @@ enum {
     STEPS_PER_PROBE = 40,
 };
 
-#define PACKED (INT64_C(1) << 62)
 #define ABSENT (-1)
 
 struct sequence_slot {
     uint32_t hash;
-    uint32_t next_word; /* one more than its word; 0 in an empty slot */
+    uint32_t next_serial; /* one more than its serial number; 0 in an empty slot */
 };
 
 void rule_sequences_init(struct rule_sequences *sequences)
@@ -49,10 +50,10 @@ static void lock(const struct rule_interner *interner)
     }
 }
 
-static struct span record_of(const struct rule_sequences *sequences, size_t word)
+static struct span record_of(const struct rule_sequences *sequences, size_t serial)
 {
-    const size_t start = word ? sequences->ends[word - 1] : 0;
-    return (struct span){(const char *)sequences->bytes + start, sequences->ends[word] - start};
+    const size_t start = serial ? sequences->ends[serial - 1] : 0;
+    return (struct span){(const char *)sequences->bytes + start, sequences->ends[serial] - start};
 }
 
 /* Writes the interner's record. Zeros follow it, so that it can be hashed eight bytes at a time. */
@@ -85,20 +86,20 @@ static uint32_t hash_record(const struct rule_interner *interner)
     return (uint32_t)(hash >> 32);
 }
 
-/* The word of the interner's record, or ABSENT. */
+/* The serial number of the interner's record, or ABSENT. */
 static int64_t find(const struct rule_interner *interner, uint32_t hash)
 {
     const struct rule_sequences *sequences = interner->sequences;
     const size_t mask = sequences->slot_count - 1;
-    for (size_t i = hash & mask; sequences->slots && sequences->slots[i].next_word;
+    for (size_t i = hash & mask; sequences->slots && sequences->slots[i].next_serial;
          i = (i + 1) & mask) {
         if (sequences->slots[i].hash != hash)
             continue;
-        const uint32_t word = sequences->slots[i].next_word - 1;
-        const struct span record = record_of(sequences, word);
+        const uint32_t serial = sequences->slots[i].next_serial - 1;
+        const struct span record = record_of(sequences, serial);
         if (record.length == interner->record_size &&
             memcmp(record.start, interner->record, record.length) == 0)
-            return word;
+            return serial;
     }
     return ABSENT;
 }
@@ -106,7 +107,7 @@ static int64_t find(const struct rule_interner *interner, uint32_t hash)
 static void place(struct sequence_slot *slots, size_t count, struct sequence_slot slot)
 {
     size_t i = slot.hash & (count - 1);
-    while (slots[i].next_word)
+    while (slots[i].next_serial)
         i = (i + 1) & (count - 1);
     slots[i] = slot;
 }
@@ -122,7 +123,7 @@ static void double_slots(const struct rule_interner *interner)
     struct sequence_slot *slots =
         table_resize(interner->work, interner->table, NULL, count, sizeof *slots);
     for (size_t i = 0; i < sequences->slot_count; i++)
-        if (old[i].next_word)
+        if (old[i].next_serial)
             place(slots, count, old[i]);
     pthread_mutex_lock(&sequences->lock);
     sequences->slots = slots;
@@ -151,28 +152,29 @@ static void grow_shared(const struct rule_interner *interner, void *place, size_
     table_resize(interner->work, interner->table, old, 0, 1);
 }
 
-/* For the builder, who reads without the lock: the word of the record, which may be new. */
+/* For the builder, who reads without the lock: the serial number of the record, which may be new.
+ */
 static int64_t find_or_add(const struct rule_interner *interner, uint32_t hash)
 {
     struct rule_sequences *sequences = interner->sequences;
     const int64_t known = find(interner, hash);
     if (known != ABSENT)
         return known;
-    const size_t word = sequences->count;
-    const size_t start = word ? sequences->ends[word - 1] : 0;
-    if (2 * word >= sequences->slot_count)
+    const size_t serial = sequences->count;
+    const size_t start = serial ? sequences->ends[serial - 1] : 0;
+    if (2 * serial >= sequences->slot_count)
         double_slots(interner);
     grow_shared(interner, &sequences->bytes, &sequences->byte_capacity,
                 start + interner->record_size);
     grow_shared(interner, &sequences->ends, &sequences->end_capacity,
-                (word + 1) * sizeof *sequences->ends);
+                (serial + 1) * sizeof *sequences->ends);
     pthread_mutex_lock(&sequences->lock);
     memcpy(sequences->bytes + start, interner->record, interner->record_size);
     sequences->ends[sequences->count++] = start + interner->record_size;
     place(sequences->slots, sequences->slot_count,
           (struct sequence_slot){hash, (uint32_t)sequences->count});
     pthread_mutex_unlock(&sequences->lock);
-    return (int64_t)word;
+    return (int64_t)serial;
 }
 
 static void add_as_builder(struct work *work UNUSED, struct table *table UNUSED, void *interner)
@@ -190,10 +192,10 @@ static OUT_OF_LINE int64_t intern_record(struct rule_interner *interner, const i
         return find_or_add(interner, hash);
     for (;;) {
         lock(interner);
-        const int64_t word = find(interner, hash);
+        const int64_t serial = find(interner, hash);
         pthread_mutex_unlock(&interner->sequences->lock);
-        if (word != ABSENT)
-            return word;
+        if (serial != ABSENT)
+            return serial;
         table_build(interner->work, interner->table, add_as_builder, interner);
     }
 }
@@ -211,20 +213,20 @@ int64_t rule_intern(struct rule_interner *interner, const int64_t *items, size_t
         return -1;
     const int width = 64 - __builtin_clzll((uint64_t)(MAX(largest, base) - base) | 1);
     if (width > MOST_WIDTH || count * (size_t)width > ITEM_BITS)
-        return intern_record(interner, items, count);
+        return 2 * intern_record(interner, items, count);
     int64_t packed = 1;
     for (size_t i = 0; i < count; i++)
         packed = packed << width | (items[i] - base);
-    return PACKED | base << BASE_SHIFT | (int64_t)(width - 1) << WIDTH_SHIFT | packed;
+    return packed << ITEM_SHIFT | base << BASE_SHIFT | (width - 1) << WIDTH_SHIFT | PACKED;
 }
 
 static size_t unpack(int64_t word, int64_t *items)
 {
     const int64_t base = word >> BASE_SHIFT & MOST_BASE;
     const int width = (int)(word >> WIDTH_SHIFT & (MOST_WIDTH - 1)) + 1;
-    const int bits = 63 - __builtin_clzll((uint64_t)word % (UINT64_C(1) << WIDTH_SHIFT));
+    const int bits = 63 - __builtin_clzll((uint64_t)word);
     size_t count = 0;
-    for (int shift = bits - width; shift >= 0; shift -= width)
+    for (int shift = bits - width; shift >= ITEM_SHIFT; shift -= width)
         items[count++] = base + (word >> shift & ((1 << width) - 1));
     return count;
 }
@@ -257,7 +259,7 @@ const int64_t *rule_interned_items(struct rule_interner *interner, int64_t word,
             break;
         }
         lock(interner); /* memory cannot be taken under the lock, so a long record is read again */
-        const struct span record = record_of(interner->sequences, (size_t)word);
+        const struct span record = record_of(interner->sequences, (size_t)word / 2);
         needed = record.length;
         if (needed <= interner->item_capacity)
             *count = decode(record, interner->items);

@@ -15,7 +15,7 @@ struct rule_sequences {
     uint64_t seed;        /* so that no rule can aim its sequences at one slot */
     size_t count;
     uint8_t *bytes; /* the records of all the sequences, end to end */
-    size_t *ends;   /* by word: where its record ends */
+    size_t *ends;   /* by serial number: where its record ends */
     struct sequence_slot *slots;
     size_t byte_capacity;
     size_t end_capacity; /* in bytes too */

@@ -48,6 +48,16 @@ AS_IF([test "$enable_lto" = yes], [
         [LTO_CFLAGS="$LTO_CFLAGS $stores"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
     CFLAGS=$plain_cflags])
 
+dnl The rule engine's SIMD loops get a version for AVX2, which is chosen as the program starts.
+AC_CACHE_CHECK([for target_clones], [grundy_cv_target_clones], [
+    AC_RUN_IFELSE([AC_LANG_SOURCE([[
+        __attribute__((target_clones("avx2", "default"))) static int zero(void) { return 0; }
+        int (*const volatile function)(void) = zero;
+        int main(void) { return function(); }]])],
+        [grundy_cv_target_clones=yes], [grundy_cv_target_clones=no], [grundy_cv_target_clones=no])])
+AS_IF([test "$grundy_cv_target_clones" = yes],
+    [AC_DEFINE([HAVE_TARGET_CLONES], [1], [Whether a function can have a version for AVX2.])])
+
 dnl Libraries.
 
 AC_CHECK_HEADER([sys/queue.h], [],

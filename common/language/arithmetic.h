@@ -121,13 +121,15 @@ static inline int64_t absolute(int64_t a, int64_t b UNUSED, unsigned *faults)
     return a < 0 ? subtract(0, a, faults) : a;
 }
 
-/* Stein's method, which needs no division. */
+/* Stein's method, which needs no division; but one saves many rounds if the sizes differ much. */
 static inline int64_t gcd(int64_t a, int64_t b, unsigned *faults)
 {
     uint64_t x = magnitude(a);
     uint64_t y = magnitude(b);
     if (x == 0 || y == 0 || x == y)
         return absolute(x ? a : b, 0, faults);
+    if (x >> 6 > y && (x %= y) == 0)
+        return (int64_t)y;
     const int twos = __builtin_ctzll(x | y);
     x >>= __builtin_ctzll(x);
     y >>= __builtin_ctzll(y);

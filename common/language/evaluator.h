@@ -17,7 +17,7 @@ struct evaluator {
     const char *subject; /* for a message, such as "the rule" */
 
     /* Private. */
-    struct sieve sieve;
+    struct factor_table factors;
     struct value *pending; /* a stack of the items of the comprehensions that are being made */
     size_t pending_count;
     size_t pending_capacity;

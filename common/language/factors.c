@@ -1,40 +1,90 @@
-/* Primes, prime factors and divisors of any 63-bit number. */
+/*
+ * Primes, prime factors and divisors of any 63-bit number.
+ *
+ * A shared table has the least prime factor of each small number. Others are left to trial division
+ * and Pollard's method. Once those have cost as much as a longer table would, the table grows.
+ */
 #include "language/factors.h"
 
 #include <gmp.h>
 #include <sys/param.h>
 
 #include "language/arithmetic.h"
+#include "tables/table.h"
 
 enum {
-    SIEVED = 1 << 22,    /* numbers below this are looked up */
-    LAST_TRIAL = 1 << 8, /* larger factors are left to Pollard's method, if they are not sieved */
+    SEGMENT = 1 << 15, /* odd numbers that are sieved at once, in the processor's cache */
+    MOST_SIEVED = 1 << 27,
+    LAST_TRIAL = 1 << 8,
+    STEPS_PER_SIEVED = 2, /* number, odd or even */
+    STEPS_PER_FACTOR = 8,
     STEPS_PER_PRODUCT = 10,
     PRODUCTS_PER_GCD = 32,
-    BAILLIE_PSW =
-        24, /* the rounds that ask GMP for that test alone: no composite of 64 bits passes */
+    BAILLIE_PSW = 24, /* asks GMP for that test alone, which no composite of 64 bits passes */
     STEPS_PER_PRIME = 5000,
     STEPS_PER_COMPOSITE = 300,
 };
+
+/* The sieve of Eratosthenes. Smaller primes come later, so that the least factor stays. */
+static void sieve_segment(uint16_t *least, size_t from, size_t to)
+{
+    for (size_t p = (size_t)isqrt(2 * (int64_t)to, 0, &(unsigned){0}) | 1; p > 1; p -= 2) {
+        if (from > 0 && least[p / 2] != 0)
+            continue;
+        const size_t square = p * p / 2;
+        for (size_t i = square >= from ? square : from + p - 1 - (from - 1 - square) % p; i < to;
+             i += p)
+            least[i] = (uint16_t)p;
+    }
+    if (from == 0)
+        least[0] = 1;
+}
+
+static void extend_factors(struct work *work, struct table *table, size_t wanted)
+{
+    uint16_t *least = table_reserve(work, table, howmany(wanted, SEGMENT), SEGMENT * sizeof *least);
+    for (size_t from = table_peek(table).length; from < wanted; from += SEGMENT) {
+        work_charge(work, 2 * STEPS_PER_SIEVED * SEGMENT);
+        sieve_segment(least, from, from + SEGMENT);
+        table_publish(table, from + SEGMENT);
+    }
+}
+
+/* Whether the table has n, after it has grown if that is due. */
+static bool has(struct work *work, struct factor_table *factors, uint64_t n)
+{
+    static const struct table_kind kind = {.extend = extend_factors};
+    if (n < factors->end)
+        return true;
+    const uint64_t end = MIN(n + n / 2 + 1, MOST_SIEVED);
+    if (n >= end || (n >= 2 * SEGMENT && (factors->unsieved < n || !work_can_hold(work, 4 * end))))
+        return false;
+    const struct table_view view = table_reach(work, table_open(work, &kind, NULL, 0), end / 2 + 1);
+    *factors = (struct factor_table){view.items, 2 * view.length, factors->unsieved + end};
+    return true;
+}
+
+static void charge(struct work *work, struct factor_table *table, uint64_t steps)
+{
+    work_charge(work, steps);
+    table->unsieved += steps;
+}
 
 static uint64_t product_modulo(uint64_t a, uint64_t b, uint64_t n)
 {
     return (uint64_t)((__uint128_t)a * b % n);
 }
 
-bool rule_is_prime(struct work *work, struct sieve *sieve, int64_t n)
+bool rule_is_prime(struct work *work, struct factor_table *table, int64_t n)
 {
     if (n < 2)
         return false;
-    if (n < SIEVED) {
-        if ((size_t)n >= sieve->length)
-            *sieve = sieve_reach(work, MIN(2 * (size_t)n, SIEVED));
-        return sieve_is_prime(*sieve, (size_t)n);
-    }
+    if (has(work, table, (uint64_t)n))
+        return factor_table_is_prime(*table, (uint64_t)n);
     const mp_limb_t limb = (mp_limb_t)n;
     mpz_t view;
     const bool is_prime = mpz_probab_prime_p(mpz_roinit_n(view, &limb, 1), BAILLIE_PSW);
-    work_charge(work, is_prime ? STEPS_PER_PRIME : STEPS_PER_COMPOSITE);
+    charge(work, table, is_prime ? STEPS_PER_PRIME : STEPS_PER_COMPOSITE);
     return is_prime;
 }
 
@@ -61,10 +111,10 @@ static int64_t walk_to_factor(struct work *work, uint64_t n, uint64_t c)
 }
 
 /* Adds the prime factors of n to the `count` that are there, in their places. */
-static size_t add_large_factors(struct work *work, struct sieve *sieve, int64_t n, int64_t *primes,
-                                size_t count)
+static size_t add_large_factors(struct work *work, struct factor_table *table, int64_t n,
+                                int64_t *primes, size_t count)
 {
-    if (rule_is_prime(work, sieve, n)) {
+    if (rule_is_prime(work, table, n)) {
         size_t place = count;
         for (; place > 0 && primes[place - 1] > n; place--)
             primes[place] = primes[place - 1];
@@ -74,27 +124,26 @@ static size_t add_large_factors(struct work *work, struct sieve *sieve, int64_t 
     int64_t factor = n;
     for (uint64_t c = 1; factor == n; c++)
         factor = walk_to_factor(work, (uint64_t)n, c);
-    count = add_large_factors(work, sieve, factor, primes, count);
-    return add_large_factors(work, sieve, n / factor, primes, count);
+    count = add_large_factors(work, table, factor, primes, count);
+    return add_large_factors(work, table, n / factor, primes, count);
 }
 
-size_t rule_factorise(struct work *work, struct sieve *sieve, int64_t n, int64_t *primes)
+size_t rule_factorise(struct work *work, struct factor_table *table, int64_t n, int64_t *primes)
 {
     size_t count = 0;
-    int64_t trial = 2;
-    while (n > 1) {
-        if (n < SIEVED && rule_is_prime(work, sieve, n))
-            break;
-        const int64_t from = trial;
-        while (n % trial != 0 && (n < SIEVED || trial < LAST_TRIAL))
-            trial += 1 + trial % 2;
-        work_charge(work, 2 * (uint64_t)(trial - from) + 5);
-        if (n % trial != 0)
-            break;
-        primes[count++] = trial;
-        n /= trial;
+    for (; n % 2 == 0; n /= 2)
+        primes[count++] = 2;
+    for (int64_t trial = 3; trial < LAST_TRIAL && !has(work, table, (uint64_t)n); trial += 2) {
+        charge(work, table, STEPS_PER_FACTOR);
+        for (; n % trial == 0; n /= trial)
+            primes[count++] = trial;
     }
-    return n > 1 ? add_large_factors(work, sieve, n, primes, count) : count;
+    if (!has(work, table, (uint64_t)n))
+        return add_large_factors(work, table, n, primes, count);
+    for (uint32_t rest = (uint32_t)n; rest > 1; rest /= (uint32_t)primes[count++])
+        primes[count] = table->least[rest / 2] ? table->least[rest / 2] : rest;
+    work_charge(work, STEPS_PER_FACTOR * count);
+    return count;
 }
 
 size_t rule_count_divisors(const int64_t *primes, size_t count)

@@ -228,7 +228,7 @@ static int64_t factorable(const struct evaluator *evaluator, struct value n)
 static struct value factors(struct evaluator *evaluator, enum expression_kind kind, int64_t n)
 {
     int64_t primes[RULE_MOST_FACTORS];
-    const size_t count = n ? rule_factorise(work_of(evaluator), &evaluator->sieve, n, primes) : 0;
+    const size_t count = n ? rule_factorise(work_of(evaluator), &evaluator->factors, n, primes) : 0;
     const int64_t *found = primes;
     size_t found_count = count;
     if (kind == EXPRESSION_DIVISORS && n > 0) {
@@ -309,7 +309,8 @@ struct value evaluator_call(struct evaluator *evaluator, const struct expression
     case EXPRESSION_FOLD:
         return fold(evaluator, call->op, first);
     case EXPRESSION_IS_PRIME:
-        return value_of_word(rule_is_prime(work, &evaluator->sieve, factorable(evaluator, first)));
+        return value_of_word(
+            rule_is_prime(work, &evaluator->factors, factorable(evaluator, first)));
     case EXPRESSION_LENGTH:
         return value_of_word(first.word);
     case EXPRESSION_CONTAINS:

@@ -9,7 +9,7 @@ enum {
     GCD_PRODUCTS = 30, /* a gcd takes about as long as so many products */
 };
 
-#define WORD_OPERATOR(constant, function, trend, steps) function,
+#define WORD_OPERATOR(constant, function, steps) function,
 static operator_function *const word_operators[OP_COUNT] = {RULE_OPERATORS(WORD_OPERATOR)};
 
 static size_t bits_of(mpz_srcptr n)

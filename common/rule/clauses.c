@@ -4,15 +4,12 @@
  */
 #include "rule/program.h"
 
-#include <sys/param.h>
-
 enum {
-    FEWEST_LANES = 12, /* the scalar evaluator is quicker for a shorter loop */
-    FIRST_LANES = 32,  /* in a loop that may well end early; each later block is twice as long */
+    FEWEST_LANES = 8,     /* the scalar evaluator is quicker for a shorter loop */
+    FEWEST_NARROWED = 64, /* and a shorter range is sooner run than narrowed */
+    FIRST_LANES = 64,     /* in a loop that may well end early; each later block is twice as long */
     STEPS_PER_LOOP = 14,
 };
-
-#define INLINE static inline __attribute__((always_inline))
 
 static bool leave_pieces(struct rule_machine *machine, const struct rule_node *node)
 {
@@ -204,12 +201,12 @@ static bool run_loop(struct rule_machine *machine, const struct rule_node *node)
     if (machine->is_halted)
         return false;
     rule_enter_loop(machine, node->variable);
-    if (loop.turns < FEWEST_LANES && node->is_map)
+    if (loop.turns < 2 * FEWEST_LANES && node->is_map)
         return run_map(machine, loop);
-    const bool is_long = loop.turns >= FEWEST_LANES && machine->columns;
-    if (is_long && node->kind == NODE_RANGE)
+    if (loop.turns >= FEWEST_NARROWED && node->kind == NODE_RANGE && !node->is_unrolled &&
+        machine->columns)
         rule_narrow(machine, &loop);
-    const enum rule_flow flow = is_long && suits_blocks(&loop)
+    const enum rule_flow flow = machine->columns && suits_blocks(&loop)
                                     ? run_blocks(machine, &loop)
                                     : run_turns(machine, &loop, 0, loop.turns);
     if (flow == FLOW_ON && loop.is_endless)

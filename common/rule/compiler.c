@@ -7,8 +7,6 @@
  */
 #include "rule/draft.h"
 
-#include <sys/param.h>
-
 #include "model/game.h"
 
 #define NOT_WRITTEN SIZE_MAX
@@ -18,6 +16,16 @@ static struct rule_node *add_operator(struct draft *draft, enum rule_op op, stru
 {
     return rule_draft_add(draft,
                           (struct rule_node){.kind = NODE_OPERATOR, .op = op, .a = a, .b = b});
+}
+
+static struct rule_node *add_number(struct draft *draft, int64_t number)
+{
+    return rule_draft_constant(draft, value_of_word(number));
+}
+
+static struct rule_node *add_variable(struct draft *draft, size_t slot)
+{
+    return rule_draft_add(draft, (struct rule_node){.kind = NODE_VARIABLE, .variable = slot});
 }
 
 static struct rule_node *compile_type(struct draft *draft, const struct type *type)
@@ -80,6 +88,17 @@ static struct rule_node **append(struct draft *draft, struct rule_node **link,
     return &(*link)->next;
 }
 
+/* The same for a `for` or a `let`, whose variables then come into scope. */
+static struct rule_node **append_binding(struct draft *draft, struct rule_node **link,
+                                         struct rule_node clause)
+{
+    link = append(draft, link, clause);
+    if (clause.kind != NODE_LET && is_tracked(draft))
+        draft->loops |= 1ULL << draft->scope;
+    draft->scope += (size_t)clause.number;
+    return link;
+}
+
 static bool is_zero(const struct rule_node *node)
 {
     return node->kind == NODE_CONSTANT && node->number == 0;
@@ -103,7 +122,6 @@ static struct rule_node **append_filters(struct draft *draft, struct rule_node *
 static struct rule_node **append_clause(struct draft *draft, struct rule_node **link,
                                         const struct clause *clause)
 {
-    draft->scope = clause->variable;
     if (clause->kind == CLAUSE_IF)
         return append_filters(draft, link, compile(draft, clause->condition), true);
     struct rule_node node = {.kind = NODE_RANGE, .number = (int64_t)clause->count};
@@ -115,10 +133,7 @@ static struct rule_node **append_clause(struct draft *draft, struct rule_node **
         node.kind = clause->kind == CLAUSE_EACH ? NODE_EACH : NODE_LET;
         node.a = compile(draft, clause->value);
     }
-    struct rule_node **next = append(draft, link, node);
-    draft->scope += clause->count;
-    if (clause->kind != CLAUSE_LET && is_tracked(draft))
-        draft->loops |= 1ULL << clause->variable;
+    struct rule_node **next = append_binding(draft, link, node);
     if (clause->kind == CLAUSE_RANGE && clause->condition) {
         struct rule_node *loop = *link;
         loop->d = compile(draft, clause->condition);
@@ -128,11 +143,32 @@ static struct rule_node **append_clause(struct draft *draft, struct rule_node **
     return next;
 }
 
-static struct rule_node **append_clauses(struct draft *draft, struct rule_node **link,
-                                         const struct clause *clause)
+static struct rule_node **append_unrolled(struct draft *draft, struct rule_node **link)
 {
-    for (; clause; clause = clause->next)
-        link = append_clause(draft, link, clause);
+    const struct unrolled_loop *loop = draft->unrolled;
+    return append_binding(
+        draft, link,
+        (struct rule_node){.kind = NODE_RANGE,
+                           .number = 1,
+                           .is_unrolled = true,
+                           .a = add_number(draft, loop->first_row),
+                           .b = add_number(draft, loop->first_row + (int64_t)loop->rows - 1),
+                           .c = add_number(draft, 1)});
+}
+
+static struct rule_node **append_clauses(struct draft *draft, struct rule_node **link,
+                                         const struct clause *clause,
+                                         const struct expression *result)
+{
+    while (clause) {
+        draft->scope = rule_slot_of(draft, clause->variable);
+        if (rule_unroll(draft, &clause, result->size)) {
+            link = append_unrolled(draft, link);
+        } else {
+            link = append_clause(draft, link, clause);
+            clause = clause->next;
+        }
+    }
     return link;
 }
 
@@ -142,8 +178,9 @@ static struct rule_node *compile_comprehension(struct draft *draft, const struct
 {
     const uint64_t loops = draft->loops;
     const size_t scope = draft->scope;
+    const struct unrolled_loop *unrolled = draft->unrolled;
     struct rule_node *first = NULL;
-    struct rule_node **link = append_clauses(draft, &first, list->clauses);
+    struct rule_node **link = append_clauses(draft, &first, list->clauses, list->operands[0]);
     struct rule_node *item = compile(draft, list->operands[0]);
     const bool is_number = list->operands[0]->type->kind == TYPE_NUMBER;
     if (truth)
@@ -158,6 +195,7 @@ static struct rule_node *compile_comprehension(struct draft *draft, const struct
                     first->next->kind == NODE_YIELD && !first->next->makes_lists;
     draft->loops = loops;
     draft->scope = scope;
+    draft->unrolled = unrolled;
     return first;
 }
 
@@ -166,11 +204,31 @@ static struct rule_node *compile_exists(struct draft *draft, const struct expres
 {
     const bool is_any = call->kind == EXPRESSION_ANY;
     struct rule_node *clauses = compile_comprehension(draft, call->operands[0], &is_any);
-    struct rule_node *exists =
-        rule_draft_add(draft, (struct rule_node){.kind = NODE_EXISTS, .a = clauses});
-    return is_any ? exists
-                  : add_operator(draft, OP_EQUAL, exists,
-                                 rule_draft_constant(draft, value_of_word(0)));
+    struct rule_node *exists = rule_draft_add(
+        draft, (struct rule_node){.kind = NODE_EXISTS, .op = OP_EITHER, .a = clauses});
+    return is_any ? exists : add_operator(draft, OP_EQUAL, exists, add_number(draft, 0));
+}
+
+static struct rule_node *compile_call(struct draft *draft, const struct expression *call,
+                                      enum rule_node_kind kind);
+
+/* `sum(digits(n))` becomes `sum(d for d in digits(n))`, which can be run in lockstep. */
+static struct rule_node *compile_fold(struct draft *draft, const struct expression *call)
+{
+    const struct expression *list = call->operands[0];
+    struct rule_node node = {.kind = NODE_FOLD, .op = call->op};
+    if (list->kind == EXPRESSION_COMPREHENSION) {
+        node.a = compile_comprehension(draft, list, NULL);
+    } else if (list->kind == EXPRESSION_DIGITS) {
+        struct rule_node *digit = add_variable(draft, draft->scope);
+        const struct rule_node loop = {.kind = NODE_EACH, .a = compile(draft, list), .number = 1};
+        const struct rule_node yield = {.kind = NODE_YIELD, .a = digit, .number = INT32_MAX};
+        append(draft, append(draft, &node.a, loop), yield);
+        node.a->is_map = true;
+    } else {
+        return compile_call(draft, call, NODE_LIST);
+    }
+    return rule_draft_add(draft, node);
 }
 
 /* `d` is the type of what it looks for, and `number` says that this is a substring. */
@@ -209,12 +267,14 @@ static struct rule_node *compile_call(struct draft *draft, const struct expressi
 
 static struct rule_node *compile(struct draft *draft, const struct expression *expression)
 {
+    struct rule_node *cell = rule_look_up_unrolled(draft, expression);
+    if (cell)
+        return cell;
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
         return rule_draft_constant(draft, expression->value);
     case EXPRESSION_VARIABLE:
-        return rule_draft_add(
-            draft, (struct rule_node){.kind = NODE_VARIABLE, .variable = expression->variable});
+        return add_variable(draft, rule_slot_of(draft, expression->variable));
     case EXPRESSION_OPERATOR:
         return compile_call(draft, expression, NODE_OPERATOR);
     case EXPRESSION_CHOICE:
@@ -232,6 +292,8 @@ static struct rule_node *compile(struct draft *draft, const struct expression *e
                                       .a = compile_comprehension(draft, expression, NULL)});
     case EXPRESSION_ADJACENCY: /* of a list that is no constant, which hardly occurs */
         return rule_draft_add(draft, (struct rule_node){.kind = NODE_OVERFLOW});
+    case EXPRESSION_FOLD:
+        return compile_fold(draft, expression);
     case EXPRESSION_CONTAINS:
     case EXPRESSION_COUNT:
     case EXPRESSION_FIND:
@@ -297,7 +359,8 @@ static struct rule_node *compile_move(struct draft *draft, const struct move_tre
     struct rule_node *first = NULL;
     draft->loops = 0;
     draft->scope = draft->tree->width;
-    struct rule_node **link = append_clauses(draft, &first, move->clauses);
+    draft->unrolled = NULL;
+    struct rule_node **link = append_clauses(draft, &first, move->clauses, move->result);
     append(draft, link, compile_result(draft, move->result));
     return rule_draft_add(draft, (struct rule_node){.kind = NODE_EXISTS, .a = first});
 }
@@ -310,7 +373,7 @@ struct rule_program rule_compile(struct work *work, struct table *table, struct 
                                    .start = tree->start,
                                    .names = "",
                                    .text = text,
-                                   .variable_count = MAX(tree->variable_count, tree->width)};
+                                   .variable_count = MAX(tree->variable_count, tree->width) + 1};
     struct rule_node *defaults = NULL;
     struct rule_node *moves = NULL;
     struct rule_node **link = &defaults;

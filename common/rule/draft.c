@@ -26,7 +26,7 @@ static bool is_constant_from(const struct rule_node *node, int64_t least)
 static bool may_fail(const struct rule_node *node)
 {
     if (node->kind != NODE_OPERATOR)
-        return node->kind == NODE_INDEX || (node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST);
+        return node->kind == NODE_INDEX || (node->kind >= NODE_EXISTS && node->kind <= NODE_LIST);
     if (node->op == OP_DIVIDE || node->op == OP_MODULO)
         return !is_constant_from(node->b, 1);
     if (node->op == OP_POWER || node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT)
@@ -40,7 +40,7 @@ static uint64_t own_steps(const struct rule_node *node)
         return STEPS_PER_NODE + rule_operators[node->op].steps;
     if (node->kind == NODE_MEMBER || node->kind == NODE_IS_PRIME)
         return STEPS_PER_SEARCH;
-    if ((node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST) || node->kind == NODE_PIECES)
+    if ((node->kind >= NODE_EXISTS && node->kind <= NODE_LIST) || node->kind == NODE_PIECES)
         return STEPS_PER_LIST;
     return node->kind <= NODE_VARIABLE ? 0 : 2 * STEPS_PER_NODE;
 }
@@ -50,6 +50,17 @@ static bool is_clause(const struct rule_node *node)
     return node->kind >= NODE_RANGE;
 }
 
+/* lockstep.c goes through such a list without making it. */
+static bool is_lockstep_source(const struct rule_node *list)
+{
+    if (!rule_is_call(list, EXPRESSION_ITEMS) && !rule_is_call(list, EXPRESSION_DIGITS))
+        return false;
+    const struct rule_node *item = list->a;
+    while (item && !item->is_scalar)
+        item = item->next;
+    return !item;
+}
+
 /* Sums up what is known of a node's operands. Clauses charge for themselves as they run. */
 static void analyse(const struct draft *draft, struct rule_node *node)
 {
@@ -57,8 +68,9 @@ static void analyse(const struct draft *draft, struct rule_node *node)
     node->steps = own_steps(node);
     node->may_fail = may_fail(node);
     node->is_scalar = node->kind >= NODE_OVERFLOW && node->kind <= NODE_LIST;
-    node->makes_lists = node->is_scalar;
-    node->uses = node->kind == NODE_VARIABLE && is_tracked(draft) ? 1ULL << node->variable : 0;
+    node->makes_lists = node->kind >= NODE_EXISTS && node->kind <= NODE_LIST;
+    const bool reads_variable = node->kind == NODE_VARIABLE || node->kind == NODE_CELL;
+    node->uses = reads_variable && is_tracked(draft) ? 1ULL << node->variable : 0;
     const struct rule_node *const operands[] = {node->a, node->b, node->c, node->d};
     for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {
         for (const struct rule_node *operand = operands[i]; operand; operand = operand->next) {
@@ -73,6 +85,8 @@ static void analyse(const struct draft *draft, struct rule_node *node)
     }
     if (is_tracked(draft) && node->a && is_clause(node->a))
         node->uses &= (1ULL << node->a->variable) - 1;
+    if (node->kind == NODE_EACH && is_lockstep_source(node->a))
+        node->is_scalar = false;
     if (node->kind == NODE_HOISTED) {
         node->steps = own_steps(node);
         node->is_scalar = false;

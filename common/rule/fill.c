@@ -2,7 +2,6 @@
 #include "rule/sweep.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 enum {
     LEAST_CREDIT = 1 << 17, /* a search that earns less is over before a fill would have begun */
@@ -60,8 +59,9 @@ void rule_filler_earn(struct rule_filler *filler, const struct rule_survey *surv
 static double bytes_for(const struct rule_filler *filler, const uint64_t *extents)
 {
     const size_t width = filler->tools.memo->width;
-    return rule_is_sieved(filler) ? (double)rule_losers_bytes(extents, width)
-                                  : (double)rule_volume(extents, width) * sizeof(uint32_t);
+    return rule_is_sieved(filler)
+               ? (double)rule_losers_bytes(extents, width)
+               : (double)rule_volume(extents, width) * (double)filler->tools.memo->box.cell_size;
 }
 
 static bool can_hold_box(const struct rule_filler *filler)

@@ -11,14 +11,11 @@
 #include "rule/program.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
 enum {
     SHORT_INSERTION = 8,
     STEPS_PER_COMPARISON = 3,
 };
-
-#define INLINE static inline __attribute__((always_inline))
 
 bool rule_grow(struct rule_machine *machine, struct rule_numbers *numbers, uint64_t more)
 {
@@ -321,20 +318,33 @@ static int64_t compare(struct rule_machine *machine, const struct rule_node *nod
     return rule_operators[node->op].one(order, 0, &faults);
 }
 
+static int64_t fold_items(struct rule_machine *machine, enum rule_op op, const int64_t *items,
+                          size_t length)
+{
+    const bool is_extreme = op == OP_MIN || op == OP_MAX;
+    if (is_extreme && length == 0)
+        return rule_fault(machine, ERROR_INVALID, "takes the %s of an empty list",
+                          op == OP_MIN ? "min" : "max");
+    work_charge(machine->work, length * rule_operators[op].steps);
+    unsigned faults = 0;
+    const int64_t result =
+        rule_operators[op].fold(is_extreme ? items[0] : 0, items, length, &faults);
+    return faults ? rule_operator_fault(machine, op, faults) : result;
+}
+
 static int64_t fold(struct rule_machine *machine, const struct rule_node *node)
 {
     const int64_t list = rule_evaluate(machine, node->a);
-    const int64_t *items = rule_list_items(machine, list);
-    const size_t length = rule_list_length(list);
-    const bool is_extreme = node->op == OP_MIN || node->op == OP_MAX;
-    if (is_extreme && length == 0)
-        return rule_fault(machine, ERROR_INVALID, "takes the %s of an empty list",
-                          node->op == OP_MIN ? "min" : "max");
-    work_charge(machine->work, length * rule_operators[node->op].steps);
-    unsigned faults = 0;
-    const int64_t result =
-        rule_operators[node->op].fold(is_extreme ? items[0] : 0, items, length, &faults);
-    return faults ? rule_operator_fault(machine, node->op, faults) : result;
+    return fold_items(machine, node->op, rule_list_items(machine, list), rule_list_length(list));
+}
+
+int64_t rule_evaluate_fold(struct rule_machine *machine, const struct rule_node *node)
+{
+    const size_t start = machine->pending.count;
+    rule_run_clauses(machine, node->a);
+    const size_t length = machine->pending.count - start;
+    machine->pending.count = start;
+    return fold_items(machine, node->op, machine->pending.items + start, length);
 }
 
 static int64_t any_or_all(struct rule_machine *machine, const struct rule_node *node)

@@ -10,8 +10,6 @@
  */
 #include "rule/losers.h"
 
-#include <sys/param.h>
-
 enum {
     SHORTEST_RAY = 8,
     STEPS_PER_LOSER = 5,
@@ -144,7 +142,7 @@ void rule_losers_start(const struct rule_tools *tools, struct rule_losers *sieve
         table_resize(tools->work, tools->table, NULL, rule_losers_bytes(extents, width), 1);
 }
 
-RULE_INLINE uint64_t line_of(const struct losers_ray *ray, size_t width, const uint64_t *state)
+INLINE uint64_t line_of(const struct losers_ray *ray, size_t width, const uint64_t *state)
 {
     uint64_t bit = ray->origin;
     for (size_t i = 0; i < width; i++)
@@ -171,8 +169,8 @@ static bool has_move(const struct rule_losers *sieve, size_t width, const uint64
 }
 
 /* Marks what has a move to the loser at this bit of `wins`, and returns the steps of that. */
-RULE_INLINE uint64_t mark_winners(const struct rule_losers *sieve, size_t width,
-                                  const uint64_t *loser, uint64_t bit)
+INLINE uint64_t mark_winners(const struct rule_losers *sieve, size_t width, const uint64_t *loser,
+                             uint64_t bit)
 {
     uint64_t room[RULE_MOST_WIDTH];
     for (size_t i = 0; i < width; i++)
@@ -193,8 +191,8 @@ RULE_INLINE uint64_t mark_winners(const struct rule_losers *sieve, size_t width,
 }
 
 /* Settles the row in hand for about so many steps, and returns those that it took. */
-RULE_INLINE uint64_t sieve_row(struct rule_losers *sieve, size_t width, bool is_misere,
-                               uint64_t most_steps)
+INLINE uint64_t sieve_row(struct rule_losers *sieve, size_t width, bool is_misere,
+                          uint64_t most_steps)
 {
     const size_t row_words = sieve->wins.row_words;
     uint64_t *row = sieve->wins.words + sieve->row * row_words;

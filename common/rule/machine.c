@@ -1,8 +1,6 @@
 /* Starts a run of the machine, hands its moves to the sink, and reports its faults. */
 #include "rule/program.h"
 
-#include <sys/param.h>
-
 enum {
     FIRST_ITEMS = 64,
     FIRST_GATHERED = 4, /* for a sink that stops early; each later batch is twice as long */

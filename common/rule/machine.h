@@ -11,11 +11,6 @@
 #include "rule/operators.h"
 #include "rule/sequences.h"
 
-enum {
-    RULE_BLOCK = 512,     /* the lanes that are evaluated at once */
-    RULE_MOST_ROWS = 128, /* see rule_run_states() */
-};
-
 struct rule_program {
     size_t width;
     size_t start;      /* the fields that have no default */
@@ -35,18 +30,7 @@ struct rule_program {
 /* Reads a rule, and compiles it into the memory of a table, whose builder the request must be. */
 struct rule_program rule_compile(struct work *work, struct table *table, struct span text);
 
-/* The lanes that pass a filter: those whose item is 0, or those whose item is not. */
-struct rule_mask {
-    const int64_t *items; /* NULL: all pass */
-    bool wants_zero;
-};
-
-static inline bool rule_mask_passes(struct rule_mask mask, size_t lane)
-{
-    return (mask.items[lane] == 0) == mask.wants_zero;
-}
-
-/* A lane that passes is a move to `copies` times its pieces, unless a word is negative. */
+/* A live lane is a move to `copies` times its pieces, unless a word is negative. */
 struct rule_batch {
     const struct rule_column *columns; /* `width` for each piece */
     size_t pieces;
@@ -57,14 +41,26 @@ struct rule_batch {
      * are not all 0, and no lane holds a negative word.
      */
     bool is_interval;
-    struct rule_mask mask;
+    const struct rule_mask *mask; /* NULL if all the lanes are live */
 };
+
+INLINE uint64_t rule_batch_count(const struct rule_batch *batch)
+{
+    return batch->mask ? batch->mask->live : batch->lanes;
+}
+
+INLINE struct rule_cursor rule_batch_live(const struct rule_batch *batch)
+{
+    return (struct rule_cursor){.words = batch->mask ? batch->mask->words : NULL,
+                                .lanes = batch->lanes};
+}
 
 /* Embed it first in a struct of your own. */
 struct rule_sink {
     bool (*take)(struct rule_sink *self, const struct rule_batch *batch); /* false: no more */
     bool takes_intervals; /* if not, they come in blocks as all else does */
     bool stops_early;     /* a hint that it often wants only a few moves, so batches start small */
+    bool ignores_order;   /* of the pieces of a move, so it needs only one of [a, b] and [b, a] */
 };
 
 /* The interner gives the work, and turns lists and strings into words. */
@@ -81,19 +77,14 @@ void rule_run_moves(struct rule_machine *machine, const int64_t *state, struct r
 /* Fills in the fields of a state after the first `given`. */
 void rule_run_defaults(struct rule_machine *machine, int64_t *state, size_t given);
 
-/* Batches in which lane i is a move of state i, or none. Each has one copy, and all the lanes. */
-struct rule_rows {
-    const struct rule_batch *batches;
-    size_t count;
-};
-
 /*
  * Finds all the moves of up to RULE_BLOCK states at once, in no order. `states` has a column for
- * each field, and the rows last until the machine runs again. A fault of the rule does not fail the
- * work. It makes this return false, as does a state with many moves, or a move to many pieces.
+ * each field. The sink gets *rows*: batches of one copy, in which lane i is a move of state i or is
+ * not live. A fault of the rule does not fail the work. It makes this return false, as does a state
+ * with many moves, a move to many pieces, or a sink that wants no more.
  */
 bool rule_run_states(struct rule_machine *machine, const struct rule_column *states, size_t lanes,
-                     struct rule_rows *rows);
+                     struct rule_sink *sink);
 
 /* Fails with the message "at the state S, the rule ...". */
 noreturn void rule_fail_at_state(struct rule_machine *machine, const int64_t *state,

@@ -13,6 +13,7 @@
 
 #include <pthread.h>
 
+#include "rule/hash.h"
 #include "rule/machine.h"
 
 /* A *cell* is 0 for a state that is not yet solved, and else its result with this bit. */
@@ -20,7 +21,7 @@
 #define CELL_VALUE   (CELL_KNOWN - 1)
 #define CELL_LOSES   CELL_KNOWN
 #define CELL_WINS    (CELL_KNOWN | 1)
-#define CELL_NO_MOVE UINT32_MAX /* of a lane that is masked, or holds a negative number */
+#define CELL_NO_MOVE UINT32_MAX /* of a lane that holds a negative number */
 
 /* Three cells follow those of a box, so that any lane can be read by an index. */
 enum rule_spare_cell {
@@ -30,11 +31,35 @@ enum rule_spare_cell {
     SPARE_CELLS,
 };
 
+/* While all values are small, it keeps only a byte of each cell: the top bit, and the low seven. */
 struct rule_box {
-    uint32_t *cells; /* in dictionary order of the states */
+    void *cells; /* in dictionary order of the states */
+    size_t cell_size;
     uint64_t extents[RULE_MOST_WIDTH];
     uint64_t volume;
 };
+
+/* The cell of a state, from its byte. */
+INLINE uint32_t rule_widen(int8_t byte)
+{
+    return (uint32_t)byte & (CELL_KNOWN | INT8_MAX);
+}
+
+INLINE uint32_t rule_box_cell(const struct rule_box *box, uint64_t place)
+{
+    if (box->cell_size > 1)
+        return __atomic_load_n((const uint32_t *)box->cells + place, __ATOMIC_RELAXED);
+    return rule_widen(__atomic_load_n((const int8_t *)box->cells + place, __ATOMIC_RELAXED));
+}
+
+INLINE void rule_box_write(const struct rule_box *box, uint64_t place, uint32_t cell)
+{
+    if (box->cell_size > 1)
+        __atomic_store_n((uint32_t *)box->cells + place, cell, __ATOMIC_RELAXED);
+    else
+        __atomic_store_n((int8_t *)box->cells + place, (int8_t)(cell >> 24 | cell),
+                         __ATOMIC_RELAXED);
+}
 
 /* A bit for each state of a box. A *row* is the states that differ only in their last number. */
 struct rule_bits {
@@ -54,19 +79,15 @@ struct rule_memo {
     size_t boxed; /* the solved states in it */
     struct rule_bits wins;
 
-    uint32_t *slots; /* each is a cell and then its state */
-    size_t slot_count;
-    size_t slots_used;
-    size_t hashed;                   /* those of the used slots that the box has not taken over */
-    uint64_t seed;                   /* so that no rule can aim its states at one slot */
+    struct rule_hash hash;
+    size_t hashed;                   /* those of its states that the box has not taken over */
     int64_t corner[RULE_MOST_WIDTH]; /* the largest of each number among the hashed states */
 };
 
-#define RULE_INLINE  static inline __attribute__((always_inline))
 #define RULE_OUTSIDE UINT64_MAX
 
 /* The state's index in dictionary order. One with a negative number is RULE_OUTSIDE too. */
-RULE_INLINE uint64_t rule_place(const uint64_t *extents, size_t width, const int64_t *state)
+INLINE uint64_t rule_place(const uint64_t *extents, size_t width, const int64_t *state)
 {
     uint64_t place = 0;
     for (size_t i = 0; i < width; i++) {
@@ -95,21 +116,21 @@ void rule_memo_lock(struct work *work, struct rule_memo *memo);
 
 uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state);
 
-/* The cell of each lane's result: known if all its pieces are, with the xor of their values. */
-void rule_memo_read(const struct rule_memo *memo, const struct rule_batch *batch, uint32_t *cells);
+enum rule_reader {
+    READER_BUILDS,
+    READER_LOCKS,
+};
+
+/*
+ * Stores a cell for each live lane, and none for the others. A cell is known if those of all the
+ * lane's pieces are, and has the xor of their values.
+ * Returns the steps that it took.
+ */
+uint64_t rule_memo_read(const struct rule_memo *memo, enum rule_reader reader,
+                        const struct rule_batch *batch, uint32_t *cells);
 
 /* Counts the consecutive states of a row, from this one on, that are known not to be 0. */
 uint64_t rule_memo_run(const struct rule_memo *memo, const int64_t *state, uint64_t most);
-
-/* Cells of the box at even distances. */
-struct rule_line {
-    const uint32_t *cells;
-    ptrdiff_t stride;
-};
-
-/* The cells of one piece in all the lanes, if they form a line. If not, `cells` is NULL. */
-struct rule_line rule_memo_line(const struct rule_memo *memo, const struct rule_column *columns,
-                                uint64_t lanes);
 
 /* The rest is for the builder. */
 

@@ -26,7 +26,7 @@ int64_t rule_evaluate_divisors(struct rule_machine *machine, const struct rule_n
     if (n == 0)
         return 0;
     int64_t primes[RULE_MOST_FACTORS];
-    const size_t count = rule_factorise(machine->work, &machine->sieve, n, primes);
+    const size_t count = rule_factorise(machine->work, &machine->factors, n, primes);
     const size_t length = rule_count_divisors(primes, count);
     work_charge(machine->work, STEPS_PER_DIVISOR * length);
     const size_t place = machine->lists.count;
@@ -42,7 +42,7 @@ int64_t rule_evaluate_prime_factors(struct rule_machine *machine, const struct r
 {
     const int64_t n = natural_operand(machine, node, "factors");
     int64_t primes[RULE_MOST_FACTORS];
-    const size_t count = n ? rule_factorise(machine->work, &machine->sieve, n, primes) : 0;
+    const size_t count = n ? rule_factorise(machine->work, &machine->factors, n, primes) : 0;
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++)
         if (distinct == 0 || primes[i] != primes[distinct - 1])

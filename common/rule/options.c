@@ -12,10 +12,8 @@
 #include "rule/options.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "number/number.h"
-#include "rule/marks.h"
 #include "rule/window.h"
 
 enum {
@@ -24,16 +22,21 @@ enum {
     LONGEST_INSERTION_SORT = 32,
     MOST_VALUE = (1 << 30) - 1,
     STEPS_PER_TRY = 30,
-    STEPS_PER_BOX_LOOKUP = 3,
-    STEPS_PER_HASH_LOOKUP = 14,
-    STEPS_PER_MISSING = 20,
+    STEPS_PER_MISSING = 15,
+};
+
+/* A set of values. One is in it if it has the present stamp, so nothing has to be cleared. */
+struct marks {
+    uint32_t *stamps; /* by value; then one that is never set, and one for cells with no value */
+    uint32_t size;
+    uint32_t stamp;
 };
 
 struct rule_options {
     struct rule_sink sink;
     struct rule_tools tools;
-    unsigned number_fields; /* a bit for each; the words of lists have no distance */
-    struct rule_marks marks;
+    int64_t most_gaps[RULE_MOST_WIDTH]; /* that count in a distance; 0 for the word of a list */
+    struct marks marks;
     struct rule_windows windows;
 
     /*
@@ -49,7 +52,6 @@ struct rule_options {
     /* The try in hand. */
     const int64_t *state;
     size_t wanted;
-    bool has_marks;
     bool has_move;
     bool lacks_piece; /* a missing option is one piece of a move, so its value is not the move's */
     bool is_cut;      /* it has stopped before its last move */
@@ -64,22 +66,55 @@ void rule_fail_loop(struct rule_machine *machine, const int64_t *state)
                        "can come back to that same state, but a game must end");
 }
 
-static void read_lane(const struct rule_column *columns, size_t width, uint64_t lane,
-                      int64_t *option)
+/* Empties the set, and gives it room for any xor of values up to this one. */
+static void clear_marks(struct work *work, struct marks *marks, uint32_t largest)
 {
-    for (size_t i = 0; i < width; i++)
-        option[i] = rule_column_at(columns[i], lane);
+    if (largest >= marks->size || marks->stamp == UINT32_MAX) {
+        const uint32_t size = UINT32_C(2) << (31 - __builtin_clz(largest));
+        work_charge(work, size);
+        marks->stamps = work_resize(work, marks->stamps, size + 2, sizeof *marks->stamps);
+        memset(marks->stamps, 0, (size + 2) * sizeof *marks->stamps);
+        marks->size = size;
+        marks->stamp = 0;
+    }
+    marks->stamp++;
+}
+
+static uint32_t next_unmarked(const struct marks *marks, uint32_t value)
+{
+    if (value < marks->size)
+        while (marks->stamps[value] == marks->stamp)
+            value++;
+    return value;
+}
+
+/* Marks the values of the cells that have one, and returns the bits that all the cells share. */
+SIMD static uint32_t mark(const struct marks *marks, const uint32_t *cells, size_t count)
+{
+    uint32_t *stamps = marks->stamps;
+    const uint32_t stamp = marks->stamp;
+    const uint32_t spare = marks->size + 1;
+    uint32_t values[RULE_BLOCK];
+    uint32_t common = CELL_NO_MOVE;
+    for (size_t i = 0; i < count; i++) {
+        common &= cells[i];
+        values[i] = MIN(cells[i] ^ CELL_KNOWN, spare);
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        stamps[values[i]] = stamp;
+    return common;
 }
 
 /* A rough distance from the state in hand. The bits of a positive float rise as it does. */
-static uint32_t distance_to(const struct rule_options *options, const int64_t *option)
+INLINE uint32_t distance_to(const struct rule_options *options, size_t width, const int64_t *option)
 {
-    float sum = 1;
-    for (size_t i = 0; i < options->tools.memo->width; i++)
-        if (options->number_fields >> i & 1)
-            sum += (float)llabs(option[i] - options->state[i]);
+    int64_t sum = 1;
+    for (size_t i = 0; i < width; i++)
+        sum += MIN(llabs(option[i] - options->state[i]), options->most_gaps[i]);
+    const float real = (float)sum;
     uint32_t bits = 0;
-    memcpy(&bits, &sum, sizeof bits);
+    memcpy(&bits, &real, sizeof bits);
     return bits;
 }
 
@@ -89,66 +124,87 @@ static uint64_t next_rank(const struct rule_options *options, uint32_t distance)
     return (uint64_t)distance << 32 | (uint32_t)~options->missing;
 }
 
-static void add_missing(struct rule_options *options, const int64_t *option, uint32_t distance)
+/* Makes room for so many more missing options. */
+INLINE void reserve(struct rule_options *options, size_t more)
 {
     struct work *work = options->tools.work;
-    const size_t width = options->tools.memo->width;
-    const size_t index = options->missing;
-    work_charge(work, STEPS_PER_MISSING);
-    if (index == options->state_capacity)
-        options->states = work_grow(work, options->states, &options->state_capacity, index + 1,
-                                    width * sizeof *option);
-    if (index == options->rank_capacity)
-        options->ranks = work_grow(work, options->ranks, &options->rank_capacity, index + 1,
-                                   sizeof *options->ranks);
+    const size_t count = options->missing + more;
+    work_charge(work, STEPS_PER_MISSING * more);
+    if (count > options->state_capacity)
+        options->states = work_grow(work, options->states, &options->state_capacity, count,
+                                    options->tools.memo->width * sizeof *options->states);
+    if (count > options->rank_capacity)
+        options->ranks =
+            work_grow(work, options->ranks, &options->rank_capacity, count, sizeof *options->ranks);
+}
+
+/* Puts a lane's option in the place of the next missing one. */
+INLINE const int64_t *stage(struct rule_options *options, size_t width,
+                            const struct rule_column *columns, uint64_t lane)
+{
+    int64_t *option = options->states + options->missing * width;
+    rule_read_lane(columns, width, lane, option);
+    return option;
+}
+
+/* Keeps the option that was staged. */
+INLINE void add_missing(struct rule_options *options, size_t width, uint32_t distance)
+{
+    const int64_t *option = options->states + options->missing * width;
     bool is_same = true;
-    for (size_t i = 0; i < width; i++) {
-        options->states[index * width + i] = option[i];
+    for (size_t i = 0; i < width; i++)
         is_same &= option[i] == options->state[i];
-    }
     if (is_same)
         rule_fail_loop(options->tools.machine, options->state);
-    options->ranks[index] = next_rank(options, distance);
+    options->ranks[options->missing] = next_rank(options, distance);
     options->missing++;
 }
 
-static void read_cells(struct rule_options *options, const struct rule_batch *batch,
-                       uint32_t *cells)
+/* Returns the number of cells. */
+static size_t read_cells(struct rule_options *options, const struct rule_batch *batch,
+                         uint32_t *cells)
 {
-    const struct rule_memo *memo = options->tools.memo;
-    const size_t steps = memo->hashed > memo->boxed ? STEPS_PER_HASH_LOOKUP : STEPS_PER_BOX_LOOKUP;
-    work_charge(options->tools.work, batch->lanes * (1 + batch->pieces * steps));
-    rule_memo_read(memo, batch, cells);
+    const uint64_t steps = rule_memo_read(options->tools.memo, READER_BUILDS, batch, cells);
+    work_charge(options->tools.work, steps + rule_batch_count(batch) / 2);
+    return rule_batch_count(batch);
+}
+
+/* Lists the live lanes whose cells are below a bound, and keeps only their cells. It has no branch.
+ */
+static size_t pick_lanes(const struct rule_batch *batch, uint32_t bound, uint32_t *cells,
+                         uint16_t *lanes)
+{
+    size_t count = 0;
+    const uint32_t *next = cells;
+    for (struct rule_cursor at = rule_batch_live(batch); rule_advance(&at);) {
+        const uint32_t cell = *next++;
+        lanes[count] = (uint16_t)at.lane;
+        cells[count] = cell;
+        count += cell < bound;
+    }
+    return count;
 }
 
 /* Says whether the try should go on. */
-static bool take_values(struct rule_options *options, const struct rule_batch *batch)
+INLINE bool take_values(struct rule_options *options, size_t width, const struct rule_batch *batch)
 {
     const struct rule_memo *memo = options->tools.memo;
-    if (!options->has_marks)
-        rule_marks_begin(options->tools.work, &options->marks, memo);
-    options->has_marks = true;
-    const uint32_t stamp_of_zero = options->marks.stamps[0];
-    if ((options->has_move || !memo->is_misere) &&
-        rule_marks_add_batch(options->tools.work, &options->marks, memo, batch))
-        return true;
-    options->marks.stamps[0] = stamp_of_zero; /* an option that is not solved was read as 0 */
     uint32_t cells[RULE_BLOCK];
-    const size_t missing = options->missing;
-    read_cells(options, batch, cells);
-    for (size_t lane = 0; lane < batch->lanes; lane++) {
-        if (cells[lane] >= CELL_KNOWN && cells[lane] != CELL_NO_MOVE) {
-            rule_marks_add(&options->marks, cells[lane] & CELL_VALUE);
-            options->has_move = true;
-        }
-        for (size_t piece = 0; cells[lane] < CELL_KNOWN && piece < batch->pieces; piece++) {
-            int64_t option[RULE_MOST_WIDTH] = {0};
-            read_lane(batch->columns + piece * memo->width, memo->width, lane, option);
+    const uint32_t common = mark(&options->marks, cells, read_cells(options, batch, cells));
+    options->has_move |= common != CELL_NO_MOVE;
+    if (common & CELL_KNOWN)
+        return options->missing < options->wanted;
+    uint16_t lanes[RULE_BLOCK];
+    const size_t count = pick_lanes(batch, CELL_KNOWN, cells, lanes);
+    for (size_t i = 0; i < count; i++) {
+        reserve(options, batch->pieces);
+        for (size_t piece = 0; piece < batch->pieces; piece++) {
+            const int64_t *option = stage(options, width, batch->columns + piece * width, lanes[i]);
             if (batch->pieces == 1 || !rule_memo_cell(memo, option))
-                add_missing(options, option, distance_to(options, option));
+                add_missing(options, width, distance_to(options, width, option));
         }
     }
-    options->lacks_piece |= options->missing > missing && (batch->pieces > 1 || batch->copies > 1);
+    options->lacks_piece |= batch->pieces > 1 || batch->copies > 1;
     return options->missing < options->wanted;
 }
 
@@ -160,36 +216,39 @@ static bool close_group(struct rule_options *options)
     return !options->is_cut;
 }
 
-static bool take_outcomes(struct rule_options *options, const struct rule_batch *batch)
+INLINE bool take_outcomes(struct rule_options *options, size_t width,
+                          const struct rule_batch *batch)
 {
     uint32_t cells[RULE_BLOCK];
-    read_cells(options, batch, cells);
-    for (size_t lane = 0; lane < batch->lanes; lane++) {
-        options->has_move |= cells[lane] != CELL_NO_MOVE;
-        if (cells[lane] > CELL_LOSES)
-            continue;
-        int64_t option[RULE_MOST_WIDTH] = {0};
+    uint16_t lanes[RULE_BLOCK];
+    const size_t live = read_cells(options, batch, cells);
+    for (size_t i = 0; i < live && !options->has_move; i++)
+        options->has_move = cells[i] != CELL_NO_MOVE;
+    const size_t count = pick_lanes(batch, CELL_WINS, cells, lanes);
+    reserve(options, count);
+    for (size_t i = 0; i < count; i++) {
         uint32_t distance = UINT32_MAX; /* of a move that leaves nothing */
-        if (batch->pieces > 0) {
-            read_lane(batch->columns, options->tools.memo->width, lane, option);
-            distance = distance_to(options, option);
-        }
-        if (cells[lane] == CELL_LOSES)
+        if (batch->pieces > 0)
+            distance = distance_to(options, width, stage(options, width, batch->columns, lanes[i]));
+        if (cells[i] == CELL_LOSES)
             options->loser_rank = MAX(options->loser_rank, next_rank(options, distance));
         else
-            add_missing(options, option, distance);
+            add_missing(options, width, distance);
     }
-    options->group_lanes += batch->lanes;
+    options->group_lanes += live;
     if (options->group_lanes < options->group_size)
         return true;
     options->group_size *= 4;
     return close_group(options);
 }
 
+/* A state of one number gets loops of its own. */
 static bool take_block(struct rule_options *options, const struct rule_batch *batch)
 {
-    return options->tools.memo->is_outcome ? take_outcomes(options, batch)
-                                           : take_values(options, batch);
+    const size_t width = options->tools.memo->width;
+    if (!options->tools.memo->is_outcome)
+        return take_values(options, width, batch);
+    return width == 1 ? take_outcomes(options, 1, batch) : take_outcomes(options, width, batch);
 }
 
 static bool take_in_blocks(struct rule_options *options, const struct rule_column *interval,
@@ -218,13 +277,13 @@ static bool take_by_window(struct rule_options *options, const struct rule_colum
     uint64_t lane = rule_windows_open(&options->windows, interval, lanes);
     bool has_loser = memo->is_outcome && rule_windows_absent(&options->windows, 0) > 0;
     for (; lane < lanes && options->missing < options->wanted && !has_loser; lane++) {
-        int64_t option[RULE_MOST_WIDTH] = {0};
-        work_charge(options->tools.work, STEPS_PER_HASH_LOOKUP);
-        read_lane(interval, memo->width, lane, option);
+        reserve(options, 1);
+        const int64_t *option = stage(options, memo->width, interval, lane);
         const uint32_t cell = rule_memo_cell(memo, option);
         has_loser = memo->is_outcome && cell == CELL_LOSES;
         if (!cell)
-            add_missing(options, option, memo->is_outcome ? 1 : distance_to(options, option));
+            add_missing(options, memo->width,
+                        memo->is_outcome ? 1 : distance_to(options, memo->width, option));
     }
     options->loser_rank = has_loser;
     return !memo->is_outcome || close_group(options);
@@ -243,7 +302,7 @@ static void refuse_loop(const struct rule_options *options, const struct rule_ba
     if (lane < 0 || (uint64_t)lane >= batch->lanes)
         return;
     int64_t option[RULE_MOST_WIDTH] = {0};
-    read_lane(batch->columns, width, (uint64_t)lane, option);
+    rule_read_lane(batch->columns, width, (uint64_t)lane, option);
     if (memcmp(option, options->state, width * sizeof *option) == 0)
         rule_fail_loop(options->tools.machine, options->state);
 }
@@ -260,9 +319,10 @@ static bool take_interval(struct rule_options *options, const struct rule_batch 
 
     int64_t first[RULE_MOST_WIDTH] = {0};
     int64_t last[RULE_MOST_WIDTH] = {0};
-    read_lane(batch->columns, memo->width, 0, first);
-    read_lane(batch->columns, memo->width, batch->lanes - 1, last);
-    const bool is_reversed = distance_to(options, last) > distance_to(options, first);
+    rule_read_lane(batch->columns, memo->width, 0, first);
+    rule_read_lane(batch->columns, memo->width, batch->lanes - 1, last);
+    const bool is_reversed =
+        distance_to(options, memo->width, last) > distance_to(options, memo->width, first);
     bool fits = batch->lanes <= UINT32_MAX && options->windows.open.count < RULE_MOST_WINDOWS;
     struct rule_column interval[RULE_MOST_WIDTH]; /* from its far end */
     for (size_t i = 0; i < memo->width; i++) {
@@ -284,8 +344,7 @@ static uint32_t find_mex(const struct rule_options *options)
     uint32_t value = 0;
     for (uint32_t before = 1; value != before;) {
         before = value;
-        while (options->has_marks && rule_marks_has(&options->marks, value))
-            value++;
+        value = next_unmarked(&options->marks, value);
         work_charge(options->tools.work, value - before);
         if (options->windows.open.count == 0)
             break;
@@ -304,7 +363,7 @@ static uint64_t seen_so_far(const struct rule_options *options)
         return UINT64_MAX;
     uint64_t seen = 0;
     for (size_t value = MIN(options->marks.size, 64); value-- > 0;)
-        seen = 2 * seen + rule_marks_has(&options->marks, (uint32_t)value);
+        seen = 2 * seen + (options->marks.stamps[value] == options->marks.stamp);
     return seen;
 }
 
@@ -345,7 +404,9 @@ struct rule_findings rule_options_try(struct rule_options *options, const int64_
     options->wanted = wanted;
     options->missing = options->group_lanes = options->loser_rank = 0;
     options->group_size = FIRST_GROUP;
-    options->has_marks = options->has_move = options->lacks_piece = options->is_cut = false;
+    options->has_move = options->lacks_piece = options->is_cut = false;
+    if (!memo->is_outcome)
+        clear_marks(options->tools.work, &options->marks, memo->largest);
     rule_windows_begin(&options->windows);
     rule_run_moves(options->tools.machine, state, &options->sink);
 
@@ -368,11 +429,14 @@ struct rule_options *rule_options_new(struct rule_tools tools, struct rule_windo
 {
     struct rule_options *options = work_allocate(tools.work, 1, sizeof *options);
     *options = (struct rule_options){
-        .sink = {take, .takes_intervals = true, .stops_early = tools.memo->is_outcome},
+        .sink = {take, .takes_intervals = true, .ignores_order = true,
+                 .stops_early = tools.memo->is_outcome},
         .tools = tools,
         .windows = {.work = tools.work, .table = tools.table, .memo = tools.memo, .kept = kept},
     };
     for (size_t i = 0; i < tools.memo->width; i++)
-        options->number_fields |= (unsigned)(tools.program->kinds[i] == FIELD_NUMBER) << i;
+        options->most_gaps[i] = tools.program->kinds[i] == FIELD_NUMBER
+                                    ? (INT64_MAX - 1) / (int64_t)tools.memo->width
+                                    : 0;
     return options;
 }

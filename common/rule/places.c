@@ -1,90 +1,78 @@
-/* Turns the columns of a batch into indexes, with loops that the compiler can make tight. */
+/*
+ * Turns columns of states into indexes, with SIMD loops. All the progressions among the columns add
+ * up to one. A progression can leave the box only at its ends, so only those are tested.
+ */
 #include "rule/places.h"
 
 enum {
-    AT_ONCE = 16, /* lanes */
+    LANES_PER_STEP = 4,
 };
 
-/* The length is fixed, so that the compiler uses vectors. */
-static void place_evenly(uint32_t *places, uint32_t first, uint32_t stride)
+SIMD static void place_evenly(uint32_t *places, uint32_t first, uint32_t step, size_t lanes)
 {
-    for (uint32_t lane = 0; lane < RULE_BLOCK; lane++, first += stride)
-        places[lane] = first;
-}
-
-RULE_INLINE void place_each(const struct rule_box *box, size_t width,
-                            const struct rule_column *columns, size_t lanes, uint32_t *places)
-{
-    const uint32_t spares = (uint32_t)box->volume;
-    struct rule_column local[RULE_MOST_WIDTH];
-    memcpy(local, columns, width * sizeof *local);
     for (size_t lane = 0; lane < lanes; lane++) {
-        uint64_t place = 0;
-        int64_t signs = 0;
-        bool is_inside = true;
-        for (size_t i = 0; i < width; i++) {
-            const int64_t number = rule_column_at(local[i], lane);
-            place = place * box->extents[i] + (uint64_t)number;
-            is_inside &= (uint64_t)number < box->extents[i];
-            signs |= number;
-        }
-        places[lane] =
-            is_inside ? (uint32_t)place : spares + (signs < 0 ? SPARE_NO_MOVE : SPARE_UNSOLVED);
+        places[lane] = first;
+        first += step;
     }
 }
 
-uint64_t rule_place_piece(const struct rule_memo *memo, const struct rule_column *columns,
+/* The numbers are split in halves, since twice as many of those fit in a vector. */
+SIMD static void add_items(uint32_t *restrict places, const int64_t *numbers, uint32_t extent,
+                           uint32_t stride, uint32_t volume, size_t lanes)
+{
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint32_t low = (uint32_t)numbers[lane];
+        const uint32_t high = (uint32_t)((uint64_t)numbers[lane] >> 32);
+        const uint32_t place = places[lane];
+        const uint32_t inside = -(uint32_t)((high == 0) & (low < extent) & (place < volume));
+        const uint32_t spare = volume + SPARE_UNSOLVED + (high >> 31) * SPARE_NO_MOVE;
+        places[lane] = ((place + low * stride) & inside) | (MAX(place, spare) & ~inside);
+    }
+}
+
+static uint32_t spare_of(const struct rule_memo *memo, const struct rule_column *columns,
+                         size_t lane)
+{
+    int64_t signs = 0;
+    for (size_t i = 0; i < memo->width; i++)
+        signs |= rule_column_at(columns[i], lane);
+    return (uint32_t)memo->box.volume + (signs < 0 ? SPARE_NO_MOVE : SPARE_UNSOLVED);
+}
+
+/* Gives spare cells to the lanes in which a progression is outside, and says how many those are. */
+static size_t mend_ends(const struct rule_memo *memo, const struct rule_column *columns,
+                        size_t field, size_t lanes, uint32_t *places)
+{
+    const struct rule_column even = rule_even(columns[field]);
+    const uint64_t extent = memo->box.extents[field];
+    size_t first = 0;
+    size_t end = lanes;
+    for (; first < end && (uint64_t)rule_column_at(even, first) >= extent; first++)
+        places[first] = spare_of(memo, columns, first);
+    for (; first < end && (uint64_t)rule_column_at(even, end - 1) >= extent; end--)
+        places[end - 1] = spare_of(memo, columns, end - 1);
+    return lanes - (end - first);
+}
+
+uint64_t rule_place_lanes(const struct rule_memo *memo, const struct rule_column *columns,
                           size_t lanes, uint32_t *places)
 {
-    const struct rule_line line = rule_memo_line(memo, columns, lanes);
-    if (line.cells)
-        place_evenly(places, (uint32_t)(line.cells - memo->box.cells), (uint32_t)line.stride);
-    else if (memo->width == 1)
-        place_each(&memo->box, 1, columns, lanes, places);
-    else if (memo->width == 2)
-        place_each(&memo->box, 2, columns, lanes, places);
-    else
-        place_each(&memo->box, memo->width, columns, lanes, places);
-    return line.cells ? RULE_BLOCK / 8 : lanes * memo->width;
-}
-
-/* A test is folded to 32 bits, since not every processor's vectors can compare 64. */
-RULE_INLINE void mask_places(uint32_t *places, struct rule_mask mask, size_t first, size_t count,
-                             uint32_t no_move)
-{
-    const uint32_t flip = -(uint32_t)mask.wants_zero;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t test = (uint64_t)mask.items[first + i];
-        const uint32_t kept = -(uint32_t)((uint32_t)(test | test >> 32) != 0) ^ flip;
-        places[first + i] = (places[first + i] & kept) | (no_move & ~kept);
+    const struct rule_box *box = &memo->box;
+    uint64_t steps = lanes / LANES_PER_STEP / 2;
+    uint64_t first = 0;
+    uint64_t step = 0;
+    for (size_t i = 0; i < memo->width; i++) {
+        first = first * box->extents[i] + (columns[i].items ? 0 : (uint64_t)columns[i].first);
+        step = step * box->extents[i] + (columns[i].items ? 0 : (uint64_t)columns[i].step);
     }
-}
-
-uint64_t rule_place_batch(const struct rule_memo *memo, const struct rule_batch *batch,
-                          size_t pieces, struct rule_places *out)
-{
-    const uint32_t no_move = (uint32_t)memo->box.volume + SPARE_NO_MOVE;
-    const uint32_t no_piece = (uint32_t)memo->box.volume + SPARE_NO_PIECE;
-    const size_t lanes = batch->lanes;
-    uint32_t(*places)[RULE_PLACES_LENGTH] = out->pieces;
-    uint64_t steps = batch->mask.items ? lanes : 0;
-    for (size_t i = 0; i < pieces; i++) {
-        if (i < batch->pieces)
-            steps += rule_place_piece(memo, batch->columns + i * memo->width, lanes, places[i]);
-        else
-            place_evenly(places[i], no_piece, 0);
+    place_evenly(places, (uint32_t)first, (uint32_t)step, lanes);
+    for (size_t i = memo->width, stride = 1; i-- > 0; stride *= box->extents[i]) {
+        if (columns[i].items)
+            add_items(places, columns[i].items, (uint32_t)box->extents[i], (uint32_t)stride,
+                      (uint32_t)box->volume, lanes);
+        steps += columns[i].items ? lanes / LANES_PER_STEP : 0;
     }
-    if (batch->mask.items) {
-        size_t lane = 0;
-        for (; lane + AT_ONCE <= lanes; lane += AT_ONCE)
-            mask_places(places[0], batch->mask, lane, AT_ONCE, no_move);
-        mask_places(places[0], batch->mask, lane, lanes - lane, no_move);
-    }
-    for (size_t lane = 0; batch->pieces > 1 && lane < lanes; lane++) {
-        if (places[0][lane] == no_move || places[1][lane] == no_move) {
-            places[0][lane] = no_move;
-            places[1][lane] = no_piece;
-        }
-    }
+    for (size_t i = 0; i < memo->width; i++)
+        steps += columns[i].items ? 0 : memo->width * mend_ends(memo, columns, i, lanes, places);
     return steps;
 }

@@ -3,14 +3,16 @@
  *
  * Every value is an int64_t, and the checker has made sure which of them stand for a sequence. The
  * machine has two evaluators for the same nodes. The *scalar* one (scalar.c, lists.c, clauses.c)
- * finds one value at a time. The *vector* one (columns.c, blocks.c) finds a column of values, with
- * a lane for each turn of a loop, and so pays for the interpretation only once in a block of turns.
+ * finds one value at a time. The *vector* one (columns.c, blocks.c, lockstep.c) finds a column of
+ * values, with a lane for each turn of a loop, and so pays for the interpretation only once in a
+ * block of turns.
  *
  * The vector evaluator *speculates*: it may compute a lane that the rule would never reach. So a
  * fault there is not reported. It only halts the block, which the scalar evaluator then runs again.
  */
 #pragma once
 
+#include "language/factors.h"
 #include "rule/machine.h"
 
 enum {
@@ -26,14 +28,18 @@ enum rule_node_kind {
     NODE_OPERATOR, /* a op b */
     NODE_CHOICE,   /* a ? b : c */
     NODE_HOISTED,  /* a, in the cache `number` for the loop of `variable`; b is the scope */
+    NODE_CELL,     /* the program's constant at `number` + `variable`: see unroll.c */
     NODE_IS_PRIME, /* a */
     NODE_LENGTH,   /* of a */
     NODE_INDEX,    /* a[b] */
     NODE_MEMBER,   /* whether b is in a, a constant list that is sorted */
 
-    /* The vector evaluator runs these lane by lane. */
+    /* The vector evaluator runs these in lockstep, unless they are scalar. */
+    NODE_EXISTS, /* whether the clauses from a reach their NODE_FOUND; `op` is OP_EITHER */
+    NODE_FOLD,   /* the numbers that the clauses from a yield, combined by `op` */
+
+    /* It runs these lane by lane. */
     NODE_OVERFLOW, /* what only the plain evaluator can find, such as a constant past 64 bits */
-    NODE_EXISTS,   /* whether the clauses from a reach their NODE_FOUND */
     NODE_WORD,     /* the sequence a as a word of a state; `number` is the field's kind */
     NODE_LIST,     /* any other `function` of the tree: see lists.c */
 
@@ -67,6 +73,7 @@ struct rule_node {
     size_t variable;
     enum expression_kind function;
     bool is_from_end; /* of a slice's bound */
+    bool is_unrolled; /* a range whose variable a NODE_CELL may read, so it must step by 1 */
 
     /* What the compiler found out about it and its operands. */
     bool is_scalar;   /* the vector evaluator would run some of it lane by lane */
@@ -83,6 +90,11 @@ struct rule_node {
 static inline bool rule_is_invariant(const struct rule_node *node, size_t variable)
 {
     return node->uses >> variable == 0;
+}
+
+static inline bool rule_is_call(const struct rule_node *node, enum expression_kind function)
+{
+    return node->kind == NODE_LIST && node->function == function;
 }
 
 struct rule_numbers {
@@ -112,7 +124,7 @@ struct rule_machine {
     const struct rule_program *program;
     struct rule_interner interner;
     const int64_t *constants; /* the program's */
-    struct sieve sieve;
+    struct factor_table factors;
 
     const int64_t *state;
     size_t known_fields; /* of the state, for a message */
@@ -134,8 +146,8 @@ struct rule_machine {
     struct rule_column *columns; /* by variable */
     int64_t **buffers;           /* a stack; each has room for RULE_BLOCK numbers */
     size_t buffers_used;
+    size_t buffer_count;
     size_t buffer_capacity;
-    struct rule_row_store *rows;
 
     /* Single moves that the sink has not yet had. */
     struct rule_batch gathered;
@@ -225,9 +237,7 @@ static inline int64_t rule_look_up(struct rule_machine *machine, enum rule_node_
                                    int64_t a, int64_t b)
 {
     if (kind == NODE_IS_PRIME)
-        return (uint64_t)a < machine->sieve.length
-                   ? sieve_is_prime(machine->sieve, (size_t)a)
-                   : rule_is_prime(machine->work, &machine->sieve, a);
+        return rule_is_prime(machine->work, &machine->factors, a);
     const size_t length = rule_list_length(a);
     if (kind == NODE_LENGTH)
         return (int64_t)length;
@@ -242,6 +252,7 @@ static inline int64_t rule_look_up(struct rule_machine *machine, enum rule_node_
 
 rule_function *rule_list_function(enum expression_kind function);
 rule_function rule_evaluate_word;
+rule_function rule_evaluate_fold;
 
 /* The word that stands in a state for the value of a field. */
 int64_t rule_word_of(struct rule_machine *machine, enum field_kind kind, int64_t field);
@@ -330,28 +341,49 @@ void rule_narrow(struct rule_machine *machine, struct rule_loop *loop);
 struct rule_block {
     size_t first;
     size_t end;
-    uint64_t lanes;
-    const int64_t *selection; /* the lanes that count, rising; NULL for all. The others hold junk */
-    size_t selected;          /* how many count */
+    struct rule_mask mask; /* in a lane that is not live, a column holds junk */
 };
 
-static inline size_t rule_selected_lane(const struct rule_block *block, size_t i)
-{
-    return block->selection ? (size_t)block->selection[i] : i;
-}
+void rule_add_buffer(struct rule_machine *machine);
 
 /* Pushes a buffer. To pop buffers, set machine->buffers_used back. */
-int64_t *rule_buffer(struct rule_machine *machine);
+static inline int64_t *rule_buffer(struct rule_machine *machine)
+{
+    if (machine->buffers_used == machine->buffer_count)
+        rule_add_buffer(machine);
+    return machine->buffers[machine->buffers_used++];
+}
 
-/* Finds an expression's column. It may push one buffer. */
-void rule_evaluate_column(struct rule_machine *machine, const struct rule_block *block,
-                          const struct rule_node *node, struct rule_column *column);
+void rule_evaluate_varying(struct rule_machine *machine, const struct rule_block *block,
+                           const struct rule_node *node, struct rule_column *column);
+
+/* Finds an expression's column. It may push buffers. */
+INLINE void rule_evaluate_column(struct rule_machine *machine, const struct rule_block *block,
+                                 const struct rule_node *node, struct rule_column *column)
+{
+    if (machine->is_halted) {
+        *column = (struct rule_column){0};
+    } else if (rule_is_invariant(node, block->first)) {
+        work_charge(machine->work, node->steps);
+        *column = (struct rule_column){.first = rule_evaluate(machine, node)};
+    } else if (node->kind == NODE_VARIABLE) {
+        *column = machine->columns[node->variable];
+    } else {
+        rule_evaluate_varying(machine, block, node, column);
+    }
+}
 
 /* The same, if it is a progression whose first term and step fit in 64 bits. */
 bool rule_progression(struct rule_machine *machine, size_t first_variable,
                       const struct rule_node *node, struct rule_column *column);
 
-/* Keeps the lanes in which a test is 0, or those in which it is not. It may push a buffer. */
+/* Finds `a op b`, perhaps in the place of one. It may pop the buffers from `base` on, and push one.
+ */
+void rule_combine(struct rule_machine *machine, const struct rule_block *block, enum rule_op op,
+                  const struct rule_column *a, const struct rule_column *b, size_t base,
+                  struct rule_column *result);
+
+/* Keeps the lanes in which a test is 0, or those in which it is not. */
 void rule_select(struct rule_machine *machine, struct rule_block *block,
                  const struct rule_column *test, bool wants_zero);
 
@@ -370,10 +402,36 @@ enum rule_flow rule_run_block(struct rule_machine *machine, const struct rule_lo
  */
 void rule_use_cached_filter(struct rule_machine *machine, struct rule_loop *loop);
 
-/* Sets the variables of a NODE_EACH, given the column of its items. */
-void rule_assign_items(struct rule_machine *machine, struct rule_block *block,
-                       const struct rule_node *loop, struct rule_column items);
+void rule_unpack_items(struct rule_machine *machine, const struct rule_block *block,
+                       const struct rule_node *loop);
+
+/* Sets the variables of a loop, once the column of its first variable holds its items. */
+static inline void rule_assign_items(struct rule_machine *machine, struct rule_block *block,
+                                     const struct rule_node *loop)
+{
+    block->end = loop->variable + (size_t)loop->number;
+    if (loop->number > 1)
+        rule_unpack_items(machine, block, loop);
+}
 
 /* Runs an `if` or a `let` in a block. */
 void rule_apply_clause(struct rule_machine *machine, struct rule_block *block,
                        const struct rule_node *clause);
+
+/* The moves of a block that has come to a NODE_PIECES, whose words are these columns. */
+static inline struct rule_batch rule_batch_of(const struct rule_block *block,
+                                              const struct rule_node *result,
+                                              const struct rule_column *columns)
+{
+    return (struct rule_batch){.columns = columns,
+                               .pieces = (size_t)result->number,
+                               .copies = 1,
+                               .lanes = block->mask.lanes,
+                               .mask = block->mask.live < block->mask.lanes ? &block->mask : NULL};
+}
+
+/* In lockstep.c. */
+
+/* Finds the column of a NODE_EXISTS or a NODE_FOLD. */
+void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,
+                           const struct rule_node *node, struct rule_column *column);

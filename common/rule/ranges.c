@@ -11,8 +11,6 @@
  */
 #include "rule/program.h"
 
-#include <sys/param.h>
-
 #include "language/arithmetic.h"
 
 enum {
@@ -20,8 +18,6 @@ enum {
     STEPS_PER_RANGE = 30,
     STEPS_PER_TEST = 12,
 };
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* The turns `first`, `first` + `stride`, and so on. No other turn passes their test. */
 struct turns {
@@ -86,7 +82,8 @@ INLINE struct turns solve_sign(struct rule_column x, uint64_t count, bool is_neg
         return all_or_none(count, starts_right);
     /* The last turn in which it has the sign that it starts with. */
     const uint64_t distance = (uint64_t)(x.first < 0 ? ~x.first : x.first);
-    const uint64_t last = magnitude(x.step) == 1 ? distance : distance / magnitude(x.step);
+    const uint64_t step = magnitude(x.step);
+    const uint64_t last = step <= 2 ? distance >> step / 2 : distance / step;
     return part_at(MIN(last + 1, count), count, !starts_right);
 }
 
@@ -176,7 +173,7 @@ static struct turns solve_order(const struct narrower *narrower, enum rule_op op
         return solve_crossing(narrower, (struct side){b.line, a.curve}, true, !truth);
     if (b.curve)
         return solve_crossing(narrower, (struct side){a.line, b.curve}, false, truth);
-    if (!rule_operate_on_progressions(OP_SUBTRACT, &a.line, &b.line, 1))
+    if (!rule_operate_on_progressions(OP_SUBTRACT, &a.line, &a.line, &b.line, 1))
         return unknown(narrower->loop->turns);
     return solve_sign(a.line, narrower->loop->turns, truth);
 }
@@ -334,7 +331,7 @@ static bool narrow_clause(struct narrower *narrower, const struct rule_node *cla
     return !column.items;
 }
 
-/* Drops the turns whose result has a negative number. Says whether the rest form an interval. */
+/* Drops the turns whose result has a negative number. Says whether it is then linear. */
 static bool narrow_result(const struct narrower *narrower, const struct rule_node *result,
                           struct rule_column *columns)
 {
@@ -362,7 +359,31 @@ static bool narrow_result(const struct narrower *narrower, const struct rule_nod
         moves |= columns[i].step != 0;
         columns[i].first = rule_column_at(columns[i], turns.first);
     }
-    return is_linear && moves && result->number == 1;
+    return is_linear && moves;
+}
+
+/*
+ * In `[i, n-i] for i in 1..n-1`, the later turns only repeat the earlier ones with the pieces
+ * swapped. They are dropped if all the earlier turns are known to pass the filters.
+ */
+static void drop_mirror_images(const struct narrower *narrower, const struct rule_column *columns)
+{
+    struct rule_loop *loop = narrower->loop;
+    const size_t width = narrower->machine->program->width;
+    const uint64_t turns = loop->turns;
+    bool is_repeated = turns > 1;
+    for (size_t i = 0; i < width; i++)
+        is_repeated &= columns[i].first == rule_column_at(columns[width + i], turns - 1) &&
+                       columns[width + i].first == rule_column_at(columns[i], turns - 1);
+    loop->turns = turns / 2;
+    for (const struct rule_node *clause = loop->node->next; is_repeated && clause->next;
+         clause = clause->next) {
+        if (clause->kind == NODE_IF) {
+            const struct turns passing = solve(narrower, clause->a, clause->op == OP_UNEQUAL);
+            is_repeated = passing.is_exact && passing.count == loop->turns;
+        }
+    }
+    loop->turns = is_repeated && !narrower->machine->is_halted ? turns - turns / 2 : turns;
 }
 
 /* Says whether the loop's moves are now an interval, with these columns. */
@@ -383,8 +404,12 @@ static bool narrow(struct narrower *narrower, struct rule_column *columns)
         is_all_implied &= is_implied;
         loop->implied |= (uint64_t)(is_implied && clause->kind == NODE_IF) << i;
     }
-    return clause->kind == NODE_PIECES && !clause->b && loop->turns > 0 &&
-           narrow_result(narrower, clause, columns) && is_all_implied;
+    if (clause->kind != NODE_PIECES || clause->b || loop->turns == 0 ||
+        !narrow_result(narrower, clause, columns))
+        return false;
+    if (clause->number == 2 && narrower->machine->sink->ignores_order)
+        drop_mirror_images(narrower, columns);
+    return clause->number == 1 && is_all_implied;
 }
 
 void rule_narrow(struct rule_machine *machine, struct rule_loop *loop)

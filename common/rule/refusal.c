@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <sys/param.h>
 
 enum {
     MORE_MEMORY = 4,      /* times the present setting, where there is no estimate */

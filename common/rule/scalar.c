@@ -6,8 +6,6 @@
 
 #include "language/arithmetic.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 /*
  * What the operands of a node are. Each operator has a function for each form. In a form other than
  * FORM_ANY, the node's own `variable` and `number` repeat its operands, which saves it two loads.
@@ -49,7 +47,7 @@ INLINE int64_t operate(struct rule_machine *machine, const struct rule_node *nod
     {                                                                                              \
         return operate(machine, node, form, op, function);                                         \
     }
-#define DEFINE_FORMS(op, function, trend, steps)                                                   \
+#define DEFINE_FORMS(op, function, steps)                                                          \
     DEFINE_FORM(function##_of_any, FORM_ANY, op, function)                                         \
     DEFINE_FORM(function##_of_variables, FORM_VARIABLES, op, function)                             \
     DEFINE_FORM(function##_with_constant, FORM_VARIABLE_CONSTANT, op, function)
@@ -74,6 +72,11 @@ static int64_t evaluate_hoisted(struct rule_machine *machine, const struct rule_
     if (machine->lists.count != items)
         rule_keep_lists(machine, node->variable, (size_t)node->b->number);
     return cache->value;
+}
+
+static int64_t evaluate_cell(struct rule_machine *machine, const struct rule_node *node)
+{
+    return machine->constants[node->number + machine->variables[node->variable]];
 }
 
 static int64_t evaluate_is_prime(struct rule_machine *machine, const struct rule_node *node)
@@ -122,7 +125,7 @@ static enum form choose_form(struct rule_node *node)
     return node->b->kind == NODE_VARIABLE ? FORM_VARIABLES : FORM_VARIABLE_CONSTANT;
 }
 
-#define FORMS_ROW(op, function, trend, steps)                                                      \
+#define FORMS_ROW(op, function, steps)                                                             \
     {function##_of_any, function##_of_variables, function##_with_constant},
 
 void rule_set_function(struct rule_node *node)
@@ -133,6 +136,7 @@ void rule_set_function(struct rule_node *node)
         [NODE_IS_PRIME] = evaluate_is_prime, [NODE_LENGTH] = evaluate_length,
         [NODE_INDEX] = evaluate_index,       [NODE_MEMBER] = evaluate_member,
         [NODE_OVERFLOW] = evaluate_overflow, [NODE_EXISTS] = evaluate_exists,
+        [NODE_CELL] = evaluate_cell,         [NODE_FOLD] = rule_evaluate_fold,
         [NODE_WORD] = rule_evaluate_word,
     };
     if (node->kind == NODE_OPERATOR)

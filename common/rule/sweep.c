@@ -10,8 +10,6 @@
  */
 #include "rule/sweep.h"
 
-#include <sys/param.h>
-
 #include "rule/dense.h"
 
 enum {
@@ -190,7 +188,7 @@ static void solve_block(struct rule_filler *filler)
     struct rule_column columns[RULE_MOST_WIDTH];
     find_next_state(filler, state);
     const size_t lanes = lay_out_block(filler, state, columns);
-    const size_t solved = rule_dense_solve(&filler->tools, filler->space, columns, lanes);
+    const size_t solved = rule_dense_solve(filler->dense, columns, lanes);
     fill->done.states += solved;
     if (2 * solved >= lanes) {
         fill->lanes = MIN(2 * MAX(fill->lanes, lanes), RULE_BLOCK);
@@ -210,8 +208,7 @@ static void solve_singly(struct rule_filler *filler, uint64_t pause)
     int64_t state[RULE_MOST_WIDTH] = {0};
     find_next_state(filler, state);
     while (fill->done.states < end && work_steps(filler->tools.work) < pause) {
-        rule_walker_aim(filler->walker, state);
-        if (!rule_walker_run(filler->walker, pause))
+        if (!rule_walker_solve(filler->walker, state, pause))
             return;
         step_state(filler, state);
         fill->done.states++;
@@ -240,7 +237,7 @@ static void solve_in_order(struct rule_filler *filler)
     if (may_list && fill->listed < MIN(filler->volume, SEQUENCE_MOST))
         list_heap_takes(filler);
     if (!filler->walker) {
-        filler->space = rule_dense_new(tools->work);
+        filler->dense = rule_dense_new(*tools);
         filler->numbers = work_allocate(tools->work, width, sizeof *filler->numbers);
         filler->walker = rule_walker_new(*tools, &fill->windows);
     }

@@ -25,7 +25,7 @@ struct rule_filler {
     /* These are made when they are first needed. */
     const struct rule_tree *tree;
     struct rule_walker *walker;
-    struct rule_dense *space;
+    struct rule_dense *dense;
     int64_t (*numbers)[RULE_BLOCK];
 };
 

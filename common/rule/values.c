@@ -6,7 +6,6 @@
 #include "rule/values.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 #include "rule/refusal.h"
 
@@ -257,9 +256,12 @@ static void peek_batch(struct rule_game *game, enum rule_goal goal, const struct
                        uint32_t *cells)
 {
     struct rule_memo *memo = &game->shared->memos[goal];
+    uint32_t live[RULE_BLOCK];
     rule_memo_lock(game->work, memo);
-    rule_memo_read(memo, batch, cells);
+    rule_memo_read(memo, READER_LOCKS, batch, batch->mask ? live : cells);
     pthread_mutex_unlock(&memo->lock);
+    for (size_t lane = 0, next = 0; batch->mask && lane < batch->lanes; lane++)
+        cells[lane] = rule_mask_has(batch->mask, lane) ? live[next++] : CELL_NO_MOVE;
 }
 
 static bool are_known(const uint32_t *cells, size_t count)

@@ -14,8 +14,6 @@
  */
 #include "rule/walker.h"
 
-#include <sys/param.h>
-
 #include "language/arithmetic.h"
 #include "rule/options.h"
 
@@ -30,7 +28,6 @@ enum {
     ANCHOR_BITS = 4,
     STEPS_PER_ENTRY = 10,
     STEPS_PER_OPENING = 30,
-    STEPS_PER_HASHED_STORE = 100,
 };
 
 /* A state to be solved. On the stack it has only the rule's `width` numbers. */
@@ -194,8 +191,6 @@ static void step(struct rule_walker *walker)
         open_top(walker, found);
         return;
     }
-    if (tools->memo->hashed > tools->memo->boxed)
-        work_charge(tools->work, STEPS_PER_HASHED_STORE);
     rule_memo_store(tools->work, tools->table, tools->memo, top->state, found.cell);
     pop(walker, found.cell);
 }
@@ -216,6 +211,21 @@ bool rule_walker_run(struct rule_walker *walker, uint64_t pause)
         step(walker);
     while (walker->count > 0 && work_steps(walker->tools.work) < pause);
     return walker->count == 0;
+}
+
+bool rule_walker_solve(struct rule_walker *walker, const int64_t *state, uint64_t pause)
+{
+    const struct rule_tools *tools = &walker->tools;
+    work_charge(tools->work, STEPS_PER_ENTRY);
+    if (rule_memo_cell(tools->memo, state))
+        return true;
+    const struct rule_findings found = rule_options_try(walker->options, state, 1);
+    if (found.missing > 0) {
+        rule_walker_aim(walker, state);
+        return rule_walker_run(walker, pause);
+    }
+    rule_memo_store(tools->work, tools->table, tools->memo, state, found.cell);
+    return true;
 }
 
 /* How far, for each move, an entry lies from the aim. */

@@ -36,6 +36,9 @@ void rule_walker_aim(struct rule_walker *walker, const int64_t *state);
 /* Says whether that state is solved. It pauses once the work's steps have come to `pause`. */
 bool rule_walker_run(struct rule_walker *walker, uint64_t pause);
 
+/* Both of those. It is quicker for a state whose options are probably all solved. */
+bool rule_walker_solve(struct rule_walker *walker, const int64_t *state, uint64_t pause);
+
 /*
  * How many states lie below its aim, if they are as close together as the first ones that it has
  * yet to solve. It is 0 unless it has met a long line of play.

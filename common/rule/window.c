@@ -2,7 +2,6 @@
 #include "rule/window.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "tables/tally.h"
 
@@ -12,6 +11,7 @@ enum {
     MEMORY_SHARE = 4,   /* the windows are dropped when they hold this part of the memory */
     KEY_BIAS = 1 << 30, /* so that a small negative number fits one cell of a key */
     STEPS_PER_STATE = 8,
+    STEPS_PER_LINE = 30,
     STEPS_PER_WORD = 3,
 };
 
@@ -121,6 +121,7 @@ static struct rule_window *open_window(struct rule_windows *windows, const struc
 {
     const size_t width = windows->memo->width;
     const size_t known = windows->lines.count;
+    work_charge(windows->work, STEPS_PER_LINE);
     windows->key.count = 0;
     cell_list_add(windows->work, &windows->key, (uint32_t)windows->open.count);
     for (size_t i = 0; i < width; i++) {

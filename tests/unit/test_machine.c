@@ -19,6 +19,7 @@ enum {
     MOST_NAMES = 64,
     STATES = 4, /* for each rule */
     MOST_LANES = 40,
+    MOST_STATES = 140, /* that are run at once */
 };
 
 /*
@@ -33,7 +34,7 @@ static const char *const numbers[] = {
     "(N % D)", "(N ** D)", "(2 ** N)", "(D << N)", "(N >> N)", "(N & N)", "(N | N)", "xor(N, N)",
     "(-N)", "(~N)", "min(N, N)", "max(N, N, N)", "gcd(N, N)", "abs(N)", "isqrt(N)", "popcount(N)",
     "bit_length(N)", "(C ? N : N)", "(N if C else N)", "C", "B", "len(L)", "len(S)", "L[N]", "L[-1]",
-    "t[V % 7]", "t[V]", "sum(L)", "min(L)", "max(L)", "gcd(L)", "xor(L)", "sum(EN)", "count(L, N)",
+    "t[V % 7]", "t[V]", "sum(L)", "min(L)", "max(L)", "gcd(L)", "xor(L)", "sum(EN)", "min(EN)", "xor(EN)", "max(digits(N))", "count(L, N)",
     "index(L, N)", "count(S, S)", "index(S, S)", "count(P, (N, N))", "P[D][N]", "len(adjacency(L))",
 };
 static const char *const affines[] = {
@@ -67,6 +68,7 @@ static const char *const strings[] = {
 };
 static const char *const bigs[] = {
     "(2**62)", "(2**63-1)", "(-2**63)", "(2**32)", "(2**64)", "(-1)", "(1000)", "(64)", "(63)",
+    "(2**31)", "(2**49)", "(-2**49)", "(2**50)",
 };
 
 /* In a clause, X and Y are new names of a number and a list. */
@@ -74,6 +76,9 @@ static const char *const clauses[] = {
     " for X in 1..V", " if C", " for X in A..A", " for X in 0..A", " for X in D..V", " for X in N..N",
     " for X in A..A by D", " for X in A..D by -D", " for X in A..A by N", " for X in 0..40", " for X in 1..A if is_prime(Z)", " for X in 0..V by D if 60 % (Z - 20)",
     " for X in 2..V if Z > 5 if sum(digits(Z)) % 3",
+    " for X in 0..3 for X in Z..7", " for X in -2..70 by 7 let X = 2 ** (Z + 2)", " for X in t + t if Z != 5",
+    " for X in 1..9 for X in 0..D if 12 % (Z + D)", " for X in 0..8 let Y = t[:Z]", " for X in 0..200",
+    " for X in digits(N)", " for X in [N, N]",
     " for X in L", " for X in t + t", " for X, X in P", " for X, X in L", " for Y in [EL]",
     " for X in D.. while C", " for X in 1.. while Z <= A", " for X in 0.. while Z * Z < A",
     " for X in 0..40 if R", " for X in 30..V by -1 if (R or R and R)", " for X in 1.. while Z < 50 and R",
@@ -280,7 +285,7 @@ static void write_lane(struct trial *trial, const struct rule_batch *batch, uint
 {
     const size_t width = trial->program.width;
     const size_t words = batch->pieces * width;
-    if (batch->mask.items && !rule_mask_passes(batch->mask, lane))
+    if (batch->mask && !rule_mask_has(batch->mask, lane))
         return;
     for (size_t i = 0; i < words; i++) {
         if (rule_column_at(batch->columns[i], lane) < 0) {
@@ -387,7 +392,8 @@ static void fail_trial(const struct trial *trial, struct account plain, struct a
 
 static void compare_moves(struct trial *trial)
 {
-    trial->sink = (struct rule_sink){take_batch, test_random_below(2), test_random_below(2)};
+    trial->sink = (struct rule_sink){take_batch, .takes_intervals = test_random_below(2),
+                                     .stops_early = test_random_below(2)};
     trial->moves_wanted = test_random_below(4) ? SIZE_MAX : 1 + test_random_below(20);
     const struct account plain = run(trial, run_plainly, MOST_STEPS);
     if (plain.is_past_limit)
@@ -420,43 +426,53 @@ static uint64_t digest_of(const char *moves)
 }
 
 struct row_trial {
+    struct rule_sink sink;
     struct trial *trial;
     struct rule_column states[RULE_MOST_WIDTH];
     size_t lanes;
-    struct rule_rows rows;
+    size_t lane; /* whose moves are written */
     bool has_rows;
-    size_t lane;
 };
+
+static bool take_row(struct rule_sink *sink, const struct rule_batch *batch)
+{
+    const struct row_trial *self = (struct row_trial *)sink;
+    assert_int_equal(batch->lanes, self->lanes);
+    write_lane(self->trial, batch, self->lane);
+    return true;
+}
 
 static void run_rows(struct work *work UNUSED, void *argument)
 {
     struct row_trial *self = argument;
-    self->has_rows = rule_run_states(self->trial->machine, self->states, self->lanes, &self->rows);
+    self->has_rows = false;
+    self->has_rows = rule_run_states(self->trial->machine, self->states, self->lanes, &self->sink);
 }
 
 static void compare_rows(struct trial *trial)
 {
-    int64_t items[MOST_LANES];
-    for (size_t lane = 0; lane < MOST_LANES; lane++)
+    int64_t items[MOST_STATES];
+    for (size_t lane = 0; lane < MOST_STATES; lane++)
         items[lane] = (int64_t)test_random_below(12);
-    struct row_trial self = {.trial = trial, .lanes = 1 + test_random_below(MOST_LANES)};
+    struct row_trial self = {
+        .sink.take = take_row, .trial = trial, .lanes = 1 + test_random_below(MOST_STATES)};
     for (size_t i = 0; i < trial->program.width; i++)
-        self.states[i] =
-            (struct rule_column){test_random_below(3) ? NULL : items,
-                                 (int64_t)test_random_below(20), (int64_t)test_random_below(2)};
-    assert_int_not_equal(work_try(trial->work, MOST_STEPS, run_rows, &self), TRY_FAILED);
-    tally.in_rows += self.has_rows && self.rows.count > 0;
+        self.states[i] = (struct rule_column){test_random_below(3) ? NULL : items,
+                                              test_random_below(4) ? draw_number() % 20 : 95,
+                                              (int64_t)test_random_below(2)};
     trial->moves_wanted = SIZE_MAX;
-    for (size_t lane = 0; self.has_rows && lane < self.lanes; lane += 1 + test_random_below(9)) {
-        for (size_t i = 0; i < trial->program.width; i++)
-            trial->fields[i] =
-                value_of_word(trial->state[i] = rule_column_at(self.states[i], lane));
-        const struct account plain = run(trial, run_plainly, MOST_STEPS);
+    for (; self.lane < self.lanes; self.lane += 1 + test_random_below(self.lanes)) {
         clear_moves(trial);
-        for (size_t row = 0; row < self.rows.count; row++)
-            write_lane(trial, &self.rows.batches[row], lane);
+        assert_int_not_equal(work_try(trial->work, MOST_STEPS, run_rows, &self), TRY_FAILED);
+        if (!self.has_rows)
+            return;
+        tally.in_rows += trial->move_count > 0;
         const char *moves =
             work_format(trial->work, "%.*s", (int)trial->moves.length, trial->moves.bytes);
+        for (size_t i = 0; i < trial->program.width; i++)
+            trial->fields[i] =
+                value_of_word(trial->state[i] = rule_column_at(self.states[i], self.lane));
+        const struct account plain = run(trial, run_plainly, MOST_STEPS);
         if (!plain.is_past_limit && (*plain.fault || digest_of(plain.moves) != digest_of(moves)))
             fail_trial(trial, plain, (struct account){moves, "(in rows)", false});
     }
@@ -523,9 +539,62 @@ TEST(the_machine_agrees_with_the_plain_evaluator)
     assert_true(tally.in_rows > count / 20);
 }
 
+/* Numbers of every length, and most of all those at which a SIMD loop must have doubts. */
+static int64_t draw_operand(int bits)
+{
+    const uint64_t edge = bits < 64 ? UINT64_C(1) << bits : 0;
+    const uint64_t size = test_random_below(2) ? edge - 2 + test_random_below(4)
+                                               : test_random_below(edge ? edge : UINT64_MAX);
+    return (int64_t)(test_random_below(8) ? size : -size);
+}
+
+static struct rule_column draw_column(int64_t *items, size_t lanes)
+{
+    static const int lengths[] = {1, 2, 3, 5, 6, 16, 31, 32, 48, 49, 50, 51, 52, 53, 62, 63, 64};
+    const int bits = PICK(lengths);
+    const struct rule_column even = {NULL, draw_operand(bits), draw_operand(1)};
+    for (size_t lane = 0; lane < lanes; lane++)
+        items[lane] = draw_operand(bits);
+    return test_random_below(2) && rule_progression_fits(even, lanes)
+               ? even
+               : (struct rule_column){.items = items};
+}
+
+WORK_TEST(an_operator_does_to_a_column_what_it_does_to_each_number)
+{
+    size_t exact = 0;
+    for (int round = 0; round < rounds(100000); round++) {
+        const enum rule_op op = (enum rule_op)test_random_below(OP_COUNT);
+        int64_t items[3][MOST_STATES];
+        struct rule_mask mask;
+        rule_mask_fill(&mask, 1 + test_random_below(test_random_below(9) ? 8 : MOST_STATES));
+        const struct rule_column a = draw_column(items[0], mask.lanes);
+        const struct rule_column b = draw_column(items[1], mask.lanes);
+        if (test_random_below(2))
+            rule_mask_drop(&mask, test_random_below(mask.lanes));
+        struct rule_column result = {0};
+        bool is_exact =
+            !a.items && !b.items && rule_operate_on_progressions(op, &result, &a, &b, mask.lanes);
+        if (!is_exact) {
+            result.items = items[2];
+            is_exact = rule_operate(work, op, items[2], &a, &b, &mask);
+        }
+        unsigned faults = 0;
+        for (struct rule_cursor at = rule_live(&mask); rule_advance(&at);) {
+            const int64_t expected = rule_operators[op].one(rule_column_at(a, at.lane),
+                                                            rule_column_at(b, at.lane), &faults);
+            if (is_exact)
+                assert_int_equal(rule_column_at(result, at.lane), expected);
+        }
+        assert_int_equal(is_exact, faults == 0);
+        exact += is_exact;
+    }
+    assert_true(exact > (size_t)rounds(100000) / 2);
+}
+
 static bool count_lanes(struct rule_sink *sink, const struct rule_batch *batch)
 {
-    ((struct trial *)sink)->move_count += batch->lanes;
+    ((struct trial *)sink)->move_count += rule_batch_count(batch);
     return true;
 }
 
@@ -582,6 +651,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_machine_agrees_with_the_plain_evaluator),
+        cmocka_unit_test(an_operator_does_to_a_column_what_it_does_to_each_number),
         cmocka_unit_test(a_slow_spelling_costs_what_the_fast_one_does),
         cmocka_unit_test(what_does_not_change_is_computed_once),
     };

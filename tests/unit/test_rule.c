@@ -46,11 +46,12 @@ TEST(expressions_have_pythons_meaning)
         assert_true_in_rule(truths[i]);
 }
 
-/* Across the end of the sieve, and against trial division. */
+/* Across the end of the first sieve, while a longer one comes due, and past any. */
 TEST(factors_agree_with_trial_division)
 {
     assert_true_in_rule(
-        "0 == len([m for from in [1, 2^22 - 150, 10^9] for m in from..from+300"
+        "0 == len([m for from in [1, 2^16 - 150, 3*2^17 - 150, 2^27 - 150, 10^9] for m in "
+        "from..from+300"
         " let low = [d for d in 1..isqrt(m) if m % d == 0] let all = divisors(m)"
         " if len(all) != 2*len(low) - (isqrt(m)**2 == m) or is_prime(m) != (len(all) == 2)"
         " or len([i for i in 0..len(low)-1 if all[i] != low[i] or all[len(all)-1-i] != m//low[i]])"

@@ -65,6 +65,12 @@ static const struct sample {
     {"rule(n -> n-k for k in 1..n%100)", 1500,
      OTHER}, /* many rows, and values on each side of 63 */
 
+    /* Few moves in most states, but values that pass 63 and then a byte. */
+    {"rule(n -> n-k for k in 1..(n < 200 ? n : 3); n%200 if n >= 200)", 3000, OTHER},
+    {"rule(n -> n-k for k in 1..(n < 100 ? n : 2); [n%100, n/20] if n >= 100)", 2000, OTHER},
+    {"rule(n -> n-d for d in digits(n) if d > 0; n-max(digits(n))-sum(digits(n)) if n > 0)", 4000,
+     OTHER},
+
     /* Games that count upward, of which the last does so only at times. */
     {"rule(n -> n+k for k in [1, 3, 4] if n%300 < 290)", 2000, UPWARD},
     {"rule(n -> m for m in [n+1, n+2, 2*n] if 0 < n < 3000)", 3000, UPWARD},
@@ -75,6 +81,10 @@ static const struct sample {
 
     /* Long splits, from either end and with a filter. */
     {"rule(n -> [i, n-i] for i in 1..n-1 if i != n-i)", 400, OTHER},
+    {"rule(n -> [i, n-i] for i in 1..n-1 if i != n//3; [n-i, i] for i in 2..n-2 by 3)", 400, OTHER},
+    {"rule(n -> [i, n-1-i] for i in 0..n if (i*i+n)%7 == 0)", 400, OTHER},
+    {"rule(a, b -> [(i, b), (a-i, b)] for i in 2..a-2; [(i, b/2), (a-1-i, b/3)] for i in 0..a)", 90,
+     OTHER},
     {"rule(n -> [n-3-i, i] for i in 0..n-3; [i, n-i] for i in 1..n/2 if (n+i)%5 == 0)", 400, OTHER},
 
     /* Intervals: two on one line, with strides, under a loop, rising, and along a slanting line. */
@@ -199,7 +209,8 @@ static void check_state(struct reference *reference, struct question *question)
 {
     uint64_t steps = 1 + test_random_below(2000);
     for (enum try_end end; (end = work_try(reference->work, steps, solve, question)) != TRY_DONE;) {
-        assert_int_equal(end, TRY_SPENT);
+        if (end == TRY_FAILED)
+            fail_msg("%s: %s", question->game->source.start, reference->work->message);
         steps += 1 + test_random_below(steps);
     }
     const uint32_t expected = plain_result(reference, question->goal, question->state);

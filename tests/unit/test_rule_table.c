@@ -170,7 +170,7 @@ TEST(a_retry_goes_on_as_the_refusal_says)
 {
     struct store store;
     store_open(&store, ROOM);
-    struct rule_question question = {"rule(n -> n-k for k in 1..n if n & k == 0)", 4000, 40000, 0};
+    struct rule_question question = {"rule(n -> n-k for k in 1..n if n & k == 0)", 8000, 40000, 0};
     uint64_t solved = 0;
     for (struct ending ending; (ending = store_run(&store, NULL, answer, &question)).error;) {
         assert_contains(ending.message, "a retry goes on");
@@ -187,7 +187,7 @@ TEST(a_long_game_that_the_memory_cannot_hold_is_told_so)
     store_open(&store, ROOM);
     struct rule_question question = {"rule(n -> n-1)", 1000000000, 40000, 0};
     const struct ending ending = store_run(&store, NULL, answer, &question);
-    assert_in_range(number_after(ending.message, "limits.memory_mib = "), 4000, 8000);
+    assert_in_range(number_after(ending.message, "limits.memory_mib = "), 2000, 4000);
     assert_in_range(number_after(ending.message, "also need search="), 100000000, 1000000000);
     store_close(&store);
 }

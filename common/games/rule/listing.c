@@ -105,7 +105,7 @@ bool rule_lane_is_move(const struct rule_batch *batch, size_t lane, size_t width
     for (size_t i = 0; i < batch->pieces * width; i++)
         if (rule_column_at(batch->columns[i], lane) < 0)
             return false;
-    return !batch->mask.items || rule_mask_passes(batch->mask, lane);
+    return !batch->mask || rule_mask_has(batch->mask, lane);
 }
 
 static bool is_full(const struct rule_lister *lister)

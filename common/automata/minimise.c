@@ -5,7 +5,8 @@
  * classes to which their letters lead. When a round splits nothing, the classes are the states of
  * the minimal automaton. One part of a split class keeps its name. So only a state that leads to a
  * renamed state can differ from its fellows in the next round, and the others are left alone. That
- * matters for the automaton of a long constant, which takes a round for each digit.
+ * matters for the automaton of a long constant, which takes a round for each digit. The states that
+ * need another look are called *suspects* below.
  */
 #include "automata/draft.h"
 

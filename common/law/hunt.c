@@ -101,9 +101,10 @@ static bool is_hopeless(const struct round *round, size_t candidate)
 }
 
 /*
- * The learner finds a short period as quickly, so the first round is all its own. A law that needs
- * the last round is large, and such laws seldom have a rare numeration or a value track. In that
- * round a hopeless candidate keeps its share, unspent, so that a failure comes sooner.
+ * A candidate's share of the present round. The guesser of periods sits out the first round, since
+ * the learner finds a short period just as quickly. A law that needs the last round is large, and
+ * large laws seldom have a rare numeration or a value track, so that round favours the others. In
+ * that round a hopeless candidate's share is left unspent, so that a hunt fails sooner.
  */
 static unsigned share_of(const struct round *round, size_t index)
 {

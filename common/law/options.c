@@ -16,7 +16,10 @@
 #include "automata/arithmetic.h"
 #include "law/translate.h"
 
-/* Whether the results plainly tell the counters apart, as n - k does, but n / k need not. */
+/*
+ * Whether the results plainly tell the counters apart, as n - k does, but k / 2 does not. Such a
+ * piece can skip drop_repeats(), whose extra track would be one too many in a large base.
+ */
 static bool results_fix_keys(struct work *work, const struct linear_rule *rule,
                              const struct linear_piece *piece)
 {
@@ -146,7 +149,7 @@ const struct option_sets *law_option_sets(struct law_reader *reader, struct opti
     return *sets;
 }
 
-/* Its unknowns are the counters, and then the results that are not just a field of the state. */
+/* A cursor's unknowns are the counters, and then those results that are not just a field. */
 struct option_cursor {
     struct option_cursor *next;
     const struct option_set *set;

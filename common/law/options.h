@@ -36,10 +36,13 @@ struct option_query {
     size_t take_count;
 };
 
-/* It reads only the query's kind, and fails as unsupported if the rule is not linear. */
+/*
+ * The automata that serve such a query. Only its law matters, and whether it has takes. This fails
+ * as unsupported if the rule is not linear.
+ */
 const struct option_sets *law_option_sets(struct law_reader *reader, struct option_query query);
 
-/* It starts zeroed, and may be begun any number of times. */
+/* A walk starts zeroed. It may be begun again, and then reuses its memory. */
 struct option_walk {
     /* The move in hand. A law of the outcomes may not know whether a split wins. */
     struct number *pieces;

@@ -307,7 +307,10 @@ static bool pick_least(const struct passes *passes, size_t length, const struct 
     return true;
 }
 
-/* False if the variable plainly cannot be more than SHORT_SLACK digits longer than those given. */
+/*
+ * False if the variable plainly cannot be more than SHORT_SLACK digits longer than those given.
+ * That spares a second, much longer try wherever there is no solution.
+ */
 static bool may_be_longer(const struct passes *passes)
 {
     struct passes above = *passes;

@@ -344,8 +344,7 @@ static void recognise(struct work *work, void *argument)
     struct automata *automata = reader_automata(recognition->reader, NULL, &rule.context);
     recognition->automata = automata;
     const struct theorem plain = plain_subtraction(work, &rule);
-    /* Over a floor, an octal game is the better twin if there is one, since it has the same heaps.
-     */
+    /* A floor of 1 may make an octal game, which is the better twin as its heaps are the same. */
     const bool may_be_octal = plain.floor == 1;
     recognition->theorem = plain;
     if ((plain.game && !may_be_octal) || find_plain_maximum_nim(work, &rule, &recognition->theorem))

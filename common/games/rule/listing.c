@@ -231,7 +231,8 @@ static void search_moves(struct work *work UNUSED, void *argument)
         splits ? RULE_VALUE : rule_goal_for(lister->inquiry.question)};
     int64_t state[RULE_MOST_WIDTH];
     rule_state_of_heap(answers->rules, lister->inquiry.heap, state);
-    /* Many listings in one request are those of a total, whose runs of heaps overlap. */
+    /* A request with many listings is a total. Its intervals overlap, so their losers are indexed.
+     */
     if (!lister->inquiry.needs_no_law && collector.goal != RULE_VALUE &&
         lister->inquiry.count == 1 && ++answers->listings > MANY_LISTINGS)
         collector.sink = (struct rule_sink){.take = collect_interval, .takes_intervals = true};

@@ -1,4 +1,11 @@
-/* A rule's shortcuts through a range of starts: to the next loser, and to totals. */
+/*
+ * A rule's shortcuts through a range of starts: to the next loser, and to totals.
+ *
+ * Without a shortcut the solver *walks* the range, start by start. An automaton of the law skips
+ * any number of starts at once, but it must first be found. So a short range is left to the walk, a
+ * longer one gives the hunt a tenth of what the walk would cost, and a range that no walk could
+ * finish gives the hunt all that it needs.
+ */
 #include <math.h>
 #include <sys/param.h>
 

@@ -47,7 +47,7 @@ enum {
 
 struct rule_answers *rule_answers_of(const struct rules *rules);
 
-/* Runs through the moves of a state, for a sink that asks nothing else of the rule. */
+/* Runs through the moves of a state, for a sink that starts no other such run. */
 void rule_scan_moves(struct rule_answers *answers, const int64_t *state, struct rule_sink *sink);
 
 enum source_kind {

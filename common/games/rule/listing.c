@@ -25,7 +25,6 @@ enum {
 struct rule_lister {
     struct rule_inquiry inquiry;
     struct rule_lister *next_idle;
-    struct rule_machine *machine;
     struct move_sink *offers;
     struct number wanted;
     struct interner results;
@@ -212,14 +211,6 @@ static bool collect_interval(struct rule_sink *sink, const struct rule_batch *ba
     return true;
 }
 
-static void run_machine(struct rule_lister *lister, const int64_t *state, struct rule_sink *sink)
-{
-    struct rule_game *game = lister->inquiry.answers->game;
-    if (!lister->machine)
-        lister->machine = rule_machine_new(&game->shared->program, game->interner);
-    rule_run_moves(lister->machine, state, sink);
-}
-
 static void search_moves(struct work *work UNUSED, void *argument)
 {
     struct rule_lister *lister = argument;
@@ -240,7 +231,7 @@ static void search_moves(struct work *work UNUSED, void *argument)
     if (lister->inquiry.needs_no_law ? splits && answers->rules->play == PLAY_MISERE
                                      : collector.goal == RULE_VALUE)
         rule_solve(answers->game, RULE_VALUE, state);
-    run_machine(lister, state, &collector.sink);
+    rule_scan_moves(answers, state, &collector.sink);
 }
 
 /* Says whether more are wanted. */

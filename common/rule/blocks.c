@@ -25,6 +25,13 @@ void rule_unpack_items(struct rule_machine *machine, const struct rule_block *bl
                        const struct rule_node *loop)
 {
     const struct rule_column items = machine->columns[loop->variable];
+    if (rule_column_is_uniform(items)) {
+        for (size_t field = 0;
+             field < (size_t)loop->number && rule_can_unpack(machine, loop, items.first); field++)
+            machine->columns[loop->variable + field] =
+                (struct rule_column){.first = rule_list_items(machine, items.first)[field]};
+        return;
+    }
     for (struct rule_cursor at = rule_live(&block->mask); rule_advance(&at);)
         rule_can_unpack(machine, loop, rule_column_at(items, at.lane));
     for (size_t field = 0; field < (size_t)loop->number && !machine->is_halted; field++) {

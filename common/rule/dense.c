@@ -57,7 +57,7 @@ static void pair_up(const struct rule_box *box, struct placed_row *row, size_t l
         const uint32_t a = row->pieces[0][lane];
         const uint32_t b = is_single ? no_piece : row->pieces[1][lane];
         row->pieces[0][lane] = b == no_move ? no_move : a;
-        row->pieces[1][lane] = (a == no_move) | (b == no_move) ? no_piece : b;
+        row->pieces[1][lane] = ((a == no_move) | (b == no_move)) ? no_piece : b;
     }
 }
 
@@ -96,8 +96,9 @@ enum kernel {
 /* What the options of one state leave. */
 struct option_summary {
     uint64_t values;
-    int32_t
-        common; /* the bits that their cells share: negative if all are known, and -1 for none */
+    /* The bits that their cells share. It is negative if all are known, and -1 if there are none.
+     */
+    int32_t common;
 };
 
 INLINE struct option_summary read_options(const struct rule_dense *dense,
@@ -117,8 +118,8 @@ INLINE struct option_summary read_options(const struct rule_dense *dense,
             found.common &= (int32_t)other;
             cell ^= other;
         }
-        found.values |= UINT64_C(1)
-                        << (kernel == KERNEL_ANY ? MIN(cell & CELL_VALUE, NO_MOVE_BIT) : cell % 64);
+        const uint32_t bit = kernel == KERNEL_ANY ? MIN(cell & CELL_VALUE, NO_MOVE_BIT) : cell % 64;
+        found.values |= UINT64_C(1) << bit;
     }
     return found;
 }
@@ -195,9 +196,7 @@ size_t rule_dense_solve(struct rule_dense *dense, const struct rule_column *stat
         return 0;
     for (size_t i = 1; dense->most_pieces > 1 && i < dense->count; i++)
         pair_up(&memo->box, &dense->rows[i], lanes);
-    work_charge(
-        tools->work,
-        lanes * (6 + dense->count * dense->most_pieces * (memo->largest < NO_MOVE_BIT ? 1 : 3)) /
-            2);
+    const size_t reads = dense->count * dense->most_pieces;
+    work_charge(tools->work, lanes * (6 + (memo->largest < NO_MOVE_BIT ? reads : 3 * reads)) / 2);
     return solve(dense, lanes);
 }

@@ -11,8 +11,8 @@ enum {
     SIEVE_SHARE = 8,  /* a sieve's first losers are dense, and cost far more than the rest */
     MOST_FAULTS = 1 << 12,
     USUAL_SLOWNESS = 5, /* of a rule with a few moves, over the quickest fill that there can be */
-    MOST_OVERSHOOT = 3, /* of a downward fill's extents, over the numbers that the search has met */
-    DOWNWARD_CAUTION = 8,
+    MOST_OVERSHOOT = 3, /* of a whole box's extents, over the numbers that the search has met */
+    WHOLE_CAUTION = 4,
     STEPS_PER_SLICE = 200,
 };
 
@@ -72,8 +72,9 @@ static bool can_hold_box(const struct rule_filler *filler)
     uint64_t extents[RULE_MOST_WIDTH] = {0};
     bool is_held = true;
     for (size_t i = 0; i < memo->width; i++) {
-        is_held &= filler->extents[i] <= held[i];
-        extents[i] = rule_is_sieved(filler) ? filler->extents[i] : MAX(filler->extents[i], held[i]);
+        is_held &= filler->plan.extents[i] <= held[i];
+        extents[i] = rule_is_sieved(filler) ? filler->plan.extents[i]
+                                            : MAX(filler->plan.extents[i], held[i]);
         if (extents[i] > UINT32_MAX)
             return false;
     }
@@ -99,44 +100,48 @@ static uint64_t plan_sieve(struct rule_filler *filler, const int64_t *corner, in
     const struct rule_fill *fill = filler->fill;
     const struct rule_memo *memo = filler->tools.memo;
     for (size_t i = 0; i < memo->width; i++)
-        filler->extents[i] = grow(memo->wins.extents[i], memo->wins.extents[i], corner[i], horizon);
-    const uint64_t volume = rule_volume(filler->extents, memo->width);
-    const uint64_t left = rule_volume(fill->extents, memo->width) - fill->done.states;
+        filler->plan.extents[i] =
+            grow(memo->wins.extents[i], memo->wins.extents[i], corner[i], horizon);
+    const uint64_t volume = rule_volume(filler->plan.extents, memo->width);
+    const uint64_t left = rule_volume(fill->course.extents, memo->width) - fill->done.states;
     if (!fill->losers.wins.words || left / DENSE_SHARE > volume)
         return volume == rule_volume(memo->wins.extents, memo->width) ? 0 : volume;
-    memcpy(filler->extents, fill->extents, sizeof fill->extents);
+    memcpy(filler->plan.extents, fill->course.extents, sizeof fill->course.extents);
     return left;
 }
 
-static uint64_t plan_in_order(struct rule_filler *filler, const int64_t *corner, int64_t horizon)
+static uint64_t plan_open_ended(struct rule_filler *filler, const int64_t *corner, int64_t horizon)
 {
     const struct rule_fill *fill = filler->fill;
     const size_t width = filler->tools.memo->width;
     for (size_t i = 1; i < width; i++)
-        filler->extents[i] = grow(fill->extents[i], fill->extents[i] / 4, corner[i], horizon);
+        filler->plan.extents[i] =
+            grow(fill->course.extents[i], fill->course.extents[i] / 4, corner[i], horizon);
     const uint64_t done = rule_sweep_goes_on(filler) ? fill->done.states : 0;
-    const uint64_t plane = rule_volume(filler->extents + 1, width - 1);
+    const uint64_t plane = rule_volume(filler->plan.extents + 1, width - 1);
     const uint64_t needed = rule_volume((const uint64_t[]){(uint64_t)corner[0] + 1, plane}, 2);
-    const uint64_t planes = fill->extents[0];
+    const uint64_t planes = fill->course.extents[0];
     const bool is_on_course = (uint64_t)corner[0] < planes && (uint64_t)corner[0] >= planes / 2;
-    filler->extents[0] =
+    filler->plan.extents[0] =
         is_on_course ? planes : grow(done / plane, done / plane / 4, corner[0], horizon);
     return needed > done ? needed - done : 0;
 }
 
 /* The box should hold the ends of the game, so it grows to the states that were solved past it. */
-static uint64_t plan_downward(struct rule_filler *filler, const int64_t *corner, int64_t horizon)
+static uint64_t plan_whole(struct rule_filler *filler, const int64_t *corner, int64_t horizon)
 {
     const struct rule_fill *fill = filler->fill;
     const struct rule_memo *memo = filler->tools.memo;
     for (size_t i = 0; i < memo->width; i++) {
-        const uint64_t extent = fill->extents[i];
+        const uint64_t extent = fill->course.extents[i];
         const int64_t met = MIN(corner[i], UINT32_MAX);
         const int64_t solved = MAX(memo->corner[i], (int64_t)memo->box.extents[i] - 1);
         const int64_t wanted = MAX(met, MIN(solved, MOST_OVERSHOOT * met));
-        filler->extents[i] = grow(extent, extent / 4, wanted, horizon);
+        const bool has_run_out = fill->position >= rule_course_length(&fill->course, memo->width);
+        const bool is_short = (uint64_t)met >= extent || has_run_out;
+        filler->plan.extents[i] = is_short ? grow(extent, extent / 4, wanted, horizon) : extent;
     }
-    return rule_volume(filler->extents, memo->width) -
+    return rule_volume(filler->plan.extents, memo->width) -
            (rule_sweep_goes_on(filler) ? fill->done.states : 0);
 }
 
@@ -144,10 +149,10 @@ static uint64_t plan(struct rule_filler *filler, const struct rule_survey *surve
 {
     if (rule_is_sieved(filler))
         return plan_sieve(filler, survey->corner, horizon);
-    struct rule_fill *fill = filler->fill;
-    fill->has_fall |= survey->has_fall;
-    filler->is_downward = !fill->has_fall && (survey->depth > 0 || fill->is_downward);
-    return (filler->is_downward ? plan_downward : plan_in_order)(filler, survey->corner, horizon);
+    filler->plan.order =
+        rule_choose_order(filler->fill->course.order, &survey->trends, filler->tools.memo->width);
+    return (rule_is_open_ended(filler) ? plan_open_ended : plan_whole)(filler, survey->corner,
+                                                                       horizon);
 }
 
 static double least_steps_for(const struct rule_filler *filler, double states)
@@ -166,9 +171,8 @@ static bool is_worth_it(const struct rule_filler *filler, uint64_t states, uint6
 {
     const struct rule_pace done = filler->fill->done;
     const double steps = (double)states * (double)done.steps / (double)MAX(done.states, 1);
-    /* A downward fill takes all of its memory at once, so even a trial of it must be well funded.
-     */
-    const double caution = filler->is_downward ? DOWNWARD_CAUTION : 1;
+    /* A whole box takes all of its memory at once, so even a trial of it must be well funded. */
+    const double caution = rule_is_open_ended(filler) ? 1 : WHOLE_CAUTION;
     if (caution * least_steps_for(filler, (double)states) > (double)credit)
         return false;
     if (done.steps <=

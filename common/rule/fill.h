@@ -1,5 +1,5 @@
 /*
- * Solves a whole box of states from the bottom up, as one would by hand.
+ * Solves a whole box of states in order, as one would by hand.
  *
  * That is many times quicker than a search from the top, unless the search needs only a few of the
  * states. Neither can be known beforehand. So the search earns *credit* by its steps, and the fill
@@ -18,10 +18,9 @@ struct rule_pace {
 
 /* How far the fill of one memo has come. It lies in the table's state, and starts zeroed. */
 struct rule_fill {
-    uint64_t credit;                   /* that earlier requests have left */
-    uint64_t extents[RULE_MOST_WIDTH]; /* of the box; the first grows as it is needed */
-    bool is_downward;                  /* it begins at the box's last state */
-    bool has_fall;                     /* a search has met a move to an earlier state */
+    uint64_t credit;           /* that earlier requests have left */
+    struct rule_course course; /* in dictionary order, its first extent grows as it is needed */
+    uint64_t position;
     struct rule_pace done;
     size_t faults; /* states that it has skipped, since they fault or loop */
 

@@ -21,6 +21,7 @@ libcore_a_SOURCES += \
 	common/rule/number_lists.c \
 	common/rule/operators.c common/rule/operators.h \
 	common/rule/options.c common/rule/options.h \
+	common/rule/order.c common/rule/order.h \
 	common/rule/places.c common/rule/places.h \
 	common/rule/program.h \
 	common/rule/ranges.c \

@@ -220,7 +220,7 @@ static void run_clauses(struct lockstep *run, struct rule_block *block,
         run_list(run, block, clause);
     else if (clause->kind == NODE_PIECES && !clause->b)
         add_row(machine, block, clause);
-    else if (clause->kind == NODE_YIELD)
+    else if (clause->kind == NODE_YIELD && run->results)
         fold_items(run, block, clause->a);
     else
         machine->is_halted |= clause->kind != NODE_FOUND;

@@ -186,9 +186,10 @@ static size_t pick_lanes(const struct rule_batch *batch, uint32_t bound, uint32_
 }
 
 /* Says whether the try should go on. */
-INLINE bool take_values(struct rule_options *options, size_t width, const struct rule_batch *batch)
+static bool take_values(struct rule_options *options, const struct rule_batch *batch)
 {
     const struct rule_memo *memo = options->tools.memo;
+    const size_t width = memo->width;
     uint32_t cells[RULE_BLOCK];
     const uint32_t common = mark(&options->marks, cells, read_cells(options, batch, cells));
     options->has_move |= common != CELL_NO_MOVE;
@@ -216,14 +217,19 @@ static bool close_group(struct rule_options *options)
     return !options->is_cut;
 }
 
-INLINE bool take_outcomes(struct rule_options *options, size_t width,
-                          const struct rule_batch *batch)
+SIMD static uint32_t common_bits(const uint32_t *cells, size_t count)
 {
-    uint32_t cells[RULE_BLOCK];
+    uint32_t common = CELL_NO_MOVE;
+    for (size_t i = 0; i < count; i++)
+        common &= cells[i];
+    return common;
+}
+
+/* Ranks the options that are missing, and those that lose. */
+INLINE void rank_lanes(struct rule_options *options, size_t width, const struct rule_batch *batch,
+                       uint32_t *cells)
+{
     uint16_t lanes[RULE_BLOCK];
-    const size_t live = read_cells(options, batch, cells);
-    for (size_t i = 0; i < live && !options->has_move; i++)
-        options->has_move = cells[i] != CELL_NO_MOVE;
     const size_t count = pick_lanes(batch, CELL_WINS, cells, lanes);
     reserve(options, count);
     for (size_t i = 0; i < count; i++) {
@@ -235,20 +241,32 @@ INLINE bool take_outcomes(struct rule_options *options, size_t width,
         else
             add_missing(options, width, distance);
     }
+}
+
+static bool take_outcomes(struct rule_options *options, const struct rule_batch *batch)
+{
+    const size_t width = options->tools.memo->width;
+    uint32_t cells[RULE_BLOCK];
+    const size_t live = read_cells(options, batch, cells);
+    const uint32_t common = common_bits(cells, live);
+    options->has_move |= common != CELL_NO_MOVE;
     options->group_lanes += live;
-    if (options->group_lanes < options->group_size)
+    const bool ends_group = options->group_lanes >= options->group_size;
+    if (common == CELL_LOSES && ends_group && options->missing == 0)
+        options->loser_rank = UINT64_MAX; /* nothing can come before it */
+    else if (common <= CELL_LOSES && width == 1)
+        rank_lanes(options, 1, batch, cells); /* a loop of its own */
+    else if (common <= CELL_LOSES)
+        rank_lanes(options, width, batch, cells);
+    if (!ends_group)
         return true;
     options->group_size *= 4;
     return close_group(options);
 }
 
-/* A state of one number gets loops of its own. */
 static bool take_block(struct rule_options *options, const struct rule_batch *batch)
 {
-    const size_t width = options->tools.memo->width;
-    if (!options->tools.memo->is_outcome)
-        return take_values(options, width, batch);
-    return width == 1 ? take_outcomes(options, 1, batch) : take_outcomes(options, width, batch);
+    return (options->tools.memo->is_outcome ? take_outcomes : take_values)(options, batch);
 }
 
 static bool take_in_blocks(struct rule_options *options, const struct rule_column *interval,

@@ -19,6 +19,7 @@ enum {
     RULE_MOST_COLUMNS = 16, /* of the results that are written out, and so need no list */
     RULE_MOST_TRACKED = 63, /* a rule with more variables than this is not optimised */
     RULE_GATHERED = 64,     /* single moves that go to the sink as one batch */
+    RULE_CROSSINGS = 7,
 };
 
 /* The comments say what a node's operands are. */
@@ -148,6 +149,9 @@ struct rule_machine {
     size_t buffers_used;
     size_t buffer_count;
     size_t buffer_capacity;
+
+    uint64_t
+        crossings[RULE_CROSSINGS]; /* the latest that ranges.c has found, by a hash of the node */
 
     /* Single moves that the sink has not yet had. */
     struct rule_batch gathered;

@@ -130,7 +130,8 @@ static bool is_past(const struct narrower *narrower, struct side sides, bool may
     return machine->is_halted || height > line || (may_touch && height == line);
 }
 
-/* The turns from the one in which a curve gets past a line, or those before it. It gallops. */
+/* The turns from the one in which a curve gets past a line, or those before it. It gallops, unless
+ * that is the same turn as the last time. */
 static struct turns solve_crossing(const struct narrower *narrower, struct side sides,
                                    bool may_touch, bool wants_past)
 {
@@ -138,10 +139,14 @@ static struct turns solve_crossing(const struct narrower *narrower, struct side 
     if (narrower->machine->is_halted || sides.line.step > 0 ||
         !rule_progression_fits(sides.line, count))
         return unknown(count);
-    if (!is_past(narrower, sides, may_touch, count - 1))
+    uint64_t *last = &narrower->machine->crossings[sides.curve->serial % RULE_CROSSINGS];
+    const bool is_same = *last > 0 && *last < count &&
+                         !is_past(narrower, sides, may_touch, *last - 1) &&
+                         is_past(narrower, sides, may_touch, *last);
+    if (!is_same && !is_past(narrower, sides, may_touch, count - 1))
         return all_or_none(count, !wants_past);
-    uint64_t low = 0;
-    uint64_t high = count - 1;
+    uint64_t low = is_same ? *last : 0;
+    uint64_t high = is_same ? *last : count - 1;
     while (low < high) {
         const uint64_t middle = low + MIN(low, (high - low) / 2);
         if (is_past(narrower, sides, may_touch, middle))
@@ -149,6 +154,7 @@ static struct turns solve_crossing(const struct narrower *narrower, struct side 
         else
             low = middle + 1;
     }
+    *last = low;
     is_past(narrower, sides, may_touch, low);
     const bool is_sure = !narrower->machine->is_halted;
     narrower->machine->is_halted = false;

@@ -10,6 +10,7 @@
 
 enum {
     LINE_LANES_PER_STEP = 4,
+    STEPS_PER_PIECE = 10,
     FEWEST_PLACED = 16, /* lanes */
 };
 
@@ -184,6 +185,16 @@ SIMD static void read_line(const struct rule_box *box, struct box_line line,
         read_sized_line(box->cells, sizeof *cells, line, rule_batch_live(batch), cells);
 }
 
+static bool is_hashed(const struct rule_memo *memo, enum rule_reader reader)
+{
+    return reader == READER_BUILDS && memo->hashed > memo->boxed;
+}
+
+static uint64_t steps_per_lookup(const struct rule_memo *memo, enum rule_reader reader)
+{
+    return 2 + memo->width + (is_hashed(memo, reader) ? rule_hash_steps(&memo->hash) : 0);
+}
+
 /* Returns its steps. */
 static uint64_t read_piece(const struct rule_memo *memo, enum rule_reader reader,
                            const struct rule_batch *batch, size_t piece, uint32_t *cells)
@@ -196,8 +207,7 @@ static uint64_t read_piece(const struct rule_memo *memo, enum rule_reader reader
         read_line(&memo->box, line, batch, cells);
         return llabs(line.stride) == 1 && !batch->mask ? count / LINE_LANES_PER_STEP : count;
     }
-    const bool is_hashed = reader == READER_BUILDS && memo->hashed > memo->boxed;
-    if (is_boxed && !is_hashed && count >= FEWEST_PLACED && rule_can_place(memo))
+    if (is_boxed && !is_hashed(memo, reader) && count >= FEWEST_PLACED && rule_can_place(memo))
         return read_placed(memo, columns, batch, cells);
     if (memo->width == 1)
         read_lanes(memo, 1, columns, rule_batch_live(batch), cells);
@@ -207,32 +217,43 @@ static uint64_t read_piece(const struct rule_memo *memo, enum rule_reader reader
         read_lanes(memo, 3, columns, rule_batch_live(batch), cells);
     else
         read_lanes(memo, memo->width, columns, rule_batch_live(batch), cells);
-    return count * (1 + memo->width + (is_hashed ? rule_hash_steps(&memo->hash) : 0));
+    return count * steps_per_lookup(memo, reader);
 }
 
-/* Adds one more piece to each lane's sum. With an even number of copies, `kept` is 0. */
+/* Adds one more piece to a move's cell. With an even number of copies, `kept` is 0. */
+INLINE uint32_t add_cell(uint32_t sum, uint32_t cell, uint32_t kept)
+{
+    const uint32_t no_move = -(uint32_t)((sum == CELL_NO_MOVE) | (cell == CELL_NO_MOVE));
+    return (sum & cell & CELL_KNOWN) | ((sum ^ cell) & kept) | no_move;
+}
+
 SIMD static void add_cells(uint32_t *restrict sums, const uint32_t *cells, size_t count,
                            uint32_t kept)
 {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t no_move =
-            -(uint32_t)((sums[i] == CELL_NO_MOVE) | (cells[i] == CELL_NO_MOVE));
-        sums[i] = (sums[i] & cells[i] & CELL_KNOWN) | ((sums[i] ^ cells[i]) & kept) | no_move;
-    }
+    for (size_t i = 0; i < count; i++)
+        sums[i] = add_cell(sums[i], cells[i], kept);
 }
 
 uint64_t rule_memo_read(const struct rule_memo *memo, enum rule_reader reader,
                         const struct rule_batch *batch, uint32_t *cells)
 {
     const size_t count = rule_batch_count(batch);
+    const uint32_t kept = batch->copies % 2 ? CELL_VALUE : 0;
     const bool has_first = batch->pieces > 0 && batch->copies == 1;
     uint64_t steps = has_first ? read_piece(memo, reader, batch, 0, cells) : count;
     for (size_t i = 0; !has_first && i < count; i++)
         cells[i] = CELL_KNOWN | (batch->pieces == 0 && memo->is_misere);
     for (size_t piece = has_first; piece < batch->pieces; piece++) {
-        uint32_t more[RULE_BLOCK];
-        steps += 4 + read_piece(memo, reader, batch, piece, more);
-        add_cells(cells, more, count, batch->copies % 2 ? CELL_VALUE : 0);
+        if (batch->lanes == 1 && count == 1) { /* as in a move to many pieces */
+            int64_t state[RULE_MOST_WIDTH];
+            rule_read_lane(batch->columns + piece * memo->width, memo->width, 0, state);
+            *cells = add_cell(*cells, rule_memo_cell(memo, state), kept);
+            steps += steps_per_lookup(memo, reader);
+        } else {
+            uint32_t more[RULE_BLOCK];
+            steps += STEPS_PER_PIECE + read_piece(memo, reader, batch, piece, more);
+            add_cells(cells, more, count, kept);
+        }
     }
     return steps;
 }

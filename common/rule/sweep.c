@@ -1,9 +1,8 @@
 /*
  * There are three ways to fill. The outcomes of a subtraction game are sieved (losers.c). The
  * values of one with many takes come from the built-in game's table. Any other rule is solved in
- * dictionary order: a block at a time if it has few moves (dense.c), and else by a walker, which
- * also finds any options that lie later or outside the box. For a game that counts upward, the
- * order is reversed.
+ * the order that suits its moves (order.c): a block at a time if it has few moves (dense.c), and
+ * else by a walker, which also finds any options that lie later or outside the box.
  *
  * A fill visits states that no request needs. So their faults are not errors: such a state is left
  * unsolved, and the search reports it if it ever comes there.
@@ -19,21 +18,28 @@ enum {
     GROWTH = 8,            /* of the box's memory, and of the heaps whose takes are listed */
     SHORTEST_ROW = 128,    /* shorter ones share a block */
     FIRST_LANES = 8,
+    STEPS_PER_RUN = 40,
 };
 
 static void restart(struct rule_filler *filler)
 {
     struct rule_fill *fill = filler->fill;
-    memcpy(fill->extents, filler->extents, sizeof fill->extents);
-    fill->is_downward = filler->is_downward;
-    fill->singles = fill->singles_left = 0;
+    fill->course = filler->plan;
+    fill->position = fill->singles = fill->singles_left = 0;
     fill->done = (struct rule_pace){0};
+}
+
+/* Goes on past some states. */
+static void advance(struct rule_fill *fill, uint64_t states)
+{
+    fill->position += states;
+    fill->done.states += states;
 }
 
 static void give_up_takes(struct rule_filler *filler)
 {
     if (rule_is_sieved(filler)) {
-        memset(filler->extents, 0, sizeof filler->extents);
+        memset(filler->plan.extents, 0, sizeof filler->plan.extents);
         restart(filler);
     }
     filler->fill->is_other_game = true;
@@ -59,18 +65,20 @@ static void sieve_losers(struct rule_filler *filler)
     struct rule_fill *fill = filler->fill;
     struct rule_losers *losers = &fill->losers;
     const size_t last = filler->tools.memo->width - 1;
-    if (!losers->wins.words || memcmp(fill->extents, filler->extents, sizeof fill->extents) != 0) {
+    if (!losers->wins.words ||
+        memcmp(fill->course.extents, filler->plan.extents, sizeof fill->course.extents) != 0) {
         struct rule_takes takes;
-        if (!list_takes(filler, filler->extents, &takes))
+        if (!list_takes(filler, filler->plan.extents, &takes))
             return;
-        rule_losers_start(&filler->tools, losers, filler->extents, takes);
+        rule_losers_start(&filler->tools, losers, filler->plan.extents, takes);
         restart(filler);
     }
     const uint64_t start = work_steps(filler->tools.work);
     rule_losers_run(&filler->tools, losers, start + filler->slice);
     fill->done.steps += work_steps(filler->tools.work) - start;
-    fill->done.states = losers->wins.words ? losers->row * fill->extents[last] + losers->next[last]
-                                           : filler->volume;
+    fill->done.states = losers->wins.words
+                            ? losers->row * fill->course.extents[last] + losers->next[last]
+                            : filler->volume;
 }
 
 /* Keeps the takes of a game of one heap, if its values should come from them. */
@@ -118,7 +126,7 @@ static void copy_heap_values(struct rule_filler *filler)
         if (!rule_memo_cell(tools->memo, &heap))
             rule_memo_store(tools->work, tools->table, tools->memo, &heap,
                             CELL_KNOWN | items[heap]);
-        fill->done.states++;
+        advance(fill, 1);
     }
 }
 
@@ -126,11 +134,11 @@ static void copy_heap_values(struct rule_filler *filler)
 static void reserve(struct rule_filler *filler, uint64_t states)
 {
     const struct rule_tools *tools = &filler->tools;
-    const uint64_t plane = filler->volume / filler->extents[0];
+    const uint64_t plane = filler->volume / filler->plan.extents[0];
     const uint64_t needed =
-        filler->is_downward ? filler->extents[0] : MIN(states / plane + 1, filler->extents[0]);
+        MIN(rule_is_open_ended(filler) ? states / plane + 1 : UINT64_MAX, filler->plan.extents[0]);
     uint64_t extents[RULE_MOST_WIDTH];
-    memcpy(extents, filler->extents, sizeof extents);
+    memcpy(extents, filler->plan.extents, sizeof extents);
     while (extents[0] / GROWTH >= needed)
         extents[0] /= GROWTH;
     if (tools->memo->box.extents[0] >= needed)
@@ -138,58 +146,32 @@ static void reserve(struct rule_filler *filler, uint64_t states)
     rule_memo_reserve(tools->work, tools->table, tools->memo, extents);
 }
 
-static void step_state(const struct rule_filler *filler, int64_t *state)
+/* Lists the states of a block that spans several short rows. */
+static void list_states(const struct rule_filler *filler, struct rule_column *columns, size_t lanes)
 {
-    const int64_t step = filler->is_downward ? -1 : 1;
-    for (size_t i = filler->tools.memo->width; i-- > 0;) {
-        state[i] += step;
-        if ((uint64_t)state[i] < filler->extents[i])
-            return;
-        state[i] -= step * (int64_t)filler->extents[i];
-    }
-}
-
-/* Sets the columns of the block of states from this one on, and returns its lanes. */
-static size_t lay_out_block(struct rule_filler *filler, const int64_t *first,
-                            struct rule_column *columns)
-{
-    assert(filler->tools.memo->width > 0);
-    const size_t last = filler->tools.memo->width - 1;
-    const bool is_row = last == 0 || filler->extents[last] >= SHORTEST_ROW;
-    const uint64_t run = is_row ? filler->extents[last] : filler->volume;
-    const size_t lanes =
-        MIN(MAX(filler->fill->lanes, FIRST_LANES), run - filler->fill->done.states % run);
-    const int64_t step = filler->is_downward ? -1 : 1;
-    int64_t state[RULE_MOST_WIDTH] = {0};
-    for (size_t i = 0; i <= last; i++) {
-        columns[i] = is_row ? (struct rule_column){.first = first[i], .step = i == last ? step : 0}
-                            : (struct rule_column){.items = filler->numbers[i]};
-        state[i] = first[i];
-    }
-    for (size_t lane = 0; !is_row && lane < lanes; lane++, step_state(filler, state))
-        for (size_t i = 0; i <= last; i++)
+    const size_t width = filler->tools.memo->width;
+    int64_t state[RULE_MOST_WIDTH];
+    rule_read_lane(columns, width, 0, state);
+    work_charge(filler->tools.work, lanes * width);
+    for (size_t lane = 0; lane < lanes; lane++, rule_course_step(&filler->plan, width, state))
+        for (size_t i = 0; i < width; i++)
             filler->numbers[i][lane] = state[i];
-    work_charge(filler->tools.work, 40 + (is_row ? 0 : lanes * (last + 1)));
-    return lanes;
+    for (size_t i = 0; i < width; i++)
+        columns[i].items = filler->numbers[i];
 }
 
-static void find_next_state(const struct rule_filler *filler, int64_t *state)
-{
-    const uint64_t done = filler->fill->done.states;
-    uint64_t rest = filler->is_downward ? filler->volume - 1 - done : done;
-    for (size_t i = filler->tools.memo->width; i-- > 0; rest /= filler->extents[i])
-        state[i] = (int64_t)(rest % filler->extents[i]);
-}
-
-static void solve_block(struct rule_filler *filler)
+static void solve_block(struct rule_filler *filler, struct rule_run *run)
 {
     struct rule_fill *fill = filler->fill;
-    int64_t state[RULE_MOST_WIDTH] = {0};
-    struct rule_column columns[RULE_MOST_WIDTH];
-    find_next_state(filler, state);
-    const size_t lanes = lay_out_block(filler, state, columns);
-    const size_t solved = rule_dense_solve(filler->dense, columns, lanes);
-    fill->done.states += solved;
+    const size_t width = filler->tools.memo->width;
+    const bool spans_rows = width > 1 && !filler->plan.order.is_by_sum &&
+                            rule_course_run(&filler->plan, width, 0).length < SHORTEST_ROW;
+    const size_t lanes = MIN(MAX(fill->lanes, FIRST_LANES),
+                             spans_rows ? filler->volume - fill->position : run->length);
+    if (spans_rows)
+        list_states(filler, run->states, lanes);
+    const size_t solved = rule_dense_solve(filler->dense, run->states, lanes);
+    advance(fill, solved);
     if (2 * solved >= lanes) {
         fill->lanes = MIN(2 * MAX(fill->lanes, lanes), RULE_BLOCK);
         fill->singles = 0;
@@ -200,28 +182,39 @@ static void solve_block(struct rule_filler *filler)
     }
 }
 
-static void solve_singly(struct rule_filler *filler, uint64_t pause)
+static void solve_singly(struct rule_filler *filler, const struct rule_run *run, uint64_t pause)
 {
     struct rule_fill *fill = filler->fill;
-    const uint64_t end =
-        MIN(filler->volume, fill->done.states + MIN(fill->singles_left, RULE_BLOCK));
-    int64_t state[RULE_MOST_WIDTH] = {0};
-    find_next_state(filler, state);
-    while (fill->done.states < end && work_steps(filler->tools.work) < pause) {
+    const uint64_t lanes = MIN(run->length, MIN(fill->singles_left, RULE_BLOCK));
+    for (uint64_t lane = 0; lane < lanes && work_steps(filler->tools.work) < pause; lane++) {
+        int64_t state[RULE_MOST_WIDTH];
+        rule_read_lane(run->states, filler->tools.memo->width, lane, state);
         if (!rule_walker_solve(filler->walker, state, pause))
             return;
-        step_state(filler, state);
-        fill->done.states++;
+        advance(fill, 1);
         fill->singles_left--;
     }
+}
+
+static void solve_run(struct rule_filler *filler, uint64_t pause)
+{
+    struct rule_fill *fill = filler->fill;
+    struct rule_run run = rule_course_run(&filler->plan, filler->tools.memo->width, fill->position);
+    work_charge(filler->tools.work, STEPS_PER_RUN);
+    if (run.is_gap)
+        fill->position += run.length;
+    else if (fill->singles_left > 0)
+        solve_singly(filler, &run, pause);
+    else
+        solve_block(filler, &run);
 }
 
 bool rule_sweep_goes_on(const struct rule_filler *filler)
 {
     const struct rule_fill *fill = filler->fill;
-    bool is_same = fill->is_downward == filler->is_downward;
-    for (size_t i = filler->is_downward ? 0 : 1; i < filler->tools.memo->width; i++)
-        is_same &= fill->extents[i] == filler->extents[i];
+    bool is_same = rule_same_order(fill->course.order, filler->plan.order);
+    for (size_t i = rule_is_open_ended(filler); i < filler->tools.memo->width; i++)
+        is_same &= fill->course.extents[i] == filler->plan.extents[i];
     return is_same;
 }
 
@@ -232,7 +225,7 @@ static void solve_in_order(struct rule_filler *filler)
     const size_t width = tools->memo->width;
     if (!rule_sweep_goes_on(filler))
         restart(filler);
-    fill->extents[0] = filler->extents[0];
+    fill->course.extents[0] = filler->plan.extents[0];
     const bool may_list = width == 1 && !tools->memo->is_misere && !fill->is_other_game;
     if (may_list && fill->listed < MIN(filler->volume, SEQUENCE_MOST))
         list_heap_takes(filler);
@@ -242,15 +235,13 @@ static void solve_in_order(struct rule_filler *filler)
         filler->walker = rule_walker_new(*tools, &fill->windows);
     }
     const uint64_t last_step = fill->done.steps + filler->slice;
-    while (fill->done.states < filler->volume && fill->done.steps < last_step) {
+    while (fill->position < filler->volume && fill->done.steps < last_step) {
         reserve(filler, fill->done.states + MAX(RULE_BLOCK, heaps_at_once(fill)));
         const uint64_t start = work_steps(tools->work);
-        if (fill->takes && fill->listed >= filler->volume && !fill->is_downward)
+        if (fill->takes && fill->listed >= filler->volume && rule_is_open_ended(filler))
             copy_heap_values(filler);
-        else if (fill->singles_left > 0)
-            solve_singly(filler, start + filler->slice);
         else
-            solve_block(filler);
+            solve_run(filler, start + filler->slice);
         fill->done.steps += work_steps(tools->work) - start;
     }
 }
@@ -263,7 +254,7 @@ static void run_slice(struct work *work UNUSED, void *filler)
 bool rule_sweep(struct rule_filler *filler, uint64_t credit)
 {
     struct work *work = filler->tools.work;
-    filler->volume = rule_volume(filler->extents, filler->tools.memo->width);
+    filler->volume = rule_course_length(&filler->plan, filler->tools.memo->width);
     filler->slice = MIN(SLICE, credit / 2);
     filler->is_listing = false;
     const enum try_end end = work_try(work, credit, run_slice, filler);
@@ -274,7 +265,7 @@ bool rule_sweep(struct rule_filler *filler, uint64_t credit)
     if (filler->is_listing) {
         give_up_takes(filler);
     } else if (!rule_is_sieved(filler)) {
-        filler->fill->done.states++;
+        advance(filler->fill, 1);
         filler->fill->faults++;
     }
     return true;

@@ -13,13 +13,11 @@ struct rule_filler {
     uint64_t due; /* the least credit with which to try again */
     bool has_numbers_only;
 
-    /* The plan. */
-    uint64_t extents[RULE_MOST_WIDTH];
-    bool is_downward;
+    struct rule_course plan;
 
     /* The slice of the sweep that is in hand. */
-    uint64_t volume;
-    uint64_t slice; /* its steps */
+    uint64_t volume; /* the positions of the planned course */
+    uint64_t slice;  /* its steps */
     bool is_listing;
 
     /* These are made when they are first needed. */
@@ -32,6 +30,12 @@ struct rule_filler {
 static inline bool rule_is_sieved(const struct rule_filler *filler)
 {
     return filler->tools.memo->is_outcome && !filler->fill->is_other_game;
+}
+
+/* In dictionary order, the box can grow at its end. Any other order covers a box that is whole. */
+static inline bool rule_is_open_ended(const struct rule_filler *filler)
+{
+    return rule_is_dictionary_order(filler->plan.order);
 }
 
 /* Whether the states that are done also come first in the planned box. */

@@ -24,6 +24,8 @@ enum {
     MOST_WANTED = 1 << 14,
     THICK_ENTRIES = 1 << 16, /* below the top so many, the stack keeps one open state in THINNING */
     THINNING = 256,
+    FIRST_SAMPLED = 256, /* open states, whose moves are surveyed; then one in SAMPLING is */
+    SAMPLING = 61,
     ANCHORS = 7,
     ANCHOR_BITS = 4,
     STEPS_PER_ENTRY = 10,
@@ -50,6 +52,7 @@ struct rule_walker {
     struct rule_tools tools;
     struct rule_options *options;
     struct rule_survey survey;
+    uint64_t openings; /* of states */
 
     char *stack;
     size_t entry_size;
@@ -83,11 +86,8 @@ static void push(struct rule_walker *walker, const int64_t *parent, const int64_
     struct rule_entry *entry = entry_at(walker, walker->count++);
     *entry =
         (struct rule_entry){.depth = depth, .wanted = depth < DEEP ? FIRST_WANTED : DEEP_WANTED};
-    bool is_tied = !survey->has_fall;
     for (size_t i = 0; i < walker->tools.memo->width; i++) {
         entry->state[i] = state[i];
-        survey->has_fall |= is_tied && state[i] < parent[i];
-        is_tied &= state[i] == parent[i];
         survey->corner[i] = MAX(survey->corner[i], state[i]);
         if (survey->strides[i] != 1)
             survey->strides[i] = gcd(survey->strides[i], state[i] - parent[i], &(unsigned){0});
@@ -140,8 +140,14 @@ static void open_top(struct rule_walker *walker, struct rule_findings found)
     walker->thinned = MIN(walker->thinned, walker->count - 1); /* thinning must visit it again */
     top->wanted = (uint16_t)MIN(8 * top->wanted, MOST_WANTED);
     walker->survey.depth = MAX(walker->survey.depth, (uint64_t)top->depth + 1);
-    for (size_t i = 0; i < found.missing; i++)
-        push(walker, top->state, rule_options_missing(walker->options, i), top->depth + 1);
+    const bool is_sampled = walker->openings < FIRST_SAMPLED || walker->openings % SAMPLING == 0;
+    walker->openings++;
+    for (size_t i = 0; i < found.missing; i++) {
+        const int64_t *option = rule_options_missing(walker->options, i);
+        push(walker, top->state, option, top->depth + 1);
+        if (is_sampled)
+            rule_trends_add(&walker->survey.trends, walker->tools.memo->width, top->state, option);
+    }
     thin_stack(walker);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rule/memo.h"
+#include "rule/order.h"
 
 /* What a search for one goal works with. The request must be the table's builder while it runs. */
 struct rule_tools {
@@ -16,7 +17,7 @@ struct rule_tools {
 struct rule_survey {
     int64_t corner[RULE_MOST_WIDTH];  /* the largest of each number among the states that it met */
     int64_t strides[RULE_MOST_WIDTH]; /* the greatest common divisor of each number's changes */
-    bool has_fall;                    /* some move led to an earlier state in dictionary order */
+    struct rule_trends trends;        /* of a sample of the moves */
     uint64_t depth;                   /* the moves in the longest line of play that it followed */
 };
 

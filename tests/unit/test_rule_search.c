@@ -257,7 +257,7 @@ static const struct rule_fill *check_goal(struct reference *reference, const str
     while (advance(question.state, width, 0, sample->largest));
     struct rule_game *eager = rule_open_private(game);
     eager->shared->fills[goal].credit = 1 << 28; /* so that it fills at every chance */
-    eager->shared->fills[goal].is_downward = sample->kind == UPWARD;
+    eager->shared->fills[goal].course.order.downward = sample->kind == UPWARD ? UINT8_MAX : 0;
     check_zeros(reference, eager, goal, (int64_t)test_random_below(3), sample->largest);
     return &eager->shared->fills[goal];
 }
@@ -403,7 +403,7 @@ WORK_TEST(a_game_that_counts_upward_is_filled_from_its_last_state)
     struct question question = {rule_open(work, span_of(sample.text)), RULE_VALUE, {1}, 0};
     solve(work, &question);
     const struct rule_fill *fill = &question.game->shared->fills[RULE_VALUE];
-    assert_true(fill->is_downward && fill->done.states > 40000);
+    assert_true(fill->course.order.downward && fill->done.states > 40000);
     for (question.state[0] = sample.largest; question.state[0] > 0; question.state[0]--)
         check_state(&reference, &question);
 }

@@ -22,7 +22,7 @@ static void set_uniform(struct rule_column *column, int64_t number)
     *column = (struct rule_column){.first = number};
 }
 
-void rule_add_buffer(struct rule_machine *machine)
+OUT_OF_LINE void rule_add_buffer(struct rule_machine *machine)
 {
     machine->buffers = work_grow(machine->work, machine->buffers, &machine->buffer_capacity,
                                  machine->buffer_count + 1, sizeof *machine->buffers);
@@ -222,8 +222,8 @@ static OUT_OF_LINE void evaluate_by_lane(struct rule_machine *machine,
     *column = (struct rule_column){.items = out};
 }
 
-void rule_evaluate_varying(struct rule_machine *machine, const struct rule_block *block,
-                           const struct rule_node *node, struct rule_column *column)
+FLAT void rule_evaluate_varying(struct rule_machine *machine, const struct rule_block *block,
+                                const struct rule_node *node, struct rule_column *column)
 {
     if (node->kind == NODE_OPERATOR)
         operate(machine, block, node, column);

@@ -30,7 +30,7 @@ struct rule_hash {
     unsigned char result_bits;
 };
 
-#define RULE_NO_KEY UINT64_MAX /* of a state that is too large to be packed, or negative */
+#define RULE_NO_KEY UINT64_MAX /* of a state that the table cannot hold */
 
 /* The cost of a look-up among several at once. It waits for the memory longer in a larger table. */
 static inline uint64_t rule_hash_steps(const struct rule_hash *hash)
@@ -47,7 +47,7 @@ INLINE uint64_t rule_mix(uint64_t word)
 INLINE uint64_t rule_hash_key(const struct rule_hash *hash, size_t width, const int64_t *state)
 {
     uint64_t key = 0;
-    uint64_t excess = 0;
+    uint64_t excess = hash->size == 0;
     for (size_t i = 0; i < width; i++) {
         const uint64_t number = (uint64_t)state[i];
         key = hash->states ? rule_mix(key ^ hash->seed ^ number) : key << hash->bits[i] | number;
@@ -62,6 +62,13 @@ INLINE uint64_t rule_hash_key(const struct rule_hash *hash, size_t width, const 
 INLINE size_t rule_hash_home(const struct rule_hash *hash, uint64_t key)
 {
     return rule_mix(key ^ hash->seed) >> (__builtin_clzll(hash->size) + 1) & -(size_t)RULE_BUCKET;
+}
+
+INLINE void rule_hash_prefetch(const struct rule_hash *hash, size_t width, uint64_t key)
+{
+    __builtin_prefetch(hash->entries + rule_hash_home(hash, key));
+    if (hash->states)
+        __builtin_prefetch(hash->states + rule_hash_home(hash, key) * width);
 }
 
 /* One more than the state's result; or 0. An entry's state was written before the entry. */

@@ -228,8 +228,8 @@ static void run_clauses(struct lockstep *run, struct rule_block *block,
         rule_mask_keep(&run->unreached, &block->mask, false);
 }
 
-void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,
-                           const struct rule_node *node, struct rule_column *column)
+OUT_OF_LINE void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,
+                                       const struct rule_node *node, struct rule_column *column)
 {
     struct lockstep run = {machine, SPARE_TURNS + block->mask.live, node->op, rule_buffer(machine),
                            block->mask};

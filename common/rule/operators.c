@@ -179,15 +179,22 @@ static bool operate_in_all_lanes(struct work *work, enum rule_op op, int64_t *ou
     return rule_operators[op].in_all_lanes(out, a, b, lanes);
 }
 
-bool rule_operate(struct work *work, enum rule_op op, int64_t *out, const struct rule_column *a,
-                  const struct rule_column *b, const struct rule_mask *mask)
+static OUT_OF_LINE bool operate_in_live_lanes(struct work *work, enum rule_op op, int64_t *out,
+                                              const struct rule_column *a,
+                                              const struct rule_column *b,
+                                              const struct rule_mask *mask)
 {
-    if (3 * SIMD_GAIN * mask->live > mask->lanes &&
-        operate_in_all_lanes(work, op, out, a, b, mask->lanes))
-        return true;
     work_charge(work, mask->live * rule_operators[op].steps + mask->lanes / SIMD_GAIN);
     memset(out, 0, mask->lanes * sizeof *out); /* old junk would raise doubts in later operators */
     return rule_operators[op].in_live_lanes(out, a, b, mask) == 0;
+}
+
+bool rule_operate(struct work *work, enum rule_op op, int64_t *out, const struct rule_column *a,
+                  const struct rule_column *b, const struct rule_mask *mask)
+{
+    return (3 * SIMD_GAIN * mask->live > mask->lanes &&
+            operate_in_all_lanes(work, op, out, a, b, mask->lanes)) ||
+           operate_in_live_lanes(work, op, out, a, b, mask);
 }
 
 /* Whether equal results in the first lane and in the last mean the same result in all. */

@@ -106,30 +106,20 @@ SIMD static uint32_t mark(const struct marks *marks, const uint32_t *cells, size
     return common;
 }
 
-/* A rough distance from the state in hand. The bits of a positive float rise as it does. */
-INLINE uint32_t distance_to(const struct rule_options *options, size_t width, const int64_t *option)
+/* The bits of a positive float rise as it does, so they can stand for a rough distance. */
+INLINE uint64_t rank_of(int64_t distance, size_t index)
 {
-    int64_t sum = 1;
-    for (size_t i = 0; i < width; i++)
-        sum += MIN(llabs(option[i] - options->state[i]), options->most_gaps[i]);
-    const float real = (float)sum;
+    const float real = (float)distance;
     uint32_t bits = 0;
     memcpy(&bits, &real, sizeof bits);
-    return bits;
-}
-
-/* Of options at one distance, the earlier in the rule's order has the greater rank. */
-static uint64_t next_rank(const struct rule_options *options, uint32_t distance)
-{
-    return (uint64_t)distance << 32 | (uint32_t)~options->missing;
+    return (uint64_t)bits << 32 | (uint32_t)~index;
 }
 
 /* Makes room for so many more missing options. */
-INLINE void reserve(struct rule_options *options, size_t more)
+static void reserve(struct rule_options *options, size_t more)
 {
     struct work *work = options->tools.work;
     const size_t count = options->missing + more;
-    work_charge(work, STEPS_PER_MISSING * more);
     if (count > options->state_capacity)
         options->states = work_grow(work, options->states, &options->state_capacity, count,
                                     options->tools.memo->width * sizeof *options->states);
@@ -138,26 +128,47 @@ INLINE void reserve(struct rule_options *options, size_t more)
             work_grow(work, options->ranks, &options->rank_capacity, count, sizeof *options->ranks);
 }
 
-/* Puts a lane's option in the place of the next missing one. */
-INLINE const int64_t *stage(struct rule_options *options, size_t width,
-                            const struct rule_column *columns, uint64_t lane)
+/* Ranks one option that is missing, or else known to lose. There must be room for it. */
+INLINE void rank_option(struct rule_options *options, size_t width,
+                        const struct rule_column *columns, uint64_t lane, bool is_missing)
 {
-    int64_t *option = options->states + options->missing * width;
-    rule_read_lane(columns, width, lane, option);
-    return option;
-}
-
-/* Keeps the option that was staged. */
-INLINE void add_missing(struct rule_options *options, size_t width, uint32_t distance)
-{
-    const int64_t *option = options->states + options->missing * width;
+    const size_t index = options->missing;
+    int64_t distance = 1;
     bool is_same = true;
-    for (size_t i = 0; i < width; i++)
-        is_same &= option[i] == options->state[i];
+    for (size_t i = 0; i < width; i++) {
+        const int64_t number = rule_column_at(columns[i], lane);
+        distance += MIN(llabs(number - options->state[i]), options->most_gaps[i]);
+        is_same &= number == options->state[i];
+        options->states[index * width + i] = number;
+    }
     if (is_same)
         rule_fail_loop(options->tools.machine, options->state);
-    options->ranks[options->missing] = next_rank(options, distance);
-    options->missing++;
+    const uint64_t rank = options->ranks[index] = rank_of(distance, index);
+    options->loser_rank = MAX(options->loser_rank, is_missing ? 0 : rank);
+    options->missing += is_missing;
+}
+
+INLINE void rank_lanes(struct rule_options *options, size_t width, const struct rule_batch *batch,
+                       const uint32_t *cells)
+{
+    const uint32_t bound = options->tools.memo->is_outcome ? CELL_WINS : CELL_KNOWN;
+    for (struct rule_cursor at = rule_batch_live(batch); rule_advance(&at); cells++)
+        if (*cells < bound)
+            rank_option(options, width, batch->columns, at.lane, *cells == 0);
+}
+
+/* Does so for a batch of one piece. A state of one number gets a loop of its own. */
+static void rank_batch(struct rule_options *options, const struct rule_batch *batch,
+                       const uint32_t *cells)
+{
+    const size_t missing = options->missing;
+    reserve(options, batch->lanes);
+    if (options->tools.memo->width == 1)
+        rank_lanes(options, 1, batch, cells);
+    else
+        rank_lanes(options, options->tools.memo->width, batch, cells);
+    work_charge(options->tools.work,
+                2 * rule_batch_count(batch) + STEPS_PER_MISSING * (options->missing - missing));
 }
 
 /* Returns the number of cells. */
@@ -169,43 +180,33 @@ static size_t read_cells(struct rule_options *options, const struct rule_batch *
     return rule_batch_count(batch);
 }
 
-/* Lists the live lanes whose cells are below a bound, and keeps only their cells. It has no branch.
- */
-static size_t pick_lanes(const struct rule_batch *batch, uint32_t bound, uint32_t *cells,
-                         uint16_t *lanes)
+/* Ranks the missing pieces of the moves whose cells are not known. */
+static void rank_pieces(struct rule_options *options, const struct rule_batch *batch,
+                        const uint32_t *moves)
 {
-    size_t count = 0;
-    const uint32_t *next = cells;
-    for (struct rule_cursor at = rule_batch_live(batch); rule_advance(&at);) {
-        const uint32_t cell = *next++;
-        lanes[count] = (uint16_t)at.lane;
-        cells[count] = cell;
-        count += cell < bound;
+    struct rule_batch part = *batch;
+    part.pieces = part.copies = 1;
+    options->lacks_piece = true;
+    for (size_t piece = 0; piece < batch->pieces; piece++) {
+        uint32_t cells[RULE_BLOCK];
+        const size_t count = read_cells(options, &part, cells);
+        for (size_t i = 0; i < count; i++)
+            cells[i] |= moves[i] & CELL_KNOWN;
+        rank_batch(options, &part, cells);
+        part.columns += options->tools.memo->width;
     }
-    return count;
 }
 
 /* Says whether the try should go on. */
 static bool take_values(struct rule_options *options, const struct rule_batch *batch)
 {
-    const struct rule_memo *memo = options->tools.memo;
-    const size_t width = memo->width;
     uint32_t cells[RULE_BLOCK];
     const uint32_t common = mark(&options->marks, cells, read_cells(options, batch, cells));
     options->has_move |= common != CELL_NO_MOVE;
-    if (common & CELL_KNOWN)
-        return options->missing < options->wanted;
-    uint16_t lanes[RULE_BLOCK];
-    const size_t count = pick_lanes(batch, CELL_KNOWN, cells, lanes);
-    for (size_t i = 0; i < count; i++) {
-        reserve(options, batch->pieces);
-        for (size_t piece = 0; piece < batch->pieces; piece++) {
-            const int64_t *option = stage(options, width, batch->columns + piece * width, lanes[i]);
-            if (batch->pieces == 1 || !rule_memo_cell(memo, option))
-                add_missing(options, width, distance_to(options, width, option));
-        }
-    }
-    options->lacks_piece |= batch->pieces > 1 || batch->copies > 1;
+    if (common < CELL_KNOWN && batch->pieces == 1 && batch->copies == 1)
+        rank_batch(options, batch, cells);
+    else if (common < CELL_KNOWN)
+        rank_pieces(options, batch, cells);
     return options->missing < options->wanted;
 }
 
@@ -225,39 +226,18 @@ SIMD static uint32_t common_bits(const uint32_t *cells, size_t count)
     return common;
 }
 
-/* Ranks the options that are missing, and those that lose. */
-INLINE void rank_lanes(struct rule_options *options, size_t width, const struct rule_batch *batch,
-                       uint32_t *cells)
-{
-    uint16_t lanes[RULE_BLOCK];
-    const size_t count = pick_lanes(batch, CELL_WINS, cells, lanes);
-    reserve(options, count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t distance = UINT32_MAX; /* of a move that leaves nothing */
-        if (batch->pieces > 0)
-            distance = distance_to(options, width, stage(options, width, batch->columns, lanes[i]));
-        if (cells[i] == CELL_LOSES)
-            options->loser_rank = MAX(options->loser_rank, next_rank(options, distance));
-        else
-            add_missing(options, width, distance);
-    }
-}
-
 static bool take_outcomes(struct rule_options *options, const struct rule_batch *batch)
 {
-    const size_t width = options->tools.memo->width;
     uint32_t cells[RULE_BLOCK];
     const size_t live = read_cells(options, batch, cells);
     const uint32_t common = common_bits(cells, live);
     options->has_move |= common != CELL_NO_MOVE;
     options->group_lanes += live;
     const bool ends_group = options->group_lanes >= options->group_size;
-    if (common == CELL_LOSES && ends_group && options->missing == 0)
+    if (common == CELL_LOSES && (batch->pieces == 0 || (ends_group && options->missing == 0)))
         options->loser_rank = UINT64_MAX; /* nothing can come before it */
-    else if (common <= CELL_LOSES && width == 1)
-        rank_lanes(options, 1, batch, cells); /* a loop of its own */
     else if (common <= CELL_LOSES)
-        rank_lanes(options, width, batch, cells);
+        rank_batch(options, batch, cells);
     if (!ends_group)
         return true;
     options->group_size *= 4;
@@ -295,66 +275,68 @@ static bool take_by_window(struct rule_options *options, const struct rule_colum
     uint64_t lane = rule_windows_open(&options->windows, interval, lanes);
     bool has_loser = memo->is_outcome && rule_windows_absent(&options->windows, 0) > 0;
     for (; lane < lanes && options->missing < options->wanted && !has_loser; lane++) {
-        reserve(options, 1);
-        const int64_t *option = stage(options, memo->width, interval, lane);
+        int64_t option[RULE_MOST_WIDTH] = {0};
+        work_charge(options->tools.work, STEPS_PER_MISSING);
+        rule_read_lane(interval, memo->width, lane, option);
         const uint32_t cell = rule_memo_cell(memo, option);
         has_loser = memo->is_outcome && cell == CELL_LOSES;
-        if (!cell)
-            add_missing(options, memo->width,
-                        memo->is_outcome ? 1 : distance_to(options, memo->width, option));
+        if (cell)
+            continue;
+        reserve(options, 1);
+        rank_option(options, memo->width, interval, lane, true);
+        if (memo->is_outcome) /* they keep the interval's own order */
+            options->ranks[options->missing - 1] = rank_of(1, options->missing - 1);
     }
     options->loser_rank = has_loser;
     return !memo->is_outcome || close_group(options);
 }
 
-/* Fails if the interval holds the state in hand, which a search might take too long to come to. */
-static void refuse_loop(const struct rule_options *options, const struct rule_batch *batch)
+/* Whether the interval holds the state in hand, which a search might take too long to come to. */
+static OUT_OF_LINE bool holds_state(const struct rule_options *options,
+                                    const struct rule_batch *batch)
 {
     const size_t width = options->tools.memo->width;
     size_t moving = 0;
     while (batch->columns[moving].step == 0)
         moving++;
     const struct rule_column *column = &batch->columns[moving];
-    const int64_t gap = options->state[moving] - column->first;
-    const int64_t lane = llabs(column->step) == 1 ? gap * column->step : gap / column->step;
-    if (lane < 0 || (uint64_t)lane >= batch->lanes)
-        return;
     int64_t option[RULE_MOST_WIDTH] = {0};
-    rule_read_lane(batch->columns, width, (uint64_t)lane, option);
-    if (memcmp(option, options->state, width * sizeof *option) == 0)
-        rule_fail_loop(options->tools.machine, options->state);
+    rule_read_lane(batch->columns, width,
+                   (uint64_t)((options->state[moving] - column->first) / column->step), option);
+    return memcmp(option, options->state, width * sizeof *option) == 0;
 }
 
 static bool take_interval(struct rule_options *options, const struct rule_batch *batch)
 {
     struct work *work = options->tools.work;
     const struct rule_memo *memo = options->tools.memo;
-    if (batch->lanes < SHORTEST_WINDOW)
-        return take_block(options, batch);
-    refuse_loop(options, batch);
+    struct rule_column reversed[RULE_MOST_WIDTH];
+    __int128_t gain = 0; /* in distance, from its first state to its last */
+    bool spans_state = true;
+    bool fits = batch->lanes <= UINT32_MAX && options->windows.open.count < RULE_MOST_WINDOWS;
+    for (size_t i = 0; i < memo->width; i++) {
+        const int64_t first = batch->columns[i].first;
+        const int64_t last = rule_column_at(rule_even(batch->columns[i]), batch->lanes - 1);
+        const int64_t own = options->state[i];
+        reversed[i] = (struct rule_column){NULL, last, -batch->columns[i].step};
+        gain += llabs(last - own) - llabs(first - own);
+        spans_state &= MIN(first, last) <= own && own <= MAX(first, last);
+        fits &= (first | last) >> 62 == 0;
+    }
+    if (spans_state && holds_state(options, batch))
+        rule_fail_loop(options->tools.machine, options->state);
     if (!memo->is_outcome && batch->lanes > work->limits->memory_mib * MIB / sizeof(uint32_t))
         work_fail_memory(work, SIZE_MAX / 2); /* a value needs every one of these states */
-
-    int64_t first[RULE_MOST_WIDTH] = {0};
-    int64_t last[RULE_MOST_WIDTH] = {0};
-    rule_read_lane(batch->columns, memo->width, 0, first);
-    rule_read_lane(batch->columns, memo->width, batch->lanes - 1, last);
-    const bool is_reversed =
-        distance_to(options, memo->width, last) > distance_to(options, memo->width, first);
-    bool fits = batch->lanes <= UINT32_MAX && options->windows.open.count < RULE_MOST_WINDOWS;
-    struct rule_column interval[RULE_MOST_WIDTH]; /* from its far end */
-    for (size_t i = 0; i < memo->width; i++) {
-        interval[i] = is_reversed ? (struct rule_column){NULL, last[i], -batch->columns[i].step}
-                                  : batch->columns[i];
-        fits &= (first[i] | last[i]) >> 62 == 0;
-    }
+    const struct rule_column *interval =
+        gain > 0 ? reversed : batch->columns; /* from its far end */
     return fits ? take_by_window(options, interval, (uint32_t)batch->lanes)
                 : take_in_blocks(options, interval, batch->lanes);
 }
 
 static bool take(struct rule_sink *sink, const struct rule_batch *batch)
 {
-    return (batch->is_interval ? take_interval : take_block)((struct rule_options *)sink, batch);
+    const bool is_long = batch->is_interval && batch->lanes >= SHORTEST_WINDOW;
+    return (is_long ? take_interval : take_block)((struct rule_options *)sink, batch);
 }
 
 static uint32_t find_mex(const struct rule_options *options)

@@ -24,6 +24,13 @@ INLINE const uint64_t *wins_row(const struct rule_memo *memo, size_t width, cons
     return row == RULE_OUTSIDE ? NULL : memo->wins.words + row * memo->wins.row_words;
 }
 
+INLINE uint32_t hashed_cell(const struct rule_memo *memo, size_t width, const int64_t *state,
+                            uint64_t key)
+{
+    const uint32_t found = rule_hash_find(&memo->hash, width, state, key);
+    return (CELL_KNOWN - 1 + found) & -(uint32_t)(found > 0);
+}
+
 INLINE uint32_t cell_of(const struct rule_memo *memo, size_t width, const int64_t *state)
 {
     const uint64_t *row = wins_row(memo, width, state);
@@ -36,9 +43,8 @@ INLINE uint32_t cell_of(const struct rule_memo *memo, size_t width, const int64_
     for (size_t i = 0; i < width; i++)
         if (state[i] < 0)
             return CELL_NO_MOVE;
-    const uint64_t key = memo->hash.size ? rule_hash_key(&memo->hash, width, state) : RULE_NO_KEY;
-    const uint32_t found = key == RULE_NO_KEY ? 0 : rule_hash_find(&memo->hash, width, state, key);
-    return (CELL_KNOWN - 1 + found) & -(uint32_t)(found > 0);
+    const uint64_t key = rule_hash_key(&memo->hash, width, state);
+    return key == RULE_NO_KEY ? 0 : hashed_cell(memo, width, state, key);
 }
 
 uint32_t rule_memo_cell(const struct rule_memo *memo, const int64_t *state)
@@ -70,35 +76,47 @@ uint64_t rule_memo_run(const struct rule_memo *memo, const int64_t *state, uint6
     return MIN(run, most);
 }
 
-/* First asks for the buckets of all the lanes, so that their cache misses overlap. */
-INLINE void read_hashed(const struct rule_memo *memo, size_t width,
-                        const struct rule_column *columns, struct rule_cursor at, uint32_t *cells)
+/* A state that the hash table may have. */
+struct probe {
+    uint64_t key;
+    size_t lane;
+    uint32_t *cell;
+};
+
+/* It asks for all the buckets that it needs before it reads any, so that their cache misses
+ * overlap. */
+INLINE void read_lanes(const struct rule_memo *memo, size_t width, const struct rule_column *shared,
+                       struct rule_cursor at, uint32_t *restrict cells)
 {
     const struct rule_hash *hash = &memo->hash;
-    int64_t states[RULE_BLOCK * RULE_MOST_WIDTH];
-    int64_t *end = states;
-    for (; rule_advance(&at); end += width) {
-        rule_read_lane(columns, width, at.lane, end);
-        const size_t home = rule_hash_home(hash, rule_hash_key(hash, width, end));
-        __builtin_prefetch(hash->entries + home);
-        if (hash->states)
-            __builtin_prefetch(hash->states + home * width);
+    struct rule_box box = {memo->box.cells, .cell_size = memo->box.cell_size};
+    struct rule_column columns[RULE_MOST_WIDTH]; /* copies, which can stay in registers */
+    for (size_t i = 0; i < width; i++) {
+        box.extents[i] = memo->wins.words ? 0 : memo->box.extents[i];
+        columns[i] = shared[i];
     }
-    for (const int64_t *state = states; state < end; state += width)
-        *cells++ = cell_of(memo, width, state);
-}
-
-INLINE void read_lanes(const struct rule_memo *memo, size_t width,
-                       const struct rule_column *columns, struct rule_cursor at, uint32_t *cells)
-{
-    if (memo->hash.size > RULE_CACHED_ENTRIES) {
-        read_hashed(memo, width, columns, at, cells);
-        return;
-    }
-    while (rule_advance(&at)) {
+    struct probe probes[RULE_BLOCK];
+    struct probe *end = probes;
+    for (; rule_advance(&at); cells++) {
         int64_t state[RULE_MOST_WIDTH];
         rule_read_lane(columns, width, at.lane, state);
-        *cells++ = cell_of(memo, width, state);
+        const uint64_t place = rule_place(box.extents, width, state);
+        if (place != RULE_OUTSIDE) {
+            *cells = rule_box_cell(&box, place);
+            continue;
+        }
+        const uint64_t key = memo->wins.words ? RULE_NO_KEY : rule_hash_key(hash, width, state);
+        if (key == RULE_NO_KEY) {
+            *cells = cell_of(memo, width, state);
+        } else {
+            rule_hash_prefetch(hash, width, key);
+            *end++ = (struct probe){key, at.lane, cells};
+        }
+    }
+    for (const struct probe *probe = probes; probe < end; probe++) {
+        int64_t state[RULE_MOST_WIDTH];
+        rule_read_lane(columns, width, probe->lane, state);
+        *probe->cell = hashed_cell(memo, width, state, probe->key);
     }
 }
 

@@ -46,9 +46,15 @@ void rule_unpack_items(struct rule_machine *machine, const struct rule_block *bl
 void rule_apply_clause(struct rule_machine *machine, struct rule_block *block,
                        const struct rule_node *clause)
 {
+    const struct rule_node *test = clause->a;
+    if (clause->kind == NODE_IF && test->kind == NODE_EXISTS && !test->is_scalar &&
+        !rule_is_invariant(test, block->first)) {
+        rule_select_in_lockstep(machine, block, test, clause->op == OP_EQUAL);
+        return;
+    }
     const size_t base = machine->buffers_used;
     struct rule_column column;
-    rule_evaluate_column(machine, block, clause->a, &column);
+    rule_evaluate_column(machine, block, test, &column);
     if (clause->kind == NODE_LET) {
         machine->columns[block->end++] = column;
         return;

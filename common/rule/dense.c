@@ -9,7 +9,6 @@
 
 enum {
     MOST_ROWS = 128,
-    MOST_SPARSE_ROWS = 12, /* each costs as much as a full row, so more are slower than no rows */
     MOST_PIECES = 2,
     NO_MOVE_BIT = CELL_NO_MOVE % 64, /* it stands for larger values too, so the mex must be less */
     ROW_LENGTH = RULE_BLOCK + 16,    /* no power of two, so rows fall in different cache sets */
@@ -31,21 +30,8 @@ struct rule_dense {
     struct placed_row *rows; /* the first is of the states themselves */
     size_t count;
     size_t capacity;
-    size_t sparse; /* the rows in which few lanes have a move */
     size_t most_pieces;
 };
-
-SIMD static void mask_places(uint32_t *restrict places, const struct rule_mask *mask,
-                             uint32_t no_move)
-{
-    for (size_t first = 0; first < mask->lanes; first += 32) {
-        const uint32_t word = (uint32_t)(mask->words[first / 64] >> first % 64);
-        for (uint32_t lane = 0; lane < 32; lane++) {
-            const uint32_t live = -(word >> lane & 1);
-            places[first + lane] = (places[first + lane] & live) | (no_move & ~live);
-        }
-    }
-}
 
 /* In a lane that is no move, the first piece says so, and the second changes nothing. */
 static void pair_up(const struct rule_box *box, struct placed_row *row, size_t lanes)
@@ -66,8 +52,7 @@ static bool take_row(struct rule_sink *sink, const struct rule_batch *batch)
     struct rule_dense *dense = (struct rule_dense *)sink;
     const struct rule_memo *memo = dense->tools.memo;
     const uint32_t spares = (uint32_t)memo->box.volume;
-    dense->sparse += 4 * rule_batch_count(batch) < batch->lanes;
-    if (dense->count > MOST_ROWS || dense->sparse > MOST_SPARSE_ROWS || batch->pieces > MOST_PIECES)
+    if (dense->count > MOST_ROWS || batch->pieces > MOST_PIECES)
         return false;
     if (dense->count == dense->capacity)
         dense->rows = work_grow(dense->tools.work, dense->rows, &dense->capacity, dense->count + 1,
@@ -82,7 +67,7 @@ static bool take_row(struct rule_sink *sink, const struct rule_batch *batch)
         work_charge(dense->tools.work, rule_place_lanes(memo, batch->columns + i * memo->width,
                                                         batch->lanes, row->pieces[i]));
     if (batch->mask)
-        mask_places(row->pieces[0], batch->mask, spares + SPARE_NO_MOVE);
+        rule_mask_out(row->pieces[0], batch->mask, spares + SPARE_NO_MOVE);
     return true;
 }
 
@@ -190,7 +175,7 @@ size_t rule_dense_solve(struct rule_dense *dense, const struct rule_column *stat
     const struct rule_memo *memo = tools->memo;
     if (!rule_can_place(memo))
         return 0;
-    dense->count = dense->sparse = 0;
+    dense->count = 0;
     take_row(&dense->sink, &(struct rule_batch){.columns = states, .pieces = 1, .lanes = lanes});
     if (!rule_run_states(tools->machine, states, lanes, &dense->sink))
         return 0;

@@ -13,6 +13,7 @@ enum {
     USUAL_SLOWNESS = 5, /* of a rule with a few moves, over the quickest fill that there can be */
     MOST_OVERSHOOT = 3, /* of a whole box's extents, over the numbers that the search has met */
     WHOLE_CAUTION = 4,
+    MOST_BLOCK_STEPS = 60, /* for a state */
     STEPS_PER_SLICE = 200,
 };
 
@@ -178,7 +179,9 @@ static bool is_worth_it(const struct rule_filler *filler, uint64_t states, uint6
     if (done.steps <=
         (rule_is_sieved(filler) ? SIEVE_SHARE * filler->walked : filler->walked / DENSE_SHARE))
         return true;
-    return steps <= (double)credit &&
+    /* A whole box may be far larger than the game, so it pays only if most of it goes in blocks. */
+    const bool is_slow = !rule_is_open_ended(filler) && done.steps > MOST_BLOCK_STEPS * done.states;
+    return steps * (is_slow ? DENSE_SHARE : 1) <= (double)credit &&
            (steps < (double)budget || filler->filled < filler->walked / 4);
 }
 

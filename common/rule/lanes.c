@@ -85,3 +85,19 @@ void rule_blend(int64_t *out, const struct rule_mask *mask, const struct rule_co
 {
     blend(out, mask, live, rest);
 }
+
+SIMD static void mask_out(uint32_t *restrict items, const struct rule_mask *mask, uint32_t filler)
+{
+    for (size_t first = 0; first < mask->lanes; first += 32) {
+        const uint32_t word = (uint32_t)(mask->words[first / 64] >> first % 64);
+        for (uint32_t lane = 0; lane < 32; lane++) {
+            const uint32_t live = -(word >> lane & 1);
+            items[first + lane] = (items[first + lane] & live) | (filler & ~live);
+        }
+    }
+}
+
+void rule_mask_out(uint32_t *items, const struct rule_mask *mask, uint32_t filler)
+{
+    mask_out(items, mask, filler);
+}

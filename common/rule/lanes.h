@@ -138,3 +138,7 @@ void rule_mask_keep(struct rule_mask *mask, const struct rule_mask *other, bool 
 /* Takes the live lanes from one column, and the rest from another. `out` is neither. */
 void rule_blend(int64_t *out, const struct rule_mask *mask, const struct rule_column *live,
                 const struct rule_column *rest);
+
+/* Sets the lanes that are not live to a filler. It may change any of RULE_BLOCK items past those.
+ */
+void rule_mask_out(uint32_t *items, const struct rule_mask *mask, uint32_t filler);

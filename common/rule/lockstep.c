@@ -228,26 +228,42 @@ static void run_clauses(struct lockstep *run, struct rule_block *block,
         rule_mask_keep(&run->unreached, &block->mask, false);
 }
 
+/* Runs the clauses of a NODE_EXISTS or a NODE_FOLD. Returns the lanes that never came to their end.
+ */
+static struct rule_mask run_node(struct rule_machine *machine, const struct rule_block *block,
+                                 const struct rule_node *node, int64_t *results)
+{
+    struct lockstep run = {machine, SPARE_TURNS + block->mask.live, node->op, NULL, block->mask};
+    struct rule_block lanes = *block;
+    const size_t base = machine->buffers_used;
+    run.results = results;
+    run_clauses(&run, &lanes, node->a);
+    machine->buffers_used = base;
+    return run.unreached;
+}
+
+void rule_select_in_lockstep(struct rule_machine *machine, struct rule_block *block,
+                             const struct rule_node *exists, bool wants_none)
+{
+    const struct rule_mask unreached = run_node(machine, block, exists, NULL);
+    rule_mask_keep(&block->mask, &unreached, wants_none);
+}
+
 OUT_OF_LINE void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,
                                        const struct rule_node *node, struct rule_column *column)
 {
-    struct lockstep run = {machine, SPARE_TURNS + block->mask.live, node->op, rule_buffer(machine),
-                           block->mask};
-    const size_t base = machine->buffers_used;
     const bool is_extreme = node->op == OP_MIN || node->op == OP_MAX;
-    const struct rule_column start = {.first = node->op == OP_MIN   ? INT64_MAX
-                                               : node->op == OP_MAX ? INT64_MIN
-                                                                    : 0};
-    if (node->kind == NODE_FOLD)
-        rule_blend(run.results, &block->mask, &start, &start);
+    const int64_t extreme = node->op == OP_MIN ? INT64_MAX : INT64_MIN;
+    const struct rule_column start = {.first = is_extreme ? extreme : 0};
+    int64_t *results = rule_buffer(machine);
     work_charge(machine->work, block->mask.lanes / 2);
-    struct rule_block lanes = *block;
-    run_clauses(&run, &lanes, node->a);
-    machine->buffers_used = base;
-    machine->is_halted |= is_extreme && run.unreached.live > 0;
-    *column = (struct rule_column){.items = run.results};
+    if (node->kind == NODE_FOLD)
+        rule_blend(results, &block->mask, &start, &start);
+    const struct rule_mask unreached = run_node(machine, block, node, results);
     if (node->kind == NODE_EXISTS)
-        rule_blend(run.results, &run.unreached, &start, &(struct rule_column){.first = 1});
+        rule_blend(results, &unreached, &start, &(struct rule_column){.first = 1});
+    machine->is_halted |= is_extreme && unreached.live > 0;
+    *column = (struct rule_column){.items = results};
 }
 
 bool rule_run_states(struct rule_machine *machine, const struct rule_column *states, size_t lanes,

@@ -66,18 +66,21 @@ void rule_fail_loop(struct rule_machine *machine, const int64_t *state)
                        "can come back to that same state, but a game must end");
 }
 
-/* Empties the set, and gives it room for any xor of values up to this one. */
-static void clear_marks(struct work *work, struct marks *marks, uint32_t largest)
+static void clear_marks(struct marks *marks)
 {
-    if (largest >= marks->size || marks->stamp == UINT32_MAX) {
-        const uint32_t size = UINT32_C(2) << (31 - __builtin_clz(largest));
-        work_charge(work, size);
-        marks->stamps = work_resize(work, marks->stamps, size + 2, sizeof *marks->stamps);
-        memset(marks->stamps, 0, (size + 2) * sizeof *marks->stamps);
-        marks->size = size;
-        marks->stamp = 0;
-    }
-    marks->stamp++;
+    if (++marks->stamp == 0)
+        marks->size = 0;
+}
+
+/* Gives an empty set room for any xor of values up to this one. */
+static void grow_marks(struct work *work, struct marks *marks, uint32_t largest)
+{
+    const uint32_t size = UINT32_C(2) << (31 - __builtin_clz(largest));
+    work_charge(work, size);
+    marks->stamps = work_resize(work, marks->stamps, size + 2, sizeof *marks->stamps);
+    memset(marks->stamps, 0, (size + 2) * sizeof *marks->stamps);
+    marks->size = size;
+    marks->stamp = 1;
 }
 
 static uint32_t next_unmarked(const struct marks *marks, uint32_t value)
@@ -197,11 +200,35 @@ static void rank_pieces(struct rule_options *options, const struct rule_batch *b
     }
 }
 
-/* Says whether the try should go on. */
-static bool take_values(struct rule_options *options, const struct rule_batch *batch)
+/* Whether it is quicker to read all the lanes, which lie on lines, than to pick out the live ones.
+ */
+static bool is_read_whole(const struct rule_memo *memo, const struct rule_batch *batch)
 {
+    bool is_whole =
+        batch->mask && 3 * batch->mask->live > batch->lanes && memo->hashed <= memo->boxed;
+    for (size_t i = 0; is_whole && i < batch->pieces * memo->width; i++)
+        is_whole = !batch->columns[i].items;
+    return is_whole;
+}
+
+/* Says whether the try should go on. */
+static bool take_values(struct rule_options *options, const struct rule_batch *given)
+{
+    const struct rule_memo *memo = options->tools.memo;
+    if (memo->largest >= options->marks.size)
+        grow_marks(options->tools.work, &options->marks, memo->largest);
+    struct rule_batch whole;
+    const struct rule_batch *batch = given;
+    if (is_read_whole(memo, given)) {
+        whole = *given;
+        whole.mask = NULL;
+        batch = &whole;
+    }
     uint32_t cells[RULE_BLOCK];
-    const uint32_t common = mark(&options->marks, cells, read_cells(options, batch, cells));
+    const size_t count = read_cells(options, batch, cells);
+    if (batch != given)
+        rule_mask_out(cells, given->mask, CELL_NO_MOVE);
+    const uint32_t common = mark(&options->marks, cells, count);
     options->has_move |= common != CELL_NO_MOVE;
     if (common < CELL_KNOWN && batch->pieces == 1 && batch->copies == 1)
         rank_batch(options, batch, cells);
@@ -405,8 +432,7 @@ struct rule_findings rule_options_try(struct rule_options *options, const int64_
     options->missing = options->group_lanes = options->loser_rank = 0;
     options->group_size = FIRST_GROUP;
     options->has_move = options->lacks_piece = options->is_cut = false;
-    if (!memo->is_outcome)
-        clear_marks(options->tools.work, &options->marks, memo->largest);
+    clear_marks(&options->marks);
     rule_windows_begin(&options->windows);
     rule_run_moves(options->tools.machine, state, &options->sink);
 

@@ -439,3 +439,7 @@ static inline struct rule_batch rule_batch_of(const struct rule_block *block,
 /* Finds the column of a NODE_EXISTS or a NODE_FOLD. */
 void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,
                            const struct rule_node *node, struct rule_column *column);
+
+/* Keeps the lanes in which a NODE_EXISTS finds something, or those in which it finds nothing. */
+void rule_select_in_lockstep(struct rule_machine *machine, struct rule_block *block,
+                             const struct rule_node *exists, bool wants_none);

@@ -8,6 +8,7 @@
 enum {
     MOST_VALUES = 1 << 20,
     CRAM_WIDTH = 6,
+    MOST_TAKE = 22,
 };
 
 static uint32_t seen_at[MOST_VALUES];
@@ -64,6 +65,7 @@ FILTERED(bits, (n & k) == 0)
 FILTERED(divides, n % k == 0 && k < n)
 FILTERED(coprime, gcd(n, k) == 1)
 FILTERED(mixed, (n * k + 1) % 7 < 3 || k % 10 == 0)
+FILTERED(rough, (n + k) % 2 && (n + k) % 3 && (n + k) % 5)
 FILTERED(odious, __builtin_popcount(k) % 2 == 1)
 
 static uint32_t queen(uint32_t last, uint32_t *values)
@@ -93,6 +95,35 @@ static uint32_t few(uint32_t last, uint32_t *space)
             if (takes[i] <= n)
                 seen |= 1U << values[n - takes[i]];
         values[n] = (uint8_t)__builtin_ctz(~seen);
+    }
+    return values[last];
+}
+
+static uint32_t digits(uint32_t last, uint32_t *space)
+{
+    uint8_t *values = (uint8_t *)space;
+    for (uint32_t n = 1; n <= last; n++) {
+        unsigned seen = 0;
+        for (uint32_t rest = n; rest > 0; rest /= 10)
+            if (rest % 10 > 0)
+                seen |= 1U << values[n - rest % 10];
+        values[n] = (uint8_t)__builtin_ctz(~seen);
+    }
+    return values[last];
+}
+
+static uint32_t ends(uint32_t last, uint32_t *space)
+{
+    uint8_t *values = (uint8_t *)space;
+    const uint32_t side = last + 1;
+    for (uint32_t l = side; l-- > 0;) {
+        for (uint32_t r = l + 1; r <= last; r++) {
+            uint8_t *value = &values[l * side + r];
+            unsigned seen = 1U << value[side] | 1U << value[-1];
+            if (r - l > 1 && l * r % 3 != 0)
+                seen |= 1U << value[side - 1];
+            *value = (uint8_t)__builtin_ctz(~seen);
+        }
     }
     return values[last];
 }
@@ -132,6 +163,27 @@ static uint32_t cram(uint32_t squares, uint32_t *space __attribute__((unused)))
     }
     uint8_t *known = allocate((size_t)1 << squares, 1);
     const bool wins = wins_cram((1U << squares) - 1, dominoes, count, known);
+    free(known);
+    return wins;
+}
+
+/* Whether the player to move wins, if each take of 1 to 22 may be made only once. */
+static bool wins_unused(uint32_t heap, uint32_t used, uint8_t *known)
+{
+    if (!known[used]) {
+        uint32_t take = MOST_TAKE;
+        while (take > 0 && (take > heap || used >> take & 1 ||
+                            wins_unused(heap - take, used | 1U << take, known)))
+            take--;
+        known[used] = take > 0 ? 2 : 1;
+    }
+    return known[used] == 2;
+}
+
+static uint32_t unused(uint32_t heap, uint32_t *space __attribute__((unused)))
+{
+    uint8_t *known = allocate((size_t)2 << MOST_TAKE, 1);
+    const bool wins = wins_unused(heap, 0, known);
     free(known);
     return wins;
 }
@@ -179,12 +231,15 @@ int main(int argc, char **argv)
         const char *name;
         uint32_t (*build)(uint32_t last, uint32_t *values);
         bool is_square;
-    } tables[] = {
-        {"split", split, false},     {"residue", residue, false},       {"bits", bits, false},
-        {"divides", divides, false}, {"coprime", coprime, false},       {"mixed", mixed, false},
-        {"odious", odious, false},   {"uneven", uneven_split, false},   {"queen", queen, true},
-        {"few", few, false},         {"squares", squares, false},       {"cram", cram, false},
-        {"misere", misere, false},   {"three-piles", three_piles, true}};
+    } tables[] = {{"split", split, false},     {"residue", residue, false},
+                  {"bits", bits, false},       {"divides", divides, false},
+                  {"coprime", coprime, false}, {"mixed", mixed, false},
+                  {"odious", odious, false},   {"uneven", uneven_split, false},
+                  {"queen", queen, true},      {"few", few, false},
+                  {"squares", squares, false}, {"cram", cram, false},
+                  {"digits", digits, false},   {"ends", ends, true},
+                  {"rough", rough, false},     {"unused", unused, false},
+                  {"misere", misere, false},   {"three-piles", three_piles, true}};
     for (size_t i = 0; argc == 3 && i < sizeof tables / sizeof *tables; i++) {
         if (strcmp(argv[1], tables[i].name) != 0)
             continue;

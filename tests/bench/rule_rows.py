@@ -15,12 +15,16 @@ FILTERS = {
     "divides": ("n % k == 0 and k < n", 20000),
     "coprime": ("gcd(n, k) == 1", 5000),
     "mixed": ("(n*k + 1) % 7 < 3 or k % 10 == 0", 20000),
+    "rough": ("all((n+k) % p for p in [2, 3, 5])", 20000),
     "odious": ("popcount(k) % 2 == 1", 20000),
 }
 QUEEN = ("rule(a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b;"
          " (a-k, b-k) for k in 1..min(a, b)) 1000 1000")
 
 FEW = "rule(n -> n-1; n-4; n-popcount(n) if n > 0) 100000000"
+DIGITS = "rule(n -> n-d for d in digits(n) if d > 0) 20000000"
+ENDS = ("rule(l, r -> (l+1, r) if l < r; (l, r-1) if l < r;"
+        " (l+1, r-1) if r-l > 1 and l*r % 3) 0 8000")
 SQUARES = "rule(n -> n-k*k for k in 1..n) 1000000"
 THREE_PILES = (
     "total of=losing from=0 upto=1000 only(x <= y <= z) rule(x, y, z ->"
@@ -74,6 +78,14 @@ def beside_masks(rig: Rig) -> Iterator[Figure]:
     outcome = outcome_by_hand("cram", squares)
     return beside_tool("who wins at Cram on 4 by 6", lambda: solve(rig, request, outcome)[0],
                        ("cram", squares), 3, rig)
+
+
+def beside_unused(rig: Rig) -> Iterator[Figure]:
+    """The C knows that the takes fix the heap, so its array has only those as its index."""
+    request = "classify rule(n, used=0 -> (n-k, used | 1<<k) for k in 1..22 if not used>>k & 1) 150"
+    outcome = outcome_by_hand("unused", 150)
+    return beside_tool("who wins if no take of 22 may be repeated",
+                       lambda: solve(rig, request, outcome)[0], ("unused", 150), 3, rig)
 
 
 def beside_misere(rig: Rig) -> Iterator[Figure]:
@@ -133,8 +145,11 @@ ROWS: dict[str, Row] = {
     **{f"rule-{name}": partial(beside_filter, name) for name in FILTERS},
     "rule-queen": partial(beside_hand, "Wythoff's moves, piles of 1,000", "queen", QUEEN, 0.5),
     "rule-few": partial(beside_hand, "three moves a state, to 10^8", "few", FEW, 3),
+    "rule-digits": partial(beside_hand, "take a digit, to 20 million", "digits", DIGITS, 3),
+    "rule-ends": partial(beside_hand, "shorten a row of 8,000 at its ends", "ends", ENDS, 3),
     "rule-squares": partial(beside_hand, "take a square, to 10^6", "squares", SQUARES, 1),
     "rule-masks": beside_masks,
+    "rule-unused": beside_unused,
     "rule-misere": beside_misere,
     "rule-three-piles": beside_three_piles,
     "rule-states": beside_plain_loop,

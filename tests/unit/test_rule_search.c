@@ -79,6 +79,13 @@ static const struct sample {
     {"rule(n -> n+k for k in [1, 3] if 900 < n < 2000; n-k for k in [1, 4] if n < 900)", 2000,
      OTHER},
 
+    /* Games that are filled in other orders: by a later field first, or along the diagonals. */
+    {"rule(l, r -> (l+1, r) if l < r; (l, r-1) if l < r; (l+1, r-1) if l*r%3 and l < r)", 140,
+     OTHER},
+    {"rule(a, b -> (a+1, b-1); (a-2, b))", 70, OTHER},
+    {"rule(x, y -> (x+a, y+b) for a, b in [(-2, 1), (1, -2), (-1, -1)] if x*y%7 != 3)", 70, OTHER},
+    {"rule(x, y -> (x+a, y+b) for a, b in [(2, -1), (-1, 2)] if x+y < 60)", 60, OTHER},
+
     /* Long splits, from either end and with a filter. */
     {"rule(n -> [i, n-i] for i in 1..n-1 if i != n-i)", 400, OTHER},
     {"rule(n -> [i, n-i] for i in 1..n-1 if i != n//3; [n-i, i] for i in 2..n-2 by 3)", 400, OTHER},
@@ -408,6 +415,60 @@ WORK_TEST(a_game_that_counts_upward_is_filled_from_its_last_state)
         check_state(&reference, &question);
 }
 
+static void check_course(struct work *work, const struct rule_course *course, size_t width,
+                         int64_t (*moves)[RULE_MOST_WIDTH], size_t move_count)
+{
+    const uint64_t volume = rule_volume(course->extents, width);
+    bool *is_done = work_allocate_zeroed(work, volume, sizeof *is_done);
+    uint64_t states = 0;
+    for (uint64_t position = 0; position < rule_course_length(course, width);) {
+        const struct rule_run run = rule_course_run(course, width, position);
+        const uint64_t lanes = 1 + test_random_below(run.length);
+        for (uint64_t lane = 0; lane < lanes && !run.is_gap; lane++, states++) {
+            int64_t state[RULE_MOST_WIDTH];
+            rule_read_lane(run.states, width, lane, state);
+            const uint64_t place = rule_place(course->extents, width, state);
+            assert_true(place != RULE_OUTSIDE && !is_done[place]);
+            for (size_t move = 0; move < move_count; move++) {
+                int64_t option[RULE_MOST_WIDTH];
+                for (size_t i = 0; i < width; i++)
+                    option[i] = state[i] + moves[move][i];
+                const uint64_t other = rule_place(course->extents, width, option);
+                assert_true(other == RULE_OUTSIDE || is_done[other]);
+            }
+            is_done[place] = true;
+        }
+        position += lanes;
+    }
+    assert_int_equal(states, volume);
+}
+
+/* The moves of each trial all lower the sum, or all raise it, so some order suits them. */
+WORK_TEST(a_course_has_each_state_once_and_after_its_options)
+{
+    static const int64_t origin[RULE_MOST_WIDTH];
+    size_t by_sum = 0;
+    for (int round = 0; round < 300; round++) {
+        const size_t width = 1 + test_random_below(4);
+        const int64_t sign = test_random_below(2) ? 1 : -1;
+        int64_t moves[4][RULE_MOST_WIDTH];
+        struct rule_trends trends = {0};
+        struct rule_course course = {0};
+        for (size_t move = 0; move < 4; move++) {
+            moves[move][0] = sign;
+            for (size_t i = 1; i < width; i++)
+                moves[move][0] -= moves[move][i] = (int64_t)test_random_below(3) - 1;
+            rule_trends_add(&trends, width, origin, moves[move]);
+        }
+        for (size_t i = 0; i < width; i++)
+            course.extents[i] = 1 + test_random_below(6);
+        course.order = rule_choose_order(course.order, &trends, width);
+        by_sum += course.order.is_by_sum;
+        check_course(work, &course, width, moves, 4);
+    }
+    assert_in_range(by_sum, 30, 270);
+}
+
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)
 {
     static const char *const requests[] = {
@@ -455,6 +516,7 @@ int main(void)
         cmocka_unit_test(a_thinned_stack_loses_no_option),
         cmocka_unit_test(a_state_that_is_opened_again_keeps_its_options),
         cmocka_unit_test(a_game_that_counts_upward_is_filled_from_its_last_state),
+        cmocka_unit_test(a_course_has_each_state_once_and_after_its_options),
         cmocka_unit_test(a_move_to_the_same_state_is_invalid_at_any_size),
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
         cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),

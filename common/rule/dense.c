@@ -29,7 +29,6 @@ struct rule_dense {
     struct rule_tools tools;
     struct placed_row *rows; /* the first is of the states themselves */
     size_t count;
-    size_t capacity;
     size_t most_pieces;
 };
 
@@ -54,9 +53,6 @@ static bool take_row(struct rule_sink *sink, const struct rule_batch *batch)
     const uint32_t spares = (uint32_t)memo->box.volume;
     if (dense->count > MOST_ROWS || batch->pieces > MOST_PIECES)
         return false;
-    if (dense->count == dense->capacity)
-        dense->rows = work_grow(dense->tools.work, dense->rows, &dense->capacity, dense->count + 1,
-                                sizeof *dense->rows);
     struct placed_row *row = &dense->rows[dense->count++];
     row->piece_count = batch->pieces;
     dense->most_pieces = MAX(dense->most_pieces, batch->pieces);
@@ -166,6 +162,7 @@ struct rule_dense *rule_dense_new(struct rule_tools tools)
 {
     struct rule_dense *dense = work_allocate(tools.work, 1, sizeof *dense);
     *dense = (struct rule_dense){.sink.take = take_row, .tools = tools};
+    dense->rows = work_allocate(tools.work, MOST_ROWS + 1, sizeof *dense->rows);
     return dense;
 }
 

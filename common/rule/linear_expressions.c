@@ -7,8 +7,11 @@ enum {
 };
 
 /* Why an operator is not linear in these operands; or NULL if it never is. */
-static const char *operator_obstacle(enum rule_op op)
+static const char *operator_obstacle(const struct expression *e)
 {
+    const enum rule_op op = e->op;
+    if (op == OP_POWER && e->operands[1]->kind == EXPRESSION_CONSTANT)
+        return "a power of a variable is beyond the prover";
     if (op == OP_MULTIPLY)
         return "a product of two variables is beyond the prover";
     if (op == OP_DIVIDE || op == OP_MODULO)
@@ -21,7 +24,7 @@ static const char *operator_obstacle(enum rule_op op)
 
 static void refuse_word(struct translation *t, const struct expression *e)
 {
-    const char *obstacle = e->kind == EXPRESSION_OPERATOR ? operator_obstacle(e->op) : NULL;
+    const char *obstacle = e->kind == EXPRESSION_OPERATOR ? operator_obstacle(e) : NULL;
     if (e->kind == EXPRESSION_REPEAT)
         obstacle =
             "a list that is repeated a varying or a large number of times is beyond the prover";

@@ -212,6 +212,7 @@ WORK_TEST(what_is_not_linear_or_may_fault_is_noticed)
         {"rule(a, b -> (a-gcd(a, b), b) if b > 0)", "'gcd' is beyond the prover"},
         {"rule(n -> gcd([n-5]) if n > 2)", "'gcd' is beyond the prover"},
         {"rule(n -> n-k*k for k in 1..n)", "a product of two variables is beyond"},
+        {"rule(n -> n+1 if n**2 < 999)", "a power of a variable is beyond"},
         {"rule(n -> n-d for d in divisors(n))", "'divisors' is beyond the prover"},
         {"rule(list h -> h[1:] if h)", "a list or a string"},
         {"rule(n -> n-bit_length(n) if n > 0)", "a count of digits"},

@@ -2,6 +2,7 @@
 noinst_LIBRARIES += libclient.a
 libclient_a_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 libclient_a_SOURCES = \
+	client/util/buffer.h \
 	client/util/console.c client/util/console.h \
 	client/util/options.c client/util/options.h \
 	client/util/pool.c client/util/pool.h \

@@ -172,6 +172,7 @@ static void answer_records(struct stream *stream)
     struct pollfd no_input = {.fd = -1};
     for (struct record record; !is_over(stream) && reader_next(&stream->reader, &record);) {
         issue(stream, &record);
+        buffer_clear(stream->request);
         pool_release(mark);
         while (!has_room(stream) && !is_over(stream))
             pump(stream, &no_input);

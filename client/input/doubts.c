@@ -93,13 +93,16 @@ static void weigh_commas(struct doubts *doubts, struct row *row, struct span cel
 }
 
 /* A no-break space separates numbers on a web page, and groups digits in a French spreadsheet. */
-static struct span no_break_spaces_as_commas(struct span row)
+static struct span no_break_spaces_as_commas(struct span row, struct text *cells)
 {
-    struct text *cells = pool_text();
+    cells->length = 0;
     while (row.length > 0) {
-        const bool is_space = span_strip(&row, "\u00a0");
-        text_append_char(cells, (char)(is_space ? ',' : row.start[0]));
-        row = span_skip(row, !is_space);
+        if (span_strip(&row, "\u00a0")) {
+            text_append_char(cells, ',');
+        } else {
+            text_append_char(cells, row.start[0]);
+            row = span_skip(row, 1);
+        }
     }
     return text_span(cells);
 }
@@ -143,7 +146,7 @@ OUT_OF_LINE static void weigh_marks(struct doubts *doubts)
     if (row->separator == ',' && !row->is_list && !rows->dialect.separator && !doubts->as_is)
         weigh_commas(doubts, row, row->cells);
     else if (row->separator == ' ' && row->raw.length > 0 && !doubts->as_is)
-        weigh_commas(doubts, row, no_break_spaces_as_commas(row->raw));
+        weigh_commas(doubts, row, no_break_spaces_as_commas(row->raw, row->scratch));
     if (!rows->layout.picks)
         weigh_holes(doubts, row);
     else if (!row->problem && row->separator != ' ' && row_has_numbers(row, &rows->layout))

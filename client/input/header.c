@@ -15,9 +15,9 @@ struct top_search {
     bool judges;  /* the header decides which columns are heaps */
 
     struct header header;
-    bool is_marked;    /* the header is split by more than blanks, and has every picked field */
-    struct span state; /* the placeholders of the state that it names, */
-    size_t named;      /* and how many they are; or 0 */
+    bool is_marked;     /* the header is split by more than blanks, and has every picked field */
+    struct text *state; /* the placeholders of the state that it names, after a space, */
+    size_t named;       /* and how many they are; or 0 */
     const struct named_field *missing; /* a column that the request names and no row has */
 
     struct source_place start; /* of the rows that are not known to be titles */
@@ -182,13 +182,22 @@ static void take_state(struct top_search *top)
 {
     const struct game_form *form = &top->rows->template->form;
     const struct row *names = &top->names;
-    top->state = span_of("");
-    top->named = form_pick_state(form, names->fields, &top->state);
+    struct span state;
+    top->named = form_pick_state(form, names->fields, &state);
     if (names->count < 2 || !(form->is_rule || form->heaps > 0) ||
         (top->named != names->count - names->margin && columns_are_series(names->fields)))
         top->named = 0;
-    request_template_set_state(
-        top->rows->template, span_of(top->named > 0 ? pool_format(" %.*s", SPAN(top->state)) : ""));
+    top->state->length = 0;
+    if (top->named > 0)
+        text_format(top->state, " %.*s", SPAN(state));
+}
+
+/* A later row may yet be the header, so the state is only tried, on a copy of the template. */
+static struct layout layout_below_header(const struct top_search *top)
+{
+    struct request_template trial = *top->rows->template;
+    request_template_set_state(&trial, text_span(top->state));
+    return request_template_layout(&trial);
 }
 
 /* A row that lacks the picked fields cannot take the place of a header that has them. */
@@ -205,7 +214,7 @@ static bool take_header(struct top_search *top)
     if (top->judges)
         take_state(top);
     if (top->judges || top->by_name)
-        top->rows->layout = request_template_layout(top->rows->template);
+        top->rows->layout = layout_below_header(top);
     const struct row earlier = header->names;
     header->names = top->names;
     top->names = earlier;
@@ -312,7 +321,8 @@ static void judge_names(struct top_search *top)
     if (top->named == 0 &&
         (header->columns == taken || (form->heaps == 0 && columns_are_series(heaps))))
         return;
-    const struct span state = form_join(form, pool_span("%.*s%s", SPAN(top->state), others));
+    const struct span state =
+        form_join(form, pool_span("%.*s%s", SPAN(text_span(top->state)), others));
     const char *advice = "";
     if (form->width > taken && form->kinds.length == 0)
         advice = pool_format(
@@ -361,11 +371,12 @@ struct header header_read(struct rows *rows, enum below below)
     struct request_template *template = rows->template;
     struct source *source = &rows->source;
     struct top_search top = {
-        rows,
-        below,
+        .rows = rows,
+        .below = below,
         .by_name = below != BELOW_NUMBERS && columns_place(&template->format, span_of("")),
         .judges = below != BELOW_NUMBERS && !rows->options->as_is && template->appends,
         .header = {.text = pool_text(), .names = row_make()},
+        .state = pool_text(),
         .start = source->next,
         .last_stray = pool_text(),
         .names = row_make()};
@@ -373,8 +384,10 @@ struct header header_read(struct rows *rows, enum below below)
     if (!top.by_name && source_peek(source, &line) && line.length > FARTHEST_LOOK &&
         ascii_is_digit(line.start[0]) && !span_holds(line, '\0'))
         return top.header; /* so long a row is no title, and is not worth splitting twice */
+    const struct pool_block *mark = pool_mark();
     while (pass_row(&top) && !top.has_record && !(top.stray_line && is_far(&top)))
-        continue;
+        pool_release(mark);
+    request_template_set_state(template, text_span(top.state));
     refuse_strays(&top);
     top.header.columns = top.by_name || top.named > 0 ? top.header.names.count : 0;
     if (top.judges && top.header.line > 0 && top.has_record)

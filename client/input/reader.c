@@ -190,7 +190,7 @@ OUT_OF_LINE static bool read_built(struct record_reader *reader, struct record *
     const struct record_format *format = reader->builder.format;
     if (!read_numbers(reader, record, false))
         return false;
-    reader->fields->length = 0;
+    buffer_clear(reader->fields);
     for (size_t field = format->head_count; field < format->count; field++) {
         text_append(reader->fields, text_span(format->fields[field].value));
         text_append_char(reader->fields, ' ');

@@ -11,13 +11,19 @@
 
 struct row row_make(void)
 {
-    return (struct row){.folded = pool_text(), .folded_cell = pool_text(), .joined = pool_text()};
+    return (struct row){.folded = pool_text(),
+                        .joined = pool_text(),
+                        .message = pool_text(),
+                        .scratch = pool_text()};
 }
 
 void row_object(struct row *row, const char *objection)
 {
-    if (!row->problem)
-        row->problem = pool_format("%s %s", quote(words_trim(row->text)).string, objection);
+    if (row->problem)
+        return;
+    row->message->length = 0;
+    text_format(row->message, "%s %s", quote(words_trim(row->text)).string, objection);
+    row->problem = row->message->bytes;
 }
 
 static void start_field(struct row *row)
@@ -94,7 +100,7 @@ static void add_cell(struct row *row, struct cell cell, size_t empty, const stru
         return;
     }
     if (layout->used & field_bit(row->count) && !layout->verbatim)
-        text = fold_line(text, false, row->folded_cell);
+        text = fold_line(text, false, row->scratch);
     if (text.start != cell.text.start && words_end_with(text, '"') && span_strip(&text, "\""))
         text.length -= text.length > 0; /* they were curly */
     /* Where semicolons separate, spaces group digits. Elsewhere only a zero shows it: 1 000. */
@@ -235,8 +241,12 @@ static void split_words(struct row *row)
 void row_split(struct row *row, struct span text, const struct layout *layout,
                struct dialect dialect)
 {
-    *row = (struct row){row->line, .separator = ' ', .folded = row->folded,
-                        .folded_cell = row->folded_cell, .joined = row->joined};
+    *row = (struct row){.line = row->line,
+                        .separator = ' ',
+                        .folded = row->folded,
+                        .joined = row->joined,
+                        .message = row->message,
+                        .scratch = row->scratch};
     row->is_plain = !dialect.separator && row_split_plain(row, text);
     if (row->is_plain)
         return;

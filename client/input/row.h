@@ -28,9 +28,11 @@ struct row {
     bool open_quote;
     bool stray_quote;
 
-    struct text *folded;
-    struct text *folded_cell;
-    struct text *joined;
+    /* A row has buffers of its own, so rows that make no record take no memory from the pool. */
+    struct text *folded;  /* holds `text` */
+    struct text *joined;  /* holds `fields` */
+    struct text *message; /* holds `problem` */
+    struct text *scratch; /* is free for any use once the row is split */
 };
 
 struct row row_make(void);

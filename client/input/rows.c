@@ -38,10 +38,20 @@ bool rows_refuse(struct rows *rows, size_t line, const char *format, ...)
                     : complain("%s %s", rows->source.name, cause);
 }
 
+OUT_OF_LINE static void forget_long_row(struct rows *rows)
+{
+    source_shrink(&rows->source);
+    buffer_clear(rows->row.folded);
+    buffer_clear(rows->row.scratch);
+    buffer_clear(rows->row.joined);
+}
+
 /* Shows the first line of the next row. If that is overlong, the row gets a problem. */
 static inline bool start_row(struct rows *rows, struct span *line)
 {
     struct source *source = &rows->source;
+    if (buffer_is_large(source->text))
+        forget_long_row(rows);
     bool found;
     while ((found = source_peek(source, line)) && source->next.line < rows->options->skip)
         source_take_line(source, *line);
@@ -158,7 +168,7 @@ bool rows_next_request(struct rows *rows)
         const bool is_silent = !row->problem && core_is_silent(row->fields);
         if (!is_silent && !row->problem && span_holds(lines, '(')) {
             close_rule(&rows->source, &lines);
-            struct text *code = row->folded_cell;
+            struct text *code = row->scratch;
             code->length = 0;
             text_append(code, lines);
             code->length = syntax_drop_comments(code->bytes, code->length);

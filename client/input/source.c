@@ -103,12 +103,29 @@ static void unify_line_ends(struct source *source, struct text *out, size_t from
     out->length = kept;
 }
 
+/* The bytes at the start of the text that will not be shown again. */
+static size_t spent_bytes(const struct source *source)
+{
+    return MIN(source->next.bytes, source->kept) - source->dropped;
+}
+
+static void drop_spent(struct source *source)
+{
+    const size_t spent = spent_bytes(source);
+    buffer_drop(source->text, spent);
+    source->dropped += spent;
+}
+
+void source_shrink(struct source *source)
+{
+    if (spent_bytes(source) > source->text->length / 2)
+        drop_spent(source);
+}
+
 static void decode(struct source *source)
 {
     struct text *out = source->text;
-    const size_t done = MIN(source->next.bytes, source->kept) - source->dropped;
-    text_drop(out, done);
-    source->dropped += done;
+    drop_spent(source);
     const size_t from = out->length;
     if (source->unit == 0)
         text_append(out, text_span(source->raw));

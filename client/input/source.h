@@ -70,5 +70,8 @@ static inline void source_take_line(struct source *source, struct span line)
     source->next.line++;
 }
 
+/* Gives back the room of a long line that has been taken. */
+void source_shrink(struct source *source);
+
 /* Whether this is plainly the last line of a file. */
 bool source_ends_with(const struct source *source, struct span line);

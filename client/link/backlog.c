@@ -7,7 +7,7 @@ void backlog_add(struct backlog *backlog, struct span request)
     struct text *lines = &backlog->lines;
     const size_t done = MIN(backlog->head, backlog->sent);
     if (done > lines->length / 2) {
-        text_drop(lines, done);
+        buffer_drop(lines, done);
         backlog->head -= done;
         backlog->sent -= done;
         backlog->released -= done;

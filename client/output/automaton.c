@@ -36,12 +36,14 @@ static void append_state(struct text *out, const struct alphabet *alphabet, stru
     text_format(out, is_graph ? "%.*s [label=\"%.*s\"];\n" : "\n%.*s %.*s\n", SPAN(state),
                 SPAN(output));
     size_t letter = 0;
+    const struct pool_block *mark = pool_mark();
     for (struct span rest = syntax_value(item, "next"), next; syntax_next_member(&rest, &next);) {
         const char *digits = digits_of(alphabet, letter++);
         if (is_graph)
             text_format(out, "%.*s -> %.*s [label=\"%s\"];\n", SPAN(state), SPAN(next), digits);
         else
             text_format(out, "%s -> %.*s\n", digits, SPAN(next));
+        pool_release(mark);
     }
 }
 

@@ -20,7 +20,7 @@ void printer_flush(struct printer *printer)
 {
     if (printer->out->length > 0 && !console_write(text_span(printer->out)))
         stop(printer);
-    printer->out->length = 0;
+    buffer_clear(printer->out);
 }
 
 /* The rows before it go out first, so that the two streams agree where they are merged. */

@@ -28,6 +28,7 @@ static bool advance(struct match *match, struct span position)
     turn->users = !match->turn || !match->turn->users;
     turn->previous = match->turn;
     turn->board = board_read(match->link, match->budget, position);
+    turn->mark = pool_mark();
     if (turn->board)
         match->turn = turn;
     return turn->board != NULL;
@@ -96,10 +97,17 @@ static void offer_actions(void *context, struct span before, struct completions 
         completions_offer(completions, action->name, "");
 }
 
+/* Each line starts by freeing what came after the latest turn: old lines, and undone turns. */
+static bool read_line(struct match *match, const char *prompt, struct span *line)
+{
+    pool_release(match->turn->mark);
+    return link_status(match->link) != LINK_LOST && editor_read(match->editor, prompt, line);
+}
+
 /* Carries out the user's actions until a line is something else. False if the user leaves. */
 static bool read_answer(struct match *match, const char *prompt, struct span *line)
 {
-    while (link_status(match->link) != LINK_LOST && editor_read(match->editor, prompt, line)) {
+    while (read_line(match, prompt, line)) {
         const struct action *action = find_action(*line);
         if (!action || !strcmp(action->name, "quit"))
             return !action;
@@ -207,7 +215,9 @@ bool play_run(struct link *link, const struct options *options)
     draw_board(match.turn->board, USUAL_ROWS);
     match.turn->users = !options->first || !strcmp(options->first, "me");
     match.editor = editor_open(offer_actions, NULL, false);
-    const bool ended_well = !(options->first || choose_sides(&match)) || take_turns(&match);
+    match.turn->mark = pool_mark(); /* so the editor stays */
+    const bool has_sides = options->first || choose_sides(&match);
+    const bool ended_well = !has_sides || take_turns(&match);
     editor_close(match.editor);
     return ended_well && link_status(link) != LINK_LOST;
 }

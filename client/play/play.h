@@ -16,6 +16,7 @@ struct turn {
     bool users;       /* the user is to move */
     bool wins;        /* the player to move does, with the best play */
     struct span best; /* the daemon's move, `to` and all; empty at the end of the game */
+    const struct pool_block *mark; /* the pool up to here holds this turn and the earlier ones */
 };
 
 /* coach.c: what a player can ask for between moves. Each function prints, and changes nothing. */

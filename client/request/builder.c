@@ -88,7 +88,7 @@ static const char *begin(struct record_builder *builder, bool in_head)
     const struct record_format *format = builder->format;
     const size_t end = format->head_count + (in_head ? 0 : format->width);
     for (size_t field = in_head ? 0 : format->head_count; builder->stores && field < end; field++)
-        format->fields[field].value->length = 0;
+        buffer_clear(format->fields[field].value);
     builder->bytes = 0;
     builder->step = in_head ? 0 : format->record_step;
     const char *fault = advance(builder);

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "base/text.h"
+#include "client/util/buffer.h"
 
 /* From now on, new texts are booked in this account. */
 void pool_book(struct memory *memory);

@@ -1,7 +1,7 @@
 /* Bytes that leave in the order in which they came. A zeroed struct is an empty queue. */
 #pragma once
 
-#include "base/text.h"
+#include "client/util/buffer.h"
 
 struct queue {
     struct text text; /* append to it by queue_room() */
@@ -32,7 +32,7 @@ static inline bool queue_take_line(struct queue *queue, struct span *line)
 static inline struct text *queue_room(struct queue *queue)
 {
     if (queue->head > queue->text.length / 2) {
-        text_drop(&queue->text, queue->head);
+        buffer_drop(&queue->text, queue->head);
         queue->head = 0;
     }
     return &queue->text;

@@ -83,6 +83,40 @@ def test_the_copies_of_a_long_line_count_under_local(heaps):
         assert peak_mib(pid) <= LIMIT
 
 
+def test_a_long_line_leaves_its_memory_to_later_requests():
+    with local_client() as (ask_all, _):
+        ask_all(["value nim" + " 7777777" * 900_000])
+        assert ask_all([large_table(2)])[0].startswith("ok ")
+
+
+NO_BREAK = "\u00a0"
+ROUNDS = 100_000
+
+
+@pytest.mark.parametrize(
+    "words, text, last",
+    [
+        (
+            ["classify", "bachet:{k}", "--head", "k m", "--records", "m"],
+            f"3{NO_BREAK}0\n" * ROUNDS + "3 1\n8\n",
+            "P",
+        ),
+        (["value", "nim", "--sized"], f"{2 * ROUNDS}\n" + f"1{NO_BREAK}2\n" * ROUNDS, "0"),
+        (["classify", "rule(n, m=0 -> (n-1, m) if n)"], "n,m\nm,n\n" * ROUNDS + "0,3\n", "N"),
+        (["play", "nim", "3", "4"], "y\n" + "hint\n1 9\n1 1\nundo\n" * 2000 + "show\n", "nim 3 4"),
+    ],
+    ids=["heads", "one record", "titles", "play"],
+)
+def test_lines_that_make_no_record_and_no_move_take_no_memory(words, text, last):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [GRUNDY, "--local", *words]
+    with ThreadPoolExecutor(1) as pool:
+        with subprocess.Popen(command, env=environment(), encoding="utf-8", **pipes) as client:
+            pool.submit(print, text, end="", file=client.stdin, flush=True)
+            assert f"{last}\n" in client.stdout
+            assert peak_mib(client.pid) < 16
+
+
 def test_a_law_leaves_no_table_behind_even_if_its_client_hangs_up(daemon):
     before = daemon.stats()["tables_bytes"]
     assert daemon.ask("law rule(n -> n-1 if n > 0; n//2 if n > 0)").startswith("ok proved ")

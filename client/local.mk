@@ -11,13 +11,13 @@ libclient_a_SOURCES = \
 	client/link/backlog.c \
 	client/link/endpoint.c \
 	client/link/link.c client/link/link.h \
-	client/link/progress.c \
+	client/link/progress.c client/link/progress.h \
 	client/link/remote.c \
 	client/link/sides.h \
-	client/request/arithmetic.c \
+	client/request/arithmetic.c client/request/arithmetic.h \
 	client/request/batch.c client/request/batch.h \
-	client/request/builder.c \
-	client/request/columns.c \
+	client/request/builder.c client/request/builder.h \
+	client/request/columns.c client/request/columns.h \
 	client/request/fill.c \
 	client/request/fit.c \
 	client/request/form.c client/request/form.h \
@@ -26,17 +26,17 @@ libclient_a_SOURCES = \
 	client/request/record.c client/request/record.h \
 	client/request/request_template.c client/request/request_template.h \
 	client/request/template.c client/request/template.h \
-	client/input/cells.c \
-	client/input/doubts.c \
-	client/input/field.c \
+	client/input/cells.c client/input/cells.h \
+	client/input/doubts.c client/input/doubts.h \
+	client/input/field.c client/input/field.h \
 	client/input/fold.c client/input/fold.h \
-	client/input/header.c \
+	client/input/header.c client/input/header.h \
 	client/input/reader.c client/input/reader.h \
 	client/input/row.c client/input/row.h \
-	client/input/rows.c \
+	client/input/rows.c client/input/rows.h \
 	client/input/source.c client/input/source.h \
-	client/output/answer_texts.c \
-	client/output/automaton.c \
+	client/output/answer_texts.c client/output/answer_texts.h \
+	client/output/automaton.c client/output/automaton.h \
 	client/output/display.c client/output/display.h \
 	client/output/json.c \
 	client/output/printer.c client/output/printer.h \

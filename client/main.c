@@ -22,8 +22,9 @@ static enum mode choose_mode(const struct options *options, const struct query *
     if (options->words.length == 0)
         return !scripted && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? MODE_PROMPT
                                                                           : MODE_LINES;
-    if (commands_find(query->name))
-        return commands_find(query->name)->mode;
+    const struct command *command = commands_find(query->name);
+    if (command)
+        return command->mode;
     if (query->verb && (template_has_placeholder(options->words) || query_lacks_heaps(query)))
         return MODE_RECORDS;
     return query->verb == &law_verb ? MODE_LAW : MODE_SINGLE;
@@ -44,8 +45,9 @@ static enum status run(struct options *options)
     const enum mode mode = choose_mode(options, &query);
     /* Under --json the error is an answer, so it comes from the link; a comment would get none. */
     const bool checks_verb = !options->json || words_start_with(query.name, '#');
-    if ((mode == MODE_SINGLE && checks_verb && !commands_check_verb(query.name)) ||
-        !options_suit(options, mode))
+    if (mode == MODE_SINGLE && checks_verb && !commands_check_verb(query.name))
+        return STATUS_ERROR;
+    if (!options_suit(options, mode))
         return STATUS_ERROR;
     struct link *link = link_open(options);
     if (!link)

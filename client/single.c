@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include "client/output/automaton.h"
 #include "client/output/printer.h"
 #include "client/request/request_template.h"
 

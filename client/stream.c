@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "client/input/reader.h"
+#include "client/link/progress.h"
 #include "client/output/printer.h"
 #include "client/request/batch.h"
 
@@ -104,9 +105,13 @@ static bool serve(struct stream *stream)
     stream->count_refused = prints && ticket.kind == TICKET_COUNT;
     if (prints) {
         stream->last_line = ticket.line;
-        printer_print(&stream->printer,
-                      &(struct result){exchange.request, exchange.reply, stream->printer.count + 1,
-                                       ticket.line, note, stream->move_count});
+        struct result result = {.request = exchange.request,
+                                .reply = exchange.reply,
+                                .case_number = stream->printer.count + 1,
+                                .line = ticket.line,
+                                .fields = note,
+                                .move_count = stream->move_count};
+        printer_print(&stream->printer, &result);
     }
     return true;
 }
@@ -132,15 +137,19 @@ static void pump(struct stream *stream, struct pollfd *input)
 {
     const struct pool_block *mark = pool_mark();
     bool served = false;
-    for (; serve(stream); served = true)
+    while (serve(stream)) {
+        served = true;
         pool_release(mark);
-    if (served)
+    }
+    if (served) {
         show_progress(stream);
+        return;
+    }
     /* More input is worth waiting for about as long as one more batch would take. */
     const int patience = (int)(stream->batch.start.length / 100000);
-    if (served ||
-        (input->fd >= 0 && batch_is_sharing(&stream->batch) && poll(input, 1, patience) > 0) ||
-        batch_flush(&stream->batch))
+    if (input->fd >= 0 && batch_is_sharing(&stream->batch) && poll(input, 1, patience) > 0)
+        return;
+    if (batch_flush(&stream->batch))
         return;
     printer_flush(&stream->printer);
     if (!stream->printer.closed)

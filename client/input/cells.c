@@ -2,9 +2,11 @@
  * The punctuation of a row. Quotes are those of RFC 4180. libcsv cannot serve: it takes one
  * separator, named in advance, and never a run of blanks.
  */
-#include "client/input/row.h"
+#include "client/input/cells.h"
 
 #include <ctype.h>
+
+#include "client/input/field.h"
 
 /* The byte before this place, or a space at the row's start. */
 static char before(struct span row, size_t at)

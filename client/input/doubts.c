@@ -5,7 +5,9 @@
  *
  * Each rival reading is followed row by row, and dropped at the first row that it cannot explain.
  */
-#include "client/input/reader.h"
+#include "client/input/doubts.h"
+
+#include "client/input/field.h"
 
 struct doubts doubts_make(struct rows *rows, bool is_surveyed)
 {
@@ -15,9 +17,9 @@ struct doubts doubts_make(struct rows *rows, bool is_surveyed)
     const bool weighs = !options->as_is && !(is_surveyed && format->has_rows);
     const bool may_count = weighs && !options->count_line && !options->no_count_line &&
                            !options->until && !options->head;
-    return (struct doubts){rows,
-                           &rows->template->form,
-                           options->as_is,
+    return (struct doubts){.rows = rows,
+                           .form = &rows->template->form,
+                           .as_is = options->as_is,
                            .is_open = format->has_rows ? weighs : may_count,
                            .is_counted = may_count,
                            .is_numbered = weighs,
@@ -51,8 +53,8 @@ void doubts_weigh_header(struct doubts *doubts, const struct header *header)
     if (header->line == 0 || names->count - names->margin < 2)
         return;
     doubts->rows->dialect.usual = names->separator;
-    if (header->columns >
-        0) /* its names have shown that no column holds lengths, or numbers the rows */
+    /* The names may have shown that no column holds lengths, or numbers the rows. */
+    if (header->columns > 0)
         doubts->is_numbered = doubts->sized[0].holds = doubts->sized[1].holds = false;
     if (header->columns == 0 && !doubts->rows->layout.picks)
         return;
@@ -248,8 +250,8 @@ void doubts_weigh_number(struct doubts *doubts, struct span number, bool ends_ro
             ends_row && words_to_count(number, &doubts->first) && doubts->first > 0;
     } else {
         struct record_builder *builder = &doubts->counted;
-        const bool is_empty =
-            !builder->is_begun && builder->format->count > 1; /* if it ends here */
+        /* A record of several fields that ends with its first number has only empty lists. */
+        const bool is_empty = !builder->is_begun && builder->format->count > 1;
         doubts->is_counted &= !record_builder_add(builder, number, false);
         doubts->counted_records += !builder->is_begun;
         doubts->is_counted &= doubts->counted_records <= doubts->first &&

@@ -1,5 +1,5 @@
 /* One field that should be a number, as spreadsheets and data tools write it. */
-#include "client/input/row.h"
+#include "client/input/field.h"
 
 #include <unistr.h>
 
@@ -25,7 +25,8 @@ void field_append_tidied(struct text *out, struct span field, bool decimal_comma
     const bool is_exact = whole.length > 0 && fraction.length == shift &&
                           whole.length + shift <= EXACT_DIGITS && !field_is_grouped(field, ".,");
     text_append(out, is_exact ? whole : field);
-    text_append(out, is_exact ? fraction : span_of(""));
+    if (is_exact)
+        text_append(out, fraction);
 }
 
 /* A blank that may group digits has been folded to a mark of its own. */

@@ -4,7 +4,11 @@
  * that are titles. Any row between the header and the first record is a bad record, and gets
  * an error. With no header, such a row may just as well be a title, so the input is refused.
  */
-#include "client/input/reader.h"
+#include "client/input/header.h"
+
+#include "client/input/cells.h"
+#include "client/input/field.h"
+#include "client/request/columns.h"
 
 #define FARTHEST_LOOK (64 * 1024) /* in bytes, past a row that may be the first record */
 
@@ -101,7 +105,8 @@ static bool is_header(struct top_search *top)
     if (top->by_name && top->header.line == 0) {
         const struct named_field *missing =
             columns_place(&top->rows->template->format, names->fields);
-        top->missing = missing > top->missing ? missing : top->missing;
+        if (missing > top->missing) /* this row has more of the names than any before it */
+            top->missing = missing;
         return !missing;
     }
     if (row->is_blank &&
@@ -311,8 +316,9 @@ static void judge_names(struct top_search *top)
     const char *others = pick_numbers(top->rows->row.fields,
                                       top->named > 0 ? top->rows->layout.used : 0, "", &numbers);
     /* Where a default has no column, another column of numbers may be that field, renamed. */
-    if (top->named > 0 ? top->named >= MIN(numbers, syntax_count_members(form->names))
-                       : !heads_columns(&header->names, &top->rows->row))
+    if (top->named > 0 && top->named >= MIN(numbers, syntax_count_members(form->names)))
+        return;
+    if (top->named == 0 && !heads_columns(&header->names, &top->rows->row))
         return;
     header->columns = header->names.count - header->names.margin;
     struct span heaps = header->names.fields;

@@ -1,6 +1,8 @@
 /* Makes records of the rows: each row is one, or a format lays out their numbers. */
 #include "client/input/reader.h"
 
+#include "client/input/field.h"
+
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -57,7 +59,8 @@ static void check_width(const struct record_reader *reader, struct row *row)
     const bool is_sum = !row->is_plain && memmem(row->fields.start, row->fields.length, " + ", 3);
     const size_t heaps = layout->picks || is_sum ? 0 : reader->rows.template->form.heaps;
     const bool fits_request = row->count >= layout->least && (heaps == 0 || row->count == heaps);
-    const size_t wanted = fits_request ? reader->header.columns : heaps > 0 ? heaps : layout->least;
+    const size_t taken = heaps > 0 ? heaps : layout->least;
+    const size_t wanted = fits_request ? reader->header.columns : taken;
     /* A spreadsheet's last cells may be empty, but blanks leave no trace of a missing one. */
     if (fits_request && (wanted == 0 || row->count == wanted ||
                          (row->count < wanted && layout->picks && row->separator != ' ')))
@@ -217,11 +220,12 @@ OUT_OF_LINE static bool read_heads(struct record_reader *reader)
             return give_up(reader, head.line, head.problem);
     }
     choose_layout(&reader->rows, !format->has_rows);
-    return !format->has_rows || reader->unread.length == 0 ||
-           give_up(
-               reader, reader->rows.row.line,
-               pool_format("%s follows the head on its row; name it in --head, or give --record",
-                           quote(words_trim(reader->unread)).string));
+    if (!format->has_rows || reader->unread.length == 0)
+        return true;
+    return give_up(
+        reader, reader->rows.row.line,
+        pool_format("%s follows the head on its row; name it in --head, or give --record",
+                    quote(words_trim(reader->unread)).string));
 }
 
 static bool read_count(struct record_reader *reader)
@@ -232,11 +236,19 @@ static bool read_count(struct record_reader *reader)
     if (!next_number(reader, &count))
         return false;
     reader->count_line = rows->row.line;
-    return (words_to_count(count, &reader->count) &&
-            (reader->unread.length == 0 || format->head_count + format->width > 0)) ||
-           rows_refuse(rows, reader->count_line,
+    const bool has_format = format->head_count + format->width > 0;
+    if (words_to_count(count, &reader->count) && (has_format || reader->unread.length == 0))
+        return true;
+    return rows_refuse(rows, reader->count_line,
                        "%s is not a count of records; leave out --count-line, or give --skip %zu",
                        quote(rows->row.fields).string, rows->source.next.line);
+}
+
+static inline bool read_record(struct record_reader *reader, struct record *record)
+{
+    if (reader->stopped || (reader->due == 0 && !read_heads(reader)))
+        return false;
+    return reader->builder.format->has_rows ? read_row(reader, record) : read_built(reader, record);
 }
 
 bool reader_next(struct record_reader *reader, struct record *record)
@@ -247,9 +259,7 @@ bool reader_next(struct record_reader *reader, struct record *record)
         *record = (struct record){row->line, row->fields, row->problem};
         return found;
     }
-    if (!reader->stopped && (reader->due > 0 || read_heads(reader)) &&
-        (reader->builder.format->has_rows ? read_row(reader, record)
-                                          : read_built(reader, record))) {
+    if (read_record(reader, record)) {
         reader->due--;
         reader->records++;
         return true;
@@ -270,7 +280,7 @@ static void read_top(struct record_reader *reader, bool is_surveyed)
     const bool starts_with_numbers =
         rows->options->count_line || rows->options->head || !format->has_rows;
     request_template_set_state(rows->template, span_of(""));
-    *reader = (struct record_reader){*rows,
+    *reader = (struct record_reader){.rows = *rows,
                                      .doubts = doubts_make(rows, is_surveyed),
                                      .builder = record_builder_make(format, true),
                                      .fields = pool_text(),

@@ -5,6 +5,8 @@
  */
 #include "client/input/row.h"
 
+#include "client/input/cells.h"
+#include "client/input/field.h"
 #include "client/input/fold.h"
 
 #define MOST_HASHES 4 /* in a row's labels, before its comment */
@@ -90,7 +92,10 @@ static void add_picked(struct row *row, struct span cell, const struct layout *l
 
 static void add_cell(struct row *row, struct cell cell, size_t empty, const struct layout *layout)
 {
-    *(row->count == 0 ? &row->margin : &row->holes) += empty;
+    if (row->count == 0)
+        row->margin += empty;
+    else
+        row->holes += empty;
     for (; layout->picks && empty > 0; empty--)
         start_field(row);
     struct span text = cell.text;

@@ -40,7 +40,8 @@ struct row row_make(void);
 /* A line of numbers with single spaces between them is its own list of fields. */
 static inline bool row_split_plain(struct row *row, struct span line)
 {
-    for (row->count = 1, row->text = row->fields = line;; row->count++) {
+    row->text = row->fields = line;
+    for (row->count = 1;; row->count++) {
         size_t digits = span_count_digits(line);
         if (digits == 0 || digits == line.length || line.start[digits] != ' ')
             return digits > 0 && digits == line.length;
@@ -54,54 +55,8 @@ void row_split(struct row *row, struct span text, const struct layout *layout,
 /* Whether the fields that the request takes are there, and start as numbers do. */
 bool row_has_numbers(const struct row *row, const struct layout *layout);
 
-/* Whether the first field, or one that the request leaves out, is this word, perhaps with a colon.
- */
+/* Whether the first field, or one that is not picked, is this word. A colon may follow. */
 bool row_has_label(const struct row *row, const struct layout *layout, struct span label);
 
 /* Gives the row a problem, which starts with the row's text, unless it has one already. */
 void row_object(struct row *row, const char *objection);
-
-/* field.c: one field that should be a number, as spreadsheets and data tools write it. */
-
-#define FIELD_NOT_TEXT "is not UTF-8 text; save the file as CSV or plain text, in UTF-8"
-
-/* Appends a field in plain digits if it is exactly a whole number, as 89.0, 8.9e+01 and '89 are. */
-void field_append_tidied(struct text *out, struct span field, bool decimal_comma);
-
-/* Whether it reads as one number in groups of three digits, with one of `marks` between them. */
-bool field_is_grouped(struct span field, const char *marks);
-
-/* Whether it holds the likes of 1,002, whose zero would be odd in a number of its own. */
-bool field_has_padded_group(struct span line);
-
-/* Whether the text starts with a spreadsheet's sign of a failed formula, such as #N/A or #REF! */
-bool field_starts_with_failure(struct span text);
-
-/* Whether it is a program's sign for no value, such as NaN. */
-bool field_is_missing(struct span field);
-
-/* The cause and the remedy, if the field has a known fault such as 1.2E+18 or #N/A; else NULL. */
-const char *field_diagnose(struct span field);
-
-/* cells.c: the punctuation of a row, which is its comment, brackets, separator and quotes. */
-
-/* Where the next # from `at` on could start a comment. The row's length if there is none. */
-size_t cells_find_comment(struct span row, size_t at);
-
-/* Leaves the inside of [1, 2], piles = {1, 2} or | 1 | 2 |. Returns the closing mark, or '\0'. */
-char cells_unbracket(struct span *row);
-
-/* The first of `marks` that the row has outside quotes; or a space, for any run of blanks. */
-char cells_find_separator(struct span row, const char *marks);
-
-/* Reads a separator as --separator and a spreadsheet's `sep=;` name it. '\0' if it is none. */
-char cells_read_separator(struct span name);
-
-struct cell {
-    struct span text; /* without quotes, or blanks at its ends */
-    bool open;        /* its quote is not closed */
-    bool broken;      /* that, or more follows the closing quote */
-};
-
-/* Takes the next cell off a row that is not empty. */
-struct cell cells_next(struct span *rest, char separator);

@@ -1,6 +1,7 @@
 /* Finds where a row ends. It is a line, unless a quoted cell or a request's rule runs on. */
-#include "client/input/reader.h"
+#include "client/input/rows.h"
 
+#include "client/input/cells.h"
 #include "client/input/fold.h"
 #include "protocol/core.h"
 

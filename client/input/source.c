@@ -19,8 +19,12 @@ static const struct byte_order_mark {
 
 bool source_open(struct source *source, const char *path, size_t longest)
 {
-    *source = (struct source){"stdin",         STDIN_FILENO,       64 * 1024,
-                              longest,         .raw = pool_text(), .text = pool_text(),
+    *source = (struct source){.name = "stdin",
+                              .descriptor = STDIN_FILENO,
+                              .read_bytes = 64 * 1024,
+                              .longest = longest,
+                              .raw = pool_text(),
+                              .text = pool_text(),
                               .kept = SIZE_MAX};
     if (path && strcmp(path, "-") != 0) {
         source->name = path;
@@ -127,21 +131,26 @@ static void decode(struct source *source)
     struct text *out = source->text;
     drop_spent(source);
     const size_t from = out->length;
+    size_t left_over = 0;
     if (source->unit == 0)
         text_append(out, text_span(source->raw));
-    text_drop(source->raw, source->raw->length - (source->unit > 0 ? convert(source, out) : 0));
+    else
+        left_over = convert(source, out);
+    text_drop(source->raw, source->raw->length - left_over);
     unify_line_ends(source, out, from);
     const struct span held = source_held(source);
-    if (source->ended &&
-        (held.length > 0 ? !words_end_with(held, '\n') : source->overlong_line > source->next.line))
+    const bool is_in_line =
+        held.length > 0 ? !words_end_with(held, '\n') : source->overlong_line > source->next.line;
+    if (source->ended && is_in_line) /* the last line lacks its end */
         text_append_char(out, '\n');
 }
 
 /* Reads once. After a failure the unfinished line is never shown: it may be a number cut short. */
 OUT_OF_LINE static bool fill(struct source *source)
 {
-    if (source->ended || source->failure || (!source->is_file && source->is_impatient) ||
-        (!source->is_file && source->await && !source->await(source->context)))
+    if (source->ended || source->failure || (!source->is_file && source->is_impatient))
+        return false;
+    if (!source->is_file && source->await && !source->await(source->context))
         return false;
     struct text *raw = source->raw;
     text_force_room(raw, source->read_bytes);

@@ -56,8 +56,7 @@ static inline struct span source_held(const struct source *source)
 /* Shows the next line, without its end, until the next call. False at the end of the input. */
 bool source_peek(struct source *source, struct span *line);
 
-/* Adds a line to those that are shown, if all then fit in `most` bytes. They may move either way.
- */
+/* Adds a line to those shown, if all then fit in `most` bytes. They may move in any case. */
 bool source_peek_more(struct source *source, struct span *lines, size_t most);
 
 /* Moves past the lines, which start the text in hand. */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/socket_path.h"
+#include "client/link/progress.h"
 #include "client/link/sides.h"
 #include "protocol/core.h"
 
@@ -54,6 +55,18 @@ static struct attempt connect_by_default(struct link *link)
     return remote_connect(&link->remote);
 }
 
+/* The core shares its limit on memory with the client's own texts. */
+static void start_core(struct link *link, const struct limits *limits)
+{
+    link->settings.limits = *limits;
+    link->core = core_new(limits->memory_mib);
+    struct memory *memory = core_memory(link->core);
+    memory->limit = memory_prepare_process(limits->memory_mib, 1);
+    link->reply.memory = link->backlog.lines.memory = memory;
+    pool_book(memory);
+    link->context = context_new(link->core);
+}
+
 struct link *link_open(const struct options *options)
 {
     struct link *link = pool_array(1, sizeof *link);
@@ -65,12 +78,7 @@ struct link *link_open(const struct options *options)
         attempt = named ? remote_connect(&link->remote) : connect_by_default(link);
     link->stands_in = attempt.absent && !named;
     if (options->local || link->stands_in) {
-        link->settings.limits = options->limits;
-        link->core = core_new(options->limits.memory_mib);
-        link->reply.memory = link->backlog.lines.memory = core_memory(link->core);
-        pool_book(link->reply.memory);
-        link->reply.memory->limit = memory_prepare_process(options->limits.memory_mib, 1);
-        link->context = context_new(link->core);
+        start_core(link, &options->limits);
     } else if (attempt.socket < 0) {
         complain("cannot reach a daemon at %s: %s (--local needs none)", link->remote.address,
                  attempt.cause);
@@ -129,8 +137,10 @@ bool link_receive(struct link *link, struct exchange *exchange)
 static enum link_status wait_here(struct link *link)
 {
     const struct answer answer = answer_here(link, &(struct budget){.cancelled = &interrupted});
-    if (link->reply.length > 0 || answer.status == ANSWER_CANCELLED)
-        return link->reply.length > 0 ? LINK_OK : LINK_CANCELLED;
+    if (link->reply.length > 0)
+        return LINK_OK;
+    if (answer.status == ANSWER_CANCELLED)
+        return LINK_CANCELLED;
     complain("no daemon is running, and only a daemon can answer %s", verbs[answer.verb]->name);
     return LINK_LOST;
 }

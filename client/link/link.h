@@ -71,16 +71,3 @@ struct reply link_await(struct link *link);
 
 /* How far the table that is now being built has come, or 0. Any thread may ask. */
 size_t link_table_length(const struct link *link);
-
-/*
- * progress.c: between these two calls, a line on standard error shows how long work is going, if
- * that is a terminal. The calls may nest.
- */
-void progress_start(const struct link *link);
-void progress_stop(void);
-
-/* So many records are done, which are about `percent` of the input (0 if unknown). */
-void progress_count(size_t records, size_t percent);
-
-/* While the client only waits for input, nothing is shown. */
-void progress_set_idle(bool idle);

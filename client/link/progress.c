@@ -2,7 +2,7 @@
  * A thread draws the progress line, since the main one may be deep in the core. It is started when
  * it is first needed, and lasts as long as the program.
  */
-#include "client/link/link.h"
+#include "client/link/progress.h"
 
 #include <pthread.h>
 #include <signal.h>

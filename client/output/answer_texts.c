@@ -1,5 +1,5 @@
 /* The user's own words for an answer. */
-#include "client/output/printer.h"
+#include "client/output/answer_texts.h"
 
 enum {
     POSITION_SLOTS = 1 << SLOT_TO | 1 << SLOT_LEFT,
@@ -178,7 +178,8 @@ bool answer_texts_append(const struct answer_texts *texts, struct result *result
             reply_next_item(&(struct span){listed.start, listed.length}, &first);
         fill(text, result, first, style, out);
     } else {
-        head.body.length = texts->was_classify ? 1 : head.body.length;
+        if (texts->was_classify)
+            head.body.length = 1; /* the N or P alone */
         display_body(out, style, head, "");
     }
     for (struct span item; texts->each && reply_next_item(&listed, &item);)

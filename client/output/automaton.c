@@ -1,5 +1,5 @@
 /* Writes an automaton for Graphviz, or as a word automaton of Walnut. */
-#include "client/output/printer.h"
+#include "client/output/automaton.h"
 
 struct alphabet {
     struct span base; /* a number, "fibonacci" or "pell" */

@@ -125,8 +125,10 @@ static struct span recurrence_of(struct span coefficients)
         const bool negative = span_strip(&factor, "-");
         if (span_is(factor, "0"))
             continue;
-        if (negative || out->length > 0)
-            text_append_string(out, !negative ? " + " : out->length > 0 ? " - " : "-");
+        if (out->length > 0)
+            text_append_string(out, negative ? " - " : " + ");
+        else if (negative)
+            text_append_char(out, '-');
         if (!span_is(factor, "1"))
             text_format(out, "%.*s ", SPAN(factor));
         text_format(out, "x(j-%zu)", lag);

@@ -76,8 +76,10 @@ static void write_list(struct text *out, const char *key, struct span values)
 /* A list becomes an array, and a string loses its own quotes. */
 static void write_field(struct text *out, const char *key, struct span field)
 {
-    const bool is_list = syntax_open_field(&field) == '[';
-    (is_list ? write_list : write_string)(out, key, field);
+    if (syntax_open_field(&field) == '[')
+        write_list(out, key, field);
+    else
+        write_string(out, key, field);
 }
 
 static void write_state(struct text *out, const char *key, struct span state)
@@ -131,7 +133,8 @@ static void write_options(struct text *out, struct span item, bool has_lists)
         if (syntax_call_name(value).length > 0)
             value = words_between(value.start + name.length + 1, words_end(value) - 1);
         const bool is_list = has_lists && words_include("losing recurrence next tracks", name);
-        (is_list ? write_list : write_string)(out, pool_copy(name).start, value);
+        value_writer *write = is_list ? write_list : write_string;
+        write(out, pool_copy(name).start, value);
         if (is_list && span_is(name, "losing"))
             write_array(out, "losing_states", value, syntax_next_member, write_state);
         else if (words_include("at last", name))
@@ -233,7 +236,8 @@ static void write_member(struct text *out, const struct reply_member *member, st
                     writers[type]);
     else
         writers[type](out, key, *body);
-    body->length = type >= MEMBER_TO ? 0 : body->length;
+    if (type >= MEMBER_TO) /* it has taken all the rest */
+        body->length = 0;
 }
 
 static void write_body(struct text *out, struct span request, struct span body)

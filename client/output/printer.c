@@ -70,7 +70,8 @@ void printer_print(struct printer *printer, struct result *result)
         json_append_result(printer->out, result);
     if (echoes) { /* the replies to request lines, errors too, go out unchanged */
         reply_append(printer->out, &result->reply);
-        printer->status = result->reply.ok ? printer->status : STATUS_ERROR;
+        if (!result->reply.ok)
+            printer->status = STATUS_ERROR;
     } else if (!result->reply.ok) {
         print_error(printer, result);
     } else if (options->quiet) {

@@ -27,9 +27,10 @@ static struct heap_row row_of(const struct board_part *part, size_t index)
     syntax_next_field(&others, &first);
     const bool has_size =
         (part->form.width == 1 || part->form.start == 1) && words_are_digits(first);
-    return (struct heap_row){
-        part->form.is_limited ? first : move_text_state(part, part->heaps[index]),
-        has_size ? words_count_or_max(first) : 0, part->form.is_limited ? others : span_of("")};
+    const size_t tokens = has_size ? words_count_or_max(first) : 0;
+    if (part->form.is_limited)
+        return (struct heap_row){first, tokens, others};
+    return (struct heap_row){move_text_state(part, part->heaps[index]), tokens, span_of("")};
 }
 
 /* The tokens that the limit puts out of reach are drawn hollow. */
@@ -88,11 +89,12 @@ void draw_board(const struct board *board, size_t most_rows)
         }
     text_append_char(drawing.out, '\n');
     size_t rows = 0;
-    for (const struct board_part *part = board->parts; part < end; rows += part++->count) {
+    for (const struct board_part *part = board->parts; part < end; part++) {
         if (rows < most_rows)
             draw_heading(&drawing, board, (size_t)(part - board->parts));
         for (size_t i = 0; i < part->count && rows + i < most_rows; i++)
             draw_heap(&drawing, part, i);
+        rows += part->count;
     }
     if (rows > most_rows)
         text_format(drawing.out, "  and %zu more: type show to see all\n", rows - most_rows);

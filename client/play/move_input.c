@@ -65,7 +65,9 @@ static size_t word_length(const struct board *board, struct span text)
     size_t letters = 0;
     while (letters < name.length && is_ascii_letter(name.start[letters]))
         letters++;
-    return is_name(board, name) ? name.length : words_look_numeric(text) ? 0 : letters;
+    if (is_name(board, name))
+        return name.length;
+    return words_look_numeric(text) ? 0 : letters;
 }
 
 /*
@@ -139,8 +141,9 @@ static struct text *list_for(struct move_reader *reader, struct span number)
         return reader->lists[ROLE_SPLIT];
     if (reader->role != ROLE_BARE || role_of(next) == ROLE_SOURCE)
         return reader->lists[reader->role == ROLE_BARE ? ROLE_TAKE : reader->role];
-    reader->bare_count += reader->bare_count <= MOST_BARE;
-    return reader->bare[reader->bare_count - 1] = pool_text();
+    if (reader->bare_count <= MOST_BARE)
+        reader->bare[reader->bare_count++] = pool_text();
+    return reader->bare[reader->bare_count - 1];
 }
 
 static void read_list(struct move_reader *reader, struct span first)

@@ -40,7 +40,8 @@ void chart_shade(struct chart *chart, size_t shades)
     uint64_t largest = 0;
     for (const uint64_t *value = chart->values;
          value <= chart_value(chart, chart->x.upto, chart->y.upto); value++)
-        largest = *value == NO_VALUE ? largest : MAX(largest, *value);
+        if (*value != NO_VALUE)
+            largest = MAX(largest, *value);
     const uint64_t width = (largest + shades - 1) / shades;
     for (uint64_t shade = 0, low = 1; low <= largest; shade++, low += width) {
         const uint64_t high = MIN(low + width - 1, largest);

@@ -77,8 +77,7 @@ static inline uint64_t *chart_value(const struct chart *chart, uint64_t x, uint6
     return &chart->values[(x - chart->x.from) * axis_length(&chart->y) + y - chart->y.from];
 }
 
-/* Makes the grid, once the kind and the ends of the axes are set. A heat map gets its values too.
- */
+/* Makes the grid and a heat map's values, once the kind and the ends of the axes are set. */
 void chart_frame(struct chart *chart, const struct canvas *canvas);
 
 /* Inks the points from (x, low) to (x, high), as far as they lie in the frame. */

@@ -245,13 +245,12 @@ static void label_cells(const struct svg_page *page)
         for (uint64_t y = chart->y.from; y <= chart->y.upto; y++) {
             const uint64_t value = *chart_value(chart, x, y);
             const enum ink ink = chart_ink(chart, axis_cell(&chart->x, x), axis_cell(&chart->y, y));
-            if ((double)(decimal_length(MAX(value, 10)) * DIGIT) <
-                    fmin(page->cell_width, page->cell_height) &&
-                value != NO_VALUE)
-                draw_number(
-                    page, x_at(page, middle(&chart->x, x)), y_at(page, middle(&chart->y, y)) + 4,
-                    ink > INK_SHADE + MOST_SHADES / 2 ? CENTRED " fill=\"#fff\"" : CENTRED DARK,
-                    value);
+            const double width = (double)(decimal_length(MAX(value, 10)) * DIGIT);
+            const bool is_dark = ink > INK_SHADE + MOST_SHADES / 2;
+            if (value != NO_VALUE && width < fmin(page->cell_width, page->cell_height))
+                draw_number(page, x_at(page, middle(&chart->x, x)),
+                            y_at(page, middle(&chart->y, y)) + 4,
+                            is_dark ? CENTRED " fill=\"#fff\"" : CENTRED DARK, value);
         }
 }
 

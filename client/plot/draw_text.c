@@ -81,8 +81,7 @@ static bool has_dots(const struct text_drawing *drawing)
     return drawing->x_pitch > 1 && drawing->y_pitch > 1;
 }
 
-/* A cell that has the width or the height of a character takes all of it. A heat map has no gaps.
- */
+/* A cell as wide or as tall as a character takes all of it. A heat map has no gaps. */
 static enum ink pixel_ink(const struct text_drawing *drawing, size_t x, size_t y)
 {
     const struct chart *chart = drawing->chart;

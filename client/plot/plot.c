@@ -10,9 +10,9 @@ static bool read_bound(struct span key, struct span numeral, uint64_t *bound)
     if (numeral.length == 0)
         return complain("%.*s= needs a number", SPAN(key));
     const char *cause = words_to_number(numeral, bound);
-    return cause
-               ? complain("%s", cause)
-               : *bound < PAST_BOUNDS || complain("%.*s= must be below 10^18 in a plot", SPAN(key));
+    if (cause)
+        return complain("%s", cause);
+    return *bound < PAST_BOUNDS || complain("%.*s= must be below 10^18 in a plot", SPAN(key));
 }
 
 static bool read_option(struct plot *plot, struct span key, struct span value)

@@ -1,6 +1,8 @@
 /* Asks the daemon for the points of a chart. How a game's numbers are laid out decides which. */
 #include "client/plot/plot.h"
 
+#include "client/link/progress.h"
+
 enum {
     QUICK_SCAN = 20000, /* how far a small plot looks for a period */
     USUAL_PERIODS = 3,  /* unless the user gives a range, or they are fewer heaps than: */
@@ -165,13 +167,13 @@ static bool fetch_points(struct plot *plot, size_t rows)
         link_ask(link, pool_span("%.*s %" PRIu64, SPAN(largest), plot->chart.x.upto));
     const size_t count = axis_length(&plot->chart.x) * rows;
     progress_start(link);
-    for (size_t sent = 0, received = 0; reply.ok && received < count;
-         progress_count(++received, 0)) {
+    for (size_t sent = 0, received = 0; reply.ok && received < count; received++) {
         while (sent < count && link_has_room(link))
             ask_point(plot, sent++, rows);
         reply = link_await(link);
         if (reply.ok)
             note_point(&plot->chart, received, rows, reply);
+        progress_count(received + 1, 0);
     }
     progress_stop();
     return reply.ok || display_reply(reply);
@@ -233,9 +235,11 @@ static bool plot_plane(struct plot *plot, const struct game_form *form)
     set_plane(plot, form, heat);
     start_chart(plot, heat ? CHART_HEAT : CHART_SQUARE);
     chart_frame(chart, &plot->canvas);
-    const bool fetched = form->start != 2 ? fetch_points(plot, axis_length(&chart->y))
-                         : heat           ? fetch_rows(plot, "values", &chart->x)
-                                          : fetch_losing_pairs(plot);
+    bool fetched;
+    if (form->start != 2)
+        fetched = fetch_points(plot, axis_length(&chart->y));
+    else
+        fetched = heat ? fetch_rows(plot, "values", &chart->x) : fetch_losing_pairs(plot);
     if (heat)
         chart_shade(chart, plot->canvas.shades);
     return fetched;

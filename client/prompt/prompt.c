@@ -188,7 +188,7 @@ enum status prompt_run(struct link *link)
                PACKAGE_STRING);
     struct editor *editor = editor_open(offer_words, &prompt, true);
     const struct pool_block *mark = pool_mark();
-    for (struct span line, name, game; editor_read(editor, "grundy> ", &line); pool_release(mark)) {
+    for (struct span line, name, game; editor_read(editor, "grundy> ", &line);) {
         span_strip(&line, "$ "); /* as pasted from the manual */
         span_strip(&line, "grundy ");
         const bool defines = is_definition(line, &name, &game);
@@ -199,6 +199,7 @@ enum status prompt_run(struct link *link)
             mark = pool_mark(); /* so the definition stays */
         else if (!defines && !obey(&prompt, words))
             break;
+        pool_release(mark);
     }
     editor_close(editor);
     return STATUS_OK;

@@ -1,5 +1,5 @@
 /* Evaluates an expression as it reads it. A field may have any size, so the values are GMP's. */
-#include "client/request/record.h"
+#include "client/request/arithmetic.h"
 
 #include <gmp.h>
 
@@ -47,7 +47,10 @@ static bool read_sum(struct arithmetic *arithmetic, mpz_t value)
     bool sound = read_product(arithmetic, value);
     for (bool adds; sound && ((adds = take_mark(arithmetic, "+")) || take_mark(arithmetic, "-"));) {
         sound = read_product(arithmetic, term);
-        (adds ? mpz_add : mpz_sub)(value, value, term);
+        if (adds)
+            mpz_add(value, value, term);
+        else
+            mpz_sub(value, value, term);
     }
     mpz_clear(term);
     return sound;
@@ -57,7 +60,8 @@ const char *arithmetic_evaluate(struct arithmetic *arithmetic)
 {
     mpz_t value;
     mpz_init(value);
-    const bool sound = (arithmetic->is_product ? read_product : read_sum)(arithmetic, value);
+    const bool sound =
+        arithmetic->is_product ? read_product(arithmetic, value) : read_sum(arithmetic, value);
     const char *digits = mpz_get_str(pool_array(mpz_sizeinbase(value, 10) + 2, 1), 10, value);
     mpz_clear(value);
     return sound ? digits : NULL;

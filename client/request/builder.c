@@ -2,8 +2,9 @@
  * Runs the steps of a format, and pauses at each one that needs a number. It is fed its numbers,
  * and does not fetch them, so that a second builder can follow a rival reading of the same input.
  */
-#include "client/request/record.h"
+#include "client/request/builder.h"
 
+#include "client/request/arithmetic.h"
 #include "number/decimal.h"
 
 struct record_builder record_builder_make(const struct record_format *format, bool stores)

@@ -1,5 +1,5 @@
 /* Compares the names of columns. */
-#include "client/request/record.h"
+#include "client/request/columns.h"
 
 /* Whether the byte at `at` is a word of its own, as the a of `pile a size` is. */
 static bool stands_alone(struct span name, size_t at)

@@ -1,6 +1,7 @@
 /* Writes the value of a placeholder, in the form that its place needs. */
 #include "client/request/template.h"
 
+#include "client/request/arithmetic.h"
 #include "number/decimal.h"
 
 static const char *const joints[] = {
@@ -65,7 +66,10 @@ static bool append_members(struct filling *filling, const struct named_field *fi
         members.length--;
     bool sound = true;
     for (const char *joint = ""; members.length > 0;) {
-        (is_cell ? syntax_cut : span_cut)(members, MEMBER_JOINT, &filling->member, &members);
+        if (is_cell)
+            syntax_cut(members, MEMBER_JOINT, &filling->member, &members);
+        else
+            span_cut(members, MEMBER_JOINT, &filling->member, &members);
         const bool opens = field->depth > 1 && span_is(filling->member, "[");
         const bool closes = field->depth > 1 && span_is(filling->member, "]");
         if ((opens || closes) && place != PLACE_LIST)

@@ -4,6 +4,7 @@
  */
 #include "client/request/request_template.h"
 
+#include "client/request/columns.h"
 #include "games/registry.h"
 
 struct fitting {
@@ -80,7 +81,8 @@ static const char *fields_left_out(const struct fitting *fitting)
         const bool is_named = is_heap && (field->depth == 0 || form->kinds.length > 0);
         names = pool_format("%s%.*s ", names, is_named ? (int)field->name.length : 0,
                             field->name.start);
-        heaps = is_heap ? pool_format("%s {%zu}", heaps, i + 1) : heaps;
+        if (is_heap)
+            heaps = pool_format("%s {%zu}", heaps, i + 1);
         count += is_heap;
     }
     struct span state;
@@ -194,8 +196,12 @@ struct reply fit_template(struct link *link, const struct options *options, stru
                           struct request_template *template)
 {
     const struct reply reported = {false, span_of(""), span_of("")};
-    struct fitting fitting = {link, template,       options->as_is,
-                              true, !options->json, .fault.ok = true};
+    struct fitting fitting = {.link = link,
+                              .template = template,
+                              .as_is = options->as_is,
+                              .has_records = true,
+                              .checks = !options->json,
+                              .fault.ok = true};
     /* The options mean the same for any operand, so they are tried on the smallest. */
     struct query trial = query_read(words);
     trial.operands = span_of(trial.verb->operand == OPERAND_POSITION ? "nim 1" : "1");

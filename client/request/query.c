@@ -29,10 +29,13 @@ void query_set(struct query *query, const char *key, const char *value)
 {
     const struct span all = query->options;
     const struct span old = syntax_value(all, key);
-    query->options = words_trim(span_of(
-        old.length == 0 ? pool_format("%.*s %s=%s", SPAN(all), key, value)
-                        : pool_format("%.*s%s%.*s", SPAN(words_between(all.start, old.start)),
-                                      value, SPAN(words_between(words_end(old), words_end(all))))));
+    if (old.length == 0) {
+        query->options = words_trim(pool_span("%.*s %s=%s", SPAN(all), key, value));
+        return;
+    }
+    const struct span before = words_between(all.start, old.start);
+    const struct span after = words_between(words_end(old), words_end(all));
+    query->options = pool_span("%.*s%s%.*s", SPAN(before), value, SPAN(after));
 }
 
 const char *query_budget(const struct query *query)

@@ -10,6 +10,8 @@
  */
 #include "client/request/query.h"
 
+#include "client/link/progress.h"
+
 enum {
     FIRST_ROWS = 65536,       /* a shorter range is one request */
     STRETCH_BYTES = 4 * MIB,  /* large, since a search starts afresh for each stretch */
@@ -77,7 +79,8 @@ static bool can_go_on(struct stretching *range, struct span row)
     if (range->query.verb == &values_verb || words == 1)
         return true;
     const struct reply shape = link_describe(range->link, range->query.operands);
-    return range->has_pairs = shape.ok && span_is(syntax_value(shape.body, "rising"), "yes");
+    range->has_pairs = shape.ok && span_is(syntax_value(shape.body, "rising"), "yes");
+    return range->has_pairs;
 }
 
 /* `rows` are the new rows of the last stretch. */
@@ -122,7 +125,8 @@ static struct reply ask_stretches(struct stretching *range, bool (*take)(void *,
         const size_t before = range->done;
         range->stretch = MIN(range->stretch, range->wanted - before);
         const struct reply reply = ask_stretch(range);
-        if (reply.ok ? range->held->length >= HELD_BYTES && reply.body.length > 0 : has_passed_on) {
+        const bool is_due = range->held->length >= HELD_BYTES && reply.body.length > 0;
+        if (reply.ok ? is_due : has_passed_on) {
             has_passed_on = true;
             if (!take(context, text_span(range->held)))
                 return (struct reply){false, span_of(""), span_of("")};

@@ -1,6 +1,8 @@
 /* Reads the FORMAT of --head and --record into steps. */
 #include "client/request/record.h"
 
+#include "client/request/arithmetic.h"
+
 /* A daemon takes lines of a quarter of this by default. */
 #define LONGEST_MIB 256
 
@@ -19,10 +21,12 @@ struct named_field *record_format_find(const struct record_format *format, size_
                                        struct span name)
 {
     struct named_field *found = NULL;
-    for (size_t i = 0; i < count && name.length > 0; i++)
-        if ((found || !format->fields[i].value ? span_equals : span_matches)(format->fields[i].name,
-                                                                             name))
-            found = &format->fields[i];
+    for (size_t i = 0; i < count && name.length > 0; i++) {
+        struct named_field *field = &format->fields[i];
+        const bool case_counts = found || !field->value;
+        if (case_counts ? span_equals(field->name, name) : span_matches(field->name, name))
+            found = field;
+    }
     return found;
 }
 

@@ -68,10 +68,12 @@ static inline void append_row(const struct game_form *form, struct span fields,
                               struct text *request)
 {
     text_append_char(request, ' ');
-    if (form->kinds.length == 0 || fields.length == 0) {
-        text_append(request, form->kinds.length == 0 ? fields : span_of("[]"));
+    if (form->kinds.length == 0) {
+        text_append(request, fields);
         return;
     }
+    if (fields.length == 0)
+        text_append_string(request, "[]");
     for (struct span word; (word = span_next_word(&fields)).length > 0;) {
         form_append_heap(form, word, request);
         text_append_string(request, fields.length > 0 ? " " : "");

@@ -2,6 +2,7 @@
 #include "client/request/template.h"
 
 #include "base/suggest.h"
+#include "client/request/arithmetic.h"
 
 static const char *const slot_names[SLOT_END] = {
     [SLOT_CASE] = "case", [SLOT_COUNT] = "count",   [SLOT_PART] = "part",   [SLOT_HEAP] = "heap",

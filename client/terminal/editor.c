@@ -273,7 +273,8 @@ bool editor_read(struct editor *editor, const char *prompt, struct span *typed)
     editor->continues = false;
     do {
         editor->prompt = editor->continues ? "   ...> " : prompt;
-        line->length = editor->continues ? line->length : 0;
+        if (!editor->continues)
+            line->length = 0;
         if (!console_flush() || !(editor->edit ? read_edited(editor) : read_plain(editor))) {
             console_write(span_of("\n"));
             return false;

@@ -92,7 +92,8 @@ static bool store_limit(struct options *options, const char *argument)
         return complain("--limit %s takes plain digits, from %zu to %zu, not %s", limit->name,
                         limit->least, limit->most, quote(digits).string);
     memcpy((char *)&options->limits + limit->offset, &value, sizeof value);
-    return options->has_limits = true;
+    options->has_limits = true;
+    return true;
 }
 
 static bool store(struct options *options, const struct client_option *option, const char *value)

@@ -27,8 +27,7 @@ static inline bool queue_take_line(struct queue *queue, struct span *line)
     return true;
 }
 
-/* The text to append to. It reuses the room of what has left, once that pays for moving the rest.
- */
+/* The text to append to. It reuses the room of what has left, once that pays for the move. */
 static inline struct text *queue_room(struct queue *queue)
 {
     if (queue->head > queue->text.length / 2) {

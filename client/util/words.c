@@ -59,7 +59,8 @@ size_t words_count_or_max(struct span span)
 bool words_to_count(struct span span, size_t *count)
 {
     const size_t value = words_count_or_max(span);
-    *count = value < SIZE_MAX ? value : *count;
+    if (value < SIZE_MAX)
+        *count = value;
     return value < SIZE_MAX;
 }
 

@@ -3,12 +3,12 @@
 
 #include <gmp.h>
 
-static bool take_mark(struct arithmetic *arithmetic, const char *mark)
+static bool take_mark(struct arithmetic *arithmetic, char mark)
 {
     struct span rest = span_skip_blanks(arithmetic->rest);
-    if (!span_strip(&rest, mark))
+    if (!words_start_with(rest, mark))
         return false;
-    arithmetic->rest = span_skip_blanks(rest);
+    arithmetic->rest = span_skip_blanks(span_skip(rest, 1));
     return true;
 }
 
@@ -16,8 +16,8 @@ static bool read_sum(struct arithmetic *arithmetic, mpz_t value);
 
 static bool read_operand(struct arithmetic *arithmetic, mpz_t value)
 {
-    if (take_mark(arithmetic, "("))
-        return read_sum(arithmetic, value) && take_mark(arithmetic, ")");
+    if (take_mark(arithmetic, '('))
+        return read_sum(arithmetic, value) && take_mark(arithmetic, ')');
     struct span word = words_take_name(&arithmetic->rest);
     if (word.length > 0 && !ascii_is_digit(word.start[0]))
         word = arithmetic->look_up(arithmetic->context, word);
@@ -32,7 +32,7 @@ static bool read_product(struct arithmetic *arithmetic, mpz_t value)
     mpz_t factor;
     mpz_init(factor);
     bool sound = read_operand(arithmetic, value);
-    while (sound && take_mark(arithmetic, "*")) {
+    while (sound && take_mark(arithmetic, '*')) {
         sound = read_operand(arithmetic, factor);
         mpz_mul(value, value, factor);
     }
@@ -45,7 +45,7 @@ static bool read_sum(struct arithmetic *arithmetic, mpz_t value)
     mpz_t term;
     mpz_init(term);
     bool sound = read_product(arithmetic, value);
-    for (bool adds; sound && ((adds = take_mark(arithmetic, "+")) || take_mark(arithmetic, "-"));) {
+    for (bool adds; sound && ((adds = take_mark(arithmetic, '+')) || take_mark(arithmetic, '-'));) {
         sound = read_product(arithmetic, term);
         if (adds)
             mpz_add(value, value, term);

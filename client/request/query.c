@@ -16,26 +16,39 @@ struct query query_read(struct span line)
     return query;
 }
 
+/* A stream may rewrite each of its requests, so this is done without the cost of printf. */
+static void append_words(struct text *out, struct span words)
+{
+    if (out->length > 0 && words.length > 0)
+        text_append_char(out, ' ');
+    text_append(out, words);
+}
+
 struct span query_write(const struct query *query)
 {
     struct text *line = pool_text();
-    text_format(line, "%.*s %.*s%s", SPAN(query->name), SPAN(query->options),
-                query->options.length > 0 ? " " : "");
-    text_append(line, query->operands);
-    return words_trim(text_span(line));
+    text_append(line, query->name);
+    append_words(line, query->options);
+    append_words(line, query->operands);
+    return text_span(line);
 }
 
 void query_set(struct query *query, const char *key, const char *value)
 {
     const struct span all = query->options;
     const struct span old = syntax_value(all, key);
-    if (old.length == 0) {
-        query->options = words_trim(pool_span("%.*s %s=%s", SPAN(all), key, value));
-        return;
+    struct text *options = pool_text();
+    if (old.length > 0) {
+        text_append(options, words_between(all.start, old.start));
+        text_append_string(options, value);
+        text_append(options, words_between(words_end(old), words_end(all)));
+    } else {
+        text_append(options, all);
+        append_words(options, span_of(key));
+        text_append_char(options, '=');
+        text_append_string(options, value);
     }
-    const struct span before = words_between(all.start, old.start);
-    const struct span after = words_between(words_end(old), words_end(all));
-    query->options = pool_span("%.*s%s%.*s", SPAN(before), value, SPAN(after));
+    query->options = text_span(options);
 }
 
 const char *query_budget(const struct query *query)
@@ -103,7 +116,7 @@ struct span query_count_moves(struct span request)
         most++;
     query.name = span_of("moves");
     query.options = pool_span("brief=yes max=%zu%s", most, query_budget(&query));
-    query.operands = words_between(query.operands.start, scanner.word.start);
+    query.operands = words_trim(words_between(query.operands.start, scanner.word.start));
     return query_write(&query);
 }
 

@@ -1,6 +1,7 @@
 /* The pool is a stack of blocks. Each block is an array or a text. */
 #include "client/util/pool.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "client/util/console.h"
@@ -47,9 +48,10 @@ void *pool_grow(void *array, size_t count, size_t size)
 
 const char *pool_vformat(const char *format, va_list values)
 {
-    struct text *text = pool_text();
-    text_vformat(text, format, values);
-    return text->bytes;
+    const size_t size = text_format_length(format, values) + 1;
+    char *string = pool_array(size, 1);
+    (void)vsnprintf(string, size, format, values);
+    return string;
 }
 
 const char *pool_format(const char *format, ...)

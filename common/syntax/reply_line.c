@@ -32,14 +32,26 @@ void reply_append(struct text *out, const struct reply *reply)
     text_append_char(out, '\n');
 }
 
+static const char item_joint[] = " ; ";
+
+/* Most items are short, and memmem() takes longer to start than this takes to finish. */
+static const char *find_joint(struct span items)
+{
+    const char *last = items.start + items.length - 1;
+    for (const char *at = items.start; at < last && (at = memchr(at, ';', (size_t)(last - at)));
+         at++)
+        if (at > items.start && at[-1] == ' ' && at[1] == ' ')
+            return at - 1;
+    return NULL;
+}
+
 bool reply_next_item(struct span *rest, struct span *item)
 {
-    static const char joint[] = " ; ";
     if (rest->length == 0)
         return false;
-    const char *end = memmem(rest->start, rest->length, joint, strlen(joint));
+    const char *end = find_joint(*rest);
     *item = end ? (struct span){rest->start, (size_t)(end - rest->start)} : *rest;
-    *rest = span_skip(*rest, item->length + (end ? strlen(joint) : 0));
+    *rest = span_skip(*rest, item->length + (end ? strlen(item_joint) : 0));
     return true;
 }
 

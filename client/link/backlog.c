@@ -13,11 +13,10 @@ void backlog_add(struct backlog *backlog, struct span request)
         backlog->released -= done;
     }
     text_append(lines, request);
-    const char *end = lines->bytes + lines->length;
-    for (char *at = lines->bytes + lines->length - request.length;
-         (at = memchr(at, '\n', (size_t)(end - at)));)
-        *at = ' ';
     text_append_char(lines, '\n');
+    char *end = lines->bytes + lines->length - 1;
+    for (char *at = end - request.length; (at = memchr(at, '\n', (size_t)(end - at)));)
+        *at = ' ';
     backlog->count++;
 }
 

@@ -86,7 +86,7 @@ def test_the_copies_of_a_long_line_count_under_local(heaps):
 def test_a_long_line_leaves_its_memory_to_later_requests():
     with local_client() as (ask_all, _):
         ask_all(["value nim" + " 7777777" * 900_000])
-        assert ask_all([large_table(2)])[0].startswith("ok ")
+        assert ask_all(["value wythoff:2 2400 2300"])[0].startswith("ok ")  # most of the limit
 
 
 NO_BREAK = "\u00a0"

@@ -448,7 +448,7 @@ WORK_TEST(a_course_has_each_state_once_and_after_its_options)
 {
     static const int64_t origin[RULE_MOST_WIDTH];
     size_t by_sum = 0;
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 1000; round++) {
         const size_t width = 1 + test_random_below(4);
         const int64_t sign = test_random_below(2) ? 1 : -1;
         int64_t moves[4][RULE_MOST_WIDTH];
@@ -466,7 +466,7 @@ WORK_TEST(a_course_has_each_state_once_and_after_its_options)
         by_sum += course.order.is_by_sum;
         check_course(work, &course, width, moves, 4);
     }
-    assert_in_range(by_sum, 30, 270);
+    assert_in_range(by_sum, 50, 950);
 }
 
 TEST(a_move_to_the_same_state_is_invalid_at_any_size)

@@ -57,17 +57,17 @@ static bool has(struct work *work, struct factor_table *factors, uint64_t n)
     if (n < factors->end)
         return true;
     const uint64_t end = MIN(n + n / 2 + 1, MOST_SIEVED);
-    if (n >= end || (n >= 2 * SEGMENT && (factors->unsieved < n || !work_can_hold(work, 4 * end))))
+    if (n >= end || (n >= 2 * SEGMENT && (factors->credit < n || !work_can_hold(work, 4 * end))))
         return false;
     const struct table_view view = table_reach(work, table_open(work, &kind, NULL, 0), end / 2 + 1);
-    *factors = (struct factor_table){view.items, 2 * view.length, factors->unsieved + end};
+    *factors = (struct factor_table){view.items, 2 * view.length, factors->credit + end};
     return true;
 }
 
 static void charge(struct work *work, struct factor_table *table, uint64_t steps)
 {
     work_charge(work, steps);
-    table->unsieved += steps;
+    table->credit += steps;
 }
 
 static uint64_t product_modulo(uint64_t a, uint64_t b, uint64_t n)

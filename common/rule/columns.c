@@ -206,9 +206,8 @@ void rule_load_lane(struct rule_machine *machine, const struct rule_block *block
 }
 
 /* The lists that the lanes make all last until the block ends, so they must be few. */
-static OUT_OF_LINE void evaluate_by_lane(struct rule_machine *machine,
-                                         const struct rule_block *block,
-                                         const struct rule_node *node, struct rule_column *column)
+OUT_OF_LINE void rule_evaluate_by_lane(struct rule_machine *machine, const struct rule_block *block,
+                                       const struct rule_node *node, struct rule_column *column)
 {
     int64_t *out = rule_buffer(machine);
     const size_t items = machine->lists.count;
@@ -238,7 +237,7 @@ FLAT void rule_evaluate_varying(struct rule_machine *machine, const struct rule_
     else if (!node->is_scalar)
         rule_fold_in_lockstep(machine, block, node, column);
     else
-        evaluate_by_lane(machine, block, node, column);
+        rule_evaluate_by_lane(machine, block, node, column);
 }
 
 bool rule_progression(struct rule_machine *machine, size_t first_variable,

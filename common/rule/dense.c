@@ -76,10 +76,8 @@ enum kernel {
 
 /* What the options of one state leave. */
 struct option_summary {
-    uint64_t values;
-    /* The bits that their cells share. It is negative if all are known, and -1 if there are none.
-     */
-    int32_t common;
+    uint64_t values; /* a bit for each */
+    int32_t common;  /* the `and` of their cells: negative if all are known, and -1 with no move */
 };
 
 INLINE struct option_summary read_options(const struct rule_dense *dense,
@@ -118,7 +116,8 @@ INLINE size_t solve_lanes(const struct rule_dense *shared, enum kernel kernel, s
     size_t lane = 0;
     for (; lane < lanes; lane++) {
         const struct option_summary found = read_options(&dense, &box, kernel, rows, lane);
-        if (found.common >= 0 || (kernel != KERNEL_OUTCOMES && ~found.values << 1 == 0))
+        const bool is_too_large = kernel != KERNEL_OUTCOMES && ~found.values << 1 == 0;
+        if (found.common >= 0 || is_too_large)
             break;
         uint32_t result = kernel == KERNEL_OUTCOMES ? ~(uint32_t)found.common % 2
                                                     : (uint32_t)__builtin_ctzll(~found.values);

@@ -139,6 +139,5 @@ void rule_mask_keep(struct rule_mask *mask, const struct rule_mask *other, bool 
 void rule_blend(int64_t *out, const struct rule_mask *mask, const struct rule_column *live,
                 const struct rule_column *rest);
 
-/* Sets the lanes that are not live to a filler. It may change any of RULE_BLOCK items past those.
- */
+/* Sets the lanes that are not live to a filler. `items` must have room for RULE_BLOCK lanes. */
 void rule_mask_out(uint32_t *items, const struct rule_mask *mask, uint32_t filler);

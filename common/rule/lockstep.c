@@ -6,7 +6,7 @@
  * that some lanes reach is a *row* of moves. Within any block, a sum or an `any` over a short loop
  * collects a number for each lane.
  *
- * Too many turns halt the speculation, since one lane at a time is then the quicker way.
+ * It gives up on a loop with too many turns, since one lane at a time is then the quicker way.
  */
 #include "rule/program.h"
 
@@ -19,6 +19,7 @@ enum {
 struct lockstep {
     struct rule_machine *machine;
     uint64_t turns_left;
+    bool has_given_up; /* it halted the machine, although nothing was at fault */
 
     /* Of a fold. */
     enum rule_op op;
@@ -29,13 +30,20 @@ struct lockstep {
 static void run_clauses(struct lockstep *run, struct rule_block *block,
                         const struct rule_node *clause);
 
+static void give_up(struct lockstep *run)
+{
+    run->has_given_up |= !run->machine->is_halted;
+    run->machine->is_halted = true;
+}
+
 /* Runs the body of a loop with these items, and drops the lanes in which its `while` fails. */
 static void run_turn(struct lockstep *run, struct rule_block *block, const struct rule_node *loop,
                      struct rule_column items)
 {
     struct rule_machine *machine = run->machine;
     work_charge(machine->work, STEPS_PER_TURN);
-    machine->is_halted |= run->turns_left-- == 0;
+    if (run->turns_left-- == 0)
+        give_up(run);
     if (run->op == OP_EITHER)
         rule_mask_keep(&block->mask, &run->unreached, true);
     if (machine->is_halted || block->mask.live == 0)
@@ -76,7 +84,8 @@ static void run_range(struct lockstep *run, struct rule_block *block, const stru
     struct rule_column step;
     rule_evaluate_column(machine, block, loop->a, &from);
     rule_evaluate_column(machine, block, loop->c, &step);
-    machine->is_halted |= !rule_column_is_uniform(step) || step.first == 0;
+    if (!rule_column_is_uniform(step) || step.first == 0)
+        give_up(run);
     if (loop->b) {
         const size_t base = machine->buffers_used;
         rule_evaluate_column(machine, block, loop->b, &room);
@@ -118,8 +127,7 @@ static int64_t bits_in(struct rule_column column, const struct rule_mask *mask)
     return bits;
 }
 
-/* No lane needs a list in `for d in digits(n)`. There is a turn for each power of ten, from the
- * largest. */
+/* `for d in digits(n)` needs no list. It has a turn for each power of ten, from the largest. */
 static void run_digits(struct lockstep *run, const struct rule_block *block,
                        const struct rule_node *loop)
 {
@@ -228,25 +236,41 @@ static void run_clauses(struct lockstep *run, struct rule_block *block,
         rule_mask_keep(&run->unreached, &block->mask, false);
 }
 
-/* Runs the clauses of a NODE_EXISTS or a NODE_FOLD. Returns the lanes that never came to their end.
- */
-static struct rule_mask run_node(struct rule_machine *machine, const struct rule_block *block,
-                                 const struct rule_node *node, int64_t *results)
+/* Prepares the run of a NODE_EXISTS or a NODE_FOLD. */
+static struct lockstep begin_fold(struct rule_machine *machine, const struct rule_block *block,
+                                  const struct rule_node *node)
 {
-    struct lockstep run = {machine, SPARE_TURNS + block->mask.live, node->op, NULL, block->mask};
+    return (struct lockstep){.machine = machine,
+                             .turns_left = SPARE_TURNS + block->mask.live,
+                             .op = node->op,
+                             .unreached = block->mask};
+}
+
+/* Returns false if it gave up. The machine is then as it was before. */
+static bool run_fold(struct lockstep *run, const struct rule_block *block,
+                     const struct rule_node *node)
+{
+    struct rule_machine *machine = run->machine;
     struct rule_block lanes = *block;
     const size_t base = machine->buffers_used;
-    run.results = results;
-    run_clauses(&run, &lanes, node->a);
+    run_clauses(run, &lanes, node->a);
     machine->buffers_used = base;
-    return run.unreached;
+    machine->is_halted &= !run->has_given_up;
+    return !run->has_given_up;
 }
 
 void rule_select_in_lockstep(struct rule_machine *machine, struct rule_block *block,
                              const struct rule_node *exists, bool wants_none)
 {
-    const struct rule_mask unreached = run_node(machine, block, exists, NULL);
-    rule_mask_keep(&block->mask, &unreached, wants_none);
+    struct lockstep run = begin_fold(machine, block, exists);
+    if (run_fold(&run, block, exists)) {
+        rule_mask_keep(&block->mask, &run.unreached, wants_none);
+        return;
+    }
+    struct rule_column found;
+    rule_evaluate_by_lane(machine, block, exists, &found);
+    rule_select(machine, block, &found, wants_none);
+    machine->buffers_used--;
 }
 
 OUT_OF_LINE void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,
@@ -255,15 +279,19 @@ OUT_OF_LINE void rule_fold_in_lockstep(struct rule_machine *machine, const struc
     const bool is_extreme = node->op == OP_MIN || node->op == OP_MAX;
     const int64_t extreme = node->op == OP_MIN ? INT64_MAX : INT64_MIN;
     const struct rule_column start = {.first = is_extreme ? extreme : 0};
-    int64_t *results = rule_buffer(machine);
+    struct lockstep run = begin_fold(machine, block, node);
+    run.results = rule_buffer(machine);
     work_charge(machine->work, block->mask.lanes / 2);
     if (node->kind == NODE_FOLD)
-        rule_blend(results, &block->mask, &start, &start);
-    const struct rule_mask unreached = run_node(machine, block, node, results);
+        rule_blend(run.results, &block->mask, &start, &start);
+    if (!run_fold(&run, block, node)) {
+        rule_evaluate_by_lane(machine, block, node, column);
+        return;
+    }
     if (node->kind == NODE_EXISTS)
-        rule_blend(results, &unreached, &start, &(struct rule_column){.first = 1});
-    machine->is_halted |= is_extreme && unreached.live > 0;
-    *column = (struct rule_column){.items = results};
+        rule_blend(run.results, &run.unreached, &start, &(struct rule_column){.first = 1});
+    machine->is_halted |= is_extreme && run.unreached.live > 0; /* the list is empty there */
+    *column = (struct rule_column){.items = run.results};
 }
 
 bool rule_run_states(struct rule_machine *machine, const struct rule_column *states, size_t lanes,

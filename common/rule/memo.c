@@ -2,8 +2,10 @@
 #include "rule/memo.h"
 
 enum {
-    /* A box that is emptier would be far larger than the hash table. Outcomes never need more than
-     * a byte. */
+    /*
+     * The most cells that a box may have for each solved state, or it would be far larger than the
+     * hash table. A box of outcomes may be emptier, since its cells are always bytes.
+     */
     CELLS_PER_VALUE = 16,
     CELLS_PER_OUTCOME = 128,
     FREE_CELLS = 1024,

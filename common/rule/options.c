@@ -160,7 +160,7 @@ INLINE void rank_lanes(struct rule_options *options, size_t width, const struct 
             rank_option(options, width, batch->columns, at.lane, *cells == 0);
 }
 
-/* Does so for a batch of one piece. A state of one number gets a loop of its own. */
+/* Ranks the missing and the losing options of a batch of one piece. */
 static void rank_batch(struct rule_options *options, const struct rule_batch *batch,
                        const uint32_t *cells)
 {
@@ -200,8 +200,7 @@ static void rank_pieces(struct rule_options *options, const struct rule_batch *b
     }
 }
 
-/* Whether it is quicker to read all the lanes, which lie on lines, than to pick out the live ones.
- */
+/* Lanes that lie on lines in the box are quicker to read whole, unless few of them are live. */
 static bool is_read_whole(const struct rule_memo *memo, const struct rule_batch *batch)
 {
     bool is_whole =
@@ -354,8 +353,8 @@ static bool take_interval(struct rule_options *options, const struct rule_batch 
         rule_fail_loop(options->tools.machine, options->state);
     if (!memo->is_outcome && batch->lanes > work->limits->memory_mib * MIB / sizeof(uint32_t))
         work_fail_memory(work, SIZE_MAX / 2); /* a value needs every one of these states */
-    const struct rule_column *interval =
-        gain > 0 ? reversed : batch->columns; /* from its far end */
+    /* The interval is taken from its far end. */
+    const struct rule_column *interval = gain > 0 ? reversed : batch->columns;
     return fits ? take_by_window(options, interval, (uint32_t)batch->lanes)
                 : take_in_blocks(options, interval, batch->lanes);
 }

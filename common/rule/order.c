@@ -120,7 +120,9 @@ uint64_t rule_course_length(const struct rule_course *course, size_t width)
     return rule_volume(extents, width);
 }
 
-/* The first field has held the sum. Along the run it moves by 1, and may leave the box or enter it.
+/*
+ * Turns the sum, which stands in the first column, into the first field. That field moves by 1
+ * along the run, so the run ends where it enters the box or leaves it.
  */
 static void clip_to_box(const struct rule_course *course, size_t width, struct rule_run *run)
 {

@@ -8,8 +8,7 @@ enum {
     RULE_MOST_TRENDS = 16,
 };
 
-/* The kinds of move that a search has met. A *trend* says which numbers a move lowers and raises.
- */
+/* The kinds of move that a search has met. A *trend* says which numbers fall, and which rise. */
 struct rule_trends {
     struct rule_trend {
         uint16_t falls; /* a bit for each field, and above those one for their sum */

@@ -19,7 +19,7 @@ enum {
     RULE_MOST_COLUMNS = 16, /* of the results that are written out, and so need no list */
     RULE_MOST_TRACKED = 63, /* a rule with more variables than this is not optimised */
     RULE_GATHERED = 64,     /* single moves that go to the sink as one batch */
-    RULE_CROSSINGS = 7,
+    RULE_CROSSINGS = 7,     /* that a machine remembers */
 };
 
 /* The comments say what a node's operands are. */
@@ -150,8 +150,8 @@ struct rule_machine {
     size_t buffer_count;
     size_t buffer_capacity;
 
-    uint64_t
-        crossings[RULE_CROSSINGS]; /* the latest that ranges.c has found, by a hash of the node */
+    /* By a hash of a curve's node: the turn in which ranges.c last saw it cross a line. */
+    uint64_t crossings[RULE_CROSSINGS];
 
     /* Single moves that the sink has not yet had. */
     struct rule_batch gathered;
@@ -377,12 +377,15 @@ INLINE void rule_evaluate_column(struct rule_machine *machine, const struct rule
     }
 }
 
-/* The same, if it is a progression whose first term and step fit in 64 bits. */
+/* The same with the scalar evaluator, one lane at a time. It pushes one buffer. */
+void rule_evaluate_by_lane(struct rule_machine *machine, const struct rule_block *block,
+                           const struct rule_node *node, struct rule_column *column);
+
+/* Finds the column only if it is a progression whose first term and step fit in 64 bits. */
 bool rule_progression(struct rule_machine *machine, size_t first_variable,
                       const struct rule_node *node, struct rule_column *column);
 
-/* Finds `a op b`, perhaps in the place of one. It may pop the buffers from `base` on, and push one.
- */
+/* Finds `a op b`. `result` may be a or b. It may pop the buffers from `base` on, and push one. */
 void rule_combine(struct rule_machine *machine, const struct rule_block *block, enum rule_op op,
                   const struct rule_column *a, const struct rule_column *b, size_t base,
                   struct rule_column *result);
@@ -434,7 +437,7 @@ static inline struct rule_batch rule_batch_of(const struct rule_block *block,
                                .mask = block->mask.live < block->mask.lanes ? &block->mask : NULL};
 }
 
-/* In lockstep.c. */
+/* In lockstep.c. Where a loop is too long for that, both go lane by lane. */
 
 /* Finds the column of a NODE_EXISTS or a NODE_FOLD. */
 void rule_fold_in_lockstep(struct rule_machine *machine, const struct rule_block *block,

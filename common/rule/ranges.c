@@ -130,8 +130,10 @@ static bool is_past(const struct narrower *narrower, struct side sides, bool may
     return machine->is_halted || height > line || (may_touch && height == line);
 }
 
-/* The turns from the one in which a curve gets past a line, or those before it. It gallops, unless
- * that is the same turn as the last time. */
+/*
+ * The turns from the one in which a curve gets past a line, or those before it. It first tries the
+ * turn that it found last time, and then a galloping search.
+ */
 static struct turns solve_crossing(const struct narrower *narrower, struct side sides,
                                    bool may_touch, bool wants_past)
 {

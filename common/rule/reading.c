@@ -83,8 +83,7 @@ struct probe {
     uint32_t *cell;
 };
 
-/* It asks for all the buckets that it needs before it reads any, so that their cache misses
- * overlap. */
+/* It prefetches all its buckets before it reads any, so that their cache misses overlap. */
 INLINE void read_lanes(const struct rule_memo *memo, size_t width, const struct rule_column *shared,
                        struct rule_cursor at, uint32_t *restrict cells)
 {
@@ -120,7 +119,7 @@ INLINE void read_lanes(const struct rule_memo *memo, size_t width, const struct 
     }
 }
 
-/* Returns its steps. */
+/* Reads lanes that lie mostly in the box, by their indexes there. Returns its steps. */
 static uint64_t read_placed(const struct rule_memo *memo, const struct rule_column *columns,
                             const struct rule_batch *batch, uint32_t *cells)
 {
@@ -213,7 +212,7 @@ static uint64_t steps_per_lookup(const struct rule_memo *memo, enum rule_reader 
     return 2 + memo->width + (is_hashed(memo, reader) ? rule_hash_steps(&memo->hash) : 0);
 }
 
-/* Returns its steps. */
+/* Reads one piece of each move, in the quickest way that its columns allow. Returns its steps. */
 static uint64_t read_piece(const struct rule_memo *memo, enum rule_reader reader,
                            const struct rule_batch *batch, size_t piece, uint32_t *cells)
 {

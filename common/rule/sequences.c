@@ -152,8 +152,7 @@ static void grow_shared(const struct rule_interner *interner, void *place, size_
     table_resize(interner->work, interner->table, old, 0, 1);
 }
 
-/* For the builder, who reads without the lock: the serial number of the record, which may be new.
- */
+/* The serial number of the record, which may be new. The builder reads without the lock. */
 static int64_t find_or_add(const struct rule_interner *interner, uint32_t hash)
 {
     struct rule_sequences *sequences = interner->sequences;

@@ -1,6 +1,5 @@
 /*
- * Partial evaluation of loops that are the same in every state, as those over a board's squares
- * are.
+ * Partial evaluation of loops that are the same in every state, such as one over a board.
  *
  * The clauses `for i in 0..3 for j in 0..5 if j < 5` are run once, as the rule is compiled, and
  * give 20 *rows*. The program gets one loop through those rows, which the vector evaluator can take
@@ -47,7 +46,7 @@ static struct value column_of(struct draft *draft, const struct clause *clauses,
     return task.column;
 }
 
-/* Whether it reads no variable below this one. It adds its size to a sum. */
+/* Whether a clause reads no variable below `first`. It also adds the clause's size to `size`. */
 static bool is_static(const struct clause *clause, size_t first, size_t *size)
 {
     const struct expression *const parts[] = {clause->value, clause->from, clause->to, clause->step,

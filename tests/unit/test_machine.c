@@ -629,12 +629,18 @@ WORK_TEST(a_slow_spelling_costs_what_the_fast_one_does)
     }
 }
 
-/* The divisors are found once for the whole loop, and then once for each k, in the first run. */
+/*
+ * The first rule's divisors are found once for the whole loop. The other filters are run once for
+ * each k, in the first run, even those whose own loops cannot go in lockstep.
+ */
 WORK_TEST(what_does_not_change_is_computed_once)
 {
     static const char *const rules[] = {
         "rule(n -> n-k for k in 1..9 for j in 1..n if j < len(divisors(n*720720)))",
         "rule(n -> n-k for k in 1..n if len(divisors(k)) == 3)",
+        "rule(n -> n-k for k in 2..n if all(k%d for d in 2..k-1))",
+        "rule(n -> n-k for k in 1..n if sum(d for d in 1..k-1 if k%d == 0) > k)",
+        "rule(n -> n-k for k in 1..n if sum(d for d in 0..3*k by k) % 7)",
     };
     for (size_t i = 0; i < COUNT(rules); i++) {
         struct trial trial = {.sink = {.take = count_lanes},

@@ -158,7 +158,7 @@ static int64_t find_line(const struct rule_column *columns, size_t width, struct
 uint64_t rule_windows_open(struct rule_windows *windows, const struct rule_column *columns,
                            uint32_t lanes)
 {
-    struct window_line line;
+    struct window_line line = {0};
     const int64_t first = find_line(columns, windows->memo->width, &line);
     const int64_t end = first + lanes;
     const bool is_kept = windows->memo->width == 1 && llabs(columns->step) == 1 &&

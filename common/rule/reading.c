@@ -77,7 +77,7 @@ uint64_t rule_memo_run(const struct rule_memo *memo, const int64_t *state, uint6
 }
 
 /* A state that the hash table may have. */
-struct probe {
+struct hash_probe {
     uint64_t key;
     size_t lane;
     uint32_t *cell;
@@ -94,8 +94,8 @@ INLINE void read_lanes(const struct rule_memo *memo, size_t width, const struct 
         box.extents[i] = memo->wins.words ? 0 : memo->box.extents[i];
         columns[i] = shared[i];
     }
-    struct probe probes[RULE_BLOCK];
-    struct probe *end = probes;
+    struct hash_probe probes[RULE_BLOCK];
+    struct hash_probe *end = probes;
     for (; rule_advance(&at); cells++) {
         int64_t state[RULE_MOST_WIDTH];
         rule_read_lane(columns, width, at.lane, state);
@@ -109,10 +109,10 @@ INLINE void read_lanes(const struct rule_memo *memo, size_t width, const struct 
             *cells = cell_of(memo, width, state);
         } else {
             rule_hash_prefetch(hash, width, key);
-            *end++ = (struct probe){key, at.lane, cells};
+            *end++ = (struct hash_probe){key, at.lane, cells};
         }
     }
-    for (const struct probe *probe = probes; probe < end; probe++) {
+    for (const struct hash_probe *probe = probes; probe < end; probe++) {
         int64_t state[RULE_MOST_WIDTH];
         rule_read_lane(columns, width, probe->lane, state);
         *probe->cell = hashed_cell(memo, width, state, probe->key);

@@ -15,9 +15,9 @@ struct evaluator {
     size_t width;            /* of those, for a message; 0 where there is no state */
     const struct field *fields;
     const char *subject; /* for a message, such as "the rule" */
+    struct factor_table factors;
 
     /* Private. */
-    struct factor_table factors;
     struct value *pending; /* a stack of the items of the comprehensions that are being made */
     size_t pending_count;
     size_t pending_capacity;

@@ -13,7 +13,8 @@
 #include "tables/table.h"
 
 enum {
-    SEGMENT = 1 << 15, /* odd numbers that are sieved at once, in the processor's cache */
+    SEGMENT = 1 << 15,   /* odd numbers that are sieved at once, in the processor's cache */
+    SMALL = 2 * SEGMENT, /* a number below this is quick to sieve, or to test by division */
     MOST_SIEVED = 1 << 27,
     LAST_TRIAL = 1 << 8,
     STEPS_PER_SIEVED = 2, /* number, odd or even */
@@ -57,10 +58,13 @@ static bool has(struct work *work, struct factor_table *factors, uint64_t n)
     if (n < factors->end)
         return true;
     const uint64_t end = MIN(n + n / 2 + 1, MOST_SIEVED);
-    if (n >= end || (n >= 2 * SEGMENT && (factors->credit < n || !work_can_hold(work, 4 * end))))
+    if (factors->stays_empty || n >= end)
+        return false;
+    if (n >= SMALL && (factors->credit < n || !work_can_hold(work, 4 * end)))
         return false;
     const struct table_view view = table_reach(work, table_open(work, &kind, NULL, 0), end / 2 + 1);
-    *factors = (struct factor_table){view.items, 2 * view.length, factors->credit + end};
+    *factors = (struct factor_table){
+        .least = view.items, .end = 2 * view.length, .credit = factors->credit + end};
     return true;
 }
 
@@ -84,7 +88,7 @@ bool rule_is_prime(struct work *work, struct factor_table *table, int64_t n)
     const mp_limb_t limb = (mp_limb_t)n;
     mpz_t view;
     const bool is_prime = mpz_probab_prime_p(mpz_roinit_n(view, &limb, 1), BAILLIE_PSW);
-    charge(work, table, is_prime ? STEPS_PER_PRIME : STEPS_PER_COMPOSITE);
+    charge(work, table, is_prime && n >= SMALL ? STEPS_PER_PRIME : STEPS_PER_COMPOSITE);
     return is_prime;
 }
 
@@ -133,12 +137,13 @@ size_t rule_factorise(struct work *work, struct factor_table *table, int64_t n, 
     size_t count = 0;
     for (; n % 2 == 0; n /= 2)
         primes[count++] = 2;
-    for (int64_t trial = 3; trial < LAST_TRIAL && !has(work, table, (uint64_t)n); trial += 2) {
+    for (int64_t trial = 3; trial < LAST_TRIAL && n > 1 && !has(work, table, (uint64_t)n);
+         trial += 2) {
         charge(work, table, STEPS_PER_FACTOR);
         for (; n % trial == 0; n /= trial)
             primes[count++] = trial;
     }
-    if (!has(work, table, (uint64_t)n))
+    if (n > 1 && !has(work, table, (uint64_t)n))
         return add_large_factors(work, table, n, primes, count);
     for (uint32_t rest = (uint32_t)n; rest > 1; rest /= (uint32_t)primes[count++])
         primes[count] = table->least[rest / 2] ? table->least[rest / 2] : rest;

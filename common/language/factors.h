@@ -8,6 +8,7 @@ struct factor_table {
     const uint16_t *least; /* of the odd number 2i+1; 0 for a prime */
     uint64_t end;          /* it has the odd numbers below this one */
     uint64_t credit;       /* the steps spent on factors so far, which pay for a longer table */
+    bool stays_empty;      /* set it where the steps must not depend on what is cached */
 };
 
 /* For n below the table's end. */

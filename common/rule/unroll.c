@@ -7,6 +7,8 @@
  * *column*.
  *
  * The plain evaluator does this work. Whatever faults there, or takes too long, is left as it is.
+ * The shape of a program decides which moves a search for an outcome tries first, and so which
+ * faults it meets. That shape must not depend on what is cached, so no shared table is used here.
  */
 #include "rule/draft.h"
 
@@ -34,9 +36,11 @@ static void evaluate_column(struct work *work UNUSED, void *argument)
 static struct value column_of(struct draft *draft, const struct clause *clauses,
                               const struct expression *item, uint64_t allowance)
 {
-    if (!draft->evaluator.variables)
+    if (!draft->evaluator.variables) {
         draft->evaluator =
             evaluator_new(draft->work, "the rule", NULL, 0, draft->tree->variable_count);
+        draft->evaluator.factors.stays_empty = true;
+    }
     struct column_task task = {
         &draft->evaluator,
         {.kind = EXPRESSION_COMPREHENSION, .operands = &item, .count = 1, .clauses = clauses},

@@ -506,6 +506,40 @@ TEST(a_cached_rule_does_not_vouch_for_a_slip_in_letter_case)
     assert_starts_with(ask("classify rule(n -> n-k for K in 1..2 for k in 1..k) 4"), "err syntax");
 }
 
+/* The rule is so long that its constant loops may take fewer steps than the primes cost to sieve.
+ */
+WORK_TEST(a_fault_is_met_or_missed_whether_or_not_the_primes_are_cached)
+{
+    const char *sum = "0";
+    for (int i = 2; i < 60; i++)
+        sum = work_format(work, "%s + n%%%d", sum, i);
+    enum try_end ends[2];
+    for (int round = 0; round < 2; round++) {
+        const char *text = work_format(work,
+                                       "rule(n -> n-1-10*i-j for i in 0..9 for j in 0..9"
+                                       " if is_prime(i+j) >= 0 if %s >= 0 if 1/(n-100) + %d"
+                                       " if n == 200)",
+                                       sum, 2 + round);
+        struct question question = {rule_open(work, span_of(text)), RULE_OUTCOME, {200}, 0};
+        ends[round] = work_try(work, UINT64_MAX, solve, &question);
+        assert_true(rule_is_prime(work, &(struct factor_table){0}, 7));
+    }
+    assert_int_equal(ends[0], ends[1]);
+}
+
+WORK_TEST(a_number_has_the_same_factors_without_the_table)
+{
+    struct factor_table tables[2] = {{.credit = UINT32_MAX}, {.stays_empty = true}};
+    for (int64_t n = 1; n < 200000; n += n < 1000 ? 1 : 1 + (int64_t)test_random_below(100)) {
+        int64_t primes[2][RULE_MOST_FACTORS];
+        const size_t count = rule_factorise(work, &tables[0], n, primes[0]);
+        assert_int_equal(rule_factorise(work, &tables[1], n, primes[1]), count);
+        assert_memory_equal(primes[0], primes[1], count * sizeof **primes);
+        assert_int_equal(rule_is_prime(work, &tables[1], n), count == 1);
+    }
+    assert_true(tables[0].end > 199000 && tables[1].end == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -521,6 +555,8 @@ int main(void)
         cmocka_unit_test(an_outcome_needs_few_states_in_either_order_of_the_moves),
         cmocka_unit_test(a_search_below_the_default_lowers_nothing_and_is_never_advised),
         cmocka_unit_test(a_cached_rule_does_not_vouch_for_a_slip_in_letter_case),
+        cmocka_unit_test(a_fault_is_met_or_missed_whether_or_not_the_primes_are_cached),
+        cmocka_unit_test(a_number_has_the_same_factors_without_the_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,21 +3,22 @@
 
 #include <gmp.h>
 
-static bool take_mark(struct arithmetic *arithmetic, char mark)
+/* Takes the next mark and returns it, if it is one of these. Otherwise it returns '\0'. */
+static char take_mark(struct arithmetic *arithmetic, const char *marks)
 {
     struct span rest = span_skip_blanks(arithmetic->rest);
-    if (!words_start_with(rest, mark))
-        return false;
+    if (rest.length == 0 || !is_one_of(rest.start[0], marks))
+        return '\0';
     arithmetic->rest = span_skip_blanks(span_skip(rest, 1));
-    return true;
+    return rest.start[0];
 }
 
-static bool read_sum(struct arithmetic *arithmetic, mpz_t value);
+static bool read_expression(struct arithmetic *arithmetic, const char *operators, mpz_t value);
 
 static bool read_operand(struct arithmetic *arithmetic, mpz_t value)
 {
-    if (take_mark(arithmetic, '('))
-        return read_sum(arithmetic, value) && take_mark(arithmetic, ')');
+    if (take_mark(arithmetic, "("))
+        return read_expression(arithmetic, "+-*", value) && take_mark(arithmetic, ")");
     struct span word = words_take_name(&arithmetic->rest);
     if (word.length > 0 && !ascii_is_digit(word.start[0]))
         word = arithmetic->look_up(arithmetic->context, word);
@@ -27,32 +28,23 @@ static bool read_operand(struct arithmetic *arithmetic, mpz_t value)
                                 mpz_set_str(value, pool_copy(word).start, 10) == 0);
 }
 
-static bool read_product(struct arithmetic *arithmetic, mpz_t value)
+/* Precedence climbing: the right side of + or - is a whole product, so * binds first. */
+static bool read_expression(struct arithmetic *arithmetic, const char *operators, mpz_t value)
 {
-    mpz_t factor;
-    mpz_init(factor);
+    mpz_t right;
+    mpz_init(right);
     bool sound = read_operand(arithmetic, value);
-    while (sound && take_mark(arithmetic, '*')) {
-        sound = read_operand(arithmetic, factor);
-        mpz_mul(value, value, factor);
-    }
-    mpz_clear(factor);
-    return sound;
-}
-
-static bool read_sum(struct arithmetic *arithmetic, mpz_t value)
-{
-    mpz_t term;
-    mpz_init(term);
-    bool sound = read_product(arithmetic, value);
-    for (bool adds; sound && ((adds = take_mark(arithmetic, '+')) || take_mark(arithmetic, '-'));) {
-        sound = read_product(arithmetic, term);
-        if (adds)
-            mpz_add(value, value, term);
+    for (char mark; sound && (mark = take_mark(arithmetic, operators));) {
+        sound =
+            mark == '*' ? read_operand(arithmetic, right) : read_expression(arithmetic, "*", right);
+        if (mark == '*')
+            mpz_mul(value, value, right);
+        else if (mark == '+')
+            mpz_add(value, value, right);
         else
-            mpz_sub(value, value, term);
+            mpz_sub(value, value, right);
     }
-    mpz_clear(term);
+    mpz_clear(right);
     return sound;
 }
 
@@ -60,8 +52,7 @@ const char *arithmetic_evaluate(struct arithmetic *arithmetic)
 {
     mpz_t value;
     mpz_init(value);
-    const bool sound =
-        arithmetic->is_product ? read_product(arithmetic, value) : read_sum(arithmetic, value);
+    const bool sound = read_expression(arithmetic, arithmetic->is_product ? "*" : "+-*", value);
     const char *digits = mpz_get_str(pool_array(mpz_sizeinbase(value, 10) + 2, 1), 10, value);
     mpz_clear(value);
     return sound ? digits : NULL;

@@ -154,7 +154,7 @@ void link_wait(struct link *link, struct pollfd *input)
     else if (link->core)
         link->status = wait_here(link);
     else
-        link->status = remote_wait(&link->remote, &link->backlog, input);
+        link->status = remote_wait(&link->remote, &link->backlog, input) ? LINK_OK : LINK_LOST;
     progress_set_idle(false);
 }
 

@@ -142,15 +142,13 @@ void remote_reset(struct remote *remote)
     remote->suspects = (struct suspects){0};
 }
 
-static enum link_status retry_later(struct remote *remote, const char *cause)
+static bool retry_later(struct remote *remote, const char *cause)
 {
-    if (backoff_pause(&remote->backoff))
-        return LINK_OK;
-    complain("lost the daemon at %s: %s", remote->address, cause);
-    return LINK_LOST;
+    return backoff_pause(&remote->backoff) ||
+           complain("lost the daemon at %s: %s", remote->address, cause);
 }
 
-static enum link_status reconnect(struct remote *remote)
+static bool reconnect(struct remote *remote)
 {
     uint64_t start = milliseconds();
     struct attempt attempt = remote_connect(remote);
@@ -161,7 +159,7 @@ static enum link_status reconnect(struct remote *remote)
         send(remote->socket, ping, strlen(ping), MSG_NOSIGNAL);
         remote->greeting = GREETING_AWAITED;
     }
-    return LINK_OK;
+    return true;
 }
 
 /* Returns whether some bytes are left for the socket to take later. */
@@ -186,7 +184,7 @@ static bool send_requests(struct remote *remote, struct backlog *backlog)
  * against a request only if the daemon had just answered the greeting, since systemd or a proxy
  * accepts a connection for a dead daemon too.
  */
-static enum link_status read_replies(struct remote *remote, struct backlog *backlog)
+static bool read_replies(struct remote *remote, struct backlog *backlog)
 {
     struct text *text = queue_room(&remote->inbox);
     text_force_room(text, READ_BYTES);
@@ -195,7 +193,7 @@ static enum link_status read_replies(struct remote *remote, struct backlog *back
     if (count > 0)
         text->length += (size_t)count;
     if (count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR)))
-        return LINK_OK;
+        return true;
 
     const char *cause = count == 0 ? "it closed the connection" : strerror(errno);
     if (remote->suspects.breaks++ < 2)
@@ -208,8 +206,7 @@ static enum link_status read_replies(struct remote *remote, struct backlog *back
 }
 
 /* Sends what it can, and waits a moment for the daemon, the ping or the input. */
-static enum link_status watch(struct remote *remote, struct backlog *backlog, struct pollfd *input,
-                              int pause)
+static bool watch(struct remote *remote, struct backlog *backlog, struct pollfd *input, int pause)
 {
     short events = send_requests(remote, backlog) ? POLLIN | POLLOUT : POLLIN;
     struct pollfd watched[] = {{.fd = remote->socket, .events = events},
@@ -225,21 +222,17 @@ static enum link_status watch(struct remote *remote, struct backlog *backlog, st
         pulse_reset(&remote->pulse);
     else if (pause == 0) /* a longer wait means that the client itself was stopped */
         remote->pulse.silence += MIN(waited, POLL_MILLISECONDS);
-    return readable ? read_replies(remote, backlog) : LINK_OK;
+    return !readable || read_replies(remote, backlog);
 }
 
-enum link_status remote_wait(struct remote *remote, struct backlog *backlog, struct pollfd *input)
+bool remote_wait(struct remote *remote, struct backlog *backlog, struct pollfd *input)
 {
-    if (remote->garbled) {
-        complain("what listens at %s does not answer as grundyd does", remote->address);
-        return LINK_LOST;
-    }
-    if (!pulse_check(&remote->pulse, remote->address)) {
-        complain("the daemon at %s is frozen or cut off: for %" PRIu64
-                 " s it has not even answered a ping",
-                 remote->address, remote->pulse.patience / 1000);
-        return LINK_LOST;
-    }
+    if (remote->garbled)
+        return complain("what listens at %s does not answer as grundyd does", remote->address);
+    if (!pulse_check(&remote->pulse, remote->address))
+        return complain("the daemon at %s is frozen or cut off: for %" PRIu64
+                        " s it has not even answered a ping",
+                        remote->address, remote->pulse.patience / 1000);
     const uint64_t now = milliseconds();
     const int pause = (int)(MAX(remote->backoff.resume_at, now) - now);
     if (remote->socket < 0 && pause == 0)

@@ -95,7 +95,9 @@ struct remote remote_make(size_t retry);
 struct attempt remote_connect(struct remote *remote);
 
 bool remote_receive(struct remote *remote, struct backlog *backlog, struct exchange *exchange);
-enum link_status remote_wait(struct remote *remote, struct backlog *backlog, struct pollfd *input);
+
+/* Complains and returns false if the daemon is lost. */
+bool remote_wait(struct remote *remote, struct backlog *backlog, struct pollfd *input);
 
 /* Closes the connection, which cancels the daemon's work, and forgets its troubles. */
 void remote_reset(struct remote *remote);

@@ -56,10 +56,9 @@ struct style display_style(int descriptor)
 /* Of the first character; 0 if it is not UTF-8, or is a control such as ESC or U+009B. */
 static size_t printable_length(struct span words)
 {
-    unsigned char byte = (unsigned char)words.start[0];
-    size_t length = utf8_length(words);
-    bool control = (byte < ' ' && byte != '\t') || byte == 0x7f ||
-                   (length == 2 && byte == 0xc2 && (unsigned char)words.start[1] < 0xa0);
+    uint32_t code = 0;
+    const size_t length = utf8_decode(words, &code);
+    const bool control = (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0);
     return control ? 0 : length;
 }
 

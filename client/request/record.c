@@ -2,6 +2,7 @@
 #include "client/request/record.h"
 
 #include "client/request/arithmetic.h"
+#include "number/decimal.h"
 
 /* A daemon takes lines of a quarter of this by default. */
 #define LONGEST_MIB 256
@@ -9,8 +10,11 @@
 bool record_matches(struct span fields, struct span others)
 {
     for (;;) {
-        struct span word = span_next_word(&fields);
-        if (!span_matches(words_unpad(word), words_unpad(span_next_word(&others))))
+        const struct span word = span_next_word(&fields);
+        const struct span other = span_next_word(&others);
+        const bool is_same_number = span_equals(decimal_trim(word), decimal_trim(other)) &&
+                                    words_are_digits(word) && words_are_digits(other);
+        if (!is_same_number && !span_matches(word, other))
             return false;
         if (word.length == 0)
             return true;

@@ -12,13 +12,6 @@ struct span words_trim(struct span span)
     return span;
 }
 
-struct span words_unpad(struct span span)
-{
-    while (span.length > 1 && span.start[0] == '0' && ascii_is_digit(span.start[1]))
-        span = span_skip(span, 1);
-    return span;
-}
-
 bool words_include(const char *list, struct span word)
 {
     for (struct span rest = span_of(list); rest.length > 0;)
@@ -52,8 +45,8 @@ struct span words_extension(const char *path)
 
 size_t words_count_or_max(struct span span)
 {
-    span = words_unpad(span);
-    return words_are_digits(span) && span.length <= 18 ? decimal_value(span) : SIZE_MAX;
+    const struct span digits = decimal_trim(span);
+    return words_are_digits(span) && digits.length <= 18 ? decimal_value(digits) : SIZE_MAX;
 }
 
 bool words_to_count(struct span span, size_t *count)

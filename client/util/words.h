@@ -62,9 +62,6 @@ static inline struct span words_take_digits(struct span *rest)
 /* Without the blanks at either end. */
 struct span words_trim(struct span span);
 
-/* Without the zeros that lead a number. */
-struct span words_unpad(struct span span);
-
 /* Whether the word is one of a list such as "and or not", letter case apart. */
 bool words_include(const char *list, struct span word);
 

@@ -108,10 +108,9 @@ static struct span without_sizes(struct span body)
         if (span_strip(&value, "before=") || span_strip(&value, "after=") ||
             (span_strip(&value, "take=") && span_strip(&previous, "leave=")))
             continue;
-        text_append_char(kept, ' ');
-        text_append(kept, word);
+        words_join(kept, " ", word);
     }
-    return span_skip_blanks(text_span(kept));
+    return text_span(kept);
 }
 
 /* The heaps of a position, without its games' names. */

@@ -83,7 +83,7 @@ struct span automaton_hide_tables(struct span items)
         const struct span tracks = syntax_value(item, "tracks");
         item.length -= tracks.length > 0 ? strlen(" tracks=") + tracks.length : 0;
         if (syntax_value(item, "state").length == 0)
-            text_format(kept, "%s%.*s", kept->length > 0 ? " ; " : "", SPAN(item));
+            words_join(kept, " ; ", item);
     }
     return text_span(kept);
 }

@@ -8,7 +8,7 @@ struct span move_text_state(const struct board_part *part, struct span state)
     struct text *out = pool_text();
     for (struct span names = part->form.names, name, field;
          syntax_next_member(&names, &name) && syntax_next_field(&state, &field);)
-        text_format(out, "%.*s=%.*s%s", SPAN(name), SPAN(field), state.length > 0 ? " " : "");
+        words_join(out, " ", pool_span("%.*s=%.*s", SPAN(name), SPAN(field)));
     return text_span(out);
 }
 

@@ -12,10 +12,8 @@ enum {
 static struct span with_short_name(struct span request, struct span game)
 {
     struct text *out = pool_text();
-    for (struct span word; (word = syntax_next_word(&request)).length > 0;) {
-        text_append_string(out, out->length > 0 ? " " : "");
-        text_append(out, span_equals(word, game) ? span_of(BATCH_GAME) : word);
-    }
+    for (struct span word; (word = syntax_next_word(&request)).length > 0;)
+        words_join(out, " ", span_equals(word, game) ? span_of(BATCH_GAME) : word);
     return text_span(out);
 }
 

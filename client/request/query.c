@@ -17,19 +17,12 @@ struct query query_read(struct span line)
 }
 
 /* A stream may rewrite each of its requests, so this is done without the cost of printf. */
-static void append_words(struct text *out, struct span words)
-{
-    if (out->length > 0 && words.length > 0)
-        text_append_char(out, ' ');
-    text_append(out, words);
-}
-
 struct span query_write(const struct query *query)
 {
     struct text *line = pool_text();
     text_append(line, query->name);
-    append_words(line, query->options);
-    append_words(line, query->operands);
+    words_join(line, " ", query->options);
+    words_join(line, " ", query->operands);
     return text_span(line);
 }
 
@@ -44,7 +37,7 @@ void query_set(struct query *query, const char *key, const char *value)
         text_append(options, words_between(words_end(old), words_end(all)));
     } else {
         text_append(options, all);
-        append_words(options, span_of(key));
+        words_join(options, " ", span_of(key));
         text_append_char(options, '=');
         text_append_string(options, value);
     }

@@ -111,8 +111,7 @@ static void plan_next_stretch(struct stretching *range, struct span rows)
 /* Holds the new rows of a stretch. Returns them as they are held, where they outlast the reply. */
 static struct span hold(struct stretching *range, struct span rows)
 {
-    text_append_string(range->held, range->held->length > 0 && rows.length > 0 ? " ; " : "");
-    text_append(range->held, rows);
+    words_join(range->held, " ; ", rows);
     range->done += rows.length > 0 ? reply_count_rows(rows) : 0;
     return span_skip(text_span(range->held), range->held->length - rows.length);
 }

@@ -142,10 +142,8 @@ static bool read_option(struct options *options, const char *word, const char *c
  */
 static void add_words(struct text *words, const char *argument)
 {
-    if (words->length > 0)
-        text_append_char(words, ' ');
-    size_t start = words->length;
-    text_append_string(words, argument);
+    const size_t start = words->length;
+    words_join(words, " ", span_of(argument));
     if (strchr(argument, '(') && strpbrk(argument, " \n"))
         words->length = start + syntax_drop_comments(words->bytes + start, words->length - start);
     for (size_t i = start; i < words->length; i++)

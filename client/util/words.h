@@ -59,6 +59,14 @@ static inline struct span words_take_digits(struct span *rest)
     return digits;
 }
 
+/* Appends the words, with the joint before them unless they or the text are empty. */
+static inline void words_join(struct text *out, const char *joint, struct span words)
+{
+    if (out->length > 0 && words.length > 0)
+        text_append_string(out, joint);
+    text_append(out, words);
+}
+
 /* Without the blanks at either end. */
 struct span words_trim(struct span span);
 

@@ -32,7 +32,10 @@ static enum mode choose_mode(const struct options *options, const struct query *
 
 static enum status run(struct options *options)
 {
-    /* Words may have been pasted from a page, and a verb's options may stand anywhere. */
+    /*
+     * Words may have been pasted from a page, and a verb's options may stand anywhere. Line ends
+     * fold into blanks, so the arguments always make one request.
+     */
     options->words = query_arrange(fold_line(options->words, false, pool_text()));
     const struct query query = query_read(options->words);
     const struct reply help = commands_help(options);

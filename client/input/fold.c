@@ -24,10 +24,9 @@ static const struct {
     ucs4_t code;
     int folded;
 } look_alikes[] = {
-    {'\n', ' '},      {'\v', ' '},    {'\f', ' '},    {0x1a /* Ctrl-Z */, INVISIBLE},
-    {0xa0, NO_BREAK}, {0x2009, THIN}, {0x202f, THIN}, {0x2018, '\''},
-    {0x2019, '\''},   {0x201c, '"'},  {0x201d, '"'},  {0x201e, '"'},
-    {0x2212, '-'},    {0x3001, ','},
+    {0xa0, NO_BREAK}, {0x2009, THIN}, {0x202f, THIN}, {0x1a /* Ctrl-Z */, INVISIBLE},
+    {0x2018, '\''},   {0x2019, '\''}, {0x201c, '"'},  {0x201d, '"'},
+    {0x201e, '"'},    {0x2212, '-'},  {0x3001, ','},
 };
 
 static int fold_character(ucs4_t code)
@@ -41,7 +40,8 @@ static int fold_character(ucs4_t code)
         return '!' + (int)(code - 0xff01);
     if (uc_decimal_value(code) >= 0)
         return '0' + uc_decimal_value(code);
-    if (uc_is_general_category_withtable(code, UC_CATEGORY_MASK_Zs))
+    const bool is_line_end = code >= '\n' && code <= '\r'; /* LF, VT, FF and CR */
+    if (is_line_end || uc_is_general_category_withtable(code, UC_CATEGORY_MASK_Zs))
         return ' ';
     /* Byte-order marks, soft hyphens, zero-width spaces and marks of direction. */
     return uc_is_general_category_withtable(code, UC_CATEGORY_MASK_Cf) ? INVISIBLE : KEPT;

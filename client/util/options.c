@@ -137,8 +137,8 @@ static bool read_option(struct options *options, const char *word, const char *c
 }
 
 /*
- * Line ends count as blanks, so that the arguments always make one request. A comment in a rule
- * ends with its line, so it goes first. An argument such as #.# holds no call, and is a string.
+ * A comment in a rule ends with its line, so it goes before the arguments are folded into one
+ * line. An argument such as #.# holds no call, and is a string.
  */
 static void add_words(struct text *words, const char *argument)
 {
@@ -146,9 +146,6 @@ static void add_words(struct text *words, const char *argument)
     words_join(words, " ", span_of(argument));
     if (strchr(argument, '(') && strpbrk(argument, " \n"))
         words->length = start + syntax_drop_comments(words->bytes + start, words->length - start);
-    for (size_t i = start; i < words->length; i++)
-        if (is_one_of(words->bytes[i], "\r\n"))
-            words->bytes[i] = ' ';
 }
 
 /* -3 is left to be refused as a number, with the cause, and -++- is a string. */

@@ -36,7 +36,7 @@ struct options {
     bool help;
     bool version;
 
-    struct span words; /* the other arguments, on one line */
+    struct span words; /* the other arguments, joined by spaces */
     uint32_t given;    /* 1 << index in options_table[], for each that was given */
 };
 

@@ -124,7 +124,7 @@ static void draw_periods(const struct svg_page *page)
         return;
     const double end = (double)x->cells;
     const double length = (double)chart->period / (double)x->step;
-    draw_band(page, chart->preperiod > x->from ? edge(x, chart->preperiod) : 0, end, 0.1);
+    draw_band(page, edge(x, MAX(chart->preperiod, x->from)), end, 0.1);
     if (length * page->cell_width < NARROWEST_BAND)
         return;
     for (uint64_t start = chart_first_period(chart); start <= x->upto; start += 2 * chart->period)

@@ -25,8 +25,10 @@ static const struct glyphs ascii = {
 static const struct glyphs unicode = {
     {" ", "●", "·", "░", "▒", "▓", "█", [INK_ACCENT] = "○"}, "│", "┤", "└", "─", "┬", "├"};
 
-/* From blue to yellow, among a terminal's 256 colours. */
-static const int shade_colours[SHADES] = {61, 32, 37, 77, 184};
+/* The shades run from blue to yellow, among a terminal's 256 colours. */
+static const char *const colours[INK_COUNT] = {
+    [INK_SHADE] = "38;5;61",  "38;5;32", "38;5;37", "38;5;77", "38;5;184",
+    [INK_ACCENT] = COLOUR_BAD};
 
 /* By its pixels: 1 and 2 are the lower two, from the left, and 4 and 8 the upper. */
 static const char *const blocks[16] = {" ", "▖", "▗", "▄", "▘", "▌", "▚", "▙",
@@ -95,10 +97,8 @@ static enum ink pixel_ink(const struct text_drawing *drawing, size_t x, size_t y
 
 static void put(const struct text_drawing *drawing, enum ink ink, const char *glyph)
 {
-    if (ink == INK_ACCENT)
-        display_coloured(drawing->out, drawing->screen->style, COLOUR_BAD, span_of(glyph));
-    else if (ink >= INK_SHADE && drawing->screen->style.colour)
-        text_format(drawing->out, "\033[38;5;%dm%s\033[0m", shade_colours[ink - INK_SHADE], glyph);
+    if (colours[ink])
+        display_coloured(drawing->out, drawing->screen->style, colours[ink], span_of(glyph));
     else
         text_append_string(drawing->out, glyph);
 }
@@ -173,8 +173,7 @@ static void draw_periods(const struct text_drawing *drawing)
     const struct chart *chart = drawing->chart;
     if (chart->period == 0 || chart->preperiod > chart->x.upto)
         return;
-    const size_t first =
-        chart->preperiod > chart->x.from ? column_of(drawing, chart->preperiod) : 0;
+    const size_t first = column_of(drawing, MAX(chart->preperiod, chart->x.from));
     const bool apart = chart->period / chart->x.step * drawing->x_pitch >= 4;
     uint64_t start = chart_first_period(chart);
     repeat(drawing->out, " ", drawing->margin + 2 + first);

@@ -107,29 +107,20 @@ static void unify_line_ends(struct source *source, struct text *out, size_t from
     out->length = kept;
 }
 
-/* The bytes at the start of the text that will not be shown again. */
-static size_t spent_bytes(const struct source *source)
-{
-    return MIN(source->next.bytes, source->kept) - source->dropped;
-}
-
-static void drop_spent(struct source *source)
-{
-    const size_t spent = spent_bytes(source);
-    buffer_drop(source->text, spent);
-    source->dropped += spent;
-}
-
+/* It drops the bytes that will not be shown again, once that pays for moving the others. */
 void source_shrink(struct source *source)
 {
-    if (spent_bytes(source) > source->text->length / 2)
-        drop_spent(source);
+    const size_t spent = MIN(source->next.bytes, source->kept) - source->dropped;
+    if (spent > source->text->length / 2) {
+        buffer_drop(source->text, spent);
+        source->dropped += spent;
+    }
 }
 
 static void decode(struct source *source)
 {
     struct text *out = source->text;
-    drop_spent(source);
+    source_shrink(source);
     const size_t from = out->length;
     size_t left_over = 0;
     if (source->unit == 0)

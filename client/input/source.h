@@ -69,7 +69,7 @@ static inline void source_take_line(struct source *source, struct span line)
     source->next.line++;
 }
 
-/* Gives back the room of a long line that has been taken. */
+/* Gives back the room of the lines that have been taken. */
 void source_shrink(struct source *source);
 
 /* Whether this is plainly the last line of a file. */

@@ -9,6 +9,7 @@
 
 enum {
     MOST_ROWS = 128,
+    FEW_SPARSE_ROWS = 12,
     MOST_PIECES = 2,
     NO_MOVE_BIT = CELL_NO_MOVE % 64, /* it stands for larger values too, so the mex must be less */
     ROW_LENGTH = RULE_BLOCK + 16,    /* no power of two, so rows fall in different cache sets */
@@ -29,6 +30,7 @@ struct rule_dense {
     struct rule_tools tools;
     struct placed_row *rows; /* the first is of the states themselves */
     size_t count;
+    size_t sparse; /* the rows in which few lanes have a move */
     size_t most_pieces;
 };
 
@@ -46,12 +48,19 @@ static void pair_up(const struct rule_box *box, struct placed_row *row, size_t l
     }
 }
 
+/* A sparse row costs nearly what a full one does, so many of them are slower than no rows. */
+static bool has_too_many_rows(const struct rule_dense *dense)
+{
+    return dense->count > MOST_ROWS || dense->sparse > MAX(FEW_SPARSE_ROWS, dense->count / 3);
+}
+
 static bool take_row(struct rule_sink *sink, const struct rule_batch *batch)
 {
     struct rule_dense *dense = (struct rule_dense *)sink;
     const struct rule_memo *memo = dense->tools.memo;
     const uint32_t spares = (uint32_t)memo->box.volume;
-    if (dense->count > MOST_ROWS || batch->pieces > MOST_PIECES)
+    dense->sparse += 4 * rule_batch_count(batch) < batch->lanes;
+    if (has_too_many_rows(dense) || batch->pieces > MOST_PIECES)
         return false;
     struct placed_row *row = &dense->rows[dense->count++];
     row->piece_count = batch->pieces;
@@ -171,7 +180,7 @@ size_t rule_dense_solve(struct rule_dense *dense, const struct rule_column *stat
     const struct rule_memo *memo = tools->memo;
     if (!rule_can_place(memo))
         return 0;
-    dense->count = 0;
+    dense->count = dense->sparse = 0;
     take_row(&dense->sink, &(struct rule_batch){.columns = states, .pieces = 1, .lanes = lanes});
     if (!rule_run_states(tools->machine, states, lanes, &dense->sink))
         return 0;

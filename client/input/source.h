@@ -44,7 +44,7 @@ struct source {
 /* A NULL path, or "-", is standard input. Complains and returns false on failure. */
 bool source_open(struct source *source, const char *path, size_t longest);
 
-/* Starts a file again. */
+/* Starts a file again, and closes its converter. A run has one source, which is never closed. */
 void source_rewind(struct source *source);
 
 /* The text in hand, from the next line on. */

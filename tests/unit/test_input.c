@@ -31,6 +31,7 @@ static void assert_decodes(struct span raw, size_t piece, struct span wanted)
     }
     assert_null(source.failure);
     assert_span_equal(text_span(text), wanted);
+    source_rewind(&source);
     close(source.descriptor);
     close(file);
 }

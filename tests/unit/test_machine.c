@@ -76,7 +76,7 @@ static const char *const clauses[] = {
     " for X in 1..V", " if C", " for X in A..A", " for X in 0..A", " for X in D..V", " for X in N..N",
     " for X in A..A by D", " for X in A..D by -D", " for X in A..A by N", " for X in 0..40", " for X in 1..A if is_prime(Z)", " for X in 0..V by D if 60 % (Z - 20)",
     " for X in 2..V if Z > 5 if sum(digits(Z)) % 3",
-    " for X in 0..3 for X in Z..7", " for X in -2..70 by 7 let X = 2 ** (Z + 2)", " for X in t + t if Z != 5",
+    " for X in 0..3 for X in U..7", " for X in -2..70 by 7 let X = 2 ** (U + 2)", " for X in t + t if Z != 5",
     " for X in 1..9 for X in 0..D if 12 % (Z + D)", " for X in 0..8 let Y = t[:Z]", " for X in 0..200",
     " for X in digits(N)", " for X in [N, N]",
     " for X in L", " for X in t + t", " for X, X in P", " for X, X in L", " for Y in [EL]",
@@ -152,18 +152,20 @@ static const char *production(char symbol, struct scope *scope, int depth)
     }
 }
 
-/* A clause's new names are in scope only after it, but for Z, which is the latest of them. */
+/* A clause's new names are in scope only after it, but for the last two, U and Z. */
 static void add_clause(struct text *text, const char *pattern, struct scope *scope, int depth)
 {
     struct scope after = *scope;
     for (; *pattern; pattern++) {
         char *name = after.numbers[after.number_count - (*pattern == 'Z')];
+        if (*pattern == 'U')
+            name = after.numbers[after.number_count - 2];
         if (*pattern == 'Y')
             name = after.lists[after.list_count++];
         after.number_count += *pattern == 'X';
         if (*pattern == 'X' || *pattern == 'Y')
             snprintf(name, 8, "v%zu", (after.number_count + after.list_count) % 1000);
-        if (*pattern >= 'X' && *pattern <= 'Z')
+        if (strchr("UXYZ", *pattern))
             text_append_string(text, name);
         else if (*pattern == 'E')
             expand(text, (char[]){'E', *++pattern, 0}, scope, depth);

@@ -187,7 +187,7 @@ bool source_peek(struct source *source, struct span *line)
 
 bool source_peek_more(struct source *source, struct span *lines, size_t most)
 {
-    struct span more;
+    struct span more = {0};
     const bool found = find_line_end(source, lines->length + 1, most, &more) && more.length < most;
     *lines = (struct span){source_held(source).start, found ? more.length : lines->length};
     return found;
